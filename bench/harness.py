@@ -41,16 +41,20 @@ def motesmith(*arguments: object) -> Any:
     return json.loads(output_of(BIN / "motesmith", *arguments, "--json"))
 
 
+def example_task(example: str, edits: dict[str, str]) -> str:
+    """The task file of one of examples/, with each key of `edits` replaced."""
+    text = (ROOT / "examples" / example / "task.toml").read_text()
+    for old, new in edits.items():
+        assert old in text, f"examples/{example}/task.toml has no {old}"
+        text = text.replace(old, new)
+    return text
+
+
 def search_example(
     example: str, data: Path, run: Path, *flags: object, edits: dict[str, str] | None = None
 ) -> Any:
-    """Searches one of examples/, with each key of `edits` replaced in its task file."""
-    text = (ROOT / "examples" / example / "task.toml").read_text()
-    for old, new in (edits or {}).items():
-        assert old in text, f"examples/{example}/task.toml has no {old}"
-        text = text.replace(old, new)
     run.mkdir()
-    (run / "task.toml").write_text(text)
+    (run / "task.toml").write_text(example_task(example, edits or {}))
     return motesmith("search", run / "task.toml", "--data", data, "--out", run, *flags)
 
 

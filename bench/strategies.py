@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from harness import BIN, ROOT, Figures, output_of, peer_python, unpack
+from harness import BIN, ROOT, Figures, example_task, output_of, peer_python, unpack
 
 STRATEGIES = ["bayes", "mango", "evolution", "tuner", "reinforce", "progressive", "random", "grid"]
 RAM, FLASH, SECONDS = 8 * 1024, 24 * 1024, 60
@@ -59,10 +59,7 @@ def measure(full: bool) -> Figures:
     seeds = range(10 if full else 3)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         data, task = unpack("hapt", Path(scratch)), Path(scratch) / "task.toml"
-        text = (ROOT / "examples/hapt/task.toml").read_text()
-        for old, new in EDITS.items():
-            text = text.replace(old, new)
-        task.write_text(text)
+        task.write_text(example_task("hapt", EDITS))
         runs = {
             name: [pool.submit(course_of, name, seed, task, data) for seed in seeds] for name in STRATEGIES
         }

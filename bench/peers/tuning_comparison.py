@@ -79,7 +79,7 @@ def standing(scores: Scores) -> dict[str, float | str]:
 
 def suggestion_times() -> dict[str, float]:
     figures = {}
-    for optimiser in "bayes", "gp", "mango":
+    for optimiser in "bayes", "relay", "gp", "mango":
         # The first run of each pays for its imports.
         runs = [run_once(optimiser, PROBLEMS[problem], 0) for problem in [TIMED[0], *TIMED]][1:]
         figures[f"{optimiser}_suggest_ms"] = 1e3 * statistics.fmean(p for run in runs for p in run.pauses)

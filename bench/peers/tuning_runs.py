@@ -46,7 +46,7 @@ def inline_toml(value: Any) -> str:
     return "{ " + ", ".join(f"{key} = {inline_toml(item)}" for key, item in value.items()) + " }"
 
 
-def motesmith(run: Run, seed: int) -> None:
+def motesmith(run: Run, seed: int, strategy: str = "bayes") -> None:
     """Through `motesmith tune`, whose command relays each point here. Its pauses include that command."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -57,7 +57,7 @@ def motesmith(run: Run, seed: int) -> None:
             os.mkfifo(folder / pipe)
         relay = 'read -r point; echo "$point" >ask; read -r answer <tell; echo "$answer"'
         command = [os.environ["MOTESMITH"], "tune", "space.toml", "--out", "run", "--seed", str(seed)]
-        command += ["--trials", str(EVALUATIONS), "--", "sh", "-c", relay]
+        command += ["--strategy", strategy, "--trials", str(EVALUATIONS), "--", "sh", "-c", relay]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             for _ in range(EVALUATIONS):
                 value, constraints = run.evaluate(json.loads((folder / "ask").read_text()))
@@ -121,6 +121,7 @@ def mango(run: Run, seed: int) -> None:
 
 OPTIMISERS = {
     "bayes": motesmith,
+    "relay": lambda run, seed: motesmith(run, seed, "random"),  # what a trial takes with no model at all
     "random": optuna_with("RandomSampler", True),
     "tpe": optuna_with("TPESampler", True),
     "gp": optuna_with("GPSampler", False),

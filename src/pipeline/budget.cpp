@@ -2,7 +2,6 @@
 
 #include "pipeline/fitting.h"
 #include "pipeline/ranking.h"
-
 #include "simd/vectors.h"
 
 namespace motesmith {

@@ -106,7 +106,7 @@ class TrialRun {
   bool is_penalised() const {
     return problem_.task.search.strategy.over_limit == OverLimit::penalise &&
            trial_.state == TrialState::infeasible && trial_.costs &&
-           Observation{.usage = trial_.usage}.worst_usage() <= kMostPenalisedUsage;
+           worst_usage(trial_.usage) <= kMostPenalisedUsage;
   }
 
   bool fits(const Program& program, const std::vector<Bytes>& windows) {

@@ -103,9 +103,7 @@ void explain_no_winner(const Results& results) {
     throw InputError("--time", "the search ended before any trial finished",
                      "Give it longer; the same command resumes it.");
   const auto overshoot = [](const Trial& trial) {
-    double worst = trial.state == TrialState::infeasible ? 0 : INFINITY;
-    for (const auto& [limit, share] : trial.usage) worst = std::max(worst, share);
-    return worst;
+    return trial.state == TrialState::infeasible ? worst_usage(trial.usage) : INFINITY;
   };
   const Trial& nearest = *std::ranges::min_element(trials, {}, overshoot);
   const bool is_tuning = results.setup.is_tuning;

@@ -138,6 +138,16 @@ std::optional<TrialSpec> Scheduler::proposal(int number) {
 
 Scheduler::Turn Scheduler::next(double seconds_left) {
   const std::lock_guard lock(mutex_);
+  Turn given = turn(seconds_left);
+  await_storage();
+  return given;
+}
+
+void Scheduler::await_storage() {
+  if (storage_.valid()) storage_.get();
+}
+
+Scheduler::Turn Scheduler::turn(double seconds_left) {
   const std::optional<int> total = campaign_.settings.trials;
   if (is_exhausted_ || (total && std::ssize(finished_) + std::ssize(running_) >= *total))
     return {.is_over = running_.empty()};
@@ -166,7 +176,10 @@ void Scheduler::finish(Evaluation evaluation) {
   trial.reason = mine->second.reason;
   std::swap(mine->second, slot->second);
   trial.number = slot->first;
-  study_.add(trial, evaluation.artifact);
+  await_storage();
+  storage_ = std::async(std::launch::async, [this, trial, artifact = std::move(evaluation.artifact)] {
+    study_.add(trial, artifact);
+  });
   running_.erase(slot);
   paces_[trial.number] = evaluation.pace;
   news_.push_back(finished_[trial.number] = trial);
@@ -174,6 +187,7 @@ void Scheduler::finish(Evaluation evaluation) {
 
 std::vector<Trial> Scheduler::take_news() {
   const std::lock_guard lock(mutex_);
+  await_storage();
   return std::exchange(news_, {});
 }
 

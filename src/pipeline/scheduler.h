@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "pipeline/campaign.h"
 #include "study/study.h"
 
@@ -35,6 +37,8 @@ class Scheduler {
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
+  Turn turn(double seconds_left);
+  void await_storage();
 
   const Campaign& campaign_;
   const Goal& goal_;
@@ -49,6 +53,9 @@ class Scheduler {
   std::vector<Trial> told_;  // the first trials, by number
   std::vector<Trial> leaders_, rivals_, news_;
   bool is_exhausted_ = false;
+  // Waiting for the disk takes about as long as a proposal, so the two overlap. No trial starts, and no news
+  // goes out, before the last one is stored.
+  std::future<void> storage_;
 };
 
 }  // namespace motesmith

@@ -33,7 +33,7 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   trial.usage = usage_of(problem.allowance(window.stride), *trial.costs);
   apply_limits(problem.goal, trial);
   // One that was turned away there, and fits here, was no failure.
-  const bool fits = Observation{.usage = trial.usage}.worst_usage() <= 1;
+  const bool fits = worst_usage(trial.usage) <= 1;
   return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
 }
 

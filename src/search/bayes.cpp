@@ -20,8 +20,8 @@ constexpr size_t kClimbers = 3;
 constexpr size_t kShortlistLength = 8;
 
 // With many parameters and few trials, the models are unsure nearly everywhere, and the climb would end in a
-// far corner each time. So most proposals there stay within a few changes of a leader.
-constexpr int kManyParameters = 16, kNearRounds = 1;
+// far corner each time. So most proposals there stay within a few changes of a leader, and early ones all do.
+constexpr int kManyParameters = 16, kNearRounds = 1, kEarlyTrials = 32;
 constexpr double kNearShare = 0.8;
 
 // Once trials have failed, the others may test where the failures end.
@@ -38,7 +38,10 @@ void Bayes::learn(const Observation& observation) { evidence_.add(penalised(obse
 
 std::optional<Proposal> Bayes::propose(std::span<const Point> pending, Random& random) {
   const int parameters = evidence_.encoding().parameter_count();
-  const int first_points = std::clamp(parameters + 2, kFewestFirstPoints, kMostFirstPoints);
+  // A few random points teach nothing of many parameters, and are dearer and worse than a start's neighbours.
+  const int first_points = parameters >= kManyParameters && !options().starts.empty()
+                               ? 1
+                               : std::clamp(parameters + 2, kFewestFirstPoints, kMostFirstPoints);
   if (parameters == 0) return std::nullopt;
   if (history().empty() || std::ssize(history()) + std::ssize(options().earlier) < first_points ||
       !evidence_.informative()) {
@@ -51,7 +54,7 @@ std::optional<Proposal> Bayes::propose(std::span<const Point> pending, Random& r
   if (acquisition.failure) acquisition.is_wary = acquisition.score && random.uniform() < kWaryShare;
 
   const bool stays_near = parameters >= kManyParameters && (acquisition.score || acquisition.front) &&
-                          random.uniform() < kNearShare;
+                          (std::ssize(history()) < kEarlyTrials || random.uniform() < kNearShare);
   std::vector<Point> batch(stays_near ? 0 : kDraws);
   for (Point& point : batch) point = sampler().complete({}, random);
   for (const Point& leader : acquisition.leaders) {

@@ -16,8 +16,7 @@ class Encoding {
     // An ordered or two-valued parameter takes one coordinate, and any other takes one for each choice.
     one_hot,
     // TinyNS's slider matrix: every parameter is one slider, so that a switch is a binary mask and a choice
-    // an
-    // ordinal one. Parameters that are never active together share a slider.
+    // an ordinal one. Parameters that are never active together share a slider.
     sliders
   };
 

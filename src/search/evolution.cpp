@@ -8,11 +8,6 @@ namespace {
 // Of an objective over its bound, so that one wild value does not decide every tournament.
 constexpr double kWorstRatio = 10;
 
-std::vector<double> qualities_of(const Observation& member) {
-  if (!member.score) return {};
-  return member.objectives.empty() ? std::vector{*member.score} : member.objectives;
-}
-
 // The aging evolution of muNAS (Liberis et al., 2021). The population is the latest trials, so the oldest
 // leaves however good it was. A child is one mutation of a tournament's winner.
 class Evolution : public RandomStrategy {
@@ -60,14 +55,14 @@ class Evolution : public RandomStrategy {
   static std::vector<std::vector<double>> shortfalls(Members population) {
     std::vector<std::vector<double>> sorted;
     for (const Observation& member : population) {
-      const std::vector<double> qualities = qualities_of(member);
+      const std::vector<double> qualities = member.qualities();
       sorted.resize(std::max(sorted.size(), qualities.size()));
       for (size_t k = 0; k < qualities.size(); ++k) sorted[k].push_back(qualities[k]);
     }
     for (std::vector<double>& values : sorted) std::ranges::sort(values, std::greater());
     std::vector ratios(sorted.size(), std::vector(population.size(), kWorstRatio));
     for (size_t i = 0; i < population.size(); ++i) {
-      const std::vector<double> qualities = qualities_of(population[i]);
+      const std::vector<double> qualities = population[i].qualities();
       for (size_t k = 0; k < qualities.size(); ++k) {
         const double gap = sorted[k][0] - qualities[k],
                      usual = sorted[k][0] - sorted[k][sorted[k].size() / 2];

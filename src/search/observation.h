@@ -8,6 +8,13 @@ namespace motesmith {
 
 using Measures = std::map<std::string, double>;
 
+// Of shares of limits, so that above 1 does not fit.
+inline double worst_usage(const Measures& usage) {
+  double worst = 0;
+  for (const auto& [limit, share] : usage) worst = std::max(worst, share);
+  return worst;
+}
+
 // How a trial's training went, as far as that is known.
 struct Curves {
   std::vector<double> training_loss, validation_loss;  // after each epoch
@@ -41,10 +48,10 @@ struct Observation {
   Reason reason;
   int number = 0;
 
-  double worst_usage() const {
-    double worst = 0;
-    for (const auto& [limit, share] : usage) worst = std::max(worst, share);
-    return worst;
+  double worst_usage() const { return motesmith::worst_usage(usage); }
+  // The objectives, or else the score; none without a score.
+  std::vector<double> qualities() const {
+    return score && objectives.empty() ? std::vector{*score} : objectives;
   }
   bool is_feasible() const { return score && worst_usage() <= 1; }
 };

@@ -26,8 +26,7 @@ class Progressive : public RandomStrategy {
           .first->second.add(point, std::log(share));
     const Observation observation = penalised(told);
     if (!observation.score) return;
-    const Gains qualities =
-        observation.objectives.empty() ? Gains{*observation.score} : observation.objectives;
+    const Gains qualities = observation.qualities();
     for (size_t k = 0; k < qualities.size(); ++k) {
       if (k == predictors_.size()) predictors_.emplace_back(encoding_, kPredictorSettings);
       predictors_[k].add(point, qualities[k]);
