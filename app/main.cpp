@@ -51,6 +51,7 @@ class CommandLine {
     add_tune();
     add_study_commands();
     add_compile();
+    add_tracking_commands();
     add("boards", "List the built-in boards", api::boards);
     add("doctor", "Check the tools that a search needs", api::doctor);
   }
@@ -149,11 +150,23 @@ class CommandLine {
         "Print the graph after each pass, on standard error");
   }
 
+  void add_tracking_commands() {
+    add("track", "Join MOT-format detections into tracks, with the usual settings",
+        [this] { return api::track(boxes_); })
+        .add_option("DETECTIONS", boxes_, "A det.txt, or a sequence's folder")
+        ->required();
+    CLI::App& score = add("score-tracks", "Give the MOTA and IDF1 of MOT-format tracks",
+                          [this] { return api::score_tracks(truth_, boxes_); });
+    score.add_option("TRUTH", truth_, "A gt.txt")->required();
+    score.add_option("TRACKS", boxes_, "A tracker's output")->required();
+  }
+
   void add_study_commands() {
     CLI::App& show = add("show", "List a study's trials, its Pareto front and its best",
                          [this] { return api::show(export_.run); });
-    CLI::App& predict = add("predict", "Run the best program on recordings",
-                            [this] { return api::predict(export_.run, files_, on_); });
+    CLI::App& predict = add("predict", "Run the best program on recordings", [this] {
+      return (explains_ ? api::explain : api::predict)(export_.run, files_, on_);
+    });
     CLI::App& write =
         add("export", "Write a trial's program as C", [this] { return api::export_program(export_); });
     CLI::App& cross =
@@ -166,6 +179,7 @@ class CommandLine {
       command->add_option("RUN", export_.run, "A search's folder")->required();
     predict.add_option("FILE", files_, "Recordings in the form of the training data")->required();
     predict.add_option("--on", on_, "host or emulator")->capture_default_str();
+    predict.add_flag("--explain", explains_, "Say on what values each rule fired");
     write.add_option("--out", export_.out, "The folder to write")->required();
     write.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");
     write.add_option("--format", export_.format, "c, or tflite for the network alone")->capture_default_str();
@@ -178,7 +192,8 @@ class CommandLine {
   api::TuneOptions tune_;
   api::ExportOptions export_;
   api::CompileOptions compile_;
-  api::Path task_file_ = "task.toml";
+  api::Path task_file_ = "task.toml", boxes_, truth_;
+  bool explains_ = false;
   std::vector<api::Path> files_;
   std::string on_ = "host";
 };

@@ -15,11 +15,13 @@ BIN = Path(os.environ.get("MOTESMITH_BIN", ROOT / "build/bin"))
 DATA = Path(os.environ.get("MOTESMITH_DATA", ROOT.parent / "shared/data"))
 BENCHMARKS = [
     "adaptation",
+    "complex-events",
     "first-search",
     "fixed-point",
     "mlperf",
     "optimisers",
     "strategies",
+    "tracking",
     "train-speed",
 ]
 CASE_STUDIES = ["auritus", "cifar10", "falls", "hapt", "keywords", "toyadmos", "usps"]
@@ -42,10 +44,11 @@ def motesmith(*arguments: object) -> Any:
 
 
 def example_task(example: str, edits: dict[str, str]) -> str:
-    """The task file of one of examples/, with each key of `edits` replaced."""
-    text = (ROOT / "examples" / example / "task.toml").read_text()
+    """The task of a folder of examples/, or another file there, with each key of `edits` replaced."""
+    path = ROOT / "examples" / example
+    text = (path / "task.toml" if path.is_dir() else path.with_suffix(".toml")).read_text()
     for old, new in edits.items():
-        assert old in text, f"examples/{example}/task.toml has no {old}"
+        assert old in text, f"examples/{example} has no {old}"
         text = text.replace(old, new)
     return text
 

@@ -11,15 +11,24 @@ const struct {
   void (*reset)(void); /* only their addresses matter, and a model with no stream lacks their types */
   void (*push)(void);
   int (*self_test)(void*);
-  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes;
+  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes;
 } motesmith_manifest __attribute__((section(".harness"))) = {
     .input = model_input,
     .run = model_run,
-#ifdef MODEL_WINDOW_SAMPLES
+#if defined(MODEL_WINDOW_SAMPLES) || defined(MODEL_FRAME_COUNT)
     .reset = (void (*)(void))model_reset,
     .push = (void (*)(void))model_push,
     .state_bytes = sizeof(model_state_t),
+#endif
+#ifdef MODEL_WINDOW_SAMPLES
     .sample_bytes = MODEL_CHANNEL_COUNT * sizeof(model_input_t),
+#elif defined(MODEL_FRAME_COUNT)
+    .sample_bytes = MODEL_FRAME_COUNT * sizeof(model_input_t),
+#endif
+#ifdef MODEL_RESULT_COUNT
+    .result_bytes = MODEL_RESULT_COUNT * sizeof(model_output_t),
+#else
+    .result_bytes = MODEL_OUTPUT_COUNT * sizeof(model_output_t),
 #endif
 #ifdef MOTESMITH_SELF_TEST
     .self_test = model_self_test,

@@ -57,7 +57,7 @@ class WorkloadRunner {
     // Windows run first, so the slowest call so far is the slowest window.
     if (machine_.counter().cycles() > result_.cycles) result_.call_cycles = machine_.counter().call_cycles();
     note_cycles();
-    result_.window_outputs.push_back(read_output(output));
+    result_.window_outputs.push_back(read_output(output, manifest_.output_bytes));
   }
 
   void run_stream(std::span<const std::byte> stream) {
@@ -69,7 +69,7 @@ class WorkloadRunner {
       const uint32_t output =
           call(manifest_.push, {ram_.state.origin(), ram_.workspace.origin(), ram_.sample.origin()});
       note_cycles();
-      if (output != 0) result_.stream_outputs.push_back(read_output(output));
+      if (output != 0) result_.stream_outputs.push_back(read_output(output, manifest_.result_bytes));
     }
   }
 
@@ -85,8 +85,8 @@ class WorkloadRunner {
 
   void note_cycles() { result_.cycles = std::max(result_.cycles, machine_.counter().cycles()); }
 
-  Bytes read_output(uint32_t address) const {
-    std::optional<Bytes> output = machine_.read(address, manifest_.output_bytes);
+  Bytes read_output(uint32_t address, uint32_t bytes) const {
+    std::optional<Bytes> output = machine_.read(address, bytes);
     if (!output) throw Stop{Outcome::fault, "the model's output is not in memory"};
     return *std::move(output);
   }

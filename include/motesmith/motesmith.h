@@ -79,6 +79,11 @@ Answer show(const Path& run);
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);
 Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on = "host");
+// The same, with why each event of the rules fired.
+Answer explain(const Path& run, const std::vector<Path>& files, const std::string& on = "host");
+// The tracker with its usual settings, on a file of detections or a sequence's folder.
+Answer track(const Path& detections);
+Answer score_tracks(const Path& truth, const Path& tracks);
 Answer export_program(const ExportOptions& options);
 // Throws NothingFits if the model is over a limit.
 Answer compile(const CompileOptions& options);

@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include "api/answer.h"
+#include "api/tracking_commands.h"
 #include "base/text.h"
 #include "data/inspect.h"
+#include "pipeline/search_loop.h"
 #include "report/wording.h"
 #include "target/board.h"
 #include "task/init.h"
@@ -60,9 +61,15 @@ Answer init(const Path& data, const std::string& board, const Path& task_file) {
 }
 
 Answer inspect(const Path& source, const std::optional<Path>& data) {
-  DataOptions options = load_task(source).data;
-  options.path = data.value_or(options.path);
-  const Inspection seen = motesmith::inspect(options);
+  Task task = load_task(source);
+  task.data.path = data.value_or(task.data.path);
+  if (task.data.kind == Kind::track) return inspect_footage(task);
+  const Inspection seen = motesmith::inspect(task.data);
+  // Rules are checked against the data, which takes no board.
+  if (!task.rules.text.empty() && !seen.shapes.empty()) {
+    if (task.board.empty()) task.board = builtin_boards().at(0).name;
+    load_problem(task);
+  }
   Json windows = Json::object();
   for (const auto& [label, counts] : seen.windows)
     windows[label] = {{"train", counts.train}, {"test", counts.test}};

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
-#include "api/answer.h"
+#include <sstream>
+
+#include "api/tracking_commands.h"
 #include "compile/c_export.h"
+#include "pipeline/export_options.h"
 #include "pipeline/handover.h"
 #include "pipeline/predict.h"
 #include "report/wording.h"
@@ -22,26 +25,66 @@ std::vector<std::string> answer_cells(const Setup& setup, const Prediction& pred
   return cells;
 }
 
-}  // namespace
+std::string events_text(const std::vector<TimedEvent>& events) {
+  if (events.empty()) return "No rule fired.\n";
+  const auto time = [](double seconds) { return fmt::format("{:.2f} s", seconds); };
+  TextTable table{{"File", "Event", "From", "To"}};
+  for (const TimedEvent& event : events)
+    table.push_back({event.file, event.name,
+                     event.start_s ? time(*event.start_s) : fmt::format("row {}", event.row),
+                     event.end_s ? time(*event.end_s) : ""});
+  std::istringstream lines(aligned(table));
+  std::string text;
+  for (size_t row = 0; row < table.size(); ++row) {
+    std::string line;
+    std::getline(lines, line);
+    TextTable reasons;
+    if (row > 0) {
+      for (const auto& [part, standing] : events[row - 1].reasons) reasons.push_back({part, standing});
+    }
+    text += line + "\n" + aligned(reasons, "    ");
+  }
+  return text;
+}
 
-Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on) {
+Json events_json(const std::vector<TimedEvent>& events, bool explains) {
+  Json list = Json::array();
+  for (const TimedEvent& event : events) {
+    list.push_back({{"file", event.file},
+                    {"event", event.name},
+                    {"start_s", event.start_s},
+                    {"end_s", event.end_s},
+                    {"row", event.row}});
+    if (explains) list.back()["why"] = Json::array();
+    for (const auto& [part, standing] : event.reasons)
+      list.back()["why"].push_back({{"part", part}, {"value", standing}});
+  }
+  return list;
+}
+
+Answer predicted(const Path& run, const std::vector<Path>& files, const std::string& on, bool explains) {
   if (on != "host" && on != "emulator") {
     throw InputError("--on", fmt::format("this release cannot run on \"{}\"", on), "Use host or emulator.");
   }
   const Study study = Study::open(run);
   const Results results = read_results(study);
-  const Shipment shipment = load_shipment(study, choose_trial(results, std::nullopt, run.string()).number);
-  Json predictions = Json::array();
   const Setup& setup = results.setup;
+  const Shipment shipment = load_shipment(study, choose_trial(results, std::nullopt, run.string()).number);
+  const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
+  if (explains && outputs.empty())
+    throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
+  if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, on == "emulator");
+
+  const Predictions found = predict_files(setup, shipment, files, on == "emulator", explains);
+  Json predictions = Json::array();
   TextTable table{{"File", "Start"}};
   const std::vector<std::string> headings =
       setup.kind == Kind::regress
           ? setup.labels
           : std::vector<std::string>{"Label", setup.kind == Kind::anomaly ? "Score" : "Probability"};
   std::ranges::copy(headings, std::back_inserter(table[0]));
-  std::vector<std::string> warnings;
-  for (const Prediction& prediction :
-       predict_files(results.setup, shipment, files, on == "emulator", warnings)) {
+  for (const RuleOutput& output : outputs) table[0].push_back(output.name);
+  for (const Prediction& prediction : found.windows) {
     predictions.push_back({{"file", prediction.file},
                            {"start_s", prediction.start_s},
                            {"start_row", prediction.start_row},
@@ -50,12 +93,31 @@ Answer predict(const Path& run, const std::vector<Path>& files, const std::strin
     table.push_back({prediction.file, prediction.start_s ? fmt::format("{:.2f} s", *prediction.start_s)
                                                          : fmt::format("row {}", prediction.start_row)});
     std::ranges::copy(answer_cells(setup, prediction), std::back_inserter(table.back()));
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const float value = prediction.rules[i];
+      predictions.back()["rules"][outputs[i].name] = outputs[i].is_truth ? Json(value != 0) : Json(value);
+      table.back().push_back(!outputs[i].is_truth ? fmt::format("{:.5g}", value) : value != 0 ? "true" : "-");
+    }
   }
-  Answer result =
-      answer({{"labels", results.setup.labels}, {"predictions", predictions}, {"warnings", warnings}},
-             aligned(table));
-  result.warnings = warnings;
+  Json fields{{"labels", setup.labels}, {"predictions", predictions}, {"warnings", found.warnings}};
+  const auto truths = std::ranges::count(outputs, true, &RuleOutput::is_truth);
+  if (!outputs.empty()) fields["events"] = events_json(found.events, explains);
+  // Where all the outputs are events, they are the answer, and a line for each window would bury it.
+  const std::string windows =
+      truths > 0 && truths == std::ssize(outputs) ? "" : aligned(table) + (truths > 0 ? "\n" : "");
+  Answer result = answer(fields, windows + (truths > 0 ? events_text(found.events) : ""));
+  result.warnings = found.warnings;
   return result;
+}
+
+}  // namespace
+
+Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on) {
+  return predicted(run, files, on, false);
+}
+
+Answer explain(const Path& run, const std::vector<Path>& files, const std::string& on) {
+  return predicted(run, files, on, true);
 }
 
 Answer export_program(const ExportOptions& options) {

@@ -15,6 +15,7 @@ Json trial_json(const Trial& trial) {
               {"state", to_string(trial.state)},
               {"params", motesmith::json_of(trial.params)},
               {"score", trial.score}};
+  for (const auto& [name, value] : trial.tuned) fields["params"][name] = value;
   fields.update(json_of(trial.costs));
   fields.update(Json{{"float_score", trial.float_score},
                      {"estimate_fits", trial.estimate_fits},
@@ -24,7 +25,8 @@ Json trial_json(const Trial& trial) {
                      {"detail", trial.detail},
                      {"measures", trial.measures},
                      {"parent", trial.reason.parent},
-                     {"reason", trial.reason.text}});
+                     {"reason", trial.reason.text},
+                     {"rules", trial.rules.empty() ? Json() : Json(trial.rules)}});
   return fields;
 }
 

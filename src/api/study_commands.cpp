@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "api/studies.h"
 #include "base/process.h"
 #include "base/units.h"
-#include "data/inspect.h"
+
 #include "pipeline/cross_validation.h"
 #include "pipeline/search_loop.h"
 #include "pipeline/shipping.h"
@@ -21,8 +23,12 @@ std::string best_text(const Results& results, const TextTable& more_facts = {}) 
   if (!results.best) return counts;
   TextTable facts = facts_of_best(results);
   facts.insert(facts.end(), more_facts.begin(), more_facts.end());
-  return fmt::format("{}Best: trial {}, {}\n{}", counts, results.best->number, describe(results.best->params),
-                     aligned(facts, "  "));
+  TextTable rules;
+  std::istringstream lines(results.best->rules);
+  for (std::string line; std::getline(lines, line);) rules.push_back({line});
+  return fmt::format("{}Best: trial {}, {}\n{}{}{}", counts, results.best->number,
+                     describe(results.best->params), aligned(facts, "  "),
+                     rules.empty() ? "" : "\nIts rules, as in best.rules:\n", aligned(rules, "  "));
 }
 
 std::string next_steps(const Path& run) {
@@ -33,6 +39,13 @@ std::string next_steps(const Path& run) {
                               {"Try a recording", "motesmith predict " + folder + " FILE"},
                               {"Search on", "repeat this command, with more --trials if it has them"}},
                              "  ");
+}
+
+// The task may well take its rules from an earlier search's file, which is then the user's.
+void leave_best_rules(const Task& task, const Trial& best, const Path& run) {
+  const Path file = run / "best.rules";
+  if (!best.rules.empty() && fs::weakly_canonical(file) != fs::weakly_canonical(task.rules.file))
+    write_file(file, best.rules);
 }
 
 Task task_for(const SearchOptions& options) {
@@ -53,13 +66,15 @@ Task task_for(const SearchOptions& options) {
 
 Answer search(const SearchOptions& options) {
   const Clock::time_point start = Clock::now();
-  const Problem problem(task_for(options));
-  std::vector<std::string> warnings = motesmith::inspect(problem.data, problem.shapes).warnings;
+  const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
+  const Problem& problem = *loaded;
+  std::vector<std::string> warnings = problem.warnings();
   if (!has_toolchain(problem.board)) warnings.push_back(estimate_warning(problem.board));
   if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
   const auto [results, qemu, is_exhausted] =
       run_search(problem, options.out, start, watcher_for(options, false));
   leave_rules(problem.task.search.strategy, options.out);
+  leave_best_rules(problem.task, *results.best, options.out);
   write_file(options.out / "report.html", html_report(results));
   Json fields = results_json(results);
   fields["qemu"] = json_of(qemu);
@@ -99,8 +114,11 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
                       std::optional<int> number) {
   const Results results = read_results(Study::open(run));
   const Trial& trial = choose_trial(results, number, run.string());
+  if (results.setup.kind == Kind::track)
+    throw InputError(run.string(), "a tracking study has no groups to refit without",
+                     "Search again with other sequences in split.test_groups.");
   const std::map<std::string, std::string>& identity = results.setup.identity;
-  const Problem problem(task_for(
+  const WindowProblem problem(task_for(
       {{.source = source, .seed = std::stoull(identity.at("the seed"))}, data, results.setup.board}));
   const Setup now = problem.setup();
   for (const char* part : {"a hash of the data and its split", "data.window", "objective.metric"}) {
@@ -112,7 +130,7 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
   const CrossValidation found =
       leave_each_group_out(problem, trial, problem.task.search.jobs.value_or(available_cores()));
   Json groups = Json::array();
-  TextTable table{{"Group", "Windows", metric_name(now.metric), "In the search"}};
+  TextTable table{{"Group", "Windows", metric_name(problem.task.window_metric), "In the search"}};
   for (const GroupScore& group : found.groups) {
     groups.push_back({{"group", group.group},
                       {"windows", group.windows},
@@ -124,7 +142,7 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
   }
   return answer(
       {{"trial", trial.number},
-       {"metric", now.metric},
+       {"metric", problem.task.window_metric},
        {"groups", groups},
        {"pooled", json_of(found.figures)}},
       fmt::format(

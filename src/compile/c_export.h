@@ -15,6 +15,11 @@ struct ExportOptions {
   std::vector<Bytes> self_test_windows;  // without any, the export has no self-test
   // Where the input or the output is several tensors, one after another.
   std::vector<TensorType> input_parts, output_parts;
+  // Of a program with a `follow` entry: what its result holds, and macros for places in it.
+  std::vector<std::string> result_notes;
+  std::vector<std::pair<std::string, int>> result_macros;
+  // If a sample is a whole frame, what that holds.
+  std::vector<std::string> frame_notes;
 };
 
 // Throws an InputError at `place` unless `name` can prefix C identifiers and name a header.

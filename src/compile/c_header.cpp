@@ -51,19 +51,21 @@ int {name}_self_test(void *workspace);
 #endif
 )";
 
-constexpr const char* kStreamingHeader = R"(
+constexpr const char* kSampleHeader = R"(
 /* A sample has a value for each channel, in the order and the units of the training data:
 {channels} * {readings} */
 #define {NAME}_CHANNEL_COUNT {channel_count}
 #define {NAME}_WINDOW_SAMPLES {window}
 #define {NAME}_STRIDE_SAMPLES {stride}
-{rate}
+)";
+
+constexpr const char* kStreamingHeader = R"({sample}{rate}{result}
 typedef struct {{
 {state}}} {name}_state_t;
 
 /* Call at the start, and after dropped samples. */
 void {name}_reset({name}_state_t *state);
-/* Takes one sample. Gives a result once a window is full and at every stride after that, and otherwise NULL. */
+/* {pushing} */
 const {name}_output_t *{name}_push({name}_state_t *state, void *workspace, const {name}_input_t *sample);
 )";
 
@@ -95,26 +97,55 @@ std::string port(const std::string& name, const TensorType& type, const std::vec
   return text;
 }
 
-std::string streaming_header(const Executable& executable, const ExportOptions& options) {
+std::string sample_header(const Executable& executable, const ExportOptions& options) {
   using namespace fmt::literals;
-  const TensorType& input = executable.routine(kRunEntry).input_types.at(0);
   const std::string prefix = upper_case(options.name);
-  std::string state;
-  for (const auto& [name, type] : executable.variables()) {
-    state += fmt::format("  {} {}[{}];\n", c_type_of(type.element), name, fmt::join(type.shape, " * "));
+  if (!options.frame_notes.empty()) {
+    const TensorType& frame = executable.routine(kPushEntry).input_types.at(0);
+    return fmt::format("\n/*\n{} */\n{}", comment_lines(options.frame_notes, " "),
+                       tensor_macros(prefix + "_FRAME", frame));
   }
-  const std::string rate = options.rate_hz > 0 ? fmt::format("#define {}_RATE_HZ {}\n", prefix,
-                                                             c_text::float_literal(options.rate_hz))
-                                               : "";
+  const TensorType& input = executable.routine(kRunEntry).input_types.at(0);
   const char* readings =
       input.element == Element::f32
           ? "A NaN counts as its channel's previous reading in the window, or at the start as its first;\n"
             " * a channel of NaNs counts as 0. Readings are limited to +-1e12, infinities too."
           : "Give the sensor's raw counts. The program applies the task's scale.";
-  return fmt::format(fmt::runtime(kStreamingHeader), "name"_a = options.name, "NAME"_a = prefix,
+  return fmt::format(fmt::runtime(kSampleHeader), "NAME"_a = prefix,
                      "channels"_a = comment_lines(options.channels, "   "), "readings"_a = readings,
                      "channel_count"_a = input.channels(), "window"_a = input.rows(),
-                     "stride"_a = options.stride, "rate"_a = rate, "state"_a = state);
+                     "stride"_a = options.stride);
+}
+
+std::string result_header(const Executable& executable, const ExportOptions& options) {
+  if (!executable.has(kFollowEntry)) return "";
+  const std::string prefix = upper_case(options.name);
+  std::string text =
+      fmt::format("\n/*\n{} */\n{}", comment_lines(options.result_notes, " "),
+                  tensor_macros(prefix + "_RESULT", executable.routine(kFollowEntry).output_types.at(0)));
+  for (const auto& [name, index] : options.result_macros)
+    text += fmt::format("#define {}_{} {}\n", prefix, upper_case(name), index);
+  return text;
+}
+
+std::string streaming_header(const Executable& executable, const ExportOptions& options) {
+  using namespace fmt::literals;
+  std::string state;
+  for (const auto& [name, type] : executable.variables()) {
+    state += fmt::format("  {} {}[{}];\n", c_type_of(type.element), name, fmt::join(type.shape, " * "));
+  }
+  const std::string rate = options.rate_hz > 0
+                               ? fmt::format("#define {}_RATE_HZ {}\n", upper_case(options.name),
+                                             c_text::float_literal(options.rate_hz))
+                               : "";
+  const char* pushing = options.frame_notes.empty()
+                            ? "Takes one sample. Gives a result once a window is full and at every stride "
+                              "after that, and otherwise NULL."
+                            : "Takes one frame, and gives its result.";
+  return fmt::format(fmt::runtime(kStreamingHeader), "name"_a = options.name,
+                     "sample"_a = sample_header(executable, options), "rate"_a = rate,
+                     "result"_a = result_header(executable, options), "state"_a = state,
+                     "pushing"_a = pushing);
 }
 
 }  // namespace

@@ -76,7 +76,11 @@ std::string RoutinePrinter::address(const Routine& routine, const Place& place, 
 }
 
 std::string RoutinePrinter::call_text(const Routine& routine, const Call& call, const std::string& indent) {
-  kernels_.insert(call.kernel);
+  if (call.own_source.empty()) {
+    kernels_.insert(call.kernel);
+  } else {
+    own_functions_[call.own_source].insert(call.kernel.substr(std::string_view(kOwnPrefix).size()));
+  }
   std::vector<std::string> arguments;
   for (const Argument& argument : call.arguments) {
     if (const auto* pointer = std::get_if<Pointer>(&argument)) {
@@ -101,7 +105,8 @@ const std::string& RoutinePrinter::constant_name(const Buffer& buffer) {
       names_.emplace(type + contents, fmt::format("{}_k_{}", model_name_, buffer.name));
   std::string& name = entry->second;
   if (!is_new) return name;
-  if (const int uses = ++name_uses_[name]; uses > 1) name += fmt::format("_{}", uses);
+  const std::string stem = name;
+  for (int uses = 2; !used_names_.insert(name).second; ++uses) name = fmt::format("{}_{}", stem, uses);
   if (is_struct) {
     constants_ += fmt::format("static const {} {} = {{\n{}}};\n\n", type, name, contents);
   } else {

@@ -17,6 +17,8 @@ class RoutinePrinter {
 
   const std::string& constants() const { return constants_; }
   const std::set<std::string>& kernels() const { return kernels_; }
+  // The names of the user's own functions, by their source.
+  const std::map<std::string, std::set<std::string>>& own_functions() const { return own_functions_; }
 
  private:
   std::string call_text(const Routine& routine, const Call& call, const std::string& indent);
@@ -25,9 +27,10 @@ class RoutinePrinter {
   std::string model_name_;
   std::string constants_;
   std::set<std::string> kernels_;
+  std::map<std::string, std::set<std::string>> own_functions_;
   // By declaration and contents, so that equal tables are stored once.
   std::map<std::string, std::string> names_;
-  std::map<std::string, int> name_uses_;
+  std::set<std::string> used_names_;
 };
 
 }  // namespace motesmith

@@ -9,6 +9,15 @@
 
 namespace motesmith {
 
+namespace {
+
+int offset_in(const Routine& routine, const Place& place) {
+  ensure(routine.buffers[place.buffer].memory == Memory::workspace, "what is handed on is in the workspace");
+  return routine.buffers[place.buffer].offset + place.offset;
+}
+
+}  // namespace
+
 bool Executable::has(std::string_view entry) const {
   return std::ranges::count(routines, entry, &Routine::name) > 0;
 }
@@ -36,13 +45,22 @@ Executable compile(const Program& program) {
     Routine routine = Lowering::lower(entry.graph, entry.then.empty() ? Memory::workspace : Memory::argument);
     routine.name = entry.name;
     routine.then = entry.then;
-    std::optional<int> handed_on;
+    const size_t outputs = routine.outputs.size();
+    std::vector<Pin> pins;
     if (!entry.then.empty()) {
       const Routine& next = executable.routine(entry.then);
-      handed_on = next.buffers[next.inputs[0].buffer].offset;
+      pins.push_back({routine.outputs.at(0), offset_in(next, next.inputs[0])});
+    } else if (entry.name == kFollowEntry) {
+      const Routine& run = executable.routine(kRunEntry);
+      if (run.output_types != routine.input_types)
+        throw GraphError("follow does not take the outputs of run");
+      for (size_t i = 0; i < run.outputs.size(); ++i)
+        pins.push_back({routine.inputs[i], offset_in(run, run.outputs[i])});
+      // Kept to the end, no pinned input is joined to a buffer that would reach over another.
+      std::ranges::copy(routine.inputs, std::back_inserter(routine.outputs));
     }
-    executable.workspace_bytes =
-        std::max(executable.workspace_bytes, (plan_memory(routine, handed_on) + 7) & ~7);
+    executable.workspace_bytes = std::max(executable.workspace_bytes, (plan_memory(routine, pins) + 7) & ~7);
+    routine.outputs.resize(outputs);
     executable.routines.push_back(std::move(routine));
   }
   return executable;

@@ -22,6 +22,9 @@ struct Executable {
 // The entry that takes a whole window, and the one that takes a sample.
 inline constexpr const char* kRunEntry = "run";
 inline constexpr const char* kPushEntry = "push";
+// In a stream, this takes the outputs of `run`, and gives the result in their place. Rules and trackers keep
+// their state here, since `run` has none.
+inline constexpr const char* kFollowEntry = "follow";
 
 Executable compile(const Program& program);
 inline Executable compile(const Graph& graph) { return compile(Program{{{kRunEntry, graph}}}); }

@@ -28,15 +28,17 @@ bool Interpreter::call(std::string_view entry, std::span<const void* const> inpu
   for (size_t i = 0; i < inputs.size(); ++i) {
     std::memcpy(address(index, first.inputs[i]), inputs[i], first.input_types[i].bytes());
   }
-  while (execute(index)) {
-    const std::string& then = executable_.routines[index].then;
-    if (then.empty()) {
-      finished_ = index;
-      return true;
-    }
-    index = executable_.index_of(then);
+  if (!execute(index)) return false;
+  if (!first.then.empty()) {
+    execute(index = executable_.index_of(first.then));
+    if (executable_.has(kFollowEntry)) execute(index = executable_.index_of(kFollowEntry));
   }
-  return false;
+  finished_ = index;
+  return true;
+}
+
+void Interpreter::reset() {
+  for (auto& [name, bytes] : state_) std::ranges::fill(bytes, std::byte{0});
 }
 
 std::span<const std::byte> Interpreter::output(size_t index) const {

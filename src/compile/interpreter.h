@@ -17,6 +17,9 @@ class Interpreter {
   bool call(std::string_view entry, std::span<const void* const> inputs);
   bool call(std::string_view entry, const void* input) { return call(entry, std::span(&input, 1)); }
 
+  // Starts a new stream.
+  void reset();
+
   // Of the last call that gave a result.
   std::span<const std::byte> output(size_t index = 0) const;
   std::span<const float> floats(size_t index = 0) const {

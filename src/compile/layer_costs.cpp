@@ -53,8 +53,7 @@ std::vector<LayerCost> layer_costs(const Routine& routine, std::span<const int64
     const auto* call = std::get_if<Call>(&step.action);
     if (!call) continue;
     auto layer = std::ranges::find(layers, step.layer, &LayerCost::name);
-    if (layer == layers.end())
-      layer = layers.insert(layer, {step.layer, "", std::string(call->kernel).substr(3)});
+    if (layer == layers.end()) layer = layers.insert(layer, {step.layer, "", call->kernel.substr(3)});
     if (calls < call_cycles.size()) layer->cycles += call_cycles[calls];
     ++calls;
     if (std::exchange(is_seen[at], true)) continue;

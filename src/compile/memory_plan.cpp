@@ -195,20 +195,19 @@ Group best_placement(std::vector<Group> groups, const Group& pinned) {
 
 }  // namespace
 
-int plan_memory(Routine& routine, std::optional<int> output_offset) {
+int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
   std::vector<Group> groups = Grouping(routine).groups();
   Group pinned;
-  if (output_offset) {
-    const Place& output = routine.outputs.at(0);
+  for (const Pin& pin : pins) {
     const auto block_in = [&](const Group& group) {
-      return std::ranges::find(group, output.buffer, &Block::buffer);
+      return std::ranges::find(group, pin.place.buffer, &Block::buffer);
     };
     const auto group =
         std::ranges::find_if(groups, [&](const Group& some) { return block_in(some) != some.end(); });
-    ensure(group != groups.end(), "an output that is handed on is in the workspace");
-    pinned = *group;
-    move(pinned, *output_offset - output.offset - block_in(*group)->offset);
-    ensure(start_of(pinned) >= 0, "a pinned buffer lies inside the workspace");
+    ensure(group != groups.end(), "a pinned buffer is in the workspace");
+    move(*group, pin.offset - pin.place.offset - block_in(*group)->offset);
+    ensure(start_of(*group) >= 0, "a pinned buffer lies inside the workspace");
+    pinned.insert(pinned.end(), group->begin(), group->end());
     groups.erase(group);
   }
   const Group placed = best_placement(std::move(groups), pinned);

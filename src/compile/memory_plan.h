@@ -6,13 +6,18 @@
 
 namespace motesmith {
 
+struct Pin {
+  Place place;
+  int offset;
+};
+
 // Gives each workspace buffer an offset, a multiple of 4, and returns the bytes that they need in all.
 //
 // First, overlays join buffers into groups with fixed distances, and the copies that this makes needless are
 // removed. Then each group goes at the lowest offset where it meets no live buffer, except as a step's
 // overlap allows. The order starts with the largest or the latest, and a seeded search of bounded length
-// improves it until the plan is within 1% of what one step needs. `output_offset` pins the first output, for
-// an entry that hands it to another.
-int plan_memory(Routine& routine, std::optional<int> output_offset = std::nullopt);
+// improves it until the plan is within 1% of what one step needs. Pins are for what one entry hands to
+// another.
+int plan_memory(Routine& routine, const std::vector<Pin>& pins = {});
 
 }  // namespace motesmith

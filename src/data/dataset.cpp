@@ -30,6 +30,11 @@ uint64_t hash_of(const Dataset& data) {
     const size_t width = data.targets.size();
     hash = hash_bytes(std::as_bytes(targets.subspan(segment.first_row * width, segment.rows * width)), hash);
   }
+  if (data.events.empty()) return hash;
+  for (const Event& event : data.events)
+    hash = hash_text(fmt::format("{} {} {} {}", event.name, event.stream, event.start_s, event.end_s), hash);
+  for (const Segment& stream : data.streams)
+    hash = hash_bytes(std::as_bytes(std::span(data.row(stream, 0), data.row(stream, stream.rows))), hash);
   return hash;
 }
 

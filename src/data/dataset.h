@@ -37,6 +37,13 @@ struct Segment {
   int group = -1;      // into Dataset::groups
 };
 
+// Something that truly happened, which a rule should report.
+struct Event {
+  std::string name;
+  int stream = 0;
+  double start_s = 0, end_s = 0;  // from the recording's first row
+};
+
 struct Dataset {
   Medium medium = Medium::signal;
   int image_width = 0;   // pixels
@@ -49,6 +56,9 @@ struct Dataset {
   double rate_hz = 0;               // 0 where neither the files nor the task give one
   std::vector<Recording> recordings;
   std::vector<Segment> segments;
+  // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.
+  std::vector<Segment> streams;
+  std::vector<Event> events;
   int default_window = 0;    // rows; chosen without named test data, and before a seeded split
   std::string split_method;  // for people: "by group: 21 train, 9 test"
   std::vector<std::string> warnings;

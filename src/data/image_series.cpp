@@ -31,24 +31,30 @@ struct ImageBytes {
   static int at_end(void* self) { return static_cast<ImageBytes*>(self)->unread.empty(); }
 };
 
+InputError damaged_image(const std::string& place, const char* cause) {
+  return {place, fmt::format("cannot read it as an image: {}", cause ? cause : "damaged"),
+          "Save it again as PNG, JPEG or BMP, or remove it."};
+}
+
 constexpr stbi_io_callbacks kImageCallbacks{ImageBytes::read, ImageBytes::skip, ImageBytes::at_end};
 
 }  // namespace
 
-Series read_image_series(const ReadRequest& request) {
-  Series series{.place = request.file.path.string()};
-  const auto damaged = [&](const char* cause) {
-    return InputError(series.place, fmt::format("cannot read it as an image: {}", cause ? cause : "damaged"),
-                      "Save it again as PNG, JPEG or BMP, or remove it.");
-  };
-  const std::string contents = read_file(request.file.path);
+PictureSize stored_size(std::string_view contents, const std::string& place) {
   PictureSize size;
   if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(contents.data()),
                             static_cast<int>(contents.size()), &size.width, &size.height, &size.depth) == 0) {
-    throw damaged("the header is damaged, of another format, or of a huge image");
+    throw damaged_image(place, "the header is damaged, of another format, or of a huge image");
   }
   // A BMP that is stored from the top down has a negative height.
   size.height = static_cast<int>(std::min<int64_t>(std::abs(int64_t{size.height}), INT32_MAX));
+  return size;
+}
+
+Series read_image_series(const ReadRequest& request) {
+  Series series{.place = request.file.path.string()};
+  const std::string contents = read_file(request.file.path);
+  PictureSize size = stored_size(contents, series.place);
   check_picture(size, request.options, series.place);
 
   // Asking for a depth keeps the decoder from adding alpha for a PNG's transparent colour.
@@ -57,8 +63,8 @@ Series read_image_series(const ReadRequest& request) {
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_callbacks(&kImageCallbacks, &bytes, &size.width, &size.height, nullptr, size.depth),
       stbi_image_free);
-  if (bytes.ran_out) throw damaged("the file is cut off");
-  if (!pixels) throw damaged(stbi_failure_reason());
+  if (bytes.ran_out) throw damaged_image(series.place, "the file is cut off");
+  if (!pixels) throw damaged_image(series.place, stbi_failure_reason());
   add_picture(series, pixels.get(), size, request.options);
   return series;
 }

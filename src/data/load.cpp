@@ -16,6 +16,7 @@
 #include "data/shapes.h"
 #include "data/sources.h"
 #include "data/split.h"
+#include "data/streams.h"
 
 namespace motesmith {
 namespace {
@@ -94,6 +95,8 @@ class Loader {
     const std::vector<int> windows = window_lengths(options_, data_);
     pad_clips(data_, windows);
     split_dataset(data_, options_, std::ranges::max(windows));
+    divide_streams(data_);
+    read_events(data_, options_);
     data_.hash = hash_of(data_);
     return std::move(data_);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -17,9 +18,9 @@ struct Extent {
   double seconds = 0;
 };
 
-enum class Kind { classify, anomaly, regress };
+enum class Kind { classify, anomaly, regress, track };
 inline const char* kind_name(Kind kind) {
-  return kind == Kind::classify ? "classify" : kind == Kind::anomaly ? "anomaly" : "regress";
+  return std::array{"classify", "anomaly", "regress", "track"}[static_cast<int>(kind)];
 }
 
 // What an anomaly task trains on. Every other label is an anomaly.
@@ -62,6 +63,8 @@ struct DataOptions {
   std::vector<std::string> label_columns;
   LabelTimes label_times = LabelTimes::unstated;
   std::map<std::string, std::string> labels;  // those to keep: from the files' word to the model's
+
+  std::string events_file;  // rules.events, relative to `path`
 
   std::vector<Extent> windows;
   std::optional<Extent> stride;

@@ -23,6 +23,9 @@ void check_picture(PictureSize size, const DataOptions& options, const std::stri
 // Appends one example to `series`, without alpha and in the shape of data.shape if that is set.
 void add_picture(Series& series, const uint8_t* pixels, PictureSize size, const DataOptions& options);
 
+// Of an image file, as it is stored. Throws an InputError unless it is one.
+PictureSize stored_size(std::string_view contents, const std::string& place);
+
 // Turns grey pixels into red, green and blue ones.
 void widen_grey(std::vector<float>& samples);
 

@@ -141,19 +141,23 @@ std::vector<int> add_recording(Dataset& data, const std::string& name, Series& s
     return data.rate_hz > 0 ? row / data.rate_hz : 0;
   };
   const int recording = static_cast<int>(data.recordings.size());
+  const auto add_unbroken = [&](const Span& span, std::vector<Segment>& to) {
+    bool is_open = false;
+    for (int row = span.first_row; row < span.end_row; ++row) {
+      const RowState state = series.rows[row];
+      if (!state.bad && (!is_open || state.follows_break))
+        to.push_back({.recording = recording, .first_row = row, .start_s = start_s(row)});
+      is_open = !state.bad;
+      if (is_open) ++to.back().rows;
+    }
+  };
+  const size_t earlier = data.segments.size();
   std::vector<int> span_of_segment;
   for (int index = 0; index < std::ssize(spans); ++index) {
-    bool is_open = false;
-    for (int row = spans[index].first_row; row < spans[index].end_row; ++row) {
-      const RowState state = series.rows[row];
-      if (!state.bad && (!is_open || state.follows_break)) {
-        data.segments.push_back({.recording = recording, .first_row = row, .start_s = start_s(row)});
-        span_of_segment.push_back(index);
-      }
-      is_open = !state.bad;
-      if (is_open) ++data.segments.back().rows;
-    }
+    add_unbroken(spans[index], data.segments);
+    span_of_segment.resize(data.segments.size() - earlier, index);
   }
+  if (series.example_rows == 0) add_unbroken({0, series.row_count()}, data.streams);
   series.samples.shrink_to_fit();
   data.recordings.push_back(
       {.name = name,

@@ -63,8 +63,8 @@ void join_series(Series& series, const Series& other);
 // Puts the channels in the order of `channels`, and refuses any other set. `owner` is whose they are.
 void order_channels(Series& series, const std::vector<std::string>& channels, const std::string& owner);
 
-// Appends the recording to `data`, with a segment for each unbroken part of `spans`. The series' samples are
-// moved. Returns the index in `spans` of each new segment.
+// Appends the recording to `data`, with a segment for each unbroken part of `spans`, and its streams. The
+// series' samples are moved. Returns the index in `spans` of each new segment.
 std::vector<int> add_recording(Dataset& data, const std::string& name, Series& series,
                                const std::vector<Span>& spans);
 

@@ -162,6 +162,7 @@ Sources find_sources(const DataOptions& options) {
   } else if ((is_folder && std::erase(files, label_file) > 0) || !options.label_file.empty()) {
     sources.label_file = root / label_file;
   }
+  std::erase(files, fs::path(options.events_file).lexically_normal());
   const bool is_unguided = is_folder && options.files.empty();
   if (is_unguided) warn_of_other_formats(sources, keep_commonest_format(files));
   std::map<fs::path, fs::path> pairs;

@@ -25,6 +25,8 @@ void Node::require(bool holds, const char* rule) const {
   if (!holds) throw GraphError(fmt::format("{} \"{}\": {}", op->name, name, rule));
 }
 
+bool Program::has(std::string_view name) const { return std::ranges::count(entries, name, &Entry::name) > 0; }
+
 const Entry& Program::entry(std::string_view name) const {
   const auto found = std::ranges::find(entries, name, &Entry::name);
   if (found == entries.end()) throw GraphError(fmt::format("the program has no entry \"{}\"", name));

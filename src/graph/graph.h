@@ -21,7 +21,7 @@ struct Op;
 // and whatever no output needs simply drops away.
 using Value = std::shared_ptr<const Node>;
 
-using Attribute = std::variant<int, float, std::vector<int>>;
+using Attribute = std::variant<int, float, std::vector<int>, std::string>;
 using Attributes = std::map<std::string, Attribute>;
 
 struct Node {
@@ -40,6 +40,7 @@ struct Node {
   const std::vector<int>& list(const std::string& key) const {
     return std::get<std::vector<int>>(attributes.at(key));
   }
+  const std::string& text(const std::string& key) const { return std::get<std::string>(attributes.at(key)); }
   // Throws a GraphError that names this node.
   void require(bool holds, const char* rule) const;
 };
@@ -61,6 +62,7 @@ struct Entry {
 struct Program {
   std::vector<Entry> entries;
 
+  bool has(std::string_view name) const;
   const Entry& entry(std::string_view name) const;
 };
 

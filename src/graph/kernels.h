@@ -8,4 +8,6 @@ extern "C" {
 #include "runtime/ms_float.h"
 #include "runtime/ms_layers.h"
 #include "runtime/ms_memory.h"
+#include "runtime/ms_rules.h"
+#include "runtime/ms_tracking.h"
 }

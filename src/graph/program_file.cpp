@@ -53,6 +53,7 @@ TensorType load_type(const json& saved) {
 
 Attribute load_attribute(const json& saved) {
   if (saved.is_array()) return saved.get<std::vector<int>>();
+  if (saved.is_string()) return saved.get<std::string>();
   if (saved.is_number_float()) return saved.get<float>();
   return saved.get<int>();
 }

@@ -6,7 +6,8 @@
 
 namespace motesmith {
 
-inline constexpr int kProgramVersion = 1;
+// Version 2 adds ops, text attributes and the `follow` entry, and reads version 1 as it is.
+inline constexpr int kProgramVersion = 2;
 
 // A program's stored form: CBOR, with a version.
 Bytes save_program(const Program& program);

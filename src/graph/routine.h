@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -52,10 +53,17 @@ union ArgumentValue {
 };
 
 struct Call {
-  const char* kernel;
-  void (*invoke)(const ArgumentValue* arguments);
+  std::string kernel;
+  std::function<void(const ArgumentValue* arguments)> invoke;
   std::vector<Argument> arguments;
+  std::string own_source;  // of a user's function, whose kernel is kOwnPrefix and its name
 };
+
+inline constexpr const char* kOwnPrefix = "ms_own_";
+inline std::string own_declaration(const std::string& function) {
+  return "void " + function +
+         "(const float *x, int32_t count, const float *params, float *state, float *out);\n";
+}
 
 struct LoopStart {
   int count;

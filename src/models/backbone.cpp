@@ -7,13 +7,13 @@
 namespace motesmith {
 
 extern const Backbone kMlp, kCnn, kTcn, kResNet, kDsCnn, kFreeform, kFastGrnn, kFastRnn, kBonsai, kProtoNn,
-    kForest, kBoosted, kAutoencoder, kConvAutoencoder, kGaussian;
+    kForest, kBoosted, kAutoencoder, kConvAutoencoder, kGaussian, kFuzzy;
 
 namespace {
 
 constexpr std::array kBackbones{
-    &kMlp,     &kCnn,    &kTcn,     &kResNet,      &kDsCnn,           &kFastGrnn, &kFastRnn, &kBonsai,
-    &kProtoNn, &kForest, &kBoosted, &kAutoencoder, &kConvAutoencoder, &kGaussian, &kFreeform};
+    &kMlp,     &kCnn,    &kTcn,     &kResNet,      &kDsCnn,           &kFastGrnn, &kFastRnn,  &kBonsai,
+    &kProtoNn, &kForest, &kBoosted, &kAutoencoder, &kConvAutoencoder, &kGaussian, &kFreeform, &kFuzzy};
 
 }  // namespace
 
@@ -53,7 +53,9 @@ std::vector<Setting> backbone_settings(Medium medium, Kind kind) {
   Choices usual, allowed;
   std::vector<Setting> settings(1);
   for (const Backbone* backbone : kBackbones) {
-    if (backbone->detects_anomalies != (kind == Kind::anomaly)) continue;
+    if (backbone->detects_anomalies != (kind == Kind::anomaly) ||
+        (backbone == &kFuzzy && kind != Kind::classify))
+      continue;
     const std::string name = backbone->name;
     allowed.values.emplace_back(name);
     if (std::ranges::count(backbone->media, medium) > 0) usual.values.emplace_back(name);
@@ -76,10 +78,15 @@ Choices descending_backbones() {
   return names;
 }
 
-Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed) {
+Choices layered_backbones() {
+  return words({"mlp", "cnn", "tcn", "resnet", "dscnn", "freeform", "fastgrnn", "fastrnn"});
+}
+
+Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed,
+                  rules::Translation* rules) {
   const auto* backbone = std::ranges::find(kBackbones, word_at(point, "model.backbone"), &Backbone::name);
   ensure(backbone != kBackbones.end(), "the backbone is a registered one");
-  Layers layers(point, kind, outputs, seed);
+  Layers layers(point, kind, outputs, seed, rules);
   const Value x = ops::input("features", type);
   const bool as_image = point.contains("model.layout") && word_at(point, "model.layout") == "image";
   const Value output =

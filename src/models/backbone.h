@@ -32,7 +32,11 @@ std::vector<Setting> backbone_settings(Medium medium, Kind kind);
 // The backbones that gradient descent trains.
 Choices descending_backbones();
 
+// Those that end in Layers::outputs, and so take a layer of the user's.
+Choices layered_backbones();
+
 // For one input of `type`. An anomaly detector has one output, and `outputs` is then ignored.
-Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed);
+Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed,
+                  rules::Translation* rules = nullptr);
 
 }  // namespace motesmith

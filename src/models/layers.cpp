@@ -22,8 +22,13 @@ Value average(const Value& x) {
   return named(ops::mean(ops::reshape(x, {x->type.rows(), x->type.channels()})), "average");
 }
 
-Layers::Layers(const Point& point, Kind kind, int outputs, uint64_t seed)
-    : random_(seed), kind_(kind), outputs_(outputs), dropout_rate_(share_at(point, "model.dropout")) {
+Layers::Layers(const Point& point, Kind kind, int outputs, uint64_t seed, rules::Translation* rules)
+    : random_(seed),
+      kind_(kind),
+      outputs_(outputs),
+      dropout_rate_(share_at(point, "model.dropout")),
+      rules_(rules),
+      own_layer_(point.contains("model.layer") ? word_at(point, "model.layer") : kNoLayer) {
   if (point.contains("model.normalization"))
     normalization_ = named_at<Normalization>(point, "model.normalization", normalization_names());
   model_.pruning.channel_share = share_at(point, "model.sparsity");
@@ -58,8 +63,20 @@ Value Layers::dense(const std::string& name, const Value& x, int units, bool rel
   return named(ops::dense(ops::flatten(x), weights, bias, relu), name);
 }
 
+Value Layers::symbolic(rules::Translation& rules, const std::string& name, const Value& x,
+                       const std::vector<int>& sizes) {
+  return rules.layer(name, ops::flatten(x), sizes,
+                     [&](const std::string& weight, const Shape& shape, double centre, double spread) {
+                       std::vector<float> values(floats(shape).count());
+                       for (float& value : values)
+                         value = static_cast<float>(random_.uniform(centre - spread, centre + spread));
+                       return ops::parameter(weight, Tensor::of(values, shape));
+                     });
+}
+
 Value Layers::outputs(const Value& summary) {
-  return dense("logits", dropout(summary, dropout_rate_), outputs_, false);
+  const Value last = own_layer_ == kNoLayer ? summary : symbolic(*rules_, own_layer_, summary);
+  return dense("logits", dropout(last, dropout_rate_), outputs_, false);
 }
 
 Value Layers::conv(const std::string& name, const Value& x, int filters, int taps, const Conv& conv) {

@@ -5,8 +5,11 @@
 #include "models/model.h"
 #include "models/settings.h"
 #include "ops/ops.h"
+#include "rules/translation.h"
 
 namespace motesmith {
+
+inline constexpr const char* kNoLayer = "none";
 
 enum class Normalization { none, batch, layer, weight };
 inline Choices normalization_names() { return words({"none", "batch", "layer", "weight"}); }
@@ -29,13 +32,17 @@ Value average(const Value& x);
 // Makes a point's named layers with freshly drawn weights, and gathers what training must know of them.
 class Layers {
  public:
-  Layers(const Point& point, Kind kind, int outputs, uint64_t seed);
+  // `rules` has the layer that "model.layer" names, if the point has one.
+  Layers(const Point& point, Kind kind, int outputs, uint64_t seed, rules::Translation* rules = nullptr);
 
   Value dense(const std::string& name, const Value& x, int units, bool relu, bool prunable = false);
   // Of a signal or an image, with the point's normalisation.
   Value conv(const std::string& name, const Value& x, int filters, int taps, const Conv& conv);
   Value dropout(const Value& x, float rate) { return ops::dropout(x, rate, dropouts_++); }
-  // The last layer, after the point's dropout.
+  // A layer that is written in the rule language.
+  Value symbolic(rules::Translation& rules, const std::string& name, const Value& x,
+                 const std::vector<int>& sizes = {});
+  // The last layer, after the point's own layer and its dropout.
   Value outputs(const Value& summary);
 
   // Uniform within +-bound.
@@ -58,6 +65,8 @@ class Layers {
   float dropout_rate_;
   Normalization normalization_ = Normalization::none;
   Model model_;
+  rules::Translation* rules_;
+  std::string own_layer_;
 };
 
 }  // namespace motesmith

@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "train/pruning.h"
+#include "train/rows.h"
 
 namespace motesmith {
 
@@ -22,6 +23,11 @@ struct Model {
   // that it could cost.
   std::function<Value(const Value& x, const Lesson& lesson)> solve;
   std::function<double(int rows)> solving_work;
+  Loss loss;  // if not the kind's
+  // If set, this writes the trained float network, scaling included, as rules over the named inputs.
+  std::function<std::string(const Graph& network, const LabelledRows& data, std::span<const int> rows,
+                            const std::vector<std::string>& inputs, const std::vector<std::string>& labels)>
+      read_out;
   bool is_sized_by_training = false;
   int64_t likely_growth_bytes = 0;  // of flash, beyond the least
 };

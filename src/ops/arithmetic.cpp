@@ -6,9 +6,7 @@ namespace motesmith::ops {
 namespace {
 
 TensorType broadcast_type(const Node& node) {
-  const Shape &a = node.in(0).shape, &b = node.in(1).shape;
-  node.require(b == Shape{1} || (b.size() <= a.size() && std::equal(b.rbegin(), b.rend(), a.rbegin())),
-               "the second input must have the first one's last axes, or one value");
+  const Shape& a = broadcast_shape(node);
   node.require(node.in(1).element == node.in(0).element &&
                    node.in(1).quantization.scales.size() == node.in(0).quantization.scales.size(),
                "its inputs differ in type");
@@ -17,13 +15,6 @@ TensorType broadcast_type(const Node& node) {
 
 void call_over_either(const Node& node, Lowering& to, Call call) {
   to.call_in_place(std::move(call), node.in(1).count() == node.type.count() ? 2 : 1);
-}
-
-// The gradient of an input that was repeated, from that of all its uses.
-Value gathered(const Value& gradient, const TensorType& type) {
-  if (gradient->type.count() == type.count()) return reshape(gradient, type.shape);
-  return reshape(sum_rows(reshape(gradient, {gradient->type.count() / type.count(), type.count()})),
-                 type.shape);
 }
 
 // Inputs go to twice the larger of their scales, with 20 more bits.

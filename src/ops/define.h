@@ -19,6 +19,21 @@ inline const TensorType& float_input(const Node& node, size_t index = 0) {
   return node.in(index);
 }
 
+// The first input's shape, along which the second is repeated.
+inline const Shape& broadcast_shape(const Node& node) {
+  const Shape &a = node.in(0).shape, &b = node.in(1).shape;
+  node.require(b == Shape{1} || (b.size() <= a.size() && std::equal(b.rbegin(), b.rend(), a.rbegin())),
+               "the second input must have the first one's last axes, or one value");
+  return a;
+}
+
+// The gradient of an input that was repeated, from that of all its uses.
+inline Value gathered(const Value& gradient, const TensorType& type) {
+  if (gradient->type.count() == type.count()) return reshape(gradient, type.shape);
+  return reshape(sum_rows(reshape(gradient, {gradient->type.count() / type.count(), type.count()})),
+                 type.shape);
+}
+
 // The first input, as [time, channels] floats.
 inline const TensorType& signal_input(const Node& node) {
   node.require(node.in(0).shape.size() == 2, "needs a signal of [time, channels]");

@@ -89,7 +89,29 @@
   OP(kBiquads)              \
   OP(kLogBands)             \
   OP(kCepstrum)             \
-  OP(kTrees)
+  OP(kTrees)                \
+  OP(kAbsolute)             \
+  OP(kSquareRoot)           \
+  OP(kExponential)          \
+  OP(kLogarithm)            \
+  OP(kDivide)               \
+  OP(kCompare)              \
+  OP(kSelect)               \
+  OP(kOneHot)               \
+  OP(kQuoted)               \
+  OP(kHeldFor)              \
+  OP(kInLast)               \
+  OP(kDebounced)            \
+  OP(kSmoothed)             \
+  OP(kPrevious)             \
+  OP(kInOrder)              \
+  OP(kTimesWithin)          \
+  OP(kOwnCall)              \
+  OP(kOwnStep)              \
+  OP(kTrack)                \
+  OP(kReportTracks)         \
+  OP(kPeaks)                \
+  OP(kStackFrames)
 
 namespace motesmith {
 namespace ops {

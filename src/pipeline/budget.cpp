@@ -13,7 +13,7 @@ struct Means {
   double start_epochs;  // that a start must be able to afford, over all its fits
 };
 
-Means means_of(const Problem& problem) {
+Means means_of(const WindowProblem& problem) {
   return is_sound_or_image(problem.data.medium) ? Means{16, 4e11, 4e12, 24} : Means{40, 4e11, 4e11, 12};
 }
 
@@ -21,7 +21,7 @@ constexpr size_t kFewestAtRung = 3;
 constexpr size_t kFinalists = 3;
 constexpr int kFullEpochsGain = 3;
 
-bool is_within_means(const Problem& problem, const Point& point, double most_work) {
+bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) {
   const Candidate candidate = problem.recipe.build(point, 0);
   const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
   if (!candidate.model.solve &&
@@ -37,9 +37,9 @@ double median_of(std::vector<double> values) {
 
 }  // namespace
 
-bool seems_to_fit(const Problem& problem, const Candidate& candidate) {
+bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate) {
   const Allowance allowance = problem.allowance(candidate.window.stride);
-  const Program program = whole_program(candidate, untrained_head(candidate), std::nullopt);
+  const Program program = whole_program(candidate, untrained_head(candidate));
   const Costs costs =
       estimate_costs(for_device(program, allowance.ram_bytes, allowance.counts_state), allowance.board).costs;
   const int64_t growth = candidate.model.likely_growth_bytes;
@@ -52,14 +52,14 @@ bool seems_to_fit(const Problem& problem, const Candidate& candidate) {
 
 double work_per_second() { return 5e9 * simd::lane_count(); }
 
-double trial_work_limit(const Problem& problem, int jobs) {
+double trial_work_limit(const WindowProblem& problem, int jobs) {
   const Task& task = problem.task;
   const Means means = means_of(problem);
   if (task.search.trials || !task.search.time_s) return means.counted_limit;
   return std::max(*task.search.time_s * jobs * work_per_second() / means.dearest_trials, means.least_limit);
 }
 
-std::vector<Point> fitted_starts(const Problem& problem, double most_work) {
+std::vector<Point> fitted_starts(const WindowProblem& problem, double most_work) {
   std::vector<Point> starts;
   if (const auto& own = problem.task.search.starts) {
     for (const Point& start : *own) starts.push_back(problem.recipe.with_usual_values(start));

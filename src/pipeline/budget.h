@@ -9,14 +9,14 @@ namespace motesmith {
 double work_per_second();
 
 // For TrialSpec::most_work: a share of the task's time, or a fixed amount where it counts trials.
-double trial_work_limit(const Problem& problem, int jobs);
+double trial_work_limit(const WindowProblem& problem, int jobs);
 
 // By the analytic proxies, which take no build.
-bool seems_to_fit(const Problem& problem, const Candidate& candidate);
+bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate);
 
 // The user's own starts as they are. Or else the recipe's, each shrunk until its estimated costs fit and it
 // can be trained within the limit.
-std::vector<Point> fitted_starts(const Problem& problem, double most_work);
+std::vector<Point> fitted_starts(const WindowProblem& problem, double most_work);
 
 // Successive halving: the median of the earlier trials' scores, for each rung that enough have reached.
 std::vector<Bar> halving_bars(const std::vector<Trial>& earlier);

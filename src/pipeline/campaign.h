@@ -1,6 +1,8 @@
 #pragma once
 
-#include "pipeline/evaluate.h"
+#include <thread>
+
+#include "pipeline/trial_spec.h"
 #include "task/search_table.h"
 
 namespace motesmith {
@@ -18,7 +20,7 @@ struct Campaign {
   std::function<bool(const Point&)> fits;
   // Any worker may call these at any time. A worker with no trial calls `help`, which may wait a moment.
   std::function<Evaluation(const TrialSpec&, const std::stop_token&)> evaluate;
-  std::function<void()> help;
+  std::function<void()> help = [] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
   // The time to leave after the trials, if this one wins.
   std::function<double(const Trial& best)> ending_s = [](const Trial&) { return 0.0; };
   // A trial of an earlier study as it would be here, or nothing if it says nothing of this one.

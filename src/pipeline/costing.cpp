@@ -14,6 +14,8 @@ namespace {
 constexpr std::array kLimitNames{"RAM", "flash", "latency", "energy", "parameters"};
 // A slow program runs this far past its limit, so that the search learns by how much it misses.
 constexpr double kOverrun = 4;
+// Building and running a program takes about as long as this many multiplications in training.
+constexpr double kMeasuringWork = 3e9;
 // Compiling more constants than this takes seconds, which a program that cannot fit does not get.
 constexpr int64_t kQuickConstantBytes = 128 * 1024;
 
@@ -84,21 +86,17 @@ Measures usage_of(const Allowance& allowance, const Costs& costs) {
   return costing.usage;
 }
 
-ExportOptions export_options(const Setup& setup, int stride) {
-  ExportOptions options{
-      .channels = setup.channels, .labels = setup.labels, .rate_hz = setup.rate_hz, .stride = stride};
-  if (setup.kind == Kind::regress)
-    options.labels_note = "The outputs are these, in the units of the training data.";
-  if (setup.kind == Kind::anomaly) {
-    options.labels = {"anomaly_score"};
-    options.labels_note =
-        "The output grows as a window is less like the normal ones. Above 1, it is an anomaly.";
-  }
-  if (setup.answers_unknown) {
-    options.labels_note =
-        "The largest output is the answer. Each is a probability, but the last, which is a fixed threshold.";
-  }
-  return options;
+bool record_costs(const Costing& costing, Trial& trial) {
+  trial.costs = costing.costs;
+  trial.usage = costing.usage;
+  trial.estimate_fits = costing.estimate_fits;
+  trial.work += kMeasuringWork;
+  const std::string fault =
+      costing.differs_from_host ? "the device's outputs differ from the host's" : costing.fault;
+  if (costing.excess.empty() && fault.empty()) return true;
+  trial.state = costing.excess.empty() ? TrialState::failed : TrialState::infeasible;
+  trial.detail = costing.excess.empty() ? fault : costing.excess;
+  return false;
 }
 
 std::unique_ptr<Device> device_for(const Board& board) {

@@ -2,6 +2,7 @@
 
 #include "compile/c_export.h"
 #include "compile/optimise.h"
+#include "pipeline/export_options.h"
 #include "pipeline/proxies.h"
 #include "target/device.h"
 
@@ -39,7 +40,8 @@ std::string estimate_warning(const Board& board);
 // counts.
 Program for_device(Program program, int64_t ram_bytes, bool counts_state, OptimiseOptions options = {});
 
-ExportOptions export_options(const Setup& setup, int stride);
+// Puts the costs in the trial and, unless the program may go on, its state and why.
+bool record_costs(const Costing& costing, Trial& trial);
 
 // Builds the program as it would be exported, and runs the workload. With no device, it estimates the costs.
 Costing cost_program(const Allowance& allowance, Device* device, const Program& program,

@@ -13,7 +13,7 @@ constexpr size_t kScaleRows = 512;
 
 }  // namespace
 
-CrossValidation leave_each_group_out(const Problem& problem, const Trial& trial, int jobs) {
+CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs) {
   const Dataset& data = problem.data;
   Candidate candidate = candidate_for(problem, trial.params);
   candidate.regimen.options.epochs = trial.epochs;
@@ -62,7 +62,7 @@ CrossValidation leave_each_group_out(const Problem& problem, const Trial& trial,
   for (const auto& [group, rows] : rows_by_group) {
     result.groups.push_back({data.groups[group], static_cast<int>(rows.size()),
                              data.segments[windows[rows[0]].segment].test,
-                             score_of(outcomes.at(group), problem.task.metric)});
+                             score_of(outcomes.at(group), problem.task.window_metric)});
     pooled.append(outcomes.at(group));
     for (const int row : rows) in_order.push_back(windows[row]);
   }

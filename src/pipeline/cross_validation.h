@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/problem.h"
 #include "pipeline/scoring.h"
+#include "pipeline/window_problem.h"
 
 namespace motesmith {
 
@@ -19,6 +19,6 @@ struct CrossValidation {
 
 // Fits the trial's point once without each group of the data, the test groups among them, and scores the
 // quantised program on that group. Throws an InputError if the data has no groups.
-CrossValidation leave_each_group_out(const Problem& problem, const Trial& trial, int jobs);
+CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs);
 
 }  // namespace motesmith

@@ -2,18 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "base/hash.h"
 #include "graph/program_file.h"
 #include "pipeline/costing.h"
 #include "pipeline/folds.h"
 #include "pipeline/ranking.h"
+#include "pipeline/reasoning.h"
+#include "rules/params.h"
 
 namespace motesmith {
 namespace {
 
 constexpr double kAboutAsQuick = 1.25;
-// Building and running a program takes about as long as this many multiplications in training.
-constexpr double kMeasuringWork = 3e9;
 // A fit of less work than this is not worth scoring at its rungs.
 constexpr double kDearFitWork = 2e10;
 constexpr int kFewestEpochs = 3;
@@ -42,14 +41,17 @@ struct Fit {
 
 class TrialRun {
  public:
-  TrialRun(const Problem& problem, const TrialSpec& spec, Workshop& workshop, const std::stop_token& cancel)
+  TrialRun(const WindowProblem& problem, const TrialSpec& spec, Workshop& workshop,
+           const std::stop_token& cancel)
       : problem_(problem),
         spec_(spec),
         workshop_(workshop),
         relay_(cancel, [this] { stop_.request_stop(); }),
         candidate_(candidate_for(problem, spec.point)),
         windows_(cut_windows(problem.data, candidate_.window, Side::train)),
-        trial_{.params = spec.point, .extends = spec.extends} {}
+        trial_{.params = spec.point, .extends = spec.extends} {
+    if (problem.has_outputs()) reasoning_ = first_reasoning(problem, candidate_, spec.point);
+  }
 
   ~TrialRun() {
     stop_.request_stop();
@@ -69,7 +71,12 @@ class TrialRun {
     Pace pace{static_cast<int>(fits_.size()), 0, seconds_since(start)};
     if (!afford_epochs() || !validate() || trial_.state == TrialState::infeasible) return {trial_};
 
-    const Program program = program_with(finished(folds_.size()).head.graph);
+    const auto validated = std::chrono::steady_clock::now();
+    if (fits_reasoning(problem_)) reason();
+    pace.other_s += seconds_since(validated);
+    const Head& head = finished(folds_.size()).head;
+    const Program program = program_with(head.graph);
+    trial_.rules = rules_text(head);
     const std::vector<Bytes> samples{input_of(windows_[windows_.size() / 4]),
                                      input_of(windows_[windows_.size() * 3 / 4])};
     if (!fits(program, samples)) return {trial_};
@@ -85,10 +92,42 @@ class TrialRun {
 
  private:
   // Before any window is scored, any threshold costs the same.
-  Program program_with(const Graph& head) const {
+  Graph thresholded(const Graph& head) const {
     const std::optional<double> share = problem_.task.threshold_share;
-    if (!share) return whole_program(candidate_, head, std::nullopt);
-    return whole_program(candidate_, head, pooled_.count() > 0 ? threshold_of(pooled_, *share) : 0.5F);
+    return with_threshold(
+        candidate_.kind, head,
+        !share ? std::nullopt : std::optional(pooled_.count() > 0 ? threshold_of(pooled_, *share) : 0.5F));
+  }
+
+  Program program_with(const Graph& head) const {
+    return whole_program(candidate_, thresholded(head), reasoning_ ? &reasoning_->reasoning : nullptr);
+  }
+
+  void reason() {
+    std::vector<Graph> heads;
+    for (size_t fold = 0; fold < folds_.size(); ++fold) heads.push_back(thresholded(fits_[fold].head.graph));
+    const HeldOutStreams streams = held_out_streams(problem_, candidate_, windows_, folds_, heads,
+                                                    workshop_.features, stop_.get_token());
+    reasoning_ = fit_reasoning(problem_, candidate_, trial_, streams, workshop_.shortlists,
+                               workshop_.features, stop_.get_token());
+    trial_.tuned = reasoning_->tuned;
+    trial_.measures = reasoning_->measures;
+    trial_.work += reasoning_->work;
+    if (problem_.task.metric != kEventMetric) return;
+    trial_.measures[problem_.task.window_metric] =
+        *std::exchange(trial_.score, trial_.measures.at(kEventMetric));
+    trial_.float_score.reset();
+  }
+
+  std::string rules_text(const Head& head) const {
+    const rules::Script& script = problem_.recipe.rulebook().script();
+    std::string text = reasoning_ ? reasoning_->text : rules::with_values(script, trial_.params).source.text;
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    if (!candidate_.model.read_out) return text;
+    return text + candidate_.model.read_out(
+                      head.unquantized.value_or(head.graph), material_->data(), material_->learnable(),
+                      feature_names(candidate_.features.outputs[0], problem_.data.channels),
+                      problem_.data.labels);
   }
 
   Bytes input_of(Window window) const {
@@ -112,18 +151,11 @@ class TrialRun {
   bool fits(const Program& program, const std::vector<Bytes>& windows) {
     const Allowance allowance = problem_.allowance(candidate_.window.stride);
     Workload workload{.windows = windows, .cancel = stop_.get_token()};
-    (program.entries.size() > 1 ? workload.stream : workload.windows.emplace_back()) = input_of(windows_[0]);
+    (program.has(kPushEntry) ? workload.stream : workload.windows.emplace_back()) = input_of(windows_[0]);
     const Costing costing = cost_program(
         allowance, workshop_.device, for_device(program, allowance.ram_bytes, allowance.counts_state),
-        export_options(problem_.setup(), candidate_.window.stride), workload);
-    trial_.costs = costing.costs;
-    trial_.usage = costing.usage;
-    trial_.estimate_fits = costing.estimate_fits;
-    trial_.work += kMeasuringWork;
-    if (!costing.excess.empty()) return end(TrialState::infeasible, costing.excess);
-    if (!costing.fault.empty()) return end(TrialState::failed, costing.fault);
-    return !costing.differs_from_host ||
-           end(TrialState::failed, "the device's outputs differ from the host's");
+        export_options(problem_.setup(), program, candidate_.window.stride), workload);
+    return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
   double epoch_work(size_t rows) const {
@@ -158,7 +190,7 @@ class TrialRun {
       supervision.passes_rung = [&](const Graph& head) {
         const size_t rung = fit.rung_scores.size();
         fit.rung_scores.push_back(
-            score_of(material_->float_outcomes(head, fold->scored), problem_.task.metric));
+            score_of(material_->float_outcomes(head, fold->scored), problem_.task.window_metric));
         return rung >= spec_.bars.size() || fit.rung_scores[rung] >= spec_.bars[rung].score;
       };
     }
@@ -174,8 +206,8 @@ class TrialRun {
     if (is_charted && problem_.data.kind != Kind::anomaly) {
       const Outcomes learned =
           material_->outcomes(fit.head.graph, even_sample(fold->training, kChartedRows), supervision.cancel);
-      fit.curves.training_score = score_of(learned, problem_.task.metric);
-      fit.curves.validation_score = score_of(fit.outcomes, problem_.task.metric);
+      fit.curves.training_score = score_of(learned, problem_.task.window_metric);
+      fit.curves.validation_score = score_of(fit.outcomes, problem_.task.window_metric);
     }
     fit.scoring_s = seconds_since(start) - fit.training_s;
   }
@@ -238,7 +270,7 @@ class TrialRun {
   }
 
   bool validate() {
-    const std::string& metric = problem_.task.metric;
+    const std::string& metric = problem_.task.window_metric;
     Outcomes in_float;
     double deficit = 0;
     for (size_t fold = 0; fold < folds_.size(); ++fold) {
@@ -261,7 +293,7 @@ class TrialRun {
     return true;
   }
 
-  const Problem& problem_;
+  const WindowProblem& problem_;
   const TrialSpec& spec_;
   Workshop& workshop_;
   std::stop_source stop_;
@@ -274,23 +306,20 @@ class TrialRun {
   std::vector<Fit> fits_;
   std::vector<std::shared_ptr<Chore>> chores_;
   Outcomes pooled_;
+  std::optional<FittedReasoning> reasoning_;
 };
 
 }  // namespace
 
-// The seed is by the point and not the trial's number, which under a time limit depends on the order of
-// finishing.
-Candidate candidate_for(const Problem& problem, const Point& point) {
-  uint64_t seed = problem.task.search.strategy.seed;
-  for (const auto& [name, value] : point) seed = hash_text(name + "=" + to_string(value), seed);
-  return problem.recipe.build(point, seed);
+Candidate candidate_for(const WindowProblem& problem, const Point& point) {
+  return problem.recipe.build(point, problem.seed_for(point));
 }
 
-bool fits_untrained(const Problem& problem, const Point& point, Workshop& workshop) {
+bool fits_untrained(const WindowProblem& problem, const Point& point, Workshop& workshop) {
   return TrialRun(problem, {point}, workshop, {}).fits_untrained();
 }
 
-Evaluation evaluate(const Problem& problem, const TrialSpec& spec, Workshop& workshop,
+Evaluation evaluate(const WindowProblem& problem, const TrialSpec& spec, Workshop& workshop,
                     const std::stop_token& cancel) {
   return TrialRun(problem, spec, workshop, cancel).run();
 }

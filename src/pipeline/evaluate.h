@@ -1,58 +1,31 @@
 #pragma once
 
 #include "pipeline/chores.h"
-#include "pipeline/feature_cache.h"
+#include "pipeline/rule_finding.h"
 #include "target/device.h"
 
 namespace motesmith {
 
-// What a dear trial must reach at a rung of its first fit to go on.
-struct Bar {
-  double score = 0;
-  double usual_gain = 0;  // from there to the end, by which a stopped trial's score is projected
-};
-
-// With the problem, all that a trial's result depends on.
-struct TrialSpec {
-  Point point;
-  // Complete trials. The candidate stops once it is clearly behind one that is about as quick, or quicker.
-  std::vector<Trial> rivals;
-  std::vector<Bar> bars;  // for the first rungs
-  // Of all its fits. The point's epochs are cut to keep within it, unless the task sets them.
-  double most_work = 0;
-  std::optional<int> extends;  // such a trial trains for all its epochs
-  Reason reason;
-};
-
-// How long a trial's fits took, to plan a longer one by. It is not part of the result.
-struct Pace {
-  int fits = 0;
-  double epoch_s = 0;  // of the slowest fit's training
-  double other_s = 0;
-};
-
-struct Evaluation {
-  Trial trial;  // not yet numbered
-  std::optional<Artifact> artifact;
-  Pace pace;
-};
-
 // What trials share. It changes only the time that they take.
 struct Workshop {
+  Workshop(const WindowProblem& problem, Device* given)
+      : features(problem), shortlists(find_rules(problem, features)), device(given) {}
+
   FeatureCache features;
+  Shortlists shortlists;
   Device* device;
   Chores chores;
 };
 
 // The point's candidate, with the seed that its trial gives it.
-Candidate candidate_for(const Problem& problem, const Point& point);
+Candidate candidate_for(const WindowProblem& problem, const Point& point);
 
 // Whether the untrained program is within the limits.
-bool fits_untrained(const Problem& problem, const Point& point, Workshop& workshop);
+bool fits_untrained(const WindowProblem& problem, const Point& point, Workshop& workshop);
 
 // Measures the untrained program, validates it fold by fold, refits it on all the training windows, and
 // measures that. A bad candidate is a result; a broken tool, or `cancel`, throws.
-Evaluation evaluate(const Problem& problem, const TrialSpec& spec, Workshop& workshop,
+Evaluation evaluate(const WindowProblem& problem, const TrialSpec& spec, Workshop& workshop,
                     const std::stop_token& cancel);
 
 }  // namespace motesmith

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kMostKeptFloats = 24'000'000;
 constexpr int64_t kAugmentedFloats = 12'000'000;
 constexpr int kMostCopies = 16;
-constexpr int kFaultyVariant = -1;
+constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 // Sound has many samples for each feature, and would otherwise get one copy.
 constexpr int kAudioSamplesAFloat = 16;
 
@@ -60,12 +60,20 @@ Table FeatureCache::faulty(const Candidate& candidate, const std::vector<Window>
   return variant_table(candidate, windows, kFaultyVariant, cancel);
 }
 
+Table FeatureCache::streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
+                             const std::stop_token& cancel) {
+  candidate.features.outputs = {output};
+  return variant_table(candidate, windows, kStreamedVariant, cancel);
+}
+
 Table FeatureCache::variant_table(const Candidate& candidate, const std::vector<Window>& windows, int variant,
                                   const std::stop_token& cancel) {
   const Value& features = candidate.features.outputs.at(0);
   const std::vector<Value> parts = features->op->name == "concat" ? features->inputs : std::vector{features};
-  const uint64_t source =
-      variant <= 0 ? variant : hash_bytes(to_bytes(std::array{candidate.regimen.augmentation}), variant);
+  const uint64_t source = variant == kStreamedVariant ? hash_bytes(to_bytes(windows))
+                          : variant <= 0
+                              ? variant
+                              : hash_bytes(to_bytes(std::array{candidate.regimen.augmentation}), variant);
   std::vector<uint64_t> keys;
   std::vector<Table> tables;
   std::vector<Value> missing;
@@ -99,7 +107,8 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const std::
       augment(data, window, length, problem_.recipe.channels().triads, candidate.regimen.augmentation, random,
               readings.data());
     } else {
-      std::copy_n(data.row(data.segments[window.segment], window.offset), readings.size(), readings.begin());
+      const Segment& segment = (variant == kStreamedVariant ? data.streams : data.segments)[window.segment];
+      std::copy_n(data.row(segment, window.offset), readings.size(), readings.begin());
     }
     if (faults) faults->add(readings.data(), length, random);
     host.call(kRunEntry, program_input(readings, data.medium, problem_.recipe.count_scales()).data());

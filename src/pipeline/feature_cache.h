@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "pipeline/problem.h"
+#include "pipeline/window_problem.h"
 
 namespace motesmith {
 
@@ -14,7 +14,7 @@ using Table = std::shared_ptr<const std::vector<float>>;
 // What is kept changes only the time taken. Thread-safe.
 class FeatureCache {
  public:
-  explicit FeatureCache(const Problem& problem) : problem_(problem) {}
+  explicit FeatureCache(const WindowProblem& problem) : problem_(problem) {}
 
   // The windows as recorded, then augmented copies of them: as many as a fixed amount of memory and work
   // allows.
@@ -22,6 +22,10 @@ class FeatureCache {
                               const std::stop_token& cancel);
   // The windows, each with a made fault.
   Table faulty(const Candidate& candidate, const std::vector<Window>& windows, const std::stop_token& cancel);
+
+  // Any graph of the candidate's window, over windows of the data's streams.
+  Table streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
+                 const std::stop_token& cancel);
 
  private:
   struct Kept {
@@ -37,7 +41,7 @@ class FeatureCache {
   Table find(uint64_t key);
   void keep(uint64_t key, const Table& table);
 
-  const Problem& problem_;
+  const WindowProblem& problem_;
   std::mutex mutex_;
   std::map<uint64_t, Kept> kept_;
   size_t kept_floats_ = 0;

@@ -111,21 +111,6 @@ void ship(Head& head, const Candidate& candidate, const Graph& network, const Ta
   if (candidate.arithmetic == Arithmetic::fixed) head.graph = with_fixed_scaling(head.graph);
 }
 
-// An image's bytes go to the network's levels through one table, so that they never exist as floats.
-Graph without_pixel_floats(const Graph& graph) {
-  return rewrite(graph, [](const Value& old, std::vector<Value> inputs) {
-    Value node = with_inputs(old, std::move(inputs));
-    if (!is_op(node, {"quantize"})) return node;
-    Value source = node->inputs[0];
-    while (source->op->is_view) source = source->inputs[0];
-    if (!is_op(source, {"dequantize"}) || !is_op(source->inputs[0], {"lookup"})) return node;
-    const Value& pixels = source->inputs[0];
-    const Value table = ops::quantize(ops::dequantize(pixels->inputs[1]), node->type.quantization);
-    const Value levels = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});
-    return ops::reshape(levels, node->type.shape);
-  });
-}
-
 }  // namespace
 
 Head fit_head(const Candidate& candidate, LabelledRows data, const Truths& truths, std::span<const int> rows,
@@ -171,22 +156,28 @@ Graph untrained_head(const Candidate& candidate) {
   return head.graph;
 }
 
-Program whole_program(const Candidate& candidate, const Graph& head, std::optional<float> threshold) {
+Graph with_threshold(Kind kind, Graph head, std::optional<float> threshold) {
+  if (!threshold) return head;
+  Value& output = head.outputs[0];
+  output =
+      named(kind == Kind::anomaly ? ops::scaled(output, 1 / std::max(*threshold, kLeastThreshold))
+                                  : ops::concat({output, ops::constant(Tensor::of<float>({*threshold}))}),
+            "threshold");
+  return head;
+}
+
+Program whole_program(const Candidate& candidate, const Graph& head, const rules::Reasoning* reasoning) {
   const Graph& features = candidate.features;
   // Training needs raw counts as floats, but fixed-point scaling gives the same levels without them.
   const auto reads_floats = [](const Value& node) { return is_op(node, {"standardize"}); };
   const bool reads_counts =
       is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
   Graph graph = chain(reads_counts ? Graph{features.inputs, features.inputs} : features, head);
-  Value& output = graph.outputs[0];
-  if (threshold) {
-    output = named(candidate.kind == Kind::anomaly
-                       ? ops::scaled(output, 1 / std::max(*threshold, kLeastThreshold))
-                       : ops::concat({output, ops::constant(Tensor::of<float>({*threshold}))}),
-                   "threshold");
-  }
   if (features.inputs[0]->type.element == Element::u8) return {{{kRunEntry, without_pixel_floats(graph)}}};
-  return with_streaming(graph, candidate.window.stride);
+  if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
+  Program program = with_streaming(graph, candidate.window.stride);
+  if (reasoning) program.entries.push_back({kFollowEntry, reasoning->follow});
+  return program;
 }
 
 }  // namespace motesmith

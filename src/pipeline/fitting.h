@@ -23,8 +23,11 @@ Head fit_head(const Candidate& candidate, LabelledRows data, const Truths& truth
 // decides the size, no more.
 Graph untrained_head(const Candidate& candidate);
 
-// From a window to the outputs. An anomaly score is divided by the threshold, and a classifier gives it as
+// An anomaly score is divided by the threshold, and a classifier gives it as
 // one more output, which is then the largest where no class is as probable.
-Program whole_program(const Candidate& candidate, const Graph& head, std::optional<float> threshold);
+Graph with_threshold(Kind kind, Graph head, std::optional<float> threshold);
+// With a stream, unless it reads images, and in that any reasoning.
+Program whole_program(const Candidate& candidate, const Graph& head,
+                      const rules::Reasoning* reasoning = nullptr);
 
 }  // namespace motesmith

@@ -7,7 +7,7 @@ constexpr size_t kFewWindows = 3000, kEnoughHeldOut = 500;
 
 }  // namespace
 
-std::vector<Fold> validation_folds(const Problem& problem, const Material& material) {
+std::vector<Fold> validation_folds(const WindowProblem& problem, const Material& material) {
   const std::vector<int>& rows = material.learnable();
   std::vector<Window> windows;
   windows.reserve(rows.size());

@@ -12,6 +12,6 @@ struct Fold {
 
 // Few windows get five folds, and many three. Sound and images are dear to train on, so of their five, only
 // as many run as give enough held-out windows.
-std::vector<Fold> validation_folds(const Problem& problem, const Material& material);
+std::vector<Fold> validation_folds(const WindowProblem& problem, const Material& material);
 
 }  // namespace motesmith

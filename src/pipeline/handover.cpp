@@ -15,10 +15,11 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   const Graph& whole = shipment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 || setup.kind != Kind::classify || setup.answers_unknown) {
+  if (network.size() < 2 || setup.kind != Kind::classify || setup.answers_unknown ||
+      shipment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
-        "this form is only for a classifier that is an int8 network, and has no \"unknown\" answer",
+        "this form is only for a classifier that is an int8 network, with no rules and no \"unknown\" answer",
         "Export it as C, or choose another trial.");
   }
   // The logits, under the softmax, must be the network's own.
@@ -35,7 +36,7 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   Program steps = shipment.trained;
   steps.entries.at(0).graph = {whole.inputs, {network.front()}};
   const Program front = for_device(steps, setup.ram_limit_bytes, setup.counts_state);
-  ExportOptions options = export_options(setup, shipment.window.stride);
+  ExportOptions options = export_options(setup, front, shipment.window.stride);
   options.name = name;
   options.self_test_windows = shipment.sample_windows;
   options.notes = {

@@ -13,7 +13,19 @@ constexpr double kFeatureWorkWeight = 20;
 
 }  // namespace
 
-Material::Material(const Problem& problem, const Candidate& candidate, std::vector<Window> windows,
+std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
+                            const std::stop_token& cancel) {
+  Interpreter host(compile(head));
+  std::vector<float> outputs;
+  for (const int row : rows) {
+    throw_if_cancelled(cancel);
+    host.call(kRunEntry, data.row(row));
+    std::ranges::copy(host.floats(), std::back_inserter(outputs));
+  }
+  return outputs;
+}
+
+Material::Material(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
                    FeatureCache& features, bool makes_faults, const std::stop_token& cancel)
     : kind_(candidate.kind),
       windows_(std::move(windows)),
@@ -44,16 +56,7 @@ Outcomes Material::run_on(std::span<const int> rows, const Runner& run) const {
 
 Outcomes Material::outcomes(const Graph& head, std::span<const int> rows,
                             const std::stop_token& cancel) const {
-  Interpreter host(compile(head));
-  return run_on(rows, [&](const LabelledRows& data) {
-    std::vector<float> outputs;
-    for (const int row : rows) {
-      throw_if_cancelled(cancel);
-      host.call(kRunEntry, data.row(row));
-      std::ranges::copy(host.floats(), std::back_inserter(outputs));
-    }
-    return outputs;
-  });
+  return run_on(rows, [&](const LabelledRows& data) { return run_head(head, data, rows, cancel); });
 }
 
 Outcomes Material::float_outcomes(const Graph& head, std::span<const int> rows) const {

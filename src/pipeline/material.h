@@ -5,11 +5,15 @@
 
 namespace motesmith {
 
+// A head's outputs for each of `rows`, by the device's kernels.
+std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
+                            const std::stop_token& cancel);
+
 // Some windows as a candidate's front end gives them, to fit heads on and to score them. Thread-safe.
 class Material {
  public:
   // With `makes_faults`, each window is also scored with a simulated fault.
-  Material(const Problem& problem, const Candidate& candidate, std::vector<Window> windows,
+  Material(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
            FeatureCache& features, bool makes_faults, const std::stop_token& cancel);
 
   const std::vector<Window>& windows() const { return windows_; }

@@ -8,8 +8,9 @@
 #include "compile/interpreter.h"
 #include "data/load.h"
 #include "data/sources.h"
-#include "pipeline/problem.h"
+#include "pipeline/rule_events.h"
 #include "pipeline/scoring.h"
+#include "pipeline/window_problem.h"
 #include "task/reading.h"
 
 namespace motesmith {
@@ -34,7 +35,8 @@ Runner host_runner(const Shipment& shipment) {
 
 Runner emulator_runner(const Setup& setup, const Shipment& shipment) {
   const std::shared_ptr<Device> device = open_emulator(load_board(setup.board), fs::temp_directory_path());
-  return [device, sources = export_c(shipment.program, export_options(setup, shipment.window.stride))](
+  return [device, sources = export_c(shipment.program,
+                                     export_options(setup, shipment.program, shipment.window.stride))](
              const std::vector<Bytes>& windows) {
     const Measurement measured = device->measure(sources, {.windows = windows});
     if (measured.outcome != Outcome::ran)
@@ -45,21 +47,13 @@ Runner emulator_runner(const Setup& setup, const Shipment& shipment) {
 
 }  // namespace
 
-std::vector<Prediction> predict_files(const Setup& setup, const Shipment& shipment,
-                                      const std::vector<fs::path>& files, bool on_emulator,
-                                      std::vector<std::string>& warnings) {
-  const Runner run = on_emulator ? emulator_runner(setup, shipment) : host_runner(shipment);
-  std::vector<Prediction> predictions;
-  std::vector<Bytes> waiting;
-  const auto run_waiting = [&] {
-    auto prediction = predictions.end() - std::ssize(waiting);
-    for (const Bytes& output : run(std::exchange(waiting, {}))) {
-      prediction->outputs = from_bytes<float>(output);
-      if (setup.kind != Kind::regress)
-        prediction->label = setup.labels.at(answer_of(setup.kind, prediction->outputs));
-      ++prediction;
-    }
-  };
+Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
+                          bool on_emulator, bool explains) {
+  const bool streams = shipment.program.has(kFollowEntry);
+  Runner run;
+  if (!streams) run = on_emulator ? emulator_runner(setup, shipment) : host_runner(shipment);
+  const auto rules = streams ? std::make_unique<RuleEvents>(setup, shipment, on_emulator, explains) : nullptr;
+  Predictions found;
   const DataOptions reading = reading_from_toml(setup.reading);
   std::set<fs::path> joined;
   for (const fs::path& file : files) {
@@ -68,7 +62,7 @@ std::vector<Prediction> predict_files(const Setup& setup, const Shipment& shipme
     for (const auto& partner : find_partners(file, reading))
       joined.insert(fs::weakly_canonical(partner.path));
     check_count_range(data, setup.count_scales);
-    warnings.insert(warnings.end(), data.warnings.begin(), data.warnings.end());
+    found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
     const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);
     if (windows.empty()) {
       throw InputError(
@@ -76,16 +70,35 @@ std::vector<Prediction> predict_files(const Setup& setup, const Shipment& shipme
           fmt::format("it has no unbroken run of {} samples, the model's window", shipment.window.length),
           "Give a longer recording.");
     }
+    const size_t first = found.windows.size();
     for (const Window& window : windows) {
       const Segment& segment = data.segments[window.segment];
-      predictions.push_back({file.string(), segment.first_row + window.offset});
-      if (setup.rate_hz > 0) predictions.back().start_s = segment.start_s + window.offset / setup.rate_hz;
-      waiting.push_back(program_input(data, window, shipment.window.length, setup.count_scales));
-      if (waiting.size() == kWindowsAtOnce) run_waiting();
+      Prediction& prediction =
+          found.windows.emplace_back(Prediction{file.string(), segment.first_row + window.offset});
+      if (setup.rate_hz > 0) prediction.start_s = segment.start_s + window.offset / setup.rate_hz;
+    }
+    for (size_t at = 0, end = 0; at < windows.size(); at = end) {
+      end = streams ? std::ranges::upper_bound(windows, windows[at].segment, {}, &Window::segment) -
+                          windows.begin()
+                    : std::min(at + kWindowsAtOnce, windows.size());
+      const std::span<Prediction> part = std::span(found.windows).subspan(first + at, end - at);
+      if (streams) {
+        const Segment& segment = data.segments[windows[at].segment];
+        rules->run(program_input(data, segment, 0, segment.rows, setup.count_scales), part, found.events);
+        continue;
+      }
+      std::vector<Bytes> inputs;
+      for (size_t i = at; i < end; ++i)
+        inputs.push_back(program_input(data, windows[i], shipment.window.length, setup.count_scales));
+      const std::vector<Bytes> outputs = run(inputs);
+      for (size_t i = 0; i < part.size(); ++i) part[i].outputs = from_bytes<float>(outputs[i]);
     }
   }
-  if (!waiting.empty()) run_waiting();
-  return predictions;
+  for (Prediction& prediction : found.windows) {
+    if (setup.kind != Kind::regress)
+      prediction.label = setup.labels.at(answer_of(setup.kind, prediction.outputs));
+  }
+  return found;
 }
 
 }  // namespace motesmith

@@ -10,12 +10,26 @@ struct Prediction {
   std::optional<double> start_s;     // none without a sample rate
   std::optional<std::string> label;  // none for a regression
   std::vector<float> outputs;
+  std::vector<float> rules;  // as in rule_outputs
+};
+
+// A spell in which an output of the rules is true.
+struct TimedEvent {
+  std::string file, name;
+  int row = 0;                           // the number of the recording's rows that had come by then
+  std::optional<double> start_s, end_s;  // it has no end if the stream ends first
+  std::vector<std::pair<std::string, std::string>> reasons;  // each part of the rule, and how it stood
+};
+
+struct Predictions {
+  std::vector<Prediction> windows;
+  std::vector<TimedEvent> events;
+  std::vector<std::string> warnings;
 };
 
 // A prediction for each window of each file, cut as in training. Files that hold one recording's sensors
 // count once.
-std::vector<Prediction> predict_files(const Setup& setup, const Shipment& shipment,
-                                      const std::vector<fs::path>& files, bool on_emulator,
-                                      std::vector<std::string>& warnings);
+Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
+                          bool on_emulator, bool explains);
 
 }  // namespace motesmith

@@ -1,33 +1,49 @@
 #pragma once
 
+#include "pipeline/campaign.h"
 #include "pipeline/costing.h"
-#include "recipes/feature_recipe.h"
+#include "pipeline/shipping.h"
+#include "task/task.h"
 
 namespace motesmith {
+
+// A winner's results on the host, and what the device must then answer alike.
+struct Examination {
+  Verdict verdict;
+  Workload workload;
+};
 
 // A task with its data and board loaded: everything but the point that a trial depends on.
 struct Problem {
   explicit Problem(Task given);
+  Problem(const Problem&) = delete;
+  Problem& operator=(const Problem&) = delete;
+  virtual ~Problem() = default;
 
-  Setup setup() const;
-  // With no limit on latency in the task, the stride is the limit, so that the program keeps up.
-  Allowance allowance(int stride) const;
+  virtual Setup setup() const = 0;
+  virtual std::vector<std::string> warnings() const = 0;
+  virtual Allowance allowance_at(const Point& point) const = 0;
+  // Its space, its starts and how a trial runs. `device` is null where costs are estimated.
+  virtual Campaign campaign(Device* device, int jobs) const = 0;
+  // How often testing runs the program on the host.
+  virtual size_t test_runs() const = 0;
+  // On the test data. The workload has about `device_runs` results.
+  virtual Examination examine(const Shipment& shipment, int64_t device_runs) const = 0;
+
+  // By the point and not the trial's number, which under a time limit depends on the order of finishing.
+  uint64_t seed_for(const Point& point) const;
 
   Task task;
   Board board;
   int64_t ram_limit_bytes, flash_limit_bytes;
-  Dataset data;
-  std::vector<WindowShape> shapes;
-  bool makes_faults;  // to validate on, since an anomaly task has none on its training side
-  FeatureRecipe recipe;
   Goal goal;
+
+ protected:
+  // With no limit on latency in the task, the time between results is the limit, so that the program keeps
+  // up.
+  Allowance allowance_for(double period_s, bool counts_state) const;
+  // What every kind has.
+  Setup common_setup(uint64_t data_hash, bool counts_state) const;
 };
-
-// Throws an InputError if a reading is no 16-bit count at these scales.
-void check_count_range(const Dataset& data, std::span<const float> scales);
-
-// Readings as the program takes them: floats, an image's bytes, or with scales the nearest 16-bit counts.
-Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales);
-Bytes program_input(const Dataset& data, Window window, int length, std::span<const float> count_scales);
 
 }  // namespace motesmith

@@ -51,12 +51,14 @@ Goal program_goal(const Task& task, const Allowance& allowance) {
   Goal goal = task.goal.value_or(usual_goal(task, limits));
   const bool has_one_aim = std::ranges::count(goal.aims, true, &Aim::is_on_front) == 1;
   if (has_one_aim) widen_front(goal);
+  std::vector<std::string> known{kScore, "ram", "flash", "latency", "energy"};
+  if (!task.data.events_file.empty()) known.insert(known.end(), {kEventMetric, kDelay, kFalseAlarmRate});
+  if (task.data.kind == Kind::track) known.insert(known.end(), {"mota", "idf1"});
   for (Aim& aim : goal.aims) {
     const bool is_cost = std::ranges::count(kCostNames, aim.name) > 0, is_limited = limits.contains(aim.name);
-    if (!is_cost && aim.name != kScore && task.command.empty()) {
+    if (std::ranges::count(known, aim.name) == 0 && task.command.empty()) {
       throw InputError(task.aims_place, aim.name + " is not the score or a cost",
-                       suggest(aim.name, {kScore, "ram", "flash", "latency", "energy"}) +
-                           " A measure of your own needs objective.command.");
+                       suggest(aim.name, known) + " A measure of your own needs objective.command.");
     }
     if (is_cost && !is_limited && aim.per == 0 && !has_one_aim && goal.method != Goal::Method::pareto) {
       throw InputError(task.aims_place, aim.name + " has no limit, so its weight has no scale",

@@ -48,12 +48,20 @@ Estimate estimate_costs(const Program& program, const Board& board) {
     // What comes before the scaling is not learned.
     costs.parameter_bytes = (layer.name == "scaling" ? 0 : costs.parameter_bytes) + layer.constant_bytes;
   }
+  std::vector<Step> steps = run.steps;
+  std::vector<Value> nodes = schedule(program.entry(kRunEntry).graph);
+  if (program.has(kFollowEntry)) {
+    const Routine& follow = executable.routine(kFollowEntry);
+    std::ranges::copy(follow.steps, std::back_inserter(steps));
+    std::ranges::copy(schedule(program.entry(kFollowEntry).graph), std::back_inserter(nodes));
+    for (const LayerCost& layer : layer_costs(follow, {})) costs.flash_bytes += layer.constant_bytes;
+  }
   std::set<std::string_view> kernels;
-  for (const Step& step : run.steps) {
+  for (const Step& step : steps) {
     if (const auto* call = std::get_if<Call>(&step.action))
       costs.flash_bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
   }
-  for (const Value& node : schedule(program.entry(kRunEntry).graph)) {
+  for (const Value& node : nodes) {
     if (node->inputs.empty() || node->op->is_view) continue;
     const auto [work, value, row] = rates_for(*node, board);
     auto cycles = static_cast<int64_t>(kCallCycles + work * static_cast<double>(work_of(*node)) +

@@ -95,21 +95,37 @@ std::vector<Rows> blocks_of(const Dataset& data, std::span<const Window> windows
 
 void add_figure(std::map<std::string, Figure>& figures, const std::string& metric, const Outcomes& outcomes,
                 const std::vector<Rows>& blocks) {
-  const double value = score_of(outcomes, metric);
-  if (std::isnan(value)) return;
-  Random random(0);
-  std::vector<double> draws{value};
-  for (int draw = 1; draw < kResamples; ++draw) {
+  figures.merge(resampled(blocks.size(), [&](std::span<const int> chosen) {
     Rows rows;
-    for (size_t i = 0; i < blocks.size(); ++i)
-      std::ranges::copy(blocks[random.below(blocks.size())], std::back_inserter(rows));
-    if (const double drawn = metric_on(outcomes, rows, metric); !std::isnan(drawn)) draws.push_back(drawn);
-  }
-  std::ranges::sort(draws);
-  figures[metric] = {value, draws[draws.size() / 40], draws[draws.size() - 1 - draws.size() / 40]};
+    for (const int block : chosen) std::ranges::copy(blocks[block], std::back_inserter(rows));
+    return Measures{{metric, metric_on(outcomes, rows, metric)}};
+  }));
 }
 
 }  // namespace
+
+std::map<std::string, Figure> resampled(size_t blocks,
+                                        const std::function<Measures(std::span<const int>)>& measure) {
+  std::vector<int> chosen(blocks);
+  std::iota(chosen.begin(), chosen.end(), 0);
+  const Measures whole = measure(chosen);
+  std::map<std::string, std::vector<double>> draws;
+  Random random(0);
+  for (int draw = 0; draw < kResamples; ++draw) {
+    for (const auto& [name, value] : measure(chosen)) {
+      if (!std::isnan(value)) draws[name].push_back(value);
+    }
+    for (int& block : chosen) block = random.below(blocks);
+  }
+  std::map<std::string, Figure> figures;
+  for (const auto& [name, value] : whole) {
+    if (std::isnan(value)) continue;
+    std::vector<double>& sorted = draws.at(name);
+    std::ranges::sort(sorted);
+    figures[name] = {value, sorted[sorted.size() / 40], sorted[sorted.size() - 1 - sorted.size() / 40]};
+  }
+  return figures;
+}
 
 Truths truths_of(const Dataset& data, std::span<const Window> windows, int length) {
   Truths truths;

@@ -35,6 +35,10 @@ int answer_of(Kind kind, std::span<const float> outputs);
 // Of accuracy, balanced_accuracy, auc, r2, rmse or mae. NaN where the windows leave it undefined.
 double score_of(const Outcomes& outcomes, const std::string& metric);
 
+// What `measure` gives for all the blocks, but for NaNs, with intervals from drawing as many again at random.
+std::map<std::string, Figure> resampled(size_t blocks,
+                                        const std::function<Measures(std::span<const int>)>& measure);
+
 // Each of the kind's metrics that is defined. Neighbouring windows are alike, so intervals come from
 // resampling whole groups or recordings, unless there are too few.
 std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,

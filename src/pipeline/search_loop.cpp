@@ -4,10 +4,11 @@
 #include <cmath>
 
 #include "base/process.h"
-#include "pipeline/budget.h"
 #include "pipeline/conclude.h"
 #include "pipeline/shipping.h"
+#include "pipeline/tracking_problem.h"
 #include "pipeline/user_command.h"
+#include "pipeline/window_problem.h"
 #include "study/run_lock.h"
 
 namespace motesmith {
@@ -28,27 +29,23 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   if (!trial.costs) return std::nullopt;
   trial.costs->latency_s = problem.board.seconds(trial.costs->cycles);
   trial.costs->energy_uj = problem.board.microjoules(trial.costs->cycles);
-  const WindowShape& window =
-      *std::ranges::find(problem.shapes, integer_at(trial.params, "data.window"), &WindowShape::length);
-  trial.usage = usage_of(problem.allowance(window.stride), *trial.costs);
+  trial.usage = usage_of(problem.allowance_at(trial.params), *trial.costs);
   apply_limits(problem.goal, trial);
   // One that was turned away there, and fits here, was no failure.
   const bool fits = worst_usage(trial.usage) <= 1;
   return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
 }
 
-Campaign campaign_for(const Problem& problem, Workshop& workshop) {
+Campaign campaign_for(const Problem& problem, Device* device) {
   const Task& task = problem.task;
-  Campaign campaign{task.search, problem.goal, problem.recipe.space()};
-  campaign.jobs = task.search.jobs.value_or(available_cores());
-  campaign.most_work = trial_work_limit(problem, campaign.jobs);
-  campaign.starts = fitted_starts(problem, campaign.most_work);
-  campaign.has_finals = problem.goal.weighs(kScore) && !task.overrides.contains("training.epochs");
-  campaign.fits = [&](const Point& point) {
-    return seems_to_fit(problem, candidate_for(problem, point)) && fits_untrained(problem, point, workshop);
-  };
-  campaign.evaluate = [&](const TrialSpec& spec, const std::stop_token& cancel) {
-    Evaluation evaluation = evaluate(problem, spec, workshop, cancel);
+  const int jobs = task.search.jobs.value_or(available_cores());
+  Campaign campaign = problem.campaign(device, jobs);
+  campaign.settings = task.search;
+  campaign.goal = problem.goal;
+  campaign.jobs = jobs;
+  campaign.evaluate = [&, evaluate = campaign.evaluate](const TrialSpec& spec,
+                                                        const std::stop_token& cancel) {
+    Evaluation evaluation = evaluate(spec, cancel);
     Trial& trial = evaluation.trial;
     if (trial.score && !task.command.empty())
       add_own_measures({.argv = task.command, .folder = task.folder, .cancel = cancel}, problem.goal, trial);
@@ -56,9 +53,7 @@ Campaign campaign_for(const Problem& problem, Workshop& workshop) {
     if (trial.state != TrialState::complete) evaluation.artifact.reset();
     return evaluation;
   };
-  campaign.help = [&] { workshop.chores.help(); };
-  const auto test_windows =
-      static_cast<double>(cut_windows(problem.data, problem.shapes[0], Side::test).size());
+  const auto test_windows = static_cast<double>(problem.test_runs());
   campaign.ending_s = [&task, test_windows](const Trial& best) {
     const auto cycles = static_cast<double>(best.costs->cycles);
     return kWindingUpS + std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
@@ -68,20 +63,19 @@ Campaign campaign_for(const Problem& problem, Workshop& workshop) {
   return campaign;
 }
 
-bool run_candidates(const Problem& problem, Study& study, Device* device, Clock::time_point start,
-                    const SearchWatcher& watch) {
-  Workshop workshop{FeatureCache(problem), device};
-  return run_trials(campaign_for(problem, workshop), study, start, watch);
-}
-
 }  // namespace
+
+std::unique_ptr<Problem> load_problem(Task task) {
+  if (task.data.kind == Kind::track) return std::make_unique<TrackingProblem>(std::move(task));
+  return std::make_unique<WindowProblem>(std::move(task));
+}
 
 Searched run_search(const Problem& problem, const fs::path& run, Clock::time_point start,
                     const SearchWatcher& watch) {
   const RunLock lock(run);
   Study study = Study::resume(run, problem.setup());
   const std::unique_ptr<Device> device = device_for(problem.board);
-  const bool is_exhausted = run_candidates(problem, study, device.get(), start, watch);
+  const bool is_exhausted = run_trials(campaign_for(problem, device.get()), study, start, watch);
   const Results results = conclude(problem, study, device.get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
   return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted};

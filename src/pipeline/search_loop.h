@@ -1,10 +1,13 @@
 #pragma once
 
+#include "pipeline/problem.h"
 #include "pipeline/ranking.h"
 #include "pipeline/trial_loop.h"
 #include "target/qemu.h"
 
 namespace motesmith {
+
+std::unique_ptr<Problem> load_problem(Task task);
 
 struct Searched {
   Results results;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -49,14 +51,17 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
 Published export_trial(const Study& study, const Results& results, const Trial& trial, const fs::path& folder,
                        const std::string& name) {
   const Shipment shipment = load_shipment(study, trial.number);
-  ExportOptions options = export_options(results.setup, shipment.window.stride);
+  ExportOptions options = export_options(results.setup, shipment.program, shipment.window.stride);
   options.name = name;
   options.self_test_windows = shipment.sample_windows;
   options.notes = {fmt::format("Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params),
                                results.setup.metric, *trial.score,
                                results.setup.makes_faults ? ", against simulated faults" : ""),
                    cost_note(*trial.costs, results.setup.board_name)};
-  if (shipment.program.entries.size() == 1)
+  std::istringstream rules(trial.rules);
+  for (std::string line; std::getline(rules, line);)
+    options.notes.push_back("  " + line.substr(0, line.find('\r')));
+  if (!shipment.program.has(kPushEntry))
     options.notes.push_back(
         "The input is an image's bytes, row by row from the top left, with its channels interleaved.");
   return publish(shipment.program, options, results.setup.board, folder);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "base/text.h"
 #include "pipeline/user_command.h"
 #include "recipes/overrides.h"
@@ -11,8 +9,6 @@
 
 namespace motesmith {
 namespace {
-
-constexpr auto kIdleWait = std::chrono::milliseconds(2);
 
 Setup setup_of(const Tuning& tuning, const std::vector<std::string>& command) {
   Setup setup{.identity = {{"the command", join(command, " ")},
@@ -53,7 +49,7 @@ Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, 
     if (!settings.trials) trial.work = std::chrono::duration<double>(Clock::now() - begun).count();
     return Evaluation{trial};
   };
-  campaign.help = [] { std::this_thread::sleep_for(kIdleWait); };
+
   campaign.translate = [&](Trial trial) {
     trial.usage.clear();
     trial.work = 0;

@@ -159,8 +159,8 @@ void add_own_measures(Command command, const Goal& goal, Trial& trial) {
                                                 {"cycles", costs.cycles},
                                                 {"latency_ms", costs.latency_s * 1e3},
                                                 {"energy_uj", costs.energy_uj}});
-  trial.measures = printed.measures;
-  trial.measures.erase(kScore);
+  printed.measures.erase(kScore);
+  trial.measures.merge(printed.measures);
   if (printed.fault.empty()) printed.fault = missing_aim(goal, measures_of(trial));
   if (!printed.fault.empty())
     throw InputError(program, printed.fault, "Mend objective.command; the same search command then resumes.");

@@ -70,6 +70,14 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
 
 }  // namespace
 
+std::vector<std::string> output_names(const Task& task, const Dataset& data) {
+  if (data.kind == Kind::regress) return data.targets;
+  if (data.kind == Kind::anomaly) return {"anomaly_score"};
+  std::vector<std::string> labels = data.labels;
+  if (task.threshold_share) labels.emplace_back("unknown");
+  return labels;
+}
+
 FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes,
                              Arithmetic arithmetic)
     : kind_(task.data.kind),
@@ -80,7 +88,10 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
           data.rate_hz,
           data.image_width},
       outputs_(static_cast<int>(kind_ == Kind::regress ? data.targets.size() : data.labels.size())),
-      shapes_(std::move(shapes)) {
+      shapes_(std::move(shapes)),
+      rulebook_(task.rules, {output_names(task, data), kind_ == Kind::classify,
+                             data.medium == Medium::image ? std::vector<std::string>() : data.channels,
+                             nullptr, count_scales()}) {
   const std::vector<Setting> all = settings(task, data);
   for (const Setting& setting : all) usual_[setting.parameter.name] = usual_value(setting);
   space_.parameters = with_overrides(all, task.overrides);
@@ -109,6 +120,11 @@ std::vector<Setting> FeatureRecipe::settings(const Task& task, const Dataset& da
       "model.backbone", words({"cnn", "resnet", "dscnn"})));
   append(training_settings(task, data.medium,
                            static_cast<int>(cut_windows(data, shapes_.at(0), Side::train).size())));
+  append(rulebook_.settings());
+  if (task.rules.reasoner != Reasoner::rules) {
+    all.push_back(counted("model.reasoner_filters", {8, 12, 16, 24}, 12, 1, 128));
+    all.push_back(counted("model.reasoner_units", {16, 24, 32, 48, 64}, 24, 1, 512));
+  }
   return all;
 }
 
@@ -135,8 +151,16 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
   const WindowShape window =
       *std::ranges::find(shapes_, integer_at(point, "data.window"), &WindowShape::length);
   Graph features = front_end_.build(point, window.length);
-  Model model = build_model(point, features.outputs[0]->type, kind_, outputs_, derive_seed(seed, 0));
+  const double period_s = front_end_.rate_hz > 0 ? window.stride / front_end_.rate_hz : 0;
+  std::optional<rules::Translation> rules;
+  if (!rulebook_.script().statements.empty()) {
+    rules = rulebook_.translated(rulebook_.script(), point, features.inputs[0], period_s);
+    features.outputs[0] = with_rule_features(features.outputs[0], *rules);
+  }
+  Model model = build_model(point, features.outputs[0]->type, kind_, outputs_, derive_seed(seed, 0),
+                            rules ? &*rules : nullptr);
   Regimen regimen = regimen_of(point, kind_, front_end_.medium, derive_seed(seed, 1));
+  if (model.loss) regimen.options.learner.loss = model.loss;
   regimen.options.learner.projection = projection_of(model.pruning);
   return {kind_,
           window,
@@ -144,11 +168,17 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
           std::move(model),
           std::move(regimen),
           arithmetic(),
-          front_end_.medium != Medium::image};
+          front_end_.medium != Medium::image,
+          period_s};
 }
 
 std::string describe(const Point& point) try {
   const std::string& backbone = word_at(point, "model.backbone");
+  if (backbone == "detections")
+    return fmt::format("tracker of {} objects, on detections", integer_at(point, "model.max_tracks"));
+  if (backbone == "centernet")
+    return fmt::format("centernet of {} x {} filters, and a tracker", integer_at(point, "model.stacks"),
+                       integer_at(point, "model.filters"));
   const int window = integer_at(point, "data.window");
   const std::string& input = word_at(point, "model.input");
   if (point.contains("training.flip")) return fmt::format("{} on {} pixels", backbone, window);

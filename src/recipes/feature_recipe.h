@@ -2,6 +2,7 @@
 
 #include "models/model.h"
 #include "recipes/front_end.h"
+#include "recipes/rulebook.h"
 #include "recipes/training_settings.h"
 
 namespace motesmith {
@@ -15,6 +16,7 @@ struct Candidate {
   Regimen regimen;
   Arithmetic arithmetic;
   bool needs_scaling;
+  double period_s;  // of its results; 0 if unknown
 };
 
 // TinyNS's Symbolic-Neuro-Symbolic form: symbolic features, or the raw samples, then a model, then a
@@ -25,6 +27,7 @@ class FeatureRecipe {
                 Arithmetic arithmetic);
 
   const Space& space() const { return space_; }
+  const Rulebook& rulebook() const { return rulebook_; }
   // Valid points to try first, spread over the windows.
   std::vector<Point> starts() const;
   // For the parameters that the wish lacks.
@@ -43,9 +46,13 @@ class FeatureRecipe {
   FrontEnd front_end_;
   int outputs_;
   std::vector<WindowShape> shapes_;
+  Rulebook rulebook_;
   Space space_;
   Point usual_;
 };
+
+// The names of a program's outputs.
+std::vector<std::string> output_names(const Task& task, const Dataset& data);
 
 // In a few words: "cnn on 128 raw samples".
 std::string describe(const Point& point);

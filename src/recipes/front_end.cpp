@@ -1,5 +1,8 @@
 #include "recipes/front_end.h"
 
+#include "compile/interpreter.h"
+#include "compile/layer_values.h"
+
 #include <cmath>
 
 #include "ops/front_ends.h"
@@ -44,14 +47,27 @@ Value mel_input(const Value& window, const Point& point, double rate_hz) {
                "mfcc");
 }
 
-// Bytes of 0 to 255 become -2 to 2.
+}  // namespace
+
 Value pixel_values(const Value& image) {
   std::vector<int8_t> levels(256);
   for (int byte = 0; byte < 256; ++byte) levels[byte] = static_cast<int8_t>(byte - 128);
   return ops::dequantize(named(ops::lookup(image, Tensor::of(levels, {}, {{1.0F / 64}})), "pixels"));
 }
 
-}  // namespace
+Graph without_pixel_floats(const Graph& graph) {
+  return rewrite(graph, [](const Value& old, std::vector<Value> inputs) {
+    Value node = with_inputs(old, std::move(inputs));
+    if (!is_op(node, {"quantize"})) return node;
+    Value source = node->inputs[0];
+    while (source->op->is_view) source = source->inputs[0];
+    if (!is_op(source, {"dequantize"}) || !is_op(source->inputs[0], {"lookup"})) return node;
+    const Value& pixels = source->inputs[0];
+    const Value table = ops::quantize(ops::dequantize(pixels->inputs[1]), node->type.quantization);
+    const Value levels = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});
+    return ops::reshape(levels, node->type.shape);
+  });
+}
 
 std::vector<Setting> FrontEnd::settings(int shortest_window) const {
   if (medium == Medium::audio && shortest_window >= kFewestSpectrogramRows) return audio_settings();

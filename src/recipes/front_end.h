@@ -19,6 +19,11 @@ struct FrontEnd {
   Graph build(const Point& point, int window_rows) const;
 };
 
+// Bytes of 0 to 255 become -2 to 2.
+Value pixel_values(const Value& image);
+// An image's bytes go to an int8 network's levels through one table, so that they never exist as floats.
+Graph without_pixel_floats(const Graph& graph);
+
 // The forms of input that have a row for each frame and a column for each band.
 inline Choices spectral_inputs() { return words({"spectrogram", "log_mel", "mfcc"}); }
 

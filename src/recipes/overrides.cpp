@@ -10,13 +10,6 @@
 namespace motesmith {
 namespace {
 
-// Values that a domain is within another if they all are.
-std::vector<ParamValue> extremes(const Domain& domain) {
-  if (const auto* range = std::get_if<IntegerRange>(&domain)) return {range->low, range->high};
-  if (const auto* range = std::get_if<RealRange>(&domain)) return {range->low, range->high};
-  return std::get<Choices>(domain).values;
-}
-
 bool allows(const Domain& domain, const ParamValue& value) {
   if (const auto* choices = std::get_if<Choices>(&domain))
     return std::ranges::count(choices->values, value) > 0;
@@ -26,10 +19,6 @@ bool allows(const Domain& domain, const ParamValue& value) {
   if (!whole && !std::holds_alternative<double>(value)) return false;
   const double real = whole ? static_cast<double>(*whole) : std::get<double>(value);
   return real >= std::get<RealRange>(domain).low && real <= std::get<RealRange>(domain).high;
-}
-
-std::string literal(const ParamValue& value) {
-  return std::holds_alternative<std::string>(value) ? '"' + to_string(value) + '"' : to_string(value);
 }
 
 std::string remedy(const Domain& allowed) {
@@ -66,15 +55,6 @@ std::vector<Parameter> with_overrides(const std::vector<Setting>& settings,
     parameters[index].domain = given.domain;
   }
   return parameters;
-}
-
-std::string to_string(const Domain& domain) {
-  std::vector<std::string> values;
-  for (const ParamValue& value : extremes(domain)) values.push_back(literal(value));
-  if (std::holds_alternative<Choices>(domain)) return fmt::format("{{ choices = [{}] }}", join(values));
-  const auto* whole = std::get_if<IntegerRange>(&domain);
-  const bool log = whole ? whole->log : std::get<RealRange>(domain).log;
-  return fmt::format("{{ low = {}, high = {}{} }}", values[0], values[1], log ? ", log = true" : "");
 }
 
 }  // namespace motesmith

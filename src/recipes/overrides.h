@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/settings.h"
+#include "task/domain.h"
 #include "task/task.h"
 
 namespace motesmith {
@@ -9,8 +10,5 @@ namespace motesmith {
 // unknown name, or for a value that its setting does not allow.
 std::vector<Parameter> with_overrides(const std::vector<Setting>& settings,
                                       const std::map<std::string, Override>& overrides);
-
-// As a task file would have it.
-std::string to_string(const Domain& domain);
 
 }  // namespace motesmith

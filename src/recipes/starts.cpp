@@ -193,8 +193,12 @@ std::vector<Point> first_points(const Space& space, const Point& usual, Medium m
   for (const ParamValue& backbone : backbones) {
     const auto is_its = [&](const Point& point) { return point.at("model.backbone") == backbone; };
     // A task that names few backbones leaves time to try each on the samples too.
-    if (std::ranges::none_of(points, is_its) || backbones.size() <= 3)
+    if (backbone == ParamValue("fuzzy")) {
+      starts.add("fuzzy", "features", kBasic, "none",
+                 {{"training.learning_rate", 2e-2}, {"training.weight_decay", 0.0}});
+    } else if (std::ranges::none_of(points, is_its) || backbones.size() <= 3) {
       starts.add(std::get<std::string>(backbone), medium == Medium::audio ? "mfcc" : "raw", kInTime, "light");
+    }
   }
   return points;
 }

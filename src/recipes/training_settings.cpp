@@ -53,7 +53,7 @@ std::vector<Setting> training_settings(const Task& task, Medium medium, int trai
   settings.push_back({{"model.precision", words({"int8"})}, words({"int8", "float"})});
   if (classifies)
     settings.push_back(
-        {{"training.class_weights", Choices{{task.metric == "balanced_accuracy"}}}, booleans()});
+        {{"training.class_weights", Choices{{task.window_metric == "balanced_accuracy"}}}, booleans()});
   // A change that keeps a label may alter a target, or be the very anomaly that is sought.
   const Choices augments = words({"none", "light", "strong"});
   // Sound and images always gain from it in the end, though a short trial may not show that.
@@ -81,9 +81,9 @@ Regimen regimen_of(const Point& point, Kind kind, Medium medium, uint64_t seed) 
   options.epochs = integer_at(point, "training.epochs");
   options.schedule = named_at<Schedule>(point, "training.schedule", schedule_names());
   options.learner = {.batch_size = integer_at(point, "training.batch_size"),
-                     .loss = kind == Kind::classify  ? Loss::cross_entropy
-                             : kind == Kind::regress ? Loss::squared_error
-                                                     : Loss::own,
+                     .loss = kind == Kind::classify  ? cross_entropy_loss
+                             : kind == Kind::regress ? squared_error_loss
+                                                     : own_loss,
                      .optimiser = named_at<Optimiser>(point, "training.optimiser", optimiser_names()),
                      .weight_decay = real_at(point, "training.weight_decay"),
                      .seed = seed};

@@ -112,6 +112,7 @@ std::string html_report(const Results& results) {
   for (const CostAxis& axis : kAxes) plots += pareto_plot(results, axis) + "\n";
   TextTable settings;
   for (const auto& [name, value] : best.params) settings.push_back({name, to_string(value)});
+  for (const auto& [name, value] : best.tuned) settings.push_back({name, fmt::format("{:.4g}", value)});
 
   using namespace fmt::literals;
   return fmt::format(
@@ -124,7 +125,7 @@ std::string html_report(const Results& results) {
 {style}</style>
 <h1>{headline} on {board}</h1>
 <p class="lead">Trial {number}: {program}. Its C is in <code>export/</code>, beside this page.</p>
-{facts}<h2>What each cost buys</h2>
+{facts}{rules}<h2>What each cost buys</h2>
 <p>Validation {metric} of the trials: {counts}. The weakest fall below these plots.</p>
 <p class="legend"><i class="best"></i>best <i class="front"></i>Pareto front <i class="complete"></i>complete
 <i class="stopped"></i>stopped early, with its score projected</p>
@@ -133,7 +134,7 @@ std::string html_report(const Results& results) {
 <p>The {front_heading}: no other trial is as good as one of these in all of them at once.
 <code>motesmith export RUN --trial N --out DIR</code> writes any of them.</p>
 {front}{actions}{confusion}<h2>Costs by layer</h2>
-<p>Cycles are {source}, for the slowest test window. A step that features share counts toward the first of them.</p>
+<p>Cycles are {source}, for the slowest test window. A step that features share counts toward the first of them. Rules and trackers run after these.</p>
 {layers}<details><summary>The best trial's settings</summary>
 {settings}</details>
 <details><summary>Every trial</summary>
@@ -142,10 +143,14 @@ std::string html_report(const Results& results) {
 )",
       "style"_a = assets().at("src/report/report.css"), "program"_a = escaped(describe(best.params)),
       "board"_a = escaped(setup.board_name), "headline"_a = escaped(headline(setup, verdict)),
-      "number"_a = best.number, "facts"_a = table(facts_of_best(results), false),
-      "metric"_a = escaped(metric_name(setup.metric)), "counts"_a = state_counts(results.trials),
-      "plots"_a = plots, "front_heading"_a = escaped(front_heading(results)),
-      "actions"_a = tuning_actions(results.trials), "front"_a = table(trial_table(results.front), true),
+      "number"_a = best.number,
+      "rules"_a = best.rules.empty()
+                      ? ""
+                      : "<h2>Its rules</h2>\n<pre class=\"scroll\">" + escaped(best.rules) + "</pre>\n",
+      "facts"_a = table(facts_of_best(results), false), "metric"_a = escaped(metric_name(setup.metric)),
+      "counts"_a = state_counts(results.trials), "plots"_a = plots,
+      "front_heading"_a = escaped(front_heading(results)), "actions"_a = tuning_actions(results.trials),
+      "front"_a = table(trial_table(results.front), true),
       "confusion"_a = confusion_matrix(verdict.confusion, setup.labels),
       "source"_a = escaped(verdict.costs.source), "layers"_a = layer_table(verdict.layers),
       "settings"_a = table(settings, false), "trials"_a = table(trial_table(results.trials), true));

@@ -50,22 +50,34 @@ std::string metric_name(const std::string& metric) {
                                                  {"auc", "AUC"},
                                                  {"recording_auc", "AUC of recordings' mean scores"},
                                                  {"r2", "R²"},
+                                                 {"event_f1", "event F1"},
+                                                 {"delay_s", "seconds of delay"},
+                                                 {"false_alarms_per_hour", "false alarms an hour"},
+                                                 {"f1_against_rules", "event F1 against the rules"},
+                                                 {"mota", "MOTA"},
+                                                 {"idf1", "IDF1"},
+                                                 {"mota_idf1", "mean of MOTA and IDF1"},
                                                  {"rmse", "RMSE"},
                                                  {"mae", "mean absolute error"}};
+  if (metric.starts_with("f1 of ")) return "F1" + metric.substr(2);
   return names.contains(metric) ? names.at(metric) : metric;
 }
 
 std::string figure_text(const std::string& metric, double value) {
-  return metric == "rmse" || metric == "mae" ? fmt::format("{:.4g}", value) : percent(value);
+  const bool is_amount =
+      std::ranges::count(std::array{"rmse", "mae", "delay_s", "false_alarms_per_hour", "events"}, metric) > 0;
+  return is_amount ? fmt::format("{:.4g}", value) : percent(value);
 }
 
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name) {
   TextTable facts;
   for (const auto& [metric, figure] : figures) {
+    const bool has_interval = figure.low < figure.high && metric != "events";
+    const std::string interval = fmt::format(" (95% interval {} to {})", figure_text(metric, figure.low),
+                                             figure_text(metric, figure.high));
     facts.push_back(
-        {facts.empty() ? name : "",
-         fmt::format("{} {} (95% interval {} to {})", figure_text(metric, figure.value), metric_name(metric),
-                     figure_text(metric, figure.low), figure_text(metric, figure.high))});
+        {facts.empty() ? name : "", fmt::format("{} {}{}", figure_text(metric, figure.value),
+                                                metric_name(metric), has_interval ? interval : "")});
   }
   return facts;
 }
@@ -115,10 +127,12 @@ TextTable trial_table(const std::vector<Trial>& trials) {
   return without_empty_notes(table);
 }
 
-TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes) {
+TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes,
+                   bool counts_state) {
   const bool is_estimated = costs.source == "estimated";
   const std::string streaming =
       "; streaming keeps " + format_bytes(costs.state_bytes) + " more" +
+      (counts_state ? ", which counts toward the limit" : "") +
       (costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows");
   return {
       {"RAM", fmt::format("{} of {}, {}{}", format_bytes(costs.ram_bytes), format_bytes(ram_limit_bytes),
@@ -141,13 +155,23 @@ TextTable facts_of_best(const Results& results) {
                         : setup.answers_unknown ? " with no answer \"unknown\""
                                                 : "";
   const size_t folds = best.fold_scores.size();
-  TextTable facts{{"Validation", fmt::format("{} {}{}, over {} fold{}; the best of many, so a little high",
-                                             percent(*best.score), metric_name(setup.metric), proviso, folds,
-                                             folds == 1 ? "" : "s")}};
+  const std::string over = folds == 0 ? "" : fmt::format(", over {} fold{}", folds, folds == 1 ? "" : "s");
+  const char* runs = setup.kind == Kind::track ? "frames" : "windows";
+  TextTable facts{
+      {"Validation", fmt::format("{} {}{}{}; the best of many, so a little high", percent(*best.score),
+                                 metric_name(setup.metric), proviso, over)}};
+  const bool has_command = setup.identity.contains("objective.command");
+  for (const auto& [name, value] : best.measures) {
+    const bool is_ours = !has_command || metric_name(name) != name;
+    if (name != setup.metric)
+      facts.push_back({"", is_ours ? figure_text(name, value) + " " + metric_name(name)
+                                   : fmt::format("{} {}, from objective.command", to_string(value), name)});
+  }
   if (best.float_score)
     facts.push_back({"", fmt::format("{} in float, before quantisation", percent(*best.float_score))});
   if (const auto& verdict = results.verdict) {
-    facts.push_back({"Test", with_commas(verdict->windows) + " windows that the search never saw"});
+    facts.push_back(
+        {"Test", fmt::format("{} {} that the search never saw", with_commas(verdict->windows), runs)});
     std::ranges::copy(facts_of(verdict->figures, ""), std::back_inserter(facts));
     if (const std::string crossings = threshold_text(setup, verdict->confusion); !crossings.empty())
       facts.push_back({"Threshold", crossings});
@@ -157,17 +181,15 @@ TextTable facts_of_best(const Results& results) {
   facts.push_back({"Split", setup.split_method});
   if (!setup.goal.is_score_alone() || setup.goal.aims.at(0).limit)
     facts.push_back({"Objective", to_string(setup.goal)});
-  for (const auto& [name, value] : best.measures)
-    facts.push_back({name, to_string(value) + ", from objective.command"});
-  std::ranges::copy(facts_of(costs, setup.ram_limit_bytes, setup.flash_limit_bytes),
+
+  std::ranges::copy(facts_of(costs, setup.ram_limit_bytes, setup.flash_limit_bytes, setup.counts_state),
                     std::back_inserter(facts));
   if (setup.parameter_limit_bytes > 0)
     facts.push_back({"Parameters", format_bytes(costs.parameter_bytes) + " of " +
                                        format_bytes(setup.parameter_limit_bytes)});
   if (const auto& verdict = results.verdict; verdict && verdict->device_windows > 0) {
-    facts.push_back(
-        {"Device", fmt::format("{} {} equals the host bit for bit on {} test windows", costs.source,
-                               setup.board_name, with_commas(verdict->device_windows))});
+    facts.push_back({"Device", fmt::format("{} {} equals the host bit for bit on {} test {}", costs.source,
+                                           setup.board_name, with_commas(verdict->device_windows), runs)});
   }
   return facts;
 }

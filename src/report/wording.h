@@ -25,7 +25,8 @@ TextTable without_empty_notes(TextTable table);
 
 TextTable trial_table(const std::vector<Trial>& trials);
 // Rows of a name and a statement, with no heading.
-TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes);
+TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes,
+                   bool counts_state = false);
 // Likewise, with the name on the first.
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name);
 // Likewise. There must be a best trial.

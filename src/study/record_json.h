@@ -20,7 +20,8 @@ namespace motesmith {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::classify, "classify"},
                                     {Kind::anomaly, "anomaly"},
-                                    {Kind::regress, "regress"}})
+                                    {Kind::regress, "regress"},
+                                    {Kind::track, "track"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Goal::Method, {{Goal::Method::weights, "weights"},
                                             {Goal::Method::ideal, "ideal"},
                                             {Goal::Method::pareto, "pareto"}})
@@ -36,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, c
                                    source, parameter_bytes, has_room_to_stream)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
-                                   rung_scores, float_score, extends, measures, curves, reason)
+                                   rung_scores, float_score, extends, measures, curves, reason, tuned, rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_bytes, ram_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, windows, figures, confusion, costs, layers, device_windows,

@@ -59,9 +59,11 @@ struct Trial {
   std::vector<double> rung_scores;    // of the first fold's float network, part of the way through training
   bool estimate_fits = false;         // by the analytic proxies, for the program that `costs` are of
   std::optional<int> extends;         // the trial whose point this one trains for longer
-  Measures measures;                  // from the user's command
+  Measures measures;                  // of events, and from the user's command
   Curves curves;                      // only where the strategy reads them
   Reason reason;
+  Measures tuned;     // settings of the symbolic steps, which were chosen for this trial's network
+  std::string rules;  // as they run, with those settings; then what a fuzzy model learned
 };
 
 // What a complete trial leaves to be shipped.

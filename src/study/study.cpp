@@ -40,7 +40,10 @@ Trial trial_of(const Database::Row& row) {
               point_of(json_at(row, 3))};
   if (const auto* score = std::get_if<double>(&row[2])) trial.score = *score;
   if (std::holds_alternative<std::string>(row[4])) trial.costs = json_at(row, 4).get<Costs>();
-  json_at(row, 5).get_to(trial);
+  // Version 1 lacks these.
+  json record{{"tuned", json::object()}, {"rules", ""}};
+  record.update(json_at(row, 5));
+  record.get_to(trial);
   return trial;
 }
 
@@ -112,7 +115,7 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
     if (!study.has_tables()) {
       for (const char* table : kTables) database.query(table);
       database.query(fmt::format("PRAGMA application_id = {}", kApplicationId));
-      database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
+
     } else if (const std::string change = first_difference(study.setup().identity, setup.identity);
                !change.empty()) {
       if (!database.query("SELECT 1 FROM trials WHERE state <> 'infeasible'").empty()) {
@@ -122,6 +125,7 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
       for (const char* table : {"trials", "earlier_trials"})
         database.query(fmt::format("DELETE FROM {}", table));
     }
+    database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
     database.query("DELETE FROM setup");
     database.query("INSERT INTO setup VALUES (?)", {text_of(json(setup))});
   });

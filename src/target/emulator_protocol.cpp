@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlashCache, lines, line_bytes, ways)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlashTiming, wait_states, read_bytes, prefetch, code_cache, data_cache,
                                    shared_cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, input, run, reset, push, self_test, workspace_bytes, state_bytes,
-                                   window_bytes, sample_bytes, output_bytes)
+                                   window_bytes, sample_bytes, output_bytes, result_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image::Function, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, flash_origin, flash, statics_origin, static_bytes, start, halt,
                                    manifest, functions)

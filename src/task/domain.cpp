@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace motesmith {
 namespace {
@@ -49,6 +50,25 @@ Domain parse_range(const TomlTable& range) {
 }
 
 }  // namespace
+
+std::vector<ParamValue> extremes(const Domain& domain) {
+  if (const auto* range = std::get_if<IntegerRange>(&domain)) return {range->low, range->high};
+  if (const auto* range = std::get_if<RealRange>(&domain)) return {range->low, range->high};
+  return std::get<Choices>(domain).values;
+}
+
+std::string literal(const ParamValue& value) {
+  return std::holds_alternative<std::string>(value) ? '"' + to_string(value) + '"' : to_string(value);
+}
+
+std::string to_string(const Domain& domain) {
+  std::vector<std::string> values;
+  for (const ParamValue& value : extremes(domain)) values.push_back(literal(value));
+  if (std::holds_alternative<Choices>(domain)) return fmt::format("{{ choices = [{}] }}", join(values));
+  const auto* whole = std::get_if<IntegerRange>(&domain);
+  const bool log = whole ? whole->log : std::get<RealRange>(domain).log;
+  return fmt::format("{{ low = {}, high = {}{} }}", values[0], values[1], log ? ", log = true" : "");
+}
 
 ParamValue parse_value(const toml::node& node, const std::string& name) {
   if (node.is_boolean()) return node.as_boolean()->get();

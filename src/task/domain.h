@@ -13,4 +13,10 @@ Domain parse_domain(const toml::node& node, const std::string& name, bool may_ha
 
 ParamValue parse_value(const toml::node& node, const std::string& name);
 
+// As a task file would have them.
+std::string to_string(const Domain& domain);
+std::string literal(const ParamValue& value);
+// Values that a domain is within another if they all are.
+std::vector<ParamValue> extremes(const Domain& domain);
+
 }  // namespace motesmith

@@ -1,5 +1,7 @@
 #include "task/goal_table.h"
 
+#include "task/task.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,7 +22,11 @@ std::optional<double> cost_amount(const TomlTable& table, std::string_view key, 
 }
 
 Aim parse_aim(const TomlTable& aims, const std::string& name, GoalRules rules, Goal::Method method) {
-  Aim aim{.name = name, .maximises = name == kScore && rules.score_maximises, .per = 0};
+  Aim aim{.name = name,
+          .maximises = name == kScore
+                           ? rules.score_maximises
+                           : rules.has_costs && (name == kEventMetric || name == "mota" || name == "idf1"),
+          .per = 0};
   if (name == kScore && rules.has_costs) aim.ideal = 1;
   if (!aims.find(name)) return aim;
   if (!aims.find(name)->is_table()) {

@@ -20,17 +20,13 @@ constexpr double kUsualFalseAlarms = 0.01;
 Kind parse_kind(const TomlTable& top) {
   const std::string kind =
       top.one_of("kind", {"classify", "anomaly", "regress", "track", "odometry"}).value_or("classify");
-  if (kind == "track" || kind == "odometry") {
-    top.fail("kind", fmt::format("\"{}\" is not available in this version", kind),
-             R"(Use "classify", "anomaly" or "regress".)");
-  }
-  return kind == "anomaly" ? Kind::anomaly : kind == "regress" ? Kind::regress : Kind::classify;
-}
-
-void check_available(const TomlTable& top) {
-  for (const char* key : {"rules", "constraint"}) {
-    if (top.find(key)) top.fail(key, "not available in this version", "Remove the table.");
-  }
+  if (kind == "odometry")
+    top.fail("kind", "\"odometry\" is not available in this version",
+             R"(Use "classify", "anomaly", "regress" or "track".)");
+  return kind == "anomaly"   ? Kind::anomaly
+         : kind == "regress" ? Kind::regress
+         : kind == "track"   ? Kind::track
+                             : Kind::classify;
 }
 
 std::vector<double> parse_input_scale(const TomlTable& target) {
@@ -78,10 +74,14 @@ void parse_objective(const TomlTable& top, Task& task) {
   if (objective.find("method") || objective.find("aims")) task.goal = parse_goal(objective, {true, true});
   task.aims_place = objective.place("aims");
   task.command = parse_command(objective, "command");
-  const std::vector<std::string> metrics =
-      kind == Kind::classify ? std::vector<std::string>{"balanced_accuracy", "accuracy"}
-                             : std::vector<std::string>{kind == Kind::anomaly ? "auc" : "r2"};
+  const std::map<Kind, std::vector<std::string>> by_kind{{Kind::classify, {"balanced_accuracy", "accuracy"}},
+                                                         {Kind::anomaly, {"auc"}},
+                                                         {Kind::regress, {"r2"}},
+                                                         {Kind::track, {kTrackingMetric, "mota", "idf1"}}};
+  std::vector<std::string> metrics = by_kind.at(kind);
+  if (!task.data.events_file.empty()) metrics.insert(metrics.begin(), kEventMetric);
   task.metric = objective.one_of("metric", metrics).value_or(metrics[0]);
+  task.window_metric = task.metric == kEventMetric ? metrics[1] : task.metric;
   if (kind == Kind::anomaly) task.threshold_share = kUsualFalseAlarms;
   for (const auto& [key, owner] :
        {std::pair("unknown", Kind::classify), std::pair("false_alarms", Kind::anomaly)}) {
@@ -121,15 +121,16 @@ Task load_task(const fs::path& source) {
   check_version(document);
   const TomlTable top(document, "",
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",
-                       "model", "training", "rules", "constraint"});
+                       "model", "training", "rules", "functions", "constraint"});
   const Kind kind = parse_kind(top);
-  check_available(top);
+  if (top.find("constraint")) top.fail("constraint", "not available in this version", "Remove the table.");
 
   Task task{.data = parse_data_options(top, source.parent_path())};
   task.data.kind = kind;
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
   task.folder = source.parent_path();
+  task.rules = parse_rule_settings(top, source, task.data);
   parse_objective(top, task);
   for (const char* name : {"features", "model", "training"}) {
     const toml::node* node = top.find(name);

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "data/options.h"
 #include "search/goal.h"
+#include "task/rules_table.h"
 #include "task/search_table.h"
 
 namespace motesmith {
@@ -27,6 +28,9 @@ struct Override {
   std::string place;  // for errors
 };
 
+inline constexpr const char *kEventMetric = "event_f1", *kTrackingMetric = "mota_idf1";
+inline constexpr const char *kDelay = "delay_s", *kFalseAlarmRate = "false_alarms_per_hour";
+
 struct Task {
   DataOptions data;
   std::string board;  // a name, or the path of a board file; empty if not given
@@ -36,12 +40,15 @@ struct Task {
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU
   SearchSettings search;
   std::string metric = "balanced_accuracy";  // objective.metric; its default is the kind's
+  std::string window_metric = metric;        // the same, unless that is of events
   // objective.false_alarms or objective.unknown: the share of held-out windows that may cross the threshold.
   std::optional<double> threshold_share;
   std::optional<Goal> goal;  // if [objective] has a method or aims
   std::string aims_place;
   std::vector<std::string> command;  // objective.command, which gives the user's own measures
   fs::path folder;                   // the file's, where that runs
+  RuleSettings rules;
+
   // Every key of [features], [model] and [training], by its dotted name: "model.backbone".
   std::map<std::string, Override> overrides;
 };

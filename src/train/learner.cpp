@@ -5,6 +5,7 @@
 
 #include "ops/differentiate.h"
 #include "ops/ops.h"
+#include "ops/symbolic.h"
 #include "simd/gemm.h"
 #include "simd/vectors.h"
 #include "train/rows.h"
@@ -57,15 +58,34 @@ std::vector<Value> parameters_of(const Graph& graph) {
   return parameters;
 }
 
-Graph with_loss(const Graph& network, Loss loss) {
-  if (loss == Loss::own) return network;
+}  // namespace
+
+Graph cross_entropy_loss(const Graph& network) {
   const Value &output = network.outputs.at(0), target = ops::input("target", output->type);
-  return {{network.inputs.at(0), target},
-          {loss == Loss::cross_entropy ? ops::cross_entropy(output, target)
-                                       : ops::squared_error(output, target)}};
+  return {{network.inputs.at(0), target}, {ops::cross_entropy(output, target)}};
 }
 
-}  // namespace
+Graph squared_error_loss(const Graph& network) {
+  const Value &output = network.outputs.at(0), target = ops::input("target", output->type);
+  return {{network.inputs.at(0), target}, {ops::squared_error(output, target)}};
+}
+
+Value softplus(const Value& x) {
+  const Value size = ops::absolute(x), one = ops::constant(Tensor::of<float>({1}));
+  return ops::add(ops::scaled(ops::add(x, size), 0.5F),
+                  ops::logarithm(ops::add(ops::exponential(ops::scaled(size, -1)), one)));
+}
+
+Value total_of(const Value& x) {
+  const int count = x->type.count();
+  return ops::scaled(ops::mean(ops::reshape(x, {count, 1})), static_cast<float>(count));
+}
+
+Graph binary_loss(const Graph& network) {
+  const Value &logits = network.outputs.at(0), target = ops::input("target", logits->type);
+  return {{network.inputs.at(0), target},
+          {total_of(ops::subtract(softplus(logits), ops::multiply(logits, target)))}};
+}
 
 Learner::Learner(Graph network, const LearnerOptions& options)
     : network_(std::move(network)), options_(options), random_(options.seed) {
@@ -89,10 +109,10 @@ Learner::Learner(Graph network, const LearnerOptions& options)
 
 void Learner::build_plans(const std::vector<Value>& parameters) {
   Plan::Bindings bindings;
-  std::map<Value, float*> total_of;
+  std::map<Value, float*> totals;
   for (const auto& [parameter, values] : shown_) {
     bindings.parameters[parameter] = values.data();
-    total_of[parameter] = array(kGradients) + (values.data() - start_) % count_;
+    totals[parameter] = array(kGradients) + (values.data() - start_) % count_;
   }
 
   const std::vector<Value> derived = derived_weights(network_);
@@ -105,7 +125,7 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   const std::vector<Value> behind = schedule({{}, derived});
   std::erase_if(sources, [&](const Value& parameter) { return std::ranges::count(behind, parameter) == 0; });
   chain.outputs = differentiate(derived, seeds, sources);
-  for (const Value& source : sources) bindings.totals.push_back(total_of.at(source));
+  for (const Value& source : sources) bindings.totals.push_back(totals.at(source));
   chain_plan_ = std::make_unique<Plan>(chain, 1, bindings);
 
   std::map<Value, Value> stand_ins;
@@ -113,24 +133,26 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
     const Value& stand_in = stand_ins[derived[i]] =
         ops::parameter("", *ops::zeros(derived[i]->type.shape)->data);
     bindings.parameters[stand_in] = derive_plan_->output(i);
-    total_of[stand_in] =
+    totals[stand_in] =
         derived_gradients_.emplace_back(chain_plan_->input(i), derived[i]->type.count()).data();
   }
-  const Graph loss = with_loss(substitute(network_, stand_ins), options_.loss);
+  const Graph loss = options_.loss(substitute(network_, stand_ins));
+  if (loss.inputs.size() > 1) target_floats_ = loss.inputs[1]->type.count();
   bindings.totals.clear();
   loss_plan_ = std::make_unique<Plan>(loss, options_.batch_size, bindings);
   const std::vector<Value> used = parameters_of(loss);
-  for (const Value& parameter : used) bindings.totals.push_back(total_of.at(parameter));
+  for (const Value& parameter : used) bindings.totals.push_back(totals.at(parameter));
   const Graph gradients{loss.inputs,
                         differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, used)};
   gradient_plan_ = std::make_unique<Plan>(gradients, options_.batch_size, bindings);
 }
 
 void Learner::load(Plan& plan, std::span<const Example> examples) const {
-  const int inputs = network_.inputs[0]->type.count(), outputs = network_.outputs[0]->type.count();
+  const int inputs = network_.inputs[0]->type.count();
   for (size_t i = 0; i < examples.size(); ++i) {
     std::copy_n(examples[i].input, inputs, plan.input(0) + i * inputs);
-    if (options_.loss != Loss::own) std::copy_n(examples[i].target, outputs, plan.input(1) + i * outputs);
+    if (target_floats_ > 0)
+      std::copy_n(examples[i].target, target_floats_, plan.input(1) + i * target_floats_);
   }
 }
 

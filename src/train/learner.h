@@ -13,8 +13,20 @@ struct Example {
   const float* target;
 };
 
-// With `own`, the network's one output is its loss, and there are no targets.
-enum class Loss { cross_entropy, squared_error, own };
+// From a network to its loss on one example, as a graph of the network's input and of any target.
+using Loss = std::function<Graph(const Graph& network)>;
+Graph cross_entropy_loss(const Graph& network);
+Graph squared_error_loss(const Graph& network);
+// Each output is the logit of a yes or no of its own.
+Graph binary_loss(const Graph& network);
+// For a network whose one output is its loss.
+inline Graph own_loss(const Graph& network) { return network; }
+
+// log(1 + exp(x)), which is minus the logarithm of the logistic of -x.
+Value softplus(const Value& x);
+// Of all the values.
+Value total_of(const Value& x);
+
 enum class Optimiser { adam, amsgrad, sgd };
 
 // Changes the parameters that the network sees, by pruning or rounding them. Their gradients then move the
@@ -24,7 +36,7 @@ using Projection = std::function<void(const ParameterValues& parameters, double 
 
 struct LearnerOptions {
   int batch_size = 32;
-  Loss loss = Loss::cross_entropy;
+  Loss loss = cross_entropy_loss;
   Optimiser optimiser = Optimiser::adam;
   float weight_decay = 0;  // decoupled, as in AdamW
   uint64_t seed = 0;
@@ -34,7 +46,7 @@ struct LearnerOptions {
 // A network's parameters under an optimiser.
 class Learner {
  public:
-  // `network` has one input and one output.
+  // `network` has one input.
   Learner(Graph network, const LearnerOptions& options);
 
   void step(std::span<const Example> batch, float learning_rate, double progress = 1);
@@ -57,7 +69,7 @@ class Learner {
   Graph network_;
   LearnerOptions options_;
   Random random_;
-  int count_ = 0;
+  int count_ = 0, target_floats_ = 0;
   std::vector<float> memory_;
   float* start_ = nullptr;
   ParameterValues shown_;

@@ -55,6 +55,17 @@ std::vector<Example> mixed_examples(const LabelledRows& data, std::span<const in
 
 }  // namespace
 
+DrawnRows::DrawnRows(const TrainingOptions& options, int width, int target_width, int count)
+    : inputs(static_cast<size_t>(count) * width),
+      targets(static_cast<size_t>(count) * target_width),
+      data{width, {inputs.data()}, target_width, targets.data()} {
+  Random random(derive_seed(options.learner.seed, 1));
+  for (size_t row = 0; std::ssize(rows) < count; ++row) {
+    options.draw(random, &inputs[row * width], &targets[row * target_width]);
+    rows.push_back(static_cast<int>(row));
+  }
+}
+
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
               const TrainingOptions& options, const Supervision& supervision) {
   Random random(derive_seed(options.learner.seed, 0));
@@ -62,6 +73,7 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const std::vector<Example> watched = mixed_examples(data, supervision.watched);
   std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
 
+  std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
   Learner learner(network, options.learner);
   const auto so_far = [&] {
     if (!learner.is_finite()) throw Diverged();
@@ -80,6 +92,10 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
       throw_if_cancelled(supervision.cancel);
       const size_t first = index * rows.size() / batches, end = (index + 1) * rows.size() / batches;
       const std::span<Example> batch = std::span(examples).subspan(first, end - first);
+      for (size_t i = 0; options.draw && i < batch.size(); ++i) {
+        options.draw(random, &jittered[i * data.width], &drawn_targets[i * data.target_width]);
+        batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
+      }
       for (size_t i = 0; options.jitter != Jitter{} && i < batch.size(); ++i) {
         jitter(batch[i].input, network.inputs[0]->type.shape, options.jitter, random,
                &jittered[i * data.width]);

@@ -19,6 +19,19 @@ struct TrainingOptions {
   Schedule schedule = Schedule::trapezoid;
   LearnerOptions learner;
   Jitter jitter;
+  // If set, it makes each example afresh. The rows then only size an epoch, and settle the network.
+  std::function<void(Random& random, float* input, float* target)> draw;
+};
+
+// Some of the examples that `options.draw` makes.
+struct DrawnRows {
+  DrawnRows(const TrainingOptions& options, int width, int target_width, int count);
+  DrawnRows(const DrawnRows&) = delete;
+  DrawnRows& operator=(const DrawnRows&) = delete;
+
+  std::vector<float> inputs, targets;
+  LabelledRows data;
+  std::vector<int> rows;
 };
 
 // The shares of its steps after which a training may be given up.

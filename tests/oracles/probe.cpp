@@ -44,7 +44,7 @@ json training(const Point& point, const TensorType& type, const json& request) {
       build_model(point, type, Kind::classify, static_cast<int>(targets[0].size()), 1).network;
   const std::string optimiser = request.at("optimiser");
   Learner learner(network, {.batch_size = static_cast<int>(batch.size()),
-                            .loss = request.at("regresses") ? Loss::squared_error : Loss::cross_entropy,
+                            .loss = request.at("regresses") ? squared_error_loss : cross_entropy_loss,
                             .optimiser = optimiser == "sgd"       ? Optimiser::sgd
                                          : optimiser == "amsgrad" ? Optimiser::amsgrad
                                                                   : Optimiser::adam,

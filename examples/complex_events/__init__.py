@@ -1,0 +1,1 @@
+"""Streams spliced from HAPT, with events that span several activities."""

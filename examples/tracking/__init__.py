@@ -1,0 +1,1 @@
+"""MOT17 as detections, and as rendered video."""

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: 0BSD */
+#include "ms_math.h"
+#include "ms_tracking.h"
+
+/* A weak detection may be anything, so it must overlap more. */
+#define WEAK_OVERLAP 0.5f
+#define LAST_ID 16777215.0f
+
+typedef struct {
+  float *tracks, *taken;
+  const float *detections;
+  int32_t slots, count, width;
+  float low, high, overlap; /* of this round */
+  float most_missed;
+} round_t;
+
+static float shared_length(float centre, float size, float start, float length) {
+  const float first = centre - 0.5f * size, end = centre + 0.5f * size, other_end = start + length;
+  const float shared = (end < other_end ? end : other_end) - (first > start ? first : start);
+  return shared > 0.0f ? shared : 0.0f;
+}
+
+static float overlap_of(const float *place, const float *box, float right, float down) {
+  const float wide = shared_length(place[0] + right, place[2], box[0], box[2]);
+  if (wide == 0.0f) return 0.0f;
+  const float shared = wide * shared_length(place[1] + down, place[3], box[1], box[3]);
+  return ms_ratio(shared, place[2] * place[3] + box[2] * box[3] - shared);
+}
+
+static int is_open(const round_t *round, int32_t index) {
+  const float *box = round->detections + index * round->width;
+  return round->taken[index] == 0.0f && box[4] >= round->low && box[4] < round->high && box[4] > 0.0f &&
+         box[2] > 0.0f && box[3] > 0.0f;
+}
+
+/* 0 for a pair that may not match. A track that was matched in this frame has missed none. */
+static float likeness(const round_t *round, int32_t slot, int32_t index) {
+  const float *track = round->tracks + slot * MS_TRACK, *box = round->detections + index * round->width;
+  if (track[MS_HITS] == 0.0f || track[MS_MISSED] == 0.0f || track[MS_MISSED] > round->most_missed)
+    return 0.0f;
+  float overlap = overlap_of(track + MS_PLACE, box, 0.0f, 0.0f);
+  if (round->width == MS_MOVING_DETECTION && track[MS_MISSED] == 1.0f) {
+    /* With the network's motion in place of the filter's. */
+    const float moved =
+        overlap_of(track + MS_PLACE, box, -track[MS_SPEED] - box[5], -track[MS_SPEED + 1] - box[6]);
+    if (moved > overlap) overlap = moved;
+  }
+  /* Of two tracks that fit alike, the one that was seen later is the likelier. */
+  return overlap < round->overlap ? 0.0f : overlap * box[4] / (1.0f + 0.02f * track[MS_MISSED]);
+}
+
+/* The best partner of a detection, or of a slot; -1 if there is none. */
+static int32_t partner(const round_t *round, int32_t of, int is_slot) {
+  int32_t best = -1;
+  float most = 0.0f;
+  for (int32_t i = 0; i < (is_slot ? round->count : round->slots); ++i) {
+    if (is_slot && !is_open(round, i)) continue;
+    const float value = is_slot ? likeness(round, of, i) : likeness(round, i, of);
+    if (value > most) {
+      most = value;
+      best = i;
+    }
+  }
+  return best;
+}
+
+static float measured(const float *box, int32_t axis) {
+  return axis < 2 ? box[axis] + 0.5f * box[axis + 2] : box[axis];
+}
+
+static void predict(float *track, float agility) {
+  float *p = track + MS_COVARIANCE;
+  /* An unseen object is taken to keep its size. */
+  if (track[MS_MISSED] > 0.0f) track[MS_SPEED + 2] = track[MS_SPEED + 3] = 0.0f;
+  for (int32_t axis = 0; axis < 4; ++axis) track[MS_PLACE + axis] += track[MS_SPEED + axis];
+  p[0] += 2.0f * p[1] + p[2] + 1.0f;
+  p[1] += p[2];
+  p[2] += agility * agility;
+  track[MS_MISSED] += 1.0f;
+}
+
+static void correct(float *track, const float *box) {
+  float *p = track + MS_COVARIANCE;
+  const float place_gain = p[0] / (p[0] + 1.0f), speed_gain = p[1] / (p[0] + 1.0f);
+  for (int32_t axis = 0; axis < 4; ++axis) {
+    const float surprise = measured(box, axis) - track[MS_PLACE + axis];
+    track[MS_PLACE + axis] += place_gain * surprise;
+    track[MS_SPEED + axis] += speed_gain * surprise;
+  }
+  p[2] -= speed_gain * p[1];
+  p[0] = place_gain;
+  p[1] = speed_gain;
+  track[MS_HITS] += 1.0f;
+  track[MS_MISSED] = 0.0f;
+  track[MS_SCORE] = box[4];
+}
+
+/* Joining pairs that are each other's best is greedy matching, with no table of all the pairs. */
+static void match(const round_t *round) {
+  for (int is_waiting = 1; is_waiting;) {
+    is_waiting = 0;
+    for (int32_t index = 0; index < round->count; ++index) {
+      const int32_t slot = is_open(round, index) ? partner(round, index, 0) : -1;
+      if (slot < 0) continue;
+      if (partner(round, slot, 1) == index) {
+        correct(round->tracks + slot * MS_TRACK, round->detections + index * round->width);
+        round->taken[index] = 1.0f;
+      } else {
+        is_waiting = 1;
+      }
+    }
+  }
+}
+
+/* In a free slot, or else in that of the track that has been lost longest. */
+static void start(const round_t *round, const float *box, float agility) {
+  float *chosen = 0;
+  for (float *track = round->tracks; track < round->tracks + round->slots * MS_TRACK; track += MS_TRACK) {
+    if (track[MS_HITS] == 0.0f || track[MS_MISSED] > (chosen ? chosen[MS_MISSED] : 0.0f)) chosen = track;
+    if (track[MS_HITS] == 0.0f) break;
+  }
+  if (!chosen) return;
+  for (int32_t axis = 0; axis < 4; ++axis) {
+    chosen[MS_PLACE + axis] = measured(box, axis);
+    chosen[MS_SPEED + axis] = 0.0f;
+  }
+  chosen[MS_HITS] = 1.0f;
+  chosen[MS_SCORE] = box[4];
+  chosen[MS_ID] = chosen[MS_MISSED] = chosen[MS_COVARIANCE + 1] = 0.0f;
+  chosen[MS_COVARIANCE] = 4.0f;
+  chosen[MS_COVARIANCE + 2] = 100.0f * agility * agility;
+}
+
+void ms_track(float *state, int32_t slots, const float *detections, int32_t count, int32_t width,
+              const float *settings, float *taken) {
+  float *const tracks = state + MS_TRACKER_HEADER, *const end = tracks + slots * MS_TRACK;
+  const float confidence = settings[MS_CONFIDENCE];
+  for (int32_t index = 0; index < count; ++index) taken[index] = 0.0f;
+  for (float *track = tracks; track < end; track += MS_TRACK) {
+    if (track[MS_HITS] > 0.0f) predict(track, settings[MS_AGILITY]);
+  }
+
+  const round_t strong = {tracks,     taken, detections,           slots, count, width,
+                          confidence, 1e30f, settings[MS_OVERLAP], 1e30f};
+  const round_t weak = {tracks,
+                        taken,
+                        detections,
+                        slots,
+                        count,
+                        width,
+                        settings[MS_LEAST_SCORE],
+                        confidence,
+                        WEAK_OVERLAP,
+                        1.0f + settings[MS_COAST]};
+  match(&strong);
+  match(&weak);
+
+  for (float *track = tracks; track < end; track += MS_TRACK) {
+    if (track[MS_MISSED] > (track[MS_ID] > 0.0f ? settings[MS_PATIENCE] : 0.0f)) track[MS_HITS] = 0.0f;
+  }
+  for (int32_t index = 0; index < count; ++index) {
+    if (is_open(&strong, index)) start(&strong, detections + index * width, settings[MS_AGILITY]);
+  }
+  /* What the first frame shows has had no chance to be confirmed. */
+  const float needed = state[1] == 0.0f ? 1.0f : settings[MS_CONFIRM];
+  for (float *track = tracks; track < end; track += MS_TRACK) {
+    if (track[MS_ID] == 0.0f && track[MS_HITS] >= needed)
+      track[MS_ID] = state[0] = state[0] < LAST_ID ? state[0] + 1.0f : 1.0f;
+  }
+  state[1] = 1.0f;
+}

@@ -1,0 +1,172 @@
+#include "data/footage.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "data/names.h"
+#include "data/numbers.h"
+#include "data/pictures.h"
+#include "data/readers.h"
+
+namespace motesmith {
+namespace {
+
+constexpr const char* kSequenceForm =
+    "A sequence is a folder with gt/gt.txt, and with frames in img1/ or detections in det/det.txt.";
+
+// In the order of their numbers, however those are padded.
+std::vector<fs::path> frame_files(const fs::path& sequence) {
+  const fs::path folder = fs::is_directory(sequence / "img1") ? sequence / "img1" : sequence;
+  if (!fs::is_directory(folder)) return {};
+  std::vector<fs::path> files;
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    const bool is_picture =
+        std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".bmp"}, extension_of(file)) > 0;
+    if (is_picture && !file.filename().string().starts_with('.')) files.push_back(file);
+  }
+  std::ranges::sort(files, {},
+                    [](const fs::path& file) { return std::pair(file.stem().string().size(), file); });
+  return files;
+}
+
+// 0 if seqinfo.ini does not give it.
+double sequence_fact(const fs::path& sequence, const std::string& key) {
+  if (!fs::exists(sequence / "seqinfo.ini")) return 0;
+  std::istringstream lines(lower_case(read_file(sequence / "seqinfo.ini")));
+  for (std::string line; std::getline(lines, line);) {
+    std::erase_if(line, [](unsigned char c) { return c <= ' '; });
+    if (!line.starts_with(key + "=")) continue;
+    const double value = parse_number(line.substr(key.size() + 1)).value_or(0);
+    if (value > 0 && value <= 1e6) return value;
+    throw InputError((sequence / "seqinfo.ini").string(), key + " is not a number from 1 to a million",
+                     "Mend or remove that line.");
+  }
+  return 0;
+}
+
+void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequence) {
+  const std::vector<fs::path> files = frame_files(folder);
+  if (files.empty())
+    throw InputError(folder.string(), "it has no frames, which the detector needs", kSequenceForm);
+  const PictureSize stored = stored_size(read_file(files[0]), files[0].string());
+  if (shape.empty()) shape = {stored.height, stored.width};
+  if (shape.size() == 2) shape.push_back(stored.depth < 3 ? 1 : 3);
+  sequence.down = 1.0 * stored.height / shape[0];
+  sequence.across = 1.0 * stored.width / shape[1];
+  const DataOptions options{.shape = shape};
+  for (const fs::path& file : files) {
+    const std::vector<float> pixels = read_image_series({{file}, options}).samples;
+    sequence.frames.push_back(to_bytes(std::vector<uint8_t>(pixels.begin(), pixels.end())));
+  }
+}
+
+std::vector<fs::path> sequence_folders(const fs::path& root) {
+  if (!fs::is_directory(root)) throw InputError(root.string(), "there is no such folder", kSequenceForm);
+  std::vector<fs::path> folders;
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(root, fs::directory_options::follow_directory_symlink)) {
+    if (file.filename() == "gt.txt" && file.parent_path().filename() == "gt")
+      folders.push_back(file.parent_path().parent_path());
+  }
+  if (folders.size() < 2)
+    throw InputError(root.string(),
+                     fmt::format("it has {}, and a search needs one to test on besides",
+                                 counted(std::ssize(folders), "sequence")),
+                     kSequenceForm);
+  std::ranges::sort(folders);
+  return folders;
+}
+
+void split_footage(Footage& footage, const DataOptions& options) {
+  std::vector<Sequence>& sequences = footage.sequences;
+  std::vector<std::string> names(sequences.size()), chosen = options.split.test_groups;
+  std::ranges::transform(sequences, names.begin(), &Sequence::name);
+  for (const std::string& name : names) {
+    if (options.split.test_groups.empty() && (name.starts_with("test/") || name.starts_with("testing/")))
+      chosen.push_back(name);
+  }
+  if (chosen.empty()) {
+    chosen = names;
+    Random(options.split.seed).shuffle(chosen);
+    chosen.resize(std::clamp<size_t>(
+        std::lround(options.split.test_share * static_cast<double>(names.size())), 1, names.size() - 1));
+  }
+  for (const std::string& name : chosen) {
+    const auto found = std::ranges::find(sequences, name, &Sequence::name);
+    if (found == sequences.end())
+      throw InputError(options.place("split.test_groups"), "no sequence is called " + in_quotes(name),
+                       suggest(name, names));
+    found->test = true;
+  }
+  const auto training = std::ranges::count(sequences, false, &Sequence::test);
+  if (training == 0)
+    throw InputError(options.place("split.test_groups"), "every sequence is for testing",
+                     "Leave some to search on.");
+  footage.split_method = fmt::format("by sequence: {} train, {} test ({})", training,
+                                     std::ssize(sequences) - training, first_few(chosen));
+}
+
+uint64_t with_sequence(uint64_t hash, const Sequence& sequence) {
+  hash = hash_text(fmt::format("{} {} {}\n{}\n{}", sequence.test, sequence.across, sequence.down,
+                               boxes_text(sequence.truth), boxes_text(sequence.detections)),
+                   hash);
+  for (const Bytes& frame : sequence.frames) hash = hash_bytes(frame, hash);
+  return hash;
+}
+
+}  // namespace
+
+Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>& shape) {
+  Sequence sequence{.name = path.string(), .rate_hz = sequence_fact(path, "framerate")};
+  if (reads_frames) read_frames(path, shape, sequence);
+  if (!reads_frames)
+    sequence.detections =
+        read_boxes(fs::is_directory(path) ? path / "det/det.txt" : path, BoxFile::detections);
+  const size_t length = reads_frames ? sequence.frames.size()
+                                     : std::max(sequence.detections.size(),
+                                                static_cast<size_t>(sequence_fact(path, "seqlength")));
+  sequence.truth.resize(length);
+  sequence.detections.resize(length);
+  return sequence;
+}
+
+Footage load_footage(const DataOptions& options, std::optional<bool> reads_frames) {
+  for (const auto& [key, place] : options.places) {
+    if (std::ranges::count(std::array{"data.path", "data.shape", "data.rate_hz", "split.test_groups",
+                                      "split.test_share", "split.seed"},
+                           key) == 0)
+      throw InputError(place, "it does not apply to tracking", "Remove it.");
+  }
+  const std::vector<fs::path> folders = sequence_folders(options.path);
+  const bool has_frames = reads_frames.value_or(!frame_files(folders[0]).empty());
+  Footage footage{.shape = has_frames ? options.shape : std::vector<int>()};
+  for (const fs::path& folder : folders) {
+    Sequence& sequence = footage.sequences.emplace_back(load_sequence(folder, has_frames, footage.shape));
+    sequence.name = folder.lexically_relative(options.path).string();
+    Boxes truth = read_boxes(folder / "gt/gt.txt", BoxFile::truth);
+    if (std::ranges::all_of(truth, &std::vector<Box>::empty))
+      throw InputError((folder / "gt/gt.txt").string(), "it has no box that counts",
+                       "A row whose seventh value is 0 is ignored.");
+    if (has_frames && truth.size() > sequence.frames.size())
+      throw InputError(
+          (folder / "gt/gt.txt").string(),
+          fmt::format("it goes up to frame {}, and there are {}", truth.size(), sequence.frames.size()),
+          "Add the missing frames.");
+    truth.resize(std::max(truth.size(), sequence.truth.size()));
+    sequence.detections.resize(truth.size());
+    sequence.truth = std::move(truth);
+    footage.rate_hz = options.rate_hz > 0 ? options.rate_hz : std::max(footage.rate_hz, sequence.rate_hz);
+  }
+  if (has_frames) footage.channels = pixel_channel_names(footage.shape[2]);
+  split_footage(footage, options);
+  footage.hash = hash_text(fmt::format("{} {}", fmt::join(footage.shape, " "), footage.rate_hz));
+  for (const Sequence& sequence : footage.sequences) footage.hash = with_sequence(footage.hash, sequence);
+  return footage;
+}
+
+}  // namespace motesmith

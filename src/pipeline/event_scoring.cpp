@@ -1,0 +1,127 @@
+#include "pipeline/event_scoring.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "pipeline/scoring.h"
+#include "pipeline/stream_runner.h"
+#include "rules/params.h"
+#include "search/axis.h"
+
+namespace motesmith {
+namespace {
+
+void check_events(const WindowProblem& problem, const rules::Translation& rules) {
+  const std::vector<std::string> outputs = problem.recipe.rulebook().outputs();
+  const std::string place = problem.task.data.place("rules.events");
+  std::set<std::string> trained_on;
+  for (const Event& event : problem.data.events) {
+    if (std::ranges::count(outputs, event.name) == 0)
+      throw InputError(place,
+                       fmt::format("it has the event \"{}\", and the rules have no such output", event.name),
+                       outputs.empty() ? "Add one." : suggest(event.name, outputs));
+    if (!rules.is_condition(event.name))
+      throw InputError(place, fmt::format("the output {} is a number, and so no event", event.name),
+                       "Compare it with a threshold.");
+    if (!problem.data.streams[event.stream].test) trained_on.insert(event.name);
+  }
+  if (!problem.data.events.empty() && trained_on.empty())
+    throw InputError(place, "every event is in the test data", "Add some of the training recordings'.");
+  const Reasoner reasoner = problem.task.rules.reasoner;
+  for (const std::string& name : outputs) {
+    const rules::Statement& output = *rules.script().find(name);
+    const bool is_open = output.value->form == rules::Expression::Form::hole;
+    const char* cause = (is_open || reasoner == Reasoner::learned) && !trained_on.contains(name)
+                            ? "no training recording has this event, to find it from"
+                        : is_open && reasoner != Reasoner::learned && problem.data.kind != Kind::classify
+                            ? "rules are found only for a classifier"
+                        : reasoner != Reasoner::rules && !rules.is_condition(name)
+                            ? "a network can stand in only for outputs that are true or false"
+                            : nullptr;
+    if (cause)
+      rules::fail_at(rules.script().source, output.name_extent.first, cause,
+                     "List its events in rules.events, or write its rule and leave rules.reasoner out.");
+  }
+}
+
+}  // namespace
+
+Measures event_measures(const Tallies& tallies, double period_s, double hours) {
+  rules::Tally all;
+  double sum = 0, kinds = 0;
+  for (const auto& [name, tally] : tallies) {
+    all += tally;
+    sum += tally.f1();
+    kinds += tally.hits + tally.misses + tally.false_alarms > 0 ? 1 : 0;
+  }
+  // What is never reported is as late as can be.
+  return {{kEventMetric, sum / std::max(kinds, 1.0)},
+          {kDelay, all.hits > 0 ? period_s * all.delay / all.hits : 3600 * hours},
+          {kFalseAlarmRate, all.false_alarms / std::max(hours, 1e-9)}};
+}
+
+std::map<std::string, Figure> event_figures(const WindowProblem& problem, const Shipment& shipment) {
+  const Dataset& data = problem.data;
+  const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
+  const int first_column = shipment.program.entry(kRunEntry).graph.outputs[0]->type.count();
+  const StreamRunner run = host_stream(shipment.program);
+  std::map<int, std::pair<Tallies, double>> by_unit;
+  double period_s = 0;
+  for (const Segment& stream : data.streams) {
+    if (!stream.test) continue;
+    const Timeline timeline(data, shipment.window, problem.task.rules.tolerance_s,
+                            [&](const Segment& other) { return &other == &stream; });
+    const std::vector<float> results =
+        run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()));
+    auto& [tallies, hours] = by_unit[stream.unit];
+    hours += timeline.hours();
+    period_s = timeline.period_s;
+    for (const auto& [name, occasions] : timeline.occasions) {
+      const auto column =
+          first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
+      tallies[name] += rules::match(timeline.spells_of(results, static_cast<int>(column)), occasions);
+    }
+  }
+  std::vector<std::pair<Tallies, double>> units;
+  units.reserve(by_unit.size());
+  for (const auto& [unit, found] : by_unit) units.push_back(found);
+  return resampled(units.size(), [&](std::span<const int> chosen) {
+    Tallies tallies;
+    double hours = 0;
+    for (const int unit : chosen) {
+      for (const auto& [name, tally] : units[unit].first) tallies[name] += tally;
+      hours += units[unit].second;
+    }
+    Measures measures = event_measures(tallies, period_s, hours);
+    for (const auto& [name, tally] : tallies) {
+      measures["events"] += tally.hits + tally.misses;
+      if (tallies.size() > 1 && tally.hits + tally.misses + tally.false_alarms > 0)
+        measures["f1 of " + name] = tally.f1();
+    }
+    return measures;
+  });
+}
+
+void check_rules(const WindowProblem& problem) {
+  const Rulebook& rulebook = problem.recipe.rulebook();
+  if (rulebook.script().statements.empty()) return;
+  if (problem.has_outputs() && problem.data.medium == Medium::image)
+    throw InputError(problem.task.rules.file, "images have no stream, and so no outputs of rules",
+                     "Keep only layers in it.");
+  if (problem.task.rules.reasoner != Reasoner::rules &&
+      (!problem.has_outputs() || problem.data.streams.empty() || problem.data.rate_hz == 0))
+    throw InputError(problem.task.data.place("rules.reasoner"),
+                     "a network needs outputs, and recordings over time", "Remove this.");
+  // A size that a param gives may be wrong at only one end of its range.
+  for (const double end : {0.0, 1.0}) {
+    Point point = problem.recipe.starts().at(0);
+    for (const Parameter& parameter : rules::parameters_of(rulebook.script()))
+      point[parameter.name] = Axis(parameter.domain).at(end);
+    const Candidate candidate = problem.recipe.build(point, 0);
+    check_events(problem, rulebook.translated(rulebook.script(), point, candidate.features.inputs[0],
+                                              candidate.period_s));
+  }
+}
+
+}  // namespace motesmith

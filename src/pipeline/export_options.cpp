@@ -1,0 +1,57 @@
+#include "pipeline/export_options.h"
+
+#include "compile/executable.h"
+#include "graph/op.h"
+
+namespace motesmith {
+namespace {
+
+ExportOptions tracking_options(const Setup& setup) {
+  ExportOptions options{.rate_hz = setup.rate_hz};
+  options.frame_notes = setup.channels.empty()
+          ? std::vector<std::string>{"A frame is its detections, highest score first, each as left, top, width, height and score.", "Fill the other rows with zeros."}
+          : std::vector<std::string>{"A frame is an image's bytes, row by row from the top left, with its channels interleaved.",
+                                     "Only push takes it. The input of run also has the frame before and a heatmap of the tracks."};
+  options.result_notes = {
+      "A result has a row for each track: id, left, top, width, height and score, in the frame's pixels.",
+      "They end at the first row whose id is 0."};
+  return options;
+}
+
+}  // namespace
+
+std::vector<RuleOutput> rule_outputs(const Program& program) {
+  std::vector<RuleOutput> outputs;
+  if (!program.has(kFollowEntry)) return outputs;
+  for (const Value& part : program.entry(kFollowEntry).graph.outputs.at(0)->inputs) {
+    if (part->op->name == "quoted")
+      outputs.push_back({part->text("text"), part->integer("is_truth") != 0, part});
+  }
+  return outputs;
+}
+
+ExportOptions export_options(const Setup& setup, const Program& program, int stride) {
+  if (setup.kind == Kind::track) return tracking_options(setup);
+  ExportOptions options{
+      .channels = setup.channels, .labels = setup.labels, .rate_hz = setup.rate_hz, .stride = stride};
+  if (setup.kind == Kind::regress)
+    options.labels_note = "The outputs are these, in the units of the training data.";
+  if (setup.kind == Kind::anomaly) {
+    options.labels = {"anomaly_score"};
+    options.labels_note =
+        "The output grows as a window is less like the normal ones. Above 1, it is an anomaly.";
+  }
+  if (setup.answers_unknown) {
+    options.labels_note =
+        "The largest output is the answer. Each is a probability, but the last, which is a fixed threshold.";
+  }
+  options.result_notes = {
+      "A result of push has the outputs, and then each rule's value at the place that its macro gives.",
+      "True is 1 and false is 0."};
+  auto place = static_cast<int>(options.labels.size());
+  for (const RuleOutput& output : rule_outputs(program))
+    options.result_macros.emplace_back("RULE_" + output.name, place++);
+  return options;
+}
+
+}  // namespace motesmith

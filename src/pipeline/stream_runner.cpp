@@ -1,0 +1,36 @@
+#include "pipeline/stream_runner.h"
+
+#include "compile/interpreter.h"
+#include "pipeline/costing.h"
+
+namespace motesmith {
+
+StreamRunner host_stream(const Program& program) {
+  return [host = std::make_shared<Interpreter>(compile(program)),
+          step = program.entry(kPushEntry).graph.inputs.at(0)->type.bytes(),
+          outputs = program.entry(program.has(kFollowEntry) ? kFollowEntry : kRunEntry).graph.outputs.size()](
+             const Bytes& samples) {
+    std::vector<float> results;
+    host->reset();
+    for (size_t at = 0; at < samples.size(); at += step) {
+      if (!host->call(kPushEntry, &samples[at])) continue;
+      for (size_t i = 0; i < outputs; ++i) std::ranges::copy(host->floats(i), std::back_inserter(results));
+    }
+    return results;
+  };
+}
+
+StreamRunner emulator_stream(const Setup& setup, const Program& program, int stride) {
+  const std::shared_ptr<Device> device = open_emulator(load_board(setup.board), fs::temp_directory_path());
+  return [device, sources = export_c(program, export_options(setup, program, stride))](const Bytes& samples) {
+    const Measurement measured = device->measure(sources, {.stream = samples});
+    if (measured.outcome != Outcome::ran)
+      throw std::runtime_error("the program did not run: " + measured.detail);
+    std::vector<float> results;
+    for (const Bytes& result : measured.stream_outputs)
+      std::ranges::copy(from_bytes<float>(result), std::back_inserter(results));
+    return results;
+  };
+}
+
+}  // namespace motesmith

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "data/windows.h"
+#include "graph/graph.h"
+#include "rules/spells.h"
+
+namespace motesmith {
+
+// The results that a program gives over some of the data's streams, and the true events among them.
+struct Timeline {
+  Timeline(const Dataset& data, WindowShape shape, std::optional<double> tolerance_s,
+           const std::function<bool(const Segment&)>& is_wanted);
+
+  // Of a column of a table with a row for each window: where it is above `threshold`.
+  rules::Spells spells_of(std::span<const float> table, int column, float threshold = 0) const;
+  double hours() const { return static_cast<double>(windows.size()) * period_s / 3600; }
+
+  double period_s, tolerance_s;
+  std::vector<Window> windows;  // whose segments are streams
+  std::vector<int> ticks;       // each one's number, which leaves a gap between streams
+  rules::Spells recorded;
+  std::map<std::string, std::vector<rules::Occasion>> occasions;
+};
+
+// A `follow` graph's result for each window, from a table for each of its inputs.
+std::vector<float> follow_over(const Timeline& timeline, const Graph& follow,
+                               const std::vector<const float*>& inputs);
+
+}  // namespace motesmith

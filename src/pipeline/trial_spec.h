@@ -1,0 +1,38 @@
+#pragma once
+
+#include "study/records.h"
+
+namespace motesmith {
+
+// What a dear trial must reach at a rung of its first fit to go on.
+struct Bar {
+  double score = 0;
+  double usual_gain = 0;  // from there to the end, by which a stopped trial's score is projected
+};
+
+// With the problem, all that a trial's result depends on.
+struct TrialSpec {
+  Point point;
+  // Complete trials. The candidate stops once it is clearly behind one that is about as quick, or quicker.
+  std::vector<Trial> rivals;
+  std::vector<Bar> bars;  // for the first rungs
+  // Of all its fits. The point's epochs are cut to keep within it, unless the task sets them.
+  double most_work = 0;
+  std::optional<int> extends;  // such a trial trains for all its epochs
+  Reason reason;
+};
+
+// How long a trial's fits took, to plan a longer one by. It is not part of the result.
+struct Pace {
+  int fits = 0;
+  double epoch_s = 0;  // of the slowest fit's training
+  double other_s = 0;
+};
+
+struct Evaluation {
+  Trial trial;  // not yet numbered
+  std::optional<Artifact> artifact;
+  Pace pace;
+};
+
+}  // namespace motesmith

@@ -1,0 +1,214 @@
+#include "pipeline/window_problem.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "compile/interpreter.h"
+#include "data/inspect.h"
+#include "data/load.h"
+#include "pipeline/budget.h"
+#include "pipeline/event_scoring.h"
+#include "pipeline/program_goal.h"
+#include "pipeline/scoring.h"
+#include "recipes/overrides.h"
+#include "task/reading.h"
+
+namespace motesmith {
+namespace {
+
+// Evolution brings muNAS's space, and the tuner needs a batch size that it can raise.
+Task with_strategy_defaults(Task task) {
+  const std::string& strategy = task.search.strategy.name;
+  if (strategy == "tuner")
+    task.overrides.try_emplace("training.batch_size", Override{integers({32, 64, 128}), "search.strategy"});
+  if (strategy == "evolution" && task.data.kind != Kind::anomaly &&
+      task.overrides.try_emplace("model.backbone", Override{words({"freeform"}), "search.strategy"}).second)
+    task.overrides.try_emplace("model.sparsity", Override{RealRange{0, 0.8}, "search.strategy"});
+
+  return task;
+}
+
+// Every trial must be validated alike, whatever its window.
+bool lacks_anomalies(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes) {
+  if (data.kind != Kind::anomaly) return false;
+  const auto lacks = [&](const WindowShape& shape) {
+    return std::ranges::count(truths_of(data, cut_windows(data, shape, Side::train), shape.length).labels,
+                              1) == 0;
+  };
+  const auto without = std::ranges::find_if(shapes, lacks);
+  if (without != shapes.end() && !std::ranges::all_of(shapes, lacks)) {
+    throw InputError(
+        task.data.place("data.window"),
+        fmt::format(
+            "no anomalous training recording has {} rows, so that window cannot be compared with the others",
+            without->length),
+        "Remove it from the list.");
+  }
+  return without != shapes.end();
+}
+
+std::vector<std::string> answers_of(const Task& task, const Dataset& data) {
+  if (data.kind == Kind::regress) return data.targets;
+  if (data.kind == Kind::anomaly) return {kNormalLabel, "anomaly"};
+  std::vector<std::string> labels = data.labels;
+  if (!task.threshold_share) return labels;
+  if (std::ranges::count(labels, kUnknownLabel) > 0) {
+    throw InputError("objective.unknown", "the data has a label \"unknown\" already",
+                     "Rename that label in [data.labels], or remove this setting.");
+  }
+  labels.emplace_back(kUnknownLabel);
+  return labels;
+}
+
+}  // namespace
+
+WindowProblem::WindowProblem(Task given)
+    : Problem(with_strategy_defaults(std::move(given))),
+      data(load_dataset(task.data)),
+      shapes(window_shapes(task.data, data)),
+      makes_faults(lacks_anomalies(task, data, shapes)),
+      recipe(task, data, shapes,
+             task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating) {
+  check_count_range(data, recipe.count_scales());
+  check_starts(task.search, recipe.space());
+  goal = program_goal(task, allowance(std::ranges::max(shapes, {}, &WindowShape::stride).stride));
+  check_rules(*this);
+}
+
+Allowance WindowProblem::allowance(int stride) const {
+  return allowance_for(data.rate_hz > 0 ? stride / data.rate_hz : 0, counts_state());
+}
+
+Allowance WindowProblem::allowance_at(const Point& point) const {
+  return allowance(std::ranges::find(shapes, integer_at(point, "data.window"), &WindowShape::length)->stride);
+}
+
+Setup WindowProblem::setup() const {
+  std::vector<int> strides(shapes.size());
+  std::ranges::transform(shapes, strides.begin(), &WindowShape::stride);
+  Setup made = common_setup(data.hash, counts_state());
+  made.identity.insert({{"the windows' stride", fmt::format("{}", fmt::join(strides, ", "))},
+                        {"data.window", to_string(recipe.space().parameters.front().domain)},
+                        {"target.streaming", task.streaming ? "true" : "false"},
+                        {"target.input_scale", fmt::format("{}", task.input_scale)}});
+  if (recipe.arithmetic() == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
+  if (task.threshold_share)
+    made.identity["the threshold's share"] = fmt::format("{:g}", *task.threshold_share);
+  if (!task.rules.text.empty())
+    made.identity["a hash of [rules] and [functions]"] = hash_digits(hash_of(task.rules));
+  made.split_method = data.split_method;
+  made.channels = data.channels;
+  made.labels = answers_of(task, data);
+  made.rate_hz = data.rate_hz;
+  made.reading = reading_to_toml(settled_reading(task.data, data));
+  made.count_scales = recipe.count_scales();
+  made.answers_unknown = data.kind == Kind::classify && task.threshold_share;
+  made.makes_faults = makes_faults;
+  return made;
+}
+
+std::vector<std::string> WindowProblem::warnings() const {
+  std::vector<std::string> all = inspect(data, shapes).warnings;
+  const Rulebook& rules = recipe.rulebook();
+  if (data.events.empty() && !rules.tuned_parameters(rules.script()).empty())
+    all.emplace_back(
+        "with no rules.events, nothing scores the rules, so the params of their outputs keep their first "
+        "values");
+  return all;
+}
+
+Campaign WindowProblem::campaign(Device* device, int jobs) const {
+  const auto workshop = std::make_shared<Workshop>(*this, device);
+  Campaign made{.space = recipe.space(), .most_work = trial_work_limit(*this, jobs)};
+  made.starts = fitted_starts(*this, made.most_work);
+  made.has_finals = goal.weighs(kScore) && !task.overrides.contains("training.epochs");
+  made.fits = [this, workshop](const Point& point) {
+    return seems_to_fit(*this, candidate_for(*this, point)) && fits_untrained(*this, point, *workshop);
+  };
+  made.evaluate = [this, workshop](const TrialSpec& spec, const std::stop_token& cancel) {
+    return evaluate(*this, spec, *workshop, cancel);
+  };
+  made.help = [workshop] { workshop->chores.help(); };
+  return made;
+}
+
+size_t WindowProblem::test_runs() const {
+  return cut_windows(data, shapes[0], Side::test).size() * (data.events.empty() ? 1 : 3);
+}
+
+Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs) const {
+  const auto [length, stride] = shipment.window;
+  const std::vector<Window> windows = cut_windows(data, shipment.window, Side::test);
+  const auto input_of = [&](Window window, int rows) {
+    return program_input(data, window, rows, recipe.count_scales());
+  };
+  Outcomes outcomes{data.kind, {}, truths_of(data, windows, length)};
+  Interpreter host(compile(shipment.program));
+  for (const Window& window : windows) {
+    host.call(kRunEntry, input_of(window, length).data());
+    std::ranges::copy(host.floats(), std::back_inserter(outcomes.outputs));
+  }
+  Examination found{{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
+                     confusion_of(outcomes, setup().labels.size())}};
+  if (!data.events.empty()) found.verdict.figures.merge(event_figures(*this, shipment));
+
+  // Rules show only in a stream, which then gets half of the device's time.
+  const bool follows = shipment.program.has(kFollowEntry);
+  const int64_t count = std::min(follows ? (device_runs + 1) / 2 : device_runs, std::ssize(windows));
+  for (int64_t i = 0; i < count; ++i)
+    found.workload.windows.push_back(input_of(windows[i * windows.size() / count], length));
+  found.verdict.device_windows = static_cast<int>(count);
+  if (!shipment.program.has(kPushEntry)) return found;
+  std::vector<Segment> streams = data.streams;
+  std::erase_if(streams, [](const Segment& stream) { return !stream.test; });
+  const Segment longest = follows && !streams.empty() ? std::ranges::max(streams, {}, &Segment::rows)
+                                                      : data.segments[windows[0].segment];
+  // At least a second result, by which time the ring has wrapped.
+  const auto rows = std::min<int64_t>(longest.rows, length + stride * (follows ? count : 1));
+  found.workload.stream = program_input(data, longest, 0, static_cast<int>(rows), recipe.count_scales());
+  return found;
+}
+
+void check_count_range(const Dataset& data, std::span<const float> scales) {
+  if (scales.empty()) return;
+  for (const Recording& recording : data.recordings) {
+    for (size_t i = 0; i < recording.samples.size(); ++i) {
+      const size_t channel = i % scales.size();
+      if (std::abs(recording.samples[i] / scales[channel]) < 32769) continue;
+      throw InputError(recording.name,
+                       fmt::format("{} reads {}, which is beyond 16 bits at {} a count",
+                                   data.channels[channel], recording.samples[i], scales[channel]),
+                       "Check the recording's units, and that target.input_scale is one count in them.");
+    }
+  }
+}
+
+Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales) {
+  if (medium == Medium::image) {
+    Bytes pixels(readings.size());
+    for (size_t i = 0; i < pixels.size(); ++i)
+      pixels[i] = static_cast<std::byte>(static_cast<int>(std::clamp(readings[i], 0.0F, 255.0F)));
+    return pixels;
+  }
+  if (count_scales.empty()) return to_bytes(readings);
+  std::vector<int16_t> counts(readings.size());
+  for (size_t channel = 0; channel < count_scales.size(); ++channel) {
+    for (size_t i = channel; i < counts.size(); i += count_scales.size()) {
+      const float steps = std::clamp(readings[i] / count_scales[channel], -32768.0F, 32767.0F);
+      counts[i] = static_cast<int16_t>(steps + std::copysign(0.5F, steps));
+    }
+  }
+  return to_bytes(counts);
+}
+
+Bytes program_input(const Dataset& data, const Segment& segment, int offset, int rows,
+                    std::span<const float> count_scales) {
+  return program_input({data.row(segment, offset), rows * data.channels.size()}, data.medium, count_scales);
+}
+
+}  // namespace motesmith

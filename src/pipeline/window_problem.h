@@ -1,0 +1,41 @@
+#pragma once
+
+#include "pipeline/problem.h"
+#include "recipes/feature_recipe.h"
+
+namespace motesmith {
+
+// A task whose program answers for each window: a class, an anomaly score or values, and then any rules.
+struct WindowProblem : Problem {
+  explicit WindowProblem(Task given);
+
+  Setup setup() const override;
+  std::vector<std::string> warnings() const override;
+  Allowance allowance_at(const Point& point) const override;
+  Campaign campaign(Device* device, int jobs) const override;
+  size_t test_runs() const override;
+  Examination examine(const Shipment& shipment, int64_t device_runs) const override;
+
+  Allowance allowance(int stride) const;
+  bool has_outputs() const { return !recipe.rulebook().outputs().empty(); }
+  bool counts_state() const { return task.streaming || has_outputs(); }
+
+  Dataset data;
+  std::vector<WindowShape> shapes;
+  bool makes_faults;  // to validate on, since an anomaly task has none on its training side
+  FeatureRecipe recipe;
+};
+
+// Throws an InputError if a reading is no 16-bit count at these scales.
+void check_count_range(const Dataset& data, std::span<const float> scales);
+
+// Readings as the program takes them: floats, an image's bytes, or with scales the nearest 16-bit counts.
+Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales);
+Bytes program_input(const Dataset& data, const Segment& segment, int offset, int rows,
+                    std::span<const float> count_scales);
+inline Bytes program_input(const Dataset& data, Window window, int length,
+                           std::span<const float> count_scales) {
+  return program_input(data, data.segments[window.segment], window.offset, length, count_scales);
+}
+
+}  // namespace motesmith

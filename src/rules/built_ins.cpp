@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/kernels.h"
+#include "rules/term.h"
+
+namespace motesmith::rules {
+namespace {
+
+using Function = Value (*)(const Value& x);
+
+const std::map<std::string, Function>& of_each_value() {
+  static const std::map<std::string, Function> kFunctions{
+      {"abs", ops::absolute},
+      {"sqrt", ops::square_root},
+      {"exp", ops::exponential},
+      {"log", ops::logarithm},
+      {"sigmoid", [](const Value& x) { return ops::logistic(x); }},
+      {"tanh", ops::tanh},
+      {"relu", [](const Value& x) { return ops::add(x, ops::zeros({1}), true); }}};
+  return kFunctions;
+}
+
+Value largest(const Value& x) { return ops::max_pool(x, {x->type.rows()}, {{x->type.rows()}}); }
+Value smallest(const Value& x) { return ops::scaled(largest(ops::scaled(x, -1)), -1); }
+Value total(const Value& x) { return ops::scaled(ops::mean(x), static_cast<float>(x->type.rows())); }
+Value product(const Value& x) { return ops::exponential(total(ops::logarithm(x))); }
+Value quartile(const Value& x, int index) { return ops::slice_rows(ops::quartiles(x), index, 1); }
+
+// Each takes [values, rows], and gives a value for each row.
+const std::map<std::string, Function>& summaries() {
+  static const std::map<std::string, Function> kFunctions{
+      {"sum", ops::sum_rows},
+      {"mean", [](const Value& x) { return ops::mean(x); }},
+      {"minimum", smallest},
+      {"maximum", largest},
+      {"peak_to_peak", [](const Value& x) { return ops::subtract(largest(x), smallest(x)); }},
+      {"variance",
+       [](const Value& x) {
+         const Value deviations = ops::subtract(x, ops::mean(x));
+         return ops::mean(ops::multiply(deviations, deviations));
+       }},
+      {"all", product},
+      {"any", [](const Value& x) { return one_minus(product(one_minus(x))); }}};
+  return kFunctions;
+}
+
+// These have no gradient.
+const std::map<std::string, Function>& window_features() {
+  static const std::map<std::string, Function> kFunctions{
+      {"median", [](const Value& x) { return quartile(x, 1); }},
+      {"iqr", [](const Value& x) { return ops::subtract(quartile(x, 2), quartile(x, 0)); }},
+      {"mad", ops::mean_deviation},
+      {"mean_change", ops::mean_change},
+      {"energy", ops::energy},
+      {"entropy", ops::entropy},
+      {"zero_crossings", ops::zero_crossings},
+      {"skew", [](const Value& x) { return ops::standard_moment(x, 3); }},
+      {"kurtosis", [](const Value& x) { return ops::standard_moment(x, 4); }},
+      {"fundamental", [](const Value& x) { return ops::fundamental(ops::spectrum(x)); }},
+      {"centroid", [](const Value& x) { return ops::centroid(ops::spectrum(x)); }}};
+  return kFunctions;
+}
+
+void expect_arguments(const Expression& call, size_t count) {
+  if (call.operands.size() == count) return;
+  const bool is_pair = call.word == "min" || call.word == "max";
+  throw Fault{
+      call.extent, fmt::format("{} takes {} value{}", call.word, count, count == 1 ? "" : "s"),
+      is_pair ? "For the least or the most of a channel, write minimum or maximum." : "Give it that many."};
+}
+
+Term summary(const Expression& call, Term x) {
+  const bool is_logic = call.word == "all" || call.word == "any",
+             is_feature = window_features().contains(call.word);
+  x = as_amount(x);
+  const TensorType& type = x.value->type;
+  if (x.stage != Stage::sample && (is_feature || (type.count() == 1 && x.stage != Stage::learned))) {
+    throw Fault{x.extent,
+                fmt::format("{} needs a channel{}", call.word, is_feature ? "" : ", or several values"),
+                "Give it one, as in mean(ax). To average over time, write: x smoothed 5s"};
+  }
+  const Value columns = ops::transpose(ops::reshape(x.value, {type.rows(), type.channels()}));
+  const Stage stage = x.stage == Stage::sample ? Stage::window : x.stage;
+  if (is_logic && x.type == Type::truth)
+    return {ops::flatten((call.word == "all" ? smallest : largest)(columns)), Type::truth, stage};
+  if (is_logic && x.stage != Stage::learned) as_truth(x);
+  return {ops::flatten(is_feature ? window_features().at(call.word)(ops::clean(columns))
+                                  : summaries().at(call.word)(columns)),
+          Type::number, stage};
+}
+
+}  // namespace
+
+std::vector<std::string> function_names() {
+  std::vector<std::string> names{"min", "max", "magnitude", "size", "join"};
+  for (const auto* table : {&of_each_value(), &summaries(), &window_features()}) {
+    for (const auto& [name, function] : *table) names.push_back(name);
+  }
+  return names;
+}
+
+Term built_in(const Expression& call, std::vector<Term> arguments) {
+  const std::string& word = call.word;
+  const bool has_samples = std::ranges::count(arguments, Stage::sample, &Term::stage) > 0;
+  const Stage last = std::ranges::max(arguments, {}, &Term::stage).stage;
+  const Stage stage = has_samples ? Stage::sample : last;
+  if (word == "join") {
+    std::vector<Value> parts;
+    parts.reserve(arguments.size());
+    for (const Term& argument : arguments) parts.push_back(ops::flatten(latest(as_amount(argument)).value));
+    const bool all_truths = std::ranges::count(arguments, Type::truth, &Term::type) == std::ssize(arguments);
+    return {ops::concat(parts), all_truths ? Type::truth : Type::number, has_samples ? Stage::window : last};
+  }
+  if (word == "magnitude" || word == "min" || word == "max") {
+    if (word != "magnitude") expect_arguments(call, 2);
+    for (Term& argument : arguments) argument = as_number(argument);
+    broadcast(arguments);
+    const Value &first = arguments[0].value, &final = arguments.back().value;
+    if (word != "magnitude")
+      return {ops::select(ops::compare(first, final, word == "min" ? MS_LESS : MS_GREATER), first, final),
+              Type::number, stage};
+    Value squares = ops::multiply(first, first);
+    for (size_t i = 1; i < arguments.size(); ++i)
+      squares = ops::add(squares, ops::multiply(arguments[i].value, arguments[i].value));
+    return {ops::square_root(squares), Type::number, stage};
+  }
+  expect_arguments(call, 1);
+  if (word == "size") return literal(arguments[0].value->type.channels());
+  if (of_each_value().contains(word))
+    return {of_each_value().at(word)(as_number(arguments[0]).value), Type::number, stage};
+  return summary(call, arguments[0]);
+}
+
+}  // namespace motesmith::rules

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// The rule language as it is written. docs/rules.md is its reference.
+namespace motesmith::rules {
+
+inline constexpr size_t kMostBytes = 64 * 1024;
+inline constexpr int kMostNesting = 32, kMostOperations = 1000;
+
+struct Source {
+  std::string name, text;
+  int first_line = 1;  // within the file of that name
+};
+
+// Bytes of the text.
+struct Extent {
+  size_t first = 0, end = 0;
+};
+
+struct Expression {
+  enum class Form { number, duration, truth, name, hole, operation, call };
+
+  Form form = Form::number;
+  std::string word;   // the name, the operator or the function
+  double number = 0;  // in seconds for a duration
+  std::vector<Expression> operands;
+  Extent extent;
+};
+
+struct Statement {
+  enum class Kind { definition, output, feature, param, layer, weight };
+
+  Kind kind = Kind::definition;
+  std::string name;
+  Extent extent, name_extent;
+  std::optional<Expression> value;  // a param may have none; a layer's is what it returns
+  // A param's bounds, or a weight's sizes.
+  std::vector<Expression> bounds;
+  std::optional<Expression> spread;  // of a weight
+  std::vector<std::string> arguments;
+  std::vector<Statement> body;
+};
+
+struct Script {
+  Source source;
+  std::vector<Statement> statements;
+
+  std::string text_of(Extent extent) const {
+    return source.text.substr(extent.first, extent.end - extent.first);
+  }
+  // Null if there is none.
+  const Statement* find(const std::string& name) const;
+  std::vector<std::string> names_of(Statement::Kind kind) const;
+};
+
+// Throws an InputError at the line and column of the first fault.
+Script parse(Source source);
+
+[[noreturn]] void fail_at(const Source& source, size_t offset, const std::string& cause,
+                          const std::string& remedy);
+
+// A class or a channel as a rule must write it: in quotes, unless it is a plain word.
+std::string written(const std::string& name);
+// For a rule about one of the labels: the prefix, and then the label, or its number if it is no plain word.
+std::string name_for(const std::string& prefix, const std::vector<std::string>& labels, size_t index);
+
+}  // namespace motesmith::rules

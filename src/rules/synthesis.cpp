@@ -1,0 +1,164 @@
+#include "rules/synthesis.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <deque>
+#include <span>
+#include <unordered_map>
+
+#include "base/hash.h"
+
+namespace motesmith::rules {
+namespace {
+
+constexpr std::array kMenuSeconds{0.05,  0.1,   0.2,   0.5,    1.0,    2.0,    3.0,   5.0,
+                                  10.0,  15.0,  20.0,  30.0,   45.0,   60.0,   90.0,  120.0,
+                                  180.0, 300.0, 600.0, 1200.0, 1800.0, 3600.0, 7200.0};
+constexpr size_t kBeam = 400, kShortlist = 6;
+constexpr int kMostRepeats = 4;
+// Parts of a good rule may score nothing alone, so those this short always go on.
+constexpr int kAlwaysKeptLength = 2;
+// An exception only removes alarms, so it is tried on rules that already find this share of the events.
+constexpr double kRecallForException = 0.7;
+// A time's param reaches about as far as the menu's neighbours.
+constexpr double kParamReach = 1.6;
+
+struct Tree {
+  // With {0} to {2} for the operands, {3} for the time, and {4} for the count.
+  const char* form;
+  std::array<const Tree*, 3> operands{};
+  double seconds = 0;
+  int times = 0;
+  const Condition* condition = nullptr;
+  int length = 1;
+  Spells spells;
+  Tally tally;
+
+  double merit() const { return tally.f1() - kPriceOfLength * length; }
+};
+
+class Enumeration {
+ public:
+  explicit Enumeration(const SynthesisJob& job) : job_(job) {
+    for (const double seconds : kMenuSeconds) {
+      const double ticks = std::round(seconds / job.period_s);
+      if (ticks >= 2 && ticks <= kLongestSynthesised) menu_.emplace_back(seconds, static_cast<int>(ticks));
+    }
+    for (const Condition& condition : job.conditions) offer({.condition = &condition}, condition.spells);
+    close_level();
+    atoms_ = level_;
+    for (int depth = 0; depth < job.depth; ++depth) {
+      for (const Tree* tree : level_) grow(*tree);
+      close_level();
+    }
+  }
+
+  std::vector<Synthesised> best() const {
+    std::vector<const Tree*> trees;
+    for (const Tree& tree : kept_) trees.push_back(&tree);
+    std::ranges::stable_sort(trees, std::greater(), &Tree::merit);
+    std::vector<Synthesised> found;
+    for (const Tree* tree : trees) {
+      if (found.size() == kShortlist) break;
+      Synthesised made{.length = tree->length, .f1 = tree->tally.f1()};
+      made.rule = text_of(*tree, made);
+      // Its times are tuned later, so the same rule with others adds nothing.
+      if (std::ranges::count(found, made.rule, &Synthesised::rule) == 0) found.push_back(std::move(made));
+    }
+    return found;
+  }
+
+ private:
+  // Its tally, or an empty one if it is no new behaviour.
+  Tally offer(Tree tree, Spells spells) {
+    for (const Tree* operand : tree.operands) tree.length += operand ? operand->length : 0;
+    const auto [shortest, is_new] =
+        lengths_.try_emplace(hash_bytes(std::as_bytes(std::span(spells))), tree.length);
+    if (spells.empty() || (!is_new && shortest->second <= tree.length)) return {};
+    shortest->second = tree.length;
+    const Tally tally = tree.tally = match(spells, job_.occasions);
+    tree.spells = std::move(spells);
+    entrants_.push_back(std::move(tree));
+    if (entrants_.size() > 16 * kBeam) thin_out();
+    return tally;
+  }
+
+  void thin_out() {
+    const auto longer = std::ranges::stable_partition(
+        entrants_, [](const Tree& tree) { return tree.length <= kAlwaysKeptLength; });
+    std::ranges::stable_sort(longer, std::greater(), &Tree::merit);
+    entrants_.resize(std::min(entrants_.size() - longer.size(), 8 * kBeam) + std::min(longer.size(), kBeam));
+  }
+
+  void close_level() {
+    thin_out();
+    level_.clear();
+    for (Tree& tree : entrants_) level_.push_back(&kept_.emplace_back(std::move(tree)));
+    entrants_.clear();
+  }
+
+  void grow(const Tree& tree) {
+    const Spells& x = tree.spells;
+    offer({"not {0}", {&tree}}, complement(x, job_.recorded));
+    for (const auto& [seconds, ticks] : menu_) {
+      offer({"{0} for {3}", {&tree}, seconds}, held_for(x, ticks));
+      offer({"{0} in last {3}", {&tree}, seconds}, in_last(x, ticks, job_.recorded));
+      for (int times = 2; times <= kMostRepeats; ++times)
+        offer({"{0} {4} times within {3}", {&tree}, seconds, times},
+              times_within(x, times, ticks, job_.recorded));
+    }
+    for (const Tree* atom : atoms_) {
+      offer({"{0} and {1}", {&tree, atom}}, both(x, atom->spells));
+      offer({"{0} or {1}", {&tree, atom}}, either(x, atom->spells));
+      add_sequences(tree, *atom);
+      if (!tree.condition) add_sequences(*atom, tree);
+    }
+  }
+
+  void add_sequences(const Tree& first, const Tree& second) {
+    for (const auto& [seconds, ticks] : menu_) {
+      offer({"{1} not preceded by {0} within {3}", {&first, &second}, seconds},
+            in_order(first.spells, second.spells, {}, ticks, false));
+      const Tally plain = offer({"{0} followed by {1} within {3}", {&first, &second}, seconds},
+                                in_order(first.spells, second.spells, {}, ticks, true));
+      if (plain.hits < kRecallForException * static_cast<double>(job_.occasions.size()) ||
+          plain.false_alarms == 0)
+        continue;
+      for (const Tree* breaker : atoms_) {
+        offer({"{0} followed by {1} within {3} without {2}", {&first, &second, breaker}, seconds},
+              in_order(first.spells, second.spells, breaker->spells, ticks, true));
+      }
+    }
+  }
+
+  std::string text_of(const Tree& tree, Synthesised& made) const {
+    if (tree.condition) return made.conditions.emplace_back(tree.condition->name);
+    std::array<std::string, 3> operands;
+    for (size_t i = 0; i < operands.size() && tree.operands[i]; ++i) {
+      operands[i] = text_of(*tree.operands[i], made);
+      if (!tree.operands[i]->condition) operands[i] = "(" + operands[i] + ")";
+    }
+    const std::string time = fmt::format("{}_time{}", job_.prefix, std::ranges::count(made.params, '\n') + 1);
+    if (tree.seconds > 0) {
+      const auto bound = [](double seconds) { return std::stod(fmt::format("{:.2g}", seconds)); };
+      made.params += fmt::format("param {} = {:g}s in {:g}s..{:g}s\n", time, tree.seconds,
+                                 bound(tree.seconds / kParamReach), bound(tree.seconds * kParamReach));
+    }
+    return fmt::format(fmt::runtime(tree.form), operands[0], operands[1], operands[2], time, tree.times);
+  }
+
+  const SynthesisJob& job_;
+  std::vector<std::pair<double, int>> menu_;
+  std::deque<Tree> kept_;
+  std::vector<Tree> entrants_;
+  std::vector<const Tree*> atoms_, level_;
+  std::unordered_map<uint64_t, int> lengths_;  // the least, of each behaviour
+};
+
+}  // namespace
+
+std::vector<Synthesised> synthesise(const SynthesisJob& job) { return Enumeration(job).best(); }
+
+}  // namespace motesmith::rules
