@@ -1,11 +1,12 @@
 # Each target first installs the Debian packages that it lacks.
 BUILD ?= build
 CMAKE_FLAGS ?=
+FUZZ_S ?= 300
 JOBS ?= $(shell nproc)
 VENV := build/venv
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.h')
 
-.PHONY: program demo test test-programs sanitize lint format
+.PHONY: program demo test test-programs sanitize fuzz lint format
 
 program:
 	@tools/install build
@@ -26,6 +27,13 @@ test: test-programs $(VENV)/installed
 
 sanitize:
 	$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS=-DMOTESMITH_SANITIZE=ON PYTEST_FLAGS='-m "not slow"'
+
+fuzz:
+	@tools/install build test
+	CC=clang CXX=clang++ cmake -S . -B build-fuzz -G Ninja -DMOTESMITH_SANITIZE=ON -DMOTESMITH_FUZZ=ON --log-level=WARNING
+	cmake --build build-fuzz -j $(JOBS) --target rules_fuzzer
+	@mkdir -p build-fuzz/corpus
+	cd build-fuzz && bin/rules_fuzzer -max_total_time=$(FUZZ_S) -timeout=20 corpus ../tests/rules/fuzz/seeds
 
 lint: test-programs $(VENV)/installed
 	@tools/install lint

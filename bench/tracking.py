@@ -65,7 +65,7 @@ def on_detections(folder: Path) -> Figures:
 def on_rendered_video(folder: Path, full: bool) -> Figures:
     figures: Figures = {}
     for way, edits in ("joint", {}), ("default", DEFAULT_THRESHOLDS):
-        flags = ["--trials", 24] if full else []
+        flags = ["--trials", 40] if full else []
         best = search_example("tracking", folder / "video", folder / way, *flags, edits=edits)["best"]
         figures |= {f"rendered_{way}_{name}": best["test"][name] for name in ("mota", "idf1")}
         figures |= {

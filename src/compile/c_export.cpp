@@ -52,8 +52,7 @@ constexpr const char* kStreamingSource = R"(
 void {name}_reset({name}_state_t *state) {{ {name}_fill(state, 0, (int32_t)sizeof *state); }}
 
 const {name}_output_t *{name}_push({name}_state_t *state, void *workspace, const {name}_input_t *sample) {{
-{push}{rest}
-}}
+{push}{rest}}}
 )";
 
 constexpr const char* kSelfTest = R"(/* SPDX-License-Identifier: 0BSD */

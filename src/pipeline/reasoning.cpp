@@ -63,6 +63,7 @@ class Rehearsal {
   }
 
   // Within the limits first, and then by the goal. Where that says nothing of events, by their F1.
+  // Of settings that tie, those that answer nearest to the true times lie furthest from failing.
   double merit(const Measures& found) const {
     Trial trial{.state = TrialState::complete,
                 .score = found.at(kEventMetric),
@@ -71,7 +72,8 @@ class Rehearsal {
     apply_limits(problem_.goal, trial);
     if (const double usage = worst_usage(trial.usage); usage > 1) return -1e6 * usage;
     const double weighed = problem_.goal.merit(measures_of(trial));
-    return (std::isnan(weighed) ? 0 : weighed) + 1e-6 * found.at(kEventMetric);
+    return (std::isnan(weighed) ? 0 : weighed) + 1e-6 * found.at(kEventMetric) -
+           1e-12 * std::abs(found.at(kDelay));
   }
 
   double work = 0;

@@ -85,7 +85,8 @@ rules::Script with_found_rule(const WindowProblem& problem, const rules::Script&
   if (!lines.empty() && !is_above(steady))
     lines.insert(0, fmt::format("param {} = {:.3g}s in {:.3g}s..{:.3g}s\n", steady, 2 * period_s, period_s,
                                 6 * period_s));
-  return rules::with_rule(script, output, lines + rule.params, rule.rule);
+  return rules::with_rule(
+      script, output, (script.find(output)->extent.first > 0 ? "\n" : "") + lines + rule.params, rule.rule);
 }
 
 }  // namespace motesmith

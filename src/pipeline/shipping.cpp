@@ -59,8 +59,10 @@ Published export_trial(const Study& study, const Results& results, const Trial& 
                                results.setup.makes_faults ? ", against simulated faults" : ""),
                    cost_note(*trial.costs, results.setup.board_name)};
   std::istringstream rules(trial.rules);
-  for (std::string line; std::getline(rules, line);)
-    options.notes.push_back("  " + line.substr(0, line.find('\r')));
+  for (std::string line; std::getline(rules, line);) {
+    if (line.find_first_not_of(" \t\r") != std::string::npos)
+      options.notes.push_back("  " + line.substr(0, line.find('\r')));
+  }
   if (!shipment.program.has(kPushEntry))
     options.notes.push_back(
         "The input is an image's bytes, row by row from the top left, with its channels interleaved.");

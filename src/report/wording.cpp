@@ -70,8 +70,15 @@ std::string figure_text(const std::string& metric, double value) {
 }
 
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name) {
+  // Those of events come first, where there are any.
+  std::vector<std::pair<std::string, Figure>> ordered(figures.begin(), figures.end());
+  std::ranges::stable_sort(ordered, {}, [](const auto& entry) {
+    constexpr std::array kFirst{"events", "event_f1", "f1 of ", "delay_s", "false_alarms", "mota", "idf1"};
+    return std::ranges::find_if(kFirst, [&](const char* start) { return entry.first.starts_with(start); }) -
+           kFirst.begin();
+  });
   TextTable facts;
-  for (const auto& [metric, figure] : figures) {
+  for (const auto& [metric, figure] : ordered) {
     const bool has_interval = figure.low < figure.high && metric != "events";
     const std::string interval = fmt::format(" (95% interval {} to {})", figure_text(metric, figure.low),
                                              figure_text(metric, figure.high));

@@ -41,7 +41,7 @@ WANTED(NoLayer, "the rest of a layer", "Write it as in: layer double(x) { return
 WANTED(NoStatement, "an operator or the next rule",
        "A rule is name = ..., perhaps after output or feature. Logic is and, or and not, and == compares.");
 
-struct Gap : star<sor<space, seq<one<'#'>, until<eolf>>>> {};
+struct Gap : star<sor<space, seq<one<'#'>, star<not_one<'\r', '\n'>>>>> {};
 template <class Rule>
 struct Token : Rule, Kept {};
 template <class Rule>
@@ -73,8 +73,11 @@ struct Whole;
 struct Value : sor<Whole, NoValue> {};
 struct Group : seq<Sign<'('>, Value, sor<Sign<')'>, NoClose>>, Kept {};
 struct Call : seq<Name, star<blank>, Sign<'('>, list<Value, Sign<','>>, sor<Sign<')'>, NoClose>>, Kept {};
-// A name with = after it, or with another name and ( or =, starts the next statement.
-struct NextStatement : seq<opt<Name, plus<blank>>, Name, Gap, Equals> {};
+// A name with = after it starts the next statement.
+struct NextStatement
+    : seq<opt<sor<TAO_PEGTL_KEYWORD("output"), TAO_PEGTL_KEYWORD("feature"), TAO_PEGTL_KEYWORD("param")>,
+              plus<blank>, at<Name>>,
+          Name, Gap, Equals> {};
 struct Primary : sor<Spaced<Number>, Spaced<Truth>, Spaced<Quoted>, Group, Call,
                      seq<not_at<NextStatement>, Spaced<Name>>, NoValue> {};
 

@@ -8,8 +8,8 @@ namespace motesmith::rules {
 
 // Times in a synthesised rule are at most this many results.
 inline constexpr int kLongestSynthesised = 400;
-// Of F1, for each name and operator.
-inline constexpr double kPriceOfLength = 0.003;
+// Of F1, for each name and operator. Among a hundred events, it takes two more to pay for one.
+inline constexpr double kPriceOfLength = 0.01;
 
 struct Condition {
   std::string name;

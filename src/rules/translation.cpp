@@ -104,8 +104,9 @@ void Translation::define(const Statement& statement) {
                 "Classes and time operators belong in outputs."};
   }
   if (made.stage == Stage::stream && !made.most_probable) {
-    const bool has_quote =
-        made.value->op->name == "quoted" && statement.value->form != Expression::Form::name;
+    // An output keeps its own words, by which an event is explained.
+    const bool has_quote = made.value->op->name == "quoted" && statement.kind != Kind::output &&
+                           statement.value->form != Expression::Form::name;
     made.value = named(
         ops::quoted(has_quote ? made.value->inputs[0] : made.value, statement.name, made.type == Type::truth),
         statement.name);

@@ -8,7 +8,7 @@
 #include "graph/program_file.h"
 #include "ops/differentiate.h"
 #include "ops/registry.h"
-#include "ops/samples.h"
+#include "ops/stateful.h"
 #include "target/device.h"
 #include "train/plan.h"
 
@@ -69,6 +69,7 @@ TEST(Registry, EveryOpHasASample) {
   for (const Sample& sample : samples()) {
     for (const Entry& entry : program_of(sample).entries) add_ops(entry.graph, used);
   }
+  for (const Entry& entry : stateful_program().entries) add_ops(entry.graph, used);
   for (const Op* op : all_ops()) EXPECT_THAT(used, testing::Contains(op->name));
   EXPECT_EQ(used.size(), all_ops().size());
 }
@@ -192,6 +193,23 @@ TEST(FixedPointOps, EqualTheHostOnCoresWithNoFpu) {
       if (name.starts_with("fixed_") || name == "fast_cell_sparse" || name == "fast_cell_low_rank")
         expect_device_equals_host(*device, sample);
     }
+  }
+}
+
+TEST(StatefulOps, SurviveSavingAndEqualTheHostOnEveryKindOfCore) {
+  const Program program = load_program(save_program(stateful_program()), find_op, "file");
+  EXPECT_EQ(to_string(program), to_string(stateful_program()));
+  const Floats stream = noise(3 * 90, 103);
+  Interpreter host(compile(program));
+  std::vector<Bytes> expected;
+  for (size_t at = 0; at < stream.size(); at += 3) {
+    if (host.call(kPushEntry, &stream[at])) expected.push_back(to_bytes(host.output()));
+  }
+  ASSERT_EQ(expected.size(), 41);
+  for (const char* board : {"nucleo-f746zg", "rp2040", "esp32-c3"}) {
+    const Measurement seen = open_emulator(load_board(board), fs::temp_directory_path())
+                                 ->measure(export_c(program, {.stride = 2}), {.stream = to_bytes(stream)});
+    EXPECT_EQ(seen.stream_outputs, expected) << board << seen.detail;
   }
 }
 

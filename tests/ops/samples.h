@@ -2,6 +2,8 @@
 
 #include "graphs.h"
 #include "ops/front_ends.h"
+#include "ops/symbolic.h"
+#include "ops/tracking.h"
 #include "ops/trees.h"
 
 namespace motesmith {
@@ -41,6 +43,22 @@ inline std::vector<Sample> samples() {
   };
   return {
       {"scan", [](X x) { return recurrence(x, false); }},
+      {"functions",
+       [](X x) { return logarithm(add(square_root(exponential(x)), absolute(quoted(x, "x", false)))); }},
+      {"divide", [](X x) { return divide(x, exponential(drawn({3}, 1))); }},
+      {"select", [](X x) { return select(compare(x, drawn({3}, 1), 5), scaled(x, 2), add(x, one_hot(x))); }},
+      {"own_call",
+       [](X x) {
+         const char* source =
+             "void twice(const float *x, int32_t n, const float *p, float *s, float *out) { (void)s; for "
+             "(int i = 0; i < 2; ++i) out[i] = x[n - 1 - i] * p[0]; }\n";
+         return own_call({"twice", source, 2}, x, drawn({1}, 1));
+       }},
+      {"peaks",
+       [](X x) {
+         const auto map = [&](int channels) { return rearrange(x, {3, 4, channels}, {7, 2, 1}); };
+         return peaks(map(1), map(2), map(4), 4, 3);
+       }},
       {"scan_reversed", [](X x) { return recurrence(x, true); }},
       {"map_rows", [](X x) { return map_rows(x, softmax); }},
       {"slice_rows", [](X x) { return slice_rows(conv(x, 1, 3, {}), 2, 4); }},

@@ -1,0 +1,137 @@
+"""The tracker, the detector and their metrics, on simulated sequences."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from harness import ROOT
+from support import STRICT_C, answer, run
+
+from examples.tracking.render import render
+
+TASK = 'kind = "track"\n[data]\npath = "data"\n[split]\ntest_groups = ["s0"]\n[target]\nboard = "nucleo-f746zg"\n'
+
+
+def walkers(random, frames=60, count=4):
+    """Rows of frame, id and box. They cross, and turn at the edges."""
+    rows = []
+    for person in range(1, count + 1):
+        start, speed, high = random.uniform(0, [160, 80]), random.normal(0, [1, 0.4]), random.uniform(18, 24)
+        for frame in range(1, frames + 1):
+            place = abs((start + speed * frame) % [160, 80] - [80, 40])
+            rows.append([frame, person, *place, 0.4 * high, high])
+    return np.array(rows)
+
+
+def write_boxes(file, rows, scores=1):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    np.savetxt(
+        file,
+        np.column_stack([rows, np.broadcast_to(scores, len(rows)), -np.ones((len(rows), 3))]),
+        "%.6g",
+        ",",
+    )
+    return file
+
+
+def write_detected(folder, seed):
+    """Some are missed, and false ones score about 0.65, which the usual threshold lets in."""
+    random = np.random.default_rng(seed)
+    truth = walkers(random)
+    write_boxes(folder / "gt/gt.txt", truth)
+    seen = truth[random.random(len(truth)) > 0.05]
+    false = np.array([[frame, 0, 120, 30, 8, 20] for frame in range(1, 61)])
+    boxes = np.vstack([seen, false]) + random.normal(0, [0, 0, 0.2, 0.2, 0.2, 0.2], (len(seen) + 60, 6))
+    boxes[:, 1] = -1
+    write_boxes(
+        folder / "det/det.txt",
+        boxes,
+        np.r_[random.uniform(0.85, 1, len(seen)), random.uniform(0.6, 0.65, 60)],
+    )
+
+
+def scored(folder, sequence, tracks):
+    (folder / "tracks.txt").write_text(tracks)
+    return answer("score-tracks", sequence / "gt/gt.txt", folder / "tracks.txt")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_metrics_equal_motmetrics(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    truth = walkers(random, count=12)
+    tracks = truth + random.normal(0, [0, 0, 1.5, 2, 1, 1], truth.shape)
+    tracks[:, 1] = (tracks[:, 1] + tracks[:, 0] // random.integers(10, 40) * (tracks[:, 1] % 2) * 2) % 12 + 1
+    files = (
+        write_boxes(tmp_path / "gt.txt", truth),
+        write_boxes(tmp_path / "tracks.txt", tracks[random.random(len(tracks)) > 0.1]),
+    )
+    theirs = json.loads(
+        subprocess.check_output([sys.executable, ROOT / "bench/peers/mot_metrics.py", *files])
+    )
+    ours = answer("score-tracks", *files)
+    assert ours["switches"] > 5 and {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=1e-12)
+
+
+def test_an_identity_outlasts_a_gap_and_a_weak_score(tmp_path):
+    frames = [frame for frame in range(1, 41) if not 15 <= frame < 22]
+    rows = np.array([[frame, -1, 2 * frame, 10, 10, 30] for frame in frames])
+    file = write_boxes(tmp_path / "det.txt", rows, [0.2 if frame > 30 else 0.9 for frame in frames])
+    tracks = answer("track", file)["tracks"]
+    assert [(track["frame"], track["id"]) for track in tracks] == [(frame, 1) for frame in frames]
+    assert tracks[-1]["left"] == pytest.approx(80, abs=0.2)
+    saved = file.read_text()
+    file.write_bytes(b"\xef\xbb\xbf" + "\r\n".join(reversed(saved.replace(",", ", ").splitlines())).encode())
+    assert answer("track", file)["tracks"] == tracks
+
+
+def test_a_search_tunes_the_tracker_on_detections(tmp_path):
+    for seed in range(3):
+        write_detected(tmp_path / f"data/s{seed}", seed)
+    (tmp_path / "task.toml").write_text(TASK)
+    assert [s["test"] for s in answer("inspect", tmp_path / "task.toml")["sequences"]] == [True, False, False]
+    best = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 8)["best"]
+    held_out = tmp_path / "data/s0"
+    tracks = run("predict", tmp_path / "run", held_out / "det/det.txt").stdout
+    assert (
+        tracks == run("predict", tmp_path / "run", held_out, "--on", "emulator").stdout
+        and best["device_matches_host"]
+    )
+    assert best["test"]["mota"] == pytest.approx(scored(tmp_path, held_out, tracks)["mota"])
+    assert best["test"]["mota"] > 0.1 + scored(tmp_path, held_out, run("track", held_out).stdout)["mota"]
+    subprocess.run(["cc", *STRICT_C, "-c", *(tmp_path / "run/export").glob("*.c")], cwd=tmp_path, check=True)
+
+
+@pytest.mark.slow
+def test_a_detector_learns_from_rendered_frames(tmp_path):
+    random = np.random.default_rng(0)
+    for number in range(9):
+        render(walkers(random, 50), 10, tmp_path / f"data/s{number}", random)
+    (tmp_path / "task.toml").write_text(TASK + "[training]\nsteps = 500\n[model]\nstacks = 2\n")
+    best = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 1)["best"]
+    assert (
+        best["test"]["mota"] > 0.4
+        and best["device_matches_host"]
+        and "model.render_threshold" in best["params"]
+    )
+    tracks = run("predict", tmp_path / "run", tmp_path / "data/s0").stdout
+    assert tracks == run("predict", tmp_path / "run", tmp_path / "data/s0/img1", "--on", "emulator").stdout
+    assert best["test"]["idf1"] == pytest.approx(
+        scored(tmp_path, tmp_path / "data/s0", tracks)["idf1"], abs=0.01
+    )
+    subprocess.run(["cc", *STRICT_C, "-c", *(tmp_path / "run/export").glob("*.c")], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("1,-1,0,0,5,5,0.9\n0,-1,0,0,5,5,0.9", "det.txt:2: frame 0 is not a whole number"),
+        ("1,-1,0,0,5,5,0.9\n2,-1,0,0,5,5,37", "det.txt:2: a score of 37"),
+        ("1,-1,0,0,5,5,0.9\n2,-1,0,0,5,5,0.9\n3,-1,0,0,5", "det.txt:3: 5 values"),
+        ("1,2,3\n2,2,3", "boxes need 6 or more"),
+    ],
+)
+def test_bad_boxes_are_named(tmp_path, rows, expected):
+    (tmp_path / "det.txt").write_text(rows)
+    assert expected in run("track", tmp_path / "det.txt", status=2).stderr

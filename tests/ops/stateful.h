@@ -1,0 +1,41 @@
+#pragma once
+
+#include <numeric>
+
+#include "compile/streaming.h"
+#include "graph/kernels.h"
+#include "ops/samples.h"
+
+namespace motesmith {
+
+// The ops that keep state, after a window of 9 rows and 3 channels.
+inline Program stateful_program() {
+  using namespace ops;
+  const Value window = input("window", floats({9, 3})), x = input("x", floats({27}));
+  const auto one = [&](int index) { return slice_rows(x, index, 1); };
+  const auto flag = [&](int index) { return compare(one(index), zeros({1}), MS_GREATER); };
+  const char* source =
+      "void sum(const float *x, int32_t n, const float *p, float *s, float *out) { (void)p; *out = *s += x[n "
+      "- 1]; }\n";
+  const Value settings = constant(Tensor::of<float>({0.5F, 0.1F, 0.1F, 0.2F, 1, 1, 3}));
+  const Value boxes = add(scaled(reshape(slice_rows(x, 0, 15), {3, 5}), 0.3F),
+                          constant(Tensor::of<float>({0, 0, 3, 3, 0.6F})));
+  const Value reports = report_tracks(track(tracker_state(2), boxes, settings), settings);
+  const Value frame = constant(Tensor::of(std::vector<uint8_t>(16, 9), {4, 4, 1}));
+  std::vector<int8_t> levels(256);
+  std::iota(levels.begin(), levels.end(), 0);
+  const Value picture =
+      dequantize(lookup(stack_frames(frame, frame, reports, 0.3F), Tensor::of(levels, {}, {{1}})));
+  Program program = with_streaming({{window}, {flatten(clean(window))}}, 2);
+  program.entries.push_back(
+      {kFollowEntry,
+       {{x},
+        {concat({held_for("s1", flag(0), 2), in_last("s2", flag(1), 2), debounced("s3", flag(2), 2),
+                 smoothed("s4", one(3), 0.3F), previous("s5", one(4)),
+                 in_order("s6", flag(5), flag(6), flag(7), 3, true), times_within("s7", flag(8), 2, 5),
+                 own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports),
+                 flatten(picture)})}}});
+  return program;
+}
+
+}  // namespace motesmith

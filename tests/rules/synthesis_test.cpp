@@ -1,0 +1,64 @@
+#include "rules/synthesis.h"
+
+#include <gmock/gmock.h>
+
+#include "rules/streams.h"
+
+namespace motesmith::rules {
+namespace {
+
+Spells spells_where(const std::string& rule, const std::vector<Moment>& moments) {
+  Spells spells;
+  int tick = 0;
+  for (const float value : compiled_values(rule, moments)) {
+    if (value != 0) extend(spells, {tick, tick + 1});
+    ++tick;
+  }
+  return spells;
+}
+
+TEST(Spells, OperatorsEqualTheCompiledOnes) {
+  for (int seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    const std::vector<Moment> moments = random_moments(120, random);
+    const auto of = [&](const std::string& rule) { return spells_where("output out = " + rule, moments); };
+    const Spells a = of("a"), b = of("x > 0"), c = of("y > 1"), all{{0, 120}};
+    EXPECT_EQ(both(a, b), of("a and x > 0"));
+    EXPECT_EQ(either(a, b), of("a or x > 0"));
+    EXPECT_EQ(complement(a, all), of("not a"));
+    EXPECT_EQ(held_for(a, 3), of("a for 1.5s"));
+    EXPECT_EQ(in_last(a, 3, all), of("a in last 1.5s"));
+    EXPECT_EQ(in_order(a, b, c, 4, true), of("a followed by x > 0 within 2s without (y > 1)"));
+    EXPECT_EQ(in_order(a, b, {}, 2, false), of("x > 0 not preceded by a within 1s"));
+    EXPECT_EQ(times_within(b, 3, 8, all), of("x > 0 3 times within 4s"));
+  }
+}
+
+TEST(Spells, AnAlarmServesOneOccasion) {
+  const Tally tally =
+      match({{1, 2}, {5, 6}, {7, 8}, {9, 30}, {40, 41}}, {{{4, 20}, 4}, {{5, 6}, 5}, {{25, 40}, 26}});
+  EXPECT_THAT(tally, testing::FieldsAre(2, 1, 3, 3.0));
+  EXPECT_DOUBLE_EQ(tally.f1(), 0.5);
+}
+
+TEST(Synthesis, FindsAPlantedRuleAndWritesItBack) {
+  Random random(5);
+  const std::vector<Moment> moments = random_moments(6000, random);
+  for (const std::string planted :
+       {"a for 3s", "b followed by (a for 2s) within 5s", "a followed by b within 3s without \"sit down\""}) {
+    SynthesisJob job{{}, {{0, 6000}}, {}, kPeriodS, 2, "out"};
+    for (const char* name : {"a", "b", "\"sit down\""})
+      job.conditions.push_back({name, spells_where(std::string("output out = ") + name, moments)});
+    const Spells truth = spells_where("output out = " + planted, moments);
+    for (const Spell& spell : truth)
+      job.occasions.push_back({{spell.first, spell.first + 1}, 1.0 * spell.first});
+    const Synthesised best = synthesise(job).at(0);
+    EXPECT_EQ(best.f1, 1) << planted;
+    EXPECT_LE(best.length, 4) << best.rule;
+    EXPECT_EQ(match(spells_where(best.params + "output out = " + best.rule, moments), job.occasions).f1(), 1)
+        << best.rule;
+  }
+}
+
+}  // namespace
+}  // namespace motesmith::rules
