@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import statistics
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -63,18 +64,28 @@ def on_detections(folder: Path) -> Figures:
 
 
 def on_rendered_video(folder: Path, full: bool) -> Figures:
+    """Both ways search the detector's shape and the tracker's other settings, for as many trials."""
     figures: Figures = {}
     for way, edits in ("joint", {}), ("default", DEFAULT_THRESHOLDS):
-        flags = ["--trials", 40] if full else []
-        best = search_example("tracking", folder / "video", folder / way, *flags, edits=edits)["best"]
-        figures |= {f"rendered_{way}_{name}": best["test"][name] for name in ("mota", "idf1")}
+        flags = ["--trials", 20] if full else []
+        bests = [
+            search_example(
+                "tracking", folder / "video", folder / f"{way}{seed}", "--seed", seed, *flags, edits=edits
+            )["best"]
+            for seed in range(3)
+        ]
+        for name in "mota", "idf1", "mota_idf1":
+            figures[f"rendered_{way}_{name}"] = statistics.fmean(best["test"][name] for best in bests)
         figures |= {
-            f"rendered_{way}_{name}": best["params"][f"model.{name}"]
-            for name in ("confidence", "render_threshold")
-        }
-        figures |= {
-            f"rendered_{way}_{name}": best[name]
-            for name in ("latency_ms", "flash_bytes", "device_matches_host")
+            f"rendered_{way}_by_seed": " ".join(f"{best['test']['mota_idf1']:.3f}" for best in bests),
+            f"rendered_{way}_thresholds": " ".join(
+                "{:.2f}/{:.2f}".format(
+                    best["params"]["model.confidence"], best["params"]["model.render_threshold"]
+                )
+                for best in bests
+            ),
+            f"rendered_{way}_latency_ms": max(best["latency_ms"] for best in bests),
+            f"rendered_{way}_matches_host": all(best["device_matches_host"] for best in bests),
         }
     return figures
 

@@ -14,9 +14,10 @@
 namespace motesmith {
 namespace {
 
-// A detector is validated on the end of each sequence, as is usual on MOT17.
-constexpr double kValidationShare = 0.25;
-constexpr int kMostValidationFrames = 400;
+// A detector is surer of scenes that it has learned, which misleads its thresholds. So one sequence in this
+// many validates it or, of fewer, as much of each one's end.
+constexpr int kValidationStep = 4;
+constexpr int kMostValidationFrames = 600, kThresholdsTried = 7;
 // A tracker's time depends on what it sees, so it is measured where there is most.
 constexpr int kTrackerFrames = 12, kDetectorFrames = 2;
 
@@ -71,15 +72,24 @@ TrackingProblem::TrackingProblem(Task given)
 
 void TrackingProblem::choose_clips() {
   const auto count = static_cast<int>(std::ranges::count(footage_.sequences, false, &Sequence::test));
+  const int whole = count / kValidationStep,
+            most = std::max(kMostValidationFrames / (whole > 0 ? whole : count), kValidationStep);
+  int index = 0;
   for (const Sequence& sequence : footage_.sequences) {
     if (sequence.test) continue;
-    if (detects() && sequence.length() < 4)
+    const int length = sequence.length();
+    if (!detects()) {
+      validation_.push_back(Clip::of(sequence));
+    } else if (length < kValidationStep) {
       throw InputError(sequence.name, "it has fewer than 4 frames", "Remove it.");
-    const int held_out = std::min(static_cast<int>(kValidationShare * sequence.length()),
-                                  std::max(kMostValidationFrames / count, 4));
-    const int cut = detects() ? sequence.length() - held_out : 0;
-    training_.push_back({&sequence, 0, cut});
-    validation_.push_back({&sequence, cut, sequence.length()});
+    } else if (whole == 0) {
+      training_.push_back({&sequence, 0, length - std::min(length / kValidationStep, most)});
+      validation_.push_back({&sequence, training_.back().end, length});
+    } else if (++index % kValidationStep == 0) {
+      validation_.push_back({&sequence, 0, std::min(length, most)});
+    } else {
+      training_.push_back(Clip::of(sequence));
+    }
   }
 }
 
@@ -144,8 +154,8 @@ Evaluation TrackingProblem::evaluated(const Point& point, Device* device,
   }
   trial.work += detector.work;
   std::map<Point, Measures> tried;
-  const Point tuned =
-      descend(recipe_.tuned(), recipe_.with_usual_values(point), 5, 1, [&](const Point& thresholds) {
+  const Point tuned = descend(
+      recipe_.tuned(), recipe_.with_usual_values(point), kThresholdsTried, 1, [&](const Point& thresholds) {
         return (tried[thresholds] = validated(program_at(thresholds, detector.network), cancel))
             .at(task.metric);
       });

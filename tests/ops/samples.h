@@ -44,7 +44,10 @@ inline std::vector<Sample> samples() {
   return {
       {"scan", [](X x) { return recurrence(x, false); }},
       {"functions",
-       [](X x) { return logarithm(add(square_root(exponential(x)), absolute(quoted(x, "x", false)))); }},
+       [](X x) {
+         return logarithm(
+             add(square_root(exponential(x)), absolute(quoted(add(x, drawn({3}, 1)), "x", false))));
+       }},
       {"divide", [](X x) { return divide(x, exponential(drawn({3}, 1))); }},
       {"select", [](X x) { return select(compare(x, drawn({3}, 1), 5), scaled(x, 2), add(x, one_hot(x))); }},
       {"own_call",
