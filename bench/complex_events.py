@@ -5,12 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, Figures, motesmith, search_example, unpack
+from harness import ROOT, Figures, motesmith, output_of, search_example, unpack
 
-sys.path.insert(0, str(ROOT))
-from examples.complex_events.prepare import prepare
-
-WRITTEN = (ROOT / "examples/complex_events/events.rules").read_text()
+EXAMPLE = ROOT / "examples/complex_events"
+WRITTEN = (EXAMPLE / "events.rules").read_text()
 OPEN = "".join(f"output {name} = ?\n" for name in re.findall(r"^output (\w+)", WRITTEN, re.MULTILINE))
 # Every way has the same limits and the same time. The networks see as far back as the longest event reaches.
 WAYS = {
@@ -25,7 +23,7 @@ def measure(full: bool) -> Figures:
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        prepare(unpack("hapt", folder), folder / "streams")
+        output_of(sys.executable, EXAMPLE / "prepare.py", unpack("hapt", folder), folder / "streams")
         for way, (text, settings) in WAYS.items():
             edits = {'file = "events.rules"': f'text = """\n{text}"""\n{settings}'}
             flags = ["--time", "10m"] if full else []

@@ -1,4 +1,4 @@
-"""The metrics against motmetrics, the tracker on MOT17's real detections, and a detector on rendered video."""
+"""The metrics against motmetrics, the tracker on MOT17's detections, and a detector on rendered video."""
 
 import json
 import re

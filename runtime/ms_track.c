@@ -134,7 +134,8 @@ static void start(const round_t *round, const float *box, float agility) {
 void ms_track(float *state, int32_t slots, const float *detections, int32_t count, int32_t width,
               const float *settings, float *taken) {
   float *const tracks = state + MS_TRACKER_HEADER, *const end = tracks + slots * MS_TRACK;
-  const float confidence = settings[MS_CONFIDENCE];
+  const float confidence =
+      settings[settings[MS_CONFIDENCE] > settings[MS_LEAST_SCORE] ? MS_CONFIDENCE : MS_LEAST_SCORE];
   for (int32_t index = 0; index < count; ++index) taken[index] = 0.0f;
   for (float *track = tracks; track < end; track += MS_TRACK) {
     if (track[MS_HITS] > 0.0f) predict(track, settings[MS_AGILITY]);

@@ -41,7 +41,11 @@ std::string inspection_text(const Inspection& seen) {
     const WindowCounts windows = seen.windows.contains(label) ? seen.windows.at(label) : WindowCounts{};
     labels.push_back({label, with_commas(recordings), with_commas(windows.train), with_commas(windows.test)});
   }
-  return aligned(inspection_facts(seen)) + "\n" + aligned(channels) + "\n" + aligned(labels);
+  TextTable events{{"Event", "In training", "In test"}};
+  for (const auto& [name, counts] : seen.events)
+    events.push_back({name, with_commas(counts.train), with_commas(counts.test)});
+  return aligned(inspection_facts(seen)) + "\n" + aligned(channels) + "\n" + aligned(labels) +
+         (seen.events.empty() ? "" : "\n" + aligned(events));
 }
 
 }  // namespace
@@ -70,7 +74,9 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
     if (task.board.empty()) task.board = builtin_boards().at(0).name;
     load_problem(task);
   }
-  Json windows = Json::object();
+  Json windows = Json::object(), events = Json::object();
+  for (const auto& [name, counts] : seen.events)
+    events[name] = {{"train", counts.train}, {"test", counts.test}};
   for (const auto& [label, counts] : seen.windows)
     windows[label] = {{"train", counts.train}, {"test", counts.test}};
   Answer result = answer({{"medium", medium_name(seen.medium)},
@@ -82,6 +88,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
                           {"labels", seen.labels},
                           {"split", seen.split_method},
                           {"windows", windows},
+                          {"events", events},
                           {"warnings", seen.warnings}},
                          inspection_text(seen));
   result.warnings = seen.warnings;

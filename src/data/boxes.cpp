@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "data/footage.h"
 #include "data/names.h"
 #include "data/table.h"
@@ -35,11 +36,14 @@ std::array<double, 7> box_values(Table& table) {
 
 Boxes read_boxes(const fs::path& file, BoxFile kind) {
   // A tracker that found nothing writes nothing.
-  if (kind != BoxFile::truth && read_file(file).find_first_not_of(" \t\r\n") == std::string::npos) return {};
+  if (kind == BoxFile::tracks && read_file(file).find_first_not_of(" \t\r\n") == std::string::npos) return {};
   Table table(file);
   if (table.width() < 6)
     throw InputError(table.header_place(), counted(table.width(), "column") + ", and boxes need 6 or more",
                      kBoxForm);
+  // Another order would be misread.
+  if (!table.header().empty() && lower_case(table.header()[0]).find("frame") == std::string::npos)
+    throw InputError(table.header_place(), "the first column is not the frame", kBoxForm);
   Boxes boxes;
   std::set<std::pair<size_t, int>> seen;
   while (table.next()) {

@@ -16,6 +16,7 @@
 namespace motesmith {
 namespace {
 
+constexpr int kDeepestSequence = 3;
 constexpr const char* kSequenceForm =
     "A sequence is a folder with gt/gt.txt, and with frames in img1/ or detections in det/det.txt.";
 
@@ -65,23 +66,6 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
   }
 }
 
-std::vector<fs::path> sequence_folders(const fs::path& root) {
-  if (!fs::is_directory(root)) throw InputError(root.string(), "there is no such folder", kSequenceForm);
-  std::vector<fs::path> folders;
-  for (const fs::path& file :
-       fs::recursive_directory_iterator(root, fs::directory_options::follow_directory_symlink)) {
-    if (file.filename() == "gt.txt" && file.parent_path().filename() == "gt")
-      folders.push_back(file.parent_path().parent_path());
-  }
-  if (folders.size() < 2)
-    throw InputError(root.string(),
-                     fmt::format("it has {}, and a search needs one to test on besides",
-                                 counted(std::ssize(folders), "sequence")),
-                     kSequenceForm);
-  std::ranges::sort(folders);
-  return folders;
-}
-
 void split_footage(Footage& footage, const DataOptions& options) {
   std::vector<Sequence>& sequences = footage.sequences;
   std::vector<std::string> names(sequences.size()), chosen = options.split.test_groups;
@@ -121,6 +105,21 @@ uint64_t with_sequence(uint64_t hash, const Sequence& sequence) {
 
 }  // namespace
 
+std::vector<fs::path> sequence_folders(const fs::path& root) {
+  if (!fs::is_directory(root)) return {};
+  std::vector<fs::path> folders;
+  const auto options =
+      fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+  for (fs::recursive_directory_iterator entry(root, options), end; entry != end; ++entry) {
+    const bool is_sequence =
+        entry->path().filename() == "gt" && fs::is_regular_file(entry->path() / "gt.txt");
+    if (is_sequence) folders.push_back(entry->path().parent_path());
+    if (entry.depth() >= kDeepestSequence) entry.disable_recursion_pending();
+  }
+  std::ranges::sort(folders);
+  return folders;
+}
+
 Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>& shape) {
   Sequence sequence{.name = path.string(), .rate_hz = sequence_fact(path, "framerate")};
   if (reads_frames) read_frames(path, shape, sequence);
@@ -143,6 +142,11 @@ Footage load_footage(const DataOptions& options, std::optional<bool> reads_frame
       throw InputError(place, "it does not apply to tracking", "Remove it.");
   }
   const std::vector<fs::path> folders = sequence_folders(options.path);
+  if (folders.size() < 2)
+    throw InputError(
+        options.path.string(),
+        fmt::format("it has {}, and a search needs two or more", counted(std::ssize(folders), "sequence")),
+        kSequenceForm);
   const bool has_frames = reads_frames.value_or(!frame_files(folders[0]).empty());
   Footage footage{.shape = has_frames ? options.shape : std::vector<int>()};
   for (const fs::path& folder : folders) {

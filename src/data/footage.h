@@ -41,7 +41,10 @@ struct Footage {
   uint64_t hash = 0;
 };
 
-// Every folder under the path that has gt/gt.txt. Frames are read if `reads_frames` says so or, where it does
+// Those at most three levels down that have gt/gt.txt.
+std::vector<fs::path> sequence_folders(const fs::path& root);
+
+// Frames are read if `reads_frames` says so or, where it does
 // not say, if the first sequence has any.
 Footage load_footage(const DataOptions& options, std::optional<bool> reads_frames);
 

@@ -183,6 +183,8 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .warnings = data.warnings};
   count_rows(data, result);
   count_labels(data, result);
+  for (const Event& event : data.events)
+    ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
   if (data.medium != Medium::table) check_copies(data, result);
   check_channels(data, result);
   check_rates(data, result);

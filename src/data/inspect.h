@@ -32,7 +32,9 @@ struct Inspection {
   std::string split_method;
   std::vector<WindowShape> shapes;
   std::map<std::string, WindowCounts> windows;  // by label, in the first shape; empty if there is none
-  std::vector<std::string> warnings;            // the data set's own included
+  std::vector<std::string> warnings;
+  std::map<std::string, WindowCounts>
+      events;  // how many each side has            // the data set's own included
 };
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);

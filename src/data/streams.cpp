@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "data/columns.h"
 #include "data/names.h"
 #include "data/table.h"
 
@@ -14,15 +14,18 @@ constexpr const char* kEventsForm =
     "The header must have file, event and start_s, and may have end_s. Times are seconds from the "
     "recording's first row.";
 
-std::optional<int> events_column(const Table& table, std::initializer_list<const char*> names,
-                                 bool is_needed) {
-  for (const char* name : names) {
-    const auto found = std::ranges::find(table.header(), name, lower_case);
-    if (found != table.header().end()) return static_cast<int>(found - table.header().begin());
-  }
-  if (is_needed)
-    throw InputError(table.header_place(), fmt::format("no column {}", *names.begin()), kEventsForm);
-  return std::nullopt;
+std::optional<int> events_column(const Table& table, std::initializer_list<std::string_view> words,
+                                 const char* needed) {
+  const std::optional<int> column = find_column(table.header(), words);
+  if (!column && needed)
+    throw InputError(table.header_place(), fmt::format("no column {}", needed), kEventsForm);
+  return column;
+}
+
+std::optional<double> seconds_at(Table& table, int column) {
+  const double unit_s = parse_heading(table.column_names({}, "")[column]).unit_s;
+  const std::optional<double> time = table.number(column);
+  return time && unit_s > 0 ? *time * unit_s : time;
 }
 
 // By its path, or by the end of that.
@@ -77,16 +80,18 @@ void read_events(Dataset& data, const DataOptions& options) {
                      "Set data.rate_hz, or remove this.");
   Table table((fs::is_directory(options.path) ? options.path : options.path.parent_path()) /
               options.events_file);
-  const std::optional<int> file = events_column(table, {"file", "filename", "recording"},
-                                                data.recordings.size() > 1),
-                           name = events_column(table, {"event", "label", "name"}, true),
-                           start = events_column(table, {"start_s", "start", "time_s", "time"}, true),
-                           end = events_column(table, {"end_s", "end"}, false);
+  const std::optional<int> file = events_column(table, {"file", "filename", "file_name", "path", "recording"},
+                                                data.recordings.size() > 1 ? "file" : nullptr),
+                           name = events_column(table, {"event", "label", "name"}, "event"),
+                           start = events_column(table, {"start", "start_time", "begin", "from", "time"},
+                                                 "start_s"),
+                           end = events_column(table, {"end", "end_time", "stop", "to"}, nullptr);
   std::vector<std::string> lost;
   while (table.next()) {
+    if (table.repeats_header()) continue;
     if (const auto misfit = table.misfit()) throw InputError(table.place(), *misfit, kEventsForm);
-    const std::optional<double> start_s = table.number(*start),
-                                end_s = end && !table.cell(*end).empty() ? table.number(*end) : start_s;
+    const std::optional<double> start_s = seconds_at(table, *start),
+                                end_s = end && !table.cell(*end).empty() ? seconds_at(table, *end) : start_s;
     if (!start_s || !end_s || *end_s < *start_s)
       throw InputError(table.place(), "its times are not numbers in order", kEventsForm);
     const int recording = file ? recording_named(data, table.cell(*file), table.place()) : 0;

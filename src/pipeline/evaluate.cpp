@@ -69,11 +69,12 @@ class TrialRun {
     folds_ = validation_folds(problem_, material);
     fits_.resize(folds_.size() + 1);
     Pace pace{static_cast<int>(fits_.size()), 0, seconds_since(start)};
-    if (!afford_epochs() || !validate() || trial_.state == TrialState::infeasible) return {trial_};
+    if (!afford_epochs() || !validate()) return {trial_};
 
     const auto validated = std::chrono::steady_clock::now();
     if (fits_reasoning(problem_)) reason();
     pace.other_s += seconds_since(validated);
+    if (trial_.state == TrialState::infeasible) return {trial_};
     const Head& head = finished(folds_.size()).head;
     const Program program = program_with(head.graph);
     trial_.rules = rules_text(head);
@@ -175,6 +176,9 @@ class TrialRun {
            end(TrialState::stopped, "too dear to train in a search of this length");
   }
 
+  // A model that trails on windows may still give the better events.
+  bool races() const { return problem_.task.metric != kEventMetric; }
+
   bool stops_early() const {
     return candidate_.regimen.stops_early && !candidate_.model.solve && !spec_.extends;
   }
@@ -185,7 +189,7 @@ class TrialRun {
     const Fold* fold = index < folds_.size() ? &folds_[index] : nullptr;
     Supervision supervision{.cancel = stop_.get_token()};
     if (index == 0 && stops_early()) supervision.watched = fold->held_out;
-    if (index == 0 && !spec_.extends &&
+    if (index == 0 && !spec_.extends && races() &&
         epoch_work(fold->training.size()) * candidate_.regimen.options.epochs > kDearFitWork) {
       supervision.passes_rung = [&](const Graph& head) {
         const size_t rung = fit.rung_scores.size();
@@ -248,7 +252,7 @@ class TrialRun {
 
   const Trial* strongest_rival() const {
     // Where the score is only limited, trailing a rival does not keep a trial from winning.
-    if (!problem_.goal.weighs(kScore)) return nullptr;
+    if (!problem_.goal.weighs(kScore) || !races()) return nullptr;
     const Trial* strongest = nullptr;
     for (const Trial& rival : spec_.rivals) {
       const bool competes = is_about_as_cheap(rival) && rival.fold_scores.size() == folds_.size();

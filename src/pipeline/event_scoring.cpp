@@ -94,11 +94,15 @@ std::map<std::string, Figure> event_figures(const WindowProblem& problem, const 
       hours += units[unit].second;
     }
     Measures measures = event_measures(tallies, period_s, hours);
+    rules::Tally all;
     for (const auto& [name, tally] : tallies) {
-      measures["events"] += tally.hits + tally.misses;
+      all += tally;
       if (tallies.size() > 1 && tally.hits + tally.misses + tally.false_alarms > 0)
         measures["f1 of " + name] = tally.f1();
     }
+    measures["events"] = all.hits + all.misses;
+    if (all.hits == 0) measures.erase(kDelay);
+    if (all.hits + all.misses == 0) measures.erase(kEventMetric);
     return measures;
   });
 }

@@ -16,7 +16,8 @@ std::vector<Fold> validation_folds(const WindowProblem& problem, const Material&
   const Folds assigned = assign_folds(problem.data, windows, is_dear || rows.size() < kFewWindows ? 5 : 3,
                                       problem.task.search.strategy.seed);
   std::vector<Fold> folds;
-  for (size_t held_out = 0; std::ssize(folds) < assigned.count && !(is_dear && held_out >= kEnoughHeldOut);) {
+  for (size_t held_out = 0; std::ssize(folds) < assigned.count &&
+                            !(is_dear && problem.data.events.empty() && held_out >= kEnoughHeldOut);) {
     Fold fold;
     for (size_t i = 0; i < rows.size(); ++i)
       (assigned.of_window[i] == std::ssize(folds) ? fold.held_out : fold.training).push_back(rows[i]);

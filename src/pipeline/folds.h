@@ -11,7 +11,7 @@ struct Fold {
 };
 
 // Few windows get five folds, and many three. Sound and images are dear to train on, so of their five, only
-// as many run as give enough held-out windows.
+// as many run as give enough held-out windows, unless there are events, which may lie in any.
 std::vector<Fold> validation_folds(const WindowProblem& problem, const Material& material);
 
 }  // namespace motesmith

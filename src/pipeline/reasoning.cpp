@@ -111,7 +111,10 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   const Dataset& data = problem.data;
   std::map<int, int> fold_of_unit;
   for (int fold = 0; fold < std::ssize(folds); ++fold) {
-    for (const int row : folds[fold].scored) fold_of_unit[data.segments[windows[row].segment].unit] = fold;
+    for (const int row : folds[fold].held_out) fold_of_unit[data.segments[windows[row].segment].unit] = fold;
+    // No fold learns from a unit that has only anomalies.
+    for (const int row : folds[fold].scored)
+      fold_of_unit.emplace(data.segments[windows[row].segment].unit, fold);
   }
   HeldOutStreams streams{{data, candidate.window, problem.task.rules.tolerance_s, [&](const Segment& stream) {
                             return !stream.test && fold_of_unit.contains(stream.unit);

@@ -2,15 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "pipeline/timeline.h"
 #include "rules/params.h"
 
 namespace motesmith {
 namespace {
 
-// A name that the user's script does not have.
-std::string unused_name(const WindowProblem& problem, std::string name) {
-  while (problem.recipe.rulebook().script().find(name)) name += "_";
+// One that nothing of the user's has in any letter case, even followed by `ending` and more.
+std::string unused_name(const WindowProblem& problem, std::string name, const char* ending = nullptr) {
+  std::vector<std::string> taken = output_names(problem.task, problem.data);
+  std::ranges::copy(problem.data.channels, std::back_inserter(taken));
+  for (const rules::Statement& statement : problem.recipe.rulebook().script().statements)
+    taken.push_back(statement.name);
+  const auto clashes = [&](const std::string& other) {
+    return ending ? lower_case(other).starts_with(lower_case(name) + ending)
+                  : lower_case(other) == lower_case(name);
+  };
+  while (std::ranges::any_of(taken, clashes)) name += "_";
   return name;
 }
 
@@ -63,7 +72,7 @@ Shortlists find_rules(const WindowProblem& problem, FeatureCache& features) {
           {statement.name, timeline.spells_of(results, follow.outputs[0]->type.count() - 1)});
     } else if (std::ranges::count(holes, statement.name) > 0) {
       job.occasions = timeline.occasions.at(statement.name);
-      job.prefix = statement.name;
+      job.prefix = unused_name(problem, statement.name, "_time") + "_time";
       shortlists[statement.name] = rules::synthesise(job);
     }
   }

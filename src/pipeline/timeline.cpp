@@ -30,7 +30,10 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
     recorded.push_back(spell_of[index] = {first, tick});
     tick += rules::kLongestSynthesised + 1;
   }
+  const bool is_of_test = !windows.empty() && data.streams[windows[0].segment].test;
   for (const Event& event : data.events) {
+    // Even the name of an event that only the test data has must not steer a search.
+    if (data.streams[event.stream].test && !is_of_test) continue;
     std::vector<rules::Occasion>& alike = occasions[event.name];
     if (!spell_of.contains(event.stream)) continue;
     const rules::Spell whole = spell_of.at(event.stream);

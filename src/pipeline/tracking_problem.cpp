@@ -86,10 +86,21 @@ void TrackingProblem::choose_clips() {
       training_.push_back({&sequence, 0, length - std::min(length / kValidationStep, most)});
       validation_.push_back({&sequence, training_.back().end, length});
     } else if (++index % kValidationStep == 0) {
-      validation_.push_back({&sequence, 0, std::min(length, most)});
+      const auto first = static_cast<int>(std::ranges::find_if_not(sequence.truth, &std::vector<Box>::empty) -
+                                          sequence.truth.begin());
+      validation_.push_back({&sequence, first, std::min(length, first + most)});
     } else {
       training_.push_back(Clip::of(sequence));
     }
+  }
+  const auto is_empty = [](const Clip& clip) {
+    return std::ranges::all_of(clip.truth(), &std::vector<Box>::empty);
+  };
+  if (detects() && (std::ranges::all_of(training_, is_empty) || std::ranges::all_of(validation_, is_empty))) {
+    throw InputError(task.data.path.string(),
+                     "the frames that would train the detector, or those at the ends that would validate it, "
+                     "have no true boxes",
+                     "Give four training sequences or more, or cut off their empty ends.");
   }
 }
 

@@ -138,7 +138,7 @@ Campaign WindowProblem::campaign(Device* device, int jobs) const {
 }
 
 size_t WindowProblem::test_runs() const {
-  return cut_windows(data, shapes[0], Side::test).size() * (data.events.empty() ? 1 : 3);
+  return cut_windows(data, shapes[0], Side::test).size() * (data.events.empty() ? 1 : 2);
 }
 
 Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs) const {

@@ -98,7 +98,8 @@ std::string tuning_actions(const std::vector<Trial>& trials) {
 
 std::string headline(const Setup& setup, const Verdict& verdict) {
   const auto figure = verdict.figures.find(setup.metric);
-  if (figure == verdict.figures.end()) return "An anomaly detector";
+  if (figure == verdict.figures.end())
+    return setup.kind == Kind::anomaly ? "An anomaly detector" : "A program with rules";
   return figure_text(setup.metric, figure->second.value) + " test " + metric_name(setup.metric);
 }
 

@@ -82,9 +82,10 @@ TextTable facts_of(const std::map<std::string, Figure>& figures, const std::stri
     const bool has_interval = figure.low < figure.high && metric != "events";
     const std::string interval = fmt::format(" (95% interval {} to {})", figure_text(metric, figure.low),
                                              figure_text(metric, figure.high));
-    facts.push_back(
-        {facts.empty() ? name : "", fmt::format("{} {}{}", figure_text(metric, figure.value),
-                                                metric_name(metric), has_interval ? interval : "")});
+    facts.push_back({facts.empty() ? name : "",
+                     fmt::format("{} {}{}", figure_text(metric, figure.value),
+                                 metric == "events" && figure.value == 1 ? "event" : metric_name(metric),
+                                 has_interval ? interval : "")});
   }
   return facts;
 }
@@ -158,9 +159,10 @@ TextTable facts_of_best(const Results& results) {
   const Setup& setup = results.setup;
   const Trial& best = results.best.value();
   const Costs& costs = best.costs.value();
-  const char* proviso = setup.makes_faults      ? " against simulated faults"
-                        : setup.answers_unknown ? " with no answer \"unknown\""
-                                                : "";
+  const char* proviso = setup.metric == kEventMetric ? ""
+                        : setup.makes_faults         ? " against simulated faults"
+                        : setup.answers_unknown      ? " with no answer \"unknown\""
+                                                     : "";
   const size_t folds = best.fold_scores.size();
   const std::string over = folds == 0 ? "" : fmt::format(", over {} fold{}", folds, folds == 1 ? "" : "s");
   const char* runs = setup.kind == Kind::track ? "frames" : "windows";

@@ -12,7 +12,6 @@ namespace motesmith::rules {
 namespace {
 
 using TreeNode = tao::pegtl::parse_tree::node;
-using Form = Expression::Form;
 
 // As for a reading. Its square is still a float.
 constexpr double kLargestLiteral = 1e12;

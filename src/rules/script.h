@@ -30,6 +30,8 @@ struct Expression {
   Extent extent;
 };
 
+using Form = Expression::Form;
+
 struct Statement {
   enum class Kind { definition, output, feature, param, layer, weight };
 

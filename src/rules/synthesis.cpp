@@ -81,15 +81,18 @@ class Enumeration {
     const Tally tally = tree.tally = match(spells, job_.occasions);
     tree.spells = std::move(spells);
     entrants_.push_back(std::move(tree));
-    if (entrants_.size() > 16 * kBeam) thin_out();
+    if (entrants_.size() > thinned_size_ + 16 * kBeam) thin_out();
     return tally;
   }
 
   void thin_out() {
-    const auto longer = std::ranges::stable_partition(
-        entrants_, [](const Tree& tree) { return tree.length <= kAlwaysKeptLength; });
-    std::ranges::stable_sort(longer, std::greater(), &Tree::merit);
-    entrants_.resize(std::min(entrants_.size() - longer.size(), 8 * kBeam) + std::min(longer.size(), kBeam));
+    const auto longer = std::stable_partition(entrants_.begin(), entrants_.end(), [](const Tree& tree) {
+      return tree.length <= kAlwaysKeptLength;
+    });
+    std::stable_sort(longer, entrants_.end(),
+                     [](const Tree& a, const Tree& b) { return a.merit() > b.merit(); });
+    entrants_.resize(std::min(entrants_.size(), longer - entrants_.begin() + kBeam));
+    thinned_size_ = entrants_.size();
   }
 
   void close_level() {
@@ -140,7 +143,7 @@ class Enumeration {
       operands[i] = text_of(*tree.operands[i], made);
       if (!tree.operands[i]->condition) operands[i] = "(" + operands[i] + ")";
     }
-    const std::string time = fmt::format("{}_time{}", job_.prefix, std::ranges::count(made.params, '\n') + 1);
+    const std::string time = fmt::format("{}{}", job_.prefix, std::ranges::count(made.params, '\n') + 1);
     if (tree.seconds > 0) {
       const auto bound = [](double seconds) { return std::stod(fmt::format("{:.2g}", seconds)); };
       made.params += fmt::format("param {} = {:g}s in {:g}s..{:g}s\n", time, tree.seconds,
@@ -153,6 +156,7 @@ class Enumeration {
   std::vector<std::pair<double, int>> menu_;
   std::deque<Tree> kept_;
   std::vector<Tree> entrants_;
+  size_t thinned_size_ = 0;
   std::vector<const Tree*> atoms_, level_;
   std::unordered_map<uint64_t, int> lengths_;  // the least, of each behaviour
 };

@@ -160,7 +160,6 @@ Term Translation::term(const Expression& expression) try {
 }
 
 Term Translation::unfolded(const Expression& expression) {
-  using Form = Expression::Form;
   if (expression.form == Form::name) return named_term(expression);
   if (expression.operands.empty()) {
     return literal(expression.number, expression.form == Form::number     ? Type::number

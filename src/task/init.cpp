@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/toml_table.h"
+#include "data/footage.h"
 #include "data/inspect.h"
 #include "data/names.h"
 #include "task/task.h"
@@ -94,6 +95,24 @@ std::string data_table(const Inspection& found, const fs::path& data, const std:
          fmt::format("stride = {}  # samples{} from one decision to the next\n", stride, in_seconds(stride));
 }
 
+constexpr std::string_view kTrackingTemplate = R"(# A Motesmith task. Commented settings are optional.
+kind = "track"
+
+[data]
+path = {path}
+# shape = [64, 96, 1]  # what frames are resized to
+
+[split]
+# test_groups = ["NAME"]  # of sequences; by default, a fifth of them
+
+[target]
+{board}
+# ram = "64KiB"
+
+[model]
+# backbone = "detections"  # to read det/det.txt even where there are frames
+)";
+
 constexpr std::string_view kTemplate = R"(# A Motesmith task. Commented settings are optional.
 {summary}
 kind = "{kind}"
@@ -127,6 +146,13 @@ time = "2m"
 }  // namespace
 
 std::string draft_task(const fs::path& data, const fs::path& task_file, const std::string& board) {
+  std::string board_line = "# board = \"nucleo-f446re\"  # `motesmith boards` lists them";
+  if (!board.empty()) {
+    board_line = "board = " + (is_board_file(board) ? toml_path(board, task_file) : toml_text(board));
+  }
+  if (!sequence_folders(data).empty())
+    return fmt::format(kTrackingTemplate, fmt::arg("path", toml_path(data, task_file)),
+                       fmt::arg("board", board_line));
   Inspection found = inspect(DataOptions{.path = data});
   // Data with nothing to train on but the normal label can only be for detecting anomalies. Read for a
   // classifier, normal/1.csv and normal/2.csv have a label each.
@@ -137,10 +163,6 @@ std::string draft_task(const fs::path& data, const fs::path& task_file, const st
       found = std::move(as_anomaly);
       kind = "anomaly";
     }
-  }
-  std::string board_line = "# board = \"nucleo-f446re\"  # `motesmith boards` lists them";
-  if (!board.empty()) {
-    board_line = "board = " + (is_board_file(board) ? toml_path(board, task_file) : toml_text(board));
   }
   return fmt::format(kTemplate, fmt::arg("summary", summary(found)),
                      fmt::arg("data", data_table(found, data, toml_path(data, task_file))),

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "base/units.h"
+#include "data/footage.h"
 #include "task/data_table.h"
 #include "task/domain.h"
 #include "task/goal_table.h"
@@ -116,7 +117,10 @@ bool is_board_file(const std::string& board) {
 }
 
 Task load_task(const fs::path& source) {
-  if (lower_case(source.extension().string()) != ".toml") return {.data = {.path = source}};
+  if (lower_case(source.extension().string()) != ".toml") {
+    if (sequence_folders(source).empty()) return {.data = {.path = source}};
+    return {.data = {.path = source, .kind = Kind::track}, .metric = kTrackingMetric};
+  }
   const toml::table document = parse_toml(read_file(source), source.string());
   check_version(document);
   const TomlTable top(document, "",

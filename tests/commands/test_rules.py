@@ -122,9 +122,27 @@ def test_a_limit_on_delay_steers_the_tuning(tmp_path):
     assert limited["measures"]["delay_s"] <= -0.4 < free["measures"]["delay_s"]
 
 
+def test_a_trial_is_not_stopped_for_its_accuracy_on_windows(tmp_path):
+    write_streams(tmp_path)
+    starts = "[search]\nstarts = [{ features.variance = true }, { model.hidden_layers = 0 }]\njobs = 1\n"
+    trials = answer(
+        "search", task_with(tmp_path, ALARM, task=TASK + starts), "--out", tmp_path / "run", "--trials", 2
+    )["trials"]
+    assert trials[1]["measures"]["balanced_accuracy"] < trials[0]["measures"]["balanced_accuracy"] - 0.1
+    assert [trial["score"] for trial in trials] == [trial["measures"]["event_f1"] for trial in trials]
+
+
+def test_an_event_of_the_test_data_alone_steers_nothing(tmp_path):
+    write_streams(tmp_path)
+    with (tmp_path / "data/events.csv").open("a") as events:
+        events.write("\n5.csv,other,9")
+    best = search(tmp_path, ALARM + "param level = 0.5 in 0.1..9.0\noutput other = mean(ax) > level\n")
+    assert best["params"]["rules.level"] == 0.5 and best["test"]["f1 of other"] < 0.5
+
+
 def test_a_synthesised_rule_can_be_searched_again_as_text(tmp_path):
     write_streams(tmp_path)
-    found = search(tmp_path, "output alarm = ?\n")
+    found = search(tmp_path, "Steady = 1\nalarm_time1 = 2\noutput alarm = ?\n")
     assert (
         re.search(r"output alarm = .*is_shake.*is_rest", found["rules"]) and found["test"]["event_f1"] > 0.8
     )
@@ -230,6 +248,16 @@ def test_inspect_names_mistakes(tmp_path, rules, events, expected):
     if events:
         (tmp_path / "data/events.csv").write_text(events)
     assert expected in run("inspect", task_with(tmp_path, rules), status=2).stderr
+
+
+def test_events_are_read_as_a_spreadsheet_saves_them(tmp_path):
+    alarms = write_streams(tmp_path)
+    file, task = tmp_path / "data/events.csv", task_with(tmp_path, ALARM)
+    rows = [line.split(",") for line in file.read_text().splitlines()[1:]]
+    lines = [f"{float(time):.2f}".replace(".", ",") + f";{event};{name}" for name, event, time in rows]
+    file.write_text("\r\n".join(["Start (s);Event;File", *lines]), "utf-8-sig")
+    counts = {"train": len(rows) - len(alarms[5]), "test": len(alarms[5])}
+    assert answer("inspect", task)["events"] == {"alarm": counts}
 
 
 def test_rules_inside_the_task_file_have_its_lines(tmp_path):

@@ -11,7 +11,8 @@ from support import STRICT_C, answer, run
 
 from examples.tracking.render import render
 
-TASK = 'kind = "track"\n[data]\npath = "data"\n[split]\ntest_groups = ["s0"]\n[target]\nboard = "nucleo-f746zg"\n'
+TASK = 'kind = "track"\n[data]\npath = "data"\n[split]\ntest_groups = ["s0"]\n'
+TASK += '[target]\nboard = "nucleo-f746zg"\n'
 
 
 def walkers(random, frames=60, count=4):
@@ -101,6 +102,28 @@ def test_a_search_tunes_the_tracker_on_detections(tmp_path):
     assert best["test"]["mota"] == pytest.approx(scored(tmp_path, held_out, tracks)["mota"])
     assert best["test"]["mota"] > 0.1 + scored(tmp_path, held_out, run("track", held_out).stdout)["mota"]
     subprocess.run(["cc", *STRICT_C, "-c", *(tmp_path / "run/export").glob("*.c")], cwd=tmp_path, check=True)
+
+
+def test_a_folder_of_sequences_needs_no_task_file(tmp_path):
+    for seed in range(2):
+        write_detected(tmp_path / f"data/s{seed}", seed)
+    run("init", tmp_path / "data", "--board", "rp2040", "--out", tmp_path / "task.toml")
+    seen = answer("inspect", tmp_path / "data")
+    assert seen == answer("inspect", tmp_path / "task.toml") and [s["boxes"] for s in seen["sequences"]] == [
+        240,
+        240,
+    ]
+
+
+def test_a_detector_is_not_validated_on_nothing(tmp_path):
+    random = np.random.default_rng(0)
+    for number in range(2):
+        render(walkers(random, 16), 10, tmp_path / f"data/s{number}", random)
+        write_boxes(tmp_path / f"data/s{number}/gt/gt.txt", walkers(random, 3))
+    (tmp_path / "task.toml").write_text(TASK)
+    assert (
+        "no true boxes" in run("search", tmp_path / "task.toml", "--out", tmp_path / "run", status=2).stderr
+    )
 
 
 @pytest.mark.slow

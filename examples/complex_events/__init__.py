@@ -1,1 +1,0 @@
-"""Streams spliced from HAPT, with events that span several activities."""

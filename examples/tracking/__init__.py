@@ -1,1 +1,0 @@
-"""MOT17 as detections, and as rendered video."""
