@@ -14,7 +14,8 @@ import numpy as np
 
 HEIGHT, WIDTH = 64, 96
 USUAL_FIGURE, SMALLEST_FIGURE = 22, 10  # pixels high
-FRAME_STEP, VIEWS = 2, 2
+FRAME_STEP, VIEWS = 2, 6  # each view has its own scenery and clothes
+TEST_SEQUENCES = {"MOT17-09", "MOT17-10"}
 FINENESS = 3  # a pixel is the mean of this many squared
 
 
@@ -83,7 +84,8 @@ def main() -> None:
         for view in range(VIEWS):
             middle = np.quantile(centres[:, 0], (view + 0.5) / VIEWS), np.median(centres[:, 1])
             shifted = truth - [0, 0, middle[0] - WIDTH / 2, middle[1] - HEIGHT / 2, 0, 0]
-            folder = Path(sys.argv[2]) / f"{sequence.name}-{view}"
+            side = "test" if sequence.name in TEST_SEQUENCES else "train"
+            folder = Path(sys.argv[2]) / side / f"{sequence.name}-{view}"
             render(shifted, info.getfloat("Sequence", "frameRate"), folder, random)
 
 

@@ -25,6 +25,9 @@ constexpr int kSplicedRows = 300'000;
 // An answer must stand for this many results.
 constexpr int kSteadyResults = 2;
 
+// Of a logit. The first of equals is taken.
+constexpr std::array kThresholds{0.0F, 0.5F, -0.5F, 1.0F, -1.0F, 1.5F, 2.0F, -2.0F, 3.0F, 4.0F};
+
 int total_width(const Graph& graph) {
   int width = 0;
   for (const Value& input : graph.inputs) width += input->type.count();
@@ -239,8 +242,7 @@ Graph NeuralReasoner::trained(const HeldOutStreams& streams, const float* signal
                           by_truth ? timeline.occasions.at(outputs_[i]) : taught);
     };
     const float best = thresholds.emplace_back(
-        std::ranges::max({0.0F, 0.5F, -0.5F, 1.0F, -1.0F, 1.5F, 2.0F, -2.0F, 3.0F, 4.0F}, {},
-                         [&](float threshold) { return tally(threshold, has_truth).f1(); }));
+        std::ranges::max(kThresholds, {}, [&](float threshold) { return tally(threshold, has_truth).f1(); }));
     if (has_truth) of_truth[outputs_[i]] = tally(best, true);
     of_teacher[outputs_[i]] = tally(best, false);
   }

@@ -112,6 +112,7 @@ def test_a_rule_is_tuned_scored_explained_and_exported(tmp_path):
         assert values.tolist() == [prediction["rules"][name] for prediction in found["predictions"]]
 
 
+@pytest.mark.slow
 def test_a_limit_on_delay_steers_the_tuning(tmp_path):
     write_streams(tmp_path)
     rule = ALARM.replace("6s in", "4s in")
@@ -122,6 +123,7 @@ def test_a_limit_on_delay_steers_the_tuning(tmp_path):
     assert limited["measures"]["delay_s"] <= -0.4 < free["measures"]["delay_s"]
 
 
+@pytest.mark.slow
 def test_a_trial_is_not_stopped_for_its_accuracy_on_windows(tmp_path):
     write_streams(tmp_path)
     starts = "[search]\nstarts = [{ features.variance = true }, { model.hidden_layers = 0 }]\njobs = 1\n"
@@ -132,6 +134,7 @@ def test_a_trial_is_not_stopped_for_its_accuracy_on_windows(tmp_path):
     assert [trial["score"] for trial in trials] == [trial["measures"]["event_f1"] for trial in trials]
 
 
+@pytest.mark.slow
 def test_an_event_of_the_test_data_alone_steers_nothing(tmp_path):
     write_streams(tmp_path)
     with (tmp_path / "data/events.csv").open("a") as events:
@@ -207,6 +210,7 @@ def write_table(folder, label_of, noise):
     return '[data]\npath = "data"\nwindow = 1\n[target]\nboard = "nucleo-f446re"\n'
 
 
+@pytest.mark.slow
 def test_a_layer_of_the_users_is_trained(tmp_path):
     task = write_table(tmp_path, lambda x: np.hypot(x[:, 0] - 4, x[:, 1] - 6) < 3.5, 0)
     layer = "layer away(x) {\n  weight centre[size(x)] = 0\n  return (x - centre) * (x - centre)\n}\n"
