@@ -62,7 +62,7 @@ Footage footage_for(const Task& task) {
 }
 
 TrackingProblem::TrackingProblem(Task given)
-    : Problem(std::move(given)), footage_(footage_for(task)), recipe_(task, footage_) {
+    : Problem(std::move(given)), footage_(footage_for(task)), recipe_(task, footage_, ram_limit_bytes) {
   if (!task.input_scale.empty())
     throw InputError("target.input", "it does not apply to tracking", "Remove it.");
   check_starts(task.search, recipe_.space());

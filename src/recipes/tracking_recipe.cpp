@@ -1,5 +1,8 @@
 #include "recipes/tracking_recipe.h"
 
+#include <climits>
+#include <cmath>
+
 #include "compile/executable.h"
 #include "graph/kernels.h"
 #include "models/detector.h"
@@ -11,7 +14,9 @@
 namespace motesmith {
 namespace {
 
-constexpr int kMostBoxes = 1024;
+constexpr int kFewestBoxes = 8, kMostBoxes = 1024;
+// Of the RAM, that the tracker may have beside a detector, and alone beside the stack.
+constexpr double kShareWithDetector = 0.25, kShareAlone = 0.75;
 // What the least score may be, so that a frame's capacity is judged by the detections that count.
 constexpr double kFaintestUsed = 0.1;
 
@@ -29,22 +34,27 @@ int busiest_frame(const Sequence& sequence) {
   return static_cast<int>(most);
 }
 
-// The usual thresholds are CenterTrack's with a detector, and ByteTrack's without.
-std::vector<Setting> tracker_settings(int busiest, bool detects) {
-  const auto room = [&](double share) {
-    return std::clamp(static_cast<int>(share * busiest + 7) / 8 * 8, 8, kMostBoxes);
+// The usual thresholds are CenterTrack's with a detector, and ByteTrack's without. Room is not searched: too
+// little costs nothing on the training sequences, and fails on a busier one.
+std::vector<Setting> tracker_settings(int busiest, bool detects, int64_t ram_bytes) {
+  constexpr double kDetectionsEach = 1.5, kTracksEach = 2;
+  constexpr double kBytesEach =
+      sizeof(float) * (kDetectionsEach * (MS_MOVING_DETECTION + 1) + kTracksEach * (MS_TRACK + MS_REPORT));
+  const double objects = std::min<double>(busiest, static_cast<double>(ram_bytes) / kBytesEach);
+  const auto room = [&](const char* name, double each) {
+    const int count = std::clamp(static_cast<int>(each * objects), kFewestBoxes, kMostBoxes);
+    return counted(name, {count}, count, 1, kMostBoxes);
   };
-  std::vector<Setting> all{
-      counted("model.max_detections", {room(0.5), room(1), room(1.5)}, room(1.5), 1, kMostBoxes),
-      counted("model.max_tracks", {room(0.5), room(1), room(2)}, room(2), 1, kMostBoxes),
-      detects ? share_setting("model.confidence", 0.1, 0.7, 0.4)
-              : share_setting("model.confidence", 0.3, 0.9, 0.6),
-      share_setting("model.least_score", kFaintestUsed, 0.5, 0.1),
-      share_setting("model.overlap", 0.05, 0.5, 0.2),
-      {{"model.agility", RealRange{0.02, 0.6, true}}, RealRange{0, 10}, 0.125},
-      counted("model.confirm", {1, 2, 3}, 2, 1, 100),
-      counted("model.coast", {0, 1, 2, 4, 8}, 0, 0, 1000),
-      counted("model.patience", {10, 20, 30, 60}, 30, 0, 100'000)};
+  std::vector<Setting> all{room("model.max_detections", kDetectionsEach),
+                           room("model.max_tracks", kTracksEach),
+                           detects ? share_setting("model.confidence", 0.1, 0.7, 0.4)
+                                   : share_setting("model.confidence", 0.3, 0.9, 0.6),
+                           share_setting("model.least_score", kFaintestUsed, 0.5, 0.1),
+                           share_setting("model.overlap", 0.05, 0.5, 0.2),
+                           {{"model.agility", RealRange{0.02, 0.6, true}}, RealRange{0, 10}, 0.125},
+                           counted("model.confirm", {1, 2, 3}, 2, 1, 100),
+                           counted("model.coast", {0, 1, 2, 4, 8}, 0, 0, 1000),
+                           counted("model.patience", {10, 20, 30, 60}, 30, 0, 100'000)};
   if (detects) all.push_back(share_setting("model.render_threshold", 0.1, 0.9, 0.5));
   return all;
 }
@@ -68,12 +78,14 @@ Program with_tracker(const Point& point, Graph run, Graph push) {
 
 }  // namespace
 
-TrackingRecipe::TrackingRecipe(const Task& task, const Footage& footage) {
+TrackingRecipe::TrackingRecipe(const Task& task, const Footage& footage, int64_t ram_bytes) {
   const bool detects = !footage.shape.empty();
   int busiest = 0;
   for (const Sequence& sequence : footage.sequences)
     busiest = std::max(busiest, sequence.test ? 0 : busiest_frame(sequence));
-  std::vector<Setting> all = tracker_settings(busiest, detects);
+  std::vector<Setting> all = tracker_settings(
+      busiest, detects,
+      std::llround((detects ? kShareWithDetector : kShareAlone) * static_cast<double>(ram_bytes)));
   all.push_back({{"model.backbone", words({detects ? "centernet" : "detections"})},
                  words({"centernet", "detections"})});
   if (detects) std::ranges::copy(detector_settings(), std::back_inserter(all));
@@ -104,7 +116,7 @@ std::vector<Point> TrackingRecipe::starts() const {
 
 Point usual_tracker(const Sequence& sequence) {
   Point point;
-  for (const Setting& setting : tracker_settings(busiest_frame(sequence), false))
+  for (const Setting& setting : tracker_settings(busiest_frame(sequence), false, INT_MAX))
     point[setting.parameter.name] = *setting.usual;
   return point;
 }

@@ -9,7 +9,7 @@ namespace motesmith {
 // TinyNS's Neuro-to-Symbol form for tracking: a detector, or the user's own detections, and then a tracker.
 class TrackingRecipe {
  public:
-  TrackingRecipe(const Task& task, const Footage& footage);
+  TrackingRecipe(const Task& task, const Footage& footage, int64_t ram_bytes);
 
   const Space& space() const { return space_; }
   // The detector's thresholds, which each trial tunes to its network. Empty with no detector.

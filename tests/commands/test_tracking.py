@@ -93,6 +93,7 @@ def test_a_search_tunes_the_tracker_on_detections(tmp_path):
     (tmp_path / "task.toml").write_text(TASK)
     assert [s["test"] for s in answer("inspect", tmp_path / "task.toml")["sequences"]] == [True, False, False]
     best = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 8)["best"]
+    assert (best["params"]["model.max_detections"], best["params"]["model.max_tracks"]) == (8, 10)
     held_out = tmp_path / "data/s0"
     tracks = run("predict", tmp_path / "run", held_out / "det/det.txt").stdout
     assert (
