@@ -20,6 +20,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_library(csv INTERFACE)
 target_link_libraries(csv INTERFACE ${CSV_LIBRARY})
 
+find_library(BUDDY_LIBRARY bdd REQUIRED)
+
 # The reader of .tflite files is generated. As a system header, it is spared our warnings and clang-tidy's.
 find_program(FLATC flatc REQUIRED)
 set(schema_folder ${PROJECT_BINARY_DIR}/schema)

@@ -26,6 +26,17 @@ void ms_exponential(const float *x, int32_t count, float *out);
 /* Of x kept within 1e-30 and 1e30. */
 void ms_logarithm(const float *x, int32_t count, float *out);
 
+/* Whether exactly two places are `ends`, and the true `edges` are one path between them that meets no place
+ * twice. `joins` has each edge's two places. */
+void ms_path(const float *edges, int32_t count, const int32_t *joins, const float *ends, int32_t places,
+             float *out);
+/* The most probable outputs that a decision diagram accepts. A node is a variable and the nodes for its being
+ * false and true, which come earlier; nodes 0 and 1 refuse and accept. Variables from `outputs` on are truths
+ * in `givens`. An output that the diagram leaves free is as in `plain`, and so are all if it accepts nothing.
+ * `costs` has room for a float for each node. */
+void ms_decode(const int16_t *nodes, int32_t root, const float *logits, const float *plain, int32_t outputs,
+               const float *givens, float *costs, float *out);
+
 /* Time operators, called once for each result. A state starts as zeros, and its first value is the answer.
  * Times are in results, and stay far below 2^24, so floats count them exactly. */
 

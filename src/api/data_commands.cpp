@@ -69,8 +69,10 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
   task.data.path = data.value_or(task.data.path);
   if (task.data.kind == Kind::track) return inspect_footage(task);
   const Inspection seen = motesmith::inspect(task.data);
-  // Rules are checked against the data, which takes no board.
-  if (!task.rules.text.empty() && !seen.shapes.empty()) {
+  // Rules and constraints are checked against the data, which takes no board.
+  const bool has_more =
+      !task.rules.text.empty() || !task.constraints.measures().empty() || !task.data.unlabelled.empty();
+  if (has_more && !seen.shapes.empty()) {
     if (task.board.empty()) task.board = builtin_boards().at(0).name;
     load_problem(task);
   }

@@ -25,6 +25,14 @@ std::vector<std::string> answer_cells(const Setup& setup, const Prediction& pred
   return cells;
 }
 
+std::vector<std::string> true_labels(const Setup& setup, const Prediction& prediction) {
+  std::vector<std::string> labels;
+  for (size_t i = 0; i < setup.labels.size(); ++i) {
+    if (prediction.outputs[i] > 0.5F) labels.push_back(setup.labels[i]);
+  }
+  return labels;
+}
+
 std::string events_text(const std::vector<TimedEvent>& events) {
   if (events.empty()) return "No rule fired.\n";
   const auto time = [](double seconds) { return fmt::format("{:.2f} s", seconds); };
@@ -79,7 +87,7 @@ Answer predicted(const Path& run, const std::vector<Path>& files, const std::str
   Json predictions = Json::array();
   TextTable table{{"File", "Start"}};
   const std::vector<std::string> headings =
-      setup.kind == Kind::regress
+      has_targets(setup.kind)
           ? setup.labels
           : std::vector<std::string>{"Label", setup.kind == Kind::anomaly ? "Score" : "Probability"};
   std::ranges::copy(headings, std::back_inserter(table[0]));
@@ -90,6 +98,7 @@ Answer predicted(const Path& run, const std::vector<Path>& files, const std::str
                            {"start_row", prediction.start_row},
                            {"label", prediction.label},
                            {"outputs", prediction.outputs}});
+    if (setup.kind == Kind::multilabel) predictions.back()["true_labels"] = true_labels(setup, prediction);
     table.push_back({prediction.file, prediction.start_s ? fmt::format("{:.2f} s", *prediction.start_s)
                                                          : fmt::format("row {}", prediction.start_row)});
     std::ranges::copy(answer_cells(setup, prediction), std::back_inserter(table.back()));

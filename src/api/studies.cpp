@@ -24,6 +24,7 @@ Json trial_json(const Trial& trial) {
                      {"epochs", trial.epochs},
                      {"detail", trial.detail},
                      {"measures", trial.measures},
+                     {"violations", trial.violations},
                      {"parent", trial.reason.parent},
                      {"reason", trial.reason.text},
                      {"rules", trial.rules.empty() ? Json() : Json(trial.rules)}});

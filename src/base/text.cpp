@@ -47,6 +47,12 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
   return fmt::format("{}", fmt::join(words, separator));
 }
 
+bool is_plain_name(std::string_view text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0 &&
+         std::ranges::all_of(text, is_plain);
+}
+
 std::string lower_case(std::string_view text) { return shift_letters(text, 'A', 'a'); }
 std::string upper_case(std::string_view text) { return shift_letters(text, 'a', 'A'); }
 

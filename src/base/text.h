@@ -11,6 +11,9 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
 
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
+// A letter, and then letters, digits and underscores.
+bool is_plain_name(std::string_view text);
+
 // ASCII letters only, so that text in other scripts is left as it is.
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);

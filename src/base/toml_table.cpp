@@ -32,6 +32,12 @@ std::string place_of(const toml::node& node) {
   return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
 }
 
+int first_line_of(const toml::node& text) {
+  const toml::source_region& lines = text.source();
+  return static_cast<int>(std::max<int64_t>(
+      lines.begin.line, lines.end.line - std::ranges::count(text.as_string()->get(), '\n')));
+}
+
 std::vector<std::string> keys_of(const toml::table& table) {
   std::vector<std::string> keys;
   for (const auto& [key, value] : table) keys.emplace_back(key.str());

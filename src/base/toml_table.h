@@ -15,6 +15,9 @@ toml::table parse_toml(std::string_view text, const std::string& path);
 // "task.toml:12".
 std::string place_of(const toml::node& node);
 
+// Of a string's text, which may start on the line after its quotes.
+int first_line_of(const toml::node& text);
+
 // For a table whose keys are the user's own names.
 std::vector<std::string> keys_of(const toml::table& table);
 

@@ -117,7 +117,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   }
   std::ranges::replace_if(
       names, [&](const std::string& name) { return is_target(name, options); }, "_");
-  if (options.kind != Kind::regress) columns.label = find_label_column(names);
+  if (!has_targets(options.kind)) columns.label = find_label_column(names);
   columns.group = find_group_column(names);
   columns.has_time = find_column(names, kTimeWords).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_column(names, kTimeWords);

@@ -30,6 +30,9 @@ uint64_t hash_of(const Dataset& data) {
     const size_t width = data.targets.size();
     hash = hash_bytes(std::as_bytes(targets.subspan(segment.first_row * width, segment.rows * width)), hash);
   }
+  for (const Segment& stranger : data.strangers)
+    hash =
+        hash_bytes(std::as_bytes(std::span(data.row(stranger, 0), data.row(stranger, stranger.rows))), hash);
   if (data.events.empty()) return hash;
   for (const Event& event : data.events)
     hash = hash_text(fmt::format("{} {} {} {}", event.name, event.stream, event.start_s, event.end_s), hash);

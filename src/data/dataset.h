@@ -49,7 +49,7 @@ struct Dataset {
   int image_width = 0;   // pixels
   int example_rows = 0;  // of every segment, for images, tables and sets of examples; otherwise 0
   Kind kind = Kind::classify;
-  std::vector<std::string> targets;  // what a regression predicts; its data has a single label
+  std::vector<std::string> targets;  // the columns to predict; such data has a single label
   std::vector<std::string> channels;
   std::vector<std::string> labels;  // sorted
   std::vector<std::string> groups;  // empty if the data names none
@@ -59,8 +59,9 @@ struct Dataset {
   // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.
   std::vector<Segment> streams;
   std::vector<Event> events;
-  int default_window = 0;    // rows; chosen without named test data, and before a seeded split
-  std::string split_method;  // for people: "by group: 21 train, 9 test"
+  std::vector<Segment> strangers;  // test data of no class, which is in no other segment
+  int default_window = 0;          // rows; chosen without named test data, and before a seeded split
+  std::string split_method;        // for people: "by group: 21 train, 9 test"
   std::vector<std::string> warnings;
   uint64_t hash = 0;  // of everything that a trial's result depends on
 

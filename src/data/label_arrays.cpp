@@ -121,9 +121,9 @@ void apply_label_array(Series& series, const fs::path& path, const DataOptions& 
         "It needs a label, or a row of targets, for each. Check data.label_file.");
   }
   std::vector<double> values(array.size() / examples);
-  const bool has_targets = options.kind == Kind::regress;
-  if (has_targets) series.target_names = array_target_names(array, static_cast<int>(values.size()), options);
-  series.has_label_column = !has_targets;
+  const bool are_targets = has_targets(options.kind);
+  if (are_targets) series.target_names = array_target_names(array, static_cast<int>(values.size()), options);
+  series.has_label_column = !are_targets;
   series.targets.clear();
   const std::vector<Span> groups = std::exchange(series.spans, {});
   auto group = groups.begin();
@@ -138,11 +138,11 @@ void apply_label_array(Series& series, const fs::path& path, const DataOptions& 
       series.rows[first].bad = true;
       values[index] = 0;
     }
-    for (int row = first; has_targets && row < end; ++row) {
+    for (int row = first; are_targets && row < end; ++row) {
       series.targets.insert(series.targets.end(), values.begin(), values.end());
     }
     while (group->end_row <= first) ++group;
-    const bool has_label = !has_targets && !series.rows[first].bad;
+    const bool has_label = !are_targets && !series.rows[first].bad;
     series.annotate(first, end, has_label ? label_from(values, place) : "", group->group);
   }
   series.clear_bad_rows();

@@ -38,26 +38,40 @@ double common_rate_hz(const Dataset& data) {
 }
 
 void check_kind(const DataOptions& options) {
-  if (options.kind != Kind::regress && !options.targets.empty()) {
-    throw InputError(options.place("data.targets"), "only a regression has targets",
-                     "Set kind = \"regress\" at the top of the task file, or remove this.");
+  if (!has_targets(options.kind) && !options.targets.empty()) {
+    throw InputError(options.place("data.targets"), "only a regression or a multi-label task has targets",
+                     "Set kind = \"regress\" or \"multilabel\" at the top of the task file, or remove this.");
   }
-  if (options.kind == Kind::regress && !options.labels.empty()) {
-    throw InputError(options.place("data.labels"), "a regression has no labels", "Remove this.");
+  if (has_targets(options.kind) && !options.labels.empty()) {
+    throw InputError(options.place("data.labels"),
+                     options.kind == Kind::regress ? "a regression has no labels"
+                                                   : "a multi-label task's labels are its data.targets",
+                     "Remove this.");
   }
 }
 
 void check_targets(const Series& series, const DataOptions& options) {
-  if (options.kind != Kind::regress) return;
+  if (!has_targets(options.kind)) return;
   if (options.targets.empty() && series.target_names.empty()) {
     throw InputError(
-        options.place("data.targets"), "a regression needs the columns to predict",
+        options.place("data.targets"),
+        fmt::format("a {} needs the columns to predict",
+                    options.kind == Kind::regress ? "regression" : "multi-label task"),
         fmt::format("Name them under [data], as in targets = [{}].", in_quotes(series.channels.back())));
   }
   for (const std::string& target : options.targets) {
     if (std::ranges::count(series.target_names, target) > 0) continue;
     throw InputError(series.place, fmt::format("no column {}, which data.targets names", in_quotes(target)),
                      suggest(target, series.channels));
+  }
+  for (size_t at = 0, width = series.target_names.size();
+       options.kind == Kind::multilabel && at < series.targets.size(); ++at) {
+    if (series.targets[at] == 0 || series.targets[at] == 1) continue;
+    throw InputError(
+        series.place,
+        fmt::format("{} is {:g} in row {} of the data", in_quotes(series.target_names[at % width]),
+                    series.targets[at], at / width + 1),
+        "A multi-label task's targets are 0 or 1.");
   }
 }
 
@@ -97,6 +111,7 @@ class Loader {
     split_dataset(data_, options_, std::ranges::max(windows));
     divide_streams(data_);
     read_events(data_, options_);
+    set_unknown_aside();
     data_.hash = hash_of(data_);
     return std::move(data_);
   }
@@ -122,7 +137,7 @@ class Loader {
     std::vector<Span> spans = label_file_ ? label_file_->spans(source, series) : series.spans;
     const bool by_path = !label_file_ && (!source.label.empty() || !series.has_label_column);
     for (Span& span : spans) {
-      if (options_.kind == Kind::regress) {
+      if (has_targets(options_.kind)) {
         span.label = kRegressionLabel;
       } else if (by_path) {
         span.label = path_label(source);
@@ -193,6 +208,18 @@ class Loader {
       if (!group.empty()) segment.group = index_of(data_.groups, group);
       segment.unit = group.empty() ? segment.recording : segment.group;
       segment.test = source.test;
+    }
+  }
+
+  void set_unknown_aside() {
+    const int unknown = index_of(data_.labels, kUnknownLabel);
+    if (!options_.sets_unknown_aside || std::ranges::count(data_.labels, kUnknownLabel) == 0) return;
+    data_.labels.erase(data_.labels.begin() + unknown);
+    for (Segment segment : std::exchange(data_.segments, {})) {
+      if (segment.label == unknown && segment.test) data_.strangers.push_back(segment);
+      if (segment.label == unknown) continue;
+      if (segment.label > unknown) --segment.label;
+      data_.segments.push_back(segment);
     }
   }
 

@@ -22,4 +22,8 @@ DataOptions settled_reading(DataOptions options, const Dataset& data);
 Dataset load_for_prediction(const fs::path& file, const DataOptions& as_trained,
                             const std::vector<std::string>& channels, double rate_hz);
 
+// The recordings of data.unlabelled, read likewise, but for those of the test side. Their groups are
+// `labelled`'s, or -1. Empty if the task has none.
+Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled);
+
 }  // namespace motesmith

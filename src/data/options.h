@@ -18,15 +18,21 @@ struct Extent {
   double seconds = 0;
 };
 
-enum class Kind { classify, anomaly, regress, track };
+enum class Kind { classify, anomaly, regress, track, multilabel };
 inline const char* kind_name(Kind kind) {
-  return std::array{"classify", "anomaly", "regress", "track"}[static_cast<int>(kind)];
+  return std::array{"classify", "anomaly", "regress", "track", "multilabel"}[static_cast<int>(kind)];
 }
+
+// Whether its truths are columns of the data, and not labels.
+inline bool has_targets(Kind kind) { return kind == Kind::regress || kind == Kind::multilabel; }
+
+// A classifier's answer to input of no class.
+inline constexpr const char* kUnknownLabel = "unknown";
 
 // What an anomaly task trains on. Every other label is an anomaly.
 inline constexpr const char* kNormalLabel = "normal";
 
-// The one label of a regression's data.
+// The one label of data that has targets.
 inline constexpr const char* kRegressionLabel = "value";
 
 // Where the times in a label file count from.
@@ -64,7 +70,9 @@ struct DataOptions {
   LabelTimes label_times = LabelTimes::unstated;
   std::map<std::string, std::string> labels;  // those to keep: from the files' word to the model's
 
-  std::string events_file;  // rules.events, relative to `path`
+  std::string events_file;          // rules.events, relative to `path`
+  std::string unlabelled;           // a folder or a pattern of files, relative to `path`
+  bool sets_unknown_aside = false;  // the label "unknown" is then no class
 
   std::vector<Extent> windows;
   std::optional<Extent> stride;

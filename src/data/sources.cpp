@@ -140,6 +140,14 @@ void gather_recordings(Sources& sources, const fs::path& root, const std::vector
 
 }  // namespace
 
+std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options) {
+  const fs::path root = fs::is_directory(options.path) ? options.path : options.path.parent_path();
+  const std::string& given = options.unlabelled;
+  const size_t field = given.find_first_of("{*");
+  const size_t start = field == std::string::npos ? given.size() : given.rfind('/', field) + 1;
+  return {start == 0 ? root : root / given.substr(0, start), given.substr(start)};
+}
+
 Sources find_sources(const DataOptions& options) {
   std::error_code error;
   const fs::file_status status = fs::status(options.path, error);
@@ -164,6 +172,16 @@ Sources find_sources(const DataOptions& options) {
   }
   std::erase(files, fs::path(options.events_file).lexically_normal());
   const bool is_unguided = is_folder && options.files.empty();
+  if (const fs::path field = unlabelled_files(options).first;
+      is_unguided && field != root && fs::exists(field)) {
+    std::erase_if(files, [&](const fs::path& file) {
+      return !fs::absolute(root / file)
+                  .lexically_normal()
+                  .lexically_relative(fs::absolute(field).lexically_normal())
+                  .string()
+                  .starts_with("..");
+    });
+  }
   if (is_unguided) warn_of_other_formats(sources, keep_commonest_format(files));
   std::map<fs::path, fs::path> pairs;
   if (is_unguided && options.label_file.empty()) pairs = pair_label_arrays(files);

@@ -33,6 +33,9 @@ struct Sources {
 
 Sources find_sources(const DataOptions& options);
 
+// The folder of data.unlabelled, and any pattern below it.
+std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options);
+
 // `file` and, if the task's pattern has {sensor}, the other sensors' files of the same recording.
 std::vector<SourceFile> find_partners(const fs::path& file, const DataOptions& options);
 

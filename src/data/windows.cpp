@@ -30,11 +30,11 @@ struct Fold {
 
 }  // namespace
 
-std::vector<Window> cut_windows(const Dataset& data, WindowShape shape, Side side) {
+std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Side side) {
   ensure(shape.length > 0 && shape.stride > 0, "a window has a length and a stride");
   std::vector<Window> windows;
-  for (int index = 0; index < std::ssize(data.segments); ++index) {
-    const Segment& segment = data.segments[index];
+  for (int index = 0; index < std::ssize(segments); ++index) {
+    const Segment& segment = segments[index];
     if (segment.test != (side == Side::test)) continue;
     for (int offset = 0; offset + shape.length <= segment.rows; offset += shape.stride) {
       windows.push_back({index, offset});

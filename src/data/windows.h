@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "data/dataset.h"
@@ -25,7 +26,10 @@ struct Window {
 
 enum class Side { train, test };
 
-std::vector<Window> cut_windows(const Dataset& data, WindowShape shape, Side side);
+std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Side side);
+inline std::vector<Window> cut_windows(const Dataset& data, WindowShape shape, Side side) {
+  return cut_windows(data.segments, shape, side);
+}
 
 // For each training window, the fold in [0, folds) that validates on it. Whole units go to one fold, and
 // the folds are as alike in size and labels as the units allow. Returns fewer folds where there are

@@ -7,7 +7,7 @@
 namespace motesmith {
 
 // Version 2 adds ops, text attributes and the `follow` entry, and reads version 1 as it is.
-inline constexpr int kProgramVersion = 2;
+inline constexpr int kProgramVersion = 3;
 
 // A program's stored form: CBOR, with a version.
 Bytes save_program(const Program& program);

@@ -54,7 +54,7 @@ std::vector<Setting> backbone_settings(Medium medium, Kind kind) {
   std::vector<Setting> settings(1);
   for (const Backbone* backbone : kBackbones) {
     if (backbone->detects_anomalies != (kind == Kind::anomaly) ||
-        (backbone == &kFuzzy && kind != Kind::classify))
+        (backbone == &kFuzzy && kind != Kind::classify) || (backbone->is_solved && kind == Kind::multilabel))
       continue;
     const std::string name = backbone->name;
     allowed.values.emplace_back(name);

@@ -1,4 +1,5 @@
 #include "ops/define.h"
+#include "ops/symbolic.h"
 
 // Ops that bring readings and features into a range that a network can use.
 namespace motesmith::ops {
@@ -20,6 +21,7 @@ extern const Op kClean{
         [](const Node& node, Lowering& to) {
           to.call_in_place(KERNEL(ms_clean)(to.in(0), node.type.rows(), node.type.channels(), to.out()));
         },
+    .gradient = [](const Value&, const Value& dy) { return Values{dy}; },
 };
 
 extern const Op kFromCounts{
@@ -46,6 +48,8 @@ extern const Op kCompress{
         [](const Node& node, Lowering& to) {
           to.call_in_place(KERNEL(ms_compress)(to.in(0), node.type.count(), to.out()));
         },
+    .gradient = [](const Value& y,
+                   const Value& dy) { return Values{multiply(dy, exponential(scaled(y, -1)))}; },
 };
 
 extern const Op kStandardize{
@@ -69,6 +73,13 @@ extern const Op kStandardize{
                            batch.out);
           };
           return Forward{.run = run, .shared_inputs = 0b110};
+        },
+    // The means and gains are data, and get no gradient.
+    .gradient =
+        [](const Value& y, const Value& dy) {
+          const Value is_free =
+              compare(absolute(y), constant(Tensor::of<float>({y->real("limit")})), MS_LESS);
+          return Values{multiply(multiply(dy, is_free), y->inputs[2])};
         },
 };
 

@@ -108,6 +108,8 @@
   OP(kTimesWithin)          \
   OP(kOwnCall)              \
   OP(kOwnStep)              \
+  OP(kPath)                 \
+  OP(kDecode)               \
   OP(kTrack)                \
   OP(kReportTracks)         \
   OP(kPeaks)                \

@@ -91,8 +91,8 @@ extern const Op kMaxPower{
         },
 };
 
-extern const Op kFundamental = STATISTIC(fundamental, i32);
-extern const Op kCentroid = STATISTIC(centroid, i32);
+extern const Op kFundamental = STATISTIC(fundamental, i32, nullptr);
+extern const Op kCentroid = STATISTIC(centroid, i32, nullptr);
 
 Value spectrum(const Value& x) {
   const bool fixed = x->type.element != Element::f32;

@@ -40,10 +40,11 @@ inline int channel_groups(const Node& node, const std::string& attribute, int si
                          : KERNEL(kernel)(to.in(0), length, channels, __VA_ARGS__))
 
 // An op whose kernel reduces its input to a value for each channel, and takes nothing else.
-#define STATISTIC(op_name, fixed_form)                                                   \
-  Op {                                                                                   \
-    .name = #op_name, .inputs = 1, .type = value_per_channel<Element::fixed_form>,       \
-    .lower = [](const Node& node, Lowering& to) { CALL_EITHER(ms_##op_name, to.out()); } \
+#define STATISTIC(op_name, fixed_form, slope)                                             \
+  Op {                                                                                    \
+    .name = #op_name, .inputs = 1, .type = value_per_channel<Element::fixed_form>,        \
+    .lower = [](const Node& node, Lowering& to) { CALL_EITHER(ms_##op_name, to.out()); }, \
+    .gradient = (slope)                                                                   \
   }
 
 }  // namespace motesmith::ops

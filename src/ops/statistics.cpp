@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "ops/statistic.h"
+#include "ops/statistic_slopes.h"
 
 namespace motesmith::ops {
 namespace {
@@ -12,14 +13,14 @@ void lower_quartiles(const Node& node, Lowering& to) {
 
 }  // namespace
 
-extern const Op kMinimum = STATISTIC(minimum, i16);
-extern const Op kMaximum = STATISTIC(maximum, i16);
-extern const Op kVariance = STATISTIC(variance, i16);
-extern const Op kMeanDeviation = STATISTIC(mean_deviation, i16);
-extern const Op kMeanChange = STATISTIC(mean_change, i16);
-extern const Op kEnergy = STATISTIC(energy, i16);
-extern const Op kEntropy = STATISTIC(entropy, i16);
-extern const Op kZeroCrossings = STATISTIC(zero_crossings, i16);
+extern const Op kMinimum = STATISTIC(minimum, i16, minimum_slope);
+extern const Op kMaximum = STATISTIC(maximum, i16, maximum_slope);
+extern const Op kVariance = STATISTIC(variance, i16, variance_slope);
+extern const Op kMeanDeviation = STATISTIC(mean_deviation, i16, mean_deviation_slope);
+extern const Op kMeanChange = STATISTIC(mean_change, i16, mean_change_slope);
+extern const Op kEnergy = STATISTIC(energy, i16, energy_slope);
+extern const Op kEntropy = STATISTIC(entropy, i16, nullptr);
+extern const Op kZeroCrossings = STATISTIC(zero_crossings, i16, nullptr);
 
 extern const Op kStandardMoment{
     .name = "standard_moment",
@@ -31,6 +32,7 @@ extern const Op kStandardMoment{
         },
     .lower = [](const Node& node,
                 Lowering& to) { CALL_EITHER(ms_standard_moment, node.integer("order"), to.out()); },
+    .gradient = standard_moment_slope,
 };
 
 extern const Op kAutocorrelation{
@@ -44,6 +46,7 @@ extern const Op kAutocorrelation{
         },
     .lower = [](const Node& node,
                 Lowering& to) { CALL_EITHER(ms_autocorrelation, node.integer("lag"), to.out()); },
+    .gradient = autocorrelation_slope,
 };
 
 extern const Op kCorrelation{
@@ -62,6 +65,7 @@ extern const Op kCorrelation{
                       ? KERNEL(ms_correlation_fixed)(to.in(0), length, pairs, count, to.out())
                       : KERNEL(ms_correlation)(to.in(0), length, channels, pairs, count, to.out()));
         },
+    .gradient = correlation_slope,
 };
 
 extern const Op kMagnitude{
@@ -77,6 +81,7 @@ extern const Op kMagnitude{
           to.call(KERNEL(ms_magnitude)(to.in(0), node.in(0).rows(), node.in(0).channels(), axes,
                                        node.type.channels(), to.out()));
         },
+    .gradient = magnitude_slope,
 };
 
 extern const Op kQuartiles{

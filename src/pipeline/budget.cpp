@@ -24,8 +24,7 @@ constexpr int kFullEpochsGain = 3;
 bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) {
   const Candidate candidate = problem.recipe.build(point, 0);
   const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
-  if (!candidate.model.solve &&
-      means_of(problem).start_epochs * windows * training_work(candidate.model.network) > most_work)
+  if (!candidate.model.solve && means_of(problem).start_epochs * windows * candidate.example_work > most_work)
     return false;
   return seems_to_fit(problem, candidate);
 }

@@ -40,7 +40,7 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
                        "Add normal recordings of the other groups.");
     }
     fits.push_back(std::make_unique<Chore>([&, others, result = &outcomes[entry.first]] {
-      const Head head = fit_head(candidate, material.data(), material.truths(), others, {});
+      const Head head = fit_head(candidate, material, fold_of(material, others), {});
       *result = material.outcomes(head.graph, entry.second, {});
       if (data.kind != Kind::anomaly) return;
       // Each fit's errors have a scale of their own, which must not count when the groups are pooled.

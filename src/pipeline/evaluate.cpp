@@ -4,9 +4,8 @@
 
 #include "graph/program_file.h"
 #include "pipeline/costing.h"
-#include "pipeline/folds.h"
 #include "pipeline/ranking.h"
-#include "pipeline/reasoning.h"
+#include "pipeline/validation.h"
 #include "rules/params.h"
 
 namespace motesmith {
@@ -33,7 +32,8 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 // One fold's fit, or the last, on all the windows.
 struct Fit {
   Head head;
-  Outcomes outcomes, float_outcomes;
+  HeldOut seen;
+  Outcomes float_outcomes;
   std::vector<double> rung_scores;
   Curves curves;
   double training_s = 0, scoring_s = 0;
@@ -72,16 +72,19 @@ class TrialRun {
     if (!afford_epochs() || !validate()) return {trial_};
 
     const auto validated = std::chrono::steady_clock::now();
-    if (fits_reasoning(problem_)) reason();
+    conclude_validation();
     pace.other_s += seconds_since(validated);
     if (trial_.state == TrialState::infeasible) return {trial_};
     const Head& head = finished(folds_.size()).head;
-    const Program program = program_with(head.graph);
+    Program program = program_with(head.graph);
+    trial_.violations = head.violations;
     trial_.rules = rules_text(head);
     const std::vector<Bytes> samples{input_of(windows_[windows_.size() / 4]),
                                      input_of(windows_[windows_.size() * 3 / 4])};
     if (!fits(program, samples)) return {trial_};
     trial_.state = TrialState::complete;
+    if (problem_.task.constraints.attack)
+      program.entries.push_back({kTwinEntry, chain(candidate_.smooth_features, head.twin)});
     for (const Fit& fit : fits_)
       pace.epoch_s = std::max(pace.epoch_s, fit.training_s / std::max(trial_.epochs, 1));
     pace.other_s += fits_[0].scoring_s;
@@ -92,27 +95,33 @@ class TrialRun {
   }
 
  private:
-  // Before any window is scored, any threshold costs the same.
   Graph thresholded(const Graph& head) const {
-    const std::optional<double> share = problem_.task.threshold_share;
-    return with_threshold(
-        candidate_.kind, head,
-        !share ? std::nullopt : std::optional(pooled_.count() > 0 ? threshold_of(pooled_, *share) : 0.5F));
+    return candidate_.decision.thresholded(head, level_of(candidate_.decision, pooled_));
   }
 
   Program program_with(const Graph& head) const {
     return whole_program(candidate_, thresholded(head), reasoning_ ? &reasoning_->reasoning : nullptr);
   }
 
-  void reason() {
-    std::vector<Graph> heads;
-    for (size_t fold = 0; fold < folds_.size(); ++fold) heads.push_back(thresholded(fits_[fold].head.graph));
-    const HeldOutStreams streams = held_out_streams(problem_, candidate_, windows_, folds_, heads,
-                                                    workshop_.features, stop_.get_token());
+  // What follows from all the folds together.
+  void conclude_validation() {
+    std::optional<HeldOutStreams> streams;
+    if (fits_reasoning(problem_) || candidate_.conditions.keep_state) {
+      std::vector<Graph> heads;
+      for (size_t fold = 0; fold < folds_.size(); ++fold)
+        heads.push_back(thresholded(fits_[fold].head.graph));
+      streams = held_out_streams(problem_, candidate_, windows_, folds_, heads, workshop_.features,
+                                 stop_.get_token());
+    }
+    trial_.measures = constraint_measures(candidate_, *material_, pooled_, streams ? &*streams : nullptr);
+    if (fits_reasoning(problem_)) reason(*streams);
+  }
+
+  void reason(const HeldOutStreams& streams) {
     reasoning_ = fit_reasoning(problem_, candidate_, trial_, streams, workshop_.shortlists,
                                workshop_.features, stop_.get_token());
     trial_.tuned = reasoning_->tuned;
-    trial_.measures = reasoning_->measures;
+    trial_.measures.merge(reasoning_->measures);
     trial_.work += reasoning_->work;
     if (problem_.task.metric != kEventMetric) return;
     trial_.measures[problem_.task.window_metric] =
@@ -159,9 +168,7 @@ class TrialRun {
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
-  double epoch_work(size_t rows) const {
-    return training_work(candidate_.model.network) * static_cast<double>(rows);
-  }
+  double epoch_work(size_t rows) const { return candidate_.example_work * static_cast<double>(rows); }
 
   // So that one large candidate cannot use up a short search.
   bool afford_epochs() {
@@ -200,18 +207,18 @@ class TrialRun {
     }
     const bool is_charted = index == 0 && problem_.task.search.strategy.name == "tuner";
     if (is_charted) chart(*fold, supervision, fit.curves);
-    fit.head = fit_head(candidate_, material_->data(), material_->truths(),
-                        fold ? fold->training : material_->learnable(), supervision);
+    fit.head = fit_head(candidate_, *material_, fold ? *fold : fold_of(*material_, material_->learnable()),
+                        supervision);
     fit.training_s = seconds_since(start);
     if (!fold || fit.head.is_given_up) return;
-    fit.outcomes = material_->outcomes(fit.head.graph, fold->scored, supervision.cancel);
+    fit.seen = hold_out(candidate_, *material_, *fold, fit.head, supervision.cancel);
     if (fit.head.unquantized)
       fit.float_outcomes = material_->float_outcomes(*fit.head.unquantized, fold->scored);
     if (is_charted && problem_.data.kind != Kind::anomaly) {
       const Outcomes learned =
           material_->outcomes(fit.head.graph, even_sample(fold->training, kChartedRows), supervision.cancel);
       fit.curves.training_score = score_of(learned, problem_.task.window_metric);
-      fit.curves.validation_score = score_of(fit.outcomes, problem_.task.window_metric);
+      fit.curves.validation_score = score_of(fit.seen.outcomes, problem_.task.window_metric);
     }
     fit.scoring_s = seconds_since(start) - fit.training_s;
   }
@@ -280,19 +287,19 @@ class TrialRun {
     for (size_t fold = 0; fold < folds_.size(); ++fold) {
       const Fit& fit = finished(fold);
       if (fold == 0 && !passes_first_fit(fit)) return false;
-      pooled_.append(fit.outcomes);
+      pooled_.append(fit.seen);
       if (fit.head.unquantized) in_float.append(fit.float_outcomes);
-      trial_.fold_scores.push_back(score_of(fit.outcomes, metric));
+      trial_.fold_scores.push_back(score_of(fit.seen.outcomes, metric));
       const Trial* rival = strongest_rival();
       if (!rival) continue;
       deficit +=
           (rival->fold_scores[fold] - trial_.fold_scores[fold] - deficit) / static_cast<double>(fold + 1);
-      if (deficit <= noise_margin(*rival->score, pooled_.count())) continue;
+      if (deficit <= noise_margin(*rival->score, pooled_.outcomes.count())) continue;
       trial_.score = *rival->score - deficit;
       return end(TrialState::stopped,
                  fmt::format("behind trial {} after {} of {} folds", rival->number, fold + 1, folds_.size()));
     }
-    trial_.score = score_of(pooled_, metric);
+    trial_.score = score_of(pooled_.outcomes, metric);
     if (in_float.count() > 0) trial_.float_score = score_of(in_float, metric);
     return true;
   }
@@ -309,7 +316,7 @@ class TrialRun {
   std::vector<Fold> folds_;
   std::vector<Fit> fits_;
   std::vector<std::shared_ptr<Chore>> chores_;
-  Outcomes pooled_;
+  HeldOut pooled_;
   std::optional<FittedReasoning> reasoning_;
 };
 

@@ -36,6 +36,12 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
       .channels = setup.channels, .labels = setup.labels, .rate_hz = setup.rate_hz, .stride = stride};
   if (setup.kind == Kind::regress)
     options.labels_note = "The outputs are these, in the units of the training data.";
+  if (setup.kind == Kind::multilabel)
+    options.labels_note = "Each output is the probability of one of these, which is true above 0.5.";
+  if (setup.decodes)
+    options.labels_note =
+        "Each output is 1 if that label is true, and otherwise 0: the most probable answer that keeps the "
+        "rules.";
   if (setup.kind == Kind::anomaly) {
     options.labels = {"anomaly_score"};
     options.labels_note =
@@ -43,7 +49,8 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
   }
   if (setup.answers_unknown) {
     options.labels_note =
-        "The largest output is the answer. Each is a probability, but the last, which is a fixed threshold.";
+        "The largest output is the answer. Each is a probability, but the last, which passes them where the "
+        "input seems unknown.";
   }
   options.result_notes = {
       "A result of push has the outputs, and then each rule's value at the place that its macro gives.",

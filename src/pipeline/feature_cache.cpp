@@ -51,22 +51,38 @@ std::vector<Table> FeatureCache::variants(const Candidate& candidate, const std:
                                           const std::stop_token& cancel) {
   std::vector<Table> tables(1 + augmented_copies(candidate, problem_.data.medium, windows.size()));
   for (int variant = 0; variant < std::ssize(tables); ++variant)
-    tables[variant] = variant_table(candidate, windows, variant, cancel);
+    tables[variant] = variant_table(candidate, problem_.data, windows, variant, cancel);
   return tables;
+}
+
+std::vector<Table> FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,
+                                            size_t variants, const std::stop_token& cancel) {
+  std::vector<Table> tables(variants);
+  for (int variant = 0; variant < std::ssize(tables); ++variant)
+    tables[variant] = variant_table(candidate, problem_.unlabelled, windows, variant, cancel);
+  return tables;
+}
+
+Table FeatureCache::signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
+                            const std::stop_token& cancel) {
+  if (!candidate.conditions.signals) return nullptr;
+  candidate.features.outputs = {candidate.conditions.signals};
+  return variant_table(candidate, data, windows, 0, cancel);
 }
 
 Table FeatureCache::faulty(const Candidate& candidate, const std::vector<Window>& windows,
                            const std::stop_token& cancel) {
-  return variant_table(candidate, windows, kFaultyVariant, cancel);
+  return variant_table(candidate, problem_.data, windows, kFaultyVariant, cancel);
 }
 
 Table FeatureCache::streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
                              const std::stop_token& cancel) {
   candidate.features.outputs = {output};
-  return variant_table(candidate, windows, kStreamedVariant, cancel);
+  return variant_table(candidate, problem_.data, windows, kStreamedVariant, cancel);
 }
 
-Table FeatureCache::variant_table(const Candidate& candidate, const std::vector<Window>& windows, int variant,
+Table FeatureCache::variant_table(const Candidate& candidate, const Dataset& data,
+                                  const std::vector<Window>& windows, int variant,
                                   const std::stop_token& cancel) {
   const Value& features = candidate.features.outputs.at(0);
   const std::vector<Value> parts = features->op->name == "concat" ? features->inputs : std::vector{features};
@@ -78,24 +94,24 @@ Table FeatureCache::variant_table(const Candidate& candidate, const std::vector<
   std::vector<Table> tables;
   std::vector<Value> missing;
   for (const Value& part : parts) {
-    keys.push_back(derive_seed(fingerprint({candidate.features.inputs, {part}}), source));
+    keys.push_back(derive_seed(fingerprint({candidate.features.inputs, {part}}), source ^ data.hash));
     if (!tables.emplace_back(find(keys.back()))) missing.push_back(part);
   }
-  const std::vector<Table> computed = compute(candidate, missing, windows, variant, cancel);
+  const std::vector<Table> computed = compute(candidate, data, missing, windows, variant, cancel);
   for (size_t i = 0, next = 0; i < parts.size(); ++i) {
     if (!tables[i]) keep(keys[i], tables[i] = computed[next++]);
   }
   return side_by_side(tables, parts);
 }
 
-std::vector<Table> FeatureCache::compute(const Candidate& candidate, const std::vector<Value>& parts,
-                                         const std::vector<Window>& windows, int variant,
-                                         const std::stop_token& cancel) const {
+std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Dataset& data,
+                                         const std::vector<Value>& parts, const std::vector<Window>& windows,
+                                         int variant, const std::stop_token& cancel) const {
   if (parts.empty()) return {};
   Interpreter host(compile(Graph{candidate.features.inputs, parts}));
   std::vector<std::vector<float>> values(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) values[i].reserve(windows.size() * parts[i]->type.count());
-  const Dataset& data = problem_.data;
+
   const int length = candidate.window.length;
   const std::optional<Faults> faults =
       variant == kFaultyVariant ? std::optional(Faults(data, windows)) : std::nullopt;

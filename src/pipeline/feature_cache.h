@@ -20,6 +20,12 @@ class FeatureCache {
   // allows.
   std::vector<Table> variants(const Candidate& candidate, const std::vector<Window>& windows,
                               const std::stop_token& cancel);
+  // Likewise, of the unlabelled data.
+  std::vector<Table> unlabelled(const Candidate& candidate, const std::vector<Window>& windows,
+                                size_t variants, const std::stop_token& cancel);
+  // The rules' signals, for windows of the labelled or the unlabelled data. Null if they read none.
+  Table signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
+                const std::stop_token& cancel);
   // The windows, each with a made fault.
   Table faulty(const Candidate& candidate, const std::vector<Window>& windows, const std::stop_token& cancel);
 
@@ -33,9 +39,9 @@ class FeatureCache {
     uint64_t last_use;
   };
 
-  Table variant_table(const Candidate& candidate, const std::vector<Window>& windows, int variant,
-                      const std::stop_token& cancel);
-  std::vector<Table> compute(const Candidate& candidate, const std::vector<Value>& parts,
+  Table variant_table(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
+                      int variant, const std::stop_token& cancel);
+  std::vector<Table> compute(const Candidate& candidate, const Dataset& data, const std::vector<Value>& parts,
                              const std::vector<Window>& windows, int variant,
                              const std::stop_token& cancel) const;
   Table find(uint64_t key);

@@ -1,10 +1,12 @@
 #include "pipeline/fitting.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "compile/interpreter.h"
 #include "compile/layer_values.h"
 #include "compile/streaming.h"
+#include "pipeline/constrained_fit.h"
 #include "train/calibration.h"
 #include "train/settle.h"
 
@@ -13,8 +15,6 @@ namespace {
 
 // A solver holds all its rows at once. It gets augmented copies only while they fit in this.
 constexpr size_t kMostLessonFloats = 12'000'000, kMostLessonVariants = 3;
-// Normal windows that are all alike have no error at all.
-constexpr float kLeastThreshold = 1e-6F;
 
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
   const Value& x = candidate.model.network.inputs.at(0);
@@ -41,8 +41,8 @@ class Targets {
       table_ = class_targets(truths.labels, rows, width_, candidate.regimen.label_smoothing,
                              candidate.regimen.class_weights);
     }
+    if (has_targets(kind_)) table_ = truths.values;
     if (kind_ != Kind::regress) return;
-    table_ = truths.values;
     for (int target = 0; target < width_; ++target) {
       double mean = 0, variance = 0;
       const auto count = static_cast<double>(rows.size());
@@ -60,9 +60,16 @@ class Targets {
     data.target_width = table_.empty() ? 0 : width_;
   }
 
+  // The usual size of a change in the outputs.
+  double unit() const {
+    const double sum = std::reduce(deviations_.begin(), deviations_.end(), 0.0);
+    return sum > 0 ? sum / width_ : 1;
+  }
+
   Graph finished(Graph network) const {
     Value& output = network.outputs[0];
     if (kind_ == Kind::classify) output = named(ops::softmax(output), "probabilities");
+    if (kind_ == Kind::multilabel) output = named(ops::logistic(output), "probabilities");
     if (kind_ == Kind::regress) {
       const Value spread = ops::multiply(output, ops::constant(Tensor::of(deviations_)));
       output = named(ops::add(spread, ops::constant(Tensor::of(means_))), "values");
@@ -97,25 +104,30 @@ bool is_all_float(const Graph& graph) {
 }
 
 void ship(Head& head, const Candidate& candidate, const Graph& network, const Targets& targets,
-          const LabelledRows& data, std::span<const int> rows, FineTuning tuning,
+          const LabelledRows& data, std::span<const int> rows, TrainingOptions options, FineTuning tuning,
           const std::stop_token& cancel) {
-  head.graph = targets.finished(network);
+  head.graph = targets.finished(head.twin = network);
   // Trees are integer from the start.
   if (candidate.regimen.is_int8 && is_all_float(network)) {
-    TrainingOptions options = candidate.regimen.options;
     options.epochs = head.epochs;
     const Quantized whole = quantized(network, data, rows, options, tuning, cancel);
-    head.work += training_work(network) * static_cast<double>(rows.size()) * whole.tuning_epochs;
+    head.twin = whole.source;
+    head.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
     head.unquantized = std::exchange(head.graph, targets.finished(whole.network));
   }
   if (candidate.arithmetic == Arithmetic::fixed) head.graph = with_fixed_scaling(head.graph);
+  head.graph = candidate.decision.decoded(head.graph, candidate.conditions.signals);
+  if (candidate.decision.diagram) head.unquantized.reset();
 }
 
 }  // namespace
 
-Head fit_head(const Candidate& candidate, LabelledRows data, const Truths& truths, std::span<const int> rows,
+Head fit_head(const Candidate& candidate, const Material& material, const Fold& fold,
               Supervision supervision) {
-  const Targets targets(candidate, truths, rows);
+  LabelledRows data = material.data();
+  const std::vector<int>& rows = fold.training;
+  TrainingOptions options = candidate.regimen.options;
+  const Targets targets(candidate, material.truths(), rows);
   targets.lend_to(data);
   const Graph scaling = scaling_of(candidate, data, rows);
   Head head;
@@ -128,16 +140,19 @@ Head fit_head(const Candidate& candidate, LabelledRows data, const Truths& truth
         return passes(targets.finished(so_far));
       };
     }
-    const Trained trained =
-        train(chain(scaling, candidate.model.network), data, rows, candidate.regimen.options, supervision);
-    head = {
-        .epochs = trained.epochs,
-        .work = training_work(candidate.model.network) * static_cast<double>(rows.size()) * trained.epochs,
-        .is_given_up = trained.is_given_up};
+    const Value logits = ops::input("outputs", candidate.model.network.outputs[0]->type);
+    options.constraints =
+        constraints_for(candidate, material, fold, targets.finished({{logits}, {logits}}), targets.unit());
+    const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, supervision);
+    head = {.epochs = trained.epochs,
+            .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
+            .is_given_up = trained.is_given_up};
     network = trained.network;
+    if (options.constraints) head.violations = options.constraints->conclude();
   }
   if (!head.is_given_up)
-    ship(head, candidate, network, targets, data, rows, candidate.regimen.fine_tuning, supervision.cancel);
+    ship(head, candidate, network, targets, data, rows, options, candidate.regimen.fine_tuning,
+         supervision.cancel);
   return head;
 }
 
@@ -152,18 +167,8 @@ Graph untrained_head(const Candidate& candidate) {
   const Targets targets(candidate, {std::vector(rows.size(), 0), noise}, rows);
   Head head;
   ship(head, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
-       rows, FineTuning::never, {});
+       rows, {}, FineTuning::never, {});
   return head.graph;
-}
-
-Graph with_threshold(Kind kind, Graph head, std::optional<float> threshold) {
-  if (!threshold) return head;
-  Value& output = head.outputs[0];
-  output =
-      named(kind == Kind::anomaly ? ops::scaled(output, 1 / std::max(*threshold, kLeastThreshold))
-                                  : ops::concat({output, ops::constant(Tensor::of<float>({*threshold}))}),
-            "threshold");
-  return head;
 }
 
 Program whole_program(const Candidate& candidate, const Graph& head, const rules::Reasoning* reasoning) {
@@ -172,7 +177,9 @@ Program whole_program(const Candidate& candidate, const Graph& head, const rules
   const auto reads_floats = [](const Value& node) { return is_op(node, {"standardize"}); };
   const bool reads_counts =
       is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
-  Graph graph = chain(reads_counts ? Graph{features.inputs, features.inputs} : features, head);
+  Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
+  if (head.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
+  Graph graph = chain(front, head);
   if (features.inputs[0]->type.element == Element::u8) return {{{kRunEntry, without_pixel_floats(graph)}}};
   if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
   Program program = with_streaming(graph, candidate.window.stride);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "pipeline/scoring.h"
-#include "recipes/feature_recipe.h"
+#include "pipeline/folds.h"
 
 namespace motesmith {
 
@@ -9,23 +8,22 @@ namespace motesmith {
 // values or an anomaly score.
 struct Head {
   Graph graph;
-  std::optional<Graph> unquantized;  // if it differs
+  std::optional<Graph> unquantized;  // if it differs by rounding alone
+  Graph twin;                        // the float network that was rounded, up to its logits
+  std::map<std::string, std::vector<double>> violations;
   int epochs = 0;
   double work = 0;
   bool is_given_up = false;  // at a rung; it then has no graph
 };
 
-// Scaling, weights and int8 ranges all come from `rows` alone. The rungs get float heads.
-Head fit_head(const Candidate& candidate, LabelledRows data, const Truths& truths, std::span<const int> rows,
+// Scaling, weights and int8 ranges all come from the fold's training rows. The rungs get float heads.
+Head fit_head(const Candidate& candidate, const Material& material, const Fold& fold,
               Supervision supervision);
 
 // The same steps with random constants. They cost on the device what trained ones do or, where training
 // decides the size, no more.
 Graph untrained_head(const Candidate& candidate);
 
-// An anomaly score is divided by the threshold, and a classifier gives it as
-// one more output, which is then the largest where no class is as probable.
-Graph with_threshold(Kind kind, Graph head, std::optional<float> threshold);
 // With a stream, unless it reads images, and in that any reasoning.
 Program whole_program(const Candidate& candidate, const Graph& head,
                       const rules::Reasoning* reasoning = nullptr);

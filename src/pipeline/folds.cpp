@@ -7,6 +7,17 @@ constexpr size_t kFewWindows = 3000, kEnoughHeldOut = 500;
 
 }  // namespace
 
+Fold fold_of(const Material& material, std::vector<int> training) {
+  std::set<int> groups{-1};
+  for (const int row : training)
+    groups.insert(material.problem().data.segments[material.windows()[row].segment].group);
+  Fold fold{std::move(training)};
+  for (int row = 0; row < std::ssize(material.unlabelled_groups()); ++row)
+    (groups.contains(material.unlabelled_groups()[row]) ? fold.unlabelled : fold.unlabelled_held_out)
+        .push_back(row);
+  return fold;
+}
+
 std::vector<Fold> validation_folds(const WindowProblem& problem, const Material& material) {
   const std::vector<int>& rows = material.learnable();
   std::vector<Window> windows;
@@ -18,9 +29,18 @@ std::vector<Fold> validation_folds(const WindowProblem& problem, const Material&
   std::vector<Fold> folds;
   for (size_t held_out = 0; std::ssize(folds) < assigned.count &&
                             !(is_dear && problem.data.events.empty() && held_out >= kEnoughHeldOut);) {
-    Fold fold;
+    std::vector<int> training, others;
     for (size_t i = 0; i < rows.size(); ++i)
-      (assigned.of_window[i] == std::ssize(folds) ? fold.held_out : fold.training).push_back(rows[i]);
+      (assigned.of_window[i] == std::ssize(folds) ? others : training).push_back(rows[i]);
+    Fold fold = fold_of(material, training);
+    fold.held_out = others;
+    // Unlabelled windows of no group are held out in stretches, since neighbours overlap.
+    const std::vector<int>& groups = material.unlabelled_groups();
+    for (const int row : std::exchange(fold.unlabelled, {})) {
+      const bool is_out =
+          groups[row] < 0 && int64_t{row} * assigned.count / std::ssize(groups) == std::ssize(folds);
+      (is_out ? fold.unlabelled_held_out : fold.unlabelled).push_back(row);
+    }
     fold.scored = fold.held_out;
     std::ranges::copy(material.anomalies(), std::back_inserter(fold.scored));
     held_out += fold.held_out.size();

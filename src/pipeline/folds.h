@@ -8,7 +8,11 @@ namespace motesmith {
 struct Fold {
   std::vector<int> training, held_out;
   std::vector<int> scored;  // those held out, and any anomalies, which nothing trains on
+  std::vector<int> unlabelled, unlabelled_held_out;
 };
+
+// One that trains on these rows, and on the unlabelled ones but for those of the groups that it leaves out.
+Fold fold_of(const Material& material, std::vector<int> training);
 
 // Few windows get five folds, and many three. Sound and images are dear to train on, so of their five, only
 // as many run as give enough held-out windows, unless there are events, which may lie in any.

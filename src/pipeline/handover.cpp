@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "compile/layer_values.h"
 #include "ops/ops.h"
 #include "pipeline/costing.h"
 #include "tflite/export.h"
@@ -15,11 +16,11 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   const Graph& whole = shipment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 || setup.kind != Kind::classify || setup.answers_unknown ||
-      shipment.trained.has(kFollowEntry)) {
+  if (network.size() < 2 || setup.kind != Kind::classify || !is_op(whole.outputs[0], {"softmax"}) ||
+      whole.outputs[0]->name == "threshold" || shipment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
-        "this form is only for a classifier that is an int8 network, with no rules and no \"unknown\" answer",
+        "this form is only for a classifier that is an int8 network, with no rules, threshold or decoding",
         "Export it as C, or choose another trial.");
   }
   // The logits, under the softmax, must be the network's own.

@@ -10,6 +10,7 @@ namespace {
 
 // Features run a value at a time, where training has whole vectors.
 constexpr double kFeatureWorkWeight = 20;
+constexpr size_t kLeastUnlabelledKept = 8192;
 
 }  // namespace
 
@@ -19,7 +20,8 @@ std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::sp
   std::vector<float> outputs;
   for (const int row : rows) {
     throw_if_cancelled(cancel);
-    host.call(kRunEntry, data.row(row));
+    const std::array<const void*, 2> inputs{data.row(row), data.context(row)};
+    host.call(kRunEntry, std::span(inputs).first(head.inputs.size()));
     std::ranges::copy(host.floats(), std::back_inserter(outputs));
   }
   return outputs;
@@ -27,7 +29,8 @@ std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::sp
 
 Material::Material(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
                    FeatureCache& features, bool makes_faults, const std::stop_token& cancel)
-    : kind_(candidate.kind),
+    : problem_(problem),
+      kind_(candidate.kind),
       windows_(std::move(windows)),
       truths_(truths_of(problem.data, windows_, candidate.window.length)),
       variants_(features.variants(candidate, windows_, cancel)),
@@ -38,6 +41,26 @@ Material::Material(const WindowProblem& problem, const Candidate& candidate, std
   for (int row = 0; row < std::ssize(windows_); ++row)
     (kind_ == Kind::anomaly && truths_.labels[row] == 1 ? anomalies_ : learnable_).push_back(row);
   if (makes_faults) faulty_ = features.faulty(candidate, windows_, cancel);
+  if (const Table signals = features.signals(candidate, problem.data, windows_, cancel)) {
+    data_.context_width = candidate.conditions.signals->type.count();
+    data_.contexts = borrowed_.emplace_back(signals)->data();
+  }
+  if (!problem.unlabelled.segments.empty()) add_unlabelled(candidate, features, cancel);
+}
+
+// They are augmented as the labelled ones are, or a network could tell the two apart by that.
+void Material::add_unlabelled(const Candidate& candidate, FeatureCache& features,
+                              const std::stop_token& cancel) {
+  const Dataset& data = problem_.unlabelled;
+  const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Side::train),
+                                                  std::max(2 * windows_.size(), kLeastUnlabelledKept));
+  for (const Window& window : windows) unlabelled_groups_.push_back(data.segments[window.segment].group);
+  unlabelled_ = {.width = data_.width, .context_width = data_.context_width};
+  for (const Table& table : features.unlabelled(candidate, windows, variants_.size(), cancel))
+    unlabelled_.variants.push_back(borrowed_.emplace_back(table)->data());
+  if (const Table signals = features.signals(candidate, data, windows, cancel))
+    unlabelled_.contexts = borrowed_.emplace_back(signals)->data();
+  work_ *= 1 + static_cast<double>(windows.size()) / static_cast<double>(windows_.size());
 }
 
 Outcomes Material::run_on(std::span<const int> rows, const Runner& run) const {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "pipeline/feature_cache.h"
-#include "pipeline/fitting.h"
+#include "pipeline/scoring.h"
 
 namespace motesmith {
 
-// A head's outputs for each of `rows`, by the device's kernels.
+// A head's outputs for each of `rows`, by the device's kernels. One that decodes also gets their contexts.
 std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel);
 
@@ -16,8 +16,12 @@ class Material {
   Material(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
            FeatureCache& features, bool makes_faults, const std::stop_token& cancel);
 
+  const WindowProblem& problem() const { return problem_; }
   const std::vector<Window>& windows() const { return windows_; }
   const LabelledRows& data() const { return data_; }
+  const LabelledRows& unlabelled() const { return unlabelled_; }
+  // The group of each of those rows, or -1.
+  const std::vector<int>& unlabelled_groups() const { return unlabelled_groups_; }
   const Truths& truths() const { return truths_; }
   // Numbers of windows. Only an anomaly task has any of the second kind.
   const std::vector<int>& learnable() const { return learnable_; }
@@ -33,13 +37,18 @@ class Material {
   using Runner = std::function<std::vector<float>(const LabelledRows& data)>;
   Outcomes run_on(std::span<const int> rows, const Runner& run) const;
 
+  void add_unlabelled(const Candidate& candidate, FeatureCache& features, const std::stop_token& cancel);
+
+  const WindowProblem& problem_;
   Kind kind_;
   std::vector<Window> windows_;
   Truths truths_;
   std::vector<int> learnable_, anomalies_;
   std::vector<Table> variants_;
   Table faulty_;
-  LabelledRows data_;
+  std::vector<Table> borrowed_;  // what else the rows point into
+  LabelledRows data_, unlabelled_;
+  std::vector<int> unlabelled_groups_;
   double work_;
 };
 

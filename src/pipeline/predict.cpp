@@ -95,7 +95,7 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
     }
   }
   for (Prediction& prediction : found.windows) {
-    if (setup.kind != Kind::regress)
+    if (!has_targets(setup.kind))
       prediction.label = setup.labels.at(answer_of(setup.kind, prediction.outputs));
   }
   return found;

@@ -27,6 +27,18 @@ Measures cost_limits(const Allowance& allowance) {
 // Mango's is Eq. 7 of TinyNS, with the weights of its authors' code.
 Goal usual_goal(const Task& task, const Measures& limits) {
   Goal goal{.aims = {{.name = kScore, .maximises = true, .weight = 1, .ideal = 1, .is_on_front = true}}};
+  // The score alone would choose the trial that keeps a constraint least.
+  const ConstraintSettings& all = task.constraints;
+  const auto weigh = [&](const std::string& name, bool maximises, double weight) {
+    goal.aims.push_back({.name = name, .maximises = maximises, .weight = weight, .is_on_front = true});
+  };
+  for (const RuleConstraint& rule : all.rules) {
+    if (is_trained_for(task, rule.name) && !rule.decodes) weigh(rule.measure(), false, 0.5);
+  }
+  if (all.auc && (all.auc->recall || is_trained_for(task, "auc")))
+    weigh(all.auc->recall ? kFprAtRecall : kAuc, !all.auc->recall, 1);
+  if (all.unknown == UnknownBy::woods) weigh(kUnlabelledKnown, false, 0.5);
+  if (all.attack && is_trained_for(task, "attack")) weigh(kAttackedAccuracy, true, 0.5);
   if (task.search.strategy.name != "mango") return goal;
   for (const auto& [name, weight] : {std::pair("ram", 0.01), {"flash", 0.01}, {"latency", 0.05}}) {
     if (limits.contains(name))
@@ -54,6 +66,7 @@ Goal program_goal(const Task& task, const Allowance& allowance) {
   std::vector<std::string> known{kScore, "ram", "flash", "latency", "energy"};
   if (!task.data.events_file.empty()) known.insert(known.end(), {kEventMetric, kDelay, kFalseAlarmRate});
   if (task.data.kind == Kind::track) known.insert(known.end(), {"mota", "idf1"});
+  std::ranges::copy(task.constraints.measures(), std::back_inserter(known));
   for (Aim& aim : goal.aims) {
     const bool is_cost = std::ranges::count(kCostNames, aim.name) > 0, is_limited = limits.contains(aim.name);
     if (std::ranges::count(known, aim.name) == 0 && task.command.empty()) {

@@ -49,7 +49,7 @@ class Rehearsal {
     const Timeline& timeline = streams_.timeline;
     const Table signals = signals_of(reasoning);
     const std::vector<float> results = follow_over(
-        timeline, reasoning.follow, {streams_.outputs.data(), signals ? signals->data() : nullptr});
+        timeline.windows, reasoning.follow, {streams_.outputs.data(), signals ? signals->data() : nullptr});
     work += kRuleStepWork * static_cast<double>(timeline.windows.size() * schedule(reasoning.follow).size());
     return tallies_[key] =
                rules::match(timeline.spells_of(results, reasoning.follow.outputs[0]->type.count() - 1),
@@ -121,7 +121,12 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
                           }}};
   const Table table =
       features.streamed(candidate, candidate.features.outputs[0], streams.timeline.windows, cancel);
-  const LabelledRows rows{candidate.features.outputs[0]->type.count(), {table->data()}};
+  LabelledRows rows{candidate.features.outputs[0]->type.count(), {table->data()}};
+  if (const Value& signals = candidate.conditions.signals) {
+    streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
+    rows.context_width = signals->type.count();
+    rows.contexts = streams.signals->data();
+  }
   std::vector<std::vector<int>> by_fold(folds.size());
   for (const Window& window : streams.timeline.windows) {
     by_fold[fold_of_unit.at(data.streams[window.segment].unit)].push_back(

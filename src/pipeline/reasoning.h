@@ -11,6 +11,7 @@ struct HeldOutStreams {
   Timeline timeline;
   std::vector<float> outputs;
   std::vector<int> folds;  // of each window
+  Table signals;           // that the constraints read, if any
 };
 
 // `folds` are of `windows`, and each has a head.

@@ -67,7 +67,7 @@ Shortlists find_rules(const WindowProblem& problem, FeatureCache& features) {
       const auto [signals, follow] = rules.reasoning({statement.name});
       const Table table = signals ? features.streamed(candidate, signals, timeline.windows, {}) : nullptr;
       const std::vector<float> results =
-          follow_over(timeline, follow, {outputs.data(), table ? table->data() : nullptr});
+          follow_over(timeline.windows, follow, {outputs.data(), table ? table->data() : nullptr});
       job.conditions.push_back(
           {statement.name, timeline.spells_of(results, follow.outputs[0]->type.count() - 1)});
     } else if (std::ranges::count(holes, statement.name) > 0) {

@@ -13,7 +13,7 @@ constexpr int kResamples = 400;
 constexpr size_t kFewestBlocks = 5;
 
 // The share of right answers, or its mean over the labels that occur.
-double recall(const Outcomes& outcomes, const Rows& rows, bool by_label) {
+double recall(const Outcomes& outcomes, std::span<const int> rows, bool by_label) {
   std::vector<double> right(outcomes.width()), seen(outcomes.width());
   for (const int row : rows) {
     const int label = outcomes.truths.labels[row];
@@ -25,23 +25,43 @@ double recall(const Outcomes& outcomes, const Rows& rows, bool by_label) {
   return sum / static_cast<double>(std::ssize(seen) - std::ranges::count(seen, 0));
 }
 
-// The chance that an anomaly scores above a normal window, with ties as a half.
-double area_under_curve(const Outcomes& outcomes, const Rows& rows) {
-  std::array<std::vector<float>, 2> scores;
-  for (const int row : rows) scores[outcomes.truths.labels[row]].push_back(outcomes.outputs[row]);
-  for (std::vector<float>& side : scores) std::ranges::sort(side);
-  double wins = 0;
-  size_t below = 0, not_above = 0;
-  for (const float score : scores[1]) {
-    while (below < scores[0].size() && scores[0][below] < score) ++below;
-    while (not_above < scores[0].size() && scores[0][not_above] <= score) ++not_above;
-    wins += static_cast<double>(below + not_above) / 2;
+double area_under_curve(const Outcomes& outcomes, std::span<const int> rows) {
+  Separation scores;
+  for (const int row : rows) scores.add(outcomes.truths.labels[row] == 1, outcomes.outputs[row]);
+  return scores.auc();
+}
+
+// f1 is each label's own, averaged over those that are ever true or answered.
+double multilabel_metric(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) {
+  const size_t width = outcomes.width();
+  std::vector<double> hits(width), errors(width);
+  double exact = 0;
+  for (const int row : rows) {
+    bool is_exact = true;
+    for (size_t label = 0; label < width; ++label) {
+      const bool truth = outcomes.truths.values[row * width + label] != 0,
+                 answer = outcomes.of(row)[label] > 0.5F;
+      hits[label] += truth && answer;
+      errors[label] += truth != answer;
+      is_exact = is_exact && truth == answer;
+    }
+    exact += is_exact;
   }
-  return wins / static_cast<double>(scores[0].size() * scores[1].size());
+  const auto count = static_cast<double>(rows.size());
+  if (metric == "exact_match") return exact / count;
+  if (metric == "label_accuracy")
+    return 1 - std::reduce(errors.begin(), errors.end()) / (count * static_cast<double>(width));
+  double sum = 0, labels = 0;
+  for (size_t label = 0; label < width; ++label) {
+    if (hits[label] + errors[label] == 0) continue;
+    sum += 2 * hits[label] / (2 * hits[label] + errors[label]);
+    ++labels;
+  }
+  return labels > 0 ? sum / labels : 1;
 }
 
 // r2 is each target's own, averaged. The others pool the targets' errors.
-double error_metric(const Outcomes& outcomes, const Rows& rows, const std::string& metric) {
+double error_metric(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) {
   const size_t width = outcomes.width();
   const auto count = static_cast<double>(rows.size());
   double total = 0;
@@ -65,8 +85,9 @@ double error_metric(const Outcomes& outcomes, const Rows& rows, const std::strin
   return metric == "rmse" ? std::sqrt(total) : total;
 }
 
-double metric_on(const Outcomes& outcomes, const Rows& rows, const std::string& metric) {
+double metric_on(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) {
   if (outcomes.kind == Kind::classify) return recall(outcomes, rows, metric == "balanced_accuracy");
+  if (outcomes.kind == Kind::multilabel) return multilabel_metric(outcomes, rows, metric);
   return outcomes.kind == Kind::anomaly ? area_under_curve(outcomes, rows)
                                         : error_metric(outcomes, rows, metric);
 }
@@ -85,21 +106,18 @@ std::vector<Rows> segments_of(std::span<const Window> windows) {
   return grouped(windows, [](const Window& window, int) { return window.segment; });
 }
 
-std::vector<Rows> blocks_of(const Dataset& data, std::span<const Window> windows) {
+std::vector<Rows> blocks_of(std::span<const Segment> segments, std::span<const Window> windows) {
   std::vector<Rows> blocks =
-      grouped(windows, [&](const Window& window, int) { return data.segments[window.segment].unit; });
+      grouped(windows, [&](const Window& window, int) { return segments[window.segment].unit; });
   if (blocks.size() < kFewestBlocks) blocks = segments_of(windows);
   return blocks.size() < kFewestBlocks ? grouped(windows, [](const Window&, int row) { return row; })
                                        : blocks;
 }
 
-void add_figure(std::map<std::string, Figure>& figures, const std::string& metric, const Outcomes& outcomes,
-                const std::vector<Rows>& blocks) {
-  figures.merge(resampled(blocks.size(), [&](std::span<const int> chosen) {
-    Rows rows;
-    for (const int block : chosen) std::ranges::copy(blocks[block], std::back_inserter(rows));
-    return Measures{{metric, metric_on(outcomes, rows, metric)}};
-  }));
+Measurer by_metric(const std::string& name, const Outcomes& outcomes) {
+  return [&outcomes, name](std::span<const int> rows) {
+    return Measures{{name, metric_on(outcomes, rows, name)}};
+  };
 }
 
 }  // namespace
@@ -125,6 +143,50 @@ std::map<std::string, Figure> resampled(size_t blocks,
     figures[name] = {value, sorted[sorted.size() / 40], sorted[sorted.size() - 1 - sorted.size() / 40]};
   }
   return figures;
+}
+
+Measures over_all(const Measurer& measure, size_t rows) {
+  Rows all(rows);
+  std::iota(all.begin(), all.end(), 0);
+  return measure(all);
+}
+
+std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
+                                         std::span<const Window> windows) {
+  const std::vector<Rows> blocks = blocks_of(segments, windows);
+  return resampled(blocks.size(), [&](std::span<const int> chosen) {
+    Rows rows;
+    for (const int block : chosen) std::ranges::copy(blocks[block], std::back_inserter(rows));
+    return measure(rows);
+  });
+}
+
+double Separation::auc() {
+  for (std::vector<float>& side : scores_) std::ranges::sort(side);
+  double wins = 0;
+  size_t below = 0, not_above = 0;
+  for (const float score : scores_[1]) {
+    while (below < scores_[0].size() && scores_[0][below] < score) ++below;
+    while (not_above < scores_[0].size() && scores_[0][not_above] <= score) ++not_above;
+    wins += static_cast<double>(below + not_above) / 2;
+  }
+  return wins / static_cast<double>(scores_[0].size() * scores_[1].size());
+}
+
+float Separation::level(double recall) {
+  std::vector<float>& positives = scores_[1];
+  if (positives.empty()) return NAN;
+  const auto missed = static_cast<ptrdiff_t>((1 - recall) * static_cast<double>(positives.size()) + 1e-6);
+  const auto nth = positives.begin() + std::min(missed, std::ssize(positives) - 1);
+  std::nth_element(positives.begin(), nth, positives.end());
+  return *nth;
+}
+
+double Separation::false_positive_rate(double recall) {
+  if (scores_[0].empty() || scores_[1].empty()) return NAN;
+  const auto passed =
+      std::ranges::count_if(scores_[0], [least = level(recall)](float score) { return score >= least; });
+  return static_cast<double>(passed) / static_cast<double>(scores_[0].size());
 }
 
 Truths truths_of(const Dataset& data, std::span<const Window> windows, int length) {
@@ -155,24 +217,24 @@ int answer_of(Kind kind, std::span<const float> outputs) {
 }
 
 double score_of(const Outcomes& outcomes, const std::string& metric) {
-  Rows rows(outcomes.count());
-  std::iota(rows.begin(), rows.end(), 0);
-  return metric_on(outcomes, rows, metric);
+  return over_all(by_metric(metric, outcomes), outcomes.count()).at(metric);
 }
 
 std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
                                          std::span<const Window> windows) {
-  const std::vector<Rows> blocks = blocks_of(data, windows);
-  const std::map<Kind, std::vector<std::string>> metrics{{Kind::classify, {"accuracy", "balanced_accuracy"}},
-                                                         {Kind::anomaly, {"auc"}},
-                                                         {Kind::regress, {"r2", "rmse", "mae"}}};
+  const std::map<Kind, std::vector<std::string>> metrics{
+      {Kind::classify, {"accuracy", "balanced_accuracy"}},
+      {Kind::multilabel, {"f1", "exact_match", "label_accuracy"}},
+      {Kind::anomaly, {"auc"}},
+      {Kind::regress, {"r2", "rmse", "mae"}}};
   std::map<std::string, Figure> figures;
-  for (const std::string& metric : metrics.at(outcomes.kind)) add_figure(figures, metric, outcomes, blocks);
+  for (const std::string& metric : metrics.at(outcomes.kind))
+    figures.merge(figures_by(by_metric(metric, outcomes), data.segments, windows));
   if (outcomes.kind != Kind::anomaly) return figures;
 
   Outcomes means{Kind::anomaly};
   std::vector<Window> firsts;
-  for (const Rows& rows : segments_of(windows)) {
+  for (std::span<const int> rows : segments_of(windows)) {
     double sum = 0;
     for (const int row : rows) sum += outcomes.outputs[row];
     means.append({Kind::anomaly,
@@ -180,12 +242,13 @@ std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset
                   {{outcomes.truths.labels[rows[0]]}}});
     firsts.push_back(windows[rows[0]]);
   }
-  if (firsts.size() < windows.size()) add_figure(figures, "recording_auc", means, blocks_of(data, firsts));
+  if (firsts.size() < windows.size())
+    figures.merge(figures_by(by_metric("recording_auc", means), data.segments, firsts));
   return figures;
 }
 
 std::vector<std::vector<int>> confusion_of(const Outcomes& outcomes, size_t answers) {
-  if (outcomes.kind == Kind::regress) return {};
+  if (has_targets(outcomes.kind)) return {};
   std::vector confusion(answers, std::vector<int>(answers));
   for (size_t row = 0; row < outcomes.count(); ++row)
     ++confusion[outcomes.truths.labels[row]][answer_of(outcomes.kind, outcomes.of(row))];

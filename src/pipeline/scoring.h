@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <span>
 
 #include "data/windows.h"
@@ -10,7 +12,7 @@ namespace motesmith {
 // What is true of some windows. For anomaly detection, label 0 is normal and 1 is any anomaly.
 struct Truths {
   std::vector<int> labels;
-  std::vector<float> values;  // a regression's targets, window by window
+  std::vector<float> values;  // the targets, window by window
 };
 
 Truths truths_of(const Dataset& data, std::span<const Window> windows, int length);
@@ -32,15 +34,37 @@ struct Outcomes {
 // Into Setup::labels: the first of the most probable, or whether a score passes 1.
 int answer_of(Kind kind, std::span<const float> outputs);
 
-// Of accuracy, balanced_accuracy, auc, r2, rmse or mae. NaN where the windows leave it undefined.
+// Of any of the kind's metrics. NaN where the windows leave it undefined.
 double score_of(const Outcomes& outcomes, const std::string& metric);
 
 // What `measure` gives for all the blocks, but for NaNs, with intervals from drawing as many again at random.
 std::map<std::string, Figure> resampled(size_t blocks,
                                         const std::function<Measures(std::span<const int>)>& measure);
 
-// Each of the kind's metrics that is defined. Neighbouring windows are alike, so intervals come from
-// resampling whole groups or recordings, unless there are too few.
+// Some measures over any of a list of windows, by their places in it.
+using Measurer = std::function<Measures(std::span<const int> rows)>;
+Measures over_all(const Measurer& measure, size_t rows);
+// Neighbouring windows are alike, so intervals come from resampling whole groups or recordings, unless there
+// are too few.
+std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
+                                         std::span<const Window> windows);
+
+// The scores of some negatives and some positives, which should be the higher.
+class Separation {
+ public:
+  void add(bool is_positive, float score) { scores_[is_positive ? 1 : 0].push_back(score); }
+  // The chance that a positive is above a negative, with ties as a half. These two are NaN unless there are
+  // both.
+  double auc();
+  double false_positive_rate(double recall);
+  // The highest that this share of the positives reach.
+  float level(double recall);
+
+ private:
+  std::array<std::vector<float>, 2> scores_;
+};
+
+// Each of the kind's metrics that is defined.
 std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
                                          std::span<const Window> windows);
 

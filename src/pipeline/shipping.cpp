@@ -18,7 +18,10 @@ namespace motesmith {
 Shipment load_shipment(const Study& study, int trial) {
   Artifact artifact = study.artifact(trial);
   const std::string place = fmt::format("study.db, trial {}", trial);
-  const Program program = load_program(artifact.program, find_op, place);
+  Program program = load_program(artifact.program, find_op, place);
+  const std::optional<Graph> twin =
+      program.has(kTwinEntry) ? std::optional(program.entry(kTwinEntry).graph) : std::nullopt;
+  std::erase_if(program.entries, [](const Entry& entry) { return entry.name == kTwinEntry; });
   const TensorType window = program.entry(kRunEntry).graph.inputs.at(0)->type;
   const auto is_whole = [&](const Bytes& sample) { return std::ssize(sample) == window.bytes(); };
   if (artifact.stride < 1 || !std::ranges::all_of(artifact.sample_windows, is_whole)) {
@@ -28,7 +31,8 @@ Shipment load_shipment(const Study& study, int trial) {
   return {program,
           for_device(program, setup.ram_limit_bytes, setup.counts_state),
           {window.rows(), artifact.stride},
-          std::move(artifact.sample_windows)};
+          std::move(artifact.sample_windows),
+          twin};
 }
 
 const Trial& choose_trial(const Results& results, std::optional<int> number, const std::string& place) {

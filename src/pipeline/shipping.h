@@ -12,7 +12,12 @@ struct Shipment {
   Program program;  // for the device
   WindowShape window;
   std::vector<Bytes> sample_windows;
+  std::optional<Graph> twin;
 };
+
+// A program is stored with this further entry if it is to be attacked: its float form, from readings to
+// logits.
+inline constexpr const char* kTwinEntry = "twin";
 
 Shipment load_shipment(const Study& study, int trial);
 

@@ -61,14 +61,14 @@ rules::Spells Timeline::spells_of(std::span<const float> table, int column, floa
   return spells;
 }
 
-std::vector<float> follow_over(const Timeline& timeline, const Graph& follow,
+std::vector<float> follow_over(std::span<const Window> windows, const Graph& follow,
                                const std::vector<const float*>& inputs) {
   Interpreter host(compile(follow));
   std::vector<float> results;
-  results.reserve(timeline.windows.size() * follow.outputs[0]->type.count());
+  results.reserve(windows.size() * follow.outputs[0]->type.count());
   std::vector<const void*> rows(follow.inputs.size());
-  for (size_t row = 0; row < timeline.windows.size(); ++row) {
-    if (timeline.windows[row].offset == 0) host.reset();
+  for (size_t row = 0; row < windows.size(); ++row) {
+    if (windows[row].offset == 0) host.reset();
     for (size_t i = 0; i < rows.size(); ++i) rows[i] = inputs[i] + row * follow.inputs[i]->type.count();
     host.call(kRunEntry, rows);
     results.insert(results.end(), host.floats().begin(), host.floats().end());

@@ -25,7 +25,7 @@ struct Timeline {
 };
 
 // A `follow` graph's result for each window, from a table for each of its inputs.
-std::vector<float> follow_over(const Timeline& timeline, const Graph& follow,
+std::vector<float> follow_over(std::span<const Window> windows, const Graph& follow,
                                const std::vector<const float*>& inputs);
 
 }  // namespace motesmith

@@ -12,8 +12,11 @@
 #include "data/inspect.h"
 #include "data/load.h"
 #include "pipeline/budget.h"
+#include "pipeline/constraint_notes.h"
+#include "pipeline/constraint_scoring.h"
 #include "pipeline/event_scoring.h"
 #include "pipeline/program_goal.h"
+#include "pipeline/robustness.h"
 #include "pipeline/scoring.h"
 #include "recipes/overrides.h"
 #include "task/reading.h"
@@ -52,17 +55,20 @@ bool lacks_anomalies(const Task& task, const Dataset& data, const std::vector<Wi
   return without != shapes.end();
 }
 
-std::vector<std::string> answers_of(const Task& task, const Dataset& data) {
-  if (data.kind == Kind::regress) return data.targets;
-  if (data.kind == Kind::anomaly) return {kNormalLabel, "anomaly"};
-  std::vector<std::string> labels = data.labels;
-  if (!task.threshold_share) return labels;
-  if (std::ranges::count(labels, kUnknownLabel) > 0) {
-    throw InputError("objective.unknown", "the data has a label \"unknown\" already",
-                     "Rename that label in [data.labels], or remove this setting.");
-  }
-  labels.emplace_back(kUnknownLabel);
-  return labels;
+Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes) {
+  Dataset unlabelled = load_unlabelled(task.data, data);
+  if (task.data.unlabelled.empty()) return unlabelled;
+  const std::string place = task.data.place("data.unlabelled");
+  const auto learns = [&](const RuleConstraint& rule) { return is_trained_for(task, rule.name); };
+  if (task.constraints.unknown != UnknownBy::woods && std::ranges::none_of(task.constraints.rules, learns))
+    throw InputError(place, "nothing learns from them",
+                     R"(Add a [[constraint]] with a rule or with unknown = "woods", or remove this.)");
+  const WindowShape longest = std::ranges::max(shapes, {}, &WindowShape::length);
+  if (cut_windows(unlabelled, longest, Side::train).empty())
+    throw InputError(place,
+                     fmt::format("they have no window of {} rows outside the test groups", longest.length),
+                     "Add longer recordings, or those of other groups.");
+  return unlabelled;
 }
 
 }  // namespace
@@ -71,9 +77,12 @@ WindowProblem::WindowProblem(Task given)
     : Problem(with_strategy_defaults(std::move(given))),
       data(load_dataset(task.data)),
       shapes(window_shapes(task.data, data)),
+      unlabelled(unlabelled_data(task, data, shapes)),
       makes_faults(lacks_anomalies(task, data, shapes)),
       recipe(task, data, shapes,
-             task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating) {
+             task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating),
+      threat(threat_of(task, data)) {
+  check_count_range(unlabelled, recipe.count_scales());
   check_count_range(data, recipe.count_scales());
   check_starts(task.search, recipe.space());
   goal = program_goal(task, allowance(std::ranges::max(shapes, {}, &WindowShape::stride).stride));
@@ -103,7 +112,14 @@ Setup WindowProblem::setup() const {
     made.identity["a hash of [rules] and [functions]"] = hash_digits(hash_of(task.rules));
   made.split_method = data.split_method;
   made.channels = data.channels;
-  made.labels = answers_of(task, data);
+  made.labels = data.kind == Kind::anomaly ? std::vector<std::string>{kNormalLabel, "anomaly"}
+                                           : output_names(task, data);
+  made.constraints = constraint_notes(task);
+  made.decodes = recipe.constraints().decision().diagram != nullptr;
+  for (size_t i = 0; i < made.constraints.size(); ++i)
+    made.identity[fmt::format("constraint {}", i + 1)] = made.constraints[i].text;
+  if (!task.data.unlabelled.empty())
+    made.identity["a hash of the unlabelled data"] = hash_digits(unlabelled.hash);
   made.rate_hz = data.rate_hz;
   made.reading = reading_to_toml(settled_reading(task.data, data));
   made.count_scales = recipe.count_scales();
@@ -114,6 +130,7 @@ Setup WindowProblem::setup() const {
 
 std::vector<std::string> WindowProblem::warnings() const {
   std::vector<std::string> all = inspect(data, shapes).warnings;
+  for (const std::string& warning : unlabelled.warnings) all.push_back("data.unlabelled: " + warning);
   const Rulebook& rules = recipe.rulebook();
   if (data.events.empty() && !rules.tuned_parameters(rules.script()).empty())
     all.emplace_back(
@@ -138,7 +155,10 @@ Campaign WindowProblem::campaign(Device* device, int jobs) const {
 }
 
 size_t WindowProblem::test_runs() const {
-  return cut_windows(data, shapes[0], Side::test).size() * (data.events.empty() ? 1 : 2);
+  const size_t windows = cut_windows(data, shapes[0], Side::test).size();
+  // A step of an attack is in floats, and goes both ways.
+  return windows * (data.events.empty() ? 1 : 2) +
+         (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
 }
 
 Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs) const {
@@ -147,15 +167,12 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   const auto input_of = [&](Window window, int rows) {
     return program_input(data, window, rows, recipe.count_scales());
   };
-  Outcomes outcomes{data.kind, {}, truths_of(data, windows, length)};
-  Interpreter host(compile(shipment.program));
-  for (const Window& window : windows) {
-    host.call(kRunEntry, input_of(window, length).data());
-    std::ranges::copy(host.floats(), std::back_inserter(outcomes.outputs));
-  }
+  const Outcomes outcomes{data.kind, run_windows(shipment.program, *this, data.segments, windows, length),
+                          truths_of(data, windows, length)};
   Examination found{{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
                      confusion_of(outcomes, setup().labels.size())}};
   if (!data.events.empty()) found.verdict.figures.merge(event_figures(*this, shipment));
+  found.verdict.figures.merge(constraint_figures(*this, shipment, windows, outcomes));
 
   // Rules show only in a stream, which then gets half of the device's time.
   const bool follows = shipment.program.has(kFollowEntry);
@@ -172,6 +189,20 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   const auto rows = std::min<int64_t>(longest.rows, length + stride * (follows ? count : 1));
   found.workload.stream = program_input(data, longest, 0, static_cast<int>(rows), recipe.count_scales());
   return found;
+}
+
+std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
+                               std::span<const Segment> segments, std::span<const Window> windows,
+                               int length) {
+  Interpreter host(compile(program));
+  std::vector<float> outputs;
+  for (const Window& window : windows) {
+    host.call(kRunEntry, program_input(problem.data, segments[window.segment], window.offset, length,
+                                       problem.recipe.count_scales())
+                             .data());
+    std::ranges::copy(host.floats(), std::back_inserter(outputs));
+  }
+  return outputs;
 }
 
 void check_count_range(const Dataset& data, std::span<const float> scales) {

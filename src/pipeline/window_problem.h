@@ -22,9 +22,16 @@ struct WindowProblem : Problem {
 
   Dataset data;
   std::vector<WindowShape> shapes;
+  Dataset unlabelled;
   bool makes_faults;  // to validate on, since an anomaly task has none on its training side
   FeatureRecipe recipe;
+  Threat threat;  // with no bounds unless the task has an attack
 };
+
+// The `run` entry's outputs, on the host, for windows of these segments of the problem's data.
+std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
+                               std::span<const Segment> segments, std::span<const Window> windows,
+                               int length);
 
 // Throws an InputError if a reading is no 16-bit count at these scales.
 void check_count_range(const Dataset& data, std::span<const float> scales);

@@ -150,6 +150,12 @@ std::vector<std::string> feature_switches(const Channels& channels) {
   return names;
 }
 
+bool is_feature_without_gradient(const std::string& setting) {
+  constexpr std::array kNames{"median",      "iqr",         "entropy",   "zero_crossings", "spectrum",
+                              "band_powers", "fundamental", "max_power", "centroid"};
+  return std::ranges::count(kNames, setting, key) > 0;
+}
+
 std::vector<Setting> feature_settings(const Channels& channels, int shortest_window) {
   const int most_frames = std::max(1, shortest_window / kShortestFrame);
   std::vector<int> frames{1, 2, 3, 4, 6, 8, 12};

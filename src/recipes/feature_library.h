@@ -18,6 +18,7 @@ enum class Arithmetic { floating, fixed };
 
 // "features.mean" and the other switches that each add values, for these channels.
 std::vector<std::string> feature_switches(const Channels& channels);
+bool is_feature_without_gradient(const std::string& setting);
 
 // Those switches, and the features' own settings.
 std::vector<Setting> feature_settings(const Channels& channels, int shortest_window);

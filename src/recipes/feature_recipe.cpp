@@ -13,6 +13,9 @@
 namespace motesmith {
 namespace {
 
+// In multiplications of training: for each constraint, and for each value that a front end reads.
+constexpr double kGaugeWork = 3e4, kFeatureSlopeWork = 200;
+
 std::vector<float> scales_by_channel(const Task& task, const Dataset& data) {
   const size_t channels = data.channels.size();
   std::vector<float> scales(task.input_scale.begin(), task.input_scale.end());
@@ -71,10 +74,10 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
 }  // namespace
 
 std::vector<std::string> output_names(const Task& task, const Dataset& data) {
-  if (data.kind == Kind::regress) return data.targets;
+  if (has_targets(data.kind)) return data.targets;
   if (data.kind == Kind::anomaly) return {"anomaly_score"};
   std::vector<std::string> labels = data.labels;
-  if (task.threshold_share) labels.emplace_back("unknown");
+  if (task.threshold_share) labels.emplace_back(kUnknownLabel);
   return labels;
 }
 
@@ -87,12 +90,21 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
           arithmetic,
           data.rate_hz,
           data.image_width},
-      outputs_(static_cast<int>(kind_ == Kind::regress ? data.targets.size() : data.labels.size())),
+      outputs_(static_cast<int>(has_targets(kind_) ? data.targets.size() : data.labels.size())),
       shapes_(std::move(shapes)),
-      rulebook_(task.rules, {output_names(task, data), kind_ == Kind::classify,
+      rulebook_(task.rules, {output_names(task, data),
+                             kind_ == Kind::classify || kind_ == Kind::multilabel,
                              data.medium == Medium::image ? std::vector<std::string>() : data.channels,
-                             nullptr, count_scales()}) {
-  const std::vector<Setting> all = settings(task, data);
+                             nullptr,
+                             count_scales(),
+                             0,
+                             {},
+                             kind_ != Kind::multilabel}),
+      constraints_(task, data, rulebook_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
+      is_attacked_(task.constraints.attack),
+      has_unlabelled_(!task.data.unlabelled.empty()) {
+  std::vector<Setting> all = settings(task, data);
+  constraints_.narrow(all);
   for (const Setting& setting : all) usual_[setting.parameter.name] = usual_value(setting);
   space_.parameters = with_overrides(all, task.overrides);
   drop_unreachable(space_.parameters);
@@ -121,6 +133,7 @@ std::vector<Setting> FeatureRecipe::settings(const Task& task, const Dataset& da
   append(training_settings(task, data.medium,
                            static_cast<int>(cut_windows(data, shapes_.at(0), Side::train).size())));
   append(rulebook_.settings());
+  append(constraints_.settings());
   if (task.rules.reasoner != Reasoner::rules) {
     all.push_back(counted("model.reasoner_filters", {8, 12, 16, 24}, 12, 1, 128));
     all.push_back(counted("model.reasoner_units", {16, 24, 32, 48, 64}, 24, 1, 512));
@@ -151,7 +164,8 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
   const WindowShape window =
       *std::ranges::find(shapes_, integer_at(point, "data.window"), &WindowShape::length);
   Graph features = front_end_.build(point, window.length);
-  const double period_s = front_end_.rate_hz > 0 ? window.stride / front_end_.rate_hz : 0;
+  const double period_s = period_of(window);
+  Conditions conditions = constraints_.conditions(features.inputs[0], period_s);
   std::optional<rules::Translation> rules;
   if (!rulebook_.script().statements.empty()) {
     rules = rulebook_.translated(rulebook_.script(), point, features.inputs[0], period_s);
@@ -162,14 +176,41 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
   Regimen regimen = regimen_of(point, kind_, front_end_.medium, derive_seed(seed, 1));
   if (model.loss) regimen.options.learner.loss = model.loss;
   regimen.options.learner.projection = projection_of(model.pruning);
-  return {kind_,
-          window,
-          std::move(features),
-          std::move(model),
-          std::move(regimen),
-          arithmetic(),
-          front_end_.medium != Medium::image,
-          period_s};
+  Candidate made{kind_,
+                 window,
+                 std::move(features),
+                 std::move(model),
+                 std::move(regimen),
+                 arithmetic(),
+                 front_end_.medium != Medium::image,
+                 period_s,
+                 constraints_.decision(),
+                 std::move(conditions),
+                 constraints_.demands(point)};
+  if (is_attacked_) made.smooth_features = front_end_.build_smooth(point, window.length);
+  // The loss alone does not show how a constrained training is going.
+  if (!made.demands.empty()) made.regimen.stops_early = false;
+  made.example_work = example_work(made);
+  return made;
+}
+
+double FeatureRecipe::period_of(WindowShape window) const {
+  return front_end_.rate_hz > 0 ? window.stride / front_end_.rate_hz : 0;
+}
+
+double FeatureRecipe::example_work(const Candidate& candidate) const {
+  const double network = training_work(candidate.model.network);
+  if (candidate.demands.empty()) return network;
+  // Constraints see the outputs before the step, which takes one more forward pass.
+  const double steered = 4 * network / 3 + kGaugeWork * static_cast<double>(candidate.demands.size());
+  double work = steered * (has_unlabelled_ ? 2 : 1);
+  if (const auto attack = candidate.demands.find("attack"); attack != candidate.demands.end()) {
+    const Graph& front = candidate.smooth_features;
+    const double slopes =
+        network + kFeatureSlopeWork * static_cast<double>(count_work(front) + front.inputs[0]->type.count());
+    work += (steered + (attack->second.attack_steps + 0.5) * slopes) / 2;
+  }
+  return work;
 }
 
 std::string describe(const Point& point) try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/model.h"
+#include "recipes/constraint_book.h"
 #include "recipes/front_end.h"
 #include "recipes/rulebook.h"
 #include "recipes/training_settings.h"
@@ -17,6 +18,11 @@ struct Candidate {
   Arithmetic arithmetic;
   bool needs_scaling;
   double period_s;  // of its results; 0 if unknown
+  Decision decision;
+  Conditions conditions;
+  std::map<std::string, Demand> demands;
+  Graph smooth_features;  // only where there are attacks
+  double example_work;    // of training on one labelled example
 };
 
 // TinyNS's Symbolic-Neuro-Symbolic form: symbolic features, or the raw samples, then a model, then a
@@ -25,9 +31,12 @@ class FeatureRecipe {
  public:
   FeatureRecipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes,
                 Arithmetic arithmetic);
+  FeatureRecipe(const FeatureRecipe&) = delete;
+  FeatureRecipe& operator=(const FeatureRecipe&) = delete;
 
   const Space& space() const { return space_; }
   const Rulebook& rulebook() const { return rulebook_; }
+  const ConstraintBook& constraints() const { return constraints_; }
   // Valid points to try first, spread over the windows.
   std::vector<Point> starts() const;
   // For the parameters that the wish lacks.
@@ -42,11 +51,16 @@ class FeatureRecipe {
  private:
   std::vector<Setting> settings(const Task& task, const Dataset& data) const;
 
+  double period_of(WindowShape window) const;
+  double example_work(const Candidate& candidate) const;
+
   Kind kind_;
   FrontEnd front_end_;
   int outputs_;
   std::vector<WindowShape> shapes_;
   Rulebook rulebook_;
+  ConstraintBook constraints_;
+  bool is_attacked_, has_unlabelled_;
   Space space_;
   Point usual_;
 };

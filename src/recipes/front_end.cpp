@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "ops/front_ends.h"
-#include "ops/ops.h"
+#include "ops/symbolic.h"
 
 namespace motesmith {
 namespace {
@@ -14,6 +14,7 @@ namespace {
 constexpr int kFewestFeatureRows = 4, kFewestSpectrogramRows = 32, kLongestFrame = 4096;
 // Variances. Audio's is 80 dB below full scale, about a quiet room through a small microphone.
 constexpr float kAudioFloor = 1e-8F, kSignalFloor = 1e-12F;
+constexpr float kPixelScale = 1.0F / 64;
 
 std::vector<Setting> audio_settings() {
   const Choices mel = words({"mfcc", "log_mel"});
@@ -52,7 +53,7 @@ Value mel_input(const Value& window, const Point& point, double rate_hz) {
 Value pixel_values(const Value& image) {
   std::vector<int8_t> levels(256);
   for (int byte = 0; byte < 256; ++byte) levels[byte] = static_cast<int8_t>(byte - 128);
-  return ops::dequantize(named(ops::lookup(image, Tensor::of(levels, {}, {{1.0F / 64}})), "pixels"));
+  return ops::dequantize(named(ops::lookup(image, Tensor::of(levels, {}, {{kPixelScale}})), "pixels"));
 }
 
 Graph without_pixel_floats(const Graph& graph) {
@@ -93,14 +94,30 @@ std::vector<Setting> FrontEnd::settings(int shortest_window) const {
   return all;
 }
 
+Value FrontEnd::window(int rows) const {
+  if (medium == Medium::image)
+    return ops::input("window", {Element::u8, {rows / image_width, image_width, channels.count}});
+  return ops::input("window",
+                    {channels.count_scales.empty() ? Element::f32 : Element::i16, {rows, channels.count}});
+}
+
+Graph FrontEnd::build_smooth(const Point& point, int window_rows) const {
+  const Value readings = ops::input("readings", floats(window(window_rows)->type.shape));
+  if (medium == Medium::image)
+    return {{readings},
+            {ops::scaled(ops::subtract(readings, ops::constant(Tensor::of<float>({128}))), kPixelScale)}};
+  if (word_at(point, "model.input") == "features")
+    return {{readings},
+            {build_features(readings, {channels.count, channels.triads}, Arithmetic::floating, point)}};
+  const bool reads_counts = arithmetic == Arithmetic::fixed && !channels.count_scales.empty();
+  return {
+      {readings},
+      {reads_counts ? ops::divide(readings, ops::constant(Tensor::of(channels.count_scales))) : readings}};
+}
+
 Graph FrontEnd::build(const Point& point, int window_rows) const {
-  if (medium == Medium::image) {
-    const Value image =
-        ops::input("window", {Element::u8, {window_rows / image_width, image_width, channels.count}});
-    return {{image}, {pixel_values(image)}};
-  }
-  const Element element = channels.count_scales.empty() ? Element::f32 : Element::i16;
-  const Value window = ops::input("window", {element, {window_rows, channels.count}});
+  const Value window = this->window(window_rows);
+  if (medium == Medium::image) return {{window}, {pixel_values(window)}};
   const std::string& input = word_at(point, "model.input");
   if (input == "mfcc" || input == "log_mel") return {{window}, {mel_input(window, point, rate_hz)}};
 

@@ -17,6 +17,10 @@ struct FrontEnd {
   std::vector<Setting> settings(int shortest_window) const;
   // It has no parameters. An image's values come out at about the scale of standardised ones.
   Graph build(const Point& point, int window_rows) const;
+  // Nearly the same values, from readings as floats, by steps that have gradients.
+  Graph build_smooth(const Point& point, int window_rows) const;
+  // The program's input.
+  Value window(int rows) const;
 };
 
 // Bytes of 0 to 255 become -2 to 2.

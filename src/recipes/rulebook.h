@@ -16,6 +16,7 @@ class Rulebook {
   Rulebook(const RuleSettings& settings, rules::Vocabulary vocabulary);
 
   const rules::Script& script() const { return script_; }
+
   std::vector<std::string> outputs() const { return script_.names_of(rules::Statement::Kind::output); }
 
   // Of the point, with "model.layer" if the script has layers.
@@ -24,7 +25,7 @@ class Rulebook {
   std::vector<Parameter> tuned_parameters(const rules::Script& script) const;
   Point usual_values(const rules::Script& script) const;
 
-  // Params that `values` lacks have their usual ones.
+  // Params that `values` lacks have their usual ones. `script` may have more definitions than ours.
   rules::Translation translated(const rules::Script& script, Point values, const Value& window,
                                 double period_s) const;
 

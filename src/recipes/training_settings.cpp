@@ -36,7 +36,8 @@ void set_augmentation(Regimen& regimen, Medium medium, bool strong) {
 }  // namespace
 
 std::vector<Setting> training_settings(const Task& task, Medium medium, int training_windows) {
-  const bool classifies = task.data.kind == Kind::classify;
+  const bool classifies = task.data.kind == Kind::classify,
+             has_labels = classifies || task.data.kind == Kind::multilabel;
   const int epochs =
       std::clamp(kUsualExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
   std::vector<Setting> settings{
@@ -57,12 +58,12 @@ std::vector<Setting> training_settings(const Task& task, Medium medium, int trai
   // A change that keeps a label may alter a target, or be the very anomaly that is sought.
   const Choices augments = words({"none", "light", "strong"});
   // Sound and images always gain from it in the end, though a short trial may not show that.
-  const Choices searched = !classifies                 ? words({"none"})
+  const Choices searched = !has_labels                 ? words({"none"})
                            : is_sound_or_image(medium) ? words({"light", "strong"})
                                                        : augments;
   if (medium != Medium::table) settings.push_back({{"training.augment", searched}, augments});
   if (medium == Medium::image)
-    settings.push_back({{"training.flip", classifies ? booleans() : Choices{{false}}}, booleans()});
+    settings.push_back({{"training.flip", has_labels ? booleans() : Choices{{false}}}, booleans()});
   return settings;
 }
 
@@ -81,9 +82,10 @@ Regimen regimen_of(const Point& point, Kind kind, Medium medium, uint64_t seed) 
   options.epochs = integer_at(point, "training.epochs");
   options.schedule = named_at<Schedule>(point, "training.schedule", schedule_names());
   options.learner = {.batch_size = integer_at(point, "training.batch_size"),
-                     .loss = kind == Kind::classify  ? cross_entropy_loss
-                             : kind == Kind::regress ? squared_error_loss
-                                                     : own_loss,
+                     .loss = kind == Kind::classify     ? cross_entropy_loss
+                             : kind == Kind::regress    ? squared_error_loss
+                             : kind == Kind::multilabel ? binary_loss
+                                                        : own_loss,
                      .optimiser = named_at<Optimiser>(point, "training.optimiser", optimiser_names()),
                      .weight_decay = real_at(point, "training.weight_decay"),
                      .seed = seed};

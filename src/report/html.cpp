@@ -9,6 +9,7 @@
 #include "base/assets.h"
 #include "base/units.h"
 #include "recipes/feature_recipe.h"
+#include "report/constraint_section.h"
 #include "report/markup.h"
 #include "report/pareto_plot.h"
 #include "report/wording.h"
@@ -23,19 +24,6 @@ constexpr CostAxis kAxes[] = {
     {"RAM", [](const Costs& costs) { return static_cast<double>(costs.ram_bytes); }, bytes, 1024},
     {"Flash", [](const Costs& costs) { return static_cast<double>(costs.flash_bytes); }, bytes, 1024},
 };
-
-std::string table(const TextTable& rows, bool has_heading) {
-  std::string html = "<div class=\"scroll\"><table>\n";
-  for (size_t row = 0; row < rows.size(); ++row) {
-    html += "<tr>";
-    for (size_t column = 0; column < rows[row].size(); ++column) {
-      html += fmt::format("<{0}>{1}</{0}>", (has_heading ? row : column) == 0 ? "th" : "td",
-                          escaped(rows[row][column]));
-    }
-    html += "</tr>\n";
-  }
-  return html + "</table></div>\n";
-}
 
 std::string confusion_matrix(const std::vector<std::vector<int>>& confusion,
                              const std::vector<std::string>& labels) {
@@ -93,7 +81,7 @@ std::string tuning_actions(const std::vector<Trial>& trials) {
   }
   return rows.size() == 1
              ? ""
-             : "<h2>The tuner's actions</h2>\n<div class=\"prose\">" + table(rows, true) + "</div>\n";
+             : "<h2>The tuner's actions</h2>\n<div class=\"prose\">" + html_table(rows, true) + "</div>\n";
 }
 
 std::string headline(const Setup& setup, const Verdict& verdict) {
@@ -126,7 +114,7 @@ std::string html_report(const Results& results) {
 {style}</style>
 <h1>{headline} on {board}</h1>
 <p class="lead">Trial {number}: {program}. Its C is in <code>export/</code>, beside this page.</p>
-{facts}{rules}<h2>What each cost buys</h2>
+{facts}{rules}{constraints}<h2>What each cost buys</h2>
 <p>Validation {metric} of the trials: {counts}. The weakest fall below these plots.</p>
 <p class="legend"><i class="best"></i>best <i class="front"></i>Pareto front <i class="complete"></i>complete
 <i class="stopped"></i>stopped early, with its score projected</p>
@@ -144,17 +132,17 @@ std::string html_report(const Results& results) {
 )",
       "style"_a = assets().at("src/report/report.css"), "program"_a = escaped(describe(best.params)),
       "board"_a = escaped(setup.board_name), "headline"_a = escaped(headline(setup, verdict)),
-      "number"_a = best.number,
+      "number"_a = best.number, "constraints"_a = constraint_section(results),
       "rules"_a = best.rules.empty()
                       ? ""
                       : "<h2>Its rules</h2>\n<pre class=\"scroll\">" + escaped(best.rules) + "</pre>\n",
-      "facts"_a = table(facts_of_best(results), false), "metric"_a = escaped(metric_name(setup.metric)),
+      "facts"_a = html_table(facts_of_best(results), false), "metric"_a = escaped(metric_name(setup.metric)),
       "counts"_a = state_counts(results.trials), "plots"_a = plots,
       "front_heading"_a = escaped(front_heading(results)), "actions"_a = tuning_actions(results.trials),
-      "front"_a = table(trial_table(results.front), true),
+      "front"_a = html_table(trial_table(results.front), true),
       "confusion"_a = confusion_matrix(verdict.confusion, setup.labels),
       "source"_a = escaped(verdict.costs.source), "layers"_a = layer_table(verdict.layers),
-      "settings"_a = table(settings, false), "trials"_a = table(trial_table(results.trials), true));
+      "settings"_a = html_table(settings, false), "trials"_a = html_table(trial_table(results.trials), true));
 }
 
 }  // namespace motesmith

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "report/wording.h"
+
 namespace motesmith {
 
 // Text for an HTML element or a quoted attribute.
@@ -14,5 +16,8 @@ inline std::string escaped(std::string_view text) {
   }
   return safe;
 }
+
+// With no heading, the first column is one.
+std::string html_table(const TextTable& rows, bool has_heading);
 
 }  // namespace motesmith

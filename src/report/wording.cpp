@@ -12,6 +12,11 @@
 namespace motesmith {
 namespace {
 
+// The measures that a trial may have, with no constraints and no command of the user's.
+constexpr std::array kTrialMetrics{
+    "balanced_accuracy",     "accuracy",         "auc",  "r2",   "event_f1", "delay_s",
+    "false_alarms_per_hour", "f1_against_rules", "mota", "idf1", "mota_idf1"};
+
 size_t characters(const std::string& text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
@@ -46,19 +51,36 @@ std::string with_commas(int64_t number) {
 }
 
 std::string metric_name(const std::string& metric) {
-  const std::map<std::string, std::string> names{{"balanced_accuracy", "balanced accuracy"},
-                                                 {"auc", "AUC"},
-                                                 {"recording_auc", "AUC of recordings' mean scores"},
-                                                 {"r2", "R²"},
-                                                 {"event_f1", "event F1"},
-                                                 {"delay_s", "seconds of delay"},
-                                                 {"false_alarms_per_hour", "false alarms an hour"},
-                                                 {"f1_against_rules", "event F1 against the rules"},
-                                                 {"mota", "MOTA"},
-                                                 {"idf1", "IDF1"},
-                                                 {"mota_idf1", "mean of MOTA and IDF1"},
-                                                 {"rmse", "RMSE"},
-                                                 {"mae", "mean absolute error"}};
+  const std::map<std::string, std::string> names{
+      {"balanced_accuracy", "balanced accuracy"},
+      {"auc", "AUC"},
+      {"recording_auc", "AUC of recordings' mean scores"},
+      {"r2", "R²"},
+      {"event_f1", "event F1"},
+      {"delay_s", "seconds of delay"},
+      {"false_alarms_per_hour", "false alarms an hour"},
+      {"f1_against_rules", "event F1 against the rules"},
+      {"mota", "MOTA"},
+      {"idf1", "IDF1"},
+      {"mota_idf1", "mean of MOTA and IDF1"},
+      {"f1", "mean F1"},
+      {"exact_match", "exactly right"},
+      {"label_accuracy", "of labels right"},
+      {"recall", "recall at the shipped threshold"},
+      {"false_positive_rate", "false positives at the shipped threshold"},
+      {"fpr_at_recall", "false positives at the recall asked for"},
+      {"known_accuracy", "accuracy with no answer \"unknown\""},
+      {"known_refused", "of known windows answered \"unknown\""},
+      {"unlabelled_known", "of unlabelled windows taken as known"},
+      {"unknown_recall", "of unknown windows answered \"unknown\""},
+      {"unknown_fpr95", "of unknown windows pass where 95% of known ones do"},
+      {"unknown_auc", "AUC of known against unknown"},
+      {"attacked_accuracy", "accuracy under attack"},
+      {"agreement", "of answers unchanged by the attack"},
+      {"rmse", "RMSE"},
+      {"mae", "mean absolute error"}};
+  if (constexpr std::string_view kEnding = "_violations"; metric.ends_with(kEnding))
+    return "violations of " + metric.substr(0, metric.size() - kEnding.size());
   if (metric.starts_with("f1 of ")) return "F1" + metric.substr(2);
   return names.contains(metric) ? names.at(metric) : metric;
 }
@@ -70,10 +92,13 @@ std::string figure_text(const std::string& metric, double value) {
 }
 
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name) {
-  // Those of events come first, where there are any.
+  // Those of events come first, and those of constraints last.
   std::vector<std::pair<std::string, Figure>> ordered(figures.begin(), figures.end());
   std::ranges::stable_sort(ordered, {}, [](const auto& entry) {
-    constexpr std::array kFirst{"events", "event_f1", "f1 of ", "delay_s", "false_alarms", "mota", "idf1"};
+    constexpr std::array kFirst{
+        "events",   "event_f1",          "f1 of ",      "delay_s", "false_alarms",   "mota", "idf1",
+        "accuracy", "balanced_accuracy", "exact_match", "f1",      "label_accuracy", "mae",  "r2",
+        "rmse"};
     return std::ranges::find_if(kFirst, [&](const char* start) { return entry.first.starts_with(start); }) -
            kFirst.begin();
   });
@@ -171,7 +196,11 @@ TextTable facts_of_best(const Results& results) {
                                  metric_name(setup.metric), proviso, over)}};
   const bool has_command = setup.identity.contains("objective.command");
   for (const auto& [name, value] : best.measures) {
-    const bool is_ours = !has_command || metric_name(name) != name;
+    const auto has_it = [&name = name](const ConstraintNote& note) {
+      return std::ranges::count(note.figures, name) > 0;
+    };
+    const bool is_ours = !has_command || std::ranges::any_of(setup.constraints, has_it) ||
+                         std::ranges::count(kTrialMetrics, name) > 0;
     if (name != setup.metric)
       facts.push_back({"", is_ours ? figure_text(name, value) + " " + metric_name(name)
                                    : fmt::format("{} {}, from objective.command", to_string(value), name)});

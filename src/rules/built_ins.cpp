@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/kernels.h"
+#include "ops/logic.h"
 #include "rules/term.h"
 
 namespace motesmith::rules {
@@ -74,7 +75,7 @@ void expect_arguments(const Expression& call, size_t count) {
 Term summary(const Expression& call, Term x) {
   const bool is_logic = call.word == "all" || call.word == "any",
              is_feature = window_features().contains(call.word);
-  x = as_amount(x);
+  x = is_logic && x.most_probable ? as_truth(x) : as_amount(x);
   const TensorType& type = x.value->type;
   if (x.stage != Stage::sample && (is_feature || (type.count() == 1 && x.stage != Stage::learned))) {
     throw Fault{x.extent,
@@ -91,10 +92,36 @@ Term summary(const Expression& call, Term x) {
           Type::number, stage};
 }
 
+Value joined(const std::vector<Term>& terms, Term (*as)(Term)) {
+  std::vector<Value> parts;
+  parts.reserve(terms.size());
+  for (const Term& term : terms) parts.push_back(ops::flatten(latest(as(term)).value));
+  return ops::concat(parts);
+}
+
+Value path_of(const Expression& call, const std::vector<Term>& arguments) {
+  expect_arguments(call, 4);
+  const Value edges = as_truth(arguments[0]).value, ends = as_truth(arguments[1]).value;
+  std::vector<int> joins(2 * static_cast<size_t>(edges->type.count()));
+  for (size_t side = 0; side < 2; ++side) {
+    const Term places = as_number(arguments[2 + side]);
+    if (places.stage != Stage::constant || places.value->type.count() != edges->type.count())
+      throw Fault{places.extent,
+                  fmt::format("this must be {} constants, one for each edge", edges->type.count()),
+                  "Write path(edges, ends, join(0, 1), join(1, 2)), with the places that the edges join."};
+    for (size_t edge = 0; edge < joins.size() / 2; ++edge) {
+      Term number = literal(places.value->data->values<float>()[edge]);
+      number.extent = places.extent;
+      joins[2 * edge + side] = whole_number(number, 0, ends->type.count() - 1);
+    }
+  }
+  return ops::path(edges, ends, joins);
+}
+
 }  // namespace
 
 std::vector<std::string> function_names() {
-  std::vector<std::string> names{"min", "max", "magnitude", "size", "join"};
+  std::vector<std::string> names{"min", "max", "magnitude", "size", "join", "count", "path"};
   for (const auto* table : {&of_each_value(), &summaries(), &window_features()}) {
     for (const auto& [name, function] : *table) names.push_back(name);
   }
@@ -106,13 +133,19 @@ Term built_in(const Expression& call, std::vector<Term> arguments) {
   const bool has_samples = std::ranges::count(arguments, Stage::sample, &Term::stage) > 0;
   const Stage last = std::ranges::max(arguments, {}, &Term::stage).stage;
   const Stage stage = has_samples ? Stage::sample : last;
+  const Stage of_latest = has_samples ? Stage::window : last;
   if (word == "join") {
-    std::vector<Value> parts;
-    parts.reserve(arguments.size());
-    for (const Term& argument : arguments) parts.push_back(ops::flatten(latest(as_amount(argument)).value));
     const bool all_truths = std::ranges::count(arguments, Type::truth, &Term::type) == std::ssize(arguments);
-    return {ops::concat(parts), all_truths ? Type::truth : Type::number, has_samples ? Stage::window : last};
+    const bool all_classes =
+        arguments.size() > 1 && std::ranges::count(arguments, nullptr, &Term::most_probable) == 0;
+    return {joined(arguments, as_amount), all_truths ? Type::truth : Type::number, of_latest,
+            all_classes ? joined(arguments, as_truth) : nullptr};
   }
+  if (word == "count") {
+    const Value truths = joined(arguments, as_truth);
+    return {ops::sum_rows(ops::reshape(truths, {truths->type.count(), 1})), Type::number, of_latest};
+  }
+  if (word == "path") return {path_of(call, arguments), Type::truth, of_latest};
   if (word == "magnitude" || word == "min" || word == "max") {
     if (word != "magnitude") expect_arguments(call, 2);
     for (Term& argument : arguments) argument = as_number(argument);

@@ -104,10 +104,12 @@ struct Timed : seq<Comparison, star<Timing>>, Kept {};
 struct Negated : seq<star<WORD("not")>, Timed>, Kept {};
 struct Conjunction : list<Negated, WORD("and")>, Kept {};
 struct Disjunction : list<Conjunction, WORD("or")>, Kept {};
+// Older rules may have a value of this name.
+struct Implication : list<Disjunction, seq<WORD("implies"), not_at<Equals>>>, Kept {};
 struct Choice
     : seq<WORD("if"), Value, sor<WORD("then"), NoBranch>, Value, sor<WORD("else"), NoBranch>, Value>,
       Kept {};
-struct Whole : sor<Choice, Disjunction> {};
+struct Whole : sor<Choice, Implication> {};
 
 struct Hole : one<'?'>, Kept {};
 struct NewName : sor<Spaced<Name>, NoName> {};

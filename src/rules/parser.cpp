@@ -147,6 +147,15 @@ class Reader {
                        {parts[i]->begin().byte, extent.end}, std::move(made), {});
       return made;
     }
+    if (node.is_type<grammar::Implication>()) {
+      Expression made = expression(*parts.back());
+      for (size_t i = parts.size() - 1; i > 0; i -= 2) {
+        const Extent premise = extent_of(*parts[i - 2]);
+        made = operation("or", {premise.first, extent.end},
+                         {operation("not", premise, {expression(*parts[i - 2])}), std::move(made)});
+      }
+      return made;
+    }
     Expression made = expression(*parts[0]);
     const bool has_suffixes = node.is_type<grammar::Postfixed>() || node.is_type<grammar::Timed>();
     for (size_t i = 1; i < parts.size(); i += has_suffixes ? 1 : 2) {
@@ -184,6 +193,18 @@ Script parse(Source source) {
   Reader reader(script.source);
   for (const auto& node : tree->children) script.statements.push_back(reader.statement(*node));
   return script;
+}
+
+Script with_definition(const Script& script, const std::string& name, const Source& value) {
+  Source source = script.source;
+  source.text += "\n" + name + " =\n";
+  source.pieces.push_back({source.text.size(), value.name, value.first_line});
+  source.text += value.text;
+  Script longer = parse(std::move(source));
+  if (longer.statements.size() > script.statements.size() + 1)
+    fail_at(longer.source, longer.statements[script.statements.size() + 1].extent.first,
+            "a constraint is one condition, and defines no names", "Move this to the [rules] table.");
+  return longer;
 }
 
 std::string written(const std::string& name) {

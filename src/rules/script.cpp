@@ -30,7 +30,12 @@ std::string name_for(const std::string& prefix, const std::vector<std::string>& 
 
 void fail_at(const Source& source, size_t offset, const std::string& cause, const std::string& remedy) {
   constexpr size_t kLongestShown = 200;
-  const std::string_view text = source.text, before = text.substr(0, offset);
+  Source::Piece piece{0, source.name, source.first_line};
+  for (const Source::Piece& later : source.pieces) {
+    if (later.first <= offset) piece = later;
+  }
+  const std::string_view text = std::string_view(source.text).substr(piece.first),
+                         before = text.substr(0, offset - piece.first);
   const size_t start = before.rfind('\n') + 1;
   const auto column = std::ranges::count_if(before.substr(start), [](char c) { return (c & 0xC0) != 0x80; });
   std::string line(text.substr(start, text.find_first_of("\r\n", start) - start));
@@ -39,7 +44,7 @@ void fail_at(const Source& source, size_t offset, const std::string& cause, cons
   const std::string excerpt =
       line.size() > kLongestShown ? "" : line + "\n  " + std::string(column, ' ') + "^\n  ";
   throw InputError(
-      fmt::format("{}:{}:{}", source.name, source.first_line + std::ranges::count(before, '\n'), column + 1),
+      fmt::format("{}:{}:{}", piece.name, piece.first_line + std::ranges::count(before, '\n'), column + 1),
       cause, excerpt + remedy);
 }
 

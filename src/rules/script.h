@@ -13,6 +13,13 @@ inline constexpr int kMostNesting = 32, kMostOperations = 1000;
 struct Source {
   std::string name, text;
   int first_line = 1;  // within the file of that name
+  // Text from other places, which was added at these offsets.
+  struct Piece {
+    size_t first;
+    std::string name;
+    int first_line;
+  };
+  std::vector<Piece> pieces;
 };
 
 // Bytes of the text.
@@ -60,6 +67,8 @@ struct Script {
 
 // Throws an InputError at the line and column of the first fault.
 Script parse(Source source);
+// With one more definition, whose value is written elsewhere.
+Script with_definition(const Script& script, const std::string& name, const Source& value);
 
 [[noreturn]] void fail_at(const Source& source, size_t offset, const std::string& cause,
                           const std::string& remedy);

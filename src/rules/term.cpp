@@ -160,6 +160,11 @@ Value finite(const Value& x) {
   return ops::reshape(ops::clean(ops::reshape(x, {1, x->type.count()})), x->type.shape);
 }
 
+Value decided(const Value& probabilities, bool are_exclusive) {
+  return are_exclusive ? ops::one_hot(probabilities)
+                       : ops::compare(probabilities, literal(0.5).value, MS_GREATER);
+}
+
 Value one_minus(const Value& x) { return ops::add(negated(x), literal(1).value); }
 
 }  // namespace motesmith::rules

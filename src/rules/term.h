@@ -59,5 +59,7 @@ Term built_in(const Expression& call, std::vector<Term> arguments);
 // No NaN, whose bits differ between processors, and nothing infinite.
 Value finite(const Value& x);
 Value one_minus(const Value& x);
+// Which classes are true, by their probabilities.
+Value decided(const Value& probabilities, bool are_exclusive);
 
 }  // namespace motesmith::rules

@@ -61,7 +61,7 @@ Translation::Translation(Script script, Vocabulary vocabulary)
     given_[vocabulary_.channels[i]] = {channel_of(vocabulary_, i), Type::number, Stage::sample};
   const int count = static_cast<int>(vocabulary_.outputs.size());
   outputs_ = ops::input("outputs", floats({std::max(count, 1)}));
-  const Value flags = named(ops::one_hot(outputs_), "most_probable");
+  const Value flags = named(decided(outputs_, vocabulary_.are_exclusive), "most_probable");
   for (int i = 0; i < count; ++i) {
     const std::string& name = vocabulary_.outputs[i];
     given_[name] = {
@@ -311,6 +311,14 @@ std::string Translation::words_at(Extent extent) const {
 bool Translation::is_condition(const std::string& name) const {
   const Term& term = defined_.at(name);
   return term.type == Type::truth && term.stage != Stage::sample && term.value->type.count() == 1;
+}
+
+void Translation::require_condition(const std::string& name) {
+  reporting(script_.source, [&] {
+    Term& term = defined_.at(name) = as_one_value(as_truth(defined_.at(name)));
+    if (term.stage != Stage::stream)
+      throw Fault{term.extent, "this says nothing of the model's outputs", "Name a class or a target in it."};
+  });
 }
 
 Reasoning Translation::reasoning(const std::vector<std::string>& names) const {

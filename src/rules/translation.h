@@ -18,6 +18,7 @@ struct Vocabulary {
   std::vector<float> count_scales;  // if that holds counts
   double period_s = 0;              // from one result to the next; 0 if unknown
   std::vector<OwnFunction> functions;
+  bool are_exclusive = true;  // otherwise each class is true by itself, when it is more probable than not
 };
 
 // How some named values are computed in a stream.
@@ -26,6 +27,9 @@ struct Reasoning {
   // From the model's outputs and any signals, to those outputs followed by the values.
   Graph follow;
 };
+
+// The margin of a condition that no output can change.
+inline constexpr float kFixedMargin = 1e6F;
 
 // Makes a trainable weight, uniform within `spread` of `centre`.
 using WeightMaker =
@@ -41,7 +45,12 @@ class Translation {
   const Vocabulary& vocabulary() const { return vocabulary_; }
   // Whether the definition is one value that is true or false.
   bool is_condition(const std::string& name) const;
+  // Makes the definition one, where it is a class, and throws if it cannot be.
+  void require_condition(const std::string& name);
   Reasoning reasoning(const std::vector<std::string>& names) const;
+  // Defines a number that is above 0 where the condition holds, and falls as it is further from holding.
+  // Gives its name.
+  std::string define_margin(const std::string& condition);
   // The `feature` statements, each of the window or sample stage.
   std::vector<Term> features() const;
   // A layer on `x`, with whole numbers for any further arguments.
@@ -58,6 +67,7 @@ class Translation {
   Term term(const Expression& expression);
   Term unfolded(const Expression& expression);
   Term shipped_call(const Expression& call, std::vector<Term> arguments);
+  Term margin(const Expression& expression);
   Term named_term(const Expression& name) const;
   Term call(const Expression& call, std::vector<Term> arguments);
   Term own_call(const OwnFunction& function, std::vector<Term> arguments);

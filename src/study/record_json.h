@@ -21,7 +21,8 @@ namespace motesmith {
 NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::classify, "classify"},
                                     {Kind::anomaly, "anomaly"},
                                     {Kind::regress, "regress"},
-                                    {Kind::track, "track"}})
+                                    {Kind::track, "track"},
+                                    {Kind::multilabel, "multilabel"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Goal::Method, {{Goal::Method::weights, "weights"},
                                             {Goal::Method::ideal, "ideal"},
                                             {Goal::Method::pareto, "pareto"}})
@@ -29,15 +30,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Aim, name, maximises, weight, per, ideal, lim
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Goal, method, aims)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Curves, training_loss, validation_loss, training_score, validation_score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning)
+                                   goal, is_tuning, constraints, decodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj,
                                    source, parameter_bytes, has_room_to_stream)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
-                                   rung_scores, float_score, extends, measures, curves, reason, tuned, rules)
+                                   rung_scores, float_score, extends, measures, curves, reason, tuned, rules,
+                                   violations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_bytes, ram_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, windows, figures, confusion, costs, layers, device_windows,

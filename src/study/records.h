@@ -8,7 +8,11 @@
 
 namespace motesmith {
 
-inline constexpr const char* kUnknownLabel = "unknown";
+// A constraint in words, and the names of its measures and figures.
+struct ConstraintNote {
+  std::string text;
+  std::vector<std::string> figures;
+};
 
 // What a study's trials have in common, and what using their programs takes.
 struct Setup {
@@ -29,6 +33,8 @@ struct Setup {
   bool makes_faults = false;        // validation scores are against simulated anomalies
   Goal goal;
   bool is_tuning = false;  // of a user's command, so that there is no board, no costs and no program
+  std::vector<ConstraintNote> constraints;
+  bool decodes = false;  // the outputs are then 0 or 1
 };
 
 struct Costs {
@@ -64,6 +70,8 @@ struct Trial {
   Reason reason;
   Measures tuned;     // settings of the symbolic steps, which were chosen for this trial's network
   std::string rules;  // as they run, with those settings; then what a fuzzy model learned
+  std::map<std::string, std::vector<double>>
+      violations;  // each trained constraint's mean amount, over the refit
 };
 
 // What a complete trial leaves to be shipped.

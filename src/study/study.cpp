@@ -40,8 +40,8 @@ Trial trial_of(const Database::Row& row) {
               point_of(json_at(row, 3))};
   if (const auto* score = std::get_if<double>(&row[2])) trial.score = *score;
   if (std::holds_alternative<std::string>(row[4])) trial.costs = json_at(row, 4).get<Costs>();
-  // Version 1 lacks these.
-  json record{{"tuned", json::object()}, {"rules", ""}};
+  // Earlier versions lack these.
+  json record{{"tuned", json::object()}, {"rules", ""}, {"violations", json::object()}};
   record.update(json_at(row, 5));
   record.get_to(trial);
   return trial;
@@ -133,7 +133,12 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
 }
 
 Setup Study::setup() const {
-  return parsed([&] { return json_at(database_.query("SELECT record FROM setup").at(0), 0).get<Setup>(); });
+  return parsed([&] {
+    // Earlier versions lack these.
+    json record{{"constraints", json::array()}, {"decodes", false}};
+    record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
+    return record.get<Setup>();
+  });
 }
 
 std::vector<Trial> Study::trials_in(const std::string& table) const {

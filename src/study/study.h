@@ -6,7 +6,7 @@
 namespace motesmith {
 
 // Kept as SQLite's user_version. A change to the tables or to record_json.h raises it, with a migration.
-inline constexpr int kStudyVersion = 2;
+inline constexpr int kStudyVersion = 3;
 
 // A search's durable state, in RUN/study.db. Each change is one transaction, so a kill loses only the trials
 // in flight. One thread at a time.

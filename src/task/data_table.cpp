@@ -130,17 +130,18 @@ SplitOptions parse_split(const TomlTable& table) {
 
 DataOptions parse_data_options(const TomlTable& top, const fs::path& folder) {
   DataOptions options;
-  const TomlTable data = open_table(
-      top, "data",
-      {"path", "files", "columns", "channels", "targets", "shape", "rate_hz", "time_unit", "max_gap",
-       "on_bad_row", "labels", "label_file", "label_columns", "label_times", "window", "stride"},
-      options);
+  const TomlTable data = open_table(top, "data",
+                                    {"path", "files", "columns", "channels", "targets", "shape", "rate_hz",
+                                     "time_unit", "max_gap", "on_bad_row", "labels", "label_file",
+                                     "label_columns", "label_times", "window", "stride", "unlabelled"},
+                                    options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;
   parse_reading(data, options);
   parse_kept_labels(data, options);
   parse_label_file(data, options);
   parse_windows(data, options);
+  options.unlabelled = data.text("unlabelled").value_or("");
   options.split =
       parse_split(open_table(top, "split", {"test_groups", "test_files", "test_share", "seed"}, options));
   return options;

@@ -1,7 +1,5 @@
 #include "task/goal_table.h"
 
-#include "task/task.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,11 +19,9 @@ std::optional<double> cost_amount(const TomlTable& table, std::string_view key, 
   return static_cast<double>(*table.bytes(key));
 }
 
-Aim parse_aim(const TomlTable& aims, const std::string& name, GoalRules rules, Goal::Method method) {
+Aim parse_aim(const TomlTable& aims, const std::string& name, const GoalRules& rules, Goal::Method method) {
   Aim aim{.name = name,
-          .maximises = name == kScore
-                           ? rules.score_maximises
-                           : rules.has_costs && (name == kEventMetric || name == "mota" || name == "idf1"),
+          .maximises = name == kScore ? rules.score_maximises : std::ranges::count(rules.maximised, name) > 0,
           .per = 0};
   if (name == kScore && rules.has_costs) aim.ideal = 1;
   if (!aims.find(name)) return aim;
@@ -60,7 +56,7 @@ std::optional<bool> parse_direction(const TomlTable& table) {
   return direction ? std::optional(direction->starts_with("max")) : std::nullopt;
 }
 
-Goal parse_goal(const TomlTable& objective, GoalRules rules) {
+Goal parse_goal(const TomlTable& objective, const GoalRules& rules) {
   const std::optional<std::string> method = objective.one_of("method", {"weights", "ideal", "pareto"});
   Goal goal{method == "ideal"    ? Goal::Method::ideal
             : method == "pareto" ? Goal::Method::pareto

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "task/domain.h"
 
 namespace motesmith {
@@ -34,9 +35,7 @@ std::string own_source(const TomlTable& function, const fs::path& folder) {
 }
 
 FunctionSettings parse_function(const TomlTable& functions, const std::string& name, const fs::path& folder) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 ||
-      !std::ranges::all_of(name, is_plain))
+  if (!is_plain_name(name))
     functions.fail(name, "not the name of a C function", "Use letters, digits and underscores.");
   const TomlTable table = functions.table(name, {"source", "outputs", "state", "params"});
   FunctionSettings function{name, own_source(table, folder),
@@ -67,10 +66,7 @@ void parse_rule_text(const TomlTable& rules, const fs::path& task_file, RuleSett
   settings.text = file ? read_file(settings.file) : *text;
   if (settings.text.empty())
     rules.fail(file ? "file" : "text", "there are no rules in it", "Write some, or remove [rules].");
-  if (file) return;
-  const toml::source_region& lines = rules.find("text")->source();
-  settings.first_line =
-      static_cast<int>(std::max<int64_t>(lines.begin.line, lines.end.line - std::ranges::count(*text, '\n')));
+  if (!file) settings.first_line = first_line_of(*rules.find("text"));
 }
 
 }  // namespace

@@ -16,18 +16,20 @@
 namespace motesmith {
 namespace {
 
-constexpr double kUsualFalseAlarms = 0.01;
+constexpr double kUsualFalseAlarms = 0.01, kUsualUnknown = 0.05;
 
 Kind parse_kind(const TomlTable& top) {
   const std::string kind =
-      top.one_of("kind", {"classify", "anomaly", "regress", "track", "odometry"}).value_or("classify");
+      top.one_of("kind", {"classify", "multilabel", "anomaly", "regress", "track", "odometry"})
+          .value_or("classify");
   if (kind == "odometry")
     top.fail("kind", "\"odometry\" is not available in this version",
-             R"(Use "classify", "anomaly", "regress" or "track".)");
-  return kind == "anomaly"   ? Kind::anomaly
-         : kind == "regress" ? Kind::regress
-         : kind == "track"   ? Kind::track
-                             : Kind::classify;
+             R"(Use "classify", "multilabel", "anomaly", "regress" or "track".)");
+  return kind == "anomaly"      ? Kind::anomaly
+         : kind == "regress"    ? Kind::regress
+         : kind == "track"      ? Kind::track
+         : kind == "multilabel" ? Kind::multilabel
+                                : Kind::classify;
 }
 
 std::vector<double> parse_input_scale(const TomlTable& target) {
@@ -72,18 +74,24 @@ void parse_objective(const TomlTable& top, Task& task) {
   const Kind kind = task.data.kind;
   const TomlTable objective =
       top.table("objective", {"metric", "unknown", "false_alarms", "method", "aims", "command"});
-  if (objective.find("method") || objective.find("aims")) task.goal = parse_goal(objective, {true, true});
+  GoalRules rules{true, true, {kEventMetric, "mota", "idf1"}};
+  if (task.constraints.auc) rules.maximised.emplace_back(kAuc);
+  if (task.constraints.attack) rules.maximised.insert(rules.maximised.end(), {kAttackedAccuracy, kAgreement});
+  if (objective.find("method") || objective.find("aims")) task.goal = parse_goal(objective, rules);
   task.aims_place = objective.place("aims");
   task.command = parse_command(objective, "command");
-  const std::map<Kind, std::vector<std::string>> by_kind{{Kind::classify, {"balanced_accuracy", "accuracy"}},
-                                                         {Kind::anomaly, {"auc"}},
-                                                         {Kind::regress, {"r2"}},
-                                                         {Kind::track, {kTrackingMetric, "mota", "idf1"}}};
+  const std::map<Kind, std::vector<std::string>> by_kind{
+      {Kind::classify, {"balanced_accuracy", "accuracy"}},
+      {Kind::multilabel, {"f1", "exact_match", "label_accuracy"}},
+      {Kind::anomaly, {"auc"}},
+      {Kind::regress, {"r2"}},
+      {Kind::track, {kTrackingMetric, "mota", "idf1"}}};
   std::vector<std::string> metrics = by_kind.at(kind);
   if (!task.data.events_file.empty()) metrics.insert(metrics.begin(), kEventMetric);
   task.metric = objective.one_of("metric", metrics).value_or(metrics[0]);
   task.window_metric = task.metric == kEventMetric ? metrics[1] : task.metric;
   if (kind == Kind::anomaly) task.threshold_share = kUsualFalseAlarms;
+  if (task.constraints.unknown) task.threshold_share = kUsualUnknown;
   for (const auto& [key, owner] :
        {std::pair("unknown", Kind::classify), std::pair("false_alarms", Kind::anomaly)}) {
     const std::optional<double> share = objective.positive(key);
@@ -94,6 +102,7 @@ void parse_objective(const TomlTable& top, Task& task) {
       objective.fail(key, "a share above a half", "Write a share of the windows, such as 0.02.");
     task.threshold_share = share;
   }
+  task.data.sets_unknown_aside = kind == Kind::classify && task.threshold_share;
 }
 
 // A table is a domain if it looks like one, and otherwise a part of the dotted name.
@@ -127,7 +136,6 @@ Task load_task(const fs::path& source) {
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",
                        "model", "training", "rules", "functions", "constraint"});
   const Kind kind = parse_kind(top);
-  if (top.find("constraint")) top.fail("constraint", "not available in this version", "Remove the table.");
 
   Task task{.data = parse_data_options(top, source.parent_path())};
   task.data.kind = kind;
@@ -135,6 +143,7 @@ Task load_task(const fs::path& source) {
   task.search = parse_search(search_table(top), source.parent_path());
   task.folder = source.parent_path();
   task.rules = parse_rule_settings(top, source, task.data);
+  parse_constraints(top, task);
   parse_objective(top, task);
   for (const char* name : {"features", "model", "training"}) {
     const toml::node* node = top.find(name);

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "data/options.h"
 #include "search/goal.h"
+#include "task/constraint_table.h"
 #include "task/rules_table.h"
 #include "task/search_table.h"
 
@@ -48,6 +49,7 @@ struct Task {
   std::vector<std::string> command;  // objective.command, which gives the user's own measures
   fs::path folder;                   // the file's, where that runs
   RuleSettings rules;
+  ConstraintSettings constraints;
 
   // Every key of [features], [model] and [training], by its dotted name: "model.backbone".
   std::map<std::string, Override> overrides;

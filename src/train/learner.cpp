@@ -136,37 +136,75 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
     totals[stand_in] =
         derived_gradients_.emplace_back(chain_plan_->input(i), derived[i]->type.count()).data();
   }
-  const Graph loss = options_.loss(substitute(network_, stand_ins));
+  bound_network_ = substitute(network_, stand_ins);
+  const Graph loss = options_.loss(bound_network_);
   if (loss.inputs.size() > 1) target_floats_ = loss.inputs[1]->type.count();
   bindings.totals.clear();
+  bindings_ = bindings;
   loss_plan_ = std::make_unique<Plan>(loss, options_.batch_size, bindings);
   const std::vector<Value> used = parameters_of(loss);
   for (const Value& parameter : used) bindings.totals.push_back(totals.at(parameter));
-  const Graph gradients{loss.inputs,
-                        differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, used)};
+  Graph gradients{loss.inputs};
+  if (options_.steering) {
+    const Value& output = bound_network_.outputs[0];
+    const std::vector<Value> pulls{ops::input("counts", floats({1})), ops::input("slopes", output->type)};
+    std::ranges::copy(pulls, std::back_inserter(gradients.inputs));
+    gradients.outputs = differentiate({loss.outputs[0], output}, pulls, used);
+  } else {
+    gradients.outputs = differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, used);
+  }
   gradient_plan_ = std::make_unique<Plan>(gradients, options_.batch_size, bindings);
+  // It has fewer values, so it takes the same examples at a time, and normalises and drops them alike.
+  if (options_.steering) answer_plan_ = plan_of(own_loss, gradient_plan_->examples());
+}
+
+std::unique_ptr<Plan> Learner::plan_of(const Loss& make, int most_examples) const {
+  return std::make_unique<Plan>(make(bound_network_), most_examples, bindings_);
 }
 
 void Learner::load(Plan& plan, std::span<const Example> examples) const {
   const int inputs = network_.inputs[0]->type.count();
   for (size_t i = 0; i < examples.size(); ++i) {
     std::copy_n(examples[i].input, inputs, plan.input(0) + i * inputs);
-    if (target_floats_ > 0)
+    if (target_floats_ > 0 && examples[i].target && &plan != answer_plan_.get())
       std::copy_n(examples[i].target, target_floats_, plan.input(1) + i * target_floats_);
   }
 }
 
+// `noises` is a copy, so that the gradient's run draws the same again.
+std::vector<float> Learner::steer(std::span<const Example> batch, Random noises) {
+  Plan& plan = *answer_plan_;
+  plan.refresh();
+  const size_t width = network_.outputs[0]->type.count();
+  std::vector<float> outputs, slopes(batch.size() * width);
+  for (size_t at = 0; at < batch.size(); at += plan.examples()) {
+    const auto part = batch.subspan(at, std::min<size_t>(plan.examples(), batch.size() - at));
+    load(plan, part);
+    plan.run(static_cast<int>(part.size()), noises.next() | 1);
+    outputs.insert(outputs.end(), plan.output(0), plan.output(0) + part.size() * width);
+  }
+  if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); })) throw Diverged();
+  options_.steering(batch, outputs, slopes);
+  return slopes;
+}
+
 void Learner::step(std::span<const Example> batch, float learning_rate, double progress) {
   [[maybe_unused]] const FlushToZero flush;
+  const std::vector<float> slopes = options_.steering ? steer(batch, random_) : std::vector<float>();
+  const size_t width = slopes.size() / batch.size(), counts = target_floats_ > 0 ? 2 : 1;
   Plan& plan = *gradient_plan_;
   for (size_t at = 0; at < batch.size(); at += plan.examples()) {
     const auto part = batch.subspan(at, std::min<size_t>(plan.examples(), batch.size() - at));
     load(plan, part);
+    for (size_t i = 0; options_.steering && i < part.size(); ++i) {
+      plan.input(counts)[i] = part[i].origin == Origin::labelled ? 1 : 0;
+      std::copy_n(&slopes[(at + i) * width], width, plan.input(counts + 1) + i * width);
+    }
     plan.run(static_cast<int>(part.size()), random_.next() | 1);
   }
   chain_plan_->run(1);
   for (const std::span<float> gradient : derived_gradients_) std::ranges::fill(gradient, 0.0F);
-  update(learning_rate, batch.size());
+  update(learning_rate, std::ranges::count(batch, Origin::labelled, &Example::origin));
   show_parameters(progress);
 }
 

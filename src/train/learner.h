@@ -8,10 +8,20 @@
 
 namespace motesmith {
 
+// Only a labelled example counts toward the loss. Constraints see the others too.
+enum class Origin { labelled, unlabelled, attacked };
+
 struct Example {
   const float* input;
-  const float* target;
+  const float* target;  // null if it is unlabelled
+  Origin origin = Origin::labelled;
+  int row = 0;
+  const float* context = nullptr;
 };
+
+// From a batch's outputs to the gradients of any further losses with respect to them, which start at 0.
+using Steering = std::function<void(std::span<const Example> batch, std::span<const float> outputs,
+                                    std::span<float> slopes)>;
 
 // From a network to its loss on one example, as a graph of the network's input and of any target.
 using Loss = std::function<Graph(const Graph& network)>;
@@ -41,6 +51,7 @@ struct LearnerOptions {
   float weight_decay = 0;  // decoupled, as in AdamW
   uint64_t seed = 0;
   Projection projection;
+  Steering steering;
 };
 
 // A network's parameters under an optimiser.
@@ -55,6 +66,8 @@ class Learner {
   // The network with its parameters as they are now.
   Graph network() const;
   bool is_finite() const;
+  // For any graph that is made from the network. It reads the parameters as they are at each refresh.
+  std::unique_ptr<Plan> plan_of(const Loss& make, int most_examples) const;
 
  private:
   // Each has count_ floats, with every parameter padded to whole vectors.
@@ -63,10 +76,12 @@ class Learner {
 
   void build_plans(const std::vector<Value>& parameters);
   void load(Plan& plan, std::span<const Example> examples) const;
+  std::vector<float> steer(std::span<const Example> batch, Random noises);
   void update(float learning_rate, size_t examples);
   void show_parameters(double progress);
 
-  Graph network_;
+  Graph network_, bound_network_;  // the second has stand-ins for derived weights
+  Plan::Bindings bindings_;
   LearnerOptions options_;
   Random random_;
   int count_ = 0, target_floats_ = 0;
@@ -74,7 +89,7 @@ class Learner {
   float* start_ = nullptr;
   ParameterValues shown_;
   double first_decayed_ = 1, second_decayed_ = 1;
-  std::unique_ptr<Plan> gradient_plan_, loss_plan_;
+  std::unique_ptr<Plan> gradient_plan_, loss_plan_, answer_plan_;
   // Weights that are computed from parameters, such as normalised ones, are the same for the whole batch. So
   // they are derived once, and their summed gradients go back through `chain_plan_` once.
   std::unique_ptr<Plan> derive_plan_, chain_plan_;

@@ -59,7 +59,7 @@ Projection weight_rounding(const Graph& network) {
 Quantized quantized(const Graph& network, const LabelledRows& data, std::span<const int> rows,
                     const TrainingOptions& options, FineTuning tuning, const std::stop_token& cancel) {
   const Ranges ranges = calibrate(network, data, rows);
-  if (tuning == FineTuning::never) return {to_int8(network, ranges)};
+  if (tuning == FineTuning::never) return {to_int8(network, ranges), network};
 
   std::vector<Example> probe;
   for (const int row : even_sample(rows, kProbeRows)) probe.push_back({data.row(row), data.target(row)});
@@ -71,21 +71,21 @@ Quantized quantized(const Graph& network, const LabelledRows& data, std::span<co
   gentle.learner.projection = weight_rounding(network);
   const double exact = loss_of(network, {}), plain = loss_of(rounding, gentle.learner.projection);
   const bool is_hurt = plain - exact > std::max(kHurtShare * exact, kHurtLoss);
-  if (tuning == FineTuning::if_hurt && !is_hurt) return {to_int8(network, ranges)};
+  if (tuning == FineTuning::if_hurt && !is_hurt) return {to_int8(network, ranges), network};
 
   gentle.epochs = std::max(options.epochs / kEpochsForEachTuned, 1);
   gentle.learning_rate *= kTuningRateShare;
   gentle.schedule = Schedule::cosine;
   const Graph tuned = train(rounding, data, rows, gentle, {.cancel = cancel}).network;
   if (tuning == FineTuning::if_hurt && loss_of(tuned, {}) >= plain)
-    return {to_int8(network, ranges), gentle.epochs};
+    return {to_int8(network, ranges), network, gentle.epochs};
 
   // The tuned network keeps the levels that it was tuned for.
   const Graph result = without_rounding(tuned);
   const std::vector<Value> before = calibrated_values(network), after = calibrated_values(result);
   Ranges kept;
   for (size_t i = 0; i < after.size(); ++i) kept[after[i]] = ranges.at(before.at(i));
-  return {to_int8(result, kept), gentle.epochs};
+  return {to_int8(result, kept), result, gentle.epochs};
 }
 
 }  // namespace motesmith

@@ -10,6 +10,7 @@ enum class FineTuning { never, if_hurt, always };
 
 struct Quantized {
   Graph network;
+  Graph source;  // the float network that was rounded
   int tuning_epochs = 0;
 };
 

@@ -6,12 +6,6 @@
 
 namespace motesmith {
 
-std::vector<int> even_sample(std::span<const int> rows, size_t most) {
-  std::vector<int> sample(std::min(rows.size(), most));
-  for (size_t i = 0; i < sample.size(); ++i) sample[i] = rows[i * rows.size() / sample.size()];
-  return sample;
-}
-
 std::vector<float> run_rows(const Graph& graph, const LabelledRows& data, std::span<const int> rows,
                             size_t variant) {
   Plan plan(graph, 32);

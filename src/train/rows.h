@@ -13,10 +13,13 @@ struct LabelledRows {
   std::vector<const float*> variants;  // the first is of the windows as recorded, and the others augmented
   int target_width = 0;
   const float* targets = nullptr;
+  int context_width = 0;  // floats that rules read of each window, beside the outputs
+  const float* contexts = nullptr;
 
   const float* row(int index, size_t variant = 0) const {
     return variants[variant] + static_cast<size_t>(index) * width;
   }
+  const float* context(int index) const { return contexts + static_cast<size_t>(index) * context_width; }
   const float* target(int index) const { return targets + static_cast<size_t>(index) * target_width; }
 };
 
@@ -24,8 +27,13 @@ struct Diverged : std::runtime_error {
   Diverged() : std::runtime_error("training diverged") {}
 };
 
-// At most `most` of the rows, evenly spaced.
-std::vector<int> even_sample(std::span<const int> rows, size_t most);
+// At most `most` of them, evenly spaced.
+template <class Items>
+auto even_sample(const Items& items, size_t most) {
+  std::vector<typename Items::value_type> sample(std::min(items.size(), most));
+  for (size_t i = 0; i < sample.size(); ++i) sample[i] = items[i * items.size() / sample.size()];
+  return sample;
+}
 
 // A float graph's output for each of `rows`, by the trainer's kernels.
 std::vector<float> run_rows(const Graph& graph, const LabelledRows& data, std::span<const int> rows,

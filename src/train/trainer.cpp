@@ -71,10 +71,15 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   Random random(derive_seed(options.learner.seed, 0));
   std::vector<Example> examples(rows.size());
   const std::vector<Example> watched = mixed_examples(data, supervision.watched);
-  std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
+  Constraints* constraints = options.constraints.get();
+  std::vector<Example> batch;
+  std::vector<float> jittered(2 * static_cast<size_t>(options.learner.batch_size) * data.width);
 
   std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
-  Learner learner(network, options.learner);
+  LearnerOptions learning = options.learner;
+  if (constraints) learning.steering = std::bind_front(&Constraints::steer, constraints);
+  Learner learner(network, learning);
+  if (constraints) constraints->begin(learner, learning.batch_size);
   const auto so_far = [&] {
     if (!learner.is_finite()) throw Diverged();
     return settled(learner.network(), data, rows);
@@ -86,27 +91,31 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   Plateau plateau(epochs);
   for (int epoch = 0; epoch < epochs; ++epoch) {
     for (size_t i = 0; i < rows.size(); ++i)
-      examples[i] = {data.row(rows[i], random.below(data.variants.size())), data.target(rows[i])};
+      examples[i] = {data.row(rows[i], random.below(data.variants.size())), data.target(rows[i]),
+                     Origin::labelled, rows[i], data.context(rows[i])};
     random.shuffle(examples);
     for (size_t index = 0; index < batches; ++index) {
       throw_if_cancelled(supervision.cancel);
       const size_t first = index * rows.size() / batches, end = (index + 1) * rows.size() / batches;
-      const std::span<Example> batch = std::span(examples).subspan(first, end - first);
+      batch.assign(examples.data() + first, examples.data() + end);
       for (size_t i = 0; options.draw && i < batch.size(); ++i) {
         options.draw(random, &jittered[i * data.width], &drawn_targets[i * data.target_width]);
         batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
       }
+      if (constraints) constraints->add_unlabelled(batch, random);
       for (size_t i = 0; options.jitter != Jitter{} && i < batch.size(); ++i) {
         jitter(batch[i].input, network.inputs[0]->type.shape, options.jitter, random,
                &jittered[i * data.width]);
         batch[i].input = &jittered[i * data.width];
       }
+      if (constraints) constraints->add_attacked(batch, random);
       const double step = static_cast<double>(epoch * batches + index + 1);
       const double done = step / static_cast<double>(batches);
       const double share =
           std::min(step / kWarmUpSteps,
                    rate_share(options.schedule, done - 0.5 / static_cast<double>(batches), epochs));
       learner.step(batch, static_cast<float>(options.learning_rate * share), done / epochs);
+      if (constraints) constraints->advance(done / epochs);
       if (rung == kRungs.size() || done < kRungs[rung] * options.epochs) continue;
       ++rung;
       if (const Graph reached = so_far(); !supervision.passes_rung(reached))

@@ -3,9 +3,8 @@
 #include <array>
 #include <stop_token>
 
+#include "train/constraints.h"
 #include "train/jitter.h"
-#include "train/learner.h"
-#include "train/rows.h"
 
 namespace motesmith {
 
@@ -21,6 +20,7 @@ struct TrainingOptions {
   Jitter jitter;
   // If set, it makes each example afresh. The rows then only size an epoch, and settle the network.
   std::function<void(Random& random, float* input, float* target)> draw;
+  std::shared_ptr<Constraints> constraints;  // of one fit, since training changes them
 };
 
 // Some of the examples that `options.draw` makes.

@@ -2,6 +2,7 @@
 
 #include "graphs.h"
 #include "ops/front_ends.h"
+#include "ops/logic.h"
 #include "ops/symbolic.h"
 #include "ops/tracking.h"
 #include "ops/trees.h"
@@ -50,6 +51,18 @@ inline std::vector<Sample> samples() {
        }},
       {"divide", [](X x) { return divide(x, exponential(drawn({3}, 1))); }},
       {"select", [](X x) { return select(compare(x, drawn({3}, 1), 5), scaled(x, 2), add(x, one_hot(x))); }},
+      {"path",
+       [](X x) {
+         const Value truths = compare(flatten(x), zeros({1}), MS_GREATER);
+         return path(slice_rows(truths, 0, 3), constant(Tensor::of<float>({1, 0, 1})), {0, 1, 1, 2, 0, 2});
+       }},
+      {"decode",
+       [](X x) {
+         const Value logits = slice_rows(flatten(x), 0, 3);
+         const Diagram rule{{{}, {}, {1, 0, 1}, {1, 1, 0}, {0, 2, 3}, {3, 1, 4}}, 3};
+         return decode(rule, logits, compare(logits, zeros({1}), MS_GREATER),
+                       constant(Tensor::of<float>({1})));
+       }},
       {"own_call",
        [](X x) {
          const char* source =

@@ -1,0 +1,81 @@
+#include "ops/statistic_slopes.h"
+
+#include "ops/differentiate.h"
+#include "ops/symbolic.h"
+
+namespace motesmith::ops {
+namespace {
+
+Values slope_by(const Value& definition, const Value& y, const Value& dy) {
+  return differentiate({reshape(definition, y->type.shape)}, {dy}, {y->inputs[0]});
+}
+
+Value squared(const Value& x) { return multiply(x, x); }
+Value centred(const Value& x) { return subtract(x, mean(x)); }
+Value highest(const Value& x) { return max_pool(x, {x->type.rows()}, {{x->type.rows()}}); }
+
+Value in_deviations(const Value& x) {
+  const Value offsets = centred(x);
+  return divide(offsets, square_root(mean(squared(offsets))));
+}
+
+// For each group of `size` in `numbers`, the sum of the channels that its members from `first` to `last`
+// name.
+Value channel_sums(const Value& x, const std::vector<int>& numbers, int size, int first, int last) {
+  const int groups = static_cast<int>(numbers.size()) / size;
+  std::vector<float> picks(static_cast<size_t>(x->type.channels()) * groups);
+  for (int group = 0; group < groups; ++group) {
+    for (int member = first; member <= last; ++member)
+      ++picks[numbers[group * size + member] * groups + group];
+  }
+  return dense(x, constant(Tensor::of(picks, {x->type.channels(), groups})), zeros({groups}));
+}
+
+}  // namespace
+
+Values minimum_slope(const Value& y, const Value& dy) {
+  return slope_by(scaled(highest(scaled(y->inputs[0], -1)), -1), y, dy);
+}
+
+Values maximum_slope(const Value& y, const Value& dy) { return slope_by(highest(y->inputs[0]), y, dy); }
+
+Values variance_slope(const Value& y, const Value& dy) {
+  return {multiply(centred(y->inputs[0]), scaled(dy, 2 / static_cast<float>(y->in(0).rows())))};
+}
+
+Values mean_deviation_slope(const Value& y, const Value& dy) {
+  return slope_by(mean(absolute(centred(y->inputs[0]))), y, dy);
+}
+
+Values mean_change_slope(const Value& y, const Value& dy) {
+  const Value& x = y->inputs[0];
+  const int steps = x->type.rows() - 1;
+  if (steps == 0) return {};
+  return slope_by(mean(absolute(subtract(slice_rows(x, 1, steps), slice_rows(x, 0, steps)))), y, dy);
+}
+
+Values energy_slope(const Value& y, const Value& dy) { return {multiply(y->inputs[0], scaled(dy, 2))}; }
+
+Values standard_moment_slope(const Value& y, const Value& dy) {
+  const Value z = in_deviations(y->inputs[0]), square = squared(z);
+  return slope_by(mean(multiply(square, y->integer("order") == 3 ? z : square)), y, dy);
+}
+
+Values autocorrelation_slope(const Value& y, const Value& dy) {
+  const Value z = in_deviations(y->inputs[0]);
+  const int lag = y->integer("lag"), length = z->type.rows();
+  const Value products = multiply(slice_rows(z, 0, length - lag), slice_rows(z, lag, length - lag));
+  return slope_by(scaled(sum_rows(products), 1 / static_cast<float>(length)), y, dy);
+}
+
+Values correlation_slope(const Value& y, const Value& dy) {
+  const Value z = in_deviations(y->inputs[0]);
+  const std::vector<int>& pairs = y->list("pairs");
+  return slope_by(mean(multiply(channel_sums(z, pairs, 2, 0, 0), channel_sums(z, pairs, 2, 1, 1))), y, dy);
+}
+
+Values magnitude_slope(const Value& y, const Value& dy) {
+  return slope_by(square_root(channel_sums(squared(y->inputs[0]), y->list("axes"), 3, 0, 2)), y, dy);
+}
+
+}  // namespace motesmith::ops

@@ -1,0 +1,97 @@
+#include "pipeline/constrained_fit.h"
+
+namespace motesmith {
+namespace {
+
+// WOODS tunes a classifier that has been trained, and lets its loss grow by this much.
+constexpr double kWoodsStart = 0.3, kWoodsLossGrowth = 1.1;
+
+class Gathering {
+ public:
+  Gathering(const Candidate& candidate, const Material& material, const Fold& fold)
+      : candidate_(candidate), material_(material), problem_(material.problem()), fold_(fold) {}
+
+  void add_rule(size_t index, Strictness strictness, const Graph& finish, double unit) {
+    const RuleConstraint& rule = problem_.task.constraints.rules[index];
+    const Conditions& conditions = candidate_.conditions;
+    strictness.allowed = rule.allowed;
+    if (!conditions.margins[index])
+      return add(rule.name, semantic_loss(problem_.recipe.constraints().diagram(index)), strictness);
+    std::vector<Value> inputs = conditions.truths.inputs, read = inputs;
+    read[0] = padded_to(finish.outputs[0], inputs[0]->type.count());
+    inputs[0] = finish.inputs[0];
+    const Graph margin{conditions.truths.inputs, {conditions.margins[index]}};
+    // So that one range of weights suits targets of any size.
+    strictness.weight /= rule.allowed || strictness.method == Enforcement::penalty ? unit : unit * unit;
+    add(rule.name, shortfall({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
+  }
+
+  void add_auc(const Demand& demand) {
+    std::vector<double> shares(problem_.data.labels.size());
+    const std::vector<int>& ranked = problem_.recipe.constraints().ranked_labels();
+    for (const int row : fold_.training) {
+      const int label = material_.truths().labels[row];
+      if (std::ranges::count(ranked, label) > 0)
+        shares[label] += 1 / static_cast<double>(fold_.training.size());
+    }
+    add("auc", misranking(shares, demand.margin), demand.strictness);
+  }
+
+  void add_woods(Strictness strictness) {
+    strictness.starts_at = kWoodsStart;
+    add("unknown: unlabelled taken as known", acceptance(Origin::unlabelled),
+        {Enforcement::penalty, strictness.weight, std::nullopt, kWoodsStart});
+    strictness.allowed = candidate_.decision.share;
+    add("unknown: labelled taken as unknown", acceptance(Origin::labelled), strictness);
+    add("unknown: cross-entropy", mistakes(Origin::labelled),
+        {strictness.method, 1, 0, kWoodsStart, kWoodsLossGrowth});
+  }
+
+  void add_attack(const Demand& demand) {
+    Strictness strictness = demand.strictness;
+    strictness.allowed = problem_.task.constraints.attack->allowed;
+    add("attack", mistakes(Origin::attacked), strictness);
+    const auto read = [&problem = problem_, &material = material_, &candidate = candidate_](
+                          int row, Random& random, float* readings) {
+      const Window window = material.windows()[row];
+      if (candidate.regimen.augmentation != Augmentation{})
+        return augment(problem.data, window, candidate.window.length, problem.recipe.channels().triads,
+                       candidate.regimen.augmentation, random, readings);
+      std::copy_n(problem.data.row(problem.data.segments[window.segment], window.offset),
+                  candidate.smooth_features.inputs[0]->type.count(), readings);
+    };
+    made->use_attacks({{problem_.threat.bounds, demand.attack_steps}, candidate_.smooth_features, read});
+  }
+
+  std::shared_ptr<Constraints> made = std::make_shared<Constraints>();
+
+ private:
+  void add(const std::string& name, Gauge gauge, const Strictness& strictness) const {
+    made->add(name, std::move(gauge), strictness, candidate_.regimen.options.epochs);
+  }
+
+  const Candidate& candidate_;
+  const Material& material_;
+  const WindowProblem& problem_;
+  const Fold& fold_;
+};
+
+}  // namespace
+
+std::shared_ptr<Constraints> constraints_for(const Candidate& candidate, const Material& material,
+                                             const Fold& fold, const Graph& finish, double unit) {
+  if (candidate.demands.empty()) return nullptr;
+  const std::vector<RuleConstraint>& rules = material.problem().task.constraints.rules;
+  Gathering gathering(candidate, material, fold);
+  for (const auto& [name, demand] : candidate.demands) {
+    const auto rule = std::ranges::find(rules, name, &RuleConstraint::name);
+    if (rule != rules.end()) gathering.add_rule(rule - rules.begin(), demand.strictness, finish, unit);
+    if (name == "auc") gathering.add_auc(demand);
+    if (name == "unknown") gathering.add_woods(demand.strictness);
+    if (name == "attack") gathering.add_attack(demand);
+  }
+  gathering.made->use_unlabelled(material.unlabelled(), fold.unlabelled);
+  return gathering.made;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "pipeline/scoring.h"
+#include "pipeline/window_problem.h"
+
+// How far a program's outputs keep a task's constraints, on validation and on test data alike.
+namespace motesmith {
+
+// The share of the windows on which each rule is false. Those with time operators start afresh at an offset
+// of 0.
+Measurer violation_measurer(const Task& task, const Conditions& conditions, std::span<const Window> windows,
+                            std::span<const float> outputs, const float* signals);
+
+// How far the class's logit is above every other's, by a classifier's probabilities.
+float lead_of(std::span<const float> probabilities, int label);
+
+// The AUC of the classes of an auc constraint, and any false-positive rate at its recall.
+Measurer ranking_measurer(const WindowProblem& problem, const Outcomes& outcomes);
+
+// The candidate's threshold, from held-out outcomes: those of its energy score, if it is on that.
+float level_for(const Decision& decision, const Outcomes& outcomes);
+
+// `outcomes` are the shipment's on the test `windows`.
+std::map<std::string, Figure> constraint_figures(const WindowProblem& problem, const Shipment& shipment,
+                                                 const std::vector<Window>& windows,
+                                                 const Outcomes& outcomes);
+
+}  // namespace motesmith

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "ops/logic.h"
+
+// Conditions as decision diagrams. A condition is a graph with the inputs of a Reasoning's `follow`.
+namespace motesmith::rules {
+
+// Whether it speaks only of which classes are true, and of truths that the window gives.
+bool is_propositional(const Graph& condition);
+
+struct Uncompilable : std::runtime_error {
+  Uncompilable(const std::string& cause, std::string advice)
+      : std::runtime_error(cause), remedy(std::move(advice)) {}
+  std::string remedy;
+};
+
+// Of all the graph's outputs together. The model's outputs from `classes` on count as false. Throws
+// Uncompilable if nothing satisfies it, or if it is too large.
+Diagram diagram_of(const Graph& conditions, int classes, bool are_exclusive);
+
+}  // namespace motesmith::rules

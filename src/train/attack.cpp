@@ -1,0 +1,53 @@
+#include "train/attack.h"
+
+#include <algorithm>
+
+#include "ops/differentiate.h"
+#include "ops/ops.h"
+
+namespace motesmith {
+namespace {
+
+// The steps together cross the allowed range, as in Madry and others (2018), and a little more.
+constexpr float kBoundsWalked = 2.5F, kLongestStride = 1.25F;
+
+}  // namespace
+
+Graph reading_slopes(const Graph& classifier) {
+  const Graph loss = cross_entropy_loss(classifier);
+  return {loss.inputs,
+          differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, {loss.inputs[0]})};
+}
+
+void attack(Plan& slopes, const Threat& threat, std::span<float> readings, std::span<const float> targets,
+            size_t examples, Random& random) {
+  const size_t width = readings.size() / examples, classes = targets.size() / examples;
+  const float step =
+      threat.steps == 0 ? 1 : std::min(kBoundsWalked / static_cast<float>(threat.steps), kLongestStride);
+  std::vector<float> bounds(width * slopes.examples()), shifts(bounds.size());  // the shifts are in bounds
+  for (size_t at = 0; at < bounds.size(); at += threat.bounds.size())
+    std::ranges::copy(threat.bounds, &bounds[at]);
+  slopes.refresh();
+  for (size_t first = 0; first < examples; first += slopes.examples()) {
+    const size_t count = std::min<size_t>(slopes.examples(), examples - first), values = count * width;
+    float* clean = &readings[first * width];
+    const auto write_to = [&](float* out) {
+      for (size_t i = 0; i < values; ++i) out[i] = clean[i] + shifts[i] * bounds[i];
+    };
+    for (size_t i = 0; i < values; ++i)
+      shifts[i] = threat.steps == 0 ? 0 : static_cast<float>(random.uniform(-1, 1));
+    std::copy_n(&targets[first * classes], count * classes, slopes.input(1));
+    for (int left = std::max(threat.steps, 1); left > 0; --left) {
+      write_to(slopes.input(0));
+      slopes.run(static_cast<int>(count));
+      const float* slope = slopes.output(0);
+      for (size_t i = 0; i < values; ++i) {
+        const auto sign = static_cast<float>(static_cast<int>(slope[i] > 0) - static_cast<int>(slope[i] < 0));
+        shifts[i] = std::min(std::max(shifts[i] + step * sign, -1.0F), 1.0F);
+      }
+    }
+    write_to(clean);
+  }
+}
+
+}  // namespace motesmith

@@ -1,0 +1,88 @@
+#include "train/constraints.h"
+
+#include <algorithm>
+
+namespace motesmith {
+
+void Constraints::add(const std::string& name, Gauge gauge, const Strictness& strictness, int epochs) {
+  kept_.push_back({name, std::move(gauge), {strictness, epochs}});
+}
+
+void Constraints::use_unlabelled(LabelledRows data, std::vector<int> rows) {
+  unlabelled_ = std::move(data);
+  unlabelled_rows_ = std::move(rows);
+}
+
+void Constraints::use_attacks(Sparring sparring) {
+  front_end_ = std::make_unique<Plan>(sparring.front_end, 1);
+  sparring_ = std::move(sparring);
+}
+
+void Constraints::begin(const Learner& learner, int batch_size) {
+  if (!sparring_) return;
+  slopes_ = learner.plan_of(
+      [&](const Graph& network) { return reading_slopes(chain(sparring_->front_end, network)); }, batch_size);
+  classes_ = learner.network().outputs[0]->type.count();
+}
+
+void Constraints::add_unlabelled(std::vector<Example>& batch, Random& random) const {
+  for (size_t left = unlabelled_rows_.empty() ? 0 : batch.size(); left > 0; --left) {
+    const int row = unlabelled_rows_[random.below(unlabelled_rows_.size())];
+    batch.push_back({unlabelled_.row(row, random.below(unlabelled_.variants.size())), nullptr,
+                     Origin::unlabelled, row, unlabelled_.context(row)});
+  }
+}
+
+void Constraints::add_attacked(std::vector<Example>& batch, Random& random) {
+  if (sparring_) {
+    // The labelled examples come first, in no order.
+    const size_t count = (std::ranges::count(batch, Origin::labelled, &Example::origin) + 1) / 2;
+    const size_t samples = sparring_->front_end.inputs[0]->type.count(),
+                 width = sparring_->front_end.outputs[0]->type.count();
+    std::vector<float> readings(count * samples), targets;
+    for (size_t i = 0; i < count; ++i) {
+      sparring_->read(batch[i].row, random, &readings[i * samples]);
+      targets.insert(targets.end(), batch[i].target, batch[i].target + classes_);
+    }
+    attack(*slopes_, sparring_->threat, readings, targets, count, random);
+    attacked_.resize(count * width);
+    for (size_t i = 0; i < count; ++i) {
+      std::copy_n(&readings[i * samples], samples, front_end_->input(0));
+      front_end_->run(1);
+      std::copy_n(front_end_->output(0), width, &attacked_[i * width]);
+      batch.push_back({&attacked_[i * width], batch[i].target, Origin::attacked, batch[i].row});
+    }
+  }
+  // Batch normalisation must not tell the origins apart.
+  random.shuffle(batch);
+}
+
+void Constraints::steer(std::span<const Example> batch, std::span<const float> outputs,
+                        std::span<float> slopes) {
+  const size_t width = outputs.size() / batch.size();
+  std::vector<Answered> answers;
+  answers.reserve(batch.size());
+  for (size_t i = 0; i < batch.size(); ++i)
+    answers.push_back({batch[i], outputs.subspan(i * width, width), slopes.subspan(i * width, width)});
+  for (Kept& kept : kept_) {
+    kept.gauge(answers, [&](const Example& example, double amount) {
+      const int key = example.origin == Origin::unlabelled ? -1 - example.row : example.row;
+      return kept.multipliers.weigh(key, amount) * (example.origin == Origin::attacked ? 2.0F : 1.0F);
+    });
+  }
+}
+
+void Constraints::advance(double progress) {
+  for (Kept& kept : kept_) kept.multipliers.advance(progress);
+}
+
+std::map<std::string, std::vector<double>> Constraints::conclude() {
+  std::map<std::string, std::vector<double>> histories;
+  for (Kept& kept : kept_) {
+    kept.multipliers.hold();
+    histories[kept.name] = kept.multipliers.history();
+  }
+  return histories;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "train/attack.h"
+#include "train/gauges.h"
+#include "train/multipliers.h"
+#include "train/rows.h"
+
+namespace motesmith {
+
+// What makes attacked examples.
+struct Sparring {
+  Threat threat;
+  Graph front_end;  // from readings to the network's input, with a gradient
+  std::function<void(int row, Random& random, float* readings)> read;
+};
+
+// One training's constraints, and the further examples that they speak of. One thread at a time.
+class Constraints {
+ public:
+  void add(const std::string& name, Gauge gauge, const Strictness& strictness, int epochs);
+  // A batch then has as many of these as labelled examples.
+  void use_unlabelled(LabelledRows data, std::vector<int> rows);
+  // A batch then has attacked copies of half of its labelled examples.
+  void use_attacks(Sparring sparring);
+
+  // The trainer calls these: the first once, and the others in this order for each batch.
+  void begin(const Learner& learner, int batch_size);
+  void add_unlabelled(std::vector<Example>& batch, Random& random) const;
+  void add_attacked(std::vector<Example>& batch, Random& random);
+  void steer(std::span<const Example> batch, std::span<const float> outputs, std::span<float> slopes);
+  void advance(double progress);
+
+  // Any further training keeps the multipliers as they are. Gives each constraint's mean amount in each
+  // round.
+  std::map<std::string, std::vector<double>> conclude();
+
+ private:
+  struct Kept {
+    std::string name;
+    Gauge gauge;
+    Multipliers multipliers;
+  };
+
+  std::vector<Kept> kept_;
+  LabelledRows unlabelled_;
+  std::vector<int> unlabelled_rows_;
+  std::optional<Sparring> sparring_;
+  std::unique_ptr<Plan> slopes_;
+  std::unique_ptr<Plan> front_end_;
+  std::vector<float> attacked_;
+  int classes_ = 0;
+};
+
+}  // namespace motesmith

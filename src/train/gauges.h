@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ops/logic.h"
+#include "train/learner.h"
+
+// The amounts by which a network's outputs break each kind of constraint.
+namespace motesmith {
+
+struct Answered {
+  const Example& example;
+  std::span<const float> outputs;
+  std::span<float> slopes;
+};
+
+using Weigh = std::function<float(const Example& example, double amount)>;
+// For each example that it speaks of, it adds the amount's gradient to the slopes, times what `weigh` gives.
+using Gauge = std::function<void(std::span<const Answered> batch, const Weigh& weigh)>;
+
+// Xu and others (2018): minus the logarithm of the chance that outputs drawn by these logits satisfy the
+// diagram. An example whose givens leave no way to satisfy it is passed over.
+Gauge semantic_loss(std::shared_ptr<const Diagram> diagram);
+
+// How far a margin is below 0, unless that is `hopeless` or more. `margin` is a graph of the outputs and of
+// any context.
+Gauge shortfall(const Graph& margin, float hopeless);
+
+// Sangalli and others (2021): for an example of one of the classes, the mean amount by which its log-odds
+// fail to pass those of the batch's other examples by `margin`. `shares` has each class's share of the
+// examples, and 0 for one that is not constrained.
+Gauge misranking(std::vector<double> shares, double margin);
+
+// Katz-Samuels and others (2022): the logistic of the energy score, as how far an unlabelled example is taken
+// as known, or of its opposite, as how far a labelled one is taken as unknown.
+Gauge acceptance(Origin origin);
+
+// The cross-entropy.
+Gauge mistakes(Origin origin);
+
+}  // namespace motesmith
