@@ -16,7 +16,9 @@ Value highest(const Value& x) { return max_pool(x, {x->type.rows()}, {{x->type.r
 
 Value in_deviations(const Value& x) {
   const Value offsets = centred(x);
-  return divide(offsets, square_root(mean(squared(offsets))));
+  const Value spread = mean(squared(offsets));
+  // The root's inverse, or 0: a division of every sample would be far slower.
+  return multiply(offsets, divide(square_root(spread), spread));
 }
 
 // For each group of `size` in `numbers`, the sum of the channels that its members from `first` to `last`

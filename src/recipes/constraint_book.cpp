@@ -154,11 +154,11 @@ std::vector<Setting> ConstraintBook::settings() const {
     const bool is_auc = name == "auc", is_woods = name == "unknown";
     all.push_back({{setting_of(name, "method"), words({is_auc || is_woods ? "augmented" : "penalty"})},
                    method_names()});
-    const double usual = is_auc ? 0.01 : is_woods ? 2 : name == "attack" ? 1 : 0.5;
+    const double usual = is_auc ? 0.01 : name == "attack" ? 0.25 : 0.5;
     all.push_back(
         {{setting_of(name, "weight"), RealRange{usual / 8, usual * 8, true}}, RealRange{1e-6, 1e6}, usual});
     if (is_auc) all.push_back({{setting_of(name, "margin"), reals({1, 2, 4, 8})}, RealRange{0, 100}, 4.0});
-    if (name == "attack") all.push_back(counted(setting_of(name, "training_steps"), {2}, 2, 1, 100));
+    if (name == "attack") all.push_back(counted(setting_of(name, "training_steps"), {1, 2}, 1, 1, 100));
   }
   for (Setting& setting : all) setting = only_with(setting, "model.backbone", descending_backbones());
   return all;

@@ -208,7 +208,7 @@ double FeatureRecipe::example_work(const Candidate& candidate) const {
     const Graph& front = candidate.smooth_features;
     const double slopes =
         network + kFeatureSlopeWork * static_cast<double>(count_work(front) + front.inputs[0]->type.count());
-    work += (steered + (attack->second.attack_steps + 0.5) * slopes) / 2;
+    work += (steered + (attack->second.attack_steps + 0.5) * slopes) / kAttackedOneIn;
   }
   return work;
 }

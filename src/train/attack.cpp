@@ -1,6 +1,7 @@
 #include "train/attack.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ops/differentiate.h"
 #include "ops/ops.h"
@@ -24,7 +25,8 @@ void attack(Plan& slopes, const Threat& threat, std::span<float> readings, std::
   const size_t width = readings.size() / examples, classes = targets.size() / examples;
   const float step =
       threat.steps == 0 ? 1 : std::min(kBoundsWalked / static_cast<float>(threat.steps), kLongestStride);
-  std::vector<float> bounds(width * slopes.examples()), shifts(bounds.size());  // the shifts are in bounds
+  std::vector<float> bounds(width * slopes.examples()),
+      shifts(bounds.size() + 8);  // the shifts are in bounds
   for (size_t at = 0; at < bounds.size(); at += threat.bounds.size())
     std::ranges::copy(threat.bounds, &bounds[at]);
   slopes.refresh();
@@ -34,8 +36,11 @@ void attack(Plan& slopes, const Threat& threat, std::span<float> readings, std::
     const auto write_to = [&](float* out) {
       for (size_t i = 0; i < values; ++i) out[i] = clean[i] + shifts[i] * bounds[i];
     };
-    for (size_t i = 0; i < values; ++i)
-      shifts[i] = threat.steps == 0 ? 0 : static_cast<float>(random.uniform(-1, 1));
+    for (size_t i = 0; threat.steps > 0 && i < values; i += 8) {
+      const uint64_t bytes = random.next();
+      for (size_t k = 0; k < 8; ++k) shifts[i + k] = static_cast<float>(bytes >> 8 * k & 255) / 127.5F - 1;
+    }
+    if (threat.steps == 0) std::ranges::fill(shifts, 0.0F);
     std::copy_n(&targets[first * classes], count * classes, slopes.input(1));
     for (int left = std::max(threat.steps, 1); left > 0; --left) {
       write_to(slopes.input(0));
@@ -43,7 +48,9 @@ void attack(Plan& slopes, const Threat& threat, std::span<float> readings, std::
       const float* slope = slopes.output(0);
       for (size_t i = 0; i < values; ++i) {
         const auto sign = static_cast<float>(static_cast<int>(slope[i] > 0) - static_cast<int>(slope[i] < 0));
-        shifts[i] = std::min(std::max(shifts[i] + step * sign, -1.0F), 1.0F);
+        const float moved = shifts[i] + step * sign;
+        // A clamp with no branch to mispredict.
+        shifts[i] = (std::abs(moved + 1) - std::abs(moved - 1)) / 2;
       }
     }
     write_to(clean);

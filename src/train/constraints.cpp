@@ -36,7 +36,8 @@ void Constraints::add_unlabelled(std::vector<Example>& batch, Random& random) co
 void Constraints::add_attacked(std::vector<Example>& batch, Random& random) {
   if (sparring_) {
     // The labelled examples come first, in no order.
-    const size_t count = (std::ranges::count(batch, Origin::labelled, &Example::origin) + 1) / 2;
+    const size_t count =
+        (std::ranges::count(batch, Origin::labelled, &Example::origin) + kAttackedOneIn - 1) / kAttackedOneIn;
     const size_t samples = sparring_->front_end.inputs[0]->type.count(),
                  width = sparring_->front_end.outputs[0]->type.count();
     std::vector<float> readings(count * samples), targets;
@@ -67,7 +68,8 @@ void Constraints::steer(std::span<const Example> batch, std::span<const float> o
   for (Kept& kept : kept_) {
     kept.gauge(answers, [&](const Example& example, double amount) {
       const int key = example.origin == Origin::unlabelled ? -1 - example.row : example.row;
-      return kept.multipliers.weigh(key, amount) * (example.origin == Origin::attacked ? 2.0F : 1.0F);
+      return kept.multipliers.weigh(key, amount) *
+             (example.origin == Origin::attacked ? float{kAttackedOneIn} : 1.0F);
     });
   }
 }

@@ -7,6 +7,9 @@
 
 namespace motesmith {
 
+// Attacks are dear, and attacking more of a batch gains little.
+inline constexpr int kAttackedOneIn = 8;
+
 // What makes attacked examples.
 struct Sparring {
   Threat threat;
@@ -20,7 +23,7 @@ class Constraints {
   void add(const std::string& name, Gauge gauge, const Strictness& strictness, int epochs);
   // A batch then has as many of these as labelled examples.
   void use_unlabelled(LabelledRows data, std::vector<int> rows);
-  // A batch then has attacked copies of half of its labelled examples.
+  // A batch then has attacked copies of some of its labelled examples.
   void use_attacks(Sparring sparring);
 
   // The trainer calls these: the first once, and the others in this order for each batch.
@@ -29,6 +32,7 @@ class Constraints {
   void add_attacked(std::vector<Example>& batch, Random& random);
   void steer(std::span<const Example> batch, std::span<const float> outputs, std::span<float> slopes);
   void advance(double progress);
+  bool adds_examples() const { return sparring_ || !unlabelled_rows_.empty(); }
 
   // Any further training keeps the multipliers as they are. Gives each constraint's mean amount in each
   // round.

@@ -58,6 +58,14 @@ std::vector<Value> parameters_of(const Graph& graph) {
   return parameters;
 }
 
+// Of nearly equal size, since batch normalisation would be misled by a few left-over examples.
+std::vector<std::span<const Example>> parts_of(std::span<const Example> batch, const Plan& plan) {
+  std::vector<std::span<const Example>> parts((batch.size() + plan.examples() - 1) / plan.examples());
+  for (size_t i = 0, first = 0; i < parts.size(); first += parts[i++].size())
+    parts[i] = batch.subspan(first, (batch.size() - first) / (parts.size() - i));
+  return parts;
+}
+
 }  // namespace
 
 Graph cross_entropy_loss(const Graph& network) {
@@ -177,8 +185,7 @@ std::vector<float> Learner::steer(std::span<const Example> batch, Random noises)
   plan.refresh();
   const size_t width = network_.outputs[0]->type.count();
   std::vector<float> outputs, slopes(batch.size() * width);
-  for (size_t at = 0; at < batch.size(); at += plan.examples()) {
-    const auto part = batch.subspan(at, std::min<size_t>(plan.examples(), batch.size() - at));
+  for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
     plan.run(static_cast<int>(part.size()), noises.next() | 1);
     outputs.insert(outputs.end(), plan.output(0), plan.output(0) + part.size() * width);
@@ -193,12 +200,11 @@ void Learner::step(std::span<const Example> batch, float learning_rate, double p
   const std::vector<float> slopes = options_.steering ? steer(batch, random_) : std::vector<float>();
   const size_t width = slopes.size() / batch.size(), counts = target_floats_ > 0 ? 2 : 1;
   Plan& plan = *gradient_plan_;
-  for (size_t at = 0; at < batch.size(); at += plan.examples()) {
-    const auto part = batch.subspan(at, std::min<size_t>(plan.examples(), batch.size() - at));
+  for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
     for (size_t i = 0; options_.steering && i < part.size(); ++i) {
       plan.input(counts)[i] = part[i].origin == Origin::labelled ? 1 : 0;
-      std::copy_n(&slopes[(at + i) * width], width, plan.input(counts + 1) + i * width);
+      std::copy_n(&slopes[(&part[i] - batch.data()) * width], width, plan.input(counts + 1) + i * width);
     }
     plan.run(static_cast<int>(part.size()), random_.next() | 1);
   }

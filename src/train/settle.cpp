@@ -12,7 +12,6 @@
 namespace motesmith {
 namespace {
 
-constexpr size_t kStatisticsRows = 1024;
 constexpr int kStatisticsBatch = 32;
 
 // For each `moments` node, the means over all the rows, then the mean squares.

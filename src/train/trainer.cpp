@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/cancel.h"
 #include "compile/layer_values.h"
@@ -53,6 +54,25 @@ std::vector<Example> mixed_examples(const LabelledRows& data, std::span<const in
   return examples;
 }
 
+// Some inputs, mixed as the constraints mix a batch, for batch normalisation to take its statistics from.
+std::vector<float> as_batched(Constraints& constraints, const LabelledRows& data, std::span<const int> rows,
+                              size_t batch_size) {
+  Random random(0);
+  std::vector<int> sample = even_sample(rows, kStatisticsRows);
+  random.shuffle(sample);
+  std::vector<float> inputs;
+  for (size_t first = 0; first < sample.size(); first += batch_size) {
+    std::vector<Example> batch;
+    for (const int row : std::span(sample).subspan(first, std::min(batch_size, sample.size() - first)))
+      batch.push_back({data.row(row), data.target(row), Origin::labelled, row});
+    constraints.add_unlabelled(batch, random);
+    constraints.add_attacked(batch, random);
+    for (const Example& example : batch)
+      inputs.insert(inputs.end(), example.input, example.input + data.width);
+  }
+  return inputs;
+}
+
 }  // namespace
 
 DrawnRows::DrawnRows(const TrainingOptions& options, int width, int target_width, int count)
@@ -82,7 +102,11 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   if (constraints) constraints->begin(learner, learning.batch_size);
   const auto so_far = [&] {
     if (!learner.is_finite()) throw Diverged();
-    return settled(learner.network(), data, rows);
+    if (!constraints || !constraints->adds_examples()) return settled(learner.network(), data, rows);
+    const std::vector<float> inputs = as_batched(*constraints, data, rows, learning.batch_size);
+    std::vector<int> all(inputs.size() / data.width);
+    std::iota(all.begin(), all.end(), 0);
+    return settled(learner.network(), {data.width, {inputs.data()}}, all);
   };
   // Batches of nearly equal size, so that no step is taken on a few left-over examples.
   const size_t batches = (rows.size() + options.learner.batch_size - 1) / options.learner.batch_size;

@@ -88,7 +88,7 @@ TEST_F(Kinds, TargetsAreNeitherChannelsNorLabels) {
     EXPECT_THAT(fresh.recordings[0].samples, testing::ElementsAre(1, 2));
   }
   options.kind = Kind::classify;
-  EXPECT_THAT(obstacle(), Says("only a regression has targets", "regress"));
+  EXPECT_THAT(obstacle(), Says("only a regression or a multi-label task has targets", "regress"));
 }
 
 TEST_F(Kinds, ASkippedRowKeepsTargetsAligned) {
