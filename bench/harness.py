@@ -18,11 +18,15 @@ BENCHMARKS = [
     "complex-events",
     "first-search",
     "fixed-point",
+    "imbalance",
     "mlperf",
     "optimisers",
+    "robustness",
+    "semantic-loss",
     "strategies",
     "tracking",
     "train-speed",
+    "unknown-inputs",
 ]
 CASE_STUDIES = ["auritus", "cifar10", "falls", "hapt", "keywords", "toyadmos", "usps"]
 # The switches of [features] that need only one channel.

@@ -26,15 +26,16 @@ class Gathering {
     add(rule.name, shortfall({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
   }
 
-  void add_auc(const Demand& demand) {
-    std::vector<double> shares(problem_.data.labels.size());
-    const std::vector<int>& ranked = problem_.recipe.constraints().ranked_labels();
-    for (const int row : fold_.training) {
-      const int label = material_.truths().labels[row];
-      if (std::ranges::count(ranked, label) > 0)
-        shares[label] += 1 / static_cast<double>(fold_.training.size());
-    }
-    add("auc", misranking(shares, demand.margin), demand.strictness);
+  void add_auc(const Demand& demand, const LabelledRows& data) {
+    const std::vector<int>& labels = problem_.recipe.constraints().ranked_labels();
+    std::vector<int> rows = fold_.training;
+    std::erase_if(rows,
+                  [&](int row) { return std::ranges::count(labels, material_.truths().labels[row]) == 0; });
+    const double copies =
+        kRareShare * static_cast<double>(fold_.training.size()) / static_cast<double>(rows.size() + 1);
+    made->add("auc", misranking(labels, demand.margin), demand.strictness,
+              static_cast<int>(candidate_.regimen.options.epochs * (1 + copies)));
+    made->use({data, rows, Origin::rare, kRareShare});
   }
 
   void add_woods(Strictness strictness) {
@@ -79,18 +80,19 @@ class Gathering {
 }  // namespace
 
 std::shared_ptr<Constraints> constraints_for(const Candidate& candidate, const Material& material,
-                                             const Fold& fold, const Graph& finish, double unit) {
+                                             const LabelledRows& data, const Fold& fold, const Graph& finish,
+                                             double unit) {
   if (candidate.demands.empty()) return nullptr;
   const std::vector<RuleConstraint>& rules = material.problem().task.constraints.rules;
   Gathering gathering(candidate, material, fold);
   for (const auto& [name, demand] : candidate.demands) {
     const auto rule = std::ranges::find(rules, name, &RuleConstraint::name);
     if (rule != rules.end()) gathering.add_rule(rule - rules.begin(), demand.strictness, finish, unit);
-    if (name == "auc") gathering.add_auc(demand);
+    if (name == "auc") gathering.add_auc(demand, data);
     if (name == "unknown") gathering.add_woods(demand.strictness);
     if (name == "attack") gathering.add_attack(demand);
   }
-  gathering.made->use_unlabelled(material.unlabelled(), fold.unlabelled);
+  gathering.made->use({material.unlabelled(), fold.unlabelled, Origin::unlabelled, 1});
   return gathering.made;
 }
 

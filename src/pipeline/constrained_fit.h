@@ -7,6 +7,7 @@ namespace motesmith {
 // What a candidate trains for on a fold, beside its loss. Null if nothing. `finish` leads from the network's
 // outputs to those that rules speak of, and `unit` is the size of those.
 std::shared_ptr<Constraints> constraints_for(const Candidate& candidate, const Material& material,
-                                             const Fold& fold, const Graph& finish, double unit);
+                                             const LabelledRows& data, const Fold& fold, const Graph& finish,
+                                             double unit);
 
 }  // namespace motesmith

@@ -141,6 +141,15 @@ float level_for(const Decision& decision, const Outcomes& outcomes) {
   return std::isnan(level) ? 0 : level - kTieBreak;
 }
 
+Outcomes at_operating_point(const Decision& decision, Outcomes outcomes) {
+  if (decision.threshold != Decision::Threshold::recall) return outcomes;
+  const float level = level_for(decision, outcomes);
+  for (size_t row = 0; row < outcomes.count(); ++row)
+    outcomes.outputs[row * outcomes.width() + decision.label] =
+        lead_of(outcomes.of(row), decision.label) > level ? 2 : -1;
+  return outcomes;
+}
+
 Figures constraint_figures(const WindowProblem& problem, const Shipment& shipment,
                            const std::vector<Window>& windows, const Outcomes& outcomes) {
   const ConstraintSettings& all = problem.task.constraints;

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "graph/program_file.h"
+#include "pipeline/constraint_scoring.h"
 #include "pipeline/costing.h"
 #include "pipeline/ranking.h"
 #include "pipeline/validation.h"
@@ -18,6 +21,8 @@ constexpr int kFewestEpochs = 3;
 // Even where limits are only penalised, a program this far past one is not worth training.
 constexpr double kMostPenalisedUsage = 4;
 constexpr size_t kChartedRows = 256;
+// How far a constraint's measure on some folds may be from that on all.
+constexpr double kMeasureNoise = 0.05;
 
 // Two equally good programs differ by about this much on `windows`, by their seeds and by sampling.
 double noise_margin(double score, size_t windows) {
@@ -99,6 +104,10 @@ class TrialRun {
     return candidate_.decision.thresholded(head, level_of(candidate_.decision, pooled_));
   }
 
+  double scored(const Outcomes& outcomes) const {
+    return score_of(at_operating_point(candidate_.decision, outcomes), problem_.task.window_metric);
+  }
+
   Program program_with(const Graph& head) const {
     return whole_program(candidate_, thresholded(head), reasoning_ ? &reasoning_->reasoning : nullptr);
   }
@@ -113,7 +122,8 @@ class TrialRun {
       streams = held_out_streams(problem_, candidate_, windows_, folds_, heads, workshop_.features,
                                  stop_.get_token());
     }
-    trial_.measures = constraint_measures(candidate_, *material_, pooled_, streams ? &*streams : nullptr);
+    if (candidate_.conditions.keep_state)
+      trial_.measures = constraint_measures(candidate_, *material_, pooled_, &*streams);
     if (fits_reasoning(problem_)) reason(*streams);
   }
 
@@ -200,8 +210,7 @@ class TrialRun {
         epoch_work(fold->training.size()) * candidate_.regimen.options.epochs > kDearFitWork) {
       supervision.passes_rung = [&](const Graph& head) {
         const size_t rung = fit.rung_scores.size();
-        fit.rung_scores.push_back(
-            score_of(material_->float_outcomes(head, fold->scored), problem_.task.window_metric));
+        fit.rung_scores.push_back(scored(material_->float_outcomes(head, fold->scored)));
         return rung >= spec_.bars.size() || fit.rung_scores[rung] >= spec_.bars[rung].score;
       };
     }
@@ -217,8 +226,8 @@ class TrialRun {
     if (is_charted && problem_.data.kind != Kind::anomaly) {
       const Outcomes learned =
           material_->outcomes(fit.head.graph, even_sample(fold->training, kChartedRows), supervision.cancel);
-      fit.curves.training_score = score_of(learned, problem_.task.window_metric);
-      fit.curves.validation_score = score_of(fit.seen.outcomes, problem_.task.window_metric);
+      fit.curves.training_score = scored(learned);
+      fit.curves.validation_score = scored(fit.seen.outcomes);
     }
     fit.scoring_s = seconds_since(start) - fit.training_s;
   }
@@ -245,11 +254,29 @@ class TrialRun {
     return fit;
   }
 
+  // Whether a lead in it makes up for some of the score.
+  bool trades_for_score(const Aim& aim) const {
+    return problem_.goal.method == Goal::Method::weights && trial_.measures.contains(aim.name);
+  }
+
+  // The most that this trial's constraints, on the folds so far, may gain it over the rival. In units of the
+  // score.
+  double lead_over(const Trial& rival) const {
+    const Aim& score = *std::ranges::find(problem_.goal.aims, kScore, &Aim::name);
+    double lead = 0;
+    for (const Aim& aim : problem_.goal.aims) {
+      if (trades_for_score(aim))
+        lead += aim.weight * (aim.gain(trial_.measures.at(aim.name)) - aim.gain(rival.measures.at(aim.name)) +
+                              kMeasureNoise / aim.per);
+    }
+    return lead * score.per / score.weight;
+  }
+
   // In time, and in each cost that the goal weighs. The user's own measures are not known yet.
   bool is_about_as_cheap(const Trial& rival) const {
     const Measures mine = measures_of(trial_), theirs = measures_of(rival);
     const auto is_no_worse = [&](const Aim& aim) {
-      return aim.weight == 0 || aim.name == kScore ||
+      return aim.weight == 0 || aim.name == kScore || trades_for_score(aim) ||
              (!aim.maximises && mine.contains(aim.name) &&
               theirs.at(aim.name) <= kAboutAsQuick * mine.at(aim.name));
     };
@@ -263,7 +290,9 @@ class TrialRun {
     const Trial* strongest = nullptr;
     for (const Trial& rival : spec_.rivals) {
       const bool competes = is_about_as_cheap(rival) && rival.fold_scores.size() == folds_.size();
-      if (competes && (!strongest || rival.score > strongest->score)) strongest = &rival;
+      if (competes &&
+          (!strongest || *rival.score - lead_over(rival) > *strongest->score - lead_over(*strongest)))
+        strongest = &rival;
     }
     return strongest;
   }
@@ -281,26 +310,28 @@ class TrialRun {
   }
 
   bool validate() {
-    const std::string& metric = problem_.task.window_metric;
     Outcomes in_float;
-    double deficit = 0;
     for (size_t fold = 0; fold < folds_.size(); ++fold) {
       const Fit& fit = finished(fold);
       if (fold == 0 && !passes_first_fit(fit)) return false;
       pooled_.append(fit.seen);
       if (fit.head.unquantized) in_float.append(fit.float_outcomes);
-      trial_.fold_scores.push_back(score_of(fit.seen.outcomes, metric));
+      trial_.fold_scores.push_back(scored(fit.seen.outcomes));
+      if (!candidate_.conditions.keep_state)
+        trial_.measures = constraint_measures(candidate_, *material_, pooled_, nullptr);
       const Trial* rival = strongest_rival();
       if (!rival) continue;
-      deficit +=
-          (rival->fold_scores[fold] - trial_.fold_scores[fold] - deficit) / static_cast<double>(fold + 1);
-      if (deficit <= noise_margin(*rival->score, pooled_.outcomes.count())) continue;
+      const double deficit = std::transform_reduce(trial_.fold_scores.begin(), trial_.fold_scores.end(),
+                                                   rival->fold_scores.begin(), 0.0, std::plus(),
+                                                   [](double mine, double theirs) { return theirs - mine; }) /
+                             static_cast<double>(fold + 1);
+      if (deficit - lead_over(*rival) <= noise_margin(*rival->score, pooled_.outcomes.count())) continue;
       trial_.score = *rival->score - deficit;
       return end(TrialState::stopped,
                  fmt::format("behind trial {} after {} of {} folds", rival->number, fold + 1, folds_.size()));
     }
-    trial_.score = score_of(pooled_.outcomes, metric);
-    if (in_float.count() > 0) trial_.float_score = score_of(in_float, metric);
+    trial_.score = scored(pooled_.outcomes);
+    if (in_float.count() > 0) trial_.float_score = scored(in_float);
     return true;
   }
 

@@ -141,8 +141,8 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
       };
     }
     const Value logits = ops::input("outputs", candidate.model.network.outputs[0]->type);
-    options.constraints =
-        constraints_for(candidate, material, fold, targets.finished({{logits}, {logits}}), targets.unit());
+    options.constraints = constraints_for(candidate, material, data, fold,
+                                          targets.finished({{logits}, {logits}}), targets.unit());
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, supervision);
     head = {.epochs = trained.epochs,
             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,

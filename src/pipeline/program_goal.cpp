@@ -38,7 +38,7 @@ Goal usual_goal(const Task& task, const Measures& limits) {
   if (all.auc && (all.auc->recall || is_trained_for(task, "auc")))
     weigh(all.auc->recall ? kFprAtRecall : kAuc, !all.auc->recall, 1);
   if (all.unknown == UnknownBy::woods) weigh(kUnlabelledKnown, false, 0.1);
-  if (all.attack && is_trained_for(task, "attack")) weigh(kAttackedAccuracy, true, 0.5);
+  if (all.attack && is_trained_for(task, "attack")) weigh(kAttackedAccuracy, true, 0.2);
   if (task.search.strategy.name != "mango") return goal;
   for (const auto& [name, weight] : {std::pair("ram", 0.01), {"flash", 0.01}, {"latency", 0.05}}) {
     if (limits.contains(name))

@@ -154,10 +154,10 @@ std::vector<Setting> ConstraintBook::settings() const {
     const bool is_auc = name == "auc", is_woods = name == "unknown";
     all.push_back({{setting_of(name, "method"), words({is_auc || is_woods ? "augmented" : "penalty"})},
                    method_names()});
-    const double usual = is_auc ? 0.01 : name == "attack" ? 0.25 : 0.5;
+    const double usual = is_auc ? 0.1 : name == "attack" ? 0.25 : 0.5;
     all.push_back(
         {{setting_of(name, "weight"), RealRange{usual / 8, usual * 8, true}}, RealRange{1e-6, 1e6}, usual});
-    if (is_auc) all.push_back({{setting_of(name, "margin"), reals({1, 2, 4, 8})}, RealRange{0, 100}, 4.0});
+    if (is_auc) all.push_back({{setting_of(name, "margin"), reals({0.5, 1, 2, 4})}, RealRange{0, 100}, 1.0});
     if (name == "attack") all.push_back(counted(setting_of(name, "training_steps"), {1, 2}, 1, 1, 100));
   }
   for (Setting& setting : all) setting = only_with(setting, "model.backbone", descending_backbones());
@@ -173,6 +173,10 @@ void ConstraintBook::narrow(std::vector<Setting>& settings) const {
     if (name == "model.backbone" &&
         (is_attacked || !trained_.empty() || decision_.threshold == Decision::Threshold::energy))
       keep_only(setting, descending_backbones(), task_, cause);
+    // With a threshold to make up for a class's rarity, weights would only add noise to the gradient.
+    if (name == "training.class_weights" && decision_.threshold == Decision::Threshold::recall &&
+        std::ranges::count(trained_, "auc") > 0)
+      setting.parameter.domain = Choices{{false}};
     if (!is_attacked) continue;
     if (name == "model.input") keep_only(setting, words({"features", "raw"}), task_, cause);
     if (name == "features.filter") keep_only(setting, words({"none"}), task_, cause);

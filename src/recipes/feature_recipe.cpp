@@ -203,7 +203,7 @@ double FeatureRecipe::example_work(const Candidate& candidate) const {
   if (candidate.demands.empty()) return network;
   // Constraints see the outputs before the step, which takes one more forward pass.
   const double steered = 4 * network / 3 + kGaugeWork * static_cast<double>(candidate.demands.size());
-  double work = steered * (has_unlabelled_ ? 2 : 1);
+  double work = steered * ((has_unlabelled_ ? 2 : 1) + (candidate.demands.contains("auc") ? kRareShare : 0));
   if (const auto attack = candidate.demands.find("attack"); attack != candidate.demands.end()) {
     const Graph& front = candidate.smooth_features;
     const double slopes =

@@ -1,16 +1,16 @@
 #include "train/constraints.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace motesmith {
 
-void Constraints::add(const std::string& name, Gauge gauge, const Strictness& strictness, int epochs) {
-  kept_.push_back({name, std::move(gauge), {strictness, epochs}});
+void Constraints::add(const std::string& name, Gauge gauge, const Strictness& strictness, int visits) {
+  kept_.push_back({name, std::move(gauge), {strictness, visits}});
 }
 
-void Constraints::use_unlabelled(LabelledRows data, std::vector<int> rows) {
-  unlabelled_ = std::move(data);
-  unlabelled_rows_ = std::move(rows);
+void Constraints::use(Pool pool) {
+  if (!pool.rows.empty()) pools_.push_back(std::move(pool));
 }
 
 void Constraints::use_attacks(Sparring sparring) {
@@ -25,11 +25,15 @@ void Constraints::begin(const Learner& learner, int batch_size) {
   classes_ = learner.network().outputs[0]->type.count();
 }
 
-void Constraints::add_unlabelled(std::vector<Example>& batch, Random& random) const {
-  for (size_t left = unlabelled_rows_.empty() ? 0 : batch.size(); left > 0; --left) {
-    const int row = unlabelled_rows_[random.below(unlabelled_rows_.size())];
-    batch.push_back({unlabelled_.row(row, random.below(unlabelled_.variants.size())), nullptr,
-                     Origin::unlabelled, row, unlabelled_.context(row)});
+void Constraints::add_drawn(std::vector<Example>& batch, Random& random) const {
+  const auto labelled = static_cast<double>(batch.size());
+  for (const auto& [data, rows, origin, share] : pools_) {
+    for (auto left = static_cast<int>(std::ceil(share * labelled)); left > 0; --left) {
+      const int row = rows[random.below(rows.size())];
+      batch.push_back({data.row(row, random.below(data.variants.size())),
+                       origin == Origin::unlabelled ? nullptr : data.target(row), origin, row,
+                       data.context(row)});
+    }
   }
 }
 

@@ -10,6 +10,9 @@ namespace motesmith {
 // Attacks are dear, and attacking more of a batch gains little.
 inline constexpr int kAttackedOneIn = 8;
 
+// Most batches would otherwise have no example of a rare class to rank.
+inline constexpr double kRareShare = 0.25;
+
 // What makes attacked examples.
 struct Sparring {
   Threat threat;
@@ -17,22 +20,30 @@ struct Sparring {
   std::function<void(int row, Random& random, float* readings)> read;
 };
 
+// Further examples, which are drawn at random for each batch.
+struct Pool {
+  LabelledRows data;
+  std::vector<int> rows;
+  Origin origin;
+  double share;  // as many as this share of the labelled ones
+};
+
 // One training's constraints, and the further examples that they speak of. One thread at a time.
 class Constraints {
  public:
-  void add(const std::string& name, Gauge gauge, const Strictness& strictness, int epochs);
-  // A batch then has as many of these as labelled examples.
-  void use_unlabelled(LabelledRows data, std::vector<int> rows);
+  // Training shows each example that the gauge speaks of `visits` times.
+  void add(const std::string& name, Gauge gauge, const Strictness& strictness, int visits);
+  void use(Pool pool);
   // A batch then has attacked copies of some of its labelled examples.
   void use_attacks(Sparring sparring);
 
   // The trainer calls these: the first once, and the others in this order for each batch.
   void begin(const Learner& learner, int batch_size);
-  void add_unlabelled(std::vector<Example>& batch, Random& random) const;
+  void add_drawn(std::vector<Example>& batch, Random& random) const;
   void add_attacked(std::vector<Example>& batch, Random& random);
   void steer(std::span<const Example> batch, std::span<const float> outputs, std::span<float> slopes);
   void advance(double progress);
-  bool adds_examples() const { return sparring_ || !unlabelled_rows_.empty(); }
+  bool adds_examples() const { return sparring_ || !pools_.empty(); }
 
   // Any further training keeps the multipliers as they are. Gives each constraint's mean amount in each
   // round.
@@ -46,8 +57,7 @@ class Constraints {
   };
 
   std::vector<Kept> kept_;
-  LabelledRows unlabelled_;
-  std::vector<int> unlabelled_rows_;
+  std::vector<Pool> pools_;
   std::optional<Sparring> sparring_;
   std::unique_ptr<Plan> slopes_;
   std::unique_ptr<Plan> front_end_;

@@ -30,24 +30,26 @@ int label_of(const Answered& answered) {
   return static_cast<int>(std::max_element(target, target + answered.outputs.size()) - target);
 }
 
-void rank_class(std::span<const Answered> batch, int label, double share, double margin, const Weigh& weigh) {
+void rank_class(std::span<const Answered> batch, int label, double margin, const Weigh& weigh) {
   struct Ranked {
     const Answered* answered;
     double odds, slope = 0;
   };
   std::vector<Ranked> own, others;
   for (const Answered& answered : batch) {
-    if (answered.example.origin != Origin::labelled) continue;
+    if (answered.example.origin != Origin::labelled && answered.example.origin != Origin::rare) continue;
     (label_of(answered) == label ? own : others)
         .push_back({&answered, answered.outputs[label] - energy_of(answered.outputs, label)});
   }
   if (own.empty() || others.empty()) return;
   const auto count = static_cast<double>(others.size());
+  // So that a class's constraints together weigh as much as the loss, however rare it is.
+  const double gain = static_cast<double>(own.size() + others.size()) / static_cast<double>(own.size());
   for (Ranked& one : own) {
     double amount = 0;
     for (const Ranked& other : others) amount += std::max(margin + other.odds - one.odds, 0.0) / count;
-    // Over the share, a rare class's constraints together weigh as much as the loss.
-    const double weight = weigh(one.answered->example, amount) / (share * count);
+
+    const double weight = weigh(one.answered->example, amount) * gain / count;
     for (Ranked& other : others) {
       if (margin + other.odds <= one.odds) continue;
       other.slope += weight;
@@ -70,7 +72,7 @@ Gauge shortfall(const Graph& margin, float hopeless) {
   const int context = margin.inputs.size() > 1 ? margin.inputs[1]->type.count() : 0;
   return [=](std::span<const Answered> batch, const Weigh& weigh) {
     for (const Answered& answered : batch) {
-      if (answered.example.origin == Origin::attacked) continue;
+      if (!answered.example.is_natural()) continue;
       std::ranges::copy(answered.outputs, plan->input(0));
       if (context > 0) std::copy_n(answered.example.context, context, plan->input(1));
       plan->run(1);
@@ -83,11 +85,9 @@ Gauge shortfall(const Graph& margin, float hopeless) {
   };
 }
 
-Gauge misranking(std::vector<double> shares, double margin) {
-  return [shares = std::move(shares), margin](std::span<const Answered> batch, const Weigh& weigh) {
-    for (int label = 0; label < std::ssize(shares); ++label) {
-      if (shares[label] > 0) rank_class(batch, label, shares[label], margin, weigh);
-    }
+Gauge misranking(std::vector<int> labels, double margin) {
+  return [labels = std::move(labels), margin](std::span<const Answered> batch, const Weigh& weigh) {
+    for (const int label : labels) rank_class(batch, label, margin, weigh);
   };
 }
 

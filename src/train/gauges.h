@@ -25,9 +25,8 @@ Gauge semantic_loss(std::shared_ptr<const Diagram> diagram);
 Gauge shortfall(const Graph& margin, float hopeless);
 
 // Sangalli and others (2021): for an example of one of the classes, the mean amount by which its log-odds
-// fail to pass those of the batch's other examples by `margin`. `shares` has each class's share of the
-// examples, and 0 for one that is not constrained.
-Gauge misranking(std::vector<double> shares, double margin);
+// fail to pass those of the batch's other examples by `margin`.
+Gauge misranking(std::vector<int> labels, double margin);
 
 // Katz-Samuels and others (2022): the logistic of the energy score, as how far an unlabelled example is taken
 // as known, or of its opposite, as how far a labelled one is taken as unknown.

@@ -9,7 +9,7 @@
 namespace motesmith {
 
 // Only a labelled example counts toward the loss. Constraints see the others too.
-enum class Origin { labelled, unlabelled, attacked };
+enum class Origin { labelled, unlabelled, attacked, rare };
 
 struct Example {
   const float* input;
@@ -17,6 +17,9 @@ struct Example {
   Origin origin = Origin::labelled;
   int row = 0;
   const float* context = nullptr;
+
+  // Whether it is as the field gives it, and not a further copy that one constraint asked for.
+  bool is_natural() const { return origin == Origin::labelled || origin == Origin::unlabelled; }
 };
 
 // From a batch's outputs to the gradients of any further losses with respect to them, which start at 0.

@@ -13,8 +13,8 @@ constexpr double kRecentDecay = 0.9, kLeastScale = 0.01;
 
 }  // namespace
 
-Multipliers::Multipliers(const Strictness& strictness, int epochs)
-    : strictness_(strictness), visit_share_(std::min(1.0, kAscent / std::max(epochs, 1))) {}
+Multipliers::Multipliers(const Strictness& strictness, int visits)
+    : strictness_(strictness), visit_share_(std::min(1.0, kAscent / std::max(visits, 1))) {}
 
 // As a share of what is allowed, so that one weight suits limits of any size.
 double Multipliers::excess(double mean) const {

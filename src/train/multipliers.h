@@ -24,7 +24,7 @@ class Multipliers {
   // A training has this many rounds. Multipliers rise by the round, whatever the epochs and the batch size.
   static constexpr int kRounds = 20;
 
-  Multipliers(const Strictness& strictness, int epochs);
+  Multipliers(const Strictness& strictness, int visits);
 
   // Notes an example's amount, and gives its weight. `key` tells the examples apart.
   float weigh(int key, double amount);

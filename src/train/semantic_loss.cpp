@@ -20,7 +20,7 @@ class SemanticLoss {
 
   void operator()(std::span<const Answered> batch, const Weigh& weigh) {
     for (const Answered& answered : batch) {
-      if (answered.example.origin == Origin::attacked) continue;
+      if (!answered.example.is_natural()) continue;
       set_chances(answered.outputs);
       givens_ = answered.example.context;
       ++visit_;

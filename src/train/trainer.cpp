@@ -65,7 +65,7 @@ std::vector<float> as_batched(Constraints& constraints, const LabelledRows& data
     std::vector<Example> batch;
     for (const int row : std::span(sample).subspan(first, std::min(batch_size, sample.size() - first)))
       batch.push_back({data.row(row), data.target(row), Origin::labelled, row});
-    constraints.add_unlabelled(batch, random);
+    constraints.add_drawn(batch, random);
     constraints.add_attacked(batch, random);
     for (const Example& example : batch)
       inputs.insert(inputs.end(), example.input, example.input + data.width);
@@ -93,7 +93,7 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const std::vector<Example> watched = mixed_examples(data, supervision.watched);
   Constraints* constraints = options.constraints.get();
   std::vector<Example> batch;
-  std::vector<float> jittered(2 * static_cast<size_t>(options.learner.batch_size) * data.width);
+  std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
 
   std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
   LearnerOptions learning = options.learner;
@@ -126,7 +126,8 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
         options.draw(random, &jittered[i * data.width], &drawn_targets[i * data.target_width]);
         batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
       }
-      if (constraints) constraints->add_unlabelled(batch, random);
+      if (constraints) constraints->add_drawn(batch, random);
+      jittered.resize(std::max(jittered.size(), batch.size() * data.width));
       for (size_t i = 0; options.jitter != Jitter{} && i < batch.size(); ++i) {
         jitter(batch[i].input, network.inputs[0]->type.shape, options.jitter, random,
                &jittered[i * data.width]);

@@ -76,8 +76,8 @@ TEST(Gauges, MisrankingIsTheMeanHingeOverAnExamplesPairs) {
       sum += other % kClasses == label ? 0 : std::max(0.0, 1 - odds(row) + odds(other));
     return sum / 5;
   };
-  expect_gauge(misranking({0, 0.25, 0}, 1), hinge, {1, 4, 7}, 4);
-  expect_gauge(misranking({0.5, 0.5, 0}, 1), hinge, {0, 1, 3, 4, 6, 7}, 2);
+  expect_gauge(misranking({1}, 1), hinge, {1, 4, 7}, 8.0 / 3);
+  expect_gauge(misranking({0, 1}, 1), hinge, {0, 1, 3, 4, 6, 7}, 8.0 / 3);
 }
 
 TEST(Gauges, AcceptanceAndMistakesFollowTheirFormulas) {
