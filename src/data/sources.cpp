@@ -172,12 +172,14 @@ Sources find_sources(const DataOptions& options) {
   }
   std::erase(files, fs::path(options.events_file).lexically_normal());
   const bool is_unguided = is_folder && options.files.empty();
-  if (const fs::path field = unlabelled_files(options).first;
-      is_unguided && field != root && fs::exists(field)) {
+  // A pattern may name the labelled recordings too, for what lies between their labels.
+  if (const auto [field, pattern] = unlabelled_files(options);
+      (is_unguided || pattern.empty()) && field != root && fs::exists(field)) {
+    const fs::path folder = fs::absolute(field).lexically_normal();
     std::erase_if(files, [&](const fs::path& file) {
       return !fs::absolute(root / file)
                   .lexically_normal()
-                  .lexically_relative(fs::absolute(field).lexically_normal())
+                  .lexically_relative(folder)
                   .string()
                   .starts_with("..");
     });

@@ -114,11 +114,13 @@ void explain_no_winner(const Results& results) {
                     is_tuning ? "Mend the command and give another folder as --out, or ask for more trials."
                               : "Search for longer, or change the task's [model] and [training] settings."));
   }
+  const std::string binding = nearest.detail.substr(0, nearest.detail.find(':'));
+  const bool is_cost = !is_tuning && binding != kScore && !nearest.measures.contains(binding);
   throw NothingFits(
       fmt::format("none of {} trials fits. The nearest, number {}, is over in {}\n  Ease that limit, {}or "
                   "search for longer.",
                   trials.size(), nearest.number, nearest.detail,
-                  is_tuning ? "" : "use a shorter window or fewer channels, "));
+                  is_cost ? "use a shorter window or fewer channels, " : ""));
 }
 
 }  // namespace motesmith

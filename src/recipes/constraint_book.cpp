@@ -23,7 +23,7 @@ bool keeps_state(const Graph& graph) {
                              [](const Value& node) { return node->op->role == Role::variable; });
 }
 
-// To the values that are `kept`. With a cause, a task may not ask for another.
+// To the values that are `kept`. A task that asks for another is told the cause.
 void keep_only(Setting& setting, const Choices& kept, const Task& task, const char* cause) {
   const auto is_dropped = [&](const ParamValue& value) {
     return std::ranges::count(kept.values, value) == 0;
@@ -34,7 +34,7 @@ void keep_only(Setting& setting, const Choices& kept, const Task& task, const ch
   const auto given = task.overrides.find(setting.parameter.name);
   for (const ParamValue& value :
        given == task.overrides.end() ? std::vector<ParamValue>() : extremes(given->second.domain)) {
-    if (cause && is_dropped(value) && std::ranges::count(allowed, value) > 0)
+    if (is_dropped(value) && std::ranges::count(allowed, value) > 0)
       throw InputError(given->second.place, fmt::format("{} {}", literal(value), cause),
                        "Remove it, or remove that constraint.");
   }
@@ -166,8 +166,9 @@ std::vector<Setting> ConstraintBook::settings() const {
 
 void ConstraintBook::narrow(std::vector<Setting>& settings) const {
   const bool is_attacked = task_.constraints.attack.has_value();
-  const char* cause =
-      is_attacked ? "has no gradient, so an attack would find it robust whether it is or not" : nullptr;
+  const char* cause = is_attacked ? "has no gradient, so an attack would find it robust whether it is or not"
+                      : trained_.empty() ? "gives no logits for the energy score"
+                                         : "has no gradient, so it cannot be trained for a constraint";
   for (Setting& setting : settings) {
     const std::string& name = setting.parameter.name;
     if (name == "model.backbone" &&
