@@ -11,7 +11,8 @@ const struct {
   void (*reset)(void); /* only their addresses matter, and a model with no stream lacks their types */
   void (*push)(void);
   int (*self_test)(void*);
-  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes;
+  void (*fix)(void);
+  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
 } motesmith_manifest __attribute__((section(".harness"))) = {
     .input = model_input,
     .run = model_run,
@@ -29,6 +30,10 @@ const struct {
     .result_bytes = MODEL_RESULT_COUNT * sizeof(model_output_t),
 #else
     .result_bytes = MODEL_OUTPUT_COUNT * sizeof(model_output_t),
+#endif
+#ifdef MODEL_FIX_COUNT
+    .fix = (void (*)(void))model_fix,
+    .fix_bytes = MODEL_FIX_COUNT * sizeof(float),
 #endif
 #ifdef MOTESMITH_SELF_TEST
     .self_test = model_self_test,

@@ -34,7 +34,8 @@ Ram lay_out(const EmulatorJob& job) {
           .state = {"state", kFirstArea + 2 * kAreaSpacing,
                     job.workload.stream.empty() ? 0 : manifest.state_bytes},
           .statics = {"statics", job.image.statics_origin, job.image.static_bytes},
-          .sample = {"sample", kFirstArea + 3 * kAreaSpacing, manifest.sample_bytes}};
+          .sample = {"sample", kFirstArea + 3 * kAreaSpacing,
+                     std::max(manifest.sample_bytes, manifest.fix_bytes)}};
 }
 
 }  // namespace

@@ -63,14 +63,21 @@ class WorkloadRunner {
   void run_stream(std::span<const std::byte> stream) {
     fill_with_junk(ram_.state);
     call(manifest_.reset, {ram_.state.origin()});
-    for (; !stream.empty(); stream = stream.subspan(manifest_.sample_bytes)) {
-      fill_with_junk(ram_.workspace);
-      std::ranges::copy(stream.first(manifest_.sample_bytes), ram_.sample.contents().begin());
-      const uint32_t output =
-          call(manifest_.push, {ram_.state.origin(), ram_.workspace.origin(), ram_.sample.origin()});
-      note_cycles();
-      if (output != 0) result_.stream_outputs.push_back(read_output(output, manifest_.result_bytes));
+    const std::vector<TimedFix>& fixes = job_.workload.fixes;
+    auto fix = fixes.begin();
+    for (int pushed = 1; !stream.empty(); stream = stream.subspan(manifest_.sample_bytes), ++pushed) {
+      feed(manifest_.push, stream.first(manifest_.sample_bytes));
+      for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(manifest_.fix, fix->values);
     }
+  }
+
+  void feed(uint32_t function, std::span<const std::byte> values) {
+    fill_with_junk(ram_.workspace);
+    std::ranges::copy(values, ram_.sample.contents().begin());
+    const uint32_t output =
+        call(function, {ram_.state.origin(), ram_.workspace.origin(), ram_.sample.origin()});
+    note_cycles();
+    if (output != 0) result_.stream_outputs.push_back(read_output(output, manifest_.result_bytes));
   }
 
   void run_self_test() {

@@ -42,6 +42,9 @@ void ms_quartiles(const float *x, int32_t length, int32_t channels, float *scrat
  * scratch holds `size` values. */
 void ms_spectrum(const float *x, int32_t length, int32_t channels, const float *taper, const float *cosines,
                  int32_t size, float *scratch, float *out);
+/* The gradient with respect to x, from that of the spectrum. scratch holds 2 * (length + size) values. */
+void ms_spectrum_gradient(const float *x, int32_t length, int32_t channels, const float *taper,
+                          const float *cosines, int32_t size, const float *dy, float *scratch, float *out);
 /* Row b is the sum of rows edges[b] to edges[b + 1] - 1. */
 void ms_band_sums(const float *x, int32_t channels, const int32_t *edges, int32_t bands, float *out);
 /* Of a power spectrum: the lowest row above 0 that is a peak of 30% of the largest amplitude or more, else 0.

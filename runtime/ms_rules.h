@@ -21,6 +21,8 @@ void ms_one_hot(const float *x, int32_t count, float *out);
 void ms_absolute(const float *x, int32_t count, float *out);
 /* 0 below 0. */
 void ms_square_root(const float *x, int32_t count, float *out);
+/* Of x plus this many quarter turns. An x beyond +-1e5 counts as 0. */
+void ms_sine(const float *x, int32_t count, int32_t quarters, float *out);
 /* Of x up to 80. */
 void ms_exponential(const float *x, int32_t count, float *out);
 /* Of x kept within 1e-30 and 1e30. */

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
 #include "base/text.h"
 #include "data/inspect.h"
@@ -29,6 +30,7 @@ TextTable inspection_facts(const Inspection& seen) {
       facts.push_back({"Window", fmt::format("{} samples, every {}", shape.length, shape.stride)});
     }
   }
+  if (seen.inertia) std::ranges::copy(inertia_facts(seen), std::back_inserter(facts));
   return facts;
 }
 
@@ -81,18 +83,19 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
     events[name] = {{"train", counts.train}, {"test", counts.test}};
   for (const auto& [label, counts] : seen.windows)
     windows[label] = {{"train", counts.train}, {"test", counts.test}};
-  Answer result = answer({{"medium", medium_name(seen.medium)},
-                          {"recordings", seen.recordings},
-                          {"samples", seen.samples},
-                          {"channels", seen.channels},
-                          {"channel_mean", seen.channel_mean},
-                          {"rate_hz", seen.rate_hz > 0 ? Json(seen.rate_hz) : Json()},
-                          {"labels", seen.labels},
-                          {"split", seen.split_method},
-                          {"windows", windows},
-                          {"events", events},
-                          {"warnings", seen.warnings}},
-                         inspection_text(seen));
+  Json fields{{"medium", medium_name(seen.medium)},
+              {"recordings", seen.recordings},
+              {"samples", seen.samples},
+              {"channels", seen.channels},
+              {"channel_mean", seen.channel_mean},
+              {"rate_hz", seen.rate_hz > 0 ? Json(seen.rate_hz) : Json()},
+              {"labels", seen.labels},
+              {"split", seen.split_method},
+              {"windows", windows},
+              {"events", events},
+              {"warnings", seen.warnings}};
+  if (seen.inertia) fields["odometry"] = inertia_json(seen);
+  Answer result = answer(fields, inspection_text(seen));
   result.warnings = seen.warnings;
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
 #include "compile/c_export.h"
 #include "pipeline/export_options.h"
@@ -82,6 +83,7 @@ Answer predicted(const Path& run, const std::vector<Path>& files, const std::str
   if (explains && outputs.empty())
     throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
   if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, on == "emulator");
+  if (setup.filter) return predict_paths(setup, shipment, files, on == "emulator");
 
   const Predictions found = predict_files(setup, shipment, files, on == "emulator", explains);
   Json predictions = Json::array();

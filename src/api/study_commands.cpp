@@ -114,9 +114,9 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
                       std::optional<int> number) {
   const Results results = read_results(Study::open(run));
   const Trial& trial = choose_trial(results, number, run.string());
-  if (results.setup.kind == Kind::track)
-    throw InputError(run.string(), "a tracking study has no groups to refit without",
-                     "Search again with other sequences in split.test_groups.");
+  if (results.setup.kind == Kind::track || results.setup.filter)
+    throw InputError(run.string(), "a study of tracking or odometry has no groups to refit without",
+                     "Search again with other sequences or journeys in split.test_groups.");
   const std::map<std::string, std::string>& identity = results.setup.identity;
   const WindowProblem problem(task_for(
       {{.source = source, .seed = std::stoull(identity.at("the seed"))}, data, results.setup.board}));

@@ -18,6 +18,7 @@ struct ExportOptions {
   // Of a program with a `follow` entry: what its result holds, and macros for places in it.
   std::vector<std::string> result_notes;
   std::vector<std::pair<std::string, int>> result_macros;
+  std::vector<std::string> fix_values;  // of a program with a `fix` entry
   // If a sample is a whole frame, what that holds.
   std::vector<std::string> frame_notes;
 };

@@ -67,6 +67,14 @@ typedef struct {{
 void {name}_reset({name}_state_t *state);
 /* {pushing} */
 const {name}_output_t *{name}_push({name}_state_t *state, void *workspace, const {name}_input_t *sample);
+{fix})";
+
+constexpr const char* kFixHeader = R"(
+/* A fix has these values, with a NaN for any that is missing. {name}_to_local, in {name}_kalman.h, turns latitude
+ * and longitude into metres. */
+#define {NAME}_FIX_COUNT {count}
+{places}/* Takes a fix at any time between samples, and gives the last result of {name}_push as that corrects it. */
+const {name}_output_t *{name}_fix({name}_state_t *state, void *workspace, const float *fix);
 )";
 
 std::string comment_lines(const std::vector<std::string>& lines, std::string_view margin) {
@@ -128,6 +136,18 @@ std::string result_header(const Executable& executable, const ExportOptions& opt
   return text;
 }
 
+std::string fix_header(const Executable& executable, const ExportOptions& options) {
+  using namespace fmt::literals;
+  if (!executable.has(kFixEntry)) return "";
+  const std::string prefix = upper_case(options.name);
+  std::string places;
+  for (size_t i = 0; i < options.fix_values.size(); ++i)
+    places += fmt::format("#define {}_FIX_AT_{} {}\n", prefix, upper_case(options.fix_values[i]), i);
+  return fmt::format(fmt::runtime(kFixHeader), "name"_a = options.name, "NAME"_a = prefix,
+                     "places"_a = places,
+                     "count"_a = executable.routine(kFixEntry).input_types.at(0).count());
+}
+
 std::string streaming_header(const Executable& executable, const ExportOptions& options) {
   using namespace fmt::literals;
   std::string state;
@@ -145,7 +165,7 @@ std::string streaming_header(const Executable& executable, const ExportOptions& 
   return fmt::format(fmt::runtime(kStreamingHeader), "name"_a = options.name,
                      "sample"_a = sample_header(executable, options), "rate"_a = rate,
                      "result"_a = result_header(executable, options), "state"_a = state,
-                     "pushing"_a = pushing);
+                     "pushing"_a = pushing, "fix"_a = fix_header(executable, options));
 }
 
 }  // namespace

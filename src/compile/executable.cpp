@@ -42,7 +42,8 @@ Executable compile(const Program& program) {
   verify(program);
   Executable executable;
   for (const Entry& entry : program.entries) {
-    Routine routine = Lowering::lower(entry.graph, entry.then.empty() ? Memory::workspace : Memory::argument);
+    const bool takes_argument = !entry.then.empty() || entry.name == kFixEntry;
+    Routine routine = Lowering::lower(entry.graph, takes_argument ? Memory::argument : Memory::workspace);
     routine.name = entry.name;
     routine.then = entry.then;
     const size_t outputs = routine.outputs.size();

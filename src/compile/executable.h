@@ -26,6 +26,9 @@ inline constexpr const char* kPushEntry = "push";
 // their state here, since `run` has none.
 inline constexpr const char* kFollowEntry = "follow";
 
+// Takes a measurement whenever one comes, and gives a result like `follow`'s.
+inline constexpr const char* kFixEntry = "fix";
+
 Executable compile(const Program& program);
 inline Executable compile(const Graph& graph) { return compile(Program{{{kRunEntry, graph}}}); }
 

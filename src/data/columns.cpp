@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/names.h"
+#include "data/places.h"
 #include "data/readers.h"
 
 namespace motesmith {
@@ -82,6 +83,9 @@ std::optional<int> find_column(const std::vector<std::string>& names,
   return std::nullopt;
 }
 
+std::optional<int> find_time_column(const std::vector<std::string>& names) {
+  return find_column(names, kTimeWords);
+}
 std::optional<int> find_label_column(const std::vector<std::string>& names) {
   return find_column(names, kLabelWords);
 }
@@ -119,10 +123,11 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
       names, [&](const std::string& name) { return is_target(name, options); }, "_");
   if (!has_targets(options.kind)) columns.label = find_label_column(names);
   columns.group = find_group_column(names);
-  columns.has_time = find_column(names, kTimeWords).has_value();
-  if (!options.ignore_time && !options.asks_for_table()) columns.time = find_column(names, kTimeWords);
+  columns.has_time = find_time_column(names).has_value();
+  if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
   for (int column = 0; column < std::ssize(names); ++column) {
     if (!is_channel(names[column])) continue;
+    if (options.kind == Kind::odometry && sensor.empty() && is_place_column(names[column])) continue;
     const std::string name = (sensor.empty() ? "" : sensor + "_") + on_one_line(names[column]);
     const auto is_in = [&](const auto& list) {
       return std::ranges::count(list, lower_case(name), lower_case) > 0;

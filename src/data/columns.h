@@ -27,6 +27,7 @@ double seconds_in(std::string_view unit);
 // The column headed by the earliest of `words` that heads any.
 std::optional<int> find_column(const std::vector<std::string>& names,
                                std::initializer_list<std::string_view> words);
+std::optional<int> find_time_column(const std::vector<std::string>& names);
 std::optional<int> find_label_column(const std::vector<std::string>& names);
 std::optional<int> find_group_column(const std::vector<std::string>& names);
 

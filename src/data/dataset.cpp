@@ -33,6 +33,14 @@ uint64_t hash_of(const Dataset& data) {
   for (const Segment& stranger : data.strangers)
     hash =
         hash_bytes(std::as_bytes(std::span(data.row(stranger, 0), data.row(stranger, stranger.rows))), hash);
+  for (const Recording& recording : data.recordings) {
+    const Journey& journey = recording.journey;
+    if (!journey.truth.empty()) hash = hash_bytes(std::as_bytes(std::span(journey.truth)), hash);
+    for (const Fix& fix : journey.fixes) {
+      for (const auto& [name, value] : fix.values)
+        hash = hash_text(fmt::format("{} {} {}", fix.row, name, value), hash);
+    }
+  }
   if (data.events.empty()) return hash;
   for (const Event& event : data.events)
     hash = hash_text(fmt::format("{} {} {} {}", event.name, event.stream, event.start_s, event.end_s), hash);

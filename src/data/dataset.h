@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -16,6 +17,37 @@ const char* medium_name(Medium medium);
 // Their models are far dearer to train, and gain from every further epoch.
 inline bool is_sound_or_image(Medium medium) { return medium == Medium::audio || medium == Medium::image; }
 
+// Metres east and north, as the real and the imaginary part.
+using Position = std::complex<double>;
+
+// A measurement that came after this row of a recording.
+struct Fix {
+  int row = 0;
+  std::map<std::string, float> values;  // by column, in lower case; "east" and "north" are its position
+};
+
+// Where a recording's sensor was.
+struct Journey {
+  std::vector<Position> truth;                // for each row
+  std::vector<std::array<Position, 3>> axes;  // likewise, if known: each of the sensor's, seen from above
+  std::vector<Fix> fixes;
+  // What positions count from: metres or, if it is geodetic, degrees of longitude and latitude.
+  Position origin;
+  bool is_geodetic = false;
+};
+
+// What the training journeys show of an inertial sensor.
+struct Inertia {
+  int stride = 0;
+  std::array<int, 3> accelerometer{}, gyroscope{};  // channels
+  std::array<double, 3> turn_weights{};             // from the gyroscope to rad/s, anticlockwise
+  double gyro_scale = 1, turn_bias = 0;
+  std::vector<double> deviations;  // of each channel's white noise
+  double still_s = 0;              // that those were estimated from; 0 if nothing was still
+  double usual_speed = 0;          // the root mean square
+  bool has_fixes = false;
+};
+
 // One file, or one set of row-aligned files, as it was read.
 struct Recording {
   std::string name;            // relative to the data's path
@@ -23,6 +55,7 @@ struct Recording {
   std::vector<float> targets;  // likewise, of Dataset::targets
   int skipped_rows = 0;        // bad rows: zeros that keep the others in place, and lie in no segment
   double rate_hz = 0;          // by its own time column; 0 without one
+  Journey journey;
 };
 
 // Rows of one recording with one label and one group, and no break in time. Windows are cut inside one.
@@ -46,9 +79,9 @@ struct Event {
 
 struct Dataset {
   Medium medium = Medium::signal;
-  int image_width = 0;   // pixels
-  int example_rows = 0;  // of every segment, for images, tables and sets of examples; otherwise 0
-  Kind kind = Kind::classify;
+  int image_width = 0;               // pixels
+  int example_rows = 0;              // of every segment, for images, tables and sets of examples; otherwise 0
+  Kind kind = Kind::classify;        // of its windows, so odometry's is a regression
   std::vector<std::string> targets;  // the columns to predict; such data has a single label
   std::vector<std::string> channels;
   std::vector<std::string> labels;  // sorted
@@ -60,6 +93,7 @@ struct Dataset {
   std::vector<Segment> streams;
   std::vector<Event> events;
   std::vector<Segment> strangers;  // test data of no class, which is in no other segment
+  std::optional<Inertia> inertia;  // only for odometry
   int default_window = 0;          // rows; chosen without named test data, and before a seeded split
   std::string split_method;        // for people: "by group: 21 train, 9 test"
   std::vector<std::string> warnings;

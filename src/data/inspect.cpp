@@ -180,7 +180,9 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .rate_hz = data.rate_hz,
                     .split_method = data.split_method,
                     .shapes = shapes,
-                    .warnings = data.warnings};
+                    .warnings = data.warnings,
+                    .inertia = data.inertia};
+  for (const Recording& recording : data.recordings) result.fixes += std::ssize(recording.journey.fixes);
   count_rows(data, result);
   count_labels(data, result);
   for (const Event& event : data.events)

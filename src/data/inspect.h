@@ -32,9 +32,10 @@ struct Inspection {
   std::string split_method;
   std::vector<WindowShape> shapes;
   std::map<std::string, WindowCounts> windows;  // by label, in the first shape; empty if there is none
-  std::vector<std::string> warnings;
-  std::map<std::string, WindowCounts>
-      events;  // how many each side has            // the data set's own included
+  std::vector<std::string> warnings;            // the data set's own included
+  std::map<std::string, WindowCounts> events;   // how many each side has
+  std::optional<Inertia> inertia;
+  int64_t fixes = 0;
 };
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);

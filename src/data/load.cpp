@@ -6,9 +6,12 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/inertia.h"
+#include "data/journeys.h"
 #include "data/label_file.h"
 #include "data/media.h"
 #include "data/names.h"
@@ -38,20 +41,20 @@ double common_rate_hz(const Dataset& data) {
 }
 
 void check_kind(const DataOptions& options) {
-  if (!has_targets(options.kind) && !options.targets.empty()) {
+  if ((!has_targets(options.kind) || options.kind == Kind::odometry) && !options.targets.empty()) {
     throw InputError(options.place("data.targets"), "only a regression or a multi-label task has targets",
                      "Set kind = \"regress\" or \"multilabel\" at the top of the task file, or remove this.");
   }
   if (has_targets(options.kind) && !options.labels.empty()) {
     throw InputError(options.place("data.labels"),
-                     options.kind == Kind::regress ? "a regression has no labels"
-                                                   : "a multi-label task's labels are its data.targets",
+                     options.kind != Kind::multilabel ? "a regression has no labels"
+                                                      : "a multi-label task's labels are its data.targets",
                      "Remove this.");
   }
 }
 
 void check_targets(const Series& series, const DataOptions& options) {
-  if (!has_targets(options.kind)) return;
+  if (!has_targets(options.kind) || options.kind == Kind::odometry) return;
   if (options.targets.empty() && series.target_names.empty()) {
     throw InputError(
         options.place("data.targets"),
@@ -88,7 +91,7 @@ class Loader {
     for (const auto& [word, name] : options.labels) {
       kept_labels_[plain_id(word)] = checked_name(name, options.place("data.labels"));
     }
-    data_.kind = options.kind;
+    data_.kind = is_odometry() ? Kind::regress : options.kind;
     data_.rate_hz = options.rate_hz;
     data_.warnings = sources_.warnings;
   }
@@ -110,6 +113,10 @@ class Loader {
     pad_clips(data_, windows);
     split_dataset(data_, options_, std::ranges::max(windows));
     divide_streams(data_);
+    if (is_odometry()) {
+      derive_motion(data_, options_, odometry_stride(options_, data_, std::ranges::min(windows)));
+      data_.streams = data_.segments;
+    }
     read_events(data_, options_);
     set_unknown_aside();
     data_.hash = hash_of(data_);
@@ -125,12 +132,22 @@ class Loader {
     for (const std::string& warning : series.warnings) warn_once(data_, warning);
     if (first_bad_row_.empty()) first_bad_row_ = series.first_bad_row;
 
+    Journey journey;
+    if (is_odometry()) {
+      if (series.medium != Medium::signal || series.example_rows > 0)
+        throw InputError(series.place, "this is not one recording of an IMU",
+                         "Give a row for each moment, and a column for each axis.");
+      journey = read_journey(source.files[0].path, series, options_, series.spans);
+    }
     std::vector<Span> spans = label_spans(source, series);
     std::erase_if(spans, [](const Span& span) { return span.label.empty(); });
     for (const int index : add_recording(data_, source.name, series, spans)) {
       span_of_segment_.push_back(spans[index]);
     }
+    data_.recordings.back().journey = std::move(journey);
   }
+
+  bool is_odometry() const { return options_.kind == Kind::odometry; }
 
   // A label comes from the label file, else the pattern, else a column, else the folder or name.
   std::vector<Span> label_spans(const Source& source, const Series& series) {
@@ -258,7 +275,11 @@ class Loader {
 
 Dataset load_dataset(const DataOptions& options) {
   check_kind(options);
-  return Loader(options).load();
+  if (options.kind != Kind::odometry) return Loader(options).load();
+  if (const std::optional<DataOptions> settled = with_journey_layout(options)) return Loader(*settled).load();
+  throw InputError(
+      options.path.string(), "no journeys are here",
+      "Give each a folder with imu.csv and truth.csv, or name the files in data.files and data.truth.files.");
 }
 
 }  // namespace motesmith

@@ -18,13 +18,16 @@ struct Extent {
   double seconds = 0;
 };
 
-enum class Kind { classify, anomaly, regress, track, multilabel };
+enum class Kind { classify, anomaly, regress, track, multilabel, odometry };
 inline const char* kind_name(Kind kind) {
-  return std::array{"classify", "anomaly", "regress", "track", "multilabel"}[static_cast<int>(kind)];
+  return std::array{
+      "classify", "anomaly", "regress", "track", "multilabel", "odometry"}[static_cast<int>(kind)];
 }
 
-// Whether its truths are columns of the data, and not labels.
-inline bool has_targets(Kind kind) { return kind == Kind::regress || kind == Kind::multilabel; }
+// Whether its truths are numbers, and not labels.
+inline bool has_targets(Kind kind) {
+  return kind == Kind::regress || kind == Kind::multilabel || kind == Kind::odometry;
+}
 
 // A classifier's answer to input of no class.
 inline constexpr const char* kUnknownLabel = "unknown";
@@ -44,6 +47,21 @@ struct SplitOptions {
   std::vector<std::string> test_files;  // glob patterns
   double test_share = 0.2;
   uint64_t seed = 0;  // not the search's, so that searches with other seeds share one test set
+};
+
+// A task's [data.truth] or [data.fixes] table.
+struct PlaceOptions {
+  std::vector<std::string> files;  // patterns, of which the first that names a file counts
+  std::vector<std::string> columns;
+  double rate_hz = 0;
+};
+
+// The part of [data] that only odometry has.
+struct JourneyOptions {
+  PlaceOptions truth, fixes;
+  double simulated_period_s = 0, simulated_noise_m = 0;  // of fixes that are made from the truth
+  std::vector<std::string> accelerometer, gyroscope;
+  double gyro_scale = 0;  // rad/s for each of the gyroscope's units
 };
 
 // A task's [data] table, as docs/data.md describes it. An empty or zero field leaves the choice to the files.
@@ -73,6 +91,8 @@ struct DataOptions {
   std::string events_file;          // rules.events, relative to `path`
   std::string unlabelled;           // a folder or a pattern of files, relative to `path`
   bool sets_unknown_aside = false;  // the label "unknown" is then no class
+
+  JourneyOptions journey;
 
   std::vector<Extent> windows;
   std::optional<Extent> stride;

@@ -31,6 +31,23 @@ FilePattern::FilePattern(std::string_view pattern, const std::string& place) {
   }
 }
 
+std::optional<std::string> FilePattern::filled(const std::map<std::string, std::string>& fields) const {
+  std::string path;
+  for (const Part& part : parts_) {
+    if (!part.is_literal && (part.text == "*" || !fields.contains(part.text))) return std::nullopt;
+    path += part.is_literal ? part.text : fields.at(part.text);
+  }
+  return path;
+}
+
+std::optional<std::pair<FilePattern::Match, fs::path>> FilePattern::match_end(const fs::path& file) const {
+  const fs::path whole = fs::absolute(file).lexically_normal();
+  fs::path root = whole;
+  for (int level = 0; level < depth_; ++level) root = root.parent_path();
+  const std::optional<Match> found = match(whole.lexically_relative(root).string());
+  return found ? std::optional(std::pair(*found, root)) : std::nullopt;
+}
+
 std::optional<FilePattern::Match> FilePattern::match(std::string_view path) const {
   std::vector<std::string_view> texts(parts_.size());
   if (!match_from(0, path, texts)) return std::nullopt;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.h"
+
 namespace motesmith {
 
 // The task's `files`: a path in which * and {label}, {group}, {split}, {id} and {sensor} stand for text
@@ -21,6 +23,10 @@ class FilePattern {
   FilePattern(std::string_view pattern, const std::string& place);
 
   std::optional<Match> match(std::string_view path) const;
+  // The path that has these fields. Nothing if the pattern has another, or a *.
+  std::optional<std::string> filled(const std::map<std::string, std::string>& fields) const;
+  // Of the end of a path: the match, and the folder that it starts in.
+  std::optional<std::pair<Match, fs::path>> match_end(const fs::path& file) const;
   // The number of names in a matching path.
   int depth() const { return depth_; }
 

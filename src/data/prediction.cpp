@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "data/journeys.h"
 #include "data/load.h"
 #include "data/media.h"
 #include "data/names.h"
@@ -31,6 +32,7 @@ Series read_as_trained(const std::vector<SourceFile>& files, const DataOptions& 
 }  // namespace
 
 DataOptions settled_reading(DataOptions options, const Dataset& data) {
+  if (data.inertia) return with_journey_layout(options).value();
   const int channels = static_cast<int>(data.channels.size());
   if (data.medium == Medium::image) {
     options.shape = {data.example_rows / data.image_width, data.image_width, channels};
@@ -46,7 +48,10 @@ Dataset load_for_prediction(const fs::path& file, const DataOptions& as_trained,
   Series series = read_as_trained(find_partners(file, as_trained), as_trained, channels, rate_hz);
   Dataset data{.rate_hz = rate_hz > 0 ? rate_hz : series.clock.rate_hz};
   match_medium(data, series, {});
+  const Journey journey =
+      as_trained.kind == Kind::odometry ? read_fixes(file, series, as_trained) : Journey();
   add_recording(data, file.string(), series, {{0, series.row_count()}});
+  data.recordings[0].journey = journey;
   divide_into_examples(data);
   pad_clips(data, window_lengths(as_trained, data));
   warn_of_bad_rows(data, series.first_bad_row);

@@ -62,6 +62,7 @@ int rows_in(const Extent& extent, const Dataset& data, const std::string& place)
 
 // Half a window, and down to an eighth while windows are scarce and more overlap yields many more.
 int default_stride(const Dataset& data, int length) {
+  if (data.inertia) return data.inertia->stride;
   if (length == 1 || length == data.example_rows) return length;
   constexpr size_t kPlenty = 2000;
   const auto count = [&](int stride) { return cut_windows(data, {length, stride}, Side::train).size(); };
@@ -176,6 +177,14 @@ std::vector<int> window_lengths(const DataOptions& options, const Dataset& data)
     if (std::ranges::count(lengths, length) == 0) lengths.push_back(length);
   }
   return lengths;
+}
+
+int odometry_stride(const DataOptions& options, const Dataset& data, int shortest_window) {
+  if (!options.stride) return std::clamp(static_cast<int>(data.rate_hz / 4), 1, shortest_window);
+  const int stride = rows_in(*options.stride, data, options.place("data.stride"));
+  if (stride <= shortest_window) return stride;
+  throw InputError(options.place("data.stride"),
+                   "it is longer than the window, so some turns would be missed", "Shorten it.");
 }
 
 std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset& data) {

@@ -19,4 +19,7 @@ int default_window_rows(const Dataset& data);
 // The task's window lengths in rows, without repeats, or else the default.
 std::vector<int> window_lengths(const DataOptions& options, const Dataset& data);
 
+// A quarter of a second unless the task says otherwise, whatever the window.
+int odometry_stride(const DataOptions& options, const Dataset& data, int shortest_window);
+
 }  // namespace motesmith

@@ -209,10 +209,7 @@ std::vector<SourceFile> find_partners(const fs::path& file, const DataOptions& o
   const size_t start = options.files.rfind('/', options.files.find("{sensor}")) + 1;
   const std::string tail = options.files.substr(start);
   const FilePattern pattern(tail, options.place("data.files"));
-  const fs::path whole = fs::absolute(file).lexically_normal();
-  fs::path root = whole;
-  for (int level = 0; level < pattern.depth(); ++level) root = root.parent_path();
-  const auto own = pattern.match(whole.lexically_relative(root).string());
+  const auto own = pattern.match_end(file);
   if (!own) {
     throw InputError(file.string(), fmt::format("the name does not match {}", in_quotes(tail)),
                      "The model reads a file for each sensor. Name them as the training files were named.");
@@ -220,15 +217,16 @@ std::vector<SourceFile> find_partners(const fs::path& file, const DataOptions& o
   std::error_code reported_by_the_reader;
   if (!fs::is_regular_file(file, reported_by_the_reader)) return {{file}};
 
+  const fs::path& root = own->second;
   std::vector<SourceFile> partners;
   for (const fs::path& other :
        list_files(root, pattern.depth(), fs::directory_options::skip_permission_denied)) {
     auto match = pattern.match(other.string());
-    if (match && match->without_sensor == own->without_sensor) {
+    if (match && match->without_sensor == own->first.without_sensor) {
       partners.push_back({root / other, match->fields["sensor"]});
     }
   }
-  if (partners.empty()) partners.push_back({file, own->fields.at("sensor")});
+  if (partners.empty()) partners.push_back({file, own->first.fields.at("sensor")});
   return partners;
 }
 

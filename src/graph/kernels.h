@@ -6,6 +6,7 @@ extern "C" {
 #include "runtime/ms_features.h"
 #include "runtime/ms_fixed.h"
 #include "runtime/ms_float.h"
+#include "runtime/ms_kalman.h"
 #include "runtime/ms_layers.h"
 #include "runtime/ms_memory.h"
 #include "runtime/ms_rules.h"

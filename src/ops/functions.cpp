@@ -42,6 +42,21 @@ extern const Op kSquareRoot = FUNCTION(square_root, divide(scaled(dy, 0.5F), y))
 extern const Op kExponential = FUNCTION(exponential, multiply(dy, y));
 extern const Op kLogarithm = FUNCTION(logarithm, divide(dy, y->inputs[0]));
 
+extern const Op kSine{
+    .name = "sine",
+    .inputs = 1,
+    .type = same_floats,
+    .lower =
+        [](const Node& node, Lowering& to) {
+          to.call_in_place(
+              KERNEL(ms_sine)(to.in(0), node.type.count(), node.integer("quarters") & 3, to.out()));
+        },
+    .gradient =
+        [](const Value& y, const Value& dy) {
+          return Values{multiply(dy, sine(y->inputs[0], (y->integer("quarters") & 3) + 1))};
+        },
+};
+
 extern const Op kDivide{
     .name = "divide",
     .inputs = 2,
@@ -133,6 +148,7 @@ Value absolute(const Value& x) { return make({&kAbsolute, {x}}); }
 Value square_root(const Value& x) { return make({&kSquareRoot, {x}}); }
 Value exponential(const Value& x) { return make({&kExponential, {x}}); }
 Value logarithm(const Value& x) { return make({&kLogarithm, {x}}); }
+Value sine(const Value& x, int quarters) { return make({&kSine, {x}, {{"quarters", quarters}}}); }
 
 Value quoted(const Value& x, const std::string& text, bool is_truth) {
   return make({&kQuoted, {x}, {{"text", text}, {"is_truth", static_cast<int>(is_truth)}}});

@@ -82,6 +82,7 @@
   OP(kCorrelation)          \
   OP(kQuartiles)            \
   OP(kSpectrum)             \
+  OP(kSpectrumGradient)     \
   OP(kBandSums)             \
   OP(kMaxPower)             \
   OP(kFundamental)          \
@@ -94,6 +95,7 @@
   OP(kSquareRoot)           \
   OP(kExponential)          \
   OP(kLogarithm)            \
+  OP(kSine)                 \
   OP(kDivide)               \
   OP(kCompare)              \
   OP(kSelect)               \
@@ -110,6 +112,9 @@
   OP(kOwnStep)              \
   OP(kPath)                 \
   OP(kDecode)               \
+  OP(kKalmanPredict)        \
+  OP(kKalmanUpdate)         \
+  OP(kKalmanReport)         \
   OP(kTrack)                \
   OP(kReportTracks)         \
   OP(kPeaks)                \

@@ -44,12 +44,35 @@ void lower_spectrum(const Node& node, Lowering& to) {
 
 }  // namespace
 
+// Its inputs are the spectrum's, and then the spectrum's gradient.
+extern const Op kSpectrumGradient{
+    .name = "spectrum_gradient",
+    .inputs = 4,
+    .type =
+        [](const Node& node) {
+          node.require(node.in(3) == spectrum_type(node), "needs the gradient of a spectrum");
+          return signal_input(node);
+        },
+    .lower =
+        [](const Node& node, Lowering& to) {
+          const int length = node.type.rows(), size = transform_size(length);
+          to.call(KERNEL(ms_spectrum_gradient)(to.in(0), length, node.type.channels(), to.in(1), to.in(2),
+                                               size, to.in(3), to.scratch(floats({2 * (length + size)})),
+                                               to.out()));
+        },
+    .work = [](const Node& node) { return int64_t{node.type.count()} * 4 * node.in(3).rows(); },
+};
+
 // The tables are inputs, so a stored program does not depend on the host's sine.
 extern const Op kSpectrum{
     .name = "spectrum",
     .inputs = 3,
     .type = spectrum_type,
     .lower = lower_spectrum,
+    .gradient =
+        [](const Value& y, const Value& dy) {
+          return Values{make({&kSpectrumGradient, {y->inputs[0], y->inputs[1], y->inputs[2], dy}})};
+        },
     .work =
         [](const Node& node) {
           return int64_t{node.type.count()} * 4 * std::bit_width(1U * extent_of(node.type).length);

@@ -16,6 +16,8 @@ Value absolute(const Value& x);
 Value square_root(const Value& x);
 Value exponential(const Value& x);
 Value logarithm(const Value& x);
+// Of x plus this many quarter turns, so 1 gives the cosine.
+Value sine(const Value& x, int quarters = 0);
 
 // x itself, with the words of the rule that it came from.
 Value quoted(const Value& x, const std::string& text, bool is_truth);

@@ -22,7 +22,7 @@ Bytes samples_of(const Clip& clip, const Program& program) {
 }
 
 Boxes tracks_in(const Clip& clip, const Program& program, const StreamRunner& run) {
-  const std::vector<float> results = run(samples_of(clip, program));
+  const std::vector<float> results = run(samples_of(clip, program), {});
   const size_t width = program.entry(kFollowEntry).graph.outputs.at(0)->type.count();
   const double across = clip.sequence->across, down = clip.sequence->down;
   Boxes tracks(results.size() / width);

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "compile/interpreter.h"
 #include "graph/op.h"
+#include "pipeline/stream_runner.h"
 
 namespace motesmith {
 namespace {
@@ -66,16 +67,17 @@ void set_against_limits(const Allowance& allowance, const Costs& costs, Costing&
 
 bool matches_host(const Program& program, const Workload& workload, const Measurement& measured) {
   Interpreter host(compile(program));
-  std::vector<Bytes> window_outputs, stream_outputs;
+  std::vector<Bytes> window_outputs;
   for (const Bytes& window : workload.windows) {
     host.call(kRunEntry, window.data());
     window_outputs.push_back(to_bytes(host.output()));
   }
-  for (size_t at = 0; at < workload.stream.size();
-       at += program.entry(kPushEntry).graph.inputs.at(0)->type.bytes()) {
-    if (host.call(kPushEntry, &workload.stream[at])) stream_outputs.push_back(to_bytes(host.output()));
-  }
-  return window_outputs == measured.window_outputs && stream_outputs == measured.stream_outputs;
+  if (workload.stream.empty()) return window_outputs == measured.window_outputs;
+  Bytes results;
+  for (const Bytes& result : measured.stream_outputs)
+    results.insert(results.end(), result.begin(), result.end());
+  return window_outputs == measured.window_outputs &&
+         results == to_bytes(host_stream(program)(workload.stream, workload.fixes));
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "graph/program_file.h"
 #include "pipeline/constraint_scoring.h"
 #include "pipeline/costing.h"
+#include "pipeline/navigation.h"
+#include "pipeline/path_scoring.h"
 #include "pipeline/ranking.h"
 #include "pipeline/validation.h"
 #include "rules/params.h"
@@ -56,6 +58,7 @@ class TrialRun {
         windows_(cut_windows(problem.data, candidate_.window, Side::train)),
         trial_{.params = spec.point, .extends = spec.extends} {
     if (problem.has_outputs()) reasoning_ = first_reasoning(problem, candidate_, spec.point);
+    if (candidate_.motion) reasoning_ = filter_at(problem, candidate_, spec.point);
   }
 
   ~TrialRun() {
@@ -81,7 +84,7 @@ class TrialRun {
     pace.other_s += seconds_since(validated);
     if (trial_.state == TrialState::infeasible) return {trial_};
     const Head& head = finished(folds_.size()).head;
-    Program program = program_with(head.graph);
+    Program program = program_with(head);
     trial_.violations = head.violations;
     trial_.rules = rules_text(head);
     const std::vector<Bytes> samples{input_of(windows_[windows_.size() / 4]),
@@ -108,12 +111,14 @@ class TrialRun {
     return score_of(at_operating_point(candidate_.decision, outcomes), problem_.task.window_metric);
   }
 
-  Program program_with(const Graph& head) const {
-    return whole_program(candidate_, thresholded(head), reasoning_ ? &reasoning_->reasoning : nullptr);
+  Program program_with(Head head) const {
+    head.graph = thresholded(head.graph);
+    return whole_program(candidate_, head, reasoning_ ? &reasoning_->reasoning : nullptr);
   }
 
   // What follows from all the folds together.
   void conclude_validation() {
+    if (candidate_.motion) return navigate();
     std::optional<HeldOutStreams> streams;
     if (fits_reasoning(problem_) || candidate_.conditions.keep_state) {
       std::vector<Graph> heads;
@@ -124,18 +129,28 @@ class TrialRun {
     }
     if (candidate_.conditions.keep_state)
       trial_.measures = constraint_measures(candidate_, *material_, pooled_, &*streams);
-    if (fits_reasoning(problem_)) reason(*streams);
+    if (fits_reasoning(problem_))
+      adopt(fit_reasoning(problem_, candidate_, trial_, *streams, workshop_.shortlists, workshop_.features,
+                          stop_.get_token()));
   }
 
-  void reason(const HeldOutStreams& streams) {
-    reasoning_ = fit_reasoning(problem_, candidate_, trial_, streams, workshop_.shortlists,
-                               workshop_.features, stop_.get_token());
+  void navigate() {
+    std::vector<Head> heads;
+    for (size_t fold = 0; fold < folds_.size(); ++fold) heads.push_back(fits_[fold].head);
+    const FittedFilter fitted = fit_filter(problem_, candidate_, spec_.point, windows_, folds_, heads,
+                                           workshop_.features, stop_.get_token());
+    trial_.fold_scores = fitted.fold_scores;
+    adopt(fitted.filter);
+  }
+
+  void adopt(FittedReasoning fitted) {
+    reasoning_ = std::move(fitted);
     trial_.tuned = reasoning_->tuned;
     trial_.measures.merge(reasoning_->measures);
     trial_.work += reasoning_->work;
-    if (problem_.task.metric != kEventMetric) return;
-    trial_.measures[problem_.task.window_metric] =
-        *std::exchange(trial_.score, trial_.measures.at(kEventMetric));
+    if (races()) return;
+    if (!candidate_.motion) trial_.measures[problem_.task.window_metric] = *trial_.score;
+    trial_.score = trial_.measures.at(problem_.task.metric);
     trial_.float_score.reset();
   }
 
@@ -172,6 +187,9 @@ class TrialRun {
     const Allowance allowance = problem_.allowance(candidate_.window.stride);
     Workload workload{.windows = windows, .cancel = stop_.get_token()};
     (program.has(kPushEntry) ? workload.stream : workload.windows.emplace_back()) = input_of(windows_[0]);
+    if (program.has(kFixEntry))
+      workload.fixes = {
+          {candidate_.window.length, Bytes(program.entry(kFixEntry).graph.inputs[0]->type.bytes())}};
     const Costing costing = cost_program(
         allowance, workshop_.device, for_device(program, allowance.ram_bytes, allowance.counts_state),
         export_options(problem_.setup(), program, candidate_.window.stride), workload);
@@ -193,8 +211,8 @@ class TrialRun {
            end(TrialState::stopped, "too dear to train in a search of this length");
   }
 
-  // A model that trails on windows may still give the better events.
-  bool races() const { return problem_.task.metric != kEventMetric; }
+  // A model that trails on windows may still give the better events, or paths.
+  bool races() const { return problem_.task.metric == problem_.task.window_metric; }
 
   bool stops_early() const {
     return candidate_.regimen.stops_early && !candidate_.model.solve && !spec_.extends;
@@ -301,8 +319,7 @@ class TrialRun {
     trial_.rung_scores = fit.rung_scores;
     trial_.curves = fit.curves;
     if (!fit.head.is_given_up)
-      return !candidate_.model.is_sized_by_training || fits(program_with(fit.head.graph), {}) ||
-             is_penalised();
+      return !candidate_.model.is_sized_by_training || fits(program_with(fit.head), {}) || is_penalised();
     const size_t rung = fit.rung_scores.size() - 1;
     trial_.score = fit.rung_scores[rung] + spec_.bars[rung].usual_gain;
     return end(TrialState::stopped,

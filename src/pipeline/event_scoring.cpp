@@ -73,7 +73,7 @@ std::map<std::string, Figure> event_figures(const WindowProblem& problem, const 
     const Timeline timeline(data, shipment.window, problem.task.rules.tolerance_s,
                             [&](const Segment& other) { return &other == &stream; });
     const std::vector<float> results =
-        run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()));
+        run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
     auto& [tallies, hours] = by_unit[stream.unit];
     hours += timeline.hours();
     period_s = timeline.period_s;

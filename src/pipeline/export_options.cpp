@@ -18,6 +18,20 @@ ExportOptions tracking_options(const Setup& setup) {
   return options;
 }
 
+void add_filter(const FilterNote& filter, ExportOptions& options) {
+  options.labels_note =
+      "The outputs are these, in m/s and rad/s: what the filter is told of the last stride.";
+  options.result_notes = {
+      "A result is the filter's state, with each value at the place that its macro gives; then its "
+      "covariance,",
+      "row by row; and last the number of fixes in a row that it has refused as outliers."};
+  const auto states = static_cast<int>(filter.states.size());
+  options.result_macros = {
+      {"STATE_COUNT", states}, {"COVARIANCE", states}, {"REFUSED_FIXES", states * (states + 1)}};
+  for (int i = 0; i < states; ++i) options.result_macros.emplace_back("STATE_AT_" + filter.states[i], i);
+  options.fix_values = filter.measured;
+}
+
 }  // namespace
 
 std::vector<RuleOutput> rule_outputs(const Program& program) {
@@ -51,6 +65,10 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
     options.labels_note =
         "The largest output is the answer. Each is a probability, but the last, which passes them where the "
         "input seems unknown.";
+  }
+  if (setup.filter) {
+    add_filter(*setup.filter, options);
+    return options;
   }
   options.result_notes = {
       "A result of push has the outputs, and then each rule's value at the place that its macro gives.",

@@ -7,6 +7,7 @@
 #include "compile/layer_values.h"
 #include "compile/streaming.h"
 #include "pipeline/constrained_fit.h"
+#include "rules/filter.h"
 #include "train/calibration.h"
 #include "train/settle.h"
 
@@ -49,7 +50,9 @@ class Targets {
       for (const int row : rows) mean += table_[row * width_ + target] / count;
       for (const int row : rows) variance += std::pow(table_[row * width_ + target] - mean, 2) / count;
       means_.push_back(static_cast<float>(mean));
-      const float deviation = deviations_.emplace_back(static_cast<float>(std::sqrt(variance)));
+      const float deviation =
+          deviations_.emplace_back(static_cast<float>(std::sqrt(variance)) /
+                                   (candidate.target_weights.empty() ? 1 : candidate.target_weights[target]));
       for (size_t at = target; at < table_.size(); at += width_)
         table_[at] = deviation > 0 ? (table_[at] - means_.back()) / deviation : 0;
     }
@@ -115,6 +118,7 @@ void ship(Head& head, const Candidate& candidate, const Graph& network, const Ta
     head.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
     head.unquantized = std::exchange(head.graph, targets.finished(whole.network));
   }
+  if (candidate.kind == Kind::regress) head.twin = targets.finished(head.twin);
   if (candidate.arithmetic == Arithmetic::fixed) head.graph = with_fixed_scaling(head.graph);
   head.graph = candidate.decision.decoded(head.graph, candidate.conditions.signals);
   if (candidate.decision.diagram) head.unquantized.reset();
@@ -156,7 +160,7 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
   return head;
 }
 
-Graph untrained_head(const Candidate& candidate) {
+Head untrained_head(const Candidate& candidate) {
   const Graph network = pruned_to_the_least(candidate.model.network, candidate.model.pruning);
   const std::vector<int> rows{0, 1, 2, 3};
   const int width = network.inputs.at(0)->type.count();
@@ -168,22 +172,30 @@ Graph untrained_head(const Candidate& candidate) {
   Head head;
   ship(head, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
        rows, {}, FineTuning::never, {});
-  return head.graph;
+  return head;
 }
 
-Program whole_program(const Candidate& candidate, const Graph& head, const rules::Reasoning* reasoning) {
+Program whole_program(const Candidate& candidate, const Head& fitted, const rules::Reasoning* reasoning) {
+  Graph head = fitted.graph;
+  if (candidate.motion) head.outputs.push_back(outputs_for(fitted.twin, head.inputs)[0]);
   const Graph& features = candidate.features;
   // Training needs raw counts as floats, but fixed-point scaling gives the same levels without them.
   const auto reads_floats = [](const Value& node) { return is_op(node, {"standardize"}); };
-  const bool reads_counts =
-      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
+  const bool reads_counts = is_op(features.outputs[0], {"from_counts"}) &&
+                            std::ranges::none_of(schedule(fitted.graph), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
   if (head.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, head);
   if (features.inputs[0]->type.element == Element::u8) return {{{kRunEntry, without_pixel_floats(graph)}}};
+  if (candidate.motion) graph.outputs = {candidate.motion(graph.outputs[0], graph.outputs[1])};
   if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
   Program program = with_streaming(graph, candidate.window.stride);
   if (reasoning) program.entries.push_back({kFollowEntry, reasoning->follow});
+  if (reasoning && reasoning->fix) program.entries.push_back({kFixEntry, *reasoning->fix});
+  if (candidate.motion) {
+    std::vector<Value>& effects = std::ranges::find(program.entries, kPushEntry, &Entry::name)->graph.effects;
+    effects.insert(effects.begin(), rules::count_rows(rules::literal(1).value));
+  }
   return program;
 }
 

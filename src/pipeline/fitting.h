@@ -9,7 +9,7 @@ namespace motesmith {
 struct Head {
   Graph graph;
   std::optional<Graph> unquantized;  // if it differs by rounding alone
-  Graph twin;                        // the float network that was rounded, up to its logits
+  Graph twin;                        // the float network that was rounded, up to its logits or its values
   std::map<std::string, std::vector<double>> violations;
   int epochs = 0;
   double work = 0;
@@ -22,10 +22,10 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
 
 // The same steps with random constants. They cost on the device what trained ones do or, where training
 // decides the size, no more.
-Graph untrained_head(const Candidate& candidate);
+Head untrained_head(const Candidate& candidate);
 
 // With a stream, unless it reads images, and in that any reasoning.
-Program whole_program(const Candidate& candidate, const Graph& head,
+Program whole_program(const Candidate& candidate, const Head& head,
                       const rules::Reasoning* reasoning = nullptr);
 
 }  // namespace motesmith

@@ -47,6 +47,12 @@ Runner emulator_runner(const Setup& setup, const Shipment& shipment) {
 
 }  // namespace
 
+void refuse_short(const fs::path& file, WindowShape window) {
+  throw InputError(file.string(),
+                   fmt::format("it has no unbroken run of {} samples, the model's window", window.length),
+                   "Give a longer recording.");
+}
+
 Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
                           bool on_emulator, bool explains) {
   const bool streams = shipment.program.has(kFollowEntry);
@@ -64,12 +70,7 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
     check_count_range(data, setup.count_scales);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
     const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);
-    if (windows.empty()) {
-      throw InputError(
-          file.string(),
-          fmt::format("it has no unbroken run of {} samples, the model's window", shipment.window.length),
-          "Give a longer recording.");
-    }
+    if (windows.empty()) refuse_short(file, shipment.window);
     const size_t first = found.windows.size();
     for (const Window& window : windows) {
       const Segment& segment = data.segments[window.segment];

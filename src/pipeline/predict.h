@@ -32,4 +32,7 @@ struct Predictions {
 Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
                           bool on_emulator, bool explains);
 
+// For a file that has no window.
+[[noreturn]] void refuse_short(const fs::path& file, WindowShape window);
+
 }  // namespace motesmith

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "pipeline/path_scoring.h"
 #include "task/goal_table.h"
 
 namespace motesmith {
@@ -66,6 +67,7 @@ Goal program_goal(const Task& task, const Allowance& allowance) {
   std::vector<std::string> known{kScore, "ram", "flash", "latency", "energy"};
   if (!task.data.events_file.empty()) known.insert(known.end(), {kEventMetric, kDelay, kFalseAlarmRate});
   if (task.data.kind == Kind::track) known.insert(known.end(), {"mota", "idf1"});
+  if (task.data.kind == Kind::odometry) known.insert(known.end(), {kAte, kRte, kFusedAte});
   std::ranges::copy(task.constraints.measures(), std::back_inserter(known));
   for (Aim& aim : goal.aims) {
     const bool is_cost = std::ranges::count(kCostNames, aim.name) > 0, is_limited = limits.contains(aim.name);

@@ -47,8 +47,8 @@ void RuleEvents::explain(const std::vector<float>& values, size_t result, const 
 
 void RuleEvents::run(const Bytes& samples, std::span<Prediction> predictions,
                      std::vector<TimedEvent>& events) const {
-  const std::vector<float> results = run_(samples),
-                           parts = run_parts_ ? run_parts_(samples) : std::vector<float>();
+  const std::vector<float> results = run_(samples, {}),
+                           parts = run_parts_ ? run_parts_(samples, {}) : std::vector<float>();
   const size_t width = results.size() / predictions.size();
   std::map<size_t, size_t> open;  // by output, its event
   for (size_t result = 0; result < predictions.size(); ++result) {

@@ -64,7 +64,7 @@ Shortlists find_rules(const WindowProblem& problem, FeatureCache& features) {
   Shortlists shortlists;
   for (const rules::Statement& statement : rulebook.script().statements) {
     if (statement.kind == rules::Statement::Kind::definition && rules.is_condition(statement.name)) {
-      const auto [signals, follow] = rules.reasoning({statement.name});
+      const auto [signals, follow, no_fix] = rules.reasoning({statement.name});
       const Table table = signals ? features.streamed(candidate, signals, timeline.windows, {}) : nullptr;
       const std::vector<float> results =
           follow_over(timeline.windows, follow, {outputs.data(), table ? table->data() : nullptr});

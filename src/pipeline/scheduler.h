@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <set>
 
 #include "pipeline/campaign.h"
 #include "study/study.h"

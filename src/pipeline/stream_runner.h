@@ -2,11 +2,13 @@
 
 #include "graph/graph.h"
 #include "study/records.h"
+#include "target/device.h"
 
 namespace motesmith {
 
-// Resets a program, pushes these samples, and gives its results one after another.
-using StreamRunner = std::function<std::vector<float>(const Bytes& samples)>;
+// Resets a program, pushes these samples with the fixes among them, and gives its results one after another.
+using StreamRunner =
+    std::function<std::vector<float>(const Bytes& samples, const std::vector<TimedFix>& fixes)>;
 
 // A result is all the outputs of the last entry, end to end.
 StreamRunner host_stream(const Program& program);

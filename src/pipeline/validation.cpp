@@ -50,7 +50,7 @@ HeldOut hold_out(const Candidate& candidate, const Material& material, const Fol
     std::vector<Window> windows;
     for (const int row : even_sample(fold.held_out, kMostAttackedInFold))
       windows.push_back(material.windows()[row]);
-    seen.duels = attack_program(problem, whole_program(candidate, head.graph),
+    seen.duels = attack_program(problem, whole_program(candidate, head),
                                 chain(candidate.smooth_features, head.twin), windows, cancel);
   }
   return seen;

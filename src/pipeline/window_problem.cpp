@@ -15,6 +15,8 @@
 #include "pipeline/constraint_notes.h"
 #include "pipeline/constraint_scoring.h"
 #include "pipeline/event_scoring.h"
+#include "pipeline/navigation.h"
+#include "pipeline/path_scoring.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/robustness.h"
 #include "pipeline/scoring.h"
@@ -87,6 +89,7 @@ WindowProblem::WindowProblem(Task given)
   check_starts(task.search, recipe.space());
   goal = program_goal(task, allowance(std::ranges::max(shapes, {}, &WindowShape::stride).stride));
   check_rules(*this);
+  if (data.inertia) check_filter(*this);
 }
 
 Allowance WindowProblem::allowance(int stride) const {
@@ -125,6 +128,10 @@ Setup WindowProblem::setup() const {
   made.count_scales = recipe.count_scales();
   made.answers_unknown = data.kind == Kind::classify && task.threshold_share;
   made.makes_faults = makes_faults;
+  if (data.inertia) {
+    made.filter = filter_note(*this);
+    made.identity["objective.span"] = fmt::format("{:g} s", task.span_s);
+  }
   return made;
 }
 
@@ -132,7 +139,7 @@ std::vector<std::string> WindowProblem::warnings() const {
   std::vector<std::string> all = inspect(data, shapes).warnings;
   for (const std::string& warning : unlabelled.warnings) all.push_back("data.unlabelled: " + warning);
   const Rulebook& rules = recipe.rulebook();
-  if (data.events.empty() && !rules.tuned_parameters(rules.script()).empty())
+  if (data.events.empty() && !data.inertia && !rules.tuned_parameters(rules.script()).empty())
     all.emplace_back(
         "with no rules.events, nothing scores the rules, so the params of their outputs keep their first "
         "values");
@@ -157,8 +164,19 @@ Campaign WindowProblem::campaign(Device* device, int jobs) const {
 size_t WindowProblem::test_runs() const {
   const size_t windows = cut_windows(data, shapes[0], Side::test).size();
   // A step of an attack is in floats, and goes both ways.
-  return windows * (data.events.empty() ? 1 : 2) +
+  return windows * (data.events.empty() && !data.inertia ? 1 : 2) +
          (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
+}
+
+Verdict WindowProblem::test_windows(const Shipment& shipment, const std::vector<Window>& windows) const {
+  const int length = shipment.window.length;
+  const Outcomes outcomes{data.kind, run_windows(shipment.program, *this, data.segments, windows, length),
+                          truths_of(data, windows, length)};
+  Verdict verdict{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
+                  confusion_of(outcomes, setup().labels.size())};
+  if (!data.events.empty()) verdict.figures.merge(event_figures(*this, shipment));
+  verdict.figures.merge(constraint_figures(*this, shipment, windows, outcomes));
+  return verdict;
 }
 
 Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs) const {
@@ -167,12 +185,7 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   const auto input_of = [&](Window window, int rows) {
     return program_input(data, window, rows, recipe.count_scales());
   };
-  const Outcomes outcomes{data.kind, run_windows(shipment.program, *this, data.segments, windows, length),
-                          truths_of(data, windows, length)};
-  Examination found{{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
-                     confusion_of(outcomes, setup().labels.size())}};
-  if (!data.events.empty()) found.verdict.figures.merge(event_figures(*this, shipment));
-  found.verdict.figures.merge(constraint_figures(*this, shipment, windows, outcomes));
+  Examination found{data.inertia ? test_journeys(*this, shipment) : test_windows(shipment, windows)};
 
   // Rules show only in a stream, which then gets half of the device's time.
   const bool follows = shipment.program.has(kFollowEntry);
@@ -188,6 +201,9 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   // At least a second result, by which time the ring has wrapped.
   const auto rows = std::min<int64_t>(longest.rows, length + stride * (follows ? count : 1));
   found.workload.stream = program_input(data, longest, 0, static_cast<int>(rows), recipe.count_scales());
+  if (data.inertia)
+    found.workload.fixes =
+        fixes_in(data, {longest.recording, longest.first_row, static_cast<int>(rows)}, filter_note(*this));
   return found;
 }
 

@@ -16,9 +16,10 @@ struct WindowProblem : Problem {
   size_t test_runs() const override;
   Examination examine(const Shipment& shipment, int64_t device_runs) const override;
 
+  Verdict test_windows(const Shipment& shipment, const std::vector<Window>& windows) const;
   Allowance allowance(int stride) const;
   bool has_outputs() const { return !recipe.rulebook().outputs().empty(); }
-  bool counts_state() const { return task.streaming || has_outputs(); }
+  bool counts_state() const { return task.streaming || has_outputs() || data.inertia; }
 
   Dataset data;
   std::vector<WindowShape> shapes;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "models/backbone.h"
+#include "recipes/overrides.h"
 #include "rules/diagram.h"
 #include "rules/params.h"
 #include "task/domain.h"
@@ -21,25 +22,6 @@ std::string setting_of(const std::string& constraint, const char* key) {
 bool keeps_state(const Graph& graph) {
   return std::ranges::any_of(schedule(graph),
                              [](const Value& node) { return node->op->role == Role::variable; });
-}
-
-// To the values that are `kept`. A task that asks for another is told the cause.
-void keep_only(Setting& setting, const Choices& kept, const Task& task, const char* cause) {
-  const auto is_dropped = [&](const ParamValue& value) {
-    return std::ranges::count(kept.values, value) == 0;
-  };
-  std::vector<ParamValue>& searched = std::get<Choices>(setting.parameter.domain).values;
-  std::vector<ParamValue> allowed = std::get<Choices>(setting.allowed).values;
-  std::erase_if(searched, is_dropped);
-  const auto given = task.overrides.find(setting.parameter.name);
-  for (const ParamValue& value :
-       given == task.overrides.end() ? std::vector<ParamValue>() : extremes(given->second.domain)) {
-    if (is_dropped(value) && std::ranges::count(allowed, value) > 0)
-      throw InputError(given->second.place, fmt::format("{} {}", literal(value), cause),
-                       "Remove it, or remove that constraint.");
-  }
-  std::erase_if(allowed, is_dropped);
-  if (searched.empty()) searched = allowed;
 }
 
 }  // namespace
@@ -166,22 +148,21 @@ std::vector<Setting> ConstraintBook::settings() const {
 
 void ConstraintBook::narrow(std::vector<Setting>& settings) const {
   const bool is_attacked = task_.constraints.attack.has_value();
-  const char* cause = is_attacked ? "has no gradient, so an attack would find it robust whether it is or not"
-                      : trained_.empty() ? "gives no logits for the energy score"
-                                         : "has no gradient, so it cannot be trained for a constraint";
+  const std::string remedy = "Remove it, or remove that constraint.";
+  if (is_attacked)
+    keep_differentiable(settings, task_.overrides,
+                        "has no gradient, so an attack would find it robust whether it is or not", remedy);
   for (Setting& setting : settings) {
     const std::string& name = setting.parameter.name;
-    if (name == "model.backbone" &&
-        (is_attacked || !trained_.empty() || decision_.threshold == Decision::Threshold::energy))
-      keep_only(setting, descending_backbones(), task_, cause);
+    if (name == "model.backbone" && (!trained_.empty() || decision_.threshold == Decision::Threshold::energy))
+      keep_only(setting, descending_backbones(), task_.overrides,
+                trained_.empty() ? "gives no logits for the energy score"
+                                 : "has no gradient, so it cannot be trained for a constraint",
+                remedy);
     // With a threshold to make up for a class's rarity, weights would only add noise to the gradient.
     if (name == "training.class_weights" && decision_.threshold == Decision::Threshold::recall &&
         std::ranges::count(trained_, "auc") > 0)
       setting.parameter.domain = Choices{{false}};
-    if (!is_attacked) continue;
-    if (name == "model.input") keep_only(setting, words({"features", "raw"}), task_, cause);
-    if (name == "features.filter") keep_only(setting, words({"none"}), task_, cause);
-    if (is_feature_without_gradient(name)) keep_only(setting, {{false}}, task_, cause);
   }
 }
 
@@ -199,7 +180,7 @@ Conditions ConstraintBook::conditions(const Value& window, double period_s) cons
     translation.require_condition(names[i]);
     if (has_margin_[i]) names.push_back(translation.define_margin(names[i]));
   }
-  const auto [signals, follow] = translation.reasoning(names);
+  const auto [signals, follow, no_fix] = translation.reasoning(names);
   Conditions made{window, signals, {follow.inputs}};
   const std::vector<Value>& parts = follow.outputs[0]->inputs;
   for (size_t i = 0, next = all.size(); i < all.size(); ++i) {

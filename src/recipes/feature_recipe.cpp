@@ -74,6 +74,7 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
 }  // namespace
 
 std::vector<std::string> output_names(const Task& task, const Dataset& data) {
+  if (data.inertia) return motion_names();
   if (has_targets(data.kind)) return data.targets;
   if (data.kind == Kind::anomaly) return {"anomaly_score"};
   std::vector<std::string> labels = data.labels;
@@ -83,7 +84,7 @@ std::vector<std::string> output_names(const Task& task, const Dataset& data) {
 
 FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes,
                              Arithmetic arithmetic)
-    : kind_(task.data.kind),
+    : kind_(data.kind),
       front_end_{
           data.medium,
           {static_cast<int>(data.channels.size()), find_triads(data.channels), scales_by_channel(task, data)},
@@ -99,11 +100,13 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
                              count_scales(),
                              0,
                              {},
-                             kind_ != Kind::multilabel}),
+                             kind_ != Kind::multilabel,
+                             data.inertia ? std::optional(data.inertia->has_fixes) : std::nullopt}),
       constraints_(task, data, rulebook_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()) {
   std::vector<Setting> all = settings(task, data);
+  if (data.inertia) odometry_.emplace(task, data, shapes_, front_end_).add_settings(all);
   constraints_.narrow(all);
   for (const Setting& setting : all) usual_[setting.parameter.name] = usual_value(setting);
   space_.parameters = with_overrides(all, task.overrides);
@@ -149,6 +152,7 @@ std::vector<Point> FeatureRecipe::starts() const {
     points[i]["data.window"] = int64_t{shapes_[i % shapes_.size()].length};
     if (std::ranges::count(inputs.values, points[i].at("model.input")) == 0)
       points[i]["model.input"] = inputs.values[i / 3 % inputs.values.size()];
+    if (odometry_ && i % 2 == 1) points[i]["model.noise"] = "constant";
     Random random(i);
     points[i] = space_.complete(points[i], random);
   }
@@ -169,8 +173,10 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
   std::optional<rules::Translation> rules;
   if (!rulebook_.script().statements.empty()) {
     rules = rulebook_.translated(rulebook_.script(), point, features.inputs[0], period_s);
-    features.outputs[0] = with_rule_features(features.outputs[0], *rules);
+    features.outputs[0] = with_features(features.outputs[0], rules->features());
   }
+  if (odometry_)
+    features.outputs[0] = with_features(features.outputs[0], odometry_->physics(point, features.inputs[0]));
   Model model = build_model(point, features.outputs[0]->type, kind_, outputs_, derive_seed(seed, 0),
                             rules ? &*rules : nullptr);
   Regimen regimen = regimen_of(point, kind_, front_end_.medium, derive_seed(seed, 1));
@@ -188,6 +194,10 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
                  std::move(conditions),
                  constraints_.demands(point)};
   if (is_attacked_) made.smooth_features = front_end_.build_smooth(point, window.length);
+  if (odometry_) {
+    made.motion = odometry_->motion(point, made.features.inputs[0], *rules);
+    made.target_weights = odometry_->target_weights(point);
+  }
   // The loss alone does not show how a constrained training is going.
   if (!made.demands.empty()) made.regimen.stops_early = false;
   made.example_work = example_work(made);

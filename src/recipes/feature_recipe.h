@@ -3,7 +3,7 @@
 #include "models/model.h"
 #include "recipes/constraint_book.h"
 #include "recipes/front_end.h"
-#include "recipes/rulebook.h"
+#include "recipes/odometry_recipe.h"
 #include "recipes/training_settings.h"
 
 namespace motesmith {
@@ -21,8 +21,10 @@ struct Candidate {
   Decision decision;
   Conditions conditions;
   std::map<std::string, Demand> demands;
-  Graph smooth_features;  // only where there are attacks
-  double example_work;    // of training on one labelled example
+  Graph smooth_features;              // only where there are attacks
+  double example_work;                // of training on one labelled example
+  MotionMaker motion;                 // only for odometry
+  std::vector<float> target_weights;  // if a regression's differ
 };
 
 // TinyNS's Symbolic-Neuro-Symbolic form: symbolic features, or the raw samples, then a model, then a
@@ -60,6 +62,7 @@ class FeatureRecipe {
   std::vector<WindowShape> shapes_;
   Rulebook rulebook_;
   ConstraintBook constraints_;
+  std::optional<OdometryRecipe> odometry_;
   bool is_attacked_, has_unlabelled_;
   Space space_;
   Point usual_;

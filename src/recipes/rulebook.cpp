@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/assets.h"
 #include "base/error.h"
 #include "compile/layer_values.h"
 #include "models/backbone.h"
@@ -15,6 +16,12 @@ Rulebook::Rulebook(const RuleSettings& settings, rules::Vocabulary vocabulary)
       vocabulary_(std::move(vocabulary)),
       functions_(settings.functions) {
   for (const FunctionSettings& function : functions_) ops::check_builds({function.name, function.source});
+  if (!vocabulary_.has_fixes || !script_.names_of(rules::Statement::Kind::state).empty()) return;
+  const auto add = [&](const std::string& name) {
+    script_ = rules::with_more(script_, {name, std::string(assets().at("src/recipes/" + name))});
+  };
+  add("odometry.rules");
+  if (*vocabulary_.has_fixes) add("gps.rules");
 }
 
 std::vector<Parameter> Rulebook::parameters(const rules::Script& script, bool of_network) const {
@@ -72,8 +79,7 @@ rules::Translation Rulebook::translated(const rules::Script& script, Point value
   return {rules::with_values(script, values), std::move(vocabulary)};
 }
 
-Value with_rule_features(const Value& features, const rules::Translation& rules) {
-  const std::vector<rules::Term> more = rules.features();
+Value with_features(const Value& features, const std::vector<rules::Term>& more) {
   if (more.empty()) return features;
   std::vector<Value> parts = is_op(features, {"concat"}) ? features->inputs : std::vector{features};
   const int rows = features->type.rows();

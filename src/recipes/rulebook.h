@@ -12,7 +12,8 @@ namespace motesmith {
 // network.
 class Rulebook {
  public:
-  // `vocabulary` lacks the window, the period and the functions.
+  // `vocabulary` lacks the window, the period and the functions. If it has a filter and the rules
+  // state none, ours follows them.
   Rulebook(const RuleSettings& settings, rules::Vocabulary vocabulary);
 
   const rules::Script& script() const { return script_; }
@@ -37,8 +38,8 @@ class Rulebook {
   std::vector<FunctionSettings> functions_;
 };
 
-// The model's input with the rules' features as further channels.
-Value with_rule_features(const Value& features, const rules::Translation& rules);
+// The model's input with these as further channels.
+Value with_features(const Value& features, const std::vector<rules::Term>& more);
 
 // For each value of a front end's output, how a rule would write it, as far as one can.
 std::vector<std::string> feature_names(const Value& features, const std::vector<std::string>& channels);

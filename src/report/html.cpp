@@ -8,10 +8,12 @@
 
 #include "base/assets.h"
 #include "base/units.h"
+#include "pipeline/path_scoring.h"
 #include "recipes/feature_recipe.h"
 #include "report/constraint_section.h"
 #include "report/markup.h"
 #include "report/pareto_plot.h"
+#include "report/path_section.h"
 #include "report/wording.h"
 
 namespace motesmith {
@@ -85,10 +87,13 @@ std::string tuning_actions(const std::vector<Trial>& trials) {
 }
 
 std::string headline(const Setup& setup, const Verdict& verdict) {
-  const auto figure = verdict.figures.find(setup.metric);
+  const std::string metric = !setup.filter                         ? setup.metric
+                             : verdict.figures.contains(kFusedAte) ? kFusedAte
+                                                                   : kAte;
+  const auto figure = verdict.figures.find(metric);
   if (figure == verdict.figures.end())
     return setup.kind == Kind::anomaly ? "An anomaly detector" : "A program with rules";
-  return figure_text(setup.metric, figure->second.value) + " test " + metric_name(setup.metric);
+  return figure_text(metric, figure->second.value) + " test " + metric_name(metric);
 }
 
 }  // namespace
@@ -114,7 +119,7 @@ std::string html_report(const Results& results) {
 {style}</style>
 <h1>{headline} on {board}</h1>
 <p class="lead">Trial {number}: {program}. Its C is in <code>export/</code>, beside this page.</p>
-{facts}{rules}{constraints}<h2>What each cost buys</h2>
+{facts}{paths}{rules}{constraints}<h2>What each cost buys</h2>
 <p>Validation {metric} of the trials: {counts}. The weakest fall below these plots.</p>
 <p class="legend"><i class="best"></i>best <i class="front"></i>Pareto front <i class="complete"></i>complete
 <i class="stopped"></i>stopped early, with its score projected</p>
@@ -123,7 +128,7 @@ std::string html_report(const Results& results) {
 <p>The {front_heading}: no other trial is as good as one of these in all of them at once.
 <code>motesmith export RUN --trial N --out DIR</code> writes any of them.</p>
 {front}{actions}{confusion}<h2>Costs by layer</h2>
-<p>Cycles are {source}, for the slowest test window. A step that features share counts toward the first of them. Rules and trackers run after these.</p>
+<p>Cycles are {source}, for the slowest test window. A step that features share counts toward the first of them. Rules, trackers and filters run after these.</p>
 {layers}<details><summary>The best trial's settings</summary>
 {settings}</details>
 <details><summary>Every trial</summary>
@@ -132,7 +137,8 @@ std::string html_report(const Results& results) {
 )",
       "style"_a = assets().at("src/report/report.css"), "program"_a = escaped(describe(best.params)),
       "board"_a = escaped(setup.board_name), "headline"_a = escaped(headline(setup, verdict)),
-      "number"_a = best.number, "constraints"_a = constraint_section(results),
+      "number"_a = best.number, "paths"_a = path_section(results),
+      "constraints"_a = constraint_section(results),
       "rules"_a = best.rules.empty()
                       ? ""
                       : "<h2>Its rules</h2>\n<pre class=\"scroll\">" + escaped(best.rules) + "</pre>\n",

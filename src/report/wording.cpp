@@ -14,8 +14,9 @@ namespace {
 
 // The measures that a trial may have, with no constraints and no command of the user's.
 constexpr std::array kTrialMetrics{
-    "balanced_accuracy",     "accuracy",         "auc",  "r2",   "event_f1", "delay_s",
-    "false_alarms_per_hour", "f1_against_rules", "mota", "idf1", "mota_idf1"};
+    "balanced_accuracy", "accuracy", "auc",  "r2",        "event_f1", "delay_s", "false_alarms_per_hour",
+    "f1_against_rules",  "mota",     "idf1", "mota_idf1", "ate_m",    "rte_m",   "fused_ate_m",
+    "gps_ate_m",         "coverage"};
 
 size_t characters(const std::string& text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
@@ -77,6 +78,12 @@ std::string metric_name(const std::string& metric) {
       {"unknown_auc", "AUC of known against unknown"},
       {"attacked_accuracy", "accuracy under attack"},
       {"agreement", "of answers unchanged by the attack"},
+      {"path_accuracy", "path accuracy"},
+      {"ate_m", "trajectory error with no fixes"},
+      {"rte_m", "relative trajectory error with no fixes"},
+      {"fused_ate_m", "trajectory error with fixes"},
+      {"gps_ate_m", "trajectory error of holding the last fix"},
+      {"coverage", "of true positions within the filter's 95% ellipse"},
       {"rmse", "RMSE"},
       {"mae", "mean absolute error"}};
   if (constexpr std::string_view kEnding = "_violations"; metric.ends_with(kEnding))
@@ -86,6 +93,7 @@ std::string metric_name(const std::string& metric) {
 }
 
 std::string figure_text(const std::string& metric, double value) {
+  if (metric.ends_with("te_m")) return fmt::format("{:.3g} m", value);
   const bool is_amount =
       std::ranges::count(std::array{"rmse", "mae", "delay_s", "false_alarms_per_hour", "events"}, metric) > 0;
   return is_amount ? fmt::format("{:.4g}", value) : percent(value);
@@ -95,10 +103,13 @@ TextTable facts_of(const std::map<std::string, Figure>& figures, const std::stri
   // Those of events come first, and those of constraints last.
   std::vector<std::pair<std::string, Figure>> ordered(figures.begin(), figures.end());
   std::ranges::stable_sort(ordered, {}, [](const auto& entry) {
-    constexpr std::array kFirst{
-        "events",   "event_f1",          "f1 of ",      "delay_s", "false_alarms",   "mota", "idf1",
-        "accuracy", "balanced_accuracy", "exact_match", "f1",      "label_accuracy", "mae",  "r2",
-        "rmse"};
+    constexpr std::array kFirst{"events",      "event_f1",     "f1 of ",
+                                "delay_s",     "false_alarms", "mota",
+                                "idf1",        "accuracy",     "balanced_accuracy",
+                                "exact_match", "f1",           "label_accuracy",
+                                "mae",         "r2",           "rmse",
+                                "path_",       "fused_",       "gps_",
+                                "ate_",        "rte_"};
     return std::ranges::find_if(kFirst, [&](const char* start) { return entry.first.starts_with(start); }) -
            kFirst.begin();
   });
@@ -217,6 +228,16 @@ TextTable facts_of_best(const Results& results) {
     facts.push_back({"Test", "not run yet; repeat the search command to finish it"});
   }
   facts.push_back({"Split", setup.split_method});
+  if (const auto& filter = setup.filter) {
+    facts.push_back(
+        {"Heading",
+         fmt::format(
+             "with no fixes, a path starts at the true position, turned to fit the truth's first {:g} s",
+             filter->span_s)});
+    if (!filter->fixes.empty())
+      facts.push_back(
+          {"Fixes", filter->fixes + "; the filter finds its position and heading from them alone"});
+  }
   if (!setup.goal.is_score_alone() || setup.goal.aims.at(0).limit)
     facts.push_back({"Objective", to_string(setup.goal)});
 

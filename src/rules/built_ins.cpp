@@ -4,6 +4,7 @@
 
 #include "graph/kernels.h"
 #include "ops/logic.h"
+#include "rules/physics.h"
 #include "rules/term.h"
 
 namespace motesmith::rules {
@@ -19,6 +20,8 @@ const std::map<std::string, Function>& of_each_value() {
       {"log", ops::logarithm},
       {"sigmoid", [](const Value& x) { return ops::logistic(x); }},
       {"tanh", ops::tanh},
+      {"sin", [](const Value& x) { return ops::sine(x); }},
+      {"cos", [](const Value& x) { return ops::sine(x, 1); }},
       {"relu", [](const Value& x) { return ops::add(x, ops::zeros({1}), true); }}};
   return kFunctions;
 }
@@ -47,12 +50,13 @@ const std::map<std::string, Function>& summaries() {
   return kFunctions;
 }
 
-// These have no gradient.
+// Of a channel alone. Most have no gradient.
 const std::map<std::string, Function>& window_features() {
   static const std::map<std::string, Function> kFunctions{
       {"median", [](const Value& x) { return quartile(x, 1); }},
       {"iqr", [](const Value& x) { return ops::subtract(quartile(x, 2), quartile(x, 0)); }},
       {"mad", ops::mean_deviation},
+      {"fourier", fourier_level},
       {"mean_change", ops::mean_change},
       {"energy", ops::energy},
       {"entropy", ops::entropy},
@@ -118,10 +122,20 @@ Value path_of(const Expression& call, const std::vector<Term>& arguments) {
   return ops::path(edges, ends, joins);
 }
 
+Value steps_of(const Expression& call, const std::vector<Term>& arguments) {
+  expect_arguments(call, 3);
+  const double cutoff = number_of(as_number(arguments[1]));
+  if (arguments[0].stage != Stage::sample || !(cutoff > 0 && cutoff < 0.5))
+    throw Fault{call.extent, "steps needs a channel, a cutoff below half of the sample rate, and a level",
+                "Write it as in: steps(magnitude(ax, ay, az), 0.05, 1)"};
+  return step_mask(finite(as_number(arguments[0]).value), cutoff,
+                   static_cast<float>(number_of(as_number(arguments[2]))));
+}
+
 }  // namespace
 
 std::vector<std::string> function_names() {
-  std::vector<std::string> names{"min", "max", "magnitude", "size", "join", "count", "path"};
+  std::vector<std::string> names{"min", "max", "magnitude", "size", "join", "count", "path", "steps"};
   for (const auto* table : {&of_each_value(), &summaries(), &window_features()}) {
     for (const auto& [name, function] : *table) names.push_back(name);
   }
@@ -145,6 +159,7 @@ Term built_in(const Expression& call, std::vector<Term> arguments) {
     const Value truths = joined(arguments, as_truth);
     return {ops::sum_rows(ops::reshape(truths, {truths->type.count(), 1})), Type::number, of_latest};
   }
+  if (word == "steps") return {steps_of(call, arguments), Type::truth, Stage::sample};
   if (word == "path") return {path_of(call, arguments), Type::truth, of_latest};
   if (word == "magnitude" || word == "min" || word == "max") {
     if (word != "magnitude") expect_arguments(call, 2);

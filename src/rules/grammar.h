@@ -73,11 +73,13 @@ struct Whole;
 struct Value : sor<Whole, NoValue> {};
 struct Group : seq<Sign<'('>, Value, sor<Sign<')'>, NoClose>>, Kept {};
 struct Call : seq<Name, star<blank>, Sign<'('>, list<Value, Sign<','>>, sor<Sign<')'>, NoClose>>, Kept {};
+struct EquationWord
+    : sor<TAO_PEGTL_KEYWORD("state"), TAO_PEGTL_KEYWORD("next"), TAO_PEGTL_KEYWORD("measure")> {};
 // A name with = after it starts the next statement.
-struct NextStatement
-    : seq<opt<sor<TAO_PEGTL_KEYWORD("output"), TAO_PEGTL_KEYWORD("feature"), TAO_PEGTL_KEYWORD("param")>,
-              plus<blank>, at<Name>>,
-          Name, Gap, Equals> {};
+struct NextStatement : seq<opt<sor<TAO_PEGTL_KEYWORD("output"), TAO_PEGTL_KEYWORD("feature"),
+                                   TAO_PEGTL_KEYWORD("param"), EquationWord>,
+                               plus<blank>, at<Name>>,
+                           Name, Gap, Equals> {};
 struct Primary : sor<Spaced<Number>, Spaced<Truth>, Spaced<Quoted>, Group, Call,
                      seq<not_at<NextStatement>, Spaced<Name>>, NoValue> {};
 
@@ -119,6 +121,7 @@ struct Assigned : sor<Equals, NoEquals> {};
 struct Definition : seq<Spaced<Name>, Equals, Value>, Kept {};
 struct Output : seq<OPENING("output"), NewName, Assigned, sor<Spaced<Hole>, Value>>, Kept {};
 struct Feature : seq<OPENING("feature"), NewName, Assigned, Value>, Kept {};
+struct Equation : seq<Spaced<Token<EquationWord>>, not_at<Equals>, NewName, Assigned, Value>, Kept {};
 struct Bound : sor<seq<opt<Sign<'-'>>, Spaced<Number>>, NoRange>, Kept {};
 struct Param : seq<OPENING("param"), NewName, opt<Equals, Bound>, sor<WORD("in"), NoRange>, Bound,
                    sor<Sign<'.', '.'>, NoRange>, Bound>,
@@ -129,9 +132,8 @@ struct Layer : seq<OPENING("layer"), NewName, sor<Sign<'('>, NoLayer>, list<NewN
                    sor<Sign<')'>, NoLayer>, sor<Sign<'{'>, NoLayer>, star<sor<Weight, Definition>>,
                    sor<WORD("return"), NoLayer>, Value, sor<Sign<'}'>, NoLayer>>,
                Kept {};
-struct File
-    : seq<opt<utf8::bom>, Gap, star<sor<Output, Feature, Param, Layer, Definition>>, sor<eof, NoStatement>> {
-};
+struct File : seq<opt<utf8::bom>, Gap, star<sor<Output, Feature, Param, Layer, Equation, Definition>>,
+                  sor<eof, NoStatement>> {};
 
 template <class Rule>
 struct Selector : std::is_base_of<Kept, Rule> {};

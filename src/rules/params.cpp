@@ -104,8 +104,9 @@ std::set<std::string> read_by_network(const Script& script) {
   for (size_t known = 1; known != words.size();) {
     known = words.size();
     for (const Statement& statement : script.statements) {
-      const bool is_root =
-          statement.kind == Statement::Kind::feature || statement.kind == Statement::Kind::layer;
+      const bool is_root = statement.kind == Statement::Kind::feature ||
+                           statement.kind == Statement::Kind::layer ||
+                           (statement.name == kAtRest && !script.names_of(Statement::Kind::state).empty());
       if (is_root || words.contains(statement.name)) add_words(statement, words);
     }
   }

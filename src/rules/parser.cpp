@@ -32,6 +32,11 @@ class Reader {
                    : node.is_type<grammar::Layer>()    ? Kind::layer
                                                        : Kind::weight,
                    name.string(), extent_of(node), extent_of(name)};
+    if (node.is_type<grammar::Equation>()) {
+      const std::string word = parts[0]->string();
+      made.kind = word == "state" ? Kind::state : word == "next" ? Kind::next : Kind::measure;
+      if (made.kind != Kind::state) made.name = word + " " + made.name;
+    }
     if (made.kind == Kind::param) {
       made.bounds = expressions({parts.end()[-3].get(), parts.back().get()});
       if (parts.size() > 6) made.value = expression(*parts[3]);
@@ -195,12 +200,18 @@ Script parse(Source source) {
   return script;
 }
 
-Script with_definition(const Script& script, const std::string& name, const Source& value) {
+Script with_more(const Script& script, const Source& more) {
   Source source = script.source;
-  source.text += "\n" + name + " =\n";
-  source.pieces.push_back({source.text.size(), value.name, value.first_line});
-  source.text += value.text;
-  Script longer = parse(std::move(source));
+  if (!source.text.empty()) source.text += '\n';
+  source.pieces.push_back({source.text.size(), more.name, more.first_line});
+  source.text += more.text;
+  return parse(std::move(source));
+}
+
+Script with_definition(const Script& script, const std::string& name, const Source& value) {
+  Script longer = with_more({{script.source.name, script.source.text + "\n" + name + " =",
+                              script.source.first_line, script.source.pieces}},
+                            value);
   if (longer.statements.size() > script.statements.size() + 1)
     fail_at(longer.source, longer.statements[script.statements.size() + 1].extent.first,
             "a constraint is one condition, and defines no names", "Move this to the [rules] table.");

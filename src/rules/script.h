@@ -10,6 +10,9 @@ namespace motesmith::rules {
 inline constexpr size_t kMostBytes = 64 * 1024;
 inline constexpr int kMostNesting = 32, kMostOperations = 1000;
 
+// Beside a filter, the condition under which the velocity is zero.
+inline constexpr const char* kAtRest = "at_rest";
+
 struct Source {
   std::string name, text;
   int first_line = 1;  // within the file of that name
@@ -40,10 +43,10 @@ struct Expression {
 using Form = Expression::Form;
 
 struct Statement {
-  enum class Kind { definition, output, feature, param, layer, weight };
+  enum class Kind { definition, output, feature, param, layer, weight, state, next, measure };
 
   Kind kind = Kind::definition;
-  std::string name;
+  std::string name;  // an equation's starts with its word, as in "next east"
   Extent extent, name_extent;
   std::optional<Expression> value;  // a param may have none; a layer's is what it returns
   // A param's bounds, or a weight's sizes.
@@ -51,6 +54,9 @@ struct Statement {
   std::optional<Expression> spread;  // of a weight
   std::vector<std::string> arguments;
   std::vector<Statement> body;
+
+  // Of an equation: the state, or the value of a fix.
+  std::string subject() const { return name.substr(name.find(' ') + 1); }
 };
 
 struct Script {
@@ -67,6 +73,8 @@ struct Script {
 
 // Throws an InputError at the line and column of the first fault.
 Script parse(Source source);
+// With statements that are written elsewhere.
+Script with_more(const Script& script, const Source& more);
 // With one more definition, whose value is written elsewhere.
 Script with_definition(const Script& script, const std::string& name, const Source& value);
 

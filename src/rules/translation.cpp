@@ -15,6 +15,7 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr int kMostWeightSize = 1024, kMostCallDepth = 8;
+constexpr size_t kMostStates = 16, kMostNoises = 48, kMostMeasures = 8;
 
 template <class Work>
 auto reporting(const Source& source, const Work& work) {
@@ -68,6 +69,10 @@ Translation::Translation(Script script, Vocabulary vocabulary)
         ops::quoted(ops::slice_rows(outputs_, i, 1), written(name), false), Type::number, Stage::stream,
         vocabulary_.are_classes ? ops::quoted(ops::slice_rows(flags, i, 1), written(name), true) : nullptr};
   }
+  if (const std::optional<bool> has_fixes = vocabulary_.has_fixes) {
+    given_["has_fixes"] = literal(*has_fixes ? 1 : 0, Type::truth);
+    given_["dt"] = {unknowns_.seconds = ops::input("dt", floats({1})), Type::number, Stage::stream};
+  }
   for (const Statement& statement : script_.statements) reporting(script_.source, [&] { define(statement); });
 }
 
@@ -93,6 +98,11 @@ void Translation::define(const Statement& statement) {
     layers_[statement.name] = std::make_shared<Statement>(statement);
     return;
   }
+  if (statement.kind == Kind::state || statement.kind == Kind::next || statement.kind == Kind::measure)
+    return define_equation(statement);
+  if (statement.kind == Kind::output && unknowns_.seconds)
+    throw Fault{statement.name_extent, "odometry's result is its filter's state, and has no outputs",
+                "Remove this."};
   Term made = statement.kind == Kind::param ? param(statement) : term(*statement.value);
   if (statement.kind == Kind::output) {
     made = in_stream(as_one_value(made.most_probable ? as_truth(made) : as_amount(made)));
@@ -112,6 +122,37 @@ void Translation::define(const Statement& statement) {
         statement.name);
   }
   defined_[statement.name] = made;
+}
+
+void Translation::define_equation(const Statement& statement) {
+  const std::string subject = statement.subject();
+  if (!unknowns_.seconds)
+    throw Fault{statement.extent, "only odometry has a filter", R"(Remove this, or set kind = "odometry".)"};
+  const Statement* state = script_.find(subject);
+  if (statement.kind == Kind::next && !(defined_.contains(subject) && state->kind == Kind::state))
+    throw Fault{statement.name_extent, subject + " is not a state",
+                fmt::format("Give its first value above, as in: state {} = noise(10)", subject)};
+  const size_t most = statement.kind == Kind::measure ? kMostMeasures : kMostStates;
+  if (script_.names_of(statement.kind).size() > most)
+    throw Fault{statement.extent, fmt::format("there are more than {} of these", most), "Remove some."};
+  current_ = subject;
+  const Term made = as_one_value(as_number(term(*statement.value)));
+  if (statement.kind != Kind::state) {
+    defined_[statement.name] = made;
+    return;
+  }
+  defined_["state " + subject] = made;
+  defined_[subject] = {unknowns_.states.emplace_back(ops::input(subject, floats({1}))), Type::number,
+                       Stage::stream};
+}
+
+Term Translation::noise(const Expression& call, std::vector<Term> arguments) {
+  if (arguments.size() != 1) throw Fault{call.extent, "noise takes 1 value", "Give its standard deviation."};
+  if (unknowns_.noises.size() == kMostNoises)
+    throw Fault{call.extent, fmt::format("there are more than {} noises", kMostNoises), "Remove some."};
+  const Term deviation = in_stream(as_one_value(as_number(arguments[0])));
+  return {ops::multiply(unknowns_.noises.emplace_back(ops::input("noise", floats({1}))), deviation.value),
+          Type::number, Stage::stream};
 }
 
 Term Translation::param(const Statement& statement) const {
@@ -205,6 +246,7 @@ Term Translation::call(const Expression& call, std::vector<Term> arguments) {
       return own_call(function, std::move(arguments));
   }
   if (std::ranges::count(edge_functions(), call.word) > 0) return timed(call, std::move(arguments));
+  if (call.word == "noise" && unknowns_.seconds) return noise(call, std::move(arguments));
   if (std::ranges::count(known, call.word) == 0) {
     std::ranges::copy(edge_functions(), std::back_inserter(known));
     for (const Statement& layer : shipped_layers().statements) known.push_back(layer.name);
@@ -318,6 +360,16 @@ void Translation::require_condition(const std::string& name) {
     Term& term = defined_.at(name) = as_one_value(as_truth(defined_.at(name)));
     if (term.stage != Stage::stream)
       throw Fault{term.extent, "this says nothing of the model's outputs", "Name a class or a target in it."};
+  });
+}
+
+Value Translation::window_condition(const std::string& name) const {
+  return reporting(script_.source, [&] {
+    const Extent extent = script_.find(name)->name_extent;
+    if (!defined_.contains(name) || !is_condition(name) || defined_.at(name).stage == Stage::stream)
+      throw Fault{extent, name + " must be true or false of the window's channels alone",
+                  fmt::format("Write it as in: {} = variance(ax) < 0.01", name)};
+    return defined_.at(name).value;
   });
 }
 

@@ -19,6 +19,8 @@ struct Vocabulary {
   double period_s = 0;              // from one result to the next; 0 if unknown
   std::vector<OwnFunction> functions;
   bool are_exclusive = true;  // otherwise each class is true by itself, when it is more probable than not
+  // Only where there is a filter: whether the data has fixes for it.
+  std::optional<bool> has_fixes;
 };
 
 // How some named values are computed in a stream.
@@ -26,6 +28,13 @@ struct Reasoning {
   Value signals;  // what they read of the window, or null for nothing
   // From the model's outputs and any signals, to those outputs followed by the values.
   Graph follow;
+  std::optional<Graph> fix;  // of a filter, whose `follow` gives its report in place of all that
+};
+
+// What a filter's equations are functions of.
+struct Unknowns {
+  std::vector<Value> states, noises;
+  Value seconds;
 };
 
 // The margin of a condition that no output can change.
@@ -53,6 +62,9 @@ class Translation {
   std::string define_margin(const std::string& condition);
   // The `feature` statements, each of the window or sample stage.
   std::vector<Term> features() const;
+  // A definition that is true or false of the window alone.
+  Value window_condition(const std::string& name) const;
+  const Unknowns& unknowns() const { return unknowns_; }
   // A layer on `x`, with whole numbers for any further arguments.
   Value layer(const std::string& name, const Value& x, const std::vector<int>& sizes,
               const WeightMaker& make_weight);
@@ -62,6 +74,8 @@ class Translation {
 
   void define(const Statement& statement);
   void check_new(const Statement& statement) const;
+  void define_equation(const Statement& statement);
+  Term noise(const Expression& call, std::vector<Term> arguments);
   Term param(const Statement& statement) const;
   Term weight(const Statement& statement);
   Term term(const Expression& expression);
@@ -85,6 +99,7 @@ class Translation {
   Vocabulary vocabulary_;
   Value outputs_;
   Scope given_, defined_;
+  Unknowns unknowns_;
   std::map<std::string, std::shared_ptr<const Statement>> layers_;
   // Stand-ins in the stream, each with the value of the window that it is for.
   std::vector<std::pair<Value, Value>> signals_;

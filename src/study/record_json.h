@@ -22,7 +22,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::classify, "classify"},
                                     {Kind::anomaly, "anomaly"},
                                     {Kind::regress, "regress"},
                                     {Kind::track, "track"},
-                                    {Kind::multilabel, "multilabel"}})
+                                    {Kind::multilabel, "multilabel"},
+                                    {Kind::odometry, "odometry"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Goal::Method, {{Goal::Method::weights, "weights"},
                                             {Goal::Method::ideal, "ideal"},
                                             {Goal::Method::pareto, "pareto"}})
@@ -31,10 +32,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Goal, method, aims)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Curves, training_loss, validation_loss, training_score, validation_score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterNote, states, measured, fixes, span_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnPath, name, truth, inertial, fused, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning, constraints, decodes)
+                                   goal, is_tuning, constraints, decodes, filter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj,
                                    source, parameter_bytes, has_room_to_stream)
 // The fields that have no column of their own.
@@ -44,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, deta
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_bytes, ram_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, windows, figures, confusion, costs, layers, device_windows,
-                                   device_matches_host, objection)
+                                   device_matches_host, objection, paths)
 
 inline nlohmann::json json_of(const Point& point) {
   nlohmann::json object = nlohmann::json::object();

@@ -14,6 +14,13 @@ struct ConstraintNote {
   std::vector<std::string> figures;
 };
 
+// What using odometry's filter takes.
+struct FilterNote {
+  std::vector<std::string> states, measured;
+  std::string fixes;  // for people: where they came from, or nothing if there were none
+  double span_s = 0;
+};
+
 // What a study's trials have in common, and what using their programs takes.
 struct Setup {
   // All that a trial's result depends on, by the names that users know. A study resumes only if these agree.
@@ -35,6 +42,7 @@ struct Setup {
   bool is_tuning = false;  // of a user's command, so that there is no board, no costs and no program
   std::vector<ConstraintNote> constraints;
   bool decodes = false;  // the outputs are then 0 or 1
+  std::optional<FilterNote> filter;
 };
 
 struct Costs {
@@ -91,6 +99,12 @@ struct Figure {
   double value = 0, low = 0, high = 0;
 };
 
+// A test journey, thinned for drawing. Each line is east and north in turn.
+struct DrawnPath {
+  std::string name;
+  std::vector<float> truth, inertial, fused, fixes;
+};
+
 // A winner's results on the test data.
 struct Verdict {
   int windows = 0;
@@ -101,6 +115,7 @@ struct Verdict {
   int device_windows = 0;
   bool device_matches_host = false;
   std::string objection;  // empty unless a test window broke a limit, which disqualifies the trial
+  std::vector<DrawnPath> paths;
 };
 
 }  // namespace motesmith

@@ -135,7 +135,7 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
 Setup Study::setup() const {
   return parsed([&] {
     // Earlier versions lack these.
-    json record{{"constraints", json::array()}, {"decodes", false}};
+    json record{{"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     return record.get<Setup>();
   });
@@ -183,7 +183,9 @@ std::map<int, Verdict> Study::verdicts() const {
   return parsed([&] {
     std::map<int, Verdict> verdicts;
     for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) {
-      verdicts[integer_at(row, 0)] = json_at(row, 1).get<Verdict>();
+      json record = json_at(row, 1);
+      record.emplace("paths", json::array());  // which earlier versions lack
+      verdicts[integer_at(row, 0)] = record.get<Verdict>();
     }
     return verdicts;
   });

@@ -14,6 +14,12 @@
 
 namespace motesmith {
 
+// For model_fix, after this many samples.
+struct TimedFix {
+  int after = 0;
+  Bytes values;
+};
+
 // What to run on a program that was exported under the name "model".
 struct Workload {
   std::vector<Bytes> windows;  // each is copied to model_input, then model_run is called
@@ -24,6 +30,7 @@ struct Workload {
   std::optional<int64_t> ram_limit_bytes, flash_limit_bytes;
   int64_t cycle_limit = 0;  // for any one call; a longer one is stopped. 0 allows a billion
   std::stop_token cancel;
+  std::vector<TimedFix> fixes;  // in order; their results are among the stream's
 };
 
 // A bad program is a result. Only a missing or broken tool is an exception.
@@ -38,7 +45,7 @@ struct Measurement {
   int64_t flash_bytes = 0, static_bytes = 0, workspace_bytes = 0, state_bytes = 0;
 
   int64_t stack_bytes = 0;  // the deepest of any call, from the caller's stack pointer
-  int64_t cycles = 0;       // the slowest call of model_run or model_push
+  int64_t cycles = 0;       // the slowest call of model_run, model_push or model_fix
   // For the slowest direct call of model_run: the cycles of each call that it made, in order, with its
   // own instructions counted toward the call that follows them.
   std::vector<int64_t> call_cycles;

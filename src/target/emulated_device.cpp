@@ -72,6 +72,8 @@ class EmulatedDevice : public Device {
       ensure(image.manifest.sample_bytes > 0, "only a model with model_push is given a stream");
       ensure(workload.stream.size() % image.manifest.sample_bytes == 0, "a stream holds whole samples");
     }
+    for (const TimedFix& fix : workload.fixes)
+      ensure(fix.values.size() == image.manifest.fix_bytes, "a fix is as long as the model takes");
     const auto stack_room_bytes = static_cast<uint32_t>(board_.ram_bytes - fixed_ram_bytes(image, workload));
     EmulatorJob job{board_.core, image, board_.flash_timing, stack_room_bytes, workload};
     if (workload.cycle_limit == 0) job.workload.cycle_limit = kDefaultCycleLimit;

@@ -11,8 +11,8 @@ namespace motesmith {
 
 // What boards/harness.c records about the model, word for word.
 struct Manifest {
-  uint32_t input, run, reset, push, self_test;  // the functions' addresses
-  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes;
+  uint32_t input, run, reset, push, self_test, fix;  // the functions' addresses
+  uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
 };
 
 // Linked firmware.

@@ -128,7 +128,8 @@ void parse_constraints(const TomlTable& top, Task& task) {
     keys.insert(keys.end(), {subject->key, "method", "weight"});
     const TomlTable table(*node.as_table(), "constraint", keys);
     const bool is_rule = subject == subjects().begin();
-    if (is_rule ? task.data.kind == Kind::track || task.data.kind == Kind::anomaly
+    if (is_rule ? task.data.kind == Kind::track || task.data.kind == Kind::odometry ||
+                      task.data.kind == Kind::anomaly
                 : task.data.kind != Kind::classify)
       table.fail(subject->key, fmt::format("this is not for kind = \"{}\"", kind_name(task.data.kind)),
                  "Remove the constraint.");

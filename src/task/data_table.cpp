@@ -114,6 +114,43 @@ void parse_windows(const TomlTable& data, DataOptions& options) {
   }
 }
 
+PlaceOptions parse_places(const TomlTable& table, const std::string& name, DataOptions& options) {
+  options.places[name] = options.places[name + ".files"] = table.place("files");
+  const toml::node* files = table.find("files");
+  return {files && files->is_string() ? Texts{*table.text("files")} : some_texts(table, "files"),
+          some_texts(table, "columns"), table.positive("rate_hz").value_or(0)};
+}
+
+void parse_journey(const TomlTable& data, DataOptions& options) {
+  for (const char* key : {"truth", "fixes", "accelerometer", "gyroscope", "gyro_scale"}) {
+    if (data.find(key) && options.kind != Kind::odometry)
+      data.fail(key, "this is only for kind = \"odometry\"", "Remove it.");
+  }
+  for (const char* key : {"label_file", "unlabelled", "shape"}) {
+    if (data.find(key) && options.kind == Kind::odometry)
+      data.fail(key, "this does not apply to odometry", "Remove it.");
+  }
+  JourneyOptions& journey = options.journey;
+  const TomlTable fixes =
+      data.table("fixes", {"files", "columns", "rate_hz", "simulate_every", "simulate_noise"});
+  journey = {parse_places(data.table("truth", {"files", "columns", "rate_hz"}), "data.truth", options),
+             parse_places(fixes, "data.fixes", options),
+             fixes.seconds("simulate_every").value_or(0),
+             fixes.positive("simulate_noise").value_or(0),
+             some_texts(data, "accelerometer"),
+             some_texts(data, "gyroscope"),
+             data.positive("gyro_scale").value_or(0)};
+  if ((journey.simulated_period_s > 0) != (journey.simulated_noise_m > 0))
+    fixes.fail("simulate_every", "simulated fixes need a period and a noise",
+               R"(Write simulate_every = "5s" and simulate_noise = 1.5, in metres.)");
+  if (journey.simulated_period_s > 0 && fixes.find("files"))
+    fixes.fail("files", "fixes are either read or simulated", "Remove one.");
+  for (const char* key : {"accelerometer", "gyroscope"}) {
+    if (data.find(key) && data.texts(key)->size() != 3)
+      data.fail(key, "not three channels", "List its x, y and z.");
+  }
+}
+
 SplitOptions parse_split(const TomlTable& table) {
   SplitOptions split{.test_groups = some_texts(table, "test_groups"),
                      .test_files = some_texts(table, "test_files")};
@@ -128,19 +165,21 @@ SplitOptions parse_split(const TomlTable& table) {
 
 }  // namespace
 
-DataOptions parse_data_options(const TomlTable& top, const fs::path& folder) {
-  DataOptions options;
-  const TomlTable data = open_table(top, "data",
-                                    {"path", "files", "columns", "channels", "targets", "shape", "rate_hz",
-                                     "time_unit", "max_gap", "on_bad_row", "labels", "label_file",
-                                     "label_columns", "label_times", "window", "stride", "unlabelled"},
-                                    options);
+DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Kind kind) {
+  DataOptions options{.kind = kind};
+  const TomlTable data = open_table(
+      top, "data", {"path",          "files",         "columns",   "channels",   "targets",    "shape",
+                    "rate_hz",       "time_unit",     "max_gap",   "on_bad_row", "labels",     "label_file",
+                    "label_columns", "label_times",   "window",    "stride",     "unlabelled", "truth",
+                    "fixes",         "accelerometer", "gyroscope", "gyro_scale"},
+      options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;
   parse_reading(data, options);
   parse_kept_labels(data, options);
   parse_label_file(data, options);
   parse_windows(data, options);
+  parse_journey(data, options);
   options.unlabelled = data.text("unlabelled").value_or("");
   options.split =
       parse_split(open_table(top, "split", {"test_groups", "test_files", "test_share", "seed"}, options));

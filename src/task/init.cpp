@@ -9,6 +9,7 @@
 #include "base/toml_table.h"
 #include "data/footage.h"
 #include "data/inspect.h"
+#include "data/journeys.h"
 #include "data/names.h"
 #include "task/task.h"
 
@@ -113,6 +114,26 @@ path = {path}
 # backbone = "detections"  # to read det/det.txt even where there are frames
 )";
 
+constexpr std::string_view kOdometryTemplate = R"(# A Motesmith task. Commented settings are optional.
+kind = "odometry"
+
+[data]
+path = {path}
+# window = ["1s", "2s"]  # what the network sees
+# stride = "0.25s"  # from one position to the next
+
+[data.fixes]  # by default, each journey's gps.csv
+# simulate_every = "5s"  # from the truth, in its place
+# simulate_noise = 1.5  # metres
+
+[split]
+# test_groups = ["NAME"]  # of journeys; by default, a fifth of them
+
+[target]
+{board}
+# ram = "32KiB"
+)";
+
 constexpr std::string_view kTemplate = R"(# A Motesmith task. Commented settings are optional.
 {summary}
 kind = "{kind}"
@@ -152,6 +173,9 @@ std::string draft_task(const fs::path& data, const fs::path& task_file, const st
   }
   if (!sequence_folders(data).empty())
     return fmt::format(kTrackingTemplate, fmt::arg("path", toml_path(data, task_file)),
+                       fmt::arg("board", board_line));
+  if (with_journey_layout({.path = data}))
+    return fmt::format(kOdometryTemplate, fmt::arg("path", toml_path(data, task_file)),
                        fmt::arg("board", board_line));
   Inspection found = inspect(DataOptions{.path = data});
   // Data with nothing to train on but the normal label can only be for detecting anomalies. Read for a

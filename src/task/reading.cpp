@@ -10,10 +10,13 @@ namespace motesmith {
 
 std::string reading_to_toml(const DataOptions& options) {
   toml::table data;
-  const auto add_list = [&](std::string_view key, const auto& items) {
+  const auto list_of = [](const auto& items) {
     toml::array list;
     list.insert(list.end(), items.begin(), items.end());
-    if (!list.empty()) data.insert(key, std::move(list));
+    return list;
+  };
+  const auto add_list = [&](std::string_view key, const auto& items) {
+    if (!items.empty()) data.insert(key, list_of(items));
   };
   add_list("columns", options.columns);
   add_list("channels", options.channels);
@@ -34,14 +37,20 @@ std::string reading_to_toml(const DataOptions& options) {
   if (options.ignore_time) data.insert("max_gap", "none");
   if (options.max_gap_s > 0) data.insert("max_gap", fmt::format("{}s", options.max_gap_s));
   if (options.skip_bad_rows) data.insert("on_bad_row", "skip");
+  if (const PlaceOptions& fixes = options.journey.fixes; !fixes.files.empty()) {
+    toml::table table{{"files", list_of(fixes.files)}};
+    if (!fixes.columns.empty()) table.insert("columns", list_of(fixes.columns));
+    if (fixes.rate_hz > 0) table.insert("rate_hz", fixes.rate_hz);
+    data.insert("fixes", std::move(table));
+  }
   std::ostringstream text;
-  text << "[data]\n" << data << '\n';
+  text << toml::table{{"data", data}} << '\n';
   return text.str();
 }
 
-DataOptions reading_from_toml(std::string_view text) {
+DataOptions reading_from_toml(std::string_view text, Kind kind) {
   const toml::table document = parse_toml(text, "the study's task");
-  return parse_data_options(TomlTable(document, "", {"data"}), "");
+  return parse_data_options(TomlTable(document, "", {"data"}), "", kind);
 }
 
 }  // namespace motesmith

@@ -10,6 +10,6 @@ namespace motesmith {
 // The part of [data] that says how one recording is read, which a study keeps for `predict`.
 // `options` is from settled_reading.
 std::string reading_to_toml(const DataOptions& options);
-DataOptions reading_from_toml(std::string_view text);
+DataOptions reading_from_toml(std::string_view text, Kind kind = Kind::classify);
 
 }  // namespace motesmith

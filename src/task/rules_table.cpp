@@ -98,6 +98,10 @@ RuleSettings parse_rule_settings(const TomlTable& top, const fs::path& task_file
   const TomlTable rules =
       top.table("rules", {"file", "text", "events", "tolerance", "depth", "reasoner", "history"});
   parse_rule_text(rules, task_file, settings);
+  for (const char* key : {"events", "tolerance", "depth", "reasoner", "history"}) {
+    if (rules.find(key) && data.kind == Kind::odometry)
+      rules.fail(key, "odometry has no events", "Remove it.");
+  }
   data.events_file = rules.text("events").value_or("");
   for (const char* key : {"events", "reasoner", "history"})
     data.places[std::string("rules.") + key] = rules.place(key);

@@ -9,6 +9,7 @@
 #include "base/toml_table.h"
 #include "base/units.h"
 #include "data/footage.h"
+#include "data/journeys.h"
 #include "task/data_table.h"
 #include "task/domain.h"
 #include "task/goal_table.h"
@@ -22,11 +23,9 @@ Kind parse_kind(const TomlTable& top) {
   const std::string kind =
       top.one_of("kind", {"classify", "multilabel", "anomaly", "regress", "track", "odometry"})
           .value_or("classify");
-  if (kind == "odometry")
-    top.fail("kind", "\"odometry\" is not available in this version",
-             R"(Use "classify", "multilabel", "anomaly", "regress" or "track".)");
   return kind == "anomaly"      ? Kind::anomaly
          : kind == "regress"    ? Kind::regress
+         : kind == "odometry"   ? Kind::odometry
          : kind == "track"      ? Kind::track
          : kind == "multilabel" ? Kind::multilabel
                                 : Kind::classify;
@@ -73,7 +72,7 @@ void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
 void parse_objective(const TomlTable& top, Task& task) {
   const Kind kind = task.data.kind;
   const TomlTable objective =
-      top.table("objective", {"metric", "unknown", "false_alarms", "method", "aims", "command"});
+      top.table("objective", {"metric", "unknown", "false_alarms", "method", "aims", "command", "span"});
   GoalRules rules{true, true, {kEventMetric, "mota", "idf1"}};
   if (task.constraints.auc) rules.maximised.emplace_back(kAuc);
   if (task.constraints.attack) rules.maximised.insert(rules.maximised.end(), {kAttackedAccuracy, kAgreement});
@@ -85,11 +84,15 @@ void parse_objective(const TomlTable& top, Task& task) {
       {Kind::multilabel, {"f1", "exact_match", "label_accuracy"}},
       {Kind::anomaly, {"auc"}},
       {Kind::regress, {"r2"}},
+      {Kind::odometry, {kPathMetric}},
       {Kind::track, {kTrackingMetric, "mota", "idf1"}}};
   std::vector<std::string> metrics = by_kind.at(kind);
   if (!task.data.events_file.empty()) metrics.insert(metrics.begin(), kEventMetric);
   task.metric = objective.one_of("metric", metrics).value_or(metrics[0]);
-  task.window_metric = task.metric == kEventMetric ? metrics[1] : task.metric;
+  task.window_metric = task.metric == kEventMetric ? metrics[1] : kind == Kind::odometry ? "r2" : task.metric;
+  task.span_s = objective.seconds("span").value_or(task.span_s);
+  if (objective.find("span") && kind != Kind::odometry)
+    objective.fail("span", "this is only for kind = \"odometry\"", "Remove it.");
   if (kind == Kind::anomaly) task.threshold_share = kUsualFalseAlarms;
   if (task.constraints.unknown) task.threshold_share = kUsualUnknown;
   for (const auto& [key, owner] :
@@ -127,6 +130,8 @@ bool is_board_file(const std::string& board) {
 
 Task load_task(const fs::path& source) {
   if (lower_case(source.extension().string()) != ".toml") {
+    if (with_journey_layout({.path = source}))
+      return {.data = {.path = source, .kind = Kind::odometry}, .metric = kPathMetric, .window_metric = "r2"};
     if (sequence_folders(source).empty()) return {.data = {.path = source}};
     return {.data = {.path = source, .kind = Kind::track}, .metric = kTrackingMetric};
   }
@@ -135,10 +140,7 @@ Task load_task(const fs::path& source) {
   const TomlTable top(document, "",
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",
                        "model", "training", "rules", "functions", "constraint"});
-  const Kind kind = parse_kind(top);
-
-  Task task{.data = parse_data_options(top, source.parent_path())};
-  task.data.kind = kind;
+  Task task{.data = parse_data_options(top, source.parent_path(), parse_kind(top))};
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
   task.folder = source.parent_path();

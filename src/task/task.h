@@ -29,7 +29,8 @@ struct Override {
   std::string place;  // for errors
 };
 
-inline constexpr const char *kEventMetric = "event_f1", *kTrackingMetric = "mota_idf1";
+inline constexpr const char *kEventMetric = "event_f1", *kTrackingMetric = "mota_idf1",
+                            *kPathMetric = "path_accuracy";
 inline constexpr const char *kDelay = "delay_s", *kFalseAlarmRate = "false_alarms_per_hour";
 
 struct Task {
@@ -41,9 +42,11 @@ struct Task {
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU
   SearchSettings search;
   std::string metric = "balanced_accuracy";  // objective.metric; its default is the kind's
-  std::string window_metric = metric;        // the same, unless that is of events
+  std::string window_metric = metric;        // the same, unless that is of events or paths
   // objective.false_alarms or objective.unknown: the share of held-out windows that may cross the threshold.
   std::optional<double> threshold_share;
+  double span_s =
+      10;  // objective.span: over which odometry's heading is aligned, and its relative error taken
   std::optional<Goal> goal;  // if [objective] has a method or aims
   std::string aims_place;
   std::vector<std::string> command;  // objective.command, which gives the user's own measures

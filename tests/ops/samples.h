@@ -2,6 +2,7 @@
 
 #include "graphs.h"
 #include "ops/front_ends.h"
+#include "ops/kalman.h"
 #include "ops/logic.h"
 #include "ops/symbolic.h"
 #include "ops/tracking.h"
@@ -48,6 +49,18 @@ inline std::vector<Sample> samples() {
        [](X x) {
          return logarithm(
              add(square_root(exponential(x)), absolute(quoted(add(x, drawn({3}, 1)), "x", false))));
+       }},
+      {"sine", [](X x) { return add(sine(scaled(x, 3)), sine(x, 1)); }},
+      {"spectrum", spectrum},
+      {"kalman",
+       [](X x) {
+         const auto part = [&](int first, Shape shape) {
+           return reshape(slice_rows(flatten(x), first, floats(shape).count()), shape);
+         };
+         const Value first = kalman_predict(zeros(belief_type(3).shape), part(0, {3}), part(3, {3, 7}));
+         const Value moved = kalman_predict(first, part(9, {3}), part(12, {3, 4}));
+         return kalman_report(
+             kalman_update(moved, first, part(0, {2}), part(2, {2}), part(4, {2, 5}), {99, 3}));
        }},
       {"divide", [](X x) { return divide(x, exponential(drawn({3}, 1))); }},
       {"select", [](X x) { return select(compare(x, drawn({3}, 1), 5), scaled(x, 2), add(x, one_hot(x))); }},

@@ -37,7 +37,7 @@ inline std::vector<Moment> random_moments(int count, Random& random) {
 // The output called "out" at each moment, by the device's kernels.
 inline std::vector<float> compiled_values(const std::string& text, const std::vector<Moment>& moments) {
   const Translation rules = translated(text);
-  const auto [signals, follow] = rules.reasoning({"out"});
+  const auto [signals, follow, no_fix] = rules.reasoning({"out"});
   const Value& window = rules.vocabulary().window;
   Interpreter front(compile(Graph{{window}, {signals ? signals : window}})), host(compile(follow));
   std::vector<float> values;

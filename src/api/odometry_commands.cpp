@@ -1,0 +1,85 @@
+#include "api/odometry_commands.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "data/load.h"
+#include "pipeline/path_scoring.h"
+#include "pipeline/predict.h"
+#include "pipeline/window_problem.h"
+#include "task/reading.h"
+
+namespace motesmith::api {
+
+Json inertia_json(const Inspection& seen) {
+  const Inertia& inertia = seen.inertia.value();
+  return {{"speed_mps", inertia.usual_speed},  {"fixes", seen.fixes},
+          {"gyro_scale", inertia.gyro_scale},  {"turn_bias", inertia.turn_bias},
+          {"white_noise", inertia.deviations}, {"still_s", inertia.still_s}};
+}
+
+TextTable inertia_facts(const Inspection& seen) {
+  const Inertia& inertia = seen.inertia.value();
+  return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.usual_speed)},
+          {"Fixes", with_commas(seen.fixes)},
+          {"Gyroscope", fmt::format("{:.4g} rad/s a unit, with a bias of {:.3g} rad/s about the vertical",
+                                    inertia.gyro_scale, inertia.turn_bias)},
+          {"White noise",
+           fmt::format("{:.2g} a sample, {}", fmt::join(inertia.deviations, ", "),
+                       inertia.still_s > 0
+                           ? fmt::format("by the Allan variance of {:.0f} s at rest", inertia.still_s)
+                           : "from the quietest 2 s, since the training data is never still")}};
+}
+
+Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::vector<Path>& files,
+                     bool on_emulator) {
+  const FilterNote& filter = setup.filter.value();
+  const StreamRunner run = on_emulator ? emulator_stream(setup, shipment.program, shipment.window.stride)
+                                       : host_stream(shipment.program);
+  const auto states = std::ssize(filter.states);
+  Json points = Json::array(), origins = Json::object();
+  TextTable table{{"File", "Time", "East", "North", "Deviation"}};
+  std::vector<std::string> warnings;
+  for (const Path& file : files) {
+    const Dataset data = load_for_prediction(file, reading_from_toml(setup.reading, setup.kind),
+                                             setup.channels, setup.rate_hz);
+    check_count_range(data, setup.count_scales);
+    std::ranges::copy(data.warnings, std::back_inserter(warnings));
+    const Journey& journey = data.recordings[0].journey;
+    if (journey.fixes.empty() && !filter.measured.empty())
+      warnings.push_back(file.string() + ": no fixes lie beside it, so its path starts at 0, heading east");
+    if (journey.is_geodetic)
+      origins[file.string()] = {{"latitude", journey.origin.imag()}, {"longitude", journey.origin.real()}};
+    const size_t before = points.size();
+    for (const Segment& segment : data.segments) {
+      const std::vector<TimedFix> fixes = fixes_in(data, segment, filter);
+      const Course course(run(program_input(data, segment, 0, segment.rows, setup.count_scales), fixes),
+                          filter, shipment.window, fixes);
+      for (size_t i = 0; i < course.rows.size(); ++i) {
+        const std::vector<float>& report = course.reports[i];
+        const Position at = course.positions[i] + (journey.is_geodetic ? Position() : journey.origin);
+        const double time_s = segment.start_s + course.rows[i] / setup.rate_hz;
+        points.push_back({{"file", file.string()},
+                          {"time_s", time_s},
+                          {"row", segment.first_row + course.rows[i]},
+                          {"east", at.real()},
+                          {"north", at.imag()},
+                          {"state", std::vector(report.begin(), report.begin() + states)},
+                          {"covariance", std::vector(report.begin() + states, report.end() - 1)},
+                          {"refused_fixes", static_cast<int>(report.back())}});
+        table.push_back(
+            {file.string(), fmt::format("{:.2f} s", time_s), fmt::format("{:.2f}", at.real()),
+             fmt::format("{:.2f}", at.imag()),
+             fmt::format("{:.3g} m", std::sqrt(course.covariances[i][0] + course.covariances[i][1]))});
+      }
+    }
+    if (points.size() == before) refuse_short(file, shipment.window);
+  }
+  Answer result =
+      answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
+             aligned(table));
+  result.warnings = warnings;
+  return result;
+}
+
+}  // namespace motesmith::api

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "api/answer.h"
+#include "data/inspect.h"
+#include "pipeline/shipping.h"
+#include "report/wording.h"
+
+namespace motesmith::api {
+
+// What `inspect` adds for odometry.
+Json inertia_json(const Inspection& seen);
+TextTable inertia_facts(const Inspection& seen);
+
+// The filter's course over each IMU file, with the fixes that lie beside it.
+Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::vector<Path>& files,
+                     bool on_emulator);
+
+}  // namespace motesmith::api

@@ -1,0 +1,25 @@
+#include "rules/physics.h"
+
+#include "graph/kernels.h"
+#include "ops/front_ends.h"
+#include "ops/symbolic.h"
+
+namespace motesmith::rules {
+namespace {
+
+Value as_signal(const Value& channel) { return ops::reshape(channel, {channel->type.count(), 1}); }
+
+}  // namespace
+
+Value step_mask(const Value& channel, double cutoff, float level) {
+  const Value smooth = ops::butterworth(as_signal(channel), ops::Pass::low, cutoff, 5);
+  const Value bar = ops::scaled(ops::square_root(ops::variance(smooth)), level);
+  return ops::flatten(ops::compare(ops::subtract(smooth, ops::mean(smooth)), bar, MS_GREATER));
+}
+
+Value fourier_level(const Value& channel) {
+  const Value power = ops::spectrum(as_signal(channel));
+  return ops::mean(ops::square_root(ops::slice_rows(power, 1, power->type.rows() - 1)));
+}
+
+}  // namespace motesmith::rules
