@@ -54,4 +54,7 @@ void ms_relu_gradient(const float *dy, const float *y, int32_t count, float *out
 void ms_max_pool_gradient(const ms_conv_t *pool, const float *x, const float *dy, float *out);
 void ms_transpose_f32(const float *x, int32_t rows, int32_t columns, float *out);
 
+/* Adds each x to one of `sums`, which lie a step apart. */
+void ms_add_spaced(const float *x, int32_t count, int32_t step, float *sums);
+
 #endif

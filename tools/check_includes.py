@@ -1,4 +1,4 @@
-"""Fails if a module includes one that CMakeLists.txt lists after it, or the program a private header."""
+"""Fails if a module includes a later one, the program a private header, or two headers define one type."""
 
 import re
 import sys
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = re.compile(r'\s*#\s*include\s+"(\w+)/')
+TYPE = re.compile(r"^(?:struct|class) (\w+) [{:]", re.MULTILINE)
+NAMESPACE = re.compile(r"^namespace ([\w:]+)", re.MULTILINE)
 
 
 def allowed_folders(root: Path) -> dict[str, set[str]]:
@@ -32,5 +34,17 @@ def violations(root: Path) -> Iterator[str]:
                     yield f"{path.relative_to(root)}:{number}: {folder} may not use {included[1]}"
 
 
+def twice_defined(root: Path) -> Iterator[str]:
+    """The linker would silently give both the members of one."""
+    homes: dict[str, Path] = {}
+    for path in sorted((root / "src").rglob("*.h")):
+        text, here = path.read_text(), path.relative_to(root)
+        for found in TYPE.finditer(text):
+            name = "::".join([*NAMESPACE.findall(text, 0, found.start())[-1:], found[1]])
+            if homes.setdefault(name, here) != here:
+                yield f"{here}: {homes[name]} defines {name} too"
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(violations(Path(__file__).parent.parent)) or None)
+    project = Path(__file__).parent.parent
+    sys.exit("\n".join([*violations(project), *twice_defined(project)]) or None)

@@ -25,7 +25,10 @@ std::string best_text(const Results& results, const TextTable& more_facts = {}) 
   facts.insert(facts.end(), more_facts.begin(), more_facts.end());
   TextTable rules;
   std::istringstream lines(results.best->rules);
-  for (std::string line; std::getline(lines, line);) rules.push_back({line});
+  for (std::string line; std::getline(lines, line);) {
+    // A filter's equations are long, and only its params differ from trial to trial.
+    if (!results.setup.filter || line.starts_with("param ")) rules.push_back({line});
+  }
   return fmt::format("{}Best: trial {}, {}\n{}{}{}", counts, results.best->number,
                      describe(results.best->params), aligned(facts, "  "),
                      rules.empty() ? "" : "\nIts rules, as in best.rules:\n", aligned(rules, "  "));

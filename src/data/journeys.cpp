@@ -58,10 +58,10 @@ class Alignment {
   }
 
   void add_truth(const Places& places, std::vector<Span>& spans) {
-    std::vector<Place> rows = places.rows;
-    std::erase_if(rows, [](const Place& row) { return !row.position; });
+    std::vector<PlaceRow> rows = places.rows;
+    std::erase_if(rows, [](const PlaceRow& row) { return !row.position; });
     if (rows.size() < 2) throw InputError(sought, "it has fewer than two positions", "Remove this journey.");
-    const bool has_axes = std::ranges::all_of(rows, [](const Place& row) { return row.axes.has_value(); });
+    const bool has_axes = std::ranges::all_of(rows, [](const PlaceRow& row) { return row.axes.has_value(); });
     const double longest = std::max(kLongestPauseS, kLongestPauseSteps * median_step(rows));
     made.truth.resize(times_.size());
     made.axes.resize(has_axes ? times_.size() : 0);
@@ -69,7 +69,7 @@ class Alignment {
     size_t next = 1;
     for (int row = 0; row < std::ssize(times_); ++row) {
       while (next + 1 < rows.size() && rows[next].time <= times_[row]) ++next;
-      const Place &from = rows[next - 1], &to = rows[next];
+      const PlaceRow &from = rows[next - 1], &to = rows[next];
       const double share = (times_[row] - from.time) / (to.time - from.time);
       if (!(share >= 0 && share <= 1) || to.time - from.time > longest) continue;
       made.truth[row] = *from.position + share * (*to.position - *from.position);
@@ -84,7 +84,7 @@ class Alignment {
   }
 
   void add_fixes() {
-    for (const Place& row : places(options_.journey.fixes, "data.fixes").value_or(Places()).rows) {
+    for (const PlaceRow& row : places(options_.journey.fixes, "data.fixes").value_or(Places()).rows) {
       if (row.time < times_.front() || row.time > times_.back()) continue;
       Fix& fix = made.fixes.emplace_back(
           Fix{static_cast<int>(std::ranges::upper_bound(times_, row.time) - times_.begin()) - 1, row.others});
@@ -115,7 +115,7 @@ class Alignment {
     fix.values["north"] = static_cast<float>(position.imag());
   }
 
-  static double median_step(const std::vector<Place>& rows) {
+  static double median_step(const std::vector<PlaceRow>& rows) {
     std::vector<double> steps;
     for (size_t i = 1; i < rows.size(); ++i) steps.push_back(rows[i].time - rows[i - 1].time);
     std::ranges::sort(steps);
@@ -142,14 +142,14 @@ class Alignment {
           fmt::format("its times, {:.12g} to {:.12g} s, miss the IMU's, {:.12g} to {:.12g} s",
                       seconds(first, unit_s), seconds(last, unit_s), times_.front(), times_.back()),
           "Give both files one clock, and put its unit in each header, as in time_ms.");
-    for (Place& row : places.rows) row.time = seconds(row.time, unit_s);
+    for (PlaceRow& row : places.rows) row.time = seconds(row.time, unit_s);
   }
 
   void set_metres(Places& places) {
     const auto tenths_of_microdegrees = [](double degrees) {
       return static_cast<int32_t>(std::lround(degrees * 1e7));
     };
-    for (Place& row : places.rows) {
+    for (PlaceRow& row : places.rows) {
       if (!row.position) continue;
       Position& position = *row.position;
       if (!has_origin_) {

@@ -74,7 +74,7 @@ class PlaceReader {
 
   // Why the row is bad, if it is.
   std::optional<std::string> add(const std::vector<double>& cells) {
-    Place row{time ? cells[*time] : static_cast<double>(rows_read_) / rate_hz_};
+    PlaceRow row{time ? cells[*time] : static_cast<double>(rows_read_) / rate_hz_};
     ++rows_read_;
     if (!std::isfinite(row.time)) return "its time is not a usable number";
     if (!made.rows.empty() && row.time < made.rows.back().time) return "its time runs back";

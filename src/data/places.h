@@ -5,7 +5,7 @@
 namespace motesmith {
 
 // One row of a file of true positions or of fixes.
-struct Place {
+struct PlaceRow {
   double time = 0;                   // in the file's unit
   std::optional<Position> position;  // metres, or degrees of longitude and latitude
   std::optional<std::array<Position, 3>> axes;
@@ -13,8 +13,8 @@ struct Place {
 };
 
 struct Places {
-  std::vector<Place> rows;  // in order of time
-  double unit_s = 0;        // 0 if the file does not say
+  std::vector<PlaceRow> rows;  // in order of time
+  double unit_s = 0;           // 0 if the file does not say
   bool is_geodetic = false;
   bool counts_from_start = false;  // it has no time column
 };

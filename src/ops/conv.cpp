@@ -26,7 +26,7 @@ Forward conv_forward(const Node& node) {
   const Reading reading = reading_of(conv, conv.ins * conv.outs);
   Gemm gemm{along_longer_axis(reading.layout), adjoining_taps(conv) * conv.ins};
   std::erase_if(gemm.layout.terms,
-                [&](const Layout::Term& term) { return term.b % (gemm.depth * conv.outs) != 0; });
+                [&](const MatrixLayout::Term& term) { return term.b % (gemm.depth * conv.outs) != 0; });
   if (is_pointwise(conv)) gemm = plain_gemm(pixels_of(conv), conv.ins, conv.outs);
   gemm.relu = node.integer("relu") != 0;
   const auto run = [=, canvas = reading.canvas](const Batch& batch) {

@@ -60,7 +60,7 @@ TensorType weight_gradient_type(const Node& node) {
 }
 
 // For one run of adjoining taps: the sum is over the result's pixels, with a term for each of its lines.
-Gemm over_pixels(const ms_conv_t& conv, const Layout& reading) {
+Gemm over_pixels(const ms_conv_t& conv, const MatrixLayout& reading) {
   Gemm gemm{{.rows = adjoining_taps(conv) * conv.ins,
              .columns = conv.outs,
              .a_row = 1,

@@ -66,6 +66,21 @@ void lower_rearrange(const Node& node, Lowering& to) {
   copy_axes(to, to.out(), first, axes);
 }
 
+// Its inputs are the rearrangement's and then its gradient, and it has the rearrangement's attributes.
+void lower_rearrange_gradient(const Node& node, Lowering& to) {
+  const Shape& shape = node.list("shape");
+  const std::vector<int>&steps = node.list("steps"), dense = dense_steps(shape);
+  const std::function<void(size_t, const Place&, const Place&)> add = [&](size_t axis, const Place& slopes,
+                                                                          const Place& sums) {
+    if (dense[axis] == 1) return to.call(KERNEL(ms_add_spaced)(slopes, shape[axis], steps[axis], sums));
+    to.loop(shape[axis], [&](int loop) {
+      add(axis + 1, walking(slopes, loop, 4 * dense[axis]), walking(sums, loop, 4 * steps[axis]));
+    });
+  };
+  to.call(KERNEL(ms_fill)(to.out(), 0, node.type.bytes()));
+  add(0, to.in(1), to.out() + 4 * node.integer("first"));
+}
+
 TensorType pad_type(const Node& node) {
   const std::vector<int>&before = node.list("before"), &after = node.list("after");
   Shape shape = node.in(0).shape;
@@ -97,11 +112,26 @@ void lower_pad(const Node& node, Lowering& to) {
 
 }  // namespace
 
-extern const Op kRearrange{.name = "rearrange",
-                           .inputs = 1,
-                           .type = rearrange_type,
-                           .lower = lower_rearrange,
-                           .to_int8 = same_in_int8};
+extern const Op kRearrangeGradient{
+    .name = "rearrange_gradient",
+    .inputs = 2,
+    .type =
+        [](const Node& node) {
+          node.require(node.in(1) == rearrange_type(node), "needs the gradient of a rearrangement");
+          return float_input(node);
+        },
+    .lower = lower_rearrange_gradient,
+};
+extern const Op kRearrange{
+    .name = "rearrange",
+    .inputs = 1,
+    .type = rearrange_type,
+    .lower = lower_rearrange,
+    .gradient =
+        [](const Value& y, const Value& dy) {
+          return Values{make({&kRearrangeGradient, {y->inputs[0], dy}, y->attributes})};
+        },
+    .to_int8 = same_in_int8};
 extern const Op kPad{.name = "pad", .inputs = 1, .type = pad_type, .lower = lower_pad};
 
 Value rearrange(const Value& x, Shape shape, std::vector<int> steps, int first) {

@@ -19,6 +19,7 @@
   OP(kConcat)               \
   OP(kTranspose)            \
   OP(kRearrange)            \
+  OP(kRearrangeGradient)    \
   OP(kPad)                  \
   OP(kAdd)                  \
   OP(kSubtract)             \

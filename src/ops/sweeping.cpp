@@ -52,14 +52,14 @@ Reading reading_of(const ms_conv_t& conv, int tap_weights) {
   const ms_axis_t &down = conv.rows, &across = conv.columns;
   const Canvas canvas{
       down.in, across.in, conv.ins, down.pad, across.pad, padded_length(down), padded_length(across)};
-  Layout layout{.lines = down.out,
-                .rows = across.out,
-                .columns = conv.outs,
-                .a_line = down.stride * canvas.width * conv.ins,
-                .a_row = across.stride * conv.ins,
-                .c_line = across.out * conv.outs,
-                .c_row = conv.outs,
-                .terms = {}};
+  MatrixLayout layout{.lines = down.out,
+                      .rows = across.out,
+                      .columns = conv.outs,
+                      .a_line = down.stride * canvas.width * conv.ins,
+                      .a_row = across.stride * conv.ins,
+                      .c_line = across.out * conv.outs,
+                      .c_row = conv.outs,
+                      .terms = {}};
   for (int tap = 0; tap < taps_of(conv); ++tap) {
     const int pixel = tap / across.taps * down.dilation * canvas.width + tap % across.taps * across.dilation;
     layout.terms.push_back({pixel * conv.ins, tap * tap_weights});
@@ -74,14 +74,14 @@ Spreading spreading_of(const ms_conv_t& conv, int tap_weights) {
   const Canvas& canvas = spreading.canvas;
   for (int row = 0; row < std::min(down.stride, down.in); ++row) {
     for (int column = 0; column < std::min(across.stride, across.in); ++column) {
-      Layout layout{.lines = in_phase(down, row),
-                    .rows = in_phase(across, column),
-                    .columns = conv.ins,
-                    .a_line = canvas.width * conv.outs,
-                    .a_row = conv.outs,
-                    .c_line = down.stride * across.in * conv.ins,
-                    .c_row = across.stride * conv.ins,
-                    .terms = {}};
+      MatrixLayout layout{.lines = in_phase(down, row),
+                          .rows = in_phase(across, column),
+                          .columns = conv.ins,
+                          .a_line = canvas.width * conv.outs,
+                          .a_row = conv.outs,
+                          .c_line = down.stride * across.in * conv.ins,
+                          .c_row = across.stride * conv.ins,
+                          .terms = {}};
       for (const Source& above : sources_of(down, row)) {
         for (const Source& beside : sources_of(across, column)) {
           const int pixel = (canvas.top + above.offset) * canvas.width + canvas.left + beside.offset;
@@ -94,7 +94,7 @@ Spreading spreading_of(const ms_conv_t& conv, int tap_weights) {
   return spreading;
 }
 
-Layout along_longer_axis(Layout layout) {
+MatrixLayout along_longer_axis(MatrixLayout layout) {
   if (layout.lines <= layout.rows) return layout;
   std::swap(layout.lines, layout.rows);
   std::swap(layout.a_line, layout.a_row);

@@ -30,7 +30,7 @@ inline int output_floats(const ms_conv_t& conv) { return pixels_of(conv) * conv.
 // From the input to the result, with a term for each tap. `tap_weights` is how many weights a tap has.
 struct Reading {
   Canvas canvas;
-  Layout layout;
+  MatrixLayout layout;
 };
 Reading reading_of(const ms_conv_t& conv, int tap_weights);
 
@@ -38,7 +38,7 @@ Reading reading_of(const ms_conv_t& conv, int tap_weights);
 struct Spreading {
   struct Phase {
     int first;  // of the input's floats
-    Layout layout;
+    MatrixLayout layout;
   };
   Canvas canvas;
   std::vector<Phase> phases;
@@ -46,7 +46,7 @@ struct Spreading {
 Spreading spreading_of(const ms_conv_t& conv, int tap_weights);
 
 // Kernels work on several rows at once, so the longer axis should be the rows.
-Layout along_longer_axis(Layout layout);
+MatrixLayout along_longer_axis(MatrixLayout layout);
 
 // Gradient nodes hold the geometry of their layer.
 Attribute attribute_of(const ms_conv_t& conv);

@@ -87,13 +87,16 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
   rows_ += static_cast<double>(truth.size());
   absolute_ += std::sqrt(squares * static_cast<double>(truth.size()));
 
-  for (size_t first = 0; first + span <= last; first += (span + 3) / 4, ++spans_) {
+  double spans = 0, relative_squares = 0, moved_squares = 0;
+  for (size_t first = 0; first + span <= last; first += (span + 3) / 4, ++spans) {
     if (first > aligned && std::abs(truth[first] - truth[first - span]) > telling)
       turn = best_turn(estimate, truth, first - span, first);
     const Position moved = truth[first + span] - truth[first];
-    relative_squares_ += norm(turn * (estimate[first + span] - estimate[first]) - moved);
-    moved_squares_ += norm(moved);
+    relative_squares += norm(turn * (estimate[first + span] - estimate[first]) - moved);
+    moved_squares += norm(moved);
   }
+  relative_ += static_cast<double>(truth.size()) * std::sqrt(relative_squares / spans);
+  moved_ += static_cast<double>(truth.size()) * std::sqrt(moved_squares / spans);
   return placed;
 }
 
@@ -127,17 +130,17 @@ void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Co
 
 PathErrors& PathErrors::operator+=(const PathErrors& more) {
   using Errors = PathErrors;
-  for (const auto sum : {&Errors::rows_, &Errors::absolute_, &Errors::spans_, &Errors::relative_squares_,
-                         &Errors::moved_squares_, &Errors::fused_rows_, &Errors::fused_, &Errors::held_,
-                         &Errors::covered_, &Errors::log_densities_})
+  for (const auto sum :
+       {&Errors::rows_, &Errors::absolute_, &Errors::relative_, &Errors::moved_, &Errors::fused_rows_,
+        &Errors::fused_, &Errors::held_, &Errors::covered_, &Errors::log_densities_})
     this->*sum += more.*sum;
   return *this;
 }
 
 Measures PathErrors::measures() const {
   Measures found;
-  if (spans_ == 0) return found;
-  double error = found[kRte] = std::sqrt(relative_squares_ / spans_);
+  if (rows_ == 0) return found;
+  double error = found[kRte] = relative_ / rows_;
   found[kAte] = absolute_ / rows_;
   if (fused_rows_ > 0) {
     error = found[kFusedAte] = fused_ / fused_rows_;
@@ -146,7 +149,7 @@ Measures PathErrors::measures() const {
   }
   // It is 0 for an error as large as the motion, and never below -1, so that one wild trial cannot swamp a
   // model of the scores.
-  found[kPathMetric] = std::max(1 - error / std::max(std::sqrt(moved_squares_ / spans_), 1e-9), -1.0);
+  found[kPathMetric] = std::max(1 - error / std::max(moved_ / rows_, 1e-9), -1.0);
   return found;
 }
 

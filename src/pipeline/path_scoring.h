@@ -40,7 +40,7 @@ class PathErrors {
  private:
   // Each journey's root mean square counts for as many results as it has.
   double rows_ = 0, absolute_ = 0;
-  double spans_ = 0, relative_squares_ = 0, moved_squares_ = 0;
+  double relative_ = 0, moved_ = 0;
   double fused_rows_ = 0, fused_ = 0, held_ = 0, covered_ = 0, log_densities_ = 0;
 };
 

@@ -46,23 +46,25 @@ OdometryRecipe::OdometryRecipe(const Task& task, const Dataset& data, const std:
   }
 }
 
-// Above nearly all the training windows that were still, if that is below nearly all that moved.
+// Of the variance of the force. It is above nearly all the training windows that were still, if that is below
+// nearly all that moved.
 float OdometryRecipe::still_level(WindowShape shape) const {
   const Value readings = ops::input("readings", floats({shape.length, front_end_.channels.count}));
   const std::vector<int> axes(inertia_.accelerometer.begin(), inertia_.accelerometer.end());
-  Interpreter host(compile(Graph{{readings}, {rules::fourier_level(ops::magnitude(readings, axes))}}));
+  Interpreter host(compile(Graph{{readings}, {ops::variance(ops::magnitude(readings, axes))}}));
   std::vector<float> still, moving;
   for (const Window& window : even_sample(cut_windows(data_, shape, Side::train), kMostGaugedWindows)) {
     const Segment& segment = data_.segments[window.segment];
     const auto speed = [&](int row) { return std::abs(velocity_at(data_, segment, window.offset + row)); };
     host.call(kRunEntry, data_.row(segment, window.offset));
-    if (speed(shape.length - 1) > kMovingShare * inertia_.usual_speed) moving.push_back(host.floats()[0]);
+    if (std::min(speed(shape.length / 2), speed(shape.length - 1)) > kMovingShare * inertia_.usual_speed)
+      moving.push_back(host.floats()[0]);
     if (is_still(data_, std::max({speed(0), speed(shape.length / 2), speed(shape.length - 1)})))
       still.push_back(host.floats()[0]);
   }
   if (moving.empty()) return 0;
   const float calmest = quantile(moving, 0.002);
-  return still.empty() ? calmest / 2 : std::min(std::max(2 * quantile(still, 0.9), calmest / 2), calmest);
+  return still.empty() ? calmest / 4 : std::min(4 * quantile(still, 0.9), calmest);
 }
 
 void OdometryRecipe::add_settings(std::vector<Setting>& settings) const {
@@ -147,7 +149,7 @@ MotionMaker OdometryRecipe::motion(const Point& point, const Value& window,
                                    const rules::Translation& rules) const {
   const Value at_rest = rules.script().find(rules::kAtRest)
                             ? rules.window_condition(rules::kAtRest)
-                            : ops::compare(rules::fourier_level(force(window)),
+                            : ops::compare(ops::variance(force(window)),
                                            float_constant(still_levels_.at(window->type.rows())), MS_LESS);
   double turn_variance = 0;
   for (size_t axis = 0; axis < 3; ++axis)

@@ -81,7 +81,7 @@ GaussianProcess::GaussianProcess(Kernel kernel, const Samples& samples)
   weights_ = solve(factor_, samples.values);
 }
 
-Prediction GaussianProcess::predict(const MatrixXd& points) const {
+Forecast GaussianProcess::predict(const MatrixXd& points) const {
   MatrixXd covariance = covariance_with(points);
   Eigen::ArrayXd means = covariance.transpose() * weights_;
   const Eigen::ArrayXd explained = whiten(factor_, std::move(covariance)).colwise().squaredNorm();

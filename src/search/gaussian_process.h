@@ -29,7 +29,7 @@ struct Misfit {
 Misfit misfit(const Kernel& kernel, const Samples& samples);
 
 // Of the function itself, without the noise.
-struct Prediction {
+struct Forecast {
   Eigen::ArrayXd mean, deviation;
 };
 
@@ -37,7 +37,7 @@ class GaussianProcess {
  public:
   GaussianProcess(Kernel kernel, const Samples& samples);
 
-  Prediction predict(const Eigen::MatrixXd& points) const;
+  Forecast predict(const Eigen::MatrixXd& points) const;
   // Far cheaper than the deviation.
   Eigen::ArrayXd mean(const Eigen::MatrixXd& points) const;
   // Takes the function's value at a point to be exactly the present mean. That changes no mean, and removes

@@ -46,7 +46,7 @@ HWY_NOINLINE void tile(const Operands& on, int row, int column) {
     for (int r = 0; r < height; ++r) sums[r][v] = gemm.accumulate ? load(c + r * c_row, v) : start;
   }
 
-  for (const Layout::Term& term : gemm.layout.terms) {
+  for (const MatrixLayout::Term& term : gemm.layout.terms) {
     const float* a = on.a + term.a + row * a_row;
     const float* b = on.b + term.b + column;
     for (int k = on.depth; k > 0; --k, a += a_depth, b += columns) {
@@ -85,7 +85,7 @@ void tiles_from(const Operands& on, int row, int column) {
 
 template <int width, bool partial>
 void strip(Operands on, int column) {
-  const Layout& layout = on.gemm.layout;
+  const MatrixLayout& layout = on.gemm.layout;
   constexpr int kHeight = HWY_MIN(kSums / width, 8), kTallHeight = kSums >= 16 ? 16 : 8;
   for (int line = 0; line < layout.lines; ++line, on.a += layout.a_line, on.c += layout.c_line) {
     if (width == 1 && layout.a_row == 1) {

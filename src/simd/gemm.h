@@ -6,7 +6,7 @@ namespace motesmith {
 
 // Where a step reads and writes: `lines` of `rows` of `columns` values of c, each from some terms of a and b.
 // A convolution has a term for each tap, and an image's has a line for each of its rows.
-struct Layout {
+struct MatrixLayout {
   struct Term {
     int a, b;
   };
@@ -22,7 +22,7 @@ struct Layout {
 //
 // No sum runs across lanes, so results do not depend on vector width.
 struct Gemm {
-  Layout layout;
+  MatrixLayout layout;
   int depth = 1, a_depth = 1;
   bool accumulate = false;  // start from c; otherwise from the bias, or from zero without one
   bool relu = false;

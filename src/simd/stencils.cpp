@@ -12,14 +12,14 @@ namespace {
 
 // Several rows at a time share each weight's load, and keep the additions from waiting for one another.
 template <int height, class Part>
-HWY_INLINE void filter_rows(Part lanes, const Layout& layout, int row, const float* a, const float* b,
+HWY_INLINE void filter_rows(Part lanes, const MatrixLayout& layout, int row, const float* a, const float* b,
                             Vector start, bool relu, float* c) {
   const ptrdiff_t a_row = layout.a_row, c_row = layout.c_row;
   for (; row + height <= layout.rows; row += height) {
     Vector sums[height];
 #pragma GCC unroll 8
     for (Vector& sum : sums) sum = start;
-    for (const Layout::Term& term : layout.terms) {
+    for (const MatrixLayout::Term& term : layout.terms) {
       const Vector weight = lanes.get(b + term.b);
       const float* from = a + term.a + row * a_row;
 #pragma GCC unroll 8
@@ -33,7 +33,7 @@ HWY_INLINE void filter_rows(Part lanes, const Layout& layout, int row, const flo
 }
 
 template <int count, class Part>
-HWY_INLINE void correlate_terms(Part lanes, const Layout& layout, size_t first, const float* a,
+HWY_INLINE void correlate_terms(Part lanes, const MatrixLayout& layout, size_t first, const float* a,
                                 const float* c, float* b) {
   for (; first + count <= layout.terms.size(); first += count) {
     Vector sums[count];
@@ -59,13 +59,13 @@ HWY_INLINE void correlate_terms(Part lanes, const Layout& layout, size_t first, 
 
 // `body` gets the lanes, the offsets of a and of c, and the largest term there.
 template <class Body>
-HWY_INLINE void for_pools(const Layout& layout, const float* a, Body body) {
+HWY_INLINE void for_pools(const MatrixLayout& layout, const float* a, Body body) {
   for (int line = 0; line < layout.lines; ++line) {
     for (int row = 0; row < layout.rows; ++row) {
       const int at = line * layout.a_line + row * layout.a_row;
       for_lanes(layout.columns, [&](auto lanes) HWY_ATTR {
         Vector most = lanes.get(a + at + layout.terms[0].a);
-        for (const Layout::Term& term : layout.terms) most = hn::Max(most, lanes.get(a + at + term.a));
+        for (const MatrixLayout::Term& term : layout.terms) most = hn::Max(most, lanes.get(a + at + term.a));
         body(lanes, at, line * layout.c_line + row * layout.c_row, most);
       });
     }
@@ -74,7 +74,8 @@ HWY_INLINE void for_pools(const Layout& layout, const float* a, Body body) {
 
 }  // namespace
 
-void filter(const Layout& layout, const float* a, const float* b, const float* bias, bool relu, float* c) {
+void filter(const MatrixLayout& layout, const float* a, const float* b, const float* bias, bool relu,
+            float* c) {
   for (int line = 0; line < layout.lines; ++line, a += layout.a_line, c += layout.c_line) {
     for_lanes(layout.columns, [&](auto lanes) HWY_ATTR {
       filter_rows<8>(lanes, layout, 0, a, b, bias ? lanes.get(bias) : all(0), relu, c);
@@ -82,18 +83,18 @@ void filter(const Layout& layout, const float* a, const float* b, const float* b
   }
 }
 
-void correlate(const Layout& layout, const float* a, const float* c, float* b) {
+void correlate(const MatrixLayout& layout, const float* a, const float* c, float* b) {
   for_lanes(layout.columns, [&](auto lanes) HWY_ATTR { correlate_terms<9>(lanes, layout, 0, a, c, b); });
 }
 
-void largest(const Layout& layout, const float* a, float* c) {
+void largest(const MatrixLayout& layout, const float* a, float* c) {
   for_pools(layout, a, [&](auto lanes, int, int c_at, Vector most) HWY_ATTR { lanes.put(c + c_at, most); });
 }
 
-void route(const Layout& layout, const float* a, const float* c, float* out) {
+void route(const MatrixLayout& layout, const float* a, const float* c, float* out) {
   for_pools(layout, a, [&](auto lanes, int at, int c_at, Vector most) HWY_ATTR {
     Vector unclaimed = lanes.get(c + c_at);
-    for (const Layout::Term& term : layout.terms) {
+    for (const MatrixLayout::Term& term : layout.terms) {
       const auto wins = hn::Eq(lanes.get(a + at + term.a), most);
       lanes.put(out + at + term.a, hn::IfThenElseZero(wins, unclaimed));
       unclaimed = hn::IfThenZeroElse(wins, unclaimed);
@@ -108,11 +109,12 @@ HWY_AFTER_NAMESPACE();
 namespace motesmith::simd {
 
 DISPATCHED(filter,
-           (const Layout& layout, const float* a, const float* b, const float* bias, bool relu, float* c),
+           (const MatrixLayout& layout, const float* a, const float* b, const float* bias, bool relu,
+            float* c),
            layout, a, b, bias, relu, c)
-DISPATCHED(correlate, (const Layout& layout, const float* a, const float* c, float* b), layout, a, c, b)
-DISPATCHED(largest, (const Layout& layout, const float* a, float* c), layout, a, c)
-DISPATCHED(route, (const Layout& layout, const float* a, const float* c, float* out), layout, a, c, out)
+DISPATCHED(correlate, (const MatrixLayout& layout, const float* a, const float* c, float* b), layout, a, c, b)
+DISPATCHED(largest, (const MatrixLayout& layout, const float* a, float* c), layout, a, c)
+DISPATCHED(route, (const MatrixLayout& layout, const float* a, const float* c, float* out), layout, a, c, out)
 
 }  // namespace motesmith::simd
 #endif

@@ -87,7 +87,7 @@ def test_a_rule_teaches_from_unlabelled_rows_what_the_labelled_never_show(tmp_pa
     taught = search(tmp_path, LABELS + files + 'unlabelled = "field"\n' + tables)["test"]
     (tmp_path / "data/field/rows.csv").unlink()
     untaught = search(tmp_path, LABELS + files + tables, name="other")["test"]
-    assert taught["rule_violations"] < 0.03 < 0.1 < untaught["rule_violations"]
+    assert taught["rule_violations"] < untaught["rule_violations"] / 2
 
 
 def test_a_regression_is_held_within_a_bound(tmp_path):

@@ -183,7 +183,7 @@ TEST(Logic, APathIsOneWalkBetweenItsEnds) {
   for (uint64_t seed = 0; seed < 5; ++seed) Constrained(path_formula(), 11, false).check(seed);
 
   const Value window = ops::input("window", floats({1, 1}));
-  const auto [signals, follow] = reasoning_of(path_formula().text, 11, false, window);
+  const auto [signals, follow, no_fix] = reasoning_of(path_formula().text, 11, false, window);
   const Floats givens = outputs_of({{window}, {signals}}, {1});
   Interpreter host(compile(follow));
   for (unsigned edges = 0; edges < 2048; ++edges) {

@@ -63,9 +63,9 @@ TEST(GaussianProcess, AFitFindsTheNoiseAndWhatMatters) {
 TEST(GaussianProcess, BelievingAPointRemovesOnlyUncertainty) {
   GaussianProcess process({Eigen::Vector3d(3, 1, 1), 1, 0.01}, noisy_wave(10, 0.1));
   const Eigen::MatrixXd points = Eigen::MatrixXd::Identity(3, 3);
-  const Prediction before = process.predict(points);
+  const Forecast before = process.predict(points);
   process.believe(points.col(0));
-  const Prediction after = process.predict(points);
+  const Forecast after = process.predict(points);
   EXPECT_TRUE(after.mean.isApprox(before.mean));
   EXPECT_LT(after.deviation[0], before.deviation[0] / 100);
   EXPECT_NEAR(after.deviation[1], before.deviation[1], 0.05);

@@ -1,4 +1,4 @@
-from check_includes import violations
+from check_includes import twice_defined, violations
 
 
 def test_names_includes_that_go_the_wrong_way(tmp_path):
@@ -11,3 +11,10 @@ def test_names_includes_that_go_the_wrong_way(tmp_path):
         "app/main.cpp:1: app may not use low",
         "app/main.cpp:2: app may not use high",
     ]
+
+
+def test_names_a_type_that_two_headers_define_in_one_namespace(tmp_path):
+    (tmp_path / "src").mkdir()
+    for name, space in ("a", "one"), ("b", "one::two"), ("c", "one"):
+        (tmp_path / f"src/{name}.h").write_text(f"namespace {space} {{\nstruct Place {{}};\n}}\n")
+    assert list(twice_defined(tmp_path)) == ["src/c.h: src/a.h defines one::Place too"]
