@@ -18,8 +18,10 @@ BENCHMARKS = [
     "complex-events",
     "first-search",
     "fixed-point",
+    "fusion",
     "imbalance",
     "mlperf",
+    "odometry",
     "optimisers",
     "robustness",
     "semantic-loss",
@@ -34,7 +36,8 @@ FEATURES = ["mean", "minimum", "maximum", "peak_to_peak", "median", "iqr", "vari
 FEATURES += ["energy", "entropy", "zero_crossings", "skew", "kurtosis", "autocorrelation", "spectrum"]
 FEATURES += ["band_powers", "fundamental", "max_power", "centroid"]
 
-TORCH = ["torch==2.13.0", "numpy==2.4.6"]
+NUMPY, SCIPY = "numpy==2.4.6", "scipy==1.17.1"
+TORCH = ["torch==2.13.0", NUMPY]
 
 Figures = dict[str, float | bool | str]
 

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import DATA, ROOT, Figures, motesmith, output_of, peer_python, unpack
+from harness import DATA, NUMPY, ROOT, Figures, motesmith, output_of, peer_python, unpack
 
 COSTS = ("cycles", "ram_bytes", "flash_bytes")
 # No package has that peer built for a Cortex-M, so its costs are recorded ones: see docs/benchmarks.md.
@@ -45,7 +45,7 @@ def measure_model(short: str, data: Path, python: Path, full: bool) -> Figures:
 
 def measure(full: bool) -> Figures:
     pins = (ROOT / "tools/requirements.txt").read_text().splitlines()
-    python = peer_python("numpy==2.4.6", *(pin for pin in pins if pin.startswith("tflite-micro")))
+    python = peer_python(NUMPY, *(pin for pin in pins if pin.startswith("tflite-micro")))
     figures: Figures = {"counted_by": "yardstick" if YARDSTICK.exists() else "motesmith"}
     with tempfile.TemporaryDirectory() as scratch:
         for data_set in ("mlperf_tiny", "toyadmos"):

@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import BIN, ROOT, Figures, motesmith, output_of, peer_python, search_example, unpack
+from harness import BIN, NUMPY, ROOT, Figures, motesmith, output_of, peer_python, search_example, unpack
 
 # The truth is of each sequence's second half, numbered from 1, and the detections are of the whole.
 OFFSETS = {"02": 301, "04": 526, "05": 419, "09": 263, "10": 328, "11": 451, "13": 376}
@@ -91,7 +91,7 @@ def on_rendered_video(folder: Path, full: bool) -> Figures:
 
 
 def measure(full: bool) -> Figures:
-    python = peer_python("motmetrics==1.4.0", "numpy==2.4.6")
+    python = peer_python("motmetrics==1.4.0", NUMPY)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         source = unpack("mot", folder)
