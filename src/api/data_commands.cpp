@@ -41,7 +41,8 @@ std::string inspection_text(const Inspection& seen) {
     channels.push_back({seen.channels[i], fmt::format("{:.4g}", seen.channel_mean[i])});
   for (const auto& [label, recordings] : seen.labels) {
     const WindowCounts windows = seen.windows.contains(label) ? seen.windows.at(label) : WindowCounts{};
-    labels.push_back({label, with_commas(recordings), with_commas(windows.train), with_commas(windows.test)});
+    labels.push_back({seen.targets.empty() ? label : "(all)", with_commas(recordings),
+                      with_commas(windows.train), with_commas(windows.test)});
   }
   TextTable events{{"Event", "In training", "In test"}};
   for (const auto& [name, counts] : seen.events)

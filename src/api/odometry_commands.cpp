@@ -13,15 +13,18 @@ namespace motesmith::api {
 
 Json inertia_json(const Inspection& seen) {
   const Inertia& inertia = seen.inertia.value();
-  return {{"speed_mps", inertia.usual_speed},  {"fixes", seen.fixes},
-          {"gyro_scale", inertia.gyro_scale},  {"turn_bias", inertia.turn_bias},
-          {"white_noise", inertia.deviations}, {"still_s", inertia.still_s}};
+  return {{"speed_mps", inertia.usual_speed}, {"fixes", seen.fixes},
+          {"fix_error_m", seen.fix_error_m},  {"gyro_scale", inertia.gyro_scale},
+          {"turn_bias", inertia.turn_bias},   {"white_noise", inertia.deviations},
+          {"still_s", inertia.still_s}};
 }
 
 TextTable inertia_facts(const Inspection& seen) {
   const Inertia& inertia = seen.inertia.value();
   return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.usual_speed)},
-          {"Fixes", with_commas(seen.fixes)},
+          {"Fixes", seen.fixes == 0 ? "none"
+                                    : fmt::format("{}, at a median of {:.3g} m from the truth",
+                                                  with_commas(seen.fixes), seen.fix_error_m)},
           {"Gyroscope", fmt::format("{:.4g} rad/s a unit, with a bias of {:.3g} rad/s about the vertical",
                                     inertia.gyro_scale, inertia.turn_bias)},
           {"White noise",
@@ -40,6 +43,7 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   Json points = Json::array(), origins = Json::object();
   TextTable table{{"File", "Time", "East", "North", "Deviation"}};
   std::vector<std::string> warnings;
+  std::string notes;
   for (const Path& file : files) {
     const Dataset data = load_for_prediction(file, reading_from_toml(setup.reading, setup.kind),
                                              setup.channels, setup.rate_hz);
@@ -47,9 +51,14 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
     std::ranges::copy(data.warnings, std::back_inserter(warnings));
     const Journey& journey = data.recordings[0].journey;
     if (journey.fixes.empty() && !filter.measured.empty())
-      warnings.push_back(file.string() + ": no fixes lie beside it, so its path starts at 0, heading east");
-    if (journey.is_geodetic)
+      warnings.push_back(file.string() +
+                         ": no fixes lie beside it, so its path starts at 0, heading east, and its place in "
+                         "the world is unknown");
+    if (journey.is_geodetic) {
       origins[file.string()] = {{"latitude", journey.origin.imag()}, {"longitude", journey.origin.real()}};
+      notes += fmt::format("{} is in metres from latitude {:.7f}, longitude {:.7f}.\n", file.string(),
+                           journey.origin.imag(), journey.origin.real());
+    }
     const size_t before = points.size();
     for (const Segment& segment : data.segments) {
       const std::vector<TimedFix> fixes = fixes_in(data, segment, filter);
@@ -77,7 +86,7 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   }
   Answer result =
       answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
-             aligned(table));
+             notes + aligned(table));
   result.warnings = warnings;
   return result;
 }

@@ -63,7 +63,7 @@ constexpr const char* kStreamingHeader = R"({sample}{rate}{result}
 typedef struct {{
 {state}}} {name}_state_t;
 
-/* Call at the start, and after dropped samples. */
+/* Call at the start, and after dropped samples. It forgets all that came before. */
 void {name}_reset({name}_state_t *state);
 /* {pushing} */
 const {name}_output_t *{name}_push({name}_state_t *state, void *workspace, const {name}_input_t *sample);

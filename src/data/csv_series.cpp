@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "data/columns.h"
 #include "data/matrix_series.h"
 #include "data/names.h"
@@ -110,7 +111,8 @@ class Reader {
       }
     }
     for (const int column : columns_.targets) {
-      if (!read_float(column, series_.targets)) return reject_cell(column, "A target is a number.");
+      if (!read_truth(column) && !read_float(column, series_.targets))
+        return reject_cell(column, "A target is a number.");
     }
     if (!columns_.time) return true;
     if (!has_time_) has_timestamps_ = parse_timestamp(table_.cell(*columns_.time)).has_value();
@@ -130,6 +132,16 @@ class Reader {
     const std::optional<double> value = table_.number(column);
     if (!value || std::abs(*value) > std::numeric_limits<float>::max()) return false;
     values.push_back(static_cast<float>(*value));
+    return true;
+  }
+
+  // As spreadsheets and pandas write a multi-label task's targets.
+  bool read_truth(int column) {
+    if (options_.kind != Kind::multilabel) return false;
+    const std::string word = lower_case(table_.cell(column));
+    const bool is_true = word == "true" || word == "yes";
+    if (!is_true && word != "false" && word != "no") return false;
+    series_.targets.push_back(is_true ? 1 : 0);
     return true;
   }
 

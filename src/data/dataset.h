@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <cstdint>
 #include <string>
@@ -24,6 +25,8 @@ using Position = std::complex<double>;
 struct Fix {
   int row = 0;
   std::map<std::string, float> values;  // by column, in lower case; "east" and "north" are its position
+
+  bool has_position() const { return !std::isnan(values.at("east")); }
 };
 
 // Where a recording's sensor was.

@@ -26,9 +26,8 @@ std::array<int, 3> sensor_channels(const Dataset& data, const std::vector<std::s
                                    const std::vector<std::string>& stems, const std::string& place) {
   if (given.empty()) {
     for (const Triad& triad : find_triads(data.channels)) {
-      const auto is_its = [&](const std::string& stem) {
-        return stem.size() > 1 ? triad.name.find(stem) != std::string::npos
-                               : (triad.name + "_").starts_with(stem + "_");
+      const auto is_its = [name = lower_case(triad.name)](const std::string& stem) {
+        return stem.size() > 1 ? name.find(stem) != std::string::npos : (name + "_").starts_with(stem + "_");
       };
       if (std::ranges::any_of(stems, is_its)) return triad.channels;
     }
@@ -56,12 +55,11 @@ class Calibration {
                                              options.place("data.accelerometer"));
     inertia_.gyroscope = sensor_channels(data, options.journey.gyroscope, {"g", "w", "gyr", "angular", "rot"},
                                          options.place("data.gyroscope"));
-    has_axes_ = std::ranges::none_of(data.recordings,
-                                     [](const Recording& some) { return some.journey.axes.empty(); });
     std::ranges::copy_if(data.segments, std::back_inserter(training_),
                          [](const Segment& some) { return !some.test; });
     if (training_.empty())
       throw InputError(options.path.string(), "every journey is test data", "Change the split.");
+    check_axes();
     find_up();
     find_turns(options.journey.gyro_scale);
     data.targets = has_axes_ ? std::vector<std::string>{kForward, kLeft, kDrift}
@@ -106,6 +104,20 @@ class Calibration {
     double angle, time_s;
   };
 
+  bool is_oriented(const Segment& segment) const {
+    return !data_.recordings[segment.recording].journey.axes.empty();
+  }
+
+  void check_axes() {
+    const auto oriented = [&](const Segment& segment) { return is_oriented(segment); };
+    const auto lacking = std::ranges::find_if_not(training_, oriented);
+    has_axes_ = lacking == training_.end();
+    if (!has_axes_ && std::ranges::any_of(training_, oriented))
+      data_.warnings.push_back(fmt::format(
+          "the truth of {} has no orientations, so those of the others were not used; add them, or remove it",
+          data_.recordings[lacking->recording].name));
+  }
+
   // An accelerometer at rest points up. The sensor's most level axis counts as its front.
   void find_up() {
     double squares = 0, rows = 0;
@@ -124,8 +136,9 @@ class Calibration {
   }
 
   Position direction(const Segment& segment, int row) const {
-    return has_axes_ ? data_.recordings[segment.recording].journey.axes[segment.first_row + row][front_]
-                     : velocity_at(data_, segment, row);
+    return has_axes_ && is_oriented(segment)
+               ? data_.recordings[segment.recording].journey.axes[segment.first_row + row][front_]
+               : velocity_at(data_, segment, row);
   }
 
   // In the gyroscope's own units.
@@ -226,7 +239,9 @@ void derive_motion(Dataset& data, const DataOptions& options, int stride) {
                      "Check their columns.");
   for (const Segment& segment : data.segments) {
     calibration.set_targets(segment);
-    inertia.has_fixes |= !segment.test && !data.recordings[segment.recording].journey.fixes.empty();
+    inertia.has_fixes |=
+        !segment.test &&
+        std::ranges::any_of(data.recordings[segment.recording].journey.fixes, &Fix::has_position);
   }
   estimate_white_noise(data);
 }

@@ -10,17 +10,12 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "data/clock.h"
+#include "data/journey_checks.h"
 #include "data/load.h"
 #include "data/names.h"
 
 namespace motesmith {
 namespace {
-
-// Nothing, if there are no names.
-void warn(Inspection& result, std::string_view what, const std::vector<std::string>& names,
-          std::string_view advice) {
-  if (!names.empty()) result.warnings.push_back(fmt::format("{}: {}; {}", what, first_few(names), advice));
-}
 
 void count_rows(const Dataset& data, Inspection& result) {
   const size_t width = data.channels.size();
@@ -58,8 +53,8 @@ void count_labels(const Dataset& data, Inspection& result) {
     const auto [first, is_new] = spellings.emplace(loose_spelling(label), label);
     if (!is_new) alike.push_back(fmt::format("{} and {}", first->second, label));
   }
-  warn(result, "labels that differ only in spelling", alike,
-       "if they are one class, give both one name in data.labels");
+  result.warn("labels that differ only in spelling", alike,
+              "if they are one class, give both one name in data.labels");
 }
 
 void check_copies(const Dataset& data, Inspection& result) {
@@ -79,9 +74,9 @@ void check_copies(const Dataset& data, Inspection& result) {
               fmt::format("{} = {}", data.recordings[original->second->recording].name, recording.name));
     }
   }
-  warn(result, "identical recordings in the training and test data", across,
-       "remove the duplicates, or the test score will be too high");
-  warn(result, "identical recordings", within, "remove the duplicates");
+  result.warn("identical recordings in the training and test data", across,
+              "remove the duplicates, or the test score will be too high");
+  result.warn("identical recordings", within, "remove the duplicates");
 }
 
 void check_channels(const Dataset& data, Inspection& result) {
@@ -105,10 +100,25 @@ void check_channels(const Dataset& data, Inspection& result) {
     if (!varies && rises + falls == 0) constant.push_back(data.channels[channel]);
     if (rises > steps / 2 && falls * 100 < rises) rising.push_back(data.channels[channel]);
   }
-  warn(result, "constant channels", constant, "check the sensor, or leave them out with data.channels");
+  result.warn("constant channels", constant, "check the sensor, or leave them out with data.channels");
   if (data.medium == Medium::audio) return;
-  warn(result, "channels that only rise, as a clock or a counter does", rising,
-       "a model would learn the order of recording, so name the column time or \"_\" in data.columns");
+  result.warn("channels that only rise, as a clock or a counter does", rising,
+              "a model would learn the order of recording, so name the column time or \"_\" in data.columns");
+}
+
+void check_targets(const Dataset& data, Inspection& result) {
+  const size_t width = data.targets.size();
+  std::vector<std::string> constant;
+  for (size_t target = 0; target < width && !data.inertia; ++target) {
+    std::set<float> seen;
+    for (const Segment& segment : data.segments) {
+      const std::vector<float>& values = data.recordings[segment.recording].targets;
+      for (int row = 0; row < segment.rows && !segment.test && seen.size() < 2; ++row)
+        seen.insert(values[(segment.first_row + row) * width + target]);
+    }
+    if (seen.size() < 2) constant.push_back(data.targets[target]);
+  }
+  result.warn("targets that never change in the training data", constant, "record more, or leave them out");
 }
 
 void check_rates(const Dataset& data, Inspection& result) {
@@ -118,8 +128,8 @@ void check_rates(const Dataset& data, Inspection& result) {
       names.push_back(fmt::format("{} ({:.4g} Hz)", recording.name, recording.rate_hz));
     }
   }
-  warn(result, fmt::format("recordings at a different rate from {:.4g} Hz", data.rate_hz), names,
-       "they are not resampled");
+  result.warn(fmt::format("recordings at a different rate from {:.4g} Hz", data.rate_hz), names,
+              "they are not resampled");
 }
 
 void check_lengths(const Dataset& data, int length, Inspection& result) {
@@ -137,7 +147,7 @@ void check_lengths(const Dataset& data, int length, Inspection& result) {
   const std::string_view advice = data.medium == Medium::signal
                                       ? "shorten data.window, or raise data.max_gap if pauses cut them up"
                                       : "shorten data.window, or remove them";
-  warn(result, fmt::format("recordings too short for a window of {} rows", length), names, advice);
+  result.warn(fmt::format("recordings too short for a window of {} rows", length), names, advice);
   if (lost * 5 > rows) {
     result.warnings.push_back(fmt::format(
         "{}% of the labelled rows are in pieces too short for the window; {}", 100 * lost / rows, advice));
@@ -156,7 +166,7 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   for (const auto& [label, counts] : result.windows) {
     if (counts.test == 0) untested.push_back(label);
   }
-  warn(result, "labels absent from the test data", untested, "the test score says nothing of them");
+  result.warn("labels absent from the test data", untested, "the test score says nothing of them");
 
   if (data.kind != Kind::classify) return;
   const auto [rarest, commonest] =
@@ -168,6 +178,10 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
 }
 
 }  // namespace
+
+void Inspection::warn(std::string_view what, const std::vector<std::string>& names, std::string_view advice) {
+  if (!names.empty()) warnings.push_back(fmt::format("{}: {}; {}", what, first_few(names), advice));
+}
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) {
   Inspection result{.medium = data.medium,
@@ -182,13 +196,14 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .shapes = shapes,
                     .warnings = data.warnings,
                     .inertia = data.inertia};
-  for (const Recording& recording : data.recordings) result.fixes += std::ssize(recording.journey.fixes);
+  if (data.inertia) check_journeys(data, result);
   count_rows(data, result);
   count_labels(data, result);
   for (const Event& event : data.events)
     ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
   if (data.medium != Medium::table) check_copies(data, result);
   check_channels(data, result);
+  check_targets(data, result);
   check_rates(data, result);
   if (shapes.empty()) return result;
   check_lengths(data, std::ranges::max(shapes, {}, &WindowShape::length).length, result);

@@ -36,6 +36,10 @@ struct Inspection {
   std::map<std::string, WindowCounts> events;   // how many each side has
   std::optional<Inertia> inertia;
   int64_t fixes = 0;
+  double fix_error_m = 0;  // their median distance from the truth
+
+  // Nothing, if there are no names.
+  void warn(std::string_view what, const std::vector<std::string>& names, std::string_view advice);
 };
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);

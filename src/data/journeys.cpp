@@ -60,8 +60,10 @@ class Alignment {
   void add_truth(const Places& places, std::vector<Span>& spans) {
     std::vector<PlaceRow> rows = places.rows;
     std::erase_if(rows, [](const PlaceRow& row) { return !row.position; });
+    const auto lacks_axes = [](const PlaceRow& row) { return !row.axes; };
+    const bool has_axes = 2 * std::ranges::count_if(rows, lacks_axes) < std::ssize(rows);
+    if (has_axes) std::erase_if(rows, lacks_axes);
     if (rows.size() < 2) throw InputError(sought, "it has fewer than two positions", "Remove this journey.");
-    const bool has_axes = std::ranges::all_of(rows, [](const PlaceRow& row) { return row.axes.has_value(); });
     const double longest = std::max(kLongestPauseS, kLongestPauseSteps * median_step(rows));
     made.truth.resize(times_.size());
     made.axes.resize(has_axes ? times_.size() : 0);
@@ -178,16 +180,18 @@ class Alignment {
   std::vector<double> times_;
 };
 
-bool has_journey(const fs::path& folder, const fs::path& imu, const std::vector<std::string>& truths,
-                 int depth) {
+// How many folders down the first journey is. Fixes show one too, so that a missing truth is named.
+std::optional<int> journey_depth(const fs::path& folder, const fs::path& imu,
+                                 const std::vector<std::string>& truths, int depth) {
   std::error_code error;
   const auto is_here = [&](const fs::path& file) { return fs::exists(folder / file, error); };
-  if (depth > 0 && is_here(imu) && std::ranges::any_of(truths, is_here)) return true;
+  if (is_here(imu) && (std::ranges::any_of(truths, is_here) || is_here("gps.csv"))) return depth;
   for (fs::directory_iterator entry(folder, error); depth < 2 && !error && entry != end(entry);
        entry.increment(error)) {
-    if (entry->is_directory(error) && has_journey(entry->path(), imu, truths, depth + 1)) return true;
+    if (!entry->is_directory(error)) continue;
+    if (const std::optional<int> found = journey_depth(entry->path(), imu, truths, depth + 1)) return found;
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -198,13 +202,15 @@ std::optional<DataOptions> with_journey_layout(DataOptions options) {
       {"imu.csv", {"truth.csv"}},
       {"mav0/imu0/data.csv", {"mav0/state_groundtruth_estimate0/data.csv", "groundtruth_tum.txt"}}};
   for (auto [imu, truths] : layouts) {
-    if (!has_journey(options.path, imu, truths, 0)) continue;
+    const std::optional<int> depth = journey_depth(options.path, imu, truths, 0);
+    if (!depth) continue;
+    const std::string folder = *depth > 0 ? "{group}/" : "";
     JourneyOptions& journey = options.journey;
-    options.files = "{group}/" + imu;
-    for (std::string& truth : truths) truth.insert(0, "{group}/");
+    options.files = folder + imu;
+    for (std::string& truth : truths) truth.insert(0, folder);
     if (journey.truth.files.empty()) journey.truth.files = truths;
     if (journey.fixes.files.empty() && journey.simulated_period_s == 0)
-      journey.fixes.files = {"{group}/gps.csv"};
+      journey.fixes.files = {folder + "gps.csv"};
     return options;
   }
   return std::nullopt;

@@ -15,17 +15,33 @@
 namespace motesmith {
 namespace {
 
+using Headings = std::vector<std::string>;
+
+constexpr std::array kLengthUnits{std::pair("mm", 1e-3), std::pair("cm", 1e-2), std::pair("km", 1e3),
+                                  std::pair("ft", 0.3048)};
+
+// As in "x (mm)", "x [mm]" or "x_mm".
+double metres_per_unit(const std::string& name) {
+  std::string text = lower_case(name);
+  text.erase(text.find_last_not_of(")] ") + 1);
+  const std::string unit = text.substr(text.find_last_of("([_ ") + 1);
+  const auto* found = std::ranges::find(kLengthUnits, unit, [](const auto& known) { return known.first; });
+  return found == kLengthUnits.end() ? 1 : found->second;
+}
+
+bool means_missing(std::string_view cell) {
+  return std::ranges::count(Headings{"", "na", "n/a", "null", "none"}, lower_case(cell)) > 0;
+}
+
 // "Latitude (deg)" gives latitude, and EuRoC's "p_RS_R_x [m]" px.
 std::string plain_heading(const std::string& name) {
   std::string word = parse_heading(name.substr(0, name.find_first_of("(["))).word;
-  for (const std::string_view unit : {"_m", "_deg"}) {
+  for (const std::string_view unit : {"_m", "_mm", "_cm", "_km", "_ft", "_deg"}) {
     if (word.ends_with(unit)) word.resize(word.size() - unit.size());
   }
   return word.starts_with("p_rs_r_") || word.starts_with("q_rs_") ? std::string{word.front(), word.back()}
                                                                   : word;
 }
-
-using Headings = std::vector<std::string>;
 
 const std::map<std::string, Headings>& place_headings() {
   static const std::map<std::string, Headings> kHeadings{
@@ -68,6 +84,7 @@ class PlaceReader {
           place, "no time column",
           fmt::format("Name one in {0}.columns or, if the file starts with the IMU's, set {0}.rate_hz.",
                       key));
+    units_ = {metres_per_unit(names_[roles_.at("east")]), metres_per_unit(names_[roles_.at("north")])};
     made.counts_from_start = !time;
     made.unit_s = time ? parse_heading(names_[*time]).unit_s : 1;
   }
@@ -78,9 +95,10 @@ class PlaceReader {
     ++rows_read_;
     if (!std::isfinite(row.time)) return "its time is not a usable number";
     if (!made.rows.empty() && row.time < made.rows.back().time) return "its time runs back";
-    const Position position(cells[roles_.at("east")], cells[roles_.at("north")]);
+    const Position position(cells[roles_.at("east")] * units_.real(),
+                            cells[roles_.at("north")] * units_.imag());
     if (made.is_geodetic && (std::abs(position.real()) > 180 || std::abs(position.imag()) > 90))
-      return "its latitude or longitude is not in degrees";
+      return "its latitude or longitude is not in degrees, such as -48.1173";
     if (std::abs(position) > kFurthest && std::isfinite(std::abs(position)))
       return "its position is not in metres";
     // Receivers write zeros until they have a fix.
@@ -119,6 +137,7 @@ class PlaceReader {
 
   Headings names_;
   double rate_hz_;
+  Position units_;
   std::map<std::string, int> roles_;
   int64_t rows_read_ = 0;
 };
@@ -157,7 +176,7 @@ Places places_in_table(const fs::path& file, const PlaceOptions& own, const std:
       const std::optional<double> date = column == reader.time ? parse_timestamp(cell) : std::nullopt;
       if (date) reader.made.unit_s = 1;
       cells[column] = date ? *date : table.number(column).value_or(NAN);
-      if (reader.needs(column) && !cell.empty() && !parse_number(cell))
+      if (reader.needs(column) && !means_missing(cell) && !parse_number(cell))
         cause = in_quotes(cell) + " is not a number";
     }
     if (cause) reader.skip();

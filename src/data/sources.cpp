@@ -128,6 +128,14 @@ void gather_recordings(Sources& sources, const fs::path& root, const std::vector
                      fmt::format("The pattern covers the whole path below that folder, such as {}.",
                                  in_quotes(missed.back().string())));
   }
+  for (const auto& [key, own] : {std::pair("data.truth.files", &options.journey.truth),
+                                 {"data.fixes.files", &options.journey.fixes}}) {
+    for (const std::string& places : own->files) {
+      std::erase_if(missed, [beside = FilePattern(places, options.place(key))](const fs::path& file) {
+        return beside.match_end(file).has_value();
+      });
+    }
+  }
   warn_of_misses(sources, matched, missed);
   check_sensors(sources.recordings);
 

@@ -107,7 +107,7 @@ void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Co
   double rows = 0, squares = 0, held_squares = 0;
   for (size_t i = 0; i < course.rows.size(); ++i) {
     for (; fix != fixes.end() && fix->row - segment.first_row < course.rows[i]; ++fix) {
-      if (!std::isnan(fix->values.at("east"))) held.emplace(fix->values.at("east"), fix->values.at("north"));
+      if (fix->has_position()) held.emplace(fix->values.at("east"), fix->values.at("north"));
     }
     if (!held) continue;
     const Position truth = truth_of(data, segment)[course.rows[i]], error = course.positions[i] - truth;

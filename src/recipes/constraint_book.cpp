@@ -76,7 +76,7 @@ void ConstraintBook::compile_rules(const Conditions& first, int classes) {
       return std::make_shared<const Diagram>(
           rules::diagram_of({first.truths.inputs, truths}, classes, task_.data.kind == Kind::classify));
     } catch (const rules::Uncompilable& refusal) {
-      throw InputError(place, fmt::format("the constraint {}: {}", name, refusal.what()), refusal.remedy);
+      throw InputError(place, fmt::format("for \"{}\", {}", name, refusal.what()), refusal.remedy);
     }
   };
   std::vector<Value> decoded;

@@ -235,8 +235,7 @@ TextTable facts_of_best(const Results& results) {
              "with no fixes, a path starts at the true position, turned to fit the truth's first {:g} s",
              filter->span_s)});
     if (!filter->fixes.empty())
-      facts.push_back(
-          {"Fixes", filter->fixes + "; the filter finds its position and heading from them alone"});
+      facts.push_back({"Fixes", filter->fixes + "; the filter takes nothing from the truth"});
   }
   if (!setup.goal.is_score_alone() || setup.goal.aims.at(0).limit)
     facts.push_back({"Objective", to_string(setup.goal)});

@@ -9,6 +9,8 @@
 namespace motesmith {
 namespace {
 
+constexpr double kLeastAcceptanceSlope = 0.1;
+
 // The logarithm of the sum of the exponentials, but for that of output `except`.
 double energy_of(std::span<const float> logits, int except = -1) {
   double most = -HUGE_VAL, sum = 0;
@@ -96,8 +98,11 @@ Gauge acceptance(Origin origin) {
     const double sign = origin == Origin::unlabelled ? 1 : -1;
     for (const Answered& answered : batch) {
       if (answered.example.origin != origin) continue;
-      const double amount = 1 / (1 + std::exp(-sign * energy_of(answered.outputs)));
-      add_energy_slopes(answered, weigh(answered.example, amount) * sign * amount * (1 - amount));
+      const double energy = energy_of(answered.outputs), amount = 1 / (1 + std::exp(-sign * energy));
+      // An input that is far louder than the labelled ones has an energy at which the sigmoid is flat.
+      const double slope =
+          std::max(amount * (1 - amount), sign > 0 && energy > 0 ? kLeastAcceptanceSlope : 0);
+      add_energy_slopes(answered, weigh(answered.example, amount) * sign * slope);
     }
   };
 }

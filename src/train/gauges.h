@@ -29,7 +29,8 @@ Gauge shortfall(const Graph& margin, float hopeless);
 Gauge misranking(std::vector<int> labels, double margin);
 
 // Katz-Samuels and others (2022): the logistic of the energy score, as how far an unlabelled example is taken
-// as known, or of its opposite, as how far a labelled one is taken as unknown.
+// as known, or of its opposite, as how far a labelled one is taken as unknown. The slope
+// has a floor for an unlabelled example that is taken as known.
 Gauge acceptance(Origin origin);
 
 // The cross-entropy.

@@ -52,6 +52,18 @@ def write_journeys(folder, has_fixes=False, count=4):
     return folder
 
 
+def tangent_plane(origin, degrees):
+    def centred(latitude, longitude):
+        radius = 6378137 / np.sqrt(1 - 6.69437999014e-3 * np.sin(latitude) ** 2)
+        ring = radius * np.cos(latitude) * np.exp(1j * longitude)
+        return np.array([ring.real, ring.imag, radius * (1 - 6.69437999014e-3) * np.sin(latitude)])
+
+    latitude, longitude = np.deg2rad(origin)
+    east = [-np.sin(longitude), np.cos(longitude), 0]
+    north = [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]
+    return np.array([east, north]) @ (centred(*np.deg2rad(degrees)) - centred(latitude, longitude))
+
+
 class Firmware:
     def __init__(self, export):
         library = export / "model.so"

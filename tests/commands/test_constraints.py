@@ -41,6 +41,22 @@ def rule(text, *more):
     return "\n".join(["[[constraint]]", f'rule = "{text}"', *more, ""])
 
 
+def test_targets_may_be_words_and_one_that_never_changes_is_named(tmp_path):
+    write_weather(tmp_path)
+    (tmp_path / "task.toml").write_text(LABELS)
+    plain = answer("inspect", tmp_path / "task.toml")
+    file = tmp_path / "data/train/rows.csv"
+    rows = np.loadtxt(file, delimiter=",", skiprows=1)
+
+    def inspect_with(icy):
+        lines = [f"{x},{y},{str(wet > 0).upper()},{cold > 0},{icy(ice)}" for x, y, wet, cold, ice in rows]
+        file.write_text("\n".join(["rain,frost,wet,cold,icy", *lines]))
+        return answer("inspect", tmp_path / "task.toml")
+
+    assert inspect_with(lambda ice: "yes" if ice else "no") == plain
+    assert "never change in the training data: icy" in inspect_with(lambda _: "no")["warnings"][0]
+
+
 def test_multi_label_metrics_and_violations_are_those_of_the_predictions(tmp_path):
     truth = write_weather(tmp_path)
     test = search(tmp_path, LABELS + TARGET + MLP + rule("icy implies wet and cold", 'method = "none"'))[
@@ -136,9 +152,10 @@ def test_a_rare_class_gets_the_recall_that_is_asked_for(tmp_path):
     assert fired.mean() == pytest.approx(test["recall"])
 
 
-def test_woods_answers_unknown_where_confidence_does_not(tmp_path):
+@pytest.mark.parametrize("loudness", [5, 40])
+def test_woods_answers_unknown_where_confidence_does_not(tmp_path, loudness):
     random = np.random.default_rng(0)
-    centres = {"left": [-2, 0], "right": [2, 0], "unknown": [5, 5]}
+    centres = {"left": [-2, 0], "right": [2, 0], "unknown": [loudness, 5]}
 
     def cloud(label):
         return random.normal(centres[label], 0.5, (200, 2))
@@ -188,7 +205,7 @@ def test_an_attack_reaches_the_readings_through_features_and_a_tcn(tmp_path):
 @pytest.mark.parametrize(
     ("tables", "message"),
     [
-        (rule("rest and wave", 'name = "both"'), "task.toml:12: constraint.rule: the constraint both: no"),
+        (rule("rest and wave", 'name = "both"'), 'task.toml:12: constraint.rule: for "both", no'),
         (rule("rest or wav"), 'Did you mean "wave"?'),
         (rule("rest for 1s"), 'Set method = "none"'),
         (rule("rest > 0.2", "decode = true"), "rule is not plain logic"),

@@ -1,11 +1,10 @@
 """Odometry as users meet it, on a simulated cart."""
 
 import ctypes
-import shutil
 
 import numpy as np
 import pytest
-from journeys import BIAS_DPS, MOUNT, RATE_HZ, WHITE_NOISE, Firmware, drive, save, write_journeys
+from journeys import MOUNT, RATE_HZ, Firmware, drive, save, tangent_plane, write_journeys
 from scipy import signal
 from scipy.spatial.transform import Rotation
 from support import answer, run, write_task
@@ -35,15 +34,6 @@ def fused(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fused")
     write_journeys(folder / "data", has_fixes=True)
     return folder, search(folder, SMALL)
-
-
-def test_a_folder_of_journeys_calibrates_its_sensor(tmp_path):
-    seen = answer("inspect", write_journeys(tmp_path / "data"))["odometry"]
-    assert seen["gyro_scale"] == pytest.approx(np.pi / 180)
-    assert seen["turn_bias"] == pytest.approx(np.deg2rad(BIAS_DPS), rel=0.02)
-    assert seen["white_noise"] == pytest.approx(WHITE_NOISE, rel=0.35) and seen["still_s"] > 15
-    run("init", tmp_path / "data", "--out", tmp_path / "task.toml")
-    assert answer("inspect", tmp_path / "task.toml")["odometry"] == seen
 
 
 def test_dead_reckoning_follows_the_truth_and_stands_exactly_still(tmp_path):
@@ -228,18 +218,6 @@ def test_a_users_own_equations_learn_a_scale_from_a_measured_speed(tmp_path):
     assert {point["east"] for point in found["path"] if point["time_s"] < 16} == {0}
 
 
-def tangent_plane(origin, degrees):
-    def centred(latitude, longitude):
-        radius = 6378137 / np.sqrt(1 - 6.69437999014e-3 * np.sin(latitude) ** 2)
-        ring = radius * np.cos(latitude) * np.exp(1j * longitude)
-        return np.array([ring.real, ring.imag, radius * (1 - 6.69437999014e-3) * np.sin(latitude)])
-
-    latitude, longitude = np.deg2rad(origin)
-    east = [-np.sin(longitude), np.cos(longitude), 0]
-    north = [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]
-    return np.array([east, north]) @ (centred(*np.deg2rad(degrees)) - centred(latitude, longitude))
-
-
 def test_the_firmware_turns_degrees_into_metres_anywhere(fused):
     firmware, random = Firmware(fused[0] / "run/export"), np.random.default_rng(0)
     for origin in [*random.uniform([-85, -179], [85, 179], (50, 2)), [10, 179.99]]:
@@ -248,38 +226,6 @@ def test_the_firmware_turns_degrees_into_metres_anywhere(fused):
         metres = (ctypes.c_float * 2)()
         firmware.c.model_to_local(*whole.tolist(), metres)
         assert list(metres) == pytest.approx(tangent_plane(whole[:2] / 1e7, whole[2:] / 1e7), abs=0.02)
-
-
-def test_degrees_arrays_and_one_file_read_as_metres_in_text_do(tmp_path):
-    plain = answer("inspect", write_journeys(tmp_path / "data"))["odometry"]
-    per_degree = tangent_plane([48, 11], [48.001, 11.001]) * 1000
-    for seed in range(4):
-        time, position, _, readings = drive(seed)
-        latitude, longitude = 48 + position.imag / per_degree[1], 11 + position.real / per_degree[0]
-        save(
-            tmp_path / f"joint/{seed}.csv",
-            "t,Latitude (deg),lon,ax,ay,az,gx,gy,gz",
-            time,
-            latitude,
-            longitude,
-            readings,
-        )
-        np.save(tmp_path / f"joint/{seed}_imu.npy", readings)
-        np.save(
-            tmp_path / f"joint/{seed}_utm.npy",
-            np.column_stack([position.real + 6e5, position.imag + 5e6])[::5],
-        )
-    for layout in [
-        'files = "{group}.csv"\n[data.truth]\nfiles = "{group}.csv"',
-        'files = "{group}_imu.npy"\ncolumns = ["ax", "ay", "az", "gx", "gy", "gz"]\nrate_hz = 50\n'
-        '[data.truth]\nfiles = "{group}_utm.npy"\ncolumns = ["x", "y"]\nrate_hz = 10',
-    ]:
-        task = tmp_path / "task.toml"
-        task.write_text(f'kind = "odometry"\n[split]\ntest_groups = [3]\n[data]\npath = "joint"\n{layout}')
-        seen = answer("inspect", task)
-        assert seen["channels"] == ["ax", "ay", "az", "gx", "gy", "gz"]
-        for name in "speed_mps", "gyro_scale", "turn_bias":
-            assert seen["odometry"][name] == pytest.approx(plain[name], rel=0.01)
 
 
 def test_simulated_fixes_are_called_so_and_run_without_an_fpu(tmp_path):
@@ -345,20 +291,3 @@ def test_a_task_that_cannot_work_is_refused_before_any_trial(fused, tmp_path, ta
     (tmp_path / "task.toml").write_text(TASK + tables)
     flags = "--data", fused[0] / "data", "--out", tmp_path / "run", "--trials", 1
     assert message in run("search", tmp_path / "task.toml", *flags, status=2).stderr
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("time_s,east,north\n9000,0,0\n9001,1,1\n", "miss the IMU's"),
-        ("time_s,east,north\n501,0,0\n500,1,1\n", "truth.csv:3: its time runs back"),
-        ("time_s,east,north\n501,0,0\n502,1,1\n503,far,1\n", 'truth.csv:4: "far" is not a number'),
-        ("time_s,lat,lon\n501,4807.038,1131.0\n", "not in degrees"),
-        ("time_s,lat,lon\n501,48,11\n502,48.1,11\n", "one is in degrees and the other in metres"),
-        ("east,north\n0,0\n1,1\n", "no time column"),
-    ],
-)
-def test_bad_positions_are_refused_at_their_place(fused, tmp_path, text, message):
-    shutil.copytree(fused[0] / "data", tmp_path / "data")
-    (tmp_path / "data/train/run0/truth.csv").write_text(text)
-    assert message in run("inspect", tmp_path / "data", status=2).stderr

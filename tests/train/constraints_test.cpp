@@ -42,7 +42,8 @@ class GaugedBatch {
 
 void expect_gauge(const Gauge& gauge, const std::function<double(const Floats&, int row)>& amount_of,
                   const std::vector<int>& rows, double gain = 1) {
-  const Floats logits = noise(kBatch * kClasses, 1);
+  Floats logits = noise(kBatch * kClasses, 1);
+  for (float& logit : logits) logit -= 1;  // below the energies at which acceptance's slope has a floor
   Floats slopes(logits.size());
   const std::map<int, double> amounts = GaugedBatch().amounts(gauge, logits, slopes);
   ASSERT_EQ(amounts.size(), rows.size());
@@ -78,6 +79,13 @@ TEST(Gauges, MisrankingIsTheMeanHingeOverAnExamplesPairs) {
   };
   expect_gauge(misranking({1}, 1), hinge, {1, 4, 7}, 8.0 / 3);
   expect_gauge(misranking({0, 1}, 1), hinge, {0, 1, 3, 4, 6, 7}, 8.0 / 3);
+}
+
+TEST(Gauges, AcceptancePullsOnAnUnlabelledExampleOfAnyEnergy) {
+  Floats logits = noise(kBatch * kClasses, 1), slopes(logits.size());
+  logits.back() = 40;
+  GaugedBatch().amounts(acceptance(Origin::unlabelled), logits, slopes);
+  EXPECT_NEAR(slopes.back(), 0.1, 1e-6);
 }
 
 TEST(Gauges, AcceptanceAndMistakesFollowTheirFormulas) {
