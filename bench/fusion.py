@@ -12,28 +12,34 @@ from harness import NUMPY, ROOT, SCIPY, Figures, motesmith, output_of, peer_pyth
 from odometry import COSTS, emulated_path, morpinet_without
 
 TRAINING, TESTING = "klmnor", "hij"
+# Only the classic filter is told its first heading. After this long, that no longer matters.
+SETTLING_S = 30
 EDITS = {
     '["d", "e", "f", "g"]': json.dumps(list(TESTING)),
     "[split]": '[data.fixes]\nfiles = "gps/{group}.csv"\n[split]',
 }
 
 
-def errors_of(path: list[Any], truth: list[list[float]], fixes: Path) -> tuple[float, float]:
-    """Of the filter, and of holding the latest fix."""
+def errors_of(path: list[Any], truth: list[list[float]], fixes: Path) -> tuple[float, ...]:
+    """Of the filter, of holding the latest fix, and of the filter once it has settled."""
     rows = [[float(cell) for cell in line.split(",")] for line in fixes.read_text().splitlines()[1:]]
-    fused, held = [], []
+    fused, held, settled = [], [], []
     for point in path:
         if not math.isnan((true := truth[point["row"]])[0]):
             fused.append(math.dist(true, (point["east"], point["north"])) ** 2)
             held.append(math.dist(true, max(row for row in rows if row[0] < point["time_s"])[1:]) ** 2)
-    return math.sqrt(statistics.fmean(fused)), math.sqrt(statistics.fmean(held))
+            if point["time_s"] > SETTLING_S:
+                settled.append(fused[-1])
+    return tuple(math.sqrt(statistics.fmean(squares)) for squares in (fused, held, settled))
 
 
 def with_simulated_fixes(folder: Path, python: Path, seed: int) -> dict[str, float]:
     data, draws, run = morpinet_without("bcdefg", folder), folder / "draws", folder / "run"
     draws.mkdir()
     peer = ROOT / "bench/peers/classic_filter.py"
-    figures: dict[str, float] = json.loads(output_of(python, peer, data, TRAINING, TESTING, draws))
+    figures: dict[str, float] = json.loads(
+        output_of(python, peer, data, TRAINING, TESTING, SETTLING_S, draws)
+    )
     shutil.copytree(draws / "0", data / "gps")
     best = search_example("morpinet", data, run, "--seed", seed, edits=EDITS)["best"]
     assert best["device_matches_host"]
@@ -47,10 +53,11 @@ def with_simulated_fixes(folder: Path, python: Path, seed: int) -> dict[str, flo
         for fixes in draws.glob(f"*/{drive}.csv"):
             shutil.copy(fixes, data / "gps")
             errors.append(errors_of(motesmith("predict", run, file)["path"], truth, fixes))
-    fused, held = zip(*errors, strict=True)
+    fused, held, settled = zip(*errors, strict=True)
     return (
         {"fused_ate_m": statistics.fmean(fused), "gps_ate_m": statistics.fmean(held)}
         | {"inertial_ate_m": best["test"]["ate_m"], "coverage": best["test"]["coverage"]}
+        | {"settled_fused_ate_m": statistics.fmean(settled)}
         | figures
         | {"validation_fused_ate_m": best["measures"]["fused_ate_m"]}
         | {name: best[name] for name in COSTS}

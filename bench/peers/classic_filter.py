@@ -1,7 +1,8 @@
-"""GPS and an IMU, fused with no network. Usage: classic_filter.py DATA TRAINING_DRIVES TEST_DRIVES OUT
+"""GPS and an IMU, fused with no network. Usage: classic_filter.py DATA TRAINING TESTING SETTLING_S OUT
 
 It draws simulated fixes for every drive, and writes them as OUT/DRAW/DRIVE.csv, with the truth in
-OUT/DRIVE.json. It tunes an extended Kalman filter on the training drives, and prints its error on the others.
+OUT/DRIVE.json. It tunes an extended Kalman filter on the training drives, and prints its error on the others:
+over the whole of each, and after its first SETTLING_S seconds.
 """
 
 import json
@@ -22,7 +23,7 @@ def draw_fixes(journey: Journey, drive: str) -> Places:
     return np.asarray(truth + noise @ np.array([1, 1j]))
 
 
-def filter_error(journey: Journey, fixes: Places, settings: Reals) -> float:
+def filter_error(journey: Journey, fixes: Places, settings: Reals, from_s: float) -> float:
     """A wheeled body goes where it points. The state is east, north, heading, speed and the gyroscope's bias.
 
     The settings are the first speed and bias, the share of the forward force that changes the speed, and the
@@ -59,7 +60,7 @@ def filter_error(journey: Journey, fixes: Places, settings: Reals) -> float:
         state[:, 3] += pushes[step] * dt
         covariance = slopes @ covariance @ slopes.transpose(0, 2, 1) + walk
         errors.append(state[:, 0] + 1j * state[:, 1] - truth[step + 1])
-    return float(np.mean([root_mean_square(draw) for draw in np.array(errors).T]))
+    return float(np.mean([root_mean_square(draw) for draw in np.array(errors[int(from_s / dt) :]).T]))
 
 
 def write_draws(out: Path, drive: str, journey: Journey, fixes: Places) -> None:
@@ -71,19 +72,21 @@ def write_draws(out: Path, drive: str, journey: Journey, fixes: Places) -> None:
         np.savetxt(out / f"{draw}/{drive}.csv", table, "%.4f", ",", header="time_s,east,north", comments="")
 
 
-def main(data: Path, training: str, testing: str, out: Path) -> None:
+def main(data: Path, training: str, testing: str, settling_s: float, out: Path) -> None:
     journeys = {drive: morpinet(data, drive) for drive in training + testing}
     fixes = {drive: draw_fixes(journey, drive) for drive, journey in journeys.items()}
     for drive, journey in journeys.items():
         write_draws(out, drive, journey, fixes[drive])
 
-    def error(settings: Reals, drives: str) -> float:
-        return float(np.mean([filter_error(journeys[drive], fixes[drive], settings) for drive in drives]))
+    def error(settings: Reals, drives: str, from_s: float = 0) -> float:
+        errors = [filter_error(journeys[drive], fixes[drive], settings, from_s) for drive in drives]
+        return float(np.mean(errors))
 
     start = np.array([0.8, 0, 0, *np.log([0.3, 0.3, 0.005, 0.1, 0.01, 0.01, 1e-4, NOISE_M])])
     tuned = minimize(error, start, (training,), "L-BFGS-B", options={"maxfun": 250, "eps": 1e-4})
-    print(json.dumps({"classic_ekf_ate_m": error(tuned.x, testing), "classic_ekf_training_ate_m": tuned.fun}))
+    figures = {"classic_ekf_ate_m": error(tuned.x, testing), "classic_ekf_training_ate_m": tuned.fun}
+    print(json.dumps(figures | {"settled_classic_ekf_ate_m": error(tuned.x, testing, settling_s)}))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3], Path(sys.argv[4]))
+    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3], float(sys.argv[4]), Path(sys.argv[5]))
