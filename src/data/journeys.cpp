@@ -137,7 +137,7 @@ class Alignment {
              (std::max(to, times_.back()) - std::min(from, times_.front()));
     };
     const double unit_s =
-        places.unit_s > 0 ? places.unit_s : std::ranges::max({1.0, 1e-3, 1e-6, 1e-9}, {}, overlap);
+        places.unit_s > 0 ? places.unit_s : std::ranges::max(std::array{1.0, 1e-3, 1e-6, 1e-9}, {}, overlap);
     if (overlap(unit_s) < 0)
       throw InputError(
           sought,

@@ -25,7 +25,7 @@ void add_searched(const TomlTable& table, const std::string& name, Task& task) {
 
 std::string parse_rule(const TomlTable& table, Task& task) {
   std::vector<RuleConstraint>& rules = task.constraints.rules;
-  const std::string name =
+  std::string name =
       table.text("name").value_or(rules.empty() ? "rule" : fmt::format("rule{}", rules.size() + 1));
   if (!is_plain_name(name)) table.fail("name", "not a plain name", "Use letters, digits and underscores.");
   if (std::ranges::count(rules, name, &RuleConstraint::name) +

@@ -54,7 +54,7 @@ inline std::vector<Sample> samples() {
       {"spectrum", spectrum},
       {"kalman",
        [](X x) {
-         const auto part = [&](int first, Shape shape) {
+         const auto part = [&](int first, const Shape& shape) {
            return reshape(slice_rows(flatten(x), first, floats(shape).count()), shape);
          };
          const Value first = kalman_predict(zeros(belief_type(3).shape), part(0, {3}), part(3, {3, 7}));
