@@ -44,9 +44,12 @@ std::string constraint_section(const Results& results) {
       const auto figure = tested.find(name);
       const bool is_tested = figure != tested.end(), is_validated = best.measures.contains(name);
       if (!is_tested && !is_validated) continue;
-      rows.push_back({metric_name(name), is_validated ? percent(best.measures.at(name)) : "-",
-                      is_tested ? percent(figure->second.value) : "-",
-                      is_tested ? percent(figure->second.low) + " to " + percent(figure->second.high) : "-"});
+      // Where every resampling agrees, as with no errors at all, they say nothing of the uncertainty.
+      const bool has_interval = is_tested && figure->second.low < figure->second.high;
+      rows.push_back(
+          {metric_name(name), is_validated ? percent(best.measures.at(name)) : "-",
+           is_tested ? percent(figure->second.value) : "-",
+           has_interval ? percent(figure->second.low) + " to " + percent(figure->second.high) : "-"});
     }
     html += "<pre class=\"scroll\">" + escaped(note.text) + "</pre>\n" + html_table(rows, true);
   }

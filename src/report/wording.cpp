@@ -77,7 +77,7 @@ std::string metric_name(const std::string& metric) {
       {"unknown_fpr95", "of unknown windows pass where 95% of known ones do"},
       {"unknown_auc", "AUC of known against unknown"},
       {"attacked_accuracy", "accuracy under attack"},
-      {"agreement", "of answers unchanged by the attack"},
+      {"agreement", "agreement under attack"},
       {"path_accuracy", "path accuracy"},
       {"ate_m", "trajectory error with no fixes"},
       {"rte_m", "relative trajectory error with no fixes"},
