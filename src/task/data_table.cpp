@@ -126,9 +126,9 @@ void parse_journey(const TomlTable& data, DataOptions& options) {
     if (data.find(key) && options.kind != Kind::odometry)
       data.fail(key, "this is only for kind = \"odometry\"", "Remove it.");
   }
+  if (options.kind != Kind::odometry) return;
   for (const char* key : {"label_file", "unlabelled", "shape"}) {
-    if (data.find(key) && options.kind == Kind::odometry)
-      data.fail(key, "this does not apply to odometry", "Remove it.");
+    if (data.find(key)) data.fail(key, "this does not apply to odometry", "Remove it.");
   }
   JourneyOptions& journey = options.journey;
   const TomlTable fixes =

@@ -153,7 +153,7 @@ TEST_F(TaskFile, MistakesAreNamedWithTheirLineAndARemedy) {
       {"[model]\nwidth = { low = 0, high = 1, log = true }", "must start above 0", "remove log"},
       {"[model]\nwidth = { low = 1, high = 9223372036854775807 }", ":2: model.width.high: too large", "Use"},
       {"[model]\nwidth = []", ":2: model.width: no choices", "list"},
-      {"kind = \"odometry\"", ":1: kind: \"odometry\" is not available", "classify"},
+      {"kind = \"odometri\"", ":1: kind: unknown value \"odometri\"", "odometry"},
       {"version = 2\nnew_key = 1", ":1: version: the file is version 2", "Update"},
   };
   for (const auto& [text, cause, remedy] : cases) EXPECT_THAT(error(text), Says(cause, remedy)) << text;
