@@ -21,8 +21,8 @@ void visit(const Value& value, std::unordered_set<const Node*>& seen, std::vecto
 
 }  // namespace
 
-void Node::require(bool holds, const char* rule) const {
-  if (!holds) throw GraphError(fmt::format("{} \"{}\": {}", op->name, name, rule));
+std::string Node::complaint(const char* rule) const {
+  return fmt::format("{} \"{}\": {}", op->name, name, rule);
 }
 
 bool Program::has(std::string_view name) const { return std::ranges::count(entries, name, &Entry::name) > 0; }

@@ -24,6 +24,15 @@ using Value = std::shared_ptr<const Node>;
 using Attribute = std::variant<int, float, std::vector<int>, std::string>;
 using Attributes = std::map<std::string, Attribute>;
 
+struct GraphError : std::logic_error {
+  using std::logic_error::logic_error;
+};
+
+// A sound layer that no kernel can hold. A search may propose one, so it is not a fault there.
+struct TooLarge : GraphError {
+  using GraphError::GraphError;
+};
+
 struct Node {
   const Op* op = nullptr;
   std::vector<Value> inputs;
@@ -41,8 +50,12 @@ struct Node {
     return std::get<std::vector<int>>(attributes.at(key));
   }
   const std::string& text(const std::string& key) const { return std::get<std::string>(attributes.at(key)); }
-  // Throws a GraphError that names this node.
-  void require(bool holds, const char* rule) const;
+  // Throws an error that names this node.
+  template <class Error = GraphError>
+  void require(bool holds, const char* rule) const {
+    if (!holds) throw Error(complaint(rule));
+  }
+  std::string complaint(const char* rule) const;
 };
 
 struct Graph {
@@ -64,10 +77,6 @@ struct Program {
 
   bool has(std::string_view name) const;
   const Entry& entry(std::string_view name) const;
-};
-
-struct GraphError : std::logic_error {
-  using std::logic_error::logic_error;
 };
 
 // The only way to a Value: checks the node against its op's rules and works out its type.

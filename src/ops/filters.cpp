@@ -74,7 +74,7 @@ TensorType filtered_type(const Node& node, size_t axes) {
                      (scales == 1 || scales == weights.channels()) && node.inputs[2]->data &&
                      node.in(2).element == Element::i32,
                  "an int8 layer needs constant int8 weights with their scales, and a constant int32 bias");
-    node.require(weights.rows() <= 1 << 16, "a filter has too many weights for a 32-bit sum");
+    node.require<TooLarge>(weights.rows() <= 1 << 16, "a filter has too many weights for a 32-bit sum");
   } else {
     float_input(node, 1);
     float_input(node, 2);

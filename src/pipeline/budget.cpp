@@ -36,7 +36,7 @@ double median_of(std::vector<double> values) {
 
 }  // namespace
 
-bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate) {
+bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate) try {
   const Allowance allowance = problem.allowance(candidate.window.stride);
   const Program program = whole_program(candidate, untrained_head(candidate));
   const Costs costs =
@@ -47,6 +47,8 @@ bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate) {
          costs.parameter_bytes + growth <= allowance.parameter_bytes.value_or(allowance.flash_bytes) &&
          costs.latency_s <= allowance.latency_s.value_or(INFINITY) &&
          costs.energy_uj <= allowance.energy_uj.value_or(INFINITY);
+} catch (const TooLarge&) {
+  return false;
 }
 
 double work_per_second() { return 5e9 * simd::lane_count(); }

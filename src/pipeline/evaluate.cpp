@@ -100,6 +100,9 @@ class TrialRun {
   } catch (const Diverged& error) {
     end(TrialState::failed, error.what());
     return {trial_};
+  } catch (const TooLarge& error) {
+    end(TrialState::failed, error.what());
+    return {trial_};
   }
 
  private:

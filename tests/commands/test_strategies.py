@@ -3,6 +3,7 @@
 import json
 import sys
 
+import numpy as np
 import pytest
 from support import answer, run, write_task
 
@@ -37,6 +38,29 @@ def test_whatever_the_way_the_export_fits(tmp_path, way):
     assert result["best"]["flash_bytes"] <= 24 * 1024
     if first["state"] == "infeasible":
         run("export", tmp_path / "run", "--trial", 0, "--out", tmp_path / "c", status=2)
+
+
+@pytest.mark.parametrize("way", ["reject", "preserve"])
+def test_a_layer_too_wide_for_int8_does_not_end_the_search(tmp_path, way):
+    starts = "starts = [{ data.window = 8000 }, { data.window = 32 }]"
+    model = WIDE.replace("high = 400", "high = 8")
+    task = write_task(tmp_path, f'{model}[search]\nover_limit = "{way}"\n{starts}')
+    random = np.random.default_rng(0)
+    for level, label in enumerate(["low", "high"]):
+        (tmp_path / "long" / label).mkdir(parents=True)
+        for take in range(4):
+            rows = random.normal(level, 0.2, (8000, 9))  # 72,000 values, where a filter may have 65,536
+            path = tmp_path / "long" / label / f"{take}.csv"
+            np.savetxt(path, rows, "%.2f", ",", header=",".join("abcdefghi"), comments="")
+    task.write_text(
+        task.read_text().replace(
+            "window = 32\nstride = 16", "window = [32, 8000]\nstride = 1000\nrate_hz = 50"
+        )
+    )
+    result = search(tmp_path, "", "--data", tmp_path / "long", "--trials", 2)
+    assert result["best"]["params"]["data.window"] == 32
+    refused = [trial["state"] for trial in result["trials"] if "too many weights" in trial["detail"]]
+    assert refused == (["failed"] if way == "reject" else [])
 
 
 def test_the_least_energy_at_a_required_score(tmp_path):
