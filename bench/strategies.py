@@ -37,16 +37,17 @@ def course_of(strategy: str, seed: int, task: Path, data: Path) -> Course:
     command = [BIN / "motesmith", "search", task, "--data", data, "--out", task.parent / f"{strategy}{seed}"]
     command += ["--strategy", strategy, "--seed", str(seed), "--time", f"{SECONDS}s", "--jobs", "1", "--json"]
     command += ["--ram", str(RAM), "--flash", str(FLASH)]
-    start, ended = time.monotonic(), {}
+    start, ended, log = time.monotonic(), {}, []
     with (
         tempfile.TemporaryFile() as output,
         subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.PIPE, text=True) as search,
     ):
         for line in search.stderr or ():
+            log.append(line)
             if found := re.match(r"trial (\d+)", line):
                 ended[int(found[1])] = time.monotonic() - start
         # A strategy that finds nothing within the limits scores 0.
-        assert search.wait() in (0, 3)
+        assert search.wait() in (0, 3), f"{strategy}, seed {seed}: {''.join(log[-3:])}"
         output.seek(0)
         trials = [trial for trial in json.load(output).get("trials", []) if trial["state"] == "complete"]
     return [(0, 0, 0)] + [
