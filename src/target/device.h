@@ -11,6 +11,7 @@
 #include "base/bytes.h"
 #include "base/files.h"
 #include "target/board.h"
+#include "target/meter.h"
 
 namespace motesmith {
 
@@ -31,6 +32,7 @@ struct Workload {
   int64_t cycle_limit = 0;  // for any one call; a longer one is stopped. 0 allows a billion
   std::stop_token cancel;
   std::vector<TimedFix> fixes;  // in order; their results are among the stream's
+  bool wants_energy = false;    // of a device that has a meter
 };
 
 // A bad program is a result. Only a missing or broken tool is an exception.
@@ -52,6 +54,7 @@ struct Measurement {
 
   std::vector<Bytes> window_outputs, stream_outputs;
   bool self_test_passed = false;
+  std::optional<MeteredEnergy> energy;  // of model_run
 
   int64_t ram_bytes() const { return workspace_bytes + static_bytes + stack_bytes; }
 };

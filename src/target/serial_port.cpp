@@ -1,0 +1,75 @@
+#include "target/serial_port.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cmath>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace motesmith {
+namespace {
+
+bool set_raw(int descriptor, int baud) {
+  termios line{};
+  if (tcgetattr(descriptor, &line) != 0) return false;
+  cfmakeraw(&line);
+  line.c_cflag = (line.c_cflag | CLOCAL | CREAD) & ~(CSTOPB | CRTSCTS);
+  line.c_iflag &= ~IXOFF;
+  return cfsetspeed(&line, baud) == 0 && tcsetattr(descriptor, TCSANOW, &line) == 0;
+}
+
+}  // namespace
+
+SerialPort::SerialPort(const fs::path& path, int baud)
+    : path_(path), descriptor_(open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
+  if (descriptor_ < 0) {
+    const std::error_code why(errno, std::generic_category());
+    if (why == std::errc::permission_denied)
+      throw InputError(path.string(), why.message(), "Join the port's group, which is often dialout.");
+    throw Unplugged(fmt::format("{}: {}", path.string(), why.message()));
+  }
+  if (set_raw(descriptor_, baud)) return;
+  close(descriptor_);
+  throw InputError(path.string(), fmt::format("not a serial port that runs at {} baud", baud),
+                   "Give a port such as /dev/ttyACM0, and a standard rate such as 115200.");
+}
+
+SerialPort::~SerialPort() { close(descriptor_); }
+
+bool SerialPort::is_ready(int events, double time_limit_s) const {
+  using Seconds = std::chrono::duration<double>;
+  const auto deadline = std::chrono::steady_clock::now() + Seconds(time_limit_s);
+  pollfd watched{descriptor_, static_cast<short>(events), 0};
+  for (;;) {
+    const double left_s = std::max(Seconds(deadline - std::chrono::steady_clock::now()).count(), 0.0);
+    const int ready = poll(&watched, 1, static_cast<int>(std::ceil(1e3 * left_s)));
+    if (ready >= 0 || errno != EINTR) return ready != 0;
+  }
+}
+
+bool SerialPort::write(std::string_view bytes, double time_limit_s) {
+  while (!bytes.empty()) {
+    if (!is_ready(POLLOUT, time_limit_s)) return false;
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EAGAIN) throw Unplugged(path_.string() + " has gone");
+    bytes.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+  return true;
+}
+
+std::string SerialPort::read(double time_limit_s) {
+  if (!is_ready(POLLIN, time_limit_s)) return {};
+  std::string bytes(size_t{1} << 16, '\0');
+  const ssize_t count = ::read(descriptor_, bytes.data(), bytes.size());
+  if (count == 0 || (count < 0 && errno != EAGAIN)) throw Unplugged(path_.string() + " has gone");
+  bytes.resize(std::max<ssize_t>(count, 0));
+  return bytes;
+}
+
+}  // namespace motesmith
