@@ -5,12 +5,11 @@
 
 #include "base/random.h"
 #include "emulator/machine.h"
+#include "target/admission.h"
 
 namespace motesmith {
 namespace {
 
-// A self-test runs the model once for each stored input, so a limit meant for one run is too short for it.
-constexpr int64_t kSelfTestRuns = 16;
 constexpr size_t kJunkVariants = 251;
 
 class WorkloadRunner {
@@ -82,7 +81,7 @@ class WorkloadRunner {
 
   void run_self_test() {
     fill_with_junk(ram_.workspace);
-    const int64_t limit = std::min(job_.workload.cycle_limit, INT64_MAX / kSelfTestRuns) * kSelfTestRuns;
+    const int64_t limit = self_test_cycle_limit(job_.workload.cycle_limit);
     result_.self_test_passed = machine_.call(manifest_.self_test, {ram_.workspace.origin()}, limit) == 0;
   }
 

@@ -13,19 +13,6 @@ namespace {
 
 constexpr const char* kLinkerScript = "motesmith_image.ld";
 
-std::string board_asset(const std::string& path) { return std::string(assets().at("boards/" + path)); }
-
-// The regions are far longer than the memories, so that a program too large still links and has a size.
-std::string linker_script_for(const MemoryMap& memory) {
-  return fmt::format(R"(MEMORY {{
-  FLASH (rx) : ORIGIN = {:#x}, LENGTH = 128M
-  RAM (w!x) : ORIGIN = {:#x}, LENGTH = 512M
-}}
-motesmith_stack_top = ORIGIN(RAM) + {:#x};
-{})",
-                     memory.flash_origin, memory.ram_origin, memory.ram_bytes, board_asset("image.ld"));
-}
-
 // Adds `file` and the headers that it includes, however indirectly. Any header whose name appears in quotes
 // counts, since one too many costs only a compilation.
 void add_with_headers(const TextFile& file, const std::vector<TextFile>& sources,
@@ -62,8 +49,24 @@ bool tool_failed(const std::shared_future<BuildError>& compiled) {
 
 }  // namespace
 
+std::string board_asset(const std::string& path) { return std::string(assets().at("boards/" + path)); }
+
+std::string startup_code_for(const Board& board) {
+  return board_asset("startup.c") + board_asset(core_kind(board.core).family.name + "/reset.c");
+}
+
+std::string linker_script_for(const MemoryMap& memory) {
+  return fmt::format(R"(MEMORY {{
+  FLASH (rx) : ORIGIN = {:#x}, LENGTH = 128M
+  RAM (w!x) : ORIGIN = {:#x}, LENGTH = 512M
+}}
+motesmith_stack_top = ORIGIN(RAM) + {:#x};
+{})",
+                     memory.flash_origin, memory.ram_origin, memory.ram_bytes, board_asset("image.ld"));
+}
+
 FirmwareBuilder::FirmwareBuilder(const Board& board, const fs::path& scratch_parent, const MemoryMap& memory)
-    : startup_code_(board_asset("startup.c") + board_asset(core_kind(board.core).family.name + "/reset.c")),
+    : startup_code_(startup_code_for(board)),
       linker_script_(linker_script_for(memory)),
       toolchain_(board),
       scratch_(scratch_parent),

@@ -12,6 +12,13 @@
 
 namespace motesmith {
 
+// The text of a file under boards/.
+std::string board_asset(const std::string& path);
+// From reset to motesmith_main.
+std::string startup_code_for(const Board& board);
+// The regions are far longer than the memories, so that a program too large still links and has a size.
+std::string linker_script_for(const MemoryMap& memory);
+
 // Links an export with the board's start-up code and the harness. Thread-safe.
 // A file that does not include model.h is the same for many candidates, so it is compiled only once.
 class FirmwareBuilder {

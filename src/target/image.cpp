@@ -67,7 +67,7 @@ Image read_image(const fs::path& elf_file) {
   read_flash(elf.get(), std::as_bytes(std::span(file)), image);
   image.model_flash_bytes = std::ssize(image.flash);
 
-  Addresses addresses;
+  Addresses& addresses = image.addresses;
   const size_t section_names = checked(elf32_getehdr(elf.get()))->e_shstrndx;
   for (Elf_Scn* section = elf_nextscn(elf.get(), nullptr); section;
        section = elf_nextscn(elf.get(), section)) {
@@ -81,6 +81,7 @@ Image read_image(const fs::path& elf_file) {
   image.static_bytes = addresses.at("motesmith_statics_end") - image.statics_origin;
   image.start = addresses.at("motesmith_start");
   image.halt = addresses.at("motesmith_halt");
+  if (!addresses.contains("motesmith_manifest")) return image;
   const size_t manifest_offset = addresses.at("motesmith_manifest") - image.flash_origin;
   image.manifest = from_bytes<Manifest>(std::span(image.flash).subspan(manifest_offset, sizeof(Manifest)))[0];
   return image;

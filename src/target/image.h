@@ -26,9 +26,10 @@ struct Image {
   Bytes flash;                    // all that is programmed into the chip
   int64_t model_flash_bytes = 0;  // its length without the harness
   uint32_t statics_origin = 0, static_bytes = 0;
-  uint32_t start = 0, halt = 0;  // the start-up code's first instruction, and where it ends up
-  Manifest manifest{};
-  std::map<uint32_t, Function> functions;  // by address, without the Thumb bit
+  uint32_t start = 0, halt = 0;               // the start-up code's first instruction, and where it ends up
+  Manifest manifest{};                        // zeros, if there is no model
+  std::map<std::string, uint32_t> addresses;  // of all symbols
+  std::map<uint32_t, Function> functions;     // by address, without the Thumb bit
 
   // The name of the function that holds `address`, or else the address itself.
   std::string place_of(uint32_t address) const;

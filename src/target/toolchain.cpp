@@ -47,7 +47,8 @@ BuildError Toolchain::compile(const fs::path& folder, const fs::path& source, co
 BuildError Toolchain::link(const fs::path& folder, const std::vector<fs::path>& objects,
                            const fs::path& script, const fs::path& image) const {
   std::vector<std::string> arguments(objects.begin(), objects.end());
-  arguments.insert(arguments.end(), {"-T", script, "-Wl,--gc-sections", "-lm", "-o", image});
+  // Without --nmagic, an image that does not start on a page would have the ELF header before it.
+  arguments.insert(arguments.end(), {"-T", script, "-Wl,--gc-sections,--nmagic", "-lm", "-o", image});
   return build(folder, arguments);
 }
 

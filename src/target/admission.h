@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "target/device.h"
+#include "target/image.h"
+
+namespace motesmith {
+
+// A self-test runs the model once for each stored input, so a limit meant for one run is too short for it.
+int64_t self_test_cycle_limit(int64_t cycle_limit);
+
+// The RAM that the workload takes before any stack.
+int64_t fixed_ram_bytes(const Image& image, const Workload& workload);
+
+// Runs a workload that suits the image and has a cycle limit. It need not give the image's sizes.
+using RunImage = std::function<Measurement(const Image&, const Workload&)>;
+
+// What every device does with a build: it runs only an image that is within the limits, and adds the sizes.
+Measurement measure_build(const std::variant<Image, std::string>& built, const Workload& workload,
+                          const Board& board, const RunImage& run);
+
+}  // namespace motesmith
