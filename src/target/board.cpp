@@ -6,12 +6,11 @@
 #include <bit>
 #include <cmath>
 
-#include "base/assets.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "base/toml_table.h"
+#include "target/board_text.h"
 #include "target/compiler_flags.h"
 #include "target/core_kind.h"
 
@@ -88,11 +87,12 @@ CompilerFlags read_compiler_flags(const TomlTable& file, const CoreKind& core) {
   return flags;
 }
 
-Board parse_board(std::string_view text, const fs::path& path) {
-  const toml::table root = parse_toml(text, path);
+// Relative paths in the text start at `folder`.
+Board parse_board(std::string_view text, const fs::path& path, const fs::path& folder) {
+  const auto [root, hash] = read_board_text(text, path);
   const TomlTable file(root, "",
-                       {"version", "chip", "core", "family", "clock_mhz", "ram", "flash", "compiler_flags",
-                        "flash_timing", "power"});
+                       {"version", "base", "chip", "core", "family", "clock_mhz", "ram", "flash",
+                        "compiler_flags", "flash_timing", "power", "runner", "meter"});
   if (const int64_t version = file.integer("version", 1, INT32_MAX).value_or(1); version != 1) {
     file.fail("version", fmt::format("this Motesmith reads version 1, not {}", version),
               "Upgrade Motesmith.");
@@ -101,7 +101,8 @@ Board parse_board(std::string_view text, const fs::path& path) {
   if (clock_mhz < 1e-3 || clock_mhz > 1e4) {
     file.fail("clock_mhz", "out of range", "Give the clock in megahertz, such as 180.");
   }
-  const TomlTable power = file.table("power", {"milliwatts", "source"});
+  const TomlTable power = file.table("power", {"milliwatts", "source", "estimator"});
+  const auto estimator = power.text("estimator");
   const CoreKind& core = read_core(file);
   const CompilerFlags flags = read_compiler_flags(file, core);
   return {.name = path.stem(),
@@ -116,7 +117,10 @@ Board parse_board(std::string_view text, const fs::path& path) {
           .has_dsp = enables_dsp(flags),
           .power_mw = required(power, "milliwatts", power.positive("milliwatts")),
           .power_source = required(power, "source", power.text("source")),
-          .hash = hash_text(text)};
+          .estimator = estimator ? folder / *estimator : fs::path(),
+          .runner = read_runner(file, folder),
+          .meter = read_meter(file, folder),
+          .hash = hash};
 }
 
 }  // namespace
@@ -126,21 +130,21 @@ bool is_board_path(const std::string& name_or_path) {
 }
 
 Board load_board(const std::string& name_or_path) {
-  if (is_board_path(name_or_path)) return parse_board(read_file(name_or_path), name_or_path);
-  std::vector<std::string> names;
-  for (const Board& board : builtin_boards()) {
-    if (board.name == name_or_path) return board;
-    names.push_back(board.name);
+  if (is_board_path(name_or_path)) {
+    return parse_board(read_file(name_or_path), name_or_path, fs::absolute(name_or_path).parent_path());
   }
-  throw InputError(fmt::format("board \"{}\"", name_or_path), "unknown board",
-                   suggest(name_or_path, names) + " The path of your own board file works too.");
+  const std::vector<std::string> names = builtin_board_names();
+  if (std::ranges::count(names, name_or_path) == 0) {
+    throw InputError(fmt::format("board \"{}\"", name_or_path), "unknown board",
+                     suggest(name_or_path, names) + " The path of your own board file works too.");
+  }
+  const TextFile file = builtin_board_file(name_or_path);
+  return parse_board(file.text, file.name, {});
 }
 
 std::vector<Board> builtin_boards() {
   std::vector<Board> boards;
-  for (const auto& [path, text] : assets()) {
-    if (path.starts_with("boards/") && path.ends_with(".toml")) boards.push_back(parse_board(text, path));
-  }
+  for (const std::string& name : builtin_board_names()) boards.push_back(load_board(name));
   return boards;
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "target/flash_timing.h"
+#include "target/meter.h"
+#include "target/runner/settings.h"
 
 namespace motesmith {
 
@@ -20,7 +23,10 @@ struct Board {
   bool has_fpu = false, has_dsp = false;
   double power_mw = 0;
   std::string power_source;  // where that figure comes from
-  uint64_t hash = 0;         // of the file's text
+  fs::path estimator;        // the energy estimator's file, or empty
+  std::optional<RunnerSettings> runner;
+  MeterOpener meter;  // empty if there is none
+  uint64_t hash = 0;  // of the file's text and its base's, apart from [runner] and [meter]
 
   double seconds(int64_t cycles) const { return static_cast<double>(cycles) / static_cast<double>(clock_hz); }
   double microjoules(int64_t cycles) const { return seconds(cycles) * power_mw * 1e3; }

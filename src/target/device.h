@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -75,5 +76,11 @@ bool has_toolchain(const Board& board);
 
 // Compiled files are kept for the device's lifetime, in a private folder under `scratch_parent`.
 std::unique_ptr<Device> open_emulator(const Board& board, const fs::path& scratch_parent);
+
+// The physical board that the board file's [runner] table leads to; docs/hardware.md describes it. Nothing is
+// connected until the first measurement. While the board, its probe or its meter is away, or another user has
+// the board, `measure` waits and says so through `tell`, from its own thread.
+std::unique_ptr<Device> open_board(const Board& board, const fs::path& scratch_parent,
+                                   std::function<void(const std::string&)> tell);
 
 }  // namespace motesmith

@@ -26,14 +26,16 @@ bool set_raw(int descriptor, int baud) {
 
 }  // namespace
 
-SerialPort::SerialPort(const fs::path& path, int baud)
-    : path_(path), descriptor_(open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)) {
-  if (descriptor_ < 0) {
-    const std::error_code why(errno, std::generic_category());
-    if (why == std::errc::permission_denied)
-      throw InputError(path.string(), why.message(), "Join the port's group, which is often dialout.");
-    throw Unplugged(fmt::format("{}: {}", path.string(), why.message()));
-  }
+int open_port(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor >= 0) return descriptor;
+  const std::error_code why(errno, std::generic_category());
+  if (why == std::errc::permission_denied)
+    throw InputError(path.string(), why.message(), "Join the port's group, which is often dialout.");
+  throw Unplugged(fmt::format("{}: {}", path.string(), why.message()));
+}
+
+SerialPort::SerialPort(const fs::path& path, int baud) : path_(path), descriptor_(open_port(path)) {
   if (set_raw(descriptor_, baud)) return;
   close(descriptor_);
   throw InputError(path.string(), fmt::format("not a serial port that runs at {} baud", baud),

@@ -14,6 +14,9 @@ class Unplugged : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A descriptor that does not block. Throws Unplugged, or an InputError if the port may not be opened.
+int open_port(const fs::path& path);
+
 // A raw 8N1 line with no flow control. It uses termios, because libserialport refuses pseudo-terminals.
 // Every call throws Unplugged once the port has gone.
 class SerialPort {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "target/emulator_program.h"
+#include "target/runner/flasher.h"
 #include "target/toolchain.h"
 
 namespace motesmith {
@@ -17,7 +18,7 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 std::string ask(const std::string& program, const std::string& question) {
   const ProcessResult result = run_tool({.argv = {program, question}}, "");
   if (!result.succeeded()) throw InputError(program, result.describe(), "");
-  return first_line(result.output);
+  return first_line(result.output.empty() ? result.errors : result.output);  // OpenOCD writes only there
 }
 
 void prove_library(const CoreKind& core) {
@@ -43,6 +44,10 @@ ToolStatus check_qemu(const Family& family) {
   return check(family.qemu, family.qemu_remedy(), [&] { return ask(family.qemu, "--version"); });
 }
 
+ToolStatus check_flasher(const std::string& name, const std::string& program) {
+  return check(name, flasher_remedy(program), [&] { return ask(program, "--version"); });
+}
+
 }  // namespace
 
 std::vector<ToolStatus> check_tools() {
@@ -64,7 +69,9 @@ std::vector<ToolStatus> check_tools() {
           check("emulator", kEmulatorRemedy, find_emulator),
           as_optional(check("RISC-V compiler", riscv.family.compiler_remedy(), find_riscv_compiler)),
           as_optional(check_qemu(arm.family)),
-          as_optional(check_qemu(riscv.family))};
+          as_optional(check_qemu(riscv.family)),
+          as_optional(check_flasher("OpenOCD", "openocd")),
+          as_optional(check_flasher("pyOCD", "pyocd"))};
 }
 
 }  // namespace motesmith

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/toml_table.h"
+
+namespace motesmith {
+
+// In order.
+std::vector<std::string> builtin_board_names();
+TextFile builtin_board_file(const std::string& name);
+
+struct BoardText {
+  toml::table root;  // with whatever the file leaves to its `base` filled in
+  // Stored studies hold it, so it must not change. It leaves out [runner] and [meter], which say only how
+  // the board is wired today; a file with neither and no base has the hash of its whole text.
+  uint64_t hash = 0;
+};
+
+BoardText read_board_text(std::string_view text, const fs::path& path);
+
+}  // namespace motesmith

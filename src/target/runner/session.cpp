@@ -1,0 +1,156 @@
+#include "target/runner/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/error.h"
+#include "target/admission.h"
+
+namespace motesmith {
+namespace {
+
+// As in boards/runner/: what fits one command, the firmware's idling around a pulse, and its counter's
+// period.
+constexpr size_t kBytesInCommand = 128;
+constexpr double kPulseGapSeconds = 0.01;
+constexpr int64_t kTickCycles = 1 << 24;
+
+// The firmware notices an overrun a tick late, and may have made a tick's worth of calls before that one.
+double longest_call_s(const Board& board, int64_t cycle_limit) {
+  return 1.5 * (board.seconds(cycle_limit) + 2 * board.seconds(std::min(cycle_limit, kTickCycles)));
+}
+
+// A stream too short for a window is repeated.
+Bytes window_for_energy(const Workload& workload, size_t window_bytes) {
+  if (!workload.windows.empty()) return workload.windows[0];
+  Bytes window(workload.stream.empty() ? 0 : window_bytes);
+  for (size_t i = 0; i < window.size(); ++i) window[i] = workload.stream[i % workload.stream.size()];
+  return window;
+}
+
+}  // namespace
+
+Measurement RunnerSession::run(Meter* meter) {
+  const auto read_stack = [&] { result_.stack_bytes = std::stoll(field("stack", "stack")); };
+  try {
+    set_limit(workload_.cycle_limit);
+    for (const Bytes& window : workload_.windows) {
+      load(window);
+      timed_call("run", "model_run");
+      result_.window_outputs.push_back(read_output(plan_.manifest.output_bytes));
+    }
+    if (!workload_.stream.empty()) run_stream();
+    if (workload_.self_test) {
+      set_limit(self_test_cycle_limit(workload_.cycle_limit));
+      result_.self_test_passed = call("test", "model_self_test").result == 0;
+    }
+    read_stack();
+    if (meter && workload_.wants_energy) measure_energy(*meter);
+  } catch (const Stopped&) {
+    read_stack();
+  }
+  return result_;
+}
+
+void RunnerSession::run_stream() {
+  call("reset", "model_reset");
+  const Manifest& manifest = plan_.manifest;
+  const auto take_result = [&](const Call& made) {
+    if (made.result != 0) result_.stream_outputs.push_back(read_output(manifest.result_bytes));
+  };
+  const int64_t sample_bytes = manifest.sample_bytes, total = std::ssize(workload_.stream) / sample_bytes;
+  const int64_t room = (plan_.ram_end - plan_.inbox) / sample_bytes;
+  auto fix = workload_.fixes.begin();
+  for (int64_t pushed = 0; pushed < total;) {
+    const int64_t next_fix = fix == workload_.fixes.end() ? total : std::max<int64_t>(fix->after, pushed + 1);
+    const int64_t count = std::min({total, next_fix, pushed + room}) - pushed;
+    load(std::span(workload_.stream).subspan(pushed * sample_bytes, count * sample_bytes));
+    for (Call made; made.pushed_bytes < count * sample_bytes; take_result(made))
+      made = timed_call("push", "model_push");
+    for (pushed += count; fix != workload_.fixes.end() && fix->after <= pushed; ++fix) {
+      load(fix->values);
+      take_result(timed_call("fix", "model_fix"));
+    }
+  }
+}
+
+void RunnerSession::measure_energy(Meter& meter) {
+  const Bytes window = window_for_energy(workload_, plan_.manifest.window_bytes);
+  if (window.empty()) return;
+  // A stream's limit is for a sample, which may be far less work than a window.
+  set_limit(self_test_cycle_limit(workload_.cycle_limit));
+  load(window);
+  const double inference_s = board_.seconds(call("run", "model_run").cycles);
+  const auto pulse = [&](int count) {
+    // Nothing is sent while the pulses should last, since serial traffic would count as idle power.
+    const double expected_s = count * (inference_s + kPulseGapSeconds);
+    call(fmt::format("pulse {}", count), "model_run",
+         {1.05 * expected_s, 2 * expected_s + longest_call_s(board_, cycle_limit_)});
+  };
+  result_.energy = meter.measure(pulse, inference_s, workload_.cancel);
+}
+
+void RunnerSession::set_limit(int64_t cycles) {
+  cycle_limit_ = cycles;
+  link_.ask(fmt::format("limit {}", cycles));
+}
+
+void RunnerSession::load(std::span<const std::byte> bytes) {
+  link_.ask(fmt::format("db load {}", bytes.size()));
+  for (size_t first = 0; first < bytes.size(); first += kBytesInCommand) {
+    std::string command = "db ";
+    for (const std::byte byte : bytes.subspan(first, std::min(kBytesInCommand, bytes.size() - first))) {
+      command += fmt::format("{:02x}", static_cast<unsigned>(byte));
+    }
+    link_.ask(command);
+  }
+}
+
+RunnerSession::Call RunnerSession::call(const std::string& command, const std::string& function,
+                                        RunnerLink::Busy busy) {
+  last_function_ = function;
+  std::istringstream fields(field(command, "call", busy));
+  Call made;
+  uint32_t place = 0;
+  std::string end;
+  std::getline(fields >> made.cycles >> place >> made.result >> made.pushed_bytes >> std::ws, end);
+  if (end == "ran") return made;
+  const bool overran = end == "out of cycles";
+  if (overran) result_.cycles = std::max({result_.cycles, made.cycles, cycle_limit_});
+  result_.outcome = overran ? Outcome::out_of_cycles : Outcome::fault;
+  result_.detail = fmt::format("{} in {}", overran ? fmt::format("over {} cycles", cycle_limit_) : end,
+                               model_.place_of(place));
+  throw Stopped();
+}
+
+RunnerSession::Call RunnerSession::call(const std::string& command, const std::string& function) {
+  return call(command, function, {0, longest_call_s(board_, cycle_limit_)});
+}
+
+RunnerSession::Call RunnerSession::timed_call(const std::string& command, const std::string& function) {
+  const Call made = call(command, function);
+  result_.cycles = std::max(result_.cycles, made.cycles);
+  return made;
+}
+
+Bytes RunnerSession::read_output(uint32_t bytes) {
+  Bytes output;
+  while (output.size() < bytes) {
+    const std::string digits = field(fmt::format("output {}", output.size()), "output");
+    ensure(!digits.empty(), "the firmware holds the whole output");
+    for (size_t i = 0; i < digits.size(); i += 2) {
+      output.push_back(static_cast<std::byte>(std::stoi(digits.substr(i, 2), nullptr, 16)));
+    }
+  }
+  return output;
+}
+
+std::string RunnerSession::field(const std::string& command, const std::string& name, RunnerLink::Busy busy) {
+  const auto text = reply_field(link_.ask(command, busy), name);
+  ensure(text.has_value(), "a sound reply has its command's field");
+  return text.value_or("");
+}
+
+}  // namespace motesmith

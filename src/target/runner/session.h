@@ -1,0 +1,50 @@
+#pragma once
+
+#include "target/device.h"
+#include "target/image.h"
+#include "target/runner/firmware.h"
+#include "target/runner/link.h"
+
+namespace motesmith {
+
+// One pass of a workload over firmware that has just been reset: the calls that the emulator makes, in its
+// order.
+class RunnerSession {
+ public:
+  RunnerSession(RunnerLink& link, const Board& board, const Image& model, const RunnerPlan& plan,
+                const Workload& workload)
+      : link_(link), board_(board), model_(model), plan_(plan), workload_(workload) {}
+
+  // `meter` may be null. Throws whatever the link or the meter does.
+  Measurement run(Meter* meter);
+  // The model's function that was last asked for; empty if none has been.
+  const std::string& last_function() const { return last_function_; }
+
+ private:
+  struct Call {
+    int64_t cycles = 0;
+    uint32_t result = 0, pushed_bytes = 0;
+  };
+  struct Stopped {};
+
+  void set_limit(int64_t cycles);
+  void load(std::span<const std::byte> bytes);
+  Call call(const std::string& command, const std::string& function, RunnerLink::Busy busy);
+  Call call(const std::string& command, const std::string& function);
+  Call timed_call(const std::string& command, const std::string& function);
+  Bytes read_output(uint32_t bytes);
+  void run_stream();
+  void measure_energy(Meter& meter);
+  std::string field(const std::string& command, const std::string& name, RunnerLink::Busy busy = {0, 0});
+
+  RunnerLink& link_;
+  const Board& board_;
+  const Image& model_;
+  const RunnerPlan& plan_;
+  const Workload& workload_;
+  int64_t cycle_limit_ = 0;
+  std::string last_function_;
+  Measurement result_;
+};
+
+}  // namespace motesmith
