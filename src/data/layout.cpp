@@ -93,8 +93,9 @@ std::vector<std::string> without_comment_mark(std::vector<std::string> cells, in
 }
 
 bool is_unit(const std::string& cell) {
-  static const std::set<std::string> units{"",   "-",   "g",   "mg", "dps", "deg", "rad", "ut", "µt",
-                                           "pa", "hpa", "kpa", "v",  "mv",  "ppm", "%",   "c"};
+  static const std::set<std::string> units{"",    "-",  "g",  "mg",  "dps", "deg", "rad",
+                                           "ut",  "µt", "pa", "hpa", "kpa", "v",   "mv",
+                                           "ppm", "%",  "c",  "a",   "ma",  "ua",  "µa"};
   return units.contains(lower_case(cell)) || seconds_in(cell) > 0 || cell.ends_with("/s") ||
          cell.starts_with("m/s") || cell.starts_with("°") || cell.starts_with('(') || cell.starts_with('[');
 }

@@ -19,6 +19,8 @@ class Table {
   explicit Table(const fs::path& path);
 
   const std::vector<std::string>& header() const { return layout_.header; }
+  // The row of units below the header, if there is one.
+  const std::vector<std::string>& units() const { return layout_.units; }
   int width() const { return layout_.width; }
   // Whether the column's first rows have words and no numbers, as a column of remarks does.
   bool holds_words(int column) const { return layout_.holds_words[column]; }
@@ -36,6 +38,7 @@ class Table {
   // Nothing unless the cell is a finite number.
   std::optional<double> number(int column);
 
+  int line() const { return rows_.line(); }
   // "walk.csv:118".
   std::string place() const { return place(rows_.line()); }
   std::string header_place() const {
