@@ -133,12 +133,14 @@ bool EnergyTally::integrate(const PowerTrace& trace, const Pulse& pulse, int64_t
   const auto lead = [](int64_t gap) { return std::max<int64_t>(1, gap / 10); };
   const int64_t first = pulse.begin - lead(gap_before), last = pulse.end + gap_after - lead(gap_after);
   if (first < 0 || last > std::ssize(trace.samples)) return false;
-  const auto whole = std::span(trace.samples).subspan(first, last - first);
-  if (std::ranges::any_of(whole, &PowerSample::lost)) {
+  // The sample that ends the gap counts too, since a damaged one can pass for the next pulse.
+  const int64_t checked = std::min(pulse.end + gap_after + 1, std::ssize(trace.samples)) - first;
+  if (std::ranges::any_of(std::span(trace.samples).subspan(first, checked), &PowerSample::lost)) {
     ++damaged_;
     return false;
   }
 
+  const auto whole = std::span(trace.samples).subspan(first, last - first);
   const auto busy = whole.first(pulse.end + gap_after / 2 - first), idle = whole.subspan(busy.size());
   const double busy_s = static_cast<double>(busy.size()) * trace.step_s;
   const size_t half = idle.size() / 2;

@@ -15,14 +15,22 @@
 namespace motesmith {
 namespace {
 
+// 0.001 for "m", and 0 for a word that is no prefix of a unit.
+double prefix_scale(const std::string& word) {
+  static const std::map<std::string, double> prefixes{{"", 1},         {"m", 1e-3}, {"milli", 1e-3},
+                                                      {"u", 1e-6},     {"µ", 1e-6}, {"μ", 1e-6},
+                                                      {"micro", 1e-6}, {"n", 1e-9}, {"nano", 1e-9}};
+  return prefixes.contains(word) ? prefixes.at(word) : 0;
+}
+
 // 0.001 for "mA" and 'a', and 0 for a word that is no such unit.
 double electrical_scale(std::string_view unit, char base) {
-  static const std::map<std::string, double> prefixes{{"", 1},     {"m", 1e-3}, {"u", 1e-6},
-                                                      {"µ", 1e-6}, {"μ", 1e-6}, {"n", 1e-9}};
   const std::string word = lower_case(unit);
-  if (base == 'a' ? word == "amps" || word == "amperes" : word == "volt" || word == "volts") return 1;
-  const auto prefix = word.ends_with(base) ? prefixes.find(word.substr(0, word.size() - 1)) : prefixes.end();
-  return prefix == prefixes.end() ? 0 : prefix->second;
+  for (const std::string_view name : {"a", "amp", "amps", "ampere", "amperes", "v", "volt", "volts"}) {
+    if (name[0] == base && word.ends_with(name))
+      return prefix_scale(word.substr(0, word.size() - name.size()));
+  }
+  return 0;
 }
 
 // The letter of the unit in which the current is recorded.
@@ -53,6 +61,11 @@ struct TraceHeading {
     if (seconds_in(last) == 0 && electrical_scale(last, 'a') == 0 && electrical_scale(last, 'v') == 0) return;
     unit = last;
     words.pop_back();
+    // Tools that respell headings make current_m_a of "Current (mA)".
+    if (words.size() > 1 && prefix_scale(words.back()) > 0) {
+      unit.insert(0, words.back());
+      words.pop_back();
+    }
   }
 
   bool has_any(std::initializer_list<std::string_view> wanted) const {
@@ -87,7 +100,8 @@ class TraceHeader {
         format_.time_column.empty() ? find_time_column(names_) : named(format_.time_column, "time_column");
     if (!index) fail_to_find("time", "time_column", ", or give " + trace_setting(format_, "rate_hz"));
     if (!format_.time_unit.empty()) return TraceColumn{*index, seconds_in(lower_case(format_.time_unit))};
-    const double scale = std::max(seconds_in(headings_[*index].unit), parse_heading(names_[*index]).unit_s);
+    const std::string& unit = headings_[*index].unit;
+    const double scale = unit.empty() ? parse_heading(names_[*index]).unit_s : seconds_in(unit);
     const bool is_in_si = std::ranges::any_of(headings_, &TraceHeading::is_joulescope);
     return TraceColumn{*index, scale == 0 && is_in_si ? 1 : scale};
   }
