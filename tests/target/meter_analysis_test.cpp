@@ -99,6 +99,16 @@ TEST(MeterAnalysis, LeavesOutWhatIsCutOrDamaged) {
   EXPECT_NEAR(energy.microjoules, load.microjoules(), 1e-3);
 }
 
+TEST(MeterAnalysis, ADamagedSampleDoesNotCutATailShort) {
+  const MeterLoad load{.tail_s = 2e-4};
+  PowerTrace trace = LoadSimulator(load, 1).record(5, kIdealMeterStep);
+  const auto rise = std::ranges::find(trace.samples, true, &PowerSample::marked);
+  std::ranges::find(rise, trace.samples.end(), false, &PowerSample::marked)[7] = {0, true, true};
+  const MeteredEnergy energy = tally_of(trace);
+  EXPECT_EQ(energy.inferences, 4);
+  EXPECT_NEAR(energy.microjoules, load.microjoules(), 0.01);
+}
+
 TEST(MeterAnalysis, SaysWhyATraceIsOfNoUse) {
   const auto expect_refusal = [](const MeterLoad& load, int count, const std::optional<MeterBatch>& batch,
                                  const char* cause) {

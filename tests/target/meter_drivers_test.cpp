@@ -116,7 +116,7 @@ TEST(Ppk2Meter, SetsItsModeVoltageAndInput) {
 TEST(Ppk2Meter, CalibratesEveryRangeAndIgnoresTheirRinging) {
   for (const double busy_w : {1e-4, 1e-3, 1e-2, 1e-1, 1.0}) {
     const MeterLoad load{
-        .idle_w = 3e-5, .busy_w = busy_w, .inference_s = 1e-3, .gap_s = 1e-3, .tail_s = 1e-7};
+        .idle_w = 3e-5, .busy_w = busy_w, .inference_s = 4e-3, .gap_s = 1e-3, .tail_s = 1e-7};
     MeterOnTerminal<Ppk2Firmware> device(load);
     expect_driven_energy(device.open_meter("mode = 'source'")->measure(device.board(), load.inference_s, {}),
                          load);

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
 #include "tests/target/meter_load.h"
@@ -77,7 +78,9 @@ class MeterOnTerminal {
 
  private:
   void take_commands() {
-    for (char byte = 0; read(master_, &byte, 1) == 1;) unsent_ += firmware_.take(byte);
+    for (char byte = 0; read(master_, &byte, 1) == 1;) {
+      unsent_ += std::exchange(held_back_, {}) + firmware_.take(byte);
+    }
   }
 
   void serve() {

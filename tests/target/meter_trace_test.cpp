@@ -63,6 +63,8 @@ TEST(TraceFile, ReadsWhatInstrumentsExport) {
   };
   const std::vector<Export> exports{
       {kPlainTraceHeader, kPlainTraceRow},
+      {"time_s,current_m_a,marker\n", kPlainTraceRow},
+      {"Seconds,Current (milliamps),Marker\n", kPlainTraceRow},
       {"Timestamp(ms),Current(uA),D0-D7\n", "{ms:g},{ua:.3f},{mark}0100000\n"},
       {"Timestamp(ms),Current(uA),D0-D7\n", "{ms:g},{ua:.3f},{mark}0\n", {.volts = 3, .marker_column = "D6"}},
       {"Timestamp(ms),Current(uA),D0-D7,D0,D1\n", "{ms:g},{ua:.3f},{mark}1000000,{mark},1\n"},
