@@ -93,7 +93,7 @@ TEST(MeterAnalysis, LeavesOutWhatIsCutOrDamaged) {
   std::vector<PowerSample>& samples = trace.samples;
   samples.erase(samples.begin(), std::ranges::find(samples, true, &PowerSample::marked) + 3);
   while (!samples.back().marked) samples.pop_back();
-  *std::ranges::find(samples.begin() + 200, samples.end(), true, &PowerSample::marked) = {9, true, true};
+  std::ranges::find(samples.begin() + 200, samples.end(), true, &PowerSample::marked)[1] = {9, true, true};
   const MeteredEnergy energy = tally_of(trace);
   EXPECT_EQ(energy.inferences, 7);
   EXPECT_NEAR(energy.microjoules, load.microjoules(), 1e-3);
