@@ -1,8 +1,7 @@
 #include "pipeline/cross_validation.h"
 
-#include <thread>
-
 #include "base/error.h"
+#include "base/parallel.h"
 #include "pipeline/evaluate.h"
 #include "pipeline/material.h"
 
@@ -30,7 +29,7 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
   FeatureCache features(problem);
   const Material material(problem, candidate, windows, features, false, {});
   std::map<int, Outcomes> outcomes;
-  std::vector<std::unique_ptr<Chore>> fits;
+  std::vector<std::function<void()>> fits;
   for (const auto& entry : rows_by_group) {
     std::vector<int> others = material.learnable();
     std::erase_if(others, [&](int row) { return group_of(row) == entry.first; });
@@ -39,7 +38,7 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
                        "group " + data.groups[entry.first] + " has all the windows that can be trained on",
                        "Add normal recordings of the other groups.");
     }
-    fits.push_back(std::make_unique<Chore>([&, others, result = &outcomes[entry.first]] {
+    fits.emplace_back([&, others, result = &outcomes[entry.first]] {
       const Head head = fit_head(candidate, material, fold_of(material, others), {});
       *result = material.outcomes(head.graph, entry.second, {});
       if (data.kind != Kind::anomaly) return;
@@ -47,14 +46,9 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
       const float usual =
           threshold_of(material.outcomes(head.graph, even_sample(others, kScaleRows), {}), 0.5);
       for (float& score : result->outputs) score /= usual > 0 ? usual : 1;
-    }));
+    });
   }
-  {
-    std::vector<std::jthread> workers(jobs);
-    for (std::jthread& worker : workers)
-      worker = std::jthread([&] { std::ranges::for_each(fits, &Chore::attempt); });
-  }
-  std::ranges::for_each(fits, &Chore::finish);
+  in_parallel(static_cast<int>(fits.size()), jobs, [&](int fit) { fits[fit](); });
 
   CrossValidation result;
   Outcomes pooled;

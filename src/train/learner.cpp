@@ -6,30 +6,11 @@
 #include "ops/differentiate.h"
 #include "ops/ops.h"
 #include "ops/symbolic.h"
-#include "simd/gemm.h"
-#include "simd/vectors.h"
+#include "train/flush_to_zero.h"
 #include "train/rows.h"
-
-#ifdef __SSE__
-#include <xmmintrin.h>
-#endif
 
 namespace motesmith {
 namespace {
-
-constexpr float kFirstDecay = 0.9F, kSecondDecay = 0.999F, kEpsilon = 1e-8F;
-
-// Adam's moments decay into subnormal numbers, which x86 handles a hundred times slower. Scoring runs without
-// this, as the device does.
-struct FlushToZero {
-#ifdef __SSE__
-  FlushToZero() { _mm_setcsr(saved | 0x8040); }
-  ~FlushToZero() { _mm_setcsr(saved); }
-  unsigned saved = _mm_getcsr();
-#endif
-};
-
-int whole_vectors(int count) { return (count + kVectorSlack - 1) / kVectorSlack * kVectorSlack; }
 
 // The values that examples' steps read, and that parameters alone decide.
 std::vector<Value> derived_weights(const Graph& network) {
@@ -96,32 +77,18 @@ Graph binary_loss(const Graph& network) {
 }
 
 Learner::Learner(Graph network, const LearnerOptions& options)
-    : network_(std::move(network)), options_(options), random_(options.seed) {
-  const std::vector<Value> parameters = parameters_of(network_);
-  for (const Value& parameter : parameters) count_ += whole_vectors(parameter->type.count());
-  memory_.resize(kArrays * static_cast<size_t>(count_) + 2 * kVectorSlack);
-  void* start = memory_.data();
-  size_t bytes = memory_.size() * sizeof(float);
-  start_ = static_cast<float*>(std::align(kVectorSlack * sizeof(float), sizeof(float), start, bytes));
-
-  int at = 0;
-  for (const Value& parameter : parameters) {
-    std::ranges::copy(parameter->data->values<float>(), array(kWeights) + at);
-    shown_[parameter] =
-        std::span(array(options.projection ? kProjected : kWeights) + at, parameter->type.count());
-    at += whole_vectors(parameter->type.count());
-  }
-  build_plans(parameters);
+    : network_(std::move(network)),
+      options_(options),
+      random_(options.seed),
+      weights_(parameters_of(network_), options.projection) {
+  build_plans(parameters_of(network_));
   show_parameters(0);
 }
 
 void Learner::build_plans(const std::vector<Value>& parameters) {
-  Plan::Bindings bindings;
+  Plan::Bindings bindings = weights_.bindings();
   std::map<Value, float*> totals;
-  for (const auto& [parameter, values] : shown_) {
-    bindings.parameters[parameter] = values.data();
-    totals[parameter] = array(kGradients) + (values.data() - start_) % count_;
-  }
+  for (const Value& parameter : parameters) totals[parameter] = weights_.gradient(parameter);
 
   const std::vector<Value> derived = derived_weights(network_);
   std::vector<Value> seeds;
@@ -210,35 +177,13 @@ void Learner::step(std::span<const Example> batch, float learning_rate, double p
   }
   chain_plan_->run(1);
   for (const std::span<float> gradient : derived_gradients_) std::ranges::fill(gradient, 0.0F);
-  update(learning_rate, std::ranges::count(batch, Origin::labelled, &Example::origin));
+  weights_.update(options_.optimiser, learning_rate, options_.weight_decay,
+                  std::ranges::count(batch, Origin::labelled, &Example::origin));
   show_parameters(progress);
 }
 
-void Learner::update(float learning_rate, size_t examples) {
-  simd::Update step{.rate = learning_rate,
-                    .keep = 1 - learning_rate * options_.weight_decay,
-                    .first_decay = kFirstDecay,
-                    .second_decay = kSecondDecay,
-                    .epsilon = kEpsilon,
-                    .gradient_scale = 1.0F / static_cast<float>(examples)};
-  if (options_.optimiser == Optimiser::sgd)
-    return simd::sgd(step, count_, array(kWeights), array(kGradients), array(kFirstMoments));
-  first_decayed_ *= kFirstDecay;
-  second_decayed_ *= kSecondDecay;
-  const double correction = std::sqrt(1 - second_decayed_);
-  step.rate = static_cast<float>(learning_rate * correction / (1 - first_decayed_));
-  step.epsilon = static_cast<float>(kEpsilon * correction);
-  simd::adam(step, count_, array(kWeights), array(kGradients), array(kFirstMoments), array(kSecondMoments),
-             options_.optimiser == Optimiser::amsgrad ? array(kPeaks) : nullptr);
-}
-
 void Learner::show_parameters(double progress) {
-  if (options_.projection) {
-    // Projections sort the weights, which a NaN would derail.
-    if (!is_finite()) throw Diverged();
-    std::copy_n(array(kWeights), count_, array(kProjected));
-    options_.projection(shown_, progress);
-  }
+  weights_.project(progress);
   for (Plan* plan : {derive_plan_.get(), chain_plan_.get(), gradient_plan_.get()}) plan->refresh();
 }
 
@@ -257,14 +202,9 @@ double Learner::loss(std::span<const Example> examples) {
 
 Graph Learner::network() const {
   std::map<Value, Value> trained;
-  for (const auto& [node, values] : shown_)
+  for (const auto& [node, values] : weights_.values())
     trained[node] = ops::parameter(node->name, {node->type, to_bytes(values)});
   return substitute(network_, trained);
-}
-
-bool Learner::is_finite() const {
-  return std::all_of(array(kWeights), array(kWeights) + count_,
-                     [](float weight) { return std::isfinite(weight); });
 }
 
 }  // namespace motesmith

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/random.h"
-#include "train/plan.h"
+#include "train/weight_store.h"
 
 namespace motesmith {
 
@@ -40,13 +40,6 @@ Value softplus(const Value& x);
 // Of all the values.
 Value total_of(const Value& x);
 
-enum class Optimiser { adam, amsgrad, sgd };
-
-// Changes the parameters that the network sees, by pruning or rounding them. Their gradients then move the
-// unchanged ones. `progress` goes from 0 to 1 over the training.
-using ParameterValues = std::map<Value, std::span<float>>;
-using Projection = std::function<void(const ParameterValues& parameters, double progress)>;
-
 struct LearnerOptions {
   int batch_size = 32;
   Loss loss = cross_entropy_loss;
@@ -68,30 +61,22 @@ class Learner {
   double loss(std::span<const Example> examples);
   // The network with its parameters as they are now.
   Graph network() const;
-  bool is_finite() const;
+  bool is_finite() const { return weights_.is_finite(); }
   // For any graph that is made from the network. It reads the parameters as they are at each refresh.
   std::unique_ptr<Plan> plan_of(const Loss& make, int most_examples) const;
 
  private:
-  // Each has count_ floats, with every parameter padded to whole vectors.
-  enum Array { kWeights, kGradients, kFirstMoments, kSecondMoments, kPeaks, kProjected, kArrays };
-  float* array(Array which) const { return start_ + static_cast<size_t>(which) * count_; }
-
   void build_plans(const std::vector<Value>& parameters);
   void load(Plan& plan, std::span<const Example> examples) const;
   std::vector<float> steer(std::span<const Example> batch, Random noises);
-  void update(float learning_rate, size_t examples);
   void show_parameters(double progress);
 
   Graph network_, bound_network_;  // the second has stand-ins for derived weights
   Plan::Bindings bindings_;
   LearnerOptions options_;
   Random random_;
-  int count_ = 0, target_floats_ = 0;
-  std::vector<float> memory_;
-  float* start_ = nullptr;
-  ParameterValues shown_;
-  double first_decayed_ = 1, second_decayed_ = 1;
+  WeightStore weights_;
+  int target_floats_ = 0;
   std::unique_ptr<Plan> gradient_plan_, loss_plan_, answer_plan_;
   // Weights that are computed from parameters, such as normalised ones, are the same for the whole batch. So
   // they are derived once, and their summed gradients go back through `chain_plan_` once.

@@ -153,7 +153,7 @@ class Plan::Builder {
   }
 
   void add_output(const Value& node, size_t index) {
-    if (bindings_.totals.empty()) return plan_.outputs_.push_back(for_each_example(node));
+    if (index >= bindings_.totals.size()) return plan_.outputs_.push_back(for_each_example(node));
     if (!address_.contains(node)) return;
     const auto sum = [count = node->type.count()](const Batch& batch) {
       simd::add_rows(batch.in[0], batch.examples, count, 1, batch.out);

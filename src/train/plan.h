@@ -15,7 +15,7 @@ class Plan {
  public:
   struct Bindings {
     std::map<Value, const float*> parameters;  // read from here, and not from the node's own data
-    std::vector<float*> totals;  // if given, `run` adds each output, summed over examples, to these
+    std::vector<float*> totals;                // `run` adds the first outputs, summed over examples, to these
   };
 
   Plan(const Graph& graph, int most_examples, const Bindings& bindings = {{}, {}});
@@ -25,7 +25,7 @@ class Plan {
   // The most that one `run` takes: few enough that the buffers stay in cache.
   int examples() const { return examples_; }
   float* input(size_t index) const { return inputs_[index]; }
-  // Only where there are no totals.
+  // Counting from the first that has no total.
   const float* output(size_t index) const { return outputs_.at(index); }
 
   // After the parameters change.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <future>
+#include <vector>
+
+namespace motesmith {
+
+// Calls `work` with 0 to count - 1, in that order of starting, on up to `jobs` threads. Once a call throws,
+// no more start, and the exception is passed on.
+inline void in_parallel(int count, int jobs, const std::function<void(int)>& work) {
+  std::atomic<int> next = 0;
+  const auto take_turns = [&] {
+    try {
+      for (int index = next++; index < count; index = next++) work(index);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> threads(std::min(count, jobs));
+  for (std::future<void>& thread : threads) thread = std::async(std::launch::async, take_turns);
+  for (std::future<void>& thread : threads) thread.get();
+}
+
+}  // namespace motesmith

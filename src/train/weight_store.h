@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "train/plan.h"
+
+namespace motesmith {
+
+enum class Optimiser { adam, amsgrad, sgd };
+
+// Changes the parameters that the network sees, by pruning or rounding them. Their gradients then move the
+// unchanged ones. `progress` goes from 0 to 1 over the training.
+using ParameterValues = std::map<Value, std::span<float>>;
+using Projection = std::function<void(const ParameterValues& parameters, double progress)>;
+
+// Parameters, their gradients and an optimiser's moments, each as one run of memory.
+class WeightStore {
+ public:
+  explicit WeightStore(const std::vector<Value>& parameters, Projection projection = {});
+  WeightStore(const WeightStore&) = delete;
+  WeightStore& operator=(const WeightStore&) = delete;
+
+  // As the network sees them.
+  const ParameterValues& values() const { return shown_; }
+  // For a plan that reads them there.
+  Plan::Bindings bindings() const;
+  // Where a plan adds up the parameter's gradient.
+  float* gradient(const Value& parameter) const;
+  bool is_finite() const;
+
+  // Steps against the mean gradient of so many examples, and clears it. The decay is decoupled, as in AdamW.
+  void update(Optimiser optimiser, float learning_rate, float weight_decay, size_t examples);
+  void project(double progress);
+
+ private:
+  // Each has count_ floats, with every parameter padded to whole vectors.
+  enum Array { kWeights, kGradients, kFirstMoments, kSecondMoments, kPeaks, kProjected, kArrays };
+  float* array(Array which) const { return start_ + static_cast<size_t>(which) * count_; }
+
+  Projection projection_;
+  int count_ = 0;
+  std::vector<float> memory_;
+  float* start_ = nullptr;
+  ParameterValues shown_;
+  double first_decayed_ = 1, second_decayed_ = 1;
+};
+
+}  // namespace motesmith
