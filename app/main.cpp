@@ -52,6 +52,7 @@ class CommandLine {
     add_study_commands();
     add_compile();
     add_tracking_commands();
+    add_energy_commands();
     add("boards", "List the built-in boards", api::boards);
     add("doctor", "Check the tools that a search needs", api::doctor);
   }
@@ -68,19 +69,26 @@ class CommandLine {
       app_.exit(request);
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      const std::string command = chosen.empty() ? "motesmith" : "motesmith " + chosen[0]->get_name();
-      const bool is_unknown = chosen.empty() && !app_.remaining().empty();
+      const CLI::App* chosen = &app_;
+      std::string command = "motesmith";
+      while (!chosen->get_subcommands().empty()) {
+        chosen = chosen->get_subcommands()[0];
+        command += " " + chosen->get_name();
+      }
+      const bool is_unknown = chosen->get_require_subcommand_min() > 0 && !chosen->remaining().empty();
       throw InputError(command,
-                       is_unknown ? "there is no command \"" + app_.remaining()[0] + "\"" : error.what(),
+                       is_unknown ? "there is no command \"" + chosen->remaining()[0] + "\"" : error.what(),
                        "Run `" + command + " --help`.");
     }
     return action_();
   }
 
  private:
-  CLI::App& add(const char* name, const char* summary, const std::function<api::Answer()>& action) {
-    CLI::App* command = app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
+  CLI::App& add(const char* name, const char* summary, const std::function<api::Answer()>& action,
+                CLI::App* parent = nullptr) {
+    CLI::App* command = (parent ? *parent : app_).add_subcommand(name, summary)->callback([this, action] {
+      action_ = action;
+    });
     command->add_flag("--json")->description("Print one JSON object on standard output");
     return *command;
   }
@@ -107,6 +115,8 @@ class CommandLine {
     search.add_option("--board", search_.board, "A board's name, or the path of a board file");
     search.add_option("--data", search_.data, "The data, in place of the task's data.path");
     add_limits(search, search_);
+    search.add_option("--on", search_.on,
+                      "emulator (default), finalists to run the best few on the board, or board for all");
   }
 
   void add_tune() {
@@ -161,11 +171,77 @@ class CommandLine {
     score.add_option("TRACKS", boxes_, "A tracker's output")->required();
   }
 
+  void add_energy_commands() {
+    CLI::App* energy = app_.add_subcommand("energy", "Collect energies, and train or ask an estimator")
+                           ->require_subcommand(1);
+    CLI::App& collect = add(
+        "collect", "Run random programs, and add their energies to a data set",
+        [this] { return interruptible(api::collect_energy, collect_); }, energy);
+    collect.add_option("SOURCE", collect_.source, "A task whose programs to draw (default: muNAS's space)");
+    collect.add_option("--out", collect_.out, "The data set to start or extend, as JSON Lines")->required();
+    collect.add_option("--board", collect_.board, "A board's name, or the path of a board file");
+    collect.add_option("--on", collect_.on, "emulator, or board for its meter")->capture_default_str();
+    collect.add_option("--rows", collect_.rows, "Rows in the whole data set")->capture_default_str();
+    collect.add_option("--time", collect_.time, "Wall time for this call, such as 8h");
+    collect.add_flag("--guided", collect_.is_guided,
+                     "Choose the programs that the estimator is least sure of");
+    collect.add_option("--input", collect_.input, "With no task: the input's shape (default: 32x32x3)");
+    collect.add_option("--classes", collect_.classes, "With no task: the outputs (default: 10)");
+    collect.add_option("--data", collect_.data, "The data, in place of the task's data.path");
+    collect.add_option("--ram", collect_.ram, "RAM that a program may use");
+    collect.add_option("--flash", collect_.flash, "Flash that a program may use");
+    collect.add_option("--latency", collect_.latency,
+                       "Time that a program may take (default with no task: 1s)");
+
+    CLI::App& train = add(
+        "train", "Train an estimator, with 5-fold cross-validation",
+        [this] { return api::train_energy(training_); }, energy);
+    train.add_option("DATA", training_.data, "Data sets of one board")->required();
+    train.add_option("--out", training_.out, "The estimator's file")->required();
+    train.add_option("--from", training_.from, "Another board's estimator, to fine-tune");
+    train.add_option("--epochs", training_.epochs, "Passes over the rows (default: by their number)");
+    for (const auto& [command, seed, jobs] : {std::tuple(&collect, &collect_.seed, &collect_.jobs),
+                                              std::tuple(&train, &training_.seed, &training_.jobs)}) {
+      command->add_option("--seed", *seed, "The seed")->capture_default_str();
+      command->add_option("--jobs", *jobs, "Cores to use (default: all)");
+    }
+
+    CLI::App& predict = add(
+        "predict", "Estimate a program's energy, with an interval",
+        [this] { return api::predict_energy(estimate_); }, energy);
+    predict
+        .add_option("WHAT", estimate_.subject, "A .tflite file, a search's folder, or a data set to test on")
+        ->required();
+    predict.add_option("--trial", estimate_.trial, "A complete trial's number (default: the best)");
+    predict.add_option("--board", estimate_.board, "A board's name, or the path of a board file");
+    predict.add_option("--estimator", estimate_.estimator, "An estimator, in place of the board's");
+    add_measure(energy);
+  }
+
+  void add_measure(CLI::App* energy) {
+    CLI::App& measure = add(
+        "measure", "Find the energy of an inference in a recorded trace",
+        [this] { return api::measure_energy(trace_); }, energy);
+    measure.add_option("TRACE", trace_.trace, "A CSV file of the current and the marker pin")->required();
+    measure.add_option("--volts", trace_.volts, "The supply, unless a column has it");
+    measure.add_option("--rate-hz", trace_.rate_hz, "The sample rate, in place of a time column");
+    measure.add_option("--shunt-ohms", trace_.shunt_ohms,
+                       "The resistor, if the current is a voltage across one");
+    for (const auto& [flag, column] : {std::pair("--time-column", &trace_.time_column),
+                                       std::pair("--current-column", &trace_.current_column),
+                                       std::pair("--voltage-column", &trace_.voltage_column),
+                                       std::pair("--marker-column", &trace_.marker_column)})
+      measure.add_option(flag, *column, "Its heading, or its number from 1");
+    measure.add_option("--time-unit", trace_.time_unit, "Such as ms, if the heading has none");
+    measure.add_option("--current-unit", trace_.current_unit, "Such as uA, if the heading has none");
+  }
+
   void add_study_commands() {
     CLI::App& show = add("show", "List a study's trials, its Pareto front and its best",
                          [this] { return api::show(export_.run); });
     CLI::App& predict = add("predict", "Run the best program on recordings", [this] {
-      return (explains_ ? api::explain : api::predict)(export_.run, files_, on_);
+      predict_.run = export_.run;
+      return api::predict(predict_);
     });
     CLI::App& write =
         add("export", "Write a trial's program as C", [this] { return api::export_program(export_); });
@@ -177,9 +253,10 @@ class CommandLine {
     cross.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");
     for (CLI::App* command : {&show, &predict, &write, &cross})
       command->add_option("RUN", export_.run, "A search's folder")->required();
-    predict.add_option("FILE", files_, "Recordings in the form of the training data")->required();
-    predict.add_option("--on", on_, "host or emulator")->capture_default_str();
-    predict.add_flag("--explain", explains_, "Say on what values each rule fired");
+    predict.add_option("FILE", predict_.files, "Recordings in the form of the training data")->required();
+    predict.add_option("--on", predict_.on, "host, emulator or board")->capture_default_str();
+    predict.add_option("--board", predict_.board, "A board, in place of the study's");
+    predict.add_flag("--explain", predict_.explains, "Say on what values each rule fired");
     write.add_option("--out", export_.out, "The folder to write")->required();
     write.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");
     write.add_option("--format", export_.format, "c, or tflite for the network alone")->capture_default_str();
@@ -193,9 +270,11 @@ class CommandLine {
   api::ExportOptions export_;
   api::CompileOptions compile_;
   api::Path task_file_ = "task.toml", boxes_, truth_;
-  bool explains_ = false;
-  std::vector<api::Path> files_;
-  std::string on_ = "host";
+  api::PredictOptions predict_{.on_warning = warn};
+  api::CollectOptions collect_;
+  api::EstimatorTraining training_;
+  api::EstimateOptions estimate_;
+  api::TraceOptions trace_;
 };
 
 int run(int argc, char** argv) {

@@ -43,6 +43,7 @@ struct StudyOptions {
 struct SearchOptions : StudyOptions {
   std::optional<Path> data;
   std::optional<std::string> board, ram, flash, latency, energy;
+  std::optional<std::string> on;  // "emulator", "finalists" or "board"
 };
 
 struct TuneOptions : StudyOptions {
@@ -66,6 +67,51 @@ struct CompileOptions {
   std::function<void(const std::string& pass, const std::string& graph)> on_pass;
 };
 
+struct PredictOptions {
+  Path run;
+  std::vector<Path> files;
+  std::string on = "host";
+  std::optional<std::string> board;  // in place of the study's
+  bool explains = false;
+  std::function<void(const std::string&)> on_warning;  // hears of a board that is waited for
+};
+
+struct CollectOptions {
+  Path out;
+  int rows = 1000;                   // in the whole data set
+  std::optional<Path> source, data;  // a task, whose space takes the place of muNAS's
+  std::optional<std::string> board, ram, flash, latency, time, input;
+  std::optional<int> classes, jobs;
+  std::string on = "emulator";
+  bool is_guided = false;
+  uint64_t seed = 0;
+  // As in StudyOptions.
+  std::function<void(const std::string&)> on_warning;
+  std::function<bool(const Progress&)> on_progress;
+};
+
+struct EstimatorTraining {
+  std::vector<Path> data;
+  Path out;
+  std::optional<Path> from;  // an estimator to fine-tune
+  std::optional<int> epochs, jobs;
+  uint64_t seed = 0;
+};
+
+struct EstimateOptions {
+  Path subject;  // a .tflite file, a search's folder or an energy data set
+  std::optional<int> trial;
+  std::optional<std::string> board;
+  std::optional<Path> estimator;  // in place of the board's
+};
+
+// What the trace's header does not say; docs/meters.md describes each.
+struct TraceOptions {
+  Path trace;
+  std::optional<double> volts, rate_hz, shunt_ohms;
+  std::string time_column, current_column, voltage_column, marker_column, time_unit, current_unit;
+};
+
 std::string version();
 
 Answer init(const Path& data, const std::string& board, const Path& task_file);
@@ -78,6 +124,7 @@ Answer show(const Path& run);
 // Refits a trial, or the best, without each group of the data in turn.
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);
+Answer predict(const PredictOptions& options);
 Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on = "host");
 // The same, with why each event of the rules fired.
 Answer explain(const Path& run, const std::vector<Path>& files, const std::string& on = "host");
@@ -87,6 +134,11 @@ Answer score_tracks(const Path& truth, const Path& tracks);
 Answer export_program(const ExportOptions& options);
 // Throws NothingFits if the model is over a limit.
 Answer compile(const CompileOptions& options);
+// Throws NothingFits if no program of the space is within the limits.
+Answer collect_energy(const CollectOptions& options);
+Answer train_energy(const EstimatorTraining& options);
+Answer predict_energy(const EstimateOptions& options);
+Answer measure_energy(const TraceOptions& options);
 Answer boards();
 Answer doctor();
 

@@ -33,7 +33,9 @@ inline Json json_of(const std::optional<Costs>& known_costs) {
           {"latency_ms", timed(costs.latency_s * 1e3)},
           {"energy_uj", timed(costs.energy_uj)},
           {"cost_source", known(costs.source)},
-          {"energy_source", timed("estimated")}};
+          {"energy_source", timed(costs.energy_method == kByMeter ? "measured" : "estimated")},
+          {"energy_method", timed(costs.energy_method)},
+          {"energy_high_uj", costs.energy_high_uj > 0 ? Json(costs.energy_high_uj) : Json()}};
 }
 
 // Each metric's value by its name, and its 95% interval under "intervals".

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "api/answer.h"
+#include "api/studies.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "graph/print.h"
@@ -11,13 +11,10 @@ namespace motesmith::api {
 namespace {
 
 Allowance allowance_for(const CompileOptions& options) {
-  const Board board = load_board(options.board);
-  Allowance allowance{board, board.ram_bytes, board.flash_bytes};
-  if (options.ram) allowance.ram_bytes = std::min(parse_bytes(*options.ram, "--ram"), board.ram_bytes);
-  if (options.flash)
-    allowance.flash_bytes = std::min(parse_bytes(*options.flash, "--flash"), board.flash_bytes);
-  if (options.latency) allowance.latency_s = parse_seconds(*options.latency, "--latency");
-  if (options.energy) allowance.energy_uj = parse_microjoules(*options.energy, "--energy");
+  Limits limits;
+  override_limits(limits, options.ram, options.flash, options.latency, options.energy);
+  Allowance allowance = allowance_on(load_board(options.board), limits);
+  allowance.estimator = estimator_of(allowance.board);
   return allowance;
 }
 

@@ -35,10 +35,9 @@ TextTable inertia_facts(const Inspection& seen) {
 }
 
 Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::vector<Path>& files,
-                     bool on_emulator) {
+                     Device* device) {
   const FilterNote& filter = setup.filter.value();
-  const StreamRunner run = on_emulator ? emulator_stream(setup, shipment.program, shipment.window.stride)
-                                       : host_stream(shipment.program);
+  const StreamRunner run = stream_on(device, setup, shipment.program, shipment.window.stride);
   const auto states = std::ssize(filter.states);
   Json points = Json::array(), origins = Json::object();
   TextTable table{{"File", "Time", "East", "North", "Deviation"}};

@@ -2,9 +2,11 @@
 
 #include <sstream>
 
+#include "api/notices.h"
 #include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
 #include "compile/c_export.h"
+#include "pipeline/costing.h"
 #include "pipeline/export_options.h"
 #include "pipeline/handover.h"
 #include "pipeline/predict.h"
@@ -71,10 +73,15 @@ Json events_json(const std::vector<TimedEvent>& events, bool explains) {
   return list;
 }
 
-Answer predicted(const Path& run, const std::vector<Path>& files, const std::string& on, bool explains) {
-  if (on != "host" && on != "emulator") {
-    throw InputError("--on", fmt::format("this release cannot run on \"{}\"", on), "Use host or emulator.");
-  }
+}  // namespace
+
+Answer predict(const PredictOptions& options) {
+  const auto& [run, files, on, board, explains, on_warning] = options;
+  if (on != "host" && on != "emulator" && on != "board")
+    throw InputError("--on", fmt::format("a program cannot run on \"{}\"", on),
+                     "Use host, emulator or board.");
+  if (board && on == "host")
+    throw InputError("--board", "the host needs no board", "Add --on emulator or --on board.");
   const Study study = Study::open(run);
   const Results results = read_results(study);
   const Setup& setup = results.setup;
@@ -82,10 +89,14 @@ Answer predicted(const Path& run, const std::vector<Path>& files, const std::str
   const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
   if (explains && outputs.empty())
     throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
-  if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, on == "emulator");
-  if (setup.filter) return predict_paths(setup, shipment, files, on == "emulator");
+  Notices notices(on_warning);
+  const std::unique_ptr<Device> device =
+      on == "host" ? nullptr
+                   : open_device(load_board(board.value_or(setup.board)), on == "board", notices.teller());
+  if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, device.get());
+  if (setup.filter) return predict_paths(setup, shipment, files, device.get());
 
-  const Predictions found = predict_files(setup, shipment, files, on == "emulator", explains);
+  const Predictions found = predict_files(setup, shipment, files, device.get(), explains);
   Json predictions = Json::array();
   TextTable table{{"File", "Start"}};
   const std::vector<std::string> headings =
@@ -121,14 +132,12 @@ Answer predicted(const Path& run, const std::vector<Path>& files, const std::str
   return result;
 }
 
-}  // namespace
-
 Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on) {
-  return predicted(run, files, on, false);
+  return predict({run, files, on});
 }
 
 Answer explain(const Path& run, const std::vector<Path>& files, const std::string& on) {
-  return predicted(run, files, on, true);
+  return predict({.run = run, .files = files, .on = on, .explains = true});
 }
 
 Answer export_program(const ExportOptions& options) {

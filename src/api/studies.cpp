@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "pipeline/battery.h"
 #include "report/tuning_text.h"
 #include "search/symptoms.h"
 
@@ -68,6 +69,7 @@ Json results_json(const Results& results) {
   for (const Trial& trial : results.trials) trials.push_back(trial_json(trial));
   for (const Trial& trial : results.front) front.push_back(trial.number);
   if (results.best) best = trial_json(*results.best);
+  if (const auto life = battery_life(results)) best["battery_days"] = life->days;
   if (const auto& verdict = results.verdict) {
     best["test"] = json_of(verdict->figures);
     best["test"].update(Json{{"windows", verdict->windows}, {"confusion", verdict->confusion}});
@@ -83,6 +85,14 @@ Json results_json(const Results& results) {
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;
+}
+
+void override_limits(Limits& limits, const Quantity& ram, const Quantity& flash, const Quantity& latency,
+                     const Quantity& energy) {
+  if (ram) limits.ram_bytes = parse_bytes(*ram, "--ram");
+  if (flash) limits.flash_bytes = parse_bytes(*flash, "--flash");
+  if (latency) limits.latency_s = parse_seconds(*latency, "--latency");
+  if (energy) limits.energy_uj = parse_microjoules(*energy, "--energy");
 }
 
 void override_settings(SearchSettings& settings, const StudyOptions& options) {

@@ -3,8 +3,10 @@
 #include "api/answer.h"
 #include "pipeline/ranking.h"
 #include "pipeline/trial_loop.h"
+#include "task/task.h"
 
 // What `search`, `tune` and `show` share.
+
 namespace motesmith::api {
 
 inline constexpr const char* kExhaustedNote = "Every point of the space has been tried.\n";
@@ -12,6 +14,9 @@ inline constexpr const char* kExhaustedNote = "Every point of the space has been
 Json results_json(const Results& results);
 
 // Puts the options in place of the file's settings.
+using Quantity = std::optional<std::string>;
+void override_limits(Limits& limits, const Quantity& ram, const Quantity& flash, const Quantity& latency,
+                     const Quantity& energy);
 void override_settings(SearchSettings& settings, const StudyOptions& options);
 
 // Passes each status on to the options' on_progress.

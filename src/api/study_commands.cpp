@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "api/notices.h"
 #include "api/studies.h"
 #include "base/process.h"
 #include "base/units.h"
@@ -55,11 +56,8 @@ Task task_for(const SearchOptions& options) {
   Task task = load_task(options.source);
   task.data.path = options.data.value_or(task.data.path);
   task.board = options.board.value_or(task.board);
-
-  if (options.ram) task.limits.ram_bytes = parse_bytes(*options.ram, "--ram");
-  if (options.flash) task.limits.flash_bytes = parse_bytes(*options.flash, "--flash");
-  if (options.latency) task.limits.latency_s = parse_seconds(*options.latency, "--latency");
-  if (options.energy) task.limits.energy_uj = parse_microjoules(*options.energy, "--energy");
+  if (options.on) task.venue = parse_venue(*options.on, "--on");
+  override_limits(task.limits, options.ram, options.flash, options.latency, options.energy);
   override_settings(task.search, options);
   if (!task.search.time_s && !task.search.trials) task.search.time_s = kDefaultTimeS;
   return task;
@@ -73,9 +71,17 @@ Answer search(const SearchOptions& options) {
   const Problem& problem = *loaded;
   std::vector<std::string> warnings = problem.warnings();
   if (!has_toolchain(problem.board)) warnings.push_back(estimate_warning(problem.board));
-  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
-  const auto [results, qemu, is_exhausted] =
-      run_search(problem, options.out, start, watcher_for(options, false));
+  std::ranges::copy(estimator_warnings(problem.limits.estimator.get()), std::back_inserter(warnings));
+  if (const auto& battery = problem.task.battery;
+      battery && battery->every_s == 0 && problem.setup().rate_hz == 0)
+    warnings.emplace_back("the data has no rate, so battery life needs battery.every, the time between runs");
+  Notices notices(options.on_warning);
+  std::ranges::for_each(warnings, notices.teller());
+  const auto watch = [&notices, watcher = watcher_for(options, false)](const SearchStatus& status) {
+    notices.deliver();
+    return watcher(status);
+  };
+  const auto [results, qemu, is_exhausted] = run_search(problem, options.out, start, watch, notices.teller());
   leave_rules(problem.task.search.strategy, options.out);
   leave_best_rules(problem.task, *results.best, options.out);
   write_file(options.out / "report.html", html_report(results));

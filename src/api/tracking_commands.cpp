@@ -60,9 +60,8 @@ Answer inspect_footage(const Task& task) {
 }
 
 Answer predict_tracks(const Setup& setup, const Shipment& shipment, const std::vector<Path>& sequences,
-                      bool on_emulator) {
-  const StreamRunner run =
-      on_emulator ? emulator_stream(setup, shipment.program, 1) : host_stream(shipment.program);
+                      Device* device) {
+  const StreamRunner run = stream_on(device, setup, shipment.program, 1);
   std::vector<int> shape = reading_from_toml(setup.reading).shape;
   Json list = Json::array();
   std::string text;

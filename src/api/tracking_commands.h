@@ -9,6 +9,6 @@ namespace motesmith::api {
 
 Answer inspect_footage(const Task& task);
 Answer predict_tracks(const Setup& setup, const Shipment& shipment, const std::vector<Path>& sequences,
-                      bool on_emulator);
+                      Device* device);
 
 }  // namespace motesmith::api

@@ -70,6 +70,16 @@ double parse_microjoules(std::string_view text, const std::string& place) {
                "200uJ or 1.5mJ");
 }
 
+double parse_milliamps(std::string_view text, const std::string& place) {
+  return parse(text, place, {{"nA", 1e-6}, {"uA", 1e-3}, {"µA", 1e-3}, {"mA", 1}, {"A", 1e3}}, "a current",
+               "5uA or 1.2mA");
+}
+
+double parse_milliamp_hours(std::string_view text, const std::string& place) {
+  return parse(text, place, {{"uAh", 1e-3}, {"µAh", 1e-3}, {"mAh", 1}, {"Ah", 1e3}}, "a capacity",
+               "220mAh or 2.4Ah");
+}
+
 std::string format_bytes(int64_t bytes) {
   return format(static_cast<double>(bytes), {{"B", 1}, {"KiB", 1024}, {"MiB", 1024 * 1024}});
 }

@@ -11,6 +11,8 @@ namespace motesmith {
 int64_t parse_bytes(std::string_view text, const std::string& place);
 double parse_seconds(std::string_view text, const std::string& place);
 double parse_microjoules(std::string_view text, const std::string& place);
+double parse_milliamps(std::string_view text, const std::string& place);
+double parse_milliamp_hours(std::string_view text, const std::string& place);
 
 // About three digits, in a unit that the parsers accept.
 std::string format_bytes(int64_t bytes);

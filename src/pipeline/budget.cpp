@@ -39,14 +39,8 @@ double median_of(std::vector<double> values) {
 bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate) try {
   const Allowance allowance = problem.allowance(candidate.window.stride);
   const Program program = whole_program(candidate, untrained_head(candidate));
-  const Costs costs =
-      estimate_costs(for_device(program, allowance.ram_bytes, allowance.counts_state), allowance.board).costs;
-  const int64_t growth = candidate.model.likely_growth_bytes;
-  return costs.ram_bytes + (allowance.counts_state ? costs.state_bytes : 0) <= allowance.ram_bytes &&
-         costs.flash_bytes + growth <= allowance.flash_bytes &&
-         costs.parameter_bytes + growth <= allowance.parameter_bytes.value_or(allowance.flash_bytes) &&
-         costs.latency_s <= allowance.latency_s.value_or(INFINITY) &&
-         costs.energy_uj <= allowance.energy_uj.value_or(INFINITY);
+  return fits_by_estimate(allowance, for_device(program, allowance.ram_bytes, allowance.counts_state),
+                          candidate.model.likely_growth_bytes);
 } catch (const TooLarge&) {
   return false;
 }

@@ -13,11 +13,30 @@ namespace {
 
 constexpr int64_t kFewestDeviceWindows = 2;
 
+// A measured figure is not given up for an emulated one.
 Costs worse_of(Costs a, const Costs& b) {
+  if (a.source == "measured" && b.source != a.source) return a;
   const int64_t ram_bytes = std::max(a.ram_bytes, b.ram_bytes);
   if (b.cycles > a.cycles) a = b;
   a.ram_bytes = ram_bytes;
   return a;
+}
+
+// Gives the first leader that has not run on the board its costs there, and says whether there was one.
+bool measure_a_finalist(const Problem& problem, Study& study, const Results& results, Device* board) {
+  std::vector<Trial> leaders = ranked(problem.goal, results.trials);
+  leaders.resize(std::min<size_t>(leaders.size(), kBoardFinalists));
+  if (results.best) leaders.push_back(*results.best);
+  const auto unmeasured =
+      std::ranges::find_if(leaders, [](const Trial& trial) { return trial.costs->source != "measured"; });
+  if (unmeasured == leaders.end()) return false;
+  Trial& trial = *unmeasured;
+  const Shipment shipment = load_shipment(study, trial.number);
+  record_costs(problem.specimen(trial.params, shipment.trained).cost(board, {}, shipment.sample_windows),
+               trial);
+  apply_limits(problem.goal, trial);
+  study.amend(trial);
+  return true;
 }
 
 Verdict test_trial(const Problem& problem, const Trial& trial, const Shipment& shipment, Device* device,
@@ -44,6 +63,8 @@ Verdict test_trial(const Problem& problem, const Trial& trial, const Shipment& s
 Results conclude(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
   for (;;) {
     Results results = read_results(study);
+    if (problem.task.venue == Venue::finalists && measure_a_finalist(problem, study, results, device))
+      continue;
     if (!results.best) explain_no_winner(results);
     if (results.verdict) return results;
     const Trial& best = *results.best;

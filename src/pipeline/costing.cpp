@@ -30,7 +30,8 @@ int64_t constant_bytes(const Program& program) {
 // 0 for none.
 int64_t cycle_limit(const Allowance& allowance) {
   double seconds = allowance.latency_s.value_or(INFINITY);
-  if (const auto energy = allowance.energy_uj)
+  // Only where the board's power prices the energy does that bound the time.
+  if (const auto energy = allowance.energy_uj; energy && !allowance.estimator && !allowance.board.meter)
     seconds = std::min(seconds, *energy / (allowance.board.power_mw * 1e3));
   const double cycles = kOverrun * seconds * static_cast<double>(allowance.board.clock_hz);
   // Even the tightest limit lets a small program finish, and show what it does take.
@@ -39,6 +40,7 @@ int64_t cycle_limit(const Allowance& allowance) {
 
 void set_against_limits(const Allowance& allowance, const Costs& costs, Costing& costing) {
   costing.costs = costs;
+  costing.costs->period_s = allowance.period_s;
   const auto bytes = [](double value) { return format_bytes(static_cast<int64_t>(value)); };
   const int64_t ram = costs.ram_bytes + (allowance.counts_state ? costs.state_bytes : 0);
   const struct {
@@ -48,7 +50,7 @@ void set_against_limits(const Allowance& allowance, const Costs& costs, Costing&
   } limits[] = {{static_cast<double>(ram), allowance.ram_bytes, bytes},
                 {static_cast<double>(costs.flash_bytes), allowance.flash_bytes, bytes},
                 {costs.latency_s, allowance.latency_s, format_seconds},
-                {costs.energy_uj, allowance.energy_uj, format_microjoules},
+                {std::max(costs.energy_uj, costs.energy_high_uj), allowance.energy_uj, format_microjoules},
                 {static_cast<double>(costs.parameter_bytes), allowance.parameter_bytes, bytes}};
   double worst = 1;
   for (size_t i = 0; i < kLimitNames.size(); ++i) {
@@ -57,7 +59,9 @@ void set_against_limits(const Allowance& allowance, const Costs& costs, Costing&
     const double share = costing.usage[kLimitNames[i]] = used / *limit;
     if (share <= worst) continue;
     worst = share;
-    const char* over = costing.is_cut_off && (i == 2 || i == 3) ? "over " : "";
+    const char* over = costing.is_cut_off && (i == 2 || i == 3) ? "over "
+                       : i == 3 && costs.energy_high_uj > 0     ? "up to "
+                                                                : "";
     const bool lacks_stack = i == 0 && costs.cycles == 0;
     costing.excess = fmt::format("{}: needs {}{}{}, and the limit is {}", kLimitNames[i], over, format(used),
                                  lacks_stack ? fmt::format(" and up to {} of stack", bytes(kStackBytes)) : "",
@@ -80,7 +84,30 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
          results == to_bytes(host_stream(program)(workload.stream, workload.fixes));
 }
 
+Estimate priced_estimate(const Allowance& allowance, const Program& program) {
+  Estimate estimate = estimate_costs(program, allowance.board);
+  if (allowance.estimator)
+    price_by_estimator(*allowance.estimator, program, estimate.later_share, estimate.costs);
+  return estimate;
+}
+
 }  // namespace
+
+Allowance allowance_on(const Board& board, const Limits& limits) {
+  return {.board = board,
+          .ram_bytes = std::min(limits.ram_bytes.value_or(board.ram_bytes), board.ram_bytes),
+          .flash_bytes = std::min(limits.flash_bytes.value_or(board.flash_bytes), board.flash_bytes),
+          .latency_s = limits.latency_s,
+          .energy_uj = limits.energy_uj,
+          .parameter_bytes = limits.parameter_bytes};
+}
+
+bool fits_by_estimate(const Allowance& allowance, const Program& program, int64_t growth_bytes) {
+  Costs costs = priced_estimate(allowance, program).costs;
+  costs.flash_bytes += growth_bytes;
+  costs.parameter_bytes += growth_bytes;
+  return worst_usage(usage_of(allowance, costs)) <= 1;
+}
 
 Measures usage_of(const Allowance& allowance, const Costs& costs) {
   Costing costing;
@@ -101,8 +128,13 @@ bool record_costs(const Costing& costing, Trial& trial) {
   return false;
 }
 
+std::unique_ptr<Device> open_device(const Board& board, bool is_physical, const Teller& tell) {
+  return is_physical ? open_board(board, fs::temp_directory_path(), tell)
+                     : open_emulator(board, fs::temp_directory_path());
+}
+
 std::unique_ptr<Device> device_for(const Board& board) {
-  return has_toolchain(board) ? open_emulator(board, fs::temp_directory_path()) : nullptr;
+  return has_toolchain(board) ? open_device(board, false, {}) : nullptr;
 }
 
 std::string estimate_warning(const Board& board) {
@@ -127,7 +159,7 @@ Program for_device(Program program, int64_t ram_bytes, bool counts_state, Optimi
 Costing cost_program(const Allowance& allowance, Device* device, const Program& program,
                      const ExportOptions& options, Workload workload) {
   Costing costing;
-  Estimate estimate = estimate_costs(program, allowance.board);
+  Estimate estimate = priced_estimate(allowance, program);
   set_against_limits(allowance, estimate.costs, costing);
   const bool estimate_fits = costing.estimate_fits = costing.excess.empty();
   // Constants that are stored once for several steps may fit after all.
@@ -145,16 +177,30 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
   workload.ram_limit_bytes = allowance.ram_bytes;
   workload.flash_limit_bytes = allowance.flash_bytes;
   if (workload.cycle_limit == 0) workload.cycle_limit = cycle_limit(allowance);
+  workload.wants_energy = true;
   const Measurement measured = device->measure(export_c(program, options), workload);
   costing.is_cut_off = measured.outcome == Outcome::out_of_cycles;
   if (measured.outcome != Outcome::compile_error) {
     const int64_t cycles =
         costing.is_cut_off ? std::max(measured.cycles, workload.cycle_limit) : measured.cycles;
-    set_against_limits(allowance,
-                       {measured.ram_bytes(), measured.flash_bytes, measured.state_bytes, cycles,
-                        allowance.board.seconds(cycles), allowance.board.microjoules(cycles),
-                        std::string(device->cost_source()), estimate.costs.parameter_bytes, streams},
-                       costing);
+    Costs costs{measured.ram_bytes(),
+                measured.flash_bytes,
+                measured.state_bytes,
+                cycles,
+                allowance.board.seconds(cycles),
+                allowance.board.microjoules(cycles),
+                std::string(device->cost_source()),
+                estimate.costs.parameter_bytes,
+                streams};
+    // Only a stream reaches the steps after `run`.
+    const double later_share = workload.stream.empty() ? 0 : estimate.later_share;
+    costing.metered = measured.energy;
+    if (measured.energy) {
+      price_by_meter(*measured.energy, later_share, costs);
+    } else if (allowance.estimator && measured.outcome == Outcome::ran) {
+      price_by_estimator(*allowance.estimator, program, later_share, costs);
+    }
+    set_against_limits(allowance, costs, costing);
   }
   if (measured.outcome == Outcome::ran) {
     costing.differs_from_host = !matches_host(program, workload, measured);
@@ -163,6 +209,14 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
     (measured.outcome == Outcome::too_large ? costing.excess : costing.fault) = measured.detail;
   }
   return costing;
+}
+
+Costing Specimen::cost(Device* device, const std::stop_token& cancel,
+                       const std::vector<Bytes>& windows) const {
+  Workload whole = workload;
+  whole.windows.insert(whole.windows.begin(), windows.begin(), windows.end());
+  whole.cancel = cancel;
+  return cost_program(allowance, device, program, options, std::move(whole));
 }
 
 }  // namespace motesmith

@@ -2,9 +2,10 @@
 
 #include "compile/c_export.h"
 #include "compile/optimise.h"
+#include "pipeline/energy_pricing.h"
 #include "pipeline/export_options.h"
-#include "pipeline/proxies.h"
 #include "target/device.h"
+#include "task/task.h"
 
 namespace motesmith {
 
@@ -15,7 +16,12 @@ struct Allowance {
   std::optional<double> latency_s, energy_uj;
   bool counts_state = false;  // toward the RAM
   std::optional<int64_t> parameter_bytes;
+  double period_s = 0;  // between results; 0 if unknown
+  std::shared_ptr<const EnergyPredictor> estimator;
 };
+
+// With no estimator.
+Allowance allowance_on(const Board& board, const Limits& limits);
 
 // What running a program on the device showed, set against the allowance.
 struct Costing {
@@ -27,11 +33,20 @@ struct Costing {
   bool differs_from_host = false;
   bool estimate_fits = false;     // what the analytic proxies alone would have said
   std::vector<LayerCost> layers;  // if it ran, or was estimated
+  std::optional<MeteredEnergy> metered;
 };
 
 // Each known cost over its limit.
 Measures usage_of(const Allowance& allowance, const Costs& costs);
 
+// By the analytic proxies, which take no build. `growth_bytes` of parameters are yet to come.
+bool fits_by_estimate(const Allowance& allowance, const Program& program, int64_t growth_bytes = 0);
+
+// Gets what a board has to say while it is waited for, from any thread.
+using Teller = std::function<void(const std::string&)>;
+
+// The board itself, or its emulator.
+std::unique_ptr<Device> open_device(const Board& board, bool is_physical, const Teller& tell);
 // The board's emulator, or null if its cross-compiler is not installed.
 std::unique_ptr<Device> device_for(const Board& board);
 std::string estimate_warning(const Board& board);
@@ -46,5 +61,17 @@ bool record_costs(const Costing& costing, Trial& trial);
 // Builds the program as it would be exported, and runs the workload. With no device, it estimates the costs.
 Costing cost_program(const Allowance& allowance, Device* device, const Program& program,
                      const ExportOptions& options, Workload workload);
+
+// A program as it ships, with what it is measured on.
+struct Specimen {
+  Allowance allowance;
+  Program program;
+  ExportOptions options;
+  Workload workload;
+  Bytes window;  // an input of its `run` entry
+
+  // On its workload, after these windows.
+  Costing cost(Device* device, const std::stop_token& cancel, const std::vector<Bytes>& windows = {}) const;
+};
 
 }  // namespace motesmith

@@ -56,10 +56,8 @@ class TrialRun {
         relay_(cancel, [this] { stop_.request_stop(); }),
         candidate_(candidate_for(problem, spec.point)),
         windows_(cut_windows(problem.data, candidate_.window, Side::train)),
-        trial_{.params = spec.point, .extends = spec.extends} {
-    if (problem.has_outputs()) reasoning_ = first_reasoning(problem, candidate_, spec.point);
-    if (candidate_.motion) reasoning_ = filter_at(problem, candidate_, spec.point);
-  }
+        trial_{.params = spec.point, .extends = spec.extends},
+        reasoning_(starting_reasoning(problem, candidate_, spec.point)) {}
 
   ~TrialRun() {
     stop_.request_stop();
@@ -114,9 +112,8 @@ class TrialRun {
     return score_of(at_operating_point(candidate_.decision, outcomes), problem_.task.window_metric);
   }
 
-  Program program_with(Head head) const {
-    head.graph = thresholded(head.graph);
-    return whole_program(candidate_, head, reasoning_ ? &reasoning_->reasoning : nullptr);
+  Program program_with(const Head& head) const {
+    return trial_program(candidate_, head, pooled_, reasoning_);
   }
 
   // What follows from all the folds together.
@@ -187,15 +184,8 @@ class TrialRun {
   }
 
   bool fits(const Program& program, const std::vector<Bytes>& windows) {
-    const Allowance allowance = problem_.allowance(candidate_.window.stride);
-    Workload workload{.windows = windows, .cancel = stop_.get_token()};
-    (program.has(kPushEntry) ? workload.stream : workload.windows.emplace_back()) = input_of(windows_[0]);
-    if (program.has(kFixEntry))
-      workload.fixes = {
-          {candidate_.window.length, Bytes(program.entry(kFixEntry).graph.inputs[0]->type.bytes())}};
-    const Costing costing = cost_program(
-        allowance, workshop_.device, for_device(program, allowance.ram_bytes, allowance.counts_state),
-        export_options(problem_.setup(), program, candidate_.window.stride), workload);
+    const Costing costing =
+        problem_.specimen(spec_.point, program).cost(workshop_.device, stop_.get_token(), windows);
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
@@ -375,6 +365,18 @@ class TrialRun {
 
 Candidate candidate_for(const WindowProblem& problem, const Point& point) {
   return problem.recipe.build(point, problem.seed_for(point));
+}
+
+std::optional<FittedReasoning> starting_reasoning(const WindowProblem& problem, const Candidate& candidate,
+                                                  const Point& point) {
+  if (candidate.motion) return filter_at(problem, candidate, point);
+  return problem.has_outputs() ? std::optional(first_reasoning(problem, candidate, point)) : std::nullopt;
+}
+
+Program trial_program(const Candidate& candidate, Head head, const HeldOut& seen,
+                      const std::optional<FittedReasoning>& reasoning) {
+  head.graph = candidate.decision.thresholded(head.graph, level_of(candidate.decision, seen));
+  return whole_program(candidate, head, reasoning ? &reasoning->reasoning : nullptr);
 }
 
 bool fits_untrained(const WindowProblem& problem, const Point& point, Workshop& workshop) {

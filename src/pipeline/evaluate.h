@@ -2,6 +2,7 @@
 
 #include "pipeline/chores.h"
 #include "pipeline/rule_finding.h"
+#include "pipeline/validation.h"
 #include "target/device.h"
 
 namespace motesmith {
@@ -19,6 +20,13 @@ struct Workshop {
 
 // The point's candidate, with the seed that its trial gives it.
 Candidate candidate_for(const WindowProblem& problem, const Point& point);
+
+// Its rules or its filter, if it has any, before they are tuned.
+std::optional<FittedReasoning> starting_reasoning(const WindowProblem& problem, const Candidate& candidate,
+                                                  const Point& point);
+// With any threshold set by what the folds have seen.
+Program trial_program(const Candidate& candidate, Head head, const HeldOut& seen,
+                      const std::optional<FittedReasoning>& reasoning);
 
 // Whether the untrained program is within the limits.
 bool fits_untrained(const WindowProblem& problem, const Point& point, Workshop& workshop);

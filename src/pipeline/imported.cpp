@@ -108,18 +108,27 @@ Graph read_model(const fs::path& file) {
   return import_tflite(std::as_bytes(std::span(bytes)), file.string());
 }
 
+Program shipped_form(const Graph& graph, const std::string& place, int64_t ram_bytes,
+                     const OptimiseOptions& passes) {
+  return for_device({{{kRunEntry, with_single_ports(graph, place)}}}, ram_bytes, false, passes);
+}
+
 }  // namespace
+
+Program imported_program(const fs::path& model, int64_t ram_bytes) {
+  return shipped_form(read_model(model), model.string(), ram_bytes, {});
+}
 
 Imported compile_imported(const ImportJob& job) {
   const Graph graph = read_model(job.model);
   if (job.passes.after_pass) job.passes.after_pass("import", graph);
   Imported result{types_of(graph.inputs), types_of(graph.outputs)};
+  result.warnings = estimator_warnings(job.allowance.estimator.get());
   for (const Value& node : schedule(graph))
     result.multiplications += node->attributes.contains("strip") ? work_of(*node) : 0;
 
   const std::string place = job.model.string();
-  const Program program = for_device({{{kRunEntry, with_single_ports(graph, place)}}},
-                                     job.allowance.ram_bytes, false, job.passes);
+  const Program program = shipped_form(graph, place, job.allowance.ram_bytes, job.passes);
   const std::vector<Bytes> inputs = trial_inputs(program, place);
   const Costing& costing = result.costing = cost_imported(job.allowance, program, inputs, result.warnings);
   if (!costing.excess.empty()) {

@@ -16,7 +16,7 @@
 namespace motesmith {
 namespace {
 
-// Windows in one run of the emulator, which bounds its time and our memory.
+// Windows in one run of a device, which bounds its time and our memory.
 constexpr size_t kWindowsAtOnce = 512;
 
 using Runner = std::function<std::vector<Bytes>(const std::vector<Bytes>& windows)>;
@@ -33,15 +33,11 @@ Runner host_runner(const Shipment& shipment) {
       };
 }
 
-Runner emulator_runner(const Setup& setup, const Shipment& shipment) {
-  const std::shared_ptr<Device> device = open_emulator(load_board(setup.board), fs::temp_directory_path());
+Runner device_runner(Device* device, const Setup& setup, const Shipment& shipment) {
   return [device, sources = export_c(shipment.program,
                                      export_options(setup, shipment.program, shipment.window.stride))](
              const std::vector<Bytes>& windows) {
-    const Measurement measured = device->measure(sources, {.windows = windows});
-    if (measured.outcome != Outcome::ran)
-      throw std::runtime_error("the program did not run: " + measured.detail);
-    return measured.window_outputs;
+    return run_proven(*device, sources, {.windows = windows}).window_outputs;
   };
 }
 
@@ -54,11 +50,11 @@ void refuse_short(const fs::path& file, WindowShape window) {
 }
 
 Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
-                          bool on_emulator, bool explains) {
+                          Device* device, bool explains) {
   const bool streams = shipment.program.has(kFollowEntry);
   Runner run;
-  if (!streams) run = on_emulator ? emulator_runner(setup, shipment) : host_runner(shipment);
-  const auto rules = streams ? std::make_unique<RuleEvents>(setup, shipment, on_emulator, explains) : nullptr;
+  if (!streams) run = device ? device_runner(device, setup, shipment) : host_runner(shipment);
+  const auto rules = streams ? std::make_unique<RuleEvents>(setup, shipment, device, explains) : nullptr;
   Predictions found;
   const DataOptions reading = reading_from_toml(setup.reading);
   std::set<fs::path> joined;

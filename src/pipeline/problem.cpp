@@ -8,7 +8,6 @@
 #include "recipes/overrides.h"
 
 namespace motesmith {
-namespace {
 
 Board board_of(const Task& task) {
   if (!task.board.empty()) return load_board(task.board);
@@ -16,13 +15,10 @@ Board board_of(const Task& task) {
                    "Add --board, or set target.board. `motesmith boards` lists them.");
 }
 
-}  // namespace
-
 Problem::Problem(Task given)
-    : task(std::move(given)),
-      board(board_of(task)),
-      ram_limit_bytes(std::min(task.limits.ram_bytes.value_or(board.ram_bytes), board.ram_bytes)),
-      flash_limit_bytes(std::min(task.limits.flash_bytes.value_or(board.flash_bytes), board.flash_bytes)) {}
+    : task(std::move(given)), board(board_of(task)), limits(allowance_on(board, task.limits)) {
+  limits.estimator = estimator_of(board);
+}
 
 uint64_t Problem::seed_for(const Point& point) const {
   uint64_t seed = task.search.strategy.seed;
@@ -31,27 +27,28 @@ uint64_t Problem::seed_for(const Point& point) const {
 }
 
 Allowance Problem::allowance_for(double period_s, bool counts_state) const {
-  std::optional<double> latency_s = task.limits.latency_s;
-  if (!latency_s && period_s > 0) latency_s = period_s;
-  return {board,
-          ram_limit_bytes,
-          flash_limit_bytes,
-          latency_s,
-          task.limits.energy_uj,
-          counts_state,
-          task.limits.parameter_bytes};
+  Allowance allowance = limits;
+  if (!allowance.latency_s && period_s > 0) allowance.latency_s = period_s;
+  allowance.counts_state = counts_state;
+  allowance.period_s = period_s;
+  return allowance;
 }
 
 Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
   std::map<std::string, std::string> identity{
       {"a hash of the data and its split", hash_digits(data_hash)},
       {"a hash of the board's file", fmt::format("{} ({})", hash_digits(board.hash), board.name)},
-      {"the RAM limit", fmt::format("{} bytes", ram_limit_bytes)},
-      {"the flash limit", fmt::format("{} bytes", flash_limit_bytes)},
-      {"the source of costs", has_toolchain(board) ? "the emulator" : "estimates, with no cross-compiler"},
+      {"the RAM limit", fmt::format("{} bytes", limits.ram_bytes)},
+      {"the flash limit", fmt::format("{} bytes", limits.flash_bytes)},
+      {"the source of costs", task.venue == Venue::board ? "the board"
+                              : has_toolchain(board)     ? "the emulator"
+                                                         : "estimates, with no cross-compiler"},
       {"the seed", std::to_string(task.search.strategy.seed)},
       {"objective.metric", task.metric},
       {"the objective", to_string(goal)}};
+  if (task.venue == Venue::board && board.meter) identity["the source of energy"] = "the meter";
+  if (limits.estimator)
+    identity["a hash of the estimator"] = hash_digits(hash_text(read_file(board.estimator)));
   if (!task.command.empty()) identity["objective.command"] = join(task.command, " ");
   if (task.limits.parameter_bytes)
     identity["the parameter limit"] = fmt::format("{} bytes", *task.limits.parameter_bytes);
@@ -62,12 +59,13 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
           .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,
           .board_name = board.name,
           .metric = task.metric,
-          .ram_limit_bytes = ram_limit_bytes,
-          .flash_limit_bytes = flash_limit_bytes,
+          .ram_limit_bytes = limits.ram_bytes,
+          .flash_limit_bytes = limits.flash_bytes,
           .counts_state = counts_state,
           .parameter_limit_bytes = task.limits.parameter_bytes.value_or(0),
           .kind = task.data.kind,
-          .goal = goal};
+          .goal = goal,
+          .battery = task.battery};
 }
 
 }  // namespace motesmith

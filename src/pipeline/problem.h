@@ -13,6 +13,9 @@ struct Examination {
   Workload workload;
 };
 
+// Throws an InputError if the task names none.
+Board board_of(const Task& task);
+
 // A task with its data and board loaded: everything but the point that a trial depends on.
 struct Problem {
   explicit Problem(Task given);
@@ -23,6 +26,11 @@ struct Problem {
   virtual Setup setup() const = 0;
   virtual std::vector<std::string> warnings() const = 0;
   virtual Allowance allowance_at(const Point& point) const = 0;
+  virtual const Space& space() const = 0;
+  // With random constants, which cost what trained ones do.
+  virtual Program untrained(const Point& point) const = 0;
+  // A program of that point, ready to be measured on training data.
+  virtual Specimen specimen(const Point& point, const Program& program) const = 0;
   // Its space, its starts and how a trial runs. `device` is null where costs are estimated.
   virtual Campaign campaign(Device* device, int jobs) const = 0;
   // How often testing runs the program on the host.
@@ -35,7 +43,7 @@ struct Problem {
 
   Task task;
   Board board;
-  int64_t ram_limit_bytes, flash_limit_bytes;
+  Allowance limits;  // as the task and the board give them
   Goal goal;
 
  protected:

@@ -50,6 +50,7 @@ Estimate estimate_costs(const Program& program, const Board& board) {
   }
   std::vector<Step> steps = run.steps;
   std::vector<Value> nodes = schedule(program.entry(kRunEntry).graph);
+  const size_t run_nodes = nodes.size();
   if (program.has(kFollowEntry)) {
     const Routine& follow = executable.routine(kFollowEntry);
     std::ranges::copy(follow.steps, std::back_inserter(steps));
@@ -61,6 +62,7 @@ Estimate estimate_costs(const Program& program, const Board& board) {
     if (const auto* call = std::get_if<Call>(&step.action))
       costs.flash_bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
   }
+  double later_cycles = 0;
   for (const Value& node : nodes) {
     if (node->inputs.empty() || node->op->is_view) continue;
     const auto [work, value, row] = rates_for(*node, board);
@@ -71,9 +73,11 @@ Estimate estimate_costs(const Program& program, const Board& board) {
         cycles += input->type.bytes() * board.flash_timing.wait_states / board.flash_timing.read_bytes;
     }
     costs.cycles += cycles;
+    if (&node >= nodes.data() + run_nodes) later_cycles += static_cast<double>(cycles);
     const auto layer = std::ranges::find(estimate.layers, node->name, &LayerCost::name);
     if (layer != estimate.layers.end()) layer->cycles += cycles;
   }
+  estimate.later_share = later_cycles / std::max(static_cast<double>(costs.cycles), 1.0);
   costs.latency_s = board.seconds(costs.cycles);
   costs.energy_uj = board.microjoules(costs.cycles);
   return estimate;

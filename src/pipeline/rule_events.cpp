@@ -7,10 +7,9 @@
 
 namespace motesmith {
 
-RuleEvents::RuleEvents(const Setup& setup, const Shipment& shipment, bool on_emulator, bool explains)
+RuleEvents::RuleEvents(const Setup& setup, const Shipment& shipment, Device* device, bool explains)
     : outputs_(rule_outputs(shipment.program)),
-      run_(on_emulator ? emulator_stream(setup, shipment.program, shipment.window.stride)
-                       : host_stream(shipment.program)),
+      run_(stream_on(device, setup, shipment.program, shipment.window.stride)),
       window_(shipment.window),
       rate_hz_(setup.rate_hz) {
   if (!explains) return;

@@ -10,7 +10,7 @@ namespace motesmith {
 class RuleEvents {
  public:
   // Explanations come from a second run on the host, which also gives every part of the rules.
-  RuleEvents(const Setup& setup, const Shipment& shipment, bool on_emulator, bool explains);
+  RuleEvents(const Setup& setup, const Shipment& shipment, Device* device, bool explains);
 
   // Of one unbroken stream. `predictions` has its windows' places, and gets their values.
   void run(const Bytes& samples, std::span<Prediction> predictions, std::vector<TimedEvent>& events) const;

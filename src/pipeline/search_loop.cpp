@@ -17,6 +17,7 @@ namespace {
 // Cautious rates, in the device's cycles for a second of ours, by which the end of a search is planned.
 constexpr double kEmulatedCyclesPerS = 40e6, kInterpretedCyclesPerS = 1e9;
 constexpr double kMostDeviceCheckS = 3, kWindingUpS = 2;
+constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
 
@@ -29,6 +30,8 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   if (!trial.costs) return std::nullopt;
   trial.costs->latency_s = problem.board.seconds(trial.costs->cycles);
   trial.costs->energy_uj = problem.board.microjoules(trial.costs->cycles);
+  trial.costs->energy_method = kByPower;
+  trial.costs->energy_high_uj = trial.costs->idle_uj = 0;
   trial.usage = usage_of(problem.allowance_at(trial.params), *trial.costs);
   apply_limits(problem.goal, trial);
   // One that was turned away there, and fits here, was no failure.
@@ -56,7 +59,11 @@ Campaign campaign_for(const Problem& problem, Device* device) {
   const auto test_windows = static_cast<double>(problem.test_runs());
   campaign.ending_s = [&task, test_windows](const Trial& best) {
     const auto cycles = static_cast<double>(best.costs->cycles);
-    return kWindingUpS + std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
+    const int visits = task.venue == Venue::finalists ? kBoardFinalists + 1
+                       : task.venue == Venue::board   ? 1
+                                                      : 0;
+    return kWindingUpS + visits * kBoardVisitS +
+           std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
            test_windows * cycles / kInterpretedCyclesPerS;
   };
   campaign.translate = [&](Trial trial) { return on_this_board(problem, std::move(trial)); };
@@ -71,12 +78,16 @@ std::unique_ptr<Problem> load_problem(Task task) {
 }
 
 Searched run_search(const Problem& problem, const fs::path& run, Clock::time_point start,
-                    const SearchWatcher& watch) {
+                    const SearchWatcher& watch, const Teller& tell) {
+  const Venue venue = problem.task.venue;
+  const std::unique_ptr<Device> board =
+      venue == Venue::emulator ? nullptr : open_device(problem.board, true, tell);
+  const std::unique_ptr<Device> emulator = venue == Venue::board ? nullptr : device_for(problem.board);
   const RunLock lock(run);
   Study study = Study::resume(run, problem.setup());
-  const std::unique_ptr<Device> device = device_for(problem.board);
-  const bool is_exhausted = run_trials(campaign_for(problem, device.get()), study, start, watch);
-  const Results results = conclude(problem, study, device.get(),
+  const bool is_exhausted = run_trials(
+      campaign_for(problem, (venue == Venue::board ? board : emulator).get()), study, start, watch);
+  const Results results = conclude(problem, study, (board ? board : emulator).get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
   return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted};
 }

@@ -18,6 +18,6 @@ struct Searched {
 // Runs or resumes the study in `run`, tests its winner, and exports that to run/export. The task's time,
 // which covers all of this, counts from `start`.
 Searched run_search(const Problem& problem, const fs::path& run, Clock::time_point start,
-                    const SearchWatcher& watch);
+                    const SearchWatcher& watch, const Teller& tell);
 
 }  // namespace motesmith

@@ -3,6 +3,7 @@
 #include "data/windows.h"
 #include "pipeline/publish.h"
 #include "pipeline/ranking.h"
+#include "target/device.h"
 
 namespace motesmith {
 

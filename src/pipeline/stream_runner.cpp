@@ -1,5 +1,6 @@
 #include "pipeline/stream_runner.h"
 
+#include "base/error.h"
 #include "compile/interpreter.h"
 #include "pipeline/costing.h"
 
@@ -25,13 +26,19 @@ StreamRunner host_stream(const Program& program) {
   };
 }
 
-StreamRunner emulator_stream(const Setup& setup, const Program& program, int stride) {
-  const std::shared_ptr<Device> device = open_emulator(load_board(setup.board), fs::temp_directory_path());
+Measurement run_proven(Device& device, const std::vector<TextFile>& sources, const Workload& workload) {
+  Measurement measured = device.measure(sources, workload);
+  if (measured.outcome == Outcome::ran) return measured;
+  if (measured.outcome == Outcome::too_large)
+    throw InputError("--on", "the program " + measured.detail, "Run it on the host, or on a larger board.");
+  throw std::runtime_error("the program did not run: " + measured.detail);
+}
+
+StreamRunner stream_on(Device* device, const Setup& setup, const Program& program, int stride) {
+  if (!device) return host_stream(program);
   return [device, sources = export_c(program, export_options(setup, program, stride))](
              const Bytes& samples, const std::vector<TimedFix>& fixes) {
-    const Measurement measured = device->measure(sources, {.stream = samples, .fixes = fixes});
-    if (measured.outcome != Outcome::ran)
-      throw std::runtime_error("the program did not run: " + measured.detail);
+    const Measurement measured = run_proven(*device, sources, {.stream = samples, .fixes = fixes});
     std::vector<float> results;
     for (const Bytes& result : measured.stream_outputs)
       std::ranges::copy(from_bytes<float>(result), std::back_inserter(results));

@@ -62,7 +62,7 @@ Footage footage_for(const Task& task) {
 }
 
 TrackingProblem::TrackingProblem(Task given)
-    : Problem(std::move(given)), footage_(footage_for(task)), recipe_(task, footage_, ram_limit_bytes) {
+    : Problem(std::move(given)), footage_(footage_for(task)), recipe_(task, footage_, limits.ram_bytes) {
   if (!task.input_scale.empty())
     throw InputError("target.input", "it does not apply to tracking", "Remove it.");
   check_starts(task.search, recipe_.space());
@@ -132,14 +132,18 @@ Program TrackingProblem::untrained(const Point& point) const {
       point, detects() ? fit_detector(point, footage_.shape, training_, false, 0, {}).network : Graph());
 }
 
+Specimen TrackingProblem::specimen(const Point& point, const Program& program) const {
+  const Clip clip = busiest_of(validation_, detects() ? kDetectorFrames : kTrackerFrames);
+  return {allowance_at(point),
+          for_device(program, limits.ram_bytes, true),
+          export_options(setup(), program, 1),
+          {.stream = samples_of(clip, program)},
+          last_window(program, clip)};
+}
+
 bool TrackingProblem::fits(const Program& program, Device* device, Trial& trial,
                            const std::stop_token& cancel) const {
-  const Workload workload{
-      .stream = samples_of(busiest_of(validation_, detects() ? kDetectorFrames : kTrackerFrames), program),
-      .cancel = cancel};
-  return record_costs(cost_program(allowance_at({}), device, for_device(program, ram_limit_bytes, true),
-                                   export_options(setup(), program, 1), workload),
-                      trial);
+  return record_costs(specimen(trial.params, program).cost(device, cancel), trial);
 }
 
 Measures TrackingProblem::validated(const Program& program, const std::stop_token& cancel) const {

@@ -16,6 +16,9 @@ class TrackingProblem : public Problem {
   Setup setup() const override;
   std::vector<std::string> warnings() const override;
   Allowance allowance_at(const Point& point) const override;
+  const Space& space() const override { return recipe_.space(); }
+  Program untrained(const Point& point) const override;
+  Specimen specimen(const Point& point, const Program& program) const override;
   Campaign campaign(Device* device, int jobs) const override;
   size_t test_runs() const override;
   Examination examine(const Shipment& shipment, int64_t device_runs) const override;
@@ -24,7 +27,6 @@ class TrackingProblem : public Problem {
   bool detects() const { return !footage_.shape.empty(); }
   void choose_clips();
   Program program_at(const Point& point, const Graph& network) const;
-  Program untrained(const Point& point) const;
   bool fits(const Program& program, Device* device, Trial& trial, const std::stop_token& cancel) const;
   Measures validated(const Program& program, const std::stop_token& cancel) const;
   Evaluation evaluated(const Point& point, Device* device, const std::stop_token& cancel) const;

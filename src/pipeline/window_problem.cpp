@@ -100,6 +100,25 @@ Allowance WindowProblem::allowance_at(const Point& point) const {
   return allowance(std::ranges::find(shapes, integer_at(point, "data.window"), &WindowShape::length)->stride);
 }
 
+Program WindowProblem::untrained(const Point& point) const {
+  const Candidate candidate = candidate_for(*this, point);
+  return trial_program(candidate, untrained_head(candidate), {}, starting_reasoning(*this, candidate, point));
+}
+
+Specimen WindowProblem::specimen(const Point& point, const Program& program) const {
+  const WindowShape shape =
+      *std::ranges::find(shapes, integer_at(point, "data.window"), &WindowShape::length);
+  const Allowance allowed = allowance(shape.stride);
+  Specimen made{allowed, for_device(program, allowed.ram_bytes, allowed.counts_state),
+                export_options(setup(), program, shape.stride)};
+  made.window =
+      program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
+  (program.has(kPushEntry) ? made.workload.stream : made.workload.windows.emplace_back()) = made.window;
+  if (program.has(kFixEntry))
+    made.workload.fixes = {{shape.length, Bytes(program.entry(kFixEntry).graph.inputs[0]->type.bytes())}};
+  return made;
+}
+
 Setup WindowProblem::setup() const {
   std::vector<int> strides(shapes.size());
   std::ranges::transform(shapes, strides.begin(), &WindowShape::stride);

@@ -12,6 +12,9 @@ struct WindowProblem : Problem {
   Setup setup() const override;
   std::vector<std::string> warnings() const override;
   Allowance allowance_at(const Point& point) const override;
+  const Space& space() const override { return recipe.space(); }
+  Program untrained(const Point& point) const override;
+  Specimen specimen(const Point& point, const Program& program) const override;
   Campaign campaign(Device* device, int jobs) const override;
   size_t test_runs() const override;
   Examination examine(const Shipment& shipment, int64_t device_runs) const override;

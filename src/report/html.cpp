@@ -25,6 +25,7 @@ constexpr CostAxis kAxes[] = {
     {"Latency", [](const Costs& costs) { return costs.latency_s; }, format_seconds, 1},
     {"RAM", [](const Costs& costs) { return static_cast<double>(costs.ram_bytes); }, bytes, 1024},
     {"Flash", [](const Costs& costs) { return static_cast<double>(costs.flash_bytes); }, bytes, 1024},
+    {"Energy", [](const Costs& costs) { return costs.energy_uj; }, format_microjoules, 1},
 };
 
 std::string confusion_matrix(const std::vector<std::vector<int>>& confusion,
@@ -67,8 +68,9 @@ std::string layer_table(const std::vector<LayerRow>& layers) {
         fmt::format(
             R"(<tr><td>{}</td><td><code>{}</code></td><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td><div class="bar" style="width:{:.0f}px"></div></td></tr>)",
             escaped(layer.name), escaped(layer.result), format_bytes(layer.ram_bytes),
-            layer.constant_bytes > 0 ? format_bytes(layer.constant_bytes) : "", with_commas(layer.cycles),
-            percent(cycles / total), 220 * cycles / most) +
+            layer.constant_bytes > 0 ? format_bytes(layer.constant_bytes) : "",
+            total > 0 ? with_commas(layer.cycles) : "-", total > 0 ? percent(cycles / total) : "-",
+            220 * cycles / most) +
         "\n";
   }
   return html + "</table></div>\n";
@@ -128,7 +130,7 @@ std::string html_report(const Results& results) {
 <p>The {front_heading}: no other trial is as good as one of these in all of them at once.
 <code>motesmith export RUN --trial N --out DIR</code> writes any of them.</p>
 {front}{actions}{confusion}<h2>Costs by layer</h2>
-<p>Cycles are {source}, for the slowest test window. A step that features share counts toward the first of them. Rules, trackers and filters run after these.</p>
+<p>{timing} A step that features share counts toward the first of them. Rules, trackers and filters run after these.</p>
 {layers}<details><summary>The best trial's settings</summary>
 {settings}</details>
 <details><summary>Every trial</summary>
@@ -147,8 +149,11 @@ std::string html_report(const Results& results) {
       "front_heading"_a = escaped(front_heading(results)), "actions"_a = tuning_actions(results.trials),
       "front"_a = html_table(trial_table(results.front), true),
       "confusion"_a = confusion_matrix(verdict.confusion, setup.labels),
-      "source"_a = escaped(verdict.costs.source), "layers"_a = layer_table(verdict.layers),
-      "settings"_a = html_table(settings, false), "trials"_a = html_table(trial_table(results.trials), true));
+      "timing"_a = verdict.costs.source == "measured"
+                       ? "The board counts the cycles of a whole run, and not of each layer."
+                       : "Cycles are " + escaped(verdict.costs.source) + ", for the slowest test window.",
+      "layers"_a = layer_table(verdict.layers), "settings"_a = html_table(settings, false),
+      "trials"_a = html_table(trial_table(results.trials), true));
 }
 
 }  // namespace motesmith

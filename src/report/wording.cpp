@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "recipes/feature_recipe.h"
+#include "report/energy_text.h"
 
 namespace motesmith {
 namespace {
@@ -187,8 +188,7 @@ TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_li
       {"Latency",
        fmt::format("{}{} ({} cycles, {})", format_seconds(costs.latency_s),
                    is_estimated ? "" : " at the slowest seen", with_commas(costs.cycles), costs.source)},
-      {"Energy", fmt::format("{} a run (estimated: cycles times the board's power)",
-                             format_microjoules(costs.energy_uj))}};
+      {"Energy", energy_text(costs)}};
 }
 
 TextTable facts_of_best(const Results& results) {
@@ -242,11 +242,13 @@ TextTable facts_of_best(const Results& results) {
 
   std::ranges::copy(facts_of(costs, setup.ram_limit_bytes, setup.flash_limit_bytes, setup.counts_state),
                     std::back_inserter(facts));
+  std::ranges::copy(battery_facts(results), std::back_inserter(facts));
   if (setup.parameter_limit_bytes > 0)
     facts.push_back({"Parameters", format_bytes(costs.parameter_bytes) + " of " +
                                        format_bytes(setup.parameter_limit_bytes)});
   if (const auto& verdict = results.verdict; verdict && verdict->device_windows > 0) {
-    facts.push_back({"Device", fmt::format("{} {} equals the host bit for bit on {} test {}", costs.source,
+    facts.push_back({"Device", fmt::format("{} {} equals the host bit for bit on {} test {}",
+                                           costs.source == "measured" ? "the physical" : costs.source,
                                            setup.board_name, with_commas(verdict->device_windows), runs)});
   }
   return facts;

@@ -34,12 +34,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterNote, states, measured, fixes, span_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnPath, name, truth, inertial, fused, fixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Battery, capacity_mah, volts, sleep_ma, duty_cycle, every_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning, constraints, decodes, filter)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj,
-                                   source, parameter_bytes, has_room_to_stream)
+                                   goal, is_tuning, constraints, decodes, filter, battery)
+// Earlier versions lack the last four.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s,
+                                                energy_uj, source, parameter_bytes, has_room_to_stream,
+                                                energy_method, energy_high_uj, idle_uj, period_s)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
                                    rung_scores, float_score, extends, measures, curves, reason, tuned, rules,

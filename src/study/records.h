@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/battery.h"
 #include "base/bytes.h"
 #include "data/options.h"
 #include "search/goal.h"
@@ -43,7 +44,11 @@ struct Setup {
   std::vector<ConstraintNote> constraints;
   bool decodes = false;  // the outputs are then 0 or 1
   std::optional<FilterNote> filter;
+  std::optional<Battery> battery;
 };
+
+// How an energy was obtained: from cycles and the board's power, or by one of the others.
+inline constexpr const char *kByPower = "power", *kByEstimator = "estimator", *kByMeter = "meter";
 
 struct Costs {
   int64_t ram_bytes = 0, flash_bytes = 0, state_bytes = 0;
@@ -52,6 +57,10 @@ struct Costs {
   std::string source;              // "estimated", "emulated" or "measured"
   int64_t parameter_bytes = 0;     // of the flash: every constant from the scaling on
   bool has_room_to_stream = true;  // on the board, beside the workspace
+  std::string energy_method = kByPower;
+  double energy_high_uj = 0;  // the top of its 95% interval, which a limit must hold; 0 with no interval
+  double idle_uj = 0;         // that a meter subtracted from it
+  double period_s = 0;        // between results; 0 if unknown
 };
 
 enum class TrialState { complete, infeasible, stopped, failed };

@@ -118,7 +118,8 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
 
     } else if (const std::string change = first_difference(study.setup().identity, setup.identity);
                !change.empty()) {
-      if (!database.query("SELECT 1 FROM trials WHERE state <> 'infeasible'").empty()) {
+      if (!database.query("SELECT 1 FROM trials WHERE state <> 'infeasible' UNION SELECT 1 FROM programs")
+               .empty()) {
         throw InputError(database.place(), "the study was started with other settings: " + change,
                          "Repeat its settings to extend it, or give another folder as --out.");
       }
@@ -135,7 +136,8 @@ Study Study::resume(const fs::path& run, const Setup& setup) {
 Setup Study::setup() const {
   return parsed([&] {
     // Earlier versions lack these.
-    json record{{"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}};
+    json record{
+        {"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}, {"battery", nullptr}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     return record.get<Setup>();
   });
@@ -201,6 +203,13 @@ void Study::add(const Trial& trial, const std::optional<Artifact>& artifact) {
     database_.query("INSERT INTO programs VALUES (?, ?, ?, ?, ?)",
                     {int64_t{trial.number}, artifact->program, int64_t{artifact->stride},
                      int64_t{std::ssize(artifact->sample_windows)}, windows});
+  });
+}
+
+void Study::amend(const Trial& trial) {
+  database_.transaction([&] {
+    database_.query("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?)", row_of(trial));
+    database_.query("DELETE FROM verdicts WHERE trial = ?", {int64_t{trial.number}});
   });
 }
 

@@ -28,6 +28,8 @@ class Study {
   void adopt(const std::vector<Trial>& earlier);
   void add(const Trial& trial, const std::optional<Artifact>& artifact);
   void add(int trial, const Verdict& verdict);
+  // With better costs. Any verdict was of the old ones, and goes.
+  void amend(const Trial& trial);
 
  private:
   explicit Study(const fs::path& run) : database_(run / "study.db") {}

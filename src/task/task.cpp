@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "base/units.h"
@@ -56,7 +57,7 @@ std::vector<double> parse_input_scale(const TomlTable& target) {
 
 void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
   const TomlTable target = top.table("target", {"board", "ram", "flash", "parameters", "latency", "energy",
-                                                "streaming", "input", "input_scale", "fixed_point"});
+                                                "streaming", "input", "input_scale", "fixed_point", "on"});
   task.board = target.text("board").value_or("");
   if (is_board_file(task.board)) task.board = (folder / task.board).string();
   task.limits = {target.bytes("ram"), target.bytes("flash"), target.bytes("parameters"),
@@ -67,6 +68,22 @@ void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
   task.streaming = target.flag("streaming").value_or(false);
   task.input_scale = parse_input_scale(target);
   task.fixed_point = target.flag("fixed_point");
+  task.venue = parse_venue(target.text("on").value_or("emulator"), target.place("on"));
+}
+
+Battery parse_battery(const TomlTable& top) {
+  const TomlTable table = top.table("battery", {"capacity", "volts", "sleep_current", "duty_cycle", "every"});
+  for (const auto& [key, example] : {std::pair("capacity", "\"220mAh\""), std::pair("volts", "3.0"),
+                                     std::pair("sleep_current", "\"5uA\"")}) {
+    if (!table.find(key)) table.fail(key, "missing", fmt::format("Add it, as in {} = {}.", key, example));
+  }
+  const Battery battery{parse_milliamp_hours(*table.text("capacity"), table.place("capacity")),
+                        *table.positive("volts"),
+                        parse_milliamps(*table.text("sleep_current"), table.place("sleep_current")),
+                        table.positive("duty_cycle").value_or(1), table.seconds("every").value_or(0)};
+  if (battery.duty_cycle > 1)
+    table.fail("duty_cycle", "a share above 1", "Write a share of the time, such as 0.25.");
+  return battery;
 }
 
 void parse_objective(const TomlTable& top, Task& task) {
@@ -124,6 +141,14 @@ void add_overrides(const toml::table& table, const std::string& prefix, Task& ta
 
 }  // namespace
 
+Venue parse_venue(const std::string& word, const std::string& place) {
+  const std::vector<std::string> words{"emulator", "finalists", "board"};
+  const auto found = std::ranges::find(words, word);
+  if (found == words.end())
+    throw InputError(place, fmt::format("a search cannot run on \"{}\"", word), suggest(word, words));
+  return static_cast<Venue>(found - words.begin());
+}
+
 bool is_board_file(const std::string& board) {
   return board.ends_with(".toml") || board.find('/') != std::string::npos;
 }
@@ -139,10 +164,11 @@ Task load_task(const fs::path& source) {
   check_version(document);
   const TomlTable top(document, "",
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",
-                       "model", "training", "rules", "functions", "constraint"});
+                       "model", "training", "rules", "functions", "constraint", "battery"});
   Task task{.data = parse_data_options(top, source.parent_path(), parse_kind(top))};
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
+  if (top.find("battery")) task.battery = parse_battery(top);
   task.folder = source.parent_path();
   task.rules = parse_rule_settings(top, source, task.data);
   parse_constraints(top, task);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/battery.h"
 #include "base/files.h"
 #include "data/options.h"
 #include "search/goal.h"
@@ -23,6 +24,10 @@ struct Limits {
   std::optional<double> energy_uj;
 };
 
+// Where a search's programs run: all on the emulator, its leaders on the board too, or all on the board.
+enum class Venue { emulator, finalists, board };
+Venue parse_venue(const std::string& word, const std::string& place);
+
 // A user's range for one search parameter. The recipe, which knows the parameters, checks it.
 struct Override {
   Domain domain;
@@ -37,6 +42,8 @@ struct Task {
   DataOptions data;
   std::string board;  // a name, or the path of a board file; empty if not given
   Limits limits;
+  Venue venue = Venue::emulator;  // target.on
+  std::optional<Battery> battery;
   bool streaming = false;           // target.streaming: the streaming state counts toward the RAM limit
   std::vector<double> input_scale;  // target.input_scale: units an int16 count, for all channels or for each
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU

@@ -1,0 +1,82 @@
+#include "energy/energy_data.h"
+
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "energy/row_json.h"
+
+namespace motesmith {
+namespace {
+
+constexpr uintmax_t kLargestDataBytes = 1 << 30;
+
+// `whole_bytes` gets the length of the text without a line that was cut short.
+EnergyData parse_energy_data(const fs::path& file, size_t& whole_bytes) {
+  if (fs::is_regular_file(file) && fs::file_size(file) > kLargestDataBytes)
+    throw InputError(file.string(), "the file is over 1 GiB", "Give a data set of fewer rows.");
+  const std::string text = read_file(file);
+  whole_bytes = text.size();
+  EnergyData data;
+  bool has_header = false;
+  for (size_t at = 0, number = 1, end = 0; at < text.size(); at = end + 1, ++number) {
+    end = std::min(text.find('\n', at), text.size());
+    const std::string_view line = std::string_view(text).substr(at, end - at);
+    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+    const std::string place = fmt::format("{}:{}", file.string(), number);
+    if (!std::exchange(has_header, true)) {
+      data.testbed = parse_header_line(line, place);
+    } else if (end == text.size() && !is_whole_line(line)) {
+      data.warnings.push_back(place + ": the last line was cut short, and is left out");
+      whole_bytes = at;
+    } else {
+      data.rows.push_back(parse_row_line(line, place));
+    }
+  }
+  if (!has_header)
+    throw InputError(file.string(), "the file is empty", "`motesmith energy collect` makes a data set.");
+  return data;
+}
+
+[[noreturn]] void fail_to_append(const fs::path& file) {
+  throw InputError(file.string(), "cannot write: " + std::generic_category().message(errno),
+                   "Check the folder's permissions and free space. The same command then goes on.");
+}
+
+}  // namespace
+
+EnergyData read_energy_data(const fs::path& file) {
+  size_t whole_bytes = 0;
+  return parse_energy_data(file, whole_bytes);
+}
+
+EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
+    : path_(file), file_(nullptr, fclose), data_{testbed} {
+  if (!fs::exists(file)) write_file(file, header_line(testbed));
+  file_.reset(fopen(file.c_str(), "ae"));
+  if (!file_) fail_to_append(file);
+  if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0)
+    throw InputError(file.string(), "another collection is writing this file",
+                     "Wait for it, or give another file as --out.");
+  size_t whole_bytes = 0;
+  data_ = parse_energy_data(file, whole_bytes);
+  if (data_.testbed != testbed)
+    throw InputError(file.string(),
+                     fmt::format("its rows are of {}, and not of {}", data_.testbed.text(), testbed.text()),
+                     "Give another file as --out.");
+  fs::resize_file(file, whole_bytes);
+  if (!read_file(file).ends_with('\n')) append("\n");
+}
+
+void EnergyLog::append(const std::string& line) {
+  if (fputs(line.c_str(), file_.get()) < 0 || fflush(file_.get()) != 0 || fdatasync(fileno(file_.get())) != 0)
+    fail_to_append(path_);
+}
+
+void EnergyLog::add(EnergyRow row) {
+  append(row_line(row));
+  data_.rows.push_back(std::move(row));
+}
+
+}  // namespace motesmith
