@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/units.h"
 
@@ -11,7 +9,6 @@ namespace motesmith {
 namespace {
 
 constexpr int64_t kDefaultCycleLimit = 1'000'000'000;
-constexpr int64_t kSelfTestRuns = 16;
 
 // Why the image is not worth running, or cannot be run.
 std::optional<std::string> excess(const Image& image, const Workload& workload, const Board& board) {
@@ -50,10 +47,6 @@ Workload checked_against(const Image& image, Workload workload) {
 }
 
 }  // namespace
-
-int64_t self_test_cycle_limit(int64_t cycle_limit) {
-  return std::min(cycle_limit, INT64_MAX / kSelfTestRuns) * kSelfTestRuns;
-}
 
 int64_t fixed_ram_bytes(const Image& image, const Workload& workload) {
   return int64_t{image.static_bytes} + image.manifest.workspace_bytes +

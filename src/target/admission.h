@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <variant>
 
@@ -9,7 +10,10 @@
 namespace motesmith {
 
 // A self-test runs the model once for each stored input, so a limit meant for one run is too short for it.
-int64_t self_test_cycle_limit(int64_t cycle_limit);
+inline int64_t self_test_cycle_limit(int64_t cycle_limit) {
+  constexpr int64_t kSelfTestRuns = 16;
+  return std::min(cycle_limit, INT64_MAX / kSelfTestRuns) * kSelfTestRuns;
+}
 
 // The RAM that the workload takes before any stack.
 int64_t fixed_ram_bytes(const Image& image, const Workload& workload);

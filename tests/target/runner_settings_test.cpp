@@ -64,6 +64,7 @@ TEST_F(BoardFile, ABaseGivesWhateverIsLeftOut) {
   EXPECT_THAT(runner.config, testing::ElementsAre("board/st_nucleo_f4.cfg"));
   EXPECT_EQ(load(f446).estimator, "");
   EXPECT_FALSE(load(f446).meter);
+  EXPECT_TRUE(load(f446 + "[meter]\nkind = 'lpm01a'\nport = 'tty'\nvolts = 3.3").meter);
 }
 
 TEST_F(BoardFile, MistakesNameTheirLineAndRemedy) {
