@@ -16,6 +16,7 @@ DATA = Path(os.environ.get("MOTESMITH_DATA", ROOT.parent / "shared/data"))
 BENCHMARKS = [
     "adaptation",
     "complex-events",
+    "energy",
     "first-search",
     "fixed-point",
     "fusion",

@@ -63,5 +63,7 @@ def micronas_rows(board: str) -> list[Row]:
             layer: Row = cells | {"macs": int(cells["macs"])}
             for key, skipped in (("input", 1), ("output", 1), ("kernel", 0), ("stride", 0), ("dilation", 0)):
                 layer[key] = [int(size) for size in cells[key].split("x")[skipped:]]
-            rows.append({"source": "measured", "energy_uj": int(cells["op_cycles"]), "nodes": [node_of(layer)]})
+            rows.append(
+                {"source": "measured", "energy_uj": int(cells["op_cycles"]), "nodes": [node_of(layer)]}
+            )
     return rows

@@ -56,6 +56,7 @@ class WorkloadRunner {
     // Windows run first, so the slowest call so far is the slowest window.
     if (machine_.counter().cycles() > result_.cycles) result_.call_cycles = machine_.counter().call_cycles();
     note_cycles();
+    result_.run_cycles = result_.cycles;
     result_.window_outputs.push_back(read_output(output, manifest_.output_bytes));
   }
 

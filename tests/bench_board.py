@@ -1,5 +1,6 @@
 """A board for `--on board`: the real firmware under QEMU, with stand-ins for the flashers."""
 
+import json
 import os
 import subprocess
 import sys
@@ -27,6 +28,12 @@ class BenchBoard:
 
     def replug(self):
         self.command("replug")
+
+    def add_meter(self):
+        """A simulated one, which sees 5 mW while the board idles and 35 mW while it computes."""
+        command = [sys.executable, "-IS", str(SERVER.with_name("record.py")), "{file}"]
+        table = f'[meter]\nkind = "csv"\nvolts = 2.5\nstart_delay = "1ms"\ncommand = {json.dumps(command)}\n'
+        self.file.write_text(self.file.read_text() + table)
 
     def count(self, what):
         """Of "flashes" or "resets" so far."""

@@ -86,8 +86,8 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
 
 Estimate priced_estimate(const Allowance& allowance, const Program& program) {
   Estimate estimate = estimate_costs(program, allowance.board);
-  if (allowance.estimator)
-    price_by_estimator(*allowance.estimator, program, estimate.later_share, estimate.costs);
+  if (allowance.estimator && estimate.run_share >= kLeastRunShare)
+    price_by_estimator(*allowance.estimator, program, estimate.run_share, estimate.costs);
   return estimate;
 }
 
@@ -192,13 +192,12 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
                 std::string(device->cost_source()),
                 estimate.costs.parameter_bytes,
                 streams};
-    // Only a stream reaches the steps after `run`.
-    const double later_share = workload.stream.empty() ? 0 : estimate.later_share;
+    const double run_share = measured.run_share();
     costing.metered = measured.energy;
     if (measured.energy) {
-      price_by_meter(*measured.energy, later_share, costs);
-    } else if (allowance.estimator && measured.outcome == Outcome::ran) {
-      price_by_estimator(*allowance.estimator, program, later_share, costs);
+      price_by_meter(*measured.energy, run_share, costs);
+    } else if (allowance.estimator && measured.outcome == Outcome::ran && run_share >= kLeastRunShare) {
+      price_by_estimator(*allowance.estimator, program, run_share, costs);
     }
     set_against_limits(allowance, costs, costing);
   }
@@ -215,6 +214,8 @@ Costing Specimen::cost(Device* device, const std::stop_token& cancel,
                        const std::vector<Bytes>& windows) const {
   Workload whole = workload;
   whole.windows.insert(whole.windows.begin(), windows.begin(), windows.end());
+  const bool prices_run = allowance.estimator || allowance.board.meter;
+  if (prices_run && whole.windows.empty()) whole.windows.push_back(window);
   whole.cancel = cancel;
   return cost_program(allowance, device, program, options, std::move(whole));
 }

@@ -11,13 +11,12 @@ namespace {
 // Raised whenever a kernel's speed changes. tests/stored notices when that is due.
 constexpr int kKernelEdition = 1;
 
-void reprice(const char* method, double run_uj, double high_uj, double idle_mw, double later_share,
+void reprice(const char* method, double run_uj, double high_uj, double idle_mw, double run_share,
              Costs& costs) {
-  const double later_uj = later_share * costs.energy_uj;
   costs.energy_method = method;
-  costs.energy_uj = run_uj + later_uj;
-  costs.energy_high_uj = high_uj + later_uj;
-  costs.idle_uj = idle_mw * 1e3 * costs.latency_s * (1 - later_share);
+  costs.energy_uj = run_uj / run_share;
+  costs.energy_high_uj = high_uj / run_share;
+  costs.idle_uj = idle_mw * 1e3 * costs.latency_s;
 }
 
 }  // namespace
@@ -49,17 +48,17 @@ std::vector<std::string> estimator_warnings(const EnergyPredictor* predictor) {
       "the estimator learned from emulated rows, so it knows no more than cycles times the board's power"};
 }
 
-void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double later_share,
+void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double run_share,
                         Costs& costs) {
   const EnergyPrediction found = predictor.predict(resource_graph(program.entry(kRunEntry).graph));
   // A search would find whatever the estimator underrates, so a strange graph gets the dearer price.
-  if (!found.strangeness.empty() && found.microjoules < (1 - later_share) * costs.energy_uj) return;
-  reprice(kByEstimator, found.microjoules, found.high_uj, predictor.estimator().idle_mw, later_share, costs);
+  if (!found.strangeness.empty() && found.microjoules < run_share * costs.energy_uj) return;
+  reprice(kByEstimator, found.microjoules, found.high_uj, predictor.estimator().idle_mw, run_share, costs);
 }
 
-void price_by_meter(const MeteredEnergy& metered, double later_share, Costs& costs) {
-  reprice(kByMeter, metered.microjoules, metered.microjoules + metered.margin_uj, metered.idle_mw,
-          later_share, costs);
+void price_by_meter(const MeteredEnergy& metered, double run_share, Costs& costs) {
+  reprice(kByMeter, metered.microjoules, metered.microjoules + metered.margin_uj, metered.idle_mw, run_share,
+          costs);
 }
 
 }  // namespace motesmith

@@ -16,9 +16,10 @@ std::shared_ptr<const EnergyPredictor> open_estimator(const fs::path& file, cons
 std::shared_ptr<const EnergyPredictor> estimator_of(const Board& board);
 std::vector<std::string> estimator_warnings(const EnergyPredictor* predictor);
 
-// Both know only the `run` entry. `later_share` of the cycles come after it, and keep their price.
-void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double later_share,
+// Both know only the `run` entry. That has `run_share` of the slowest call's cycles, and the rest are taken
+// to draw the same power.
+void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double run_share,
                         Costs& costs);
-void price_by_meter(const MeteredEnergy& metered, double later_share, Costs& costs);
+void price_by_meter(const MeteredEnergy& metered, double run_share, Costs& costs);
 
 }  // namespace motesmith

@@ -77,7 +77,7 @@ Estimate estimate_costs(const Program& program, const Board& board) {
     const auto layer = std::ranges::find(estimate.layers, node->name, &LayerCost::name);
     if (layer != estimate.layers.end()) layer->cycles += cycles;
   }
-  estimate.later_share = later_cycles / std::max(static_cast<double>(costs.cycles), 1.0);
+  estimate.run_share = 1 - later_cycles / std::max(static_cast<double>(costs.cycles), 1.0);
   costs.latency_s = board.seconds(costs.cycles);
   costs.energy_uj = board.microjoules(costs.cycles);
   return estimate;

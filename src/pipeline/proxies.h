@@ -13,7 +13,7 @@ inline constexpr int kStackBytes = 512;
 struct Estimate {
   Costs costs;
   std::vector<LayerCost> layers;
-  double later_share = 0;  // of the cycles, in the rules, tracker or filter after `run`
+  double run_share = 1;  // of the cycles; any rules, tracker or filter have the rest
 };
 
 // TinyNS's analytic proxies, for when nothing can be built: cycles from counted multiplications, and memory

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -39,6 +40,10 @@ struct Workload {
 // A bad program is a result. Only a missing or broken tool is an exception.
 enum class Outcome { ran, too_large, compile_error, fault, out_of_cycles };
 
+// With less of the slowest call in model_run, rules or a tracker take most, and its energy says little of
+// theirs.
+inline constexpr double kLeastRunShare = 0.5;
+
 struct Measurement {
   Outcome outcome = Outcome::ran;
   std::string detail;  // the compiler's message, or the fault's kind and place
@@ -49,14 +54,18 @@ struct Measurement {
 
   int64_t stack_bytes = 0;  // the deepest of any call, from the caller's stack pointer
   int64_t cycles = 0;       // the slowest call of model_run, model_push or model_fix
+  int64_t run_cycles = 0;   // the slowest direct call of model_run, or the one that was metered
   // For the slowest direct call of model_run: the cycles of each call that it made, in order, with its
   // own instructions counted toward the call that follows them.
   std::vector<int64_t> call_cycles;
 
   std::vector<Bytes> window_outputs, stream_outputs;
   bool self_test_passed = false;
-  std::optional<MeteredEnergy> energy;  // of model_run
+  std::optional<MeteredEnergy> energy;  // of model_run on the first window, if it is most of the work
 
+  double run_share() const {
+    return static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(cycles, 1));
+  }
   int64_t ram_bytes() const { return workspace_bytes + static_bytes + stack_bytes; }
 };
 

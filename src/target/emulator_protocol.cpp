@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, flash_origin, flash, statics_origin, s
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, fixes, self_test, cycle_limit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes, workload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, stack_bytes, cycles, call_cycles,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, stack_bytes, cycles, run_cycles, call_cycles,
                                    window_outputs, stream_outputs, self_test_passed)
 
 namespace {

@@ -132,11 +132,10 @@ TEST_F(Bench, AMeterIsOpenedFirstAndStaysOpen) {
   const Measurement plain = device->measure(Program{}.sources(), one_window());
   EXPECT_FALSE(plain.energy);
   EXPECT_GT(plain.cycles, 0);
-  const Measurement streamed =
-      device->measure(Program{}.sources(), {.stream = words({1, 2}), .wants_energy = true});
-  EXPECT_TRUE(streamed.energy);
-  EXPECT_NEAR(streamed.energy.value_or(MeteredEnergy{}).microjoules, 1e6 * metered.seconds(plain.cycles),
-              0.2);
+  const Measurement priced =
+      device->measure(Program{}.sources(), {.windows = one_window().windows, .wants_energy = true});
+  EXPECT_TRUE(priced.energy);
+  EXPECT_NEAR(priced.energy.value_or(MeteredEnergy{}).microjoules, 1e6 * metered.seconds(plain.cycles), 0.2);
   EXPECT_EQ(openings, 2);
   EXPECT_THAT(told(), ElementsAre(HasSubstr("no meter"), HasSubstr("is back")));
 }

@@ -22,14 +22,6 @@ double longest_call_s(const Board& board, int64_t cycle_limit) {
   return 1.5 * (board.seconds(cycle_limit) + 2 * board.seconds(std::min(cycle_limit, kTickCycles)));
 }
 
-// A stream too short for a window is repeated.
-Bytes window_for_energy(const Workload& workload, size_t window_bytes) {
-  if (!workload.windows.empty()) return workload.windows[0];
-  Bytes window(workload.stream.empty() ? 0 : window_bytes);
-  for (size_t i = 0; i < window.size(); ++i) window[i] = workload.stream[i % workload.stream.size()];
-  return window;
-}
-
 }  // namespace
 
 Measurement RunnerSession::run(Meter* meter) {
@@ -39,6 +31,7 @@ Measurement RunnerSession::run(Meter* meter) {
     for (const Bytes& window : workload_.windows) {
       load(window);
       timed_call("run", "model_run");
+      result_.run_cycles = result_.cycles;
       result_.window_outputs.push_back(read_output(plan_.manifest.output_bytes));
     }
     if (!workload_.stream.empty()) run_stream();
@@ -47,7 +40,7 @@ Measurement RunnerSession::run(Meter* meter) {
       result_.self_test_passed = call("test", "model_self_test").result == 0;
     }
     read_stack();
-    if (meter && workload_.wants_energy) measure_energy(*meter);
+    if (meter && workload_.wants_energy && result_.run_share() >= kLeastRunShare) measure_energy(*meter);
   } catch (const Stopped&) {
     read_stack();
   }
@@ -77,12 +70,10 @@ void RunnerSession::run_stream() {
 }
 
 void RunnerSession::measure_energy(Meter& meter) {
-  const Bytes window = window_for_energy(workload_, plan_.manifest.window_bytes);
-  if (window.empty()) return;
-  // A stream's limit is for a sample, which may be far less work than a window.
-  set_limit(self_test_cycle_limit(workload_.cycle_limit));
-  load(window);
-  const double inference_s = board_.seconds(call("run", "model_run").cycles);
+  set_limit(workload_.cycle_limit);
+  load(workload_.windows[0]);
+  result_.run_cycles = call("run", "model_run").cycles;
+  const double inference_s = board_.seconds(result_.run_cycles);
   const auto pulse = [&](int count) {
     // Nothing is sent while the pulses should last, since serial traffic would count as idle power.
     const double expected_s = count * (inference_s + kPulseGapSeconds);

@@ -12,6 +12,7 @@ import contextlib
 import json
 import os
 import random
+import re
 import select
 import shlex
 import socket
@@ -42,6 +43,7 @@ class Bench:
         self.terminal = ()
         self.has_probe = self.has_wire = True
         self.noise = 0.0
+        self.traffic = bytearray()
         self.random = random.Random(0)
         self.counts = {"flashes": 0, "resets": 0, "damaged": 0}
         self.do_replug()
@@ -98,6 +100,15 @@ class Bench:
     def do_count(self, name):
         return self.counts[name]
 
+    def do_pulses(self):
+        """The cycles and the count of any marked inferences that were asked for since the last call."""
+        asked = re.search(rb"m-call-\[(\d+) [^%]*pulse (\d+)%", self.traffic)
+        if not asked:
+            return ""
+        found = b" ".join(asked.groups()).decode()
+        self.traffic.clear()
+        return found
+
     def do_quit(self):
         sys.exit()
 
@@ -115,6 +126,7 @@ class Bench:
 
     def relay(self, source, destination):
         sent = os.read(source, 4096)
+        self.traffic = self.traffic[-4096:] + sent
         if not sent:
             self.power_off()  # QEMU ends when the core locks up
         elif destination is not None:
