@@ -35,7 +35,8 @@ inline Json json_of(const std::optional<Costs>& known_costs) {
           {"cost_source", known(costs.source)},
           {"energy_source", timed(costs.energy_method == kByMeter ? "measured" : "estimated")},
           {"energy_method", timed(costs.energy_method)},
-          {"energy_high_uj", costs.energy_high_uj > 0 ? Json(costs.energy_high_uj) : Json()}};
+          {"energy_high_uj", costs.energy_high_uj > 0 ? Json(costs.energy_high_uj) : Json()},
+          {"unlike_training", costs.strangeness.empty() ? Json() : Json(costs.strangeness)}};
 }
 
 // Each metric's value by its name, and its 95% interval under "intervals".

@@ -41,12 +41,22 @@ void check_collect_options(const CollectOptions& options) {
   if (options.on != "emulator" && options.on != "board")
     throw InputError("--on", fmt::format("energies cannot be collected on \"{}\"", options.on),
                      "Use emulator or board.");
+  if (options.time) parse_seconds(*options.time, "--time");
+  if (options.data && !options.source)
+    throw InputError("--data", "only a task has data", "Name the task, or leave this out.");
   if (options.source && (options.input || options.classes))
     throw InputError(options.input ? "--input" : "--classes", "the task decides that",
                      "Leave it out, or leave out the task.");
 }
 
-void check_sources_agree(const EnergyData& data, bool measures, const Path& file) {
+void check_rows_agree(const EnergyData& data, const Board& board, bool measures, const Path& file) {
+  const auto has_other_power = [&](const EnergyRow& row) {
+    return !row.is_measured && std::abs(board.microjoules(row.cycles) / row.energy_uj - 1) > 1e-6;
+  };
+  if (!measures && std::ranges::any_of(data.rows, has_other_power))
+    throw InputError(file.string(),
+                     fmt::format("its rows were emulated at another power than {:g} mW", board.power_mw),
+                     "Give another file as --out.");
   if (std::ranges::count(data.rows, !measures, &EnergyRow::is_measured) == 0) return;
   throw InputError(file.string(),
                    fmt::format("it has {} rows, and these would be {}", measures ? "emulated" : "measured",
@@ -97,6 +107,8 @@ Answer collect_energy(const CollectOptions& options) {
   task.data.path = options.data.value_or(task.data.path);
   task.board = options.board.value_or(task.board);
   override_limits(task.limits, options.ram, options.flash, options.latency, std::nullopt);
+  // These rows may be what replaces it.
+  task.uses_estimator = false;
   task.limits.energy_uj.reset();
   override_settings(task.search, {.jobs = options.jobs});
   const Board board = board_of(task);
@@ -114,7 +126,7 @@ Answer collect_energy(const CollectOptions& options) {
   Notices notices(options.on_warning);
   const std::unique_ptr<Device> device = open_device(board, measures, notices.teller());
   EnergyLog log(options.out, testbed_of(board));
-  check_sources_agree(log.data(), measures, options.out);
+  check_rows_agree(log.data(), board, measures, options.out);
   std::ranges::for_each(log.data().warnings, notices.teller());
   const Collected collected =
       watched_collection({std::move(source), device.get(), options.rows, options.is_guided, options.seed,

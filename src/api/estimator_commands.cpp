@@ -30,6 +30,10 @@ EnergyData joined_data(const std::vector<Path>& files) {
         files[0].string(),
         fmt::format("it has {} different graphs, and training needs {}", graphs, kFewestEnergyGraphs),
         "Collect more rows.");
+  if (std::ranges::adjacent_find(all.rows, std::not_equal_to(), &EnergyRow::is_measured) != all.rows.end())
+    all.warnings.emplace_back(
+        "measured and emulated rows are mixed, and may not agree. Train on the emulated ones, and then on "
+        "the measured with --from");
   return all;
 }
 
@@ -85,6 +89,9 @@ Path estimator_file(const EstimateOptions& options, const std::optional<Board>& 
 Answer predict_rows(const EstimateOptions& options, const std::optional<Board>& board) {
   EnergyData data = read_energy_data(options.subject);
   if (data.rows.empty()) throw InputError(options.subject.string(), "it has no rows", "Collect some first.");
+  if (board && testbed_of(*board) != data.testbed)
+    throw InputError("--board", "the rows are of " + data.testbed.text(),
+                     "Give that board, or only --estimator.");
   const auto predictor = open_estimator(estimator_file(options, board), data.testbed);
   const Estimator& estimator = predictor->estimator();
   Json fields = estimator_json(estimator);

@@ -53,7 +53,8 @@ EnergyData read_energy_data(const fs::path& file) {
 
 EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
     : path_(file), file_(nullptr, fclose), data_{testbed} {
-  if (!fs::exists(file)) write_file(file, header_line(testbed));
+  if (!fs::exists(file) || (fs::is_regular_file(file) && fs::is_empty(file)))
+    write_file(file, header_line(testbed));
   file_.reset(fopen(file.c_str(), "ae"));
   if (!file_) fail_to_append(file);
   if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0)

@@ -6,7 +6,7 @@ std::optional<BatteryLife> battery_life(const Results& results) {
   const std::optional<Battery>& battery = results.setup.battery;
   if (!battery || !results.best) return std::nullopt;
   const Costs& costs = results.best->costs.value();
-  const double period_s = battery->every_s > 0 ? battery->every_s : costs.period_s;
+  const double period_s = battery->every_s > 0 ? battery->every_s : results.period_s;
   if (period_s == 0) return std::nullopt;
   const double runs_per_s = battery->duty_cycle / std::max(period_s, costs.latency_s);
   // A meter's figure is above the board's idling, which a product that sleeps pays only while it runs.

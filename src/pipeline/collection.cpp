@@ -54,8 +54,6 @@ class Collector {
   void generate(Drawn& drawn) const try {
     throw_if_cancelled(job_.cancel);
     std::optional<Specimen> specimen = job_.source.draw(derive_seed(job_.seed, drawn.number));
-    // The board's estimator has no say in the rows that will test it.
-    if (specimen) specimen->allowance.estimator = nullptr;
     if (!specimen || !fits_by_estimate(specimen->allowance, specimen->program)) {
       drawn.refusal = kOverLimit;
       return;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "pipeline/costing.h"
@@ -23,14 +24,18 @@ Costs worse_of(Costs a, const Costs& b) {
 }
 
 // Gives the first leader that has not run on the board its costs there, and says whether there was one.
-bool measure_a_finalist(const Problem& problem, Study& study, const Results& results, Device* board) {
+bool measure_a_finalist(const Problem& problem, Study& study, const Results& results, Device* board,
+                        std::set<int>& visited) {
   std::vector<Trial> leaders = ranked(problem.goal, results.trials);
   leaders.resize(std::min<size_t>(leaders.size(), kBoardFinalists));
   if (results.best) leaders.push_back(*results.best);
-  const auto unmeasured =
-      std::ranges::find_if(leaders, [](const Trial& trial) { return trial.costs->source != "measured"; });
+  const auto unmeasured = std::ranges::find_if(leaders, [&](const Trial& trial) {
+    const bool lacks_meter = problem.board.meter && trial.costs->energy_method != kByMeter;
+    return (trial.costs->source != "measured" || lacks_meter) && !visited.contains(trial.number);
+  });
   if (unmeasured == leaders.end()) return false;
   Trial& trial = *unmeasured;
+  visited.insert(trial.number);
   const Shipment shipment = load_shipment(study, trial.number);
   record_costs(problem.specimen(trial.params, shipment.trained).cost(board, {}, shipment.sample_windows),
                trial);
@@ -61,9 +66,10 @@ Verdict test_trial(const Problem& problem, const Trial& trial, const Shipment& s
 }  // namespace
 
 Results conclude(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
-  for (;;) {
+  for (std::set<int> visited;;) {
     Results results = read_results(study);
-    if (problem.task.venue == Venue::finalists && measure_a_finalist(problem, study, results, device))
+    if (problem.task.venue == Venue::finalists &&
+        measure_a_finalist(problem, study, results, device, visited))
       continue;
     if (!results.best) explain_no_winner(results);
     if (results.verdict) return results;

@@ -40,7 +40,6 @@ int64_t cycle_limit(const Allowance& allowance) {
 
 void set_against_limits(const Allowance& allowance, const Costs& costs, Costing& costing) {
   costing.costs = costs;
-  costing.costs->period_s = allowance.period_s;
   const auto bytes = [](double value) { return format_bytes(static_cast<int64_t>(value)); };
   const int64_t ram = costs.ram_bytes + (allowance.counts_state ? costs.state_bytes : 0);
   const struct {

@@ -16,7 +16,6 @@ struct Allowance {
   std::optional<double> latency_s, energy_uj;
   bool counts_state = false;  // toward the RAM
   std::optional<int64_t> parameter_bytes;
-  double period_s = 0;  // between results; 0 if unknown
   std::shared_ptr<const EnergyPredictor> estimator;
 };
 

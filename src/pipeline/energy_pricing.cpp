@@ -22,8 +22,12 @@ void reprice(const char* method, double run_uj, double high_uj, double idle_mw, 
 }  // namespace
 
 Testbed testbed_of(const Board& board) {
+  const FlashTiming& flash = board.flash_timing;
   return {
-      fmt::format("{} at {:g} MHz", board.chip, static_cast<double>(board.clock_hz) / 1e6),
+      fmt::format("{} at {:g} MHz ({} wait states{}{}{})", board.chip,
+                  static_cast<double>(board.clock_hz) / 1e6, flash.wait_states,
+                  flash.prefetch ? ", prefetch" : "", flash.code_cache.lines > 0 ? ", code cache" : "",
+                  flash.data_cache.lines > 0 ? ", data cache" : ""),
       fmt::format("Motesmith's kernels, edition {} ({})", kKernelEdition, join(board.compiler_flags, " "))};
 }
 
@@ -51,9 +55,12 @@ std::vector<std::string> estimator_warnings(const EnergyPredictor* predictor) {
 void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double run_share,
                         Costs& costs) {
   const EnergyPrediction found = predictor.predict(resource_graph(program.entry(kRunEntry).graph));
-  // A search would find whatever the estimator underrates, so a strange graph gets the dearer price.
-  if (!found.strangeness.empty() && found.microjoules < run_share * costs.energy_uj) return;
+  const Costs by_power = costs;
   reprice(kByEstimator, found.microjoules, found.high_uj, predictor.estimator().idle_mw, run_share, costs);
+  costs.strangeness = found.strangeness;
+  // A search would find whatever the estimator underrates, so a strange graph gets the dearer price.
+  if (found.strangeness.empty() || costs.energy_uj >= by_power.energy_uj) return;
+  reprice(kByPower, by_power.energy_uj, std::max(by_power.energy_uj, costs.energy_high_uj), 0, 1, costs);
 }
 
 void price_by_meter(const MeteredEnergy& metered, double run_share, Costs& costs) {

@@ -17,7 +17,7 @@ Board board_of(const Task& task) {
 
 Problem::Problem(Task given)
     : task(std::move(given)), board(board_of(task)), limits(allowance_on(board, task.limits)) {
-  limits.estimator = estimator_of(board);
+  if (task.uses_estimator) limits.estimator = estimator_of(board);
 }
 
 uint64_t Problem::seed_for(const Point& point) const {
@@ -30,7 +30,6 @@ Allowance Problem::allowance_for(double period_s, bool counts_state) const {
   Allowance allowance = limits;
   if (!allowance.latency_s && period_s > 0) allowance.latency_s = period_s;
   allowance.counts_state = counts_state;
-  allowance.period_s = period_s;
   return allowance;
 }
 

@@ -85,6 +85,8 @@ Results read_results(const Study& study) {
   results.front = pareto_front(goal, ranking);
   // Of points that tie in the first aim, one may dominate another.
   Trial& best = results.best.emplace(goal.method != Goal::Method::pareto ? ranking[0] : results.front[0]);
+  if (results.setup.battery && results.setup.rate_hz > 0)
+    results.period_s = study.artifact(best.number).stride / results.setup.rate_hz;
   if (verdicts.contains(best.number)) {
     results.verdict = verdicts.at(best.number);
     trial_numbered(best.number)->costs = best.costs = results.verdict->costs;

@@ -30,6 +30,7 @@ struct Results {
   std::optional<Trial> best;
   std::optional<Verdict> verdict;  // of the best; none if its search was killed before testing it
   double hypervolume = 0;
+  double period_s = 0;  // between the best's results, if there is a battery and a rate
 };
 
 Results read_results(const Study& study);

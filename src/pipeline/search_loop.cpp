@@ -32,6 +32,7 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   trial.costs->energy_uj = problem.board.microjoules(trial.costs->cycles);
   trial.costs->energy_method = kByPower;
   trial.costs->energy_high_uj = trial.costs->idle_uj = 0;
+  trial.costs->strangeness.clear();
   trial.usage = usage_of(problem.allowance_at(trial.params), *trial.costs);
   apply_limits(problem.goal, trial);
   // One that was turned away there, and fits here, was no failure.

@@ -26,7 +26,12 @@ std::string power_text(double milliwatts) {
 
 std::string energy_text(const Costs& costs) {
   const std::string energy = format_microjoules(costs.energy_uj) + " a run";
-  if (costs.energy_method == kByPower) return energy + " (estimated: cycles times the board's power)";
+  const char* by_power = " (estimated: cycles times the board's power)";
+  if (!costs.strangeness.empty()) {
+    return energy + (costs.energy_method == kByPower ? by_power : " (estimated by the board's estimator)") +
+           "; in doubt, since the program is unlike the estimator's training set: " + costs.strangeness;
+  }
+  if (costs.energy_method == kByPower) return energy + by_power;
   return fmt::format("{}{} ({}; its 95% interval reaches {})", energy,
                      costs.idle_uj > 0 ? ", above idle" : "",
                      costs.energy_method == kByMeter ? "measured" : "estimated by the board's estimator",

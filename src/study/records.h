@@ -60,7 +60,7 @@ struct Costs {
   std::string energy_method = kByPower;
   double energy_high_uj = 0;  // the top of its 95% interval, which a limit must hold; 0 with no interval
   double idle_uj = 0;         // that a meter subtracted from it
-  double period_s = 0;        // between results; 0 if unknown
+  std::string strangeness;    // how the program is unlike the estimator's training set, if it is
 };
 
 enum class TrialState { complete, infeasible, stopped, failed };

@@ -56,6 +56,16 @@ void fill_in_from(toml::table& base, toml::table& own, bool is_top_level) {
   }
 }
 
+// A core's power is roughly in proportion to its clock.
+void scale_power_to(std::optional<double> clock_mhz, toml::table& base) {
+  const double base_mhz = base["clock_mhz"].value<double>().value();
+  if (!clock_mhz || *clock_mhz == base_mhz) return;
+  toml::table& power = *base["power"].as_table();
+  power.insert_or_assign("milliwatts", power["milliwatts"].value<double>().value() * *clock_mhz / base_mhz);
+  power.insert_or_assign("source",
+                         "scaled by the clock, from " + power["source"].value<std::string>().value());
+}
+
 }  // namespace
 
 std::vector<std::string> builtin_board_names() {
@@ -79,7 +89,11 @@ BoardText read_board_text(std::string_view text, const fs::path& path) {
     const TextFile file = builtin_board_file(*base_name);
     BoardText base = read_board_text(file.text, file.name);
     // The base's source would vouch for a figure that is not its own.
-    if (own.root["power"]["milliwatts"]) base.root.erase("power");
+    if (own.root["power"]["milliwatts"]) {
+      base.root.erase("power");
+    } else {
+      scale_power_to(own.root["clock_mhz"].value<double>(), base.root);
+    }
     fill_in_from(base.root, own.root, true);
     own.hash = base.hash;
   }

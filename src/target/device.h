@@ -40,9 +40,9 @@ struct Workload {
 // A bad program is a result. Only a missing or broken tool is an exception.
 enum class Outcome { ran, too_large, compile_error, fault, out_of_cycles };
 
-// With less of the slowest call in model_run, rules or a tracker take most, and its energy says little of
-// theirs.
-inline constexpr double kLeastRunShare = 0.5;
+// With less of the slowest call in model_run, as in a tracker of detections, it is too brief to show the
+// power.
+inline constexpr double kLeastRunShare = 0.02;
 
 struct Measurement {
   Outcome outcome = Outcome::ran;
@@ -61,7 +61,7 @@ struct Measurement {
 
   std::vector<Bytes> window_outputs, stream_outputs;
   bool self_test_passed = false;
-  std::optional<MeteredEnergy> energy;  // of model_run on the first window, if it is most of the work
+  std::optional<MeteredEnergy> energy;  // of model_run on the first window, unless that is too brief
 
   double run_share() const {
     return static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(cycles, 1));

@@ -21,7 +21,8 @@ struct MeteredEnergy {
 // after them, and holds its marker pin high during each.
 using RunInferences = std::function<void(int count)>;
 
-// A power meter in the board's supply. It may be that supply, so it stays open for as long as the board is used.
+// A power meter in the board's supply. It may be that supply, so it stays open for as long as the board is
+// used.
 class Meter {
  public:
   virtual ~Meter() = default;

@@ -44,6 +44,7 @@ struct Task {
   Limits limits;
   Venue venue = Venue::emulator;  // target.on
   std::optional<Battery> battery;
+  bool uses_estimator = true;       // the board's, if it names one
   bool streaming = false;           // target.streaming: the streaming state counts toward the RAM limit
   std::vector<double> input_scale;  // target.input_scale: units an int16 count, for all channels or for each
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU

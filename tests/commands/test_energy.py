@@ -7,10 +7,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from harness import FEATURES
 from support import answer, run, write_task
 
 BOARD = ("--board", "nucleo-f446re")
 TINY = ("energy", "collect", *BOARD, "--input", "24x2", "--classes", 3)
+ONLY_MEANS = "".join(f"{name} = {str(name == 'mean').lower()}\n" for name in [*FEATURES, "correlation"])
 MODEL = Path(__file__).parent.parent / "tflite/keras/mobile_int8.tflite"
 
 
@@ -52,6 +54,11 @@ def priced(tmp_path_factory):
     board = folder / "board.toml"
     board.write_text('base = "nucleo-f446re"\n[power]\nestimator = "rows.estimator"\n')
     return SimpleNamespace(task=task, board=board, estimator=folder / "rows.estimator", rows=rows)
+
+
+def priced_board(priced, milliwatts):
+    power = f'milliwatts = {milliwatts}\nsource = "a test"\nestimator = "{priced.estimator}"\n'
+    return f'base = "nucleo-f446re"\n[power]\n{power}'
 
 
 def test_collection_resumes_after_a_torn_line_to_the_same_rows(tmp_path):
@@ -138,6 +145,44 @@ def test_a_model_unlike_the_training_set_gets_a_warning(priced):
     found = answer("energy", "predict", MODEL, "--board", priced.board)
     assert found["interval_uj"][0] < found["energy_uj"] < found["interval_uj"][1]
     assert "it saw no" in found["unlike_training"] and "unlike" in found["warnings"][0]
+
+
+def test_a_program_that_mostly_gathers_its_window_is_priced_by_the_estimator_too(tmp_path, priced):
+    task = write_task(tmp_path, '[model]\nbackbone = "mlp"\nhidden_layers = 0\n[features]\n' + ONLY_MEANS)
+    board = tmp_path / "board.toml"
+    board.write_text(priced_board(priced, 1))
+    best = answer("search", task, "--out", tmp_path / "run", "--board", board, "--trials", 1)["best"]
+    run_uj = answer("energy", "predict", tmp_path / "run")["energy_uj"]
+    assert best["energy_method"] == "estimator" and best["energy_uj"] > 1.5 * run_uj
+
+
+@pytest.mark.parametrize("milliwatts", [1, 10_000])
+def test_a_strange_model_is_held_to_both_prices(tmp_path, priced, milliwatts):
+    board = tmp_path / "board.toml"
+    board.write_text(priced_board(priced, milliwatts))
+    compiling = ("compile", MODEL, "--board", board, "--out", tmp_path / "c")
+    costs, estimate = answer(*compiling), answer("energy", "predict", MODEL, "--board", board)
+    by_power = milliwatts * costs["latency_ms"]
+    assert costs["unlike_training"] == estimate["unlike_training"] is not None
+    assert costs["energy_uj"] == pytest.approx(max(by_power, estimate["energy_uj"]))
+    limit = 0.99 * max(by_power, estimate["interval_uj"][1])
+    assert "over in energy" in run(*compiling, "--energy", f"{limit}uJ", status=3).stderr
+
+
+def test_a_stale_estimator_does_not_stop_its_replacement(tmp_path, priced):
+    board, slower = tmp_path / "board.toml", "[flash_timing]\nwait_states = 7\n"
+    board.write_text(priced_board(priced, 99) + slower)
+    assert "7 wait states" in run("energy", "predict", MODEL, "--board", board, status=2).stderr
+    collect = ("energy", "collect", priced.task, "--board", board, "--out", tmp_path / "rows.jsonl")
+    assert answer(*collect, "--rows", 1)["added"] == 1
+    board.write_text(priced_board(priced, 10) + slower)
+    assert "another power" in run(*collect, "--rows", 2, status=2).stderr
+
+
+def test_power_follows_a_changed_clock(tmp_path):
+    (tmp_path / "board.toml").write_text('base = "nucleo-f446re"\nclock_mhz = 90\n')
+    costs = answer("compile", MODEL, "--board", tmp_path / "board.toml", "--out", tmp_path / "c")
+    assert costs["energy_uj"] == pytest.approx(99 / 2 * costs["latency_ms"])
 
 
 def test_a_damaged_or_newer_estimator_is_refused(tmp_path, priced):

@@ -48,12 +48,14 @@ def test_an_unplugged_board_pauses_the_search_and_spoils_no_trial(tmp_path, boar
 
 @pytest.mark.slow
 def test_finalists_are_metered_and_one_over_the_limit_gives_way(tmp_path, board):
-    board.add_meter()
     # The board file's power is far too low, so only the meter can see a trial break the limit.
     board.file.write_text(board.file.read_text() + '[power]\nmilliwatts = 0.001\nsource = "a test"\n')
     search = ("search", write_task(tmp_path, BATTERY), "--trials", 6, "--jobs", 1)
     emulated = on(board, *search, "--out", tmp_path / "run")
     assert board.count("flashes") == 0
+    timed = on(board, *search, "--out", tmp_path / "run", "--on", "finalists")["best"]
+    assert (timed["cost_source"], timed["energy_source"]) == ("measured", "estimated")
+    board.add_meter()
     checked = on(board, *search, "--out", tmp_path / "run", "--on", "finalists")
     complete = sum(trial["state"] == "complete" for trial in emulated["trials"])
     metered = [trial for trial in checked["trials"] if trial["energy_source"] == "measured"]
