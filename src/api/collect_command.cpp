@@ -77,16 +77,12 @@ Collected watched_collection(CollectionJob job, EnergyLog& log, const CollectOpt
                     with_commas(count_macs(row.graph)), format_microjoules(row.energy_uj),
                     row.is_measured ? "measured" : "emulated"));
   };
-  std::promise<Collected> promise;
-  std::future<Collected> collected = promise.get_future();
-  std::jthread worker([&](const std::stop_token& cancel) {
+  std::packaged_task<Collected(std::stop_token)> collecting([&](const std::stop_token& cancel) {
     job.cancel = cancel;
-    try {
-      promise.set_value(collect_energies(job, log));
-    } catch (...) {
-      promise.set_exception(std::current_exception());
-    }
+    return collect_energies(job, log);
   });
+  std::future<Collected> collected = collecting.get_future();
+  std::jthread worker(std::move(collecting));
   for (bool is_over = false; !is_over;) {
     is_over = collected.wait_for(std::chrono::milliseconds(100)) == std::future_status::ready;
     const double elapsed_s = std::chrono::duration<double>(Clock::now() - start).count();

@@ -18,6 +18,7 @@ Board board_of(const Task& task) {
 Problem::Problem(Task given)
     : task(std::move(given)), board(board_of(task)), limits(allowance_on(board, task.limits)) {
   if (task.uses_estimator) limits.estimator = estimator_of(board);
+  if (limits.estimator) estimator_hash_ = hash_text(read_file(board.estimator));
 }
 
 uint64_t Problem::seed_for(const Point& point) const {
@@ -46,8 +47,7 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
       {"objective.metric", task.metric},
       {"the objective", to_string(goal)}};
   if (task.venue == Venue::board && board.meter) identity["the source of energy"] = "the meter";
-  if (limits.estimator)
-    identity["a hash of the estimator"] = hash_digits(hash_text(read_file(board.estimator)));
+  if (limits.estimator) identity["a hash of the estimator"] = hash_digits(estimator_hash_);
   if (!task.command.empty()) identity["objective.command"] = join(task.command, " ");
   if (task.limits.parameter_bytes)
     identity["the parameter limit"] = fmt::format("{} bytes", *task.limits.parameter_bytes);

@@ -52,6 +52,9 @@ struct Problem {
   Allowance allowance_for(double period_s, bool counts_state) const;
   // What every kind has.
   Setup common_setup(uint64_t data_hash, bool counts_state) const;
+
+ private:
+  uint64_t estimator_hash_ = 0;
 };
 
 }  // namespace motesmith
