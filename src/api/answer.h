@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.h"
 #include "motesmith/motesmith.h"
 #include "study/record_json.h"
 #include "target/qemu.h"
@@ -10,10 +11,14 @@ using Json = nlohmann::ordered_json;
 
 inline constexpr int kJsonVersion = 1;
 
-inline Answer answer(const Json& fields, std::string text) {
+inline Answer answer(const Json& fields, std::string_view text) {
   Json object{{"version", kJsonVersion}};
   object.update(fields);
-  return {text_of(object), std::move(text)};
+  return {text_of(object), printable_lines(text)};
+}
+
+inline void add_warnings(Answer& result, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) result.warnings.push_back(printable_lines(warning));
 }
 
 inline Json json_of(const SecondOpinion& qemu) {

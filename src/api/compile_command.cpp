@@ -93,7 +93,7 @@ Answer compile(const CompileOptions& options) {
       answer(fields,
              fmt::format("{}\nWrote {} files to {}. Start at {}.h.\n", compiled_text(imported, job.allowance),
                          imported.published.files.size(), options.out.string(), options.name));
-  result.warnings = warnings;
+  add_warnings(result, warnings);
   return result;
 }
 

@@ -97,7 +97,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
               {"warnings", seen.warnings}};
   if (seen.inertia) fields["odometry"] = inertia_json(seen);
   Answer result = answer(fields, inspection_text(seen));
-  result.warnings = seen.warnings;
+  add_warnings(result, seen.warnings);
   return result;
 }
 

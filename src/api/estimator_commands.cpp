@@ -74,7 +74,7 @@ Json prediction_json(const EnergyPrediction& found) {
 Answer with_warnings(Json fields, std::string text, const std::vector<std::string>& warnings) {
   fields["warnings"] = warnings;
   Answer result = answer(fields, std::move(text));
-  result.warnings = warnings;
+  add_warnings(result, warnings);
   return result;
 }
 

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
+
 namespace motesmith::api {
 
 // Carries what any thread has to say to a callback that may run only on this one.
@@ -31,7 +33,7 @@ class Notices {
     const std::vector<std::string> notices = std::exchange(waiting_, {});
     lock.unlock();
     for (const std::string& notice : notices) {
-      if (listener_) listener_(notice);
+      if (listener_) listener_(printable_lines(notice));
     }
   }
 

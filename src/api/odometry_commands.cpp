@@ -86,7 +86,7 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   Answer result =
       answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
              notes + aligned(table));
-  result.warnings = warnings;
+  add_warnings(result, warnings);
   return result;
 }
 

@@ -128,7 +128,7 @@ Answer predict(const PredictOptions& options) {
   const std::string windows =
       truths > 0 && truths == std::ssize(outputs) ? "" : aligned(table) + (truths > 0 ? "\n" : "");
   Answer result = answer(fields, windows + (truths > 0 ? events_text(found.events) : ""));
-  result.warnings = found.warnings;
+  add_warnings(result, found.warnings);
   return result;
 }
 

@@ -30,11 +30,27 @@ std::string shift_letters(std::string_view text, char from, char to) {
   return result;
 }
 
+std::string without_controls(std::string_view text, bool keeps_lines) {
+  std::string safe;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    // U+0080 to U+009F, which terminals obey as they do escape sequences.
+    const bool is_wide = byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
+    const bool is_control = is_wide || byte == 0x7F || (byte < ' ' && !(keeps_lines && byte == '\n'));
+    safe += is_control ? ' ' : text[at];
+    at += is_wide ? 1 : 0;
+  }
+  return safe;
+}
+
 }  // namespace
 
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
-  const auto distance = [&](const std::string& other) {
-    return edit_distance(lower_case(word), lower_case(other));
+  // The time grows with the product of the lengths.
+  constexpr size_t kLongestCompared = 100;
+  const auto distance = [&](std::string_view other) {
+    return edit_distance(lower_case(word.substr(0, kLongestCompared)),
+                         lower_case(other.substr(0, kLongestCompared)));
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= std::max<size_t>(2, nearest->size() / 2)) {
@@ -52,6 +68,9 @@ bool is_plain_name(std::string_view text) {
   return !text.empty() && std::isalpha(static_cast<unsigned char>(text[0])) != 0 &&
          std::ranges::all_of(text, is_plain);
 }
+
+std::string printable(std::string_view text) { return without_controls(text, false); }
+std::string printable_lines(std::string_view text) { return without_controls(text, true); }
 
 std::string lower_case(std::string_view text) { return shift_letters(text, 'A', 'a'); }
 std::string upper_case(std::string_view text) { return shift_letters(text, 'a', 'A'); }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 
 #include "base/error.h"
@@ -22,6 +23,20 @@ std::string literals(std::span<const std::byte> bytes) {
     }
   }
   return wrapped(items);
+}
+
+// Of UTF-8. A byte that starts no character stands for itself.
+uint32_t take_character(std::string_view& text) {
+  const auto first = static_cast<uint8_t>(text[0]);
+  const int length = std::countl_one(first);
+  text.remove_prefix(1);
+  if (length < 2 || length > 4) return first;
+  uint32_t code = first & 0x7F >> length;
+  for (int taken = 1; taken < length && !text.empty() && (text[0] & 0xC0) == 0x80; ++taken) {
+    code = code << 6 | (text[0] & 0x3F);
+    text.remove_prefix(1);
+  }
+  return code;
 }
 
 }  // namespace
@@ -49,10 +64,15 @@ std::string string_literal(std::string_view text) {
 
 std::string comment_text(std::string_view text) {
   std::string safe;
-  for (const unsigned char c : text) {
+  while (!text.empty()) {
+    const uint32_t c = take_character(text);
     const char last = safe.empty() ? '*' : safe.back();
     if ((last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?')) safe += ' ';
-    safe += c < ' ' || c > '~' || c == '\\' ? '_' : static_cast<char>(c);
+    if (c >= ' ' && c <= '~' && c != '\\') {
+      safe += static_cast<char>(c);
+    } else {
+      safe += c > 0xFFFF ? fmt::format("\\U{:08x}", c) : fmt::format("\\u{:04x}", c);
+    }
   }
   return safe;
 }

@@ -13,7 +13,7 @@ namespace motesmith::c_text {
 std::string float_literal(float value);
 // Anything but printable ASCII is escaped, so the bytes survive any compiler's idea of the source's encoding.
 std::string string_literal(std::string_view text);
-// Text that cannot end or nest a comment, or continue its line.
+// Text that cannot end or nest a comment, or continue its line. It is ASCII, with "\u00fc" for the rest.
 std::string comment_text(std::string_view text);
 
 // `items` separated by commas, in lines that are indented and wrapped.

@@ -254,12 +254,6 @@ TextTable facts_of_best(const Results& results) {
   return facts;
 }
 
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' '; }, ' ');
-  return text;
-}
-
 std::string aligned(const TextTable& table, std::string_view indent) {
   std::vector<size_t> widths;
   for (const auto& row : table) {
@@ -278,6 +272,7 @@ std::string aligned(const TextTable& table, std::string_view indent) {
 }
 
 std::string shell_word(const std::string& text) {
+  if (text.starts_with('-')) return shell_word("./" + text);
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("_-./").find(c) != std::string::npos;
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.h"
 #include "pipeline/ranking.h"
 
 // Phrases and tables that the terminal and the report share.
@@ -32,11 +33,9 @@ TextTable facts_of(const std::map<std::string, Figure>& figures, const std::stri
 // Likewise. There must be a best trial.
 TextTable facts_of_best(const Results& results);
 
-// Control characters, which users' text may hold, become spaces.
-std::string printable(std::string text);
 // Printable, with columns padded to one width.
 std::string aligned(const TextTable& table, std::string_view indent = "");
-// As one word of a shell command.
+// A path as one word of a shell command, which is not taken for a flag.
 std::string shell_word(const std::string& text);
 
 }  // namespace motesmith

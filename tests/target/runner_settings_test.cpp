@@ -76,6 +76,7 @@ TEST_F(BoardFile, MistakesNameTheirLineAndRemedy) {
       {f446 + "[runner]\nsupport = 'stm32f466'", "Did you mean \"stm32f446\"?"},
       {f446 + "[runner]\nprobe = '1; exit'", "runner.probe: not a serial number"},
       {f446 + "[runner]\nram_origin = 0x20000004", "runner.ram_origin: not a multiple of 256"},
+      {f446 + "[runner]\nsupport = 'a\"b.c'", "runner.support: C cannot include"},
       {pico, "mine.toml:2: runner.port: missing"},
       {pico + "port = 'a'", "runner.support: missing"},
       {pico + "port = 'a'\nsupport = 'a.c'", "runner.config: missing"},

@@ -23,8 +23,17 @@ std::string read_support(const TomlTable& runner, const fs::path& folder) {
   const std::string remedy =
       "The path of your own .c file, with the three functions of docs/hardware.md, works too.";
   const std::string name = needed_text(runner, "support", "Name a chip, such as \"stm32f446\". " + remedy);
-  if (name.ends_with(".c"))
-    return fmt::format("#include \"support.h\"\n#include \"{}\"\n", (folder / name).string());
+  if (name.ends_with(".c")) {
+    const std::string path = folder / name;
+    // An #include has no escapes.
+    if (path != printable(path) || path.find('"') != std::string::npos ||
+        path.find("??") != std::string::npos) {
+      runner.fail(
+          "support", fmt::format("C cannot include {}", path),
+          "Move the file to a path with no double quote, control character or pair of question marks.");
+    }
+    return fmt::format("#include \"support.h\"\n#include \"{}\"\n", path);
+  }
   if (const auto chip = file_of_chip.find(name); chip != file_of_chip.end()) {
     return fmt::format("#define MOTESMITH_{}\n#include \"{}\"\n", upper_case(name), chip->second);
   }
