@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "base/text.h"
 #include "base/units.h"
 
 namespace motesmith {
 namespace {
+
+constexpr const char* kTomlSizeRemedy = "Check that this is the TOML file, and not the data.";
 
 std::string dotted(const std::string& table, std::string_view key) {
   return table.empty() ? std::string(key) : fmt::format("{}.{}", table, key);
@@ -18,7 +22,14 @@ std::string dotted(const std::string& table, std::string_view key) {
 
 }  // namespace
 
+std::string read_toml_text(const std::string& path) {
+  return read_within(path, kMostTomlBytes, kTomlSizeRemedy);
+}
+
 toml::table parse_toml(std::string_view text, const std::string& path) {
+  if (std::ssize(text) > kMostTomlBytes)
+    throw InputError(path, "the file is over " + format_bytes(kMostTomlBytes), kTomlSizeRemedy);
+  check_nesting(toml_nesting(text), path, "Check its brackets, its quotes and its dotted keys.");
   try {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {
@@ -46,8 +57,9 @@ std::vector<std::string> keys_of(const toml::table& table) {
 
 TomlTable::TomlTable(const toml::table& table, std::string name, const std::vector<std::string>& known)
     : table_(&table), in_file_(&table), name_(std::move(name)) {
+  const std::set<std::string_view> allowed(known.begin(), known.end());
   for (const auto& [key, value] : table) {
-    if (std::ranges::find(known, key.str()) == known.end()) {
+    if (!allowed.contains(key.str())) {
       fail(key.str(), "unknown key", suggest(key.str(), known));
     }
   }

@@ -9,8 +9,13 @@
 
 namespace motesmith {
 
-// Throws an InputError at the line of a syntax error. `path` names the text in every later message.
+inline constexpr int64_t kMostTomlBytes = 4 << 20;
+
+// Throws an InputError at the line of a syntax error, or if the text is too long or too deep. `path` names
+// the text in every later message.
 toml::table parse_toml(std::string_view text, const std::string& path);
+// For parse_toml. It does not read past kMostTomlBytes.
+std::string read_toml_text(const std::string& path);
 
 // "task.toml:12".
 std::string place_of(const toml::node& node);

@@ -50,8 +50,9 @@ std::string format(double value, std::initializer_list<Unit> ascending) {
 
 int64_t parse_bytes(std::string_view text, const std::string& place) {
   constexpr double kKi = 1024, kMi = kKi * kKi;
-  const std::initializer_list<Unit> units{{"", 1},    {"B", 1},   {"kB", 1e3},  {"KiB", kKi}, {"KB", kKi},
-                                          {"K", kKi}, {"k", kKi}, {"MiB", kMi}, {"MB", kMi},  {"M", kMi}};
+  const std::initializer_list<Unit> units{{"", 1},     {"B", 1},   {"kB", 1e3},       {"KiB", kKi},
+                                          {"KB", kKi}, {"K", kKi}, {"k", kKi},        {"MiB", kMi},
+                                          {"MB", kMi}, {"M", kMi}, {"GiB", kMi * kKi}};
   const int64_t bytes = std::llround(parse(text, place, units, "a size", "16KiB or 2048B"));
   if (bytes == 0) {
     throw InputError(place, fmt::format("\"{}\" is less than a byte", text), "Add a unit, as in 0.25KiB.");
@@ -81,7 +82,8 @@ double parse_milliamp_hours(std::string_view text, const std::string& place) {
 }
 
 std::string format_bytes(int64_t bytes) {
-  return format(static_cast<double>(bytes), {{"B", 1}, {"KiB", 1024}, {"MiB", 1024 * 1024}});
+  return format(static_cast<double>(bytes),
+                {{"B", 1}, {"KiB", 1024}, {"MiB", 1024 * 1024}, {"GiB", 1 << 30}});
 }
 
 std::string format_seconds(double seconds) {

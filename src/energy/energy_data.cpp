@@ -5,18 +5,17 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "energy/row_json.h"
 
 namespace motesmith {
 namespace {
 
-constexpr uintmax_t kLargestDataBytes = 1 << 30;
+constexpr int64_t kLargestDataBytes = 1 << 30;
 
 // `whole_bytes` gets the length of the text without a line that was cut short.
 EnergyData parse_energy_data(const fs::path& file, size_t& whole_bytes) {
-  if (fs::is_regular_file(file) && fs::file_size(file) > kLargestDataBytes)
-    throw InputError(file.string(), "the file is over 1 GiB", "Give a data set of fewer rows.");
-  const std::string text = read_file(file);
+  const std::string text = read_within(file, kLargestDataBytes, "Give a data set of fewer rows.");
   whole_bytes = text.size();
   EnergyData data;
   bool has_header = false;

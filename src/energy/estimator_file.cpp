@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/input_limits.h"
 #include "energy/estimator.h"
 
 // These field names are a released format.
@@ -22,12 +23,24 @@ using nlohmann::json;
 // A line of text names the format, its version and the hash of the CBOR that follows.
 constexpr std::string_view kEstimatorMark = "motesmith-estimator ";
 
+constexpr int64_t kLargestEstimatorBytes = 64 << 20;
+constexpr size_t kMostKinds = 4096;
+constexpr const char* kDamageRemedy = "Restore it from a copy, or train it again.";
+
+std::string estimator_text(const fs::path& file) {
+  return read_within(file, kLargestEstimatorBytes, "An estimator is far smaller. Check the path.");
+}
+
 std::string first_line_for(std::string_view contents) {
   return fmt::format("{}{} {}\n", kEstimatorMark, kEstimatorVersion, hash_digits(hash_text(contents)));
 }
 
 Estimator decode_estimator(const json& saved) {
+  for (const char* count : {"measured_rows", "emulated_rows"})
+    ensure(saved.at(count).is_number_unsigned() && saved.at(count) <= INT32_MAX / 2, "rows are counted");
   Estimator estimator = saved.get<Estimator>();
+  ensure(estimator.kinds.size() <= kMostKinds, "an estimator has at most 4,096 kinds of node");
+  ensure(saved.at("members").size() >= 2, "an estimator has members to compare");
   const std::vector<Shape> shapes = DagWeights::shapes(estimator.kinds.size());
   for (const json& member : saved.at("members")) {
     DagWeights& weights =
@@ -45,7 +58,7 @@ Estimator decode_estimator(const json& saved) {
 }  // namespace
 
 void check_replaceable(const fs::path& file) {
-  if (fs::exists(file) && !read_file(file).starts_with(kEstimatorMark))
+  if (fs::exists(file) && !estimator_text(file).starts_with(kEstimatorMark))
     throw InputError(file.string(), "this file exists, and is not an estimator", "Give another as --out.");
 }
 
@@ -63,7 +76,7 @@ void save_estimator(const Estimator& estimator, const fs::path& file) {
 }
 
 Estimator load_estimator(const fs::path& file) {
-  const std::string text = read_file(file);
+  const std::string text = estimator_text(file);
   if (!text.starts_with(kEstimatorMark))
     throw InputError(file.string(), "this is not an estimator",
                      "Give the file that `motesmith energy train` wrote.");
@@ -75,8 +88,14 @@ Estimator load_estimator(const fs::path& file) {
                      "Open it with a newer Motesmith.");
   const std::string_view contents = std::string_view(text).substr(text.find('\n') + 1);
   if (!text.starts_with(first_line_for(contents)))
-    throw InputError(file.string(), "the estimator is damaged", "Restore it from a copy, or train it again.");
-  return decode_estimator(json::from_cbor(contents));
+    throw InputError(file.string(), "the estimator is damaged", kDamageRemedy);
+  check_nesting(cbor_nesting(contents), file.string(), kDamageRemedy);
+  try {
+    return decode_estimator(json::from_cbor(contents));
+  } catch (const std::exception& error) {
+    throw InputError(file.string(), fmt::format("the estimator is damaged ({})", error.what()),
+                     kDamageRemedy);
+  }
 }
 
 }  // namespace motesmith

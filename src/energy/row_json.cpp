@@ -7,16 +7,19 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "base/text.h"
 
 namespace motesmith {
 namespace {
 
 using Line = nlohmann::ordered_json;
+// An ordered object takes quadratic time over many keys.
+using ReadLine = nlohmann::json;
 
 constexpr const char *kDataFormat = "motesmith-energy-data", *kSeeFormat = "docs/energy.md has the format.";
-constexpr size_t kMostNodes = 4096, kMostAxes = 8, kMostNesting = 8;
-constexpr double kMostValues = 2e9, kMostWork = 1e12, kMostRepeats = 1e6;
+constexpr size_t kMostNodes = 4096, kMostAxes = 8, kMostLineBytes = 4 << 20;
+constexpr double kMostValues = 2e9, kMostWork = 1e12, kMostRepeats = 1e6, kMostRepeatedWork = 1e15;
 
 // Calls `field` with the key and the member of each that a line may leave out.
 template <class Resource, class Field>
@@ -37,7 +40,7 @@ void each_optional_field(Resource& node, const Field& field) {
 // A strict view of one object.
 class Fields {
  public:
-  Fields(const Line& object, std::string place) : object_(object), place_(std::move(place)) {
+  Fields(const ReadLine& object, std::string place) : object_(object), place_(std::move(place)) {
     if (!object.is_object()) throw InputError(place_, "not a JSON object", kSeeFormat);
   }
 
@@ -68,37 +71,35 @@ class Fields {
   }
 
  private:
-  static bool is_count(const Line& given, double most) {
+  static bool is_count(const ReadLine& given, double most) {
     return given.is_number() && given >= 0 && given <= most && std::trunc(given.get<double>()) == given;
   }
-  static bool suits(const Line& given, const bool& /*type*/) { return given.is_boolean(); }
-  static bool suits(const Line& given, const std::string& /*type*/) { return given.is_string(); }
-  static bool suits(const Line& given, const int& /*type*/) { return is_count(given, kMostValues); }
-  static bool suits(const Line& given, const int64_t& /*type*/) { return is_count(given, kMostWork); }
-  static bool suits(const Line& given, const double& /*type*/) {
+  static bool suits(const ReadLine& given, const bool& /*type*/) { return given.is_boolean(); }
+  static bool suits(const ReadLine& given, const std::string& /*type*/) { return given.is_string(); }
+  static bool suits(const ReadLine& given, const int& /*type*/) { return is_count(given, kMostValues); }
+  static bool suits(const ReadLine& given, const int64_t& /*type*/) { return is_count(given, kMostWork); }
+  static bool suits(const ReadLine& given, const double& /*type*/) {
     return given.is_number() && given >= 0 && given <= kMostWork;
   }
-  static bool suits(const Line& given, const Line& /*type*/) { return given.is_array(); }
-  static bool suits(const Line& given, const std::vector<int>& /*type*/) {
+  static bool suits(const ReadLine& given, const ReadLine& /*type*/) { return given.is_array(); }
+  static bool suits(const ReadLine& given, const std::vector<int>& /*type*/) {
     return given.is_array() &&
-           std::ranges::all_of(given, [](const Line& item) { return is_count(item, kMostValues); });
+           std::ranges::all_of(given, [](const ReadLine& item) { return is_count(item, kMostValues); });
   }
-  static bool suits(const Line& given, const std::array<int, 2>& /*type*/) {
+  static bool suits(const ReadLine& given, const std::array<int, 2>& /*type*/) {
     return suits(given, std::vector<int>()) && given.size() == 2 && given[0] > 0 && given[1] > 0;
   }
 
-  const Line& object_;
+  const ReadLine& object_;
   std::string place_;
   std::vector<std::string> known_;
 };
 
-Line parsed_line(std::string_view line, const std::string& place) try {
-  return Line::parse(line, [&](int depth, Line::parse_event_t /*event*/, Line& /*value*/) {
-    if (depth > static_cast<int>(kMostNesting))
-      throw InputError(place, "it is nested too deeply", kSeeFormat);
-    return true;
-  });
-} catch (const Line::exception&) {
+ReadLine parsed_line(std::string_view line, const std::string& place) try {
+  if (line.size() > kMostLineBytes) throw InputError(place, "the line is over 4 MiB", kSeeFormat);
+  check_nesting(json_nesting(line), place, kSeeFormat);
+  return ReadLine::parse(line);
+} catch (const ReadLine::exception&) {
   throw InputError(place, "this line is not one whole JSON object",
                    "Put each object on a line of its own, in UTF-8. " + std::string(kSeeFormat));
 }
@@ -109,7 +110,7 @@ double values_in(const Shape& shape) {
   return values;
 }
 
-ResourceNode parse_node(const Line& object, int index, const std::string& place) {
+ResourceNode parse_node(const ReadLine& object, int index, const std::string& place) {
   Fields fields(object, fmt::format("{}: node {}", place, index));
   ResourceNode node;
   fields.need("op", node.op);
@@ -128,6 +129,9 @@ ResourceNode parse_node(const Line& object, int index, const std::string& place)
   }
   each_optional_field(node, [&](const char* key, auto& value) { fields.read(key, value); });
   fields.require(node.repeats >= 1 && node.repeats <= kMostRepeats, "repeats", "is not from 1 to a million");
+  // So that a graph's total fits an integer.
+  fields.require(static_cast<double>(node.work) * node.repeats <= kMostRepeatedWork, "work",
+                 "is over 1e15 with its repeats");
   fields.refuse_others();
   return node;
 }
@@ -168,7 +172,7 @@ std::string row_line(const EnergyRow& row) {
 }
 
 Testbed parse_header_line(std::string_view line, const std::string& place) {
-  const Line object = parsed_line(line, place);
+  const ReadLine object = parsed_line(line, place);
   if (!object.contains("format") || object["format"] != kDataFormat)
     throw InputError(place, "this is not the first line of an energy data set", kSeeFormat);
   Fields fields(object, place);
@@ -186,7 +190,7 @@ Testbed parse_header_line(std::string_view line, const std::string& place) {
 }
 
 EnergyRow parse_row_line(std::string_view line, const std::string& place) {
-  const Line object = parsed_line(line, place);
+  const ReadLine object = parsed_line(line, place);
   Fields fields(object, place);
   fields.require(!object.contains("format"), "format",
                  "starts a second data set, which needs a file of its own");
@@ -203,17 +207,17 @@ EnergyRow parse_row_line(std::string_view line, const std::string& place) {
   fields.read("cycles", row.cycles);
   fields.read("origin", row.origin);
   fields.read("draw", row.draw);
-  Line nodes;
+  ReadLine nodes;
   fields.need("nodes", nodes);
   fields.refuse_others();
   fields.require(nodes.size() <= kMostNodes, "nodes", "has more than 4,096");
-  for (const Line& node : nodes)
+  for (const ReadLine& node : nodes)
     row.graph.push_back(parse_node(node, static_cast<int>(row.graph.size()), place));
   fields.require(std::ranges::count(row.graph, "input", &ResourceNode::op) < std::ssize(row.graph), "nodes",
                  "has no step");
   return row;
 }
 
-bool is_whole_line(std::string_view line) { return Line::accept(line); }
+bool is_whole_line(std::string_view line) { return ReadLine::accept(line); }
 
 }  // namespace motesmith

@@ -6,12 +6,10 @@
 #include <unordered_set>
 
 #include "graph/op.h"
+#include "graph/verify.h"
 
 namespace motesmith {
 namespace {
-
-// Keeps every size in bytes well inside an int.
-constexpr int64_t kMostValues = 1 << 26;
 
 void visit(const Value& value, std::unordered_set<const Node*>& seen, std::vector<Value>& order) {
   if (!seen.insert(value.get()).second) return;
@@ -38,11 +36,7 @@ Value make(Node node) {
                "wrong number of inputs");
   node.type = node.op->type(node);
   node.require(!node.type.shape.empty(), "a shape needs an axis");
-  int64_t count = 1;
-  for (const int size : node.type.shape) {
-    count *= size;
-    node.require(size > 0 && count <= kMostValues, "the result is empty or too large");
-  }
+  node.require(is_sound(node.type.shape), "the result is empty or too large");
   return std::make_shared<const Node>(std::move(node));
 }
 

@@ -1,8 +1,10 @@
 #include "graph/program_file.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "graph/op.h"
 #include "graph/verify.h"
 
@@ -10,6 +12,11 @@ namespace motesmith {
 namespace {
 
 using nlohmann::json;
+
+constexpr size_t kMostProgramBytes = 256 << 20, kMostStoredNodes = 200'000;
+// Walks of a graph recurse, as does freeing one.
+constexpr int kLongestStoredChain = 20'000;
+constexpr const char* kRestoreRemedy = "Restore the file from a backup, or search again into a new folder.";
 
 json save_graph(const Graph& graph) {
   std::map<Value, size_t> numbers;
@@ -42,27 +49,54 @@ json save_graph(const Graph& graph) {
           {"effects", list(graph.effects)}};
 }
 
+// The library would convert any number, whether it fits or not.
+int load_integer(const json& saved) {
+  if (!saved.is_number_integer() || std::abs(saved.get<double>() + 0.5) > INT32_MAX + 0.5)
+    throw GraphError("a number is not whole, or is too large");
+  return saved.get<int>();
+}
+
+std::vector<int> load_integers(const json& saved) {
+  std::vector<int> integers(saved.size());
+  std::ranges::transform(saved.get_ref<const json::array_t&>(), integers.begin(), load_integer);
+  return integers;
+}
+
 TensorType load_type(const json& saved) {
   for (const Element element : {Element::f32, Element::i32, Element::i16, Element::i8, Element::u8}) {
     if (saved.at("element") == name_of(element)) {
-      return {element, saved.at("shape"), {saved.at("scales"), saved.at("zero_point")}};
+      return {element,
+              load_integers(saved.at("shape")),
+              {saved.at("scales"), load_integer(saved.at("zero_point"))}};
     }
   }
   throw GraphError("unknown element type");
 }
 
 Attribute load_attribute(const json& saved) {
-  if (saved.is_array()) return saved.get<std::vector<int>>();
+  if (saved.is_array()) return load_integers(saved);
   if (saved.is_string()) return saved.get<std::string>();
   if (saved.is_number_float()) return saved.get<float>();
-  return saved.get<int>();
+  return load_integer(saved);
+}
+
+void check_graph_size(const json& nodes) {
+  if (nodes.size() > kMostStoredNodes) throw GraphError("a graph has more than 200,000 nodes");
+  std::vector<int> chains;
+  for (const json& item : nodes) {
+    int chain = 1;
+    for (const int input : load_integers(item.at("inputs"))) chain = std::max(chain, chains.at(input) + 1);
+    if (chain > kLongestStoredChain) throw GraphError("a graph has a chain of more than 20,000 nodes");
+    chains.push_back(chain);
+  }
 }
 
 Graph load_graph(const json& saved, OpFinder find_op) {
+  check_graph_size(saved.at("nodes"));
   std::vector<Value> nodes;
   const auto list = [&](const json& numbers) {
     std::vector<Value> values;
-    for (const json& number : numbers) values.push_back(nodes.at(number.get<size_t>()));
+    for (const int number : load_integers(numbers)) values.push_back(nodes.at(number));
     return values;
   };
   for (const json& item : saved.at("nodes")) {
@@ -70,6 +104,7 @@ Graph load_graph(const json& saved, OpFinder find_op) {
     Node node{.op = find_op(op), .inputs = list(item.at("inputs")), .type = load_type(item)};
     if (!node.op) throw GraphError("unknown op " + op);
     node.name = item.at("name");
+    node.require(is_sound(node.type.shape), "its shape is empty or too large");
     for (const auto& [key, value] : item.at("attributes").items())
       node.attributes[key] = load_attribute(value);
     if (item.contains("data")) {
@@ -93,6 +128,10 @@ Bytes save_program(const Program& program) {
 }
 
 Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const std::string& place) {
+  if (bytes.size() > kMostProgramBytes)
+    throw InputError(place, "the stored program is over 256 MiB", kRestoreRemedy);
+  check_nesting(cbor_nesting({reinterpret_cast<const char*>(bytes.data()), bytes.size()}), place,
+                kRestoreRemedy);
   try {
     const json saved = json::from_cbor(from_bytes<uint8_t>(bytes));
     if (saved.at("version") > kProgramVersion) {
@@ -107,8 +146,7 @@ Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const s
   } catch (const InputError&) {
     throw;
   } catch (const std::exception& error) {
-    throw InputError(place, std::string("the stored program is damaged: ") + error.what(),
-                     "Restore the file from a backup, or search again into a new folder.");
+    throw InputError(place, std::string("the stored program is damaged: ") + error.what(), kRestoreRemedy);
   }
 }
 

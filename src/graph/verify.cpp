@@ -8,6 +8,9 @@
 namespace motesmith {
 namespace {
 
+// Keeps every size in bytes well inside an int.
+constexpr int64_t kMostValues = 1 << 26;
+
 using Variables = std::map<std::string, TensorType>;
 
 // The value whose memory `value` shares, if it is only a view.
@@ -41,6 +44,12 @@ void verify_graph(const Graph& graph, Variables* variables) {
 }
 
 }  // namespace
+
+bool is_sound(const Shape& shape) {
+  int64_t count = 1;
+  return !shape.empty() &&
+         std::ranges::all_of(shape, [&](int size) { return size > 0 && (count *= size) <= kMostValues; });
+}
 
 void verify(const Program& program) {
   Variables variables;

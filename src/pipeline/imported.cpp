@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "base/random.h"
 #include "compile/interpreter.h"
 #include "ops/ops.h"
@@ -14,7 +15,7 @@ namespace motesmith {
 namespace {
 
 constexpr int64_t kMostEmulatedCycles = 1'000'000'000;
-constexpr uintmax_t kLargestFileBytes = 64 << 20;
+constexpr int64_t kLargestFileBytes = 64 << 20;
 
 std::vector<TensorType> types_of(const std::vector<Value>& values) {
   std::vector<TensorType> types(values.size());
@@ -101,10 +102,8 @@ Costing cost_imported(const Allowance& allowance, const Program& program, const 
 }
 
 Graph read_model(const fs::path& file) {
-  if (fs::is_regular_file(file) && fs::file_size(file) > kLargestFileBytes)
-    throw InputError(file.string(), "the file is over 64 MiB",
-                     "Give a model that is made for a microcontroller.");
-  const std::string bytes = read_file(file);
+  const std::string bytes =
+      read_within(file, kLargestFileBytes, "Give a model that is made for a microcontroller.");
   return import_tflite(std::as_bytes(std::span(bytes)), file.string());
 }
 

@@ -5,97 +5,20 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "pipeline/command_output.h"
 #include "pipeline/ranking.h"
 #include "study/record_json.h"
 
 namespace motesmith {
 namespace {
 
-using nlohmann::json;
-
-constexpr size_t kLongestQuote = 200;
-
-// What a command printed, or why that is no result.
-struct Printed {
-  Measures measures;
-  Curves curves;
-  std::string fault;
-  bool is_all_numbers = true;  // no name had a NaN
-};
-
-std::string last_line(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  text.remove_prefix(text.find_last_of("\r\n") + 1);
-  return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
-}
-
-// Python prints these words for numbers that JSON lacks.
-std::string with_nulls(std::string line) {
-  bool is_quoted = false;
-  for (size_t at = 0; at < line.size(); ++at) {
-    if (line[at] == '"') is_quoted = !is_quoted;
-    if (line[at] == '\\') ++at;
-    for (const std::string_view word : {"NaN", "-Infinity", "Infinity"}) {
-      if (!is_quoted && at < line.size() && line.compare(at, word.size(), word) == 0)
-        line.replace(at, word.size(), "null");
-    }
-  }
-  return line;
-}
-
-void add_numbers(const json& values, std::string_view prefix, Printed& printed) {
-  for (const auto& [key, value] : values.items()) {
-    const std::string name = std::string(prefix) + key;
-    if (value.is_number()) printed.measures[name] = value.get<double>();
-    if (value.is_null()) printed.is_all_numbers = false;
-    if (!value.is_number() && !prefix.empty()) printed.fault = name + " is not a finite number";
-  }
-}
-
-// A curve that is not all numbers is left out, since it is only advice.
-Curves curves_of(const json& curves) {
-  const auto series = [&](const char* name) {
-    const json values = curves.value(name, json());
-    const bool is_sound =
-        values.is_array() && std::all_of(values.begin(), values.end(), std::mem_fn(&json::is_number));
-    return is_sound ? values.get<std::vector<double>>() : std::vector<double>();
-  };
-  const auto number = [&](const char* name) {
-    return curves.value(name, json()).is_number() ? curves[name].get<std::optional<double>>() : std::nullopt;
-  };
-  return {series("training_loss"), series("validation_loss"), number("training_score"),
-          number("validation_score")};
-}
-
-Printed parse_output(const std::string& line) {
-  char* end = nullptr;
-  const double score = std::strtod(line.c_str(), &end);
-  if (line.empty()) return {.fault = "it printed nothing"};
-  if (end == line.c_str() + line.size())
-    return std::isfinite(score) ? Printed{{{kScore, score}}}
-                                : Printed{.fault = "it printed " + line.substr(0, kLongestQuote)};
-  const json object = json::parse(with_nulls(line), nullptr, false);
-  if (!object.is_object())
-    return {.fault = "its last line is neither a number nor a JSON object: " + line.substr(0, kLongestQuote)};
-  Printed printed;
-  add_numbers(object, "", printed);
-  const auto part = [&](const char* name) -> const json& {
-    static const json kAbsent;
-    return object.contains(name) ? object[name] : kAbsent;
-  };
-  if (part("objectives").is_object()) add_numbers(part("objectives"), "", printed);
-  add_numbers(part("constraints"), kConstraintPrefix, printed);
-  if (part("curves").is_object()) printed.curves = curves_of(part("curves"));
-  return printed;
-}
-
-Printed run_on(Command command, const json& input) {
+Printed run_on(Command command, const nlohmann::json& input) {
   command.input = text_of(input) + "\n";
   const ProcessResult result = run_process(command);
   if (result.end == ProcessResult::End::not_started)
     throw InputError(command.argv[0], result.describe(), "Check its path, and that it may be run.");
-  if (result.succeeded()) return parse_output(last_line(result.output));
-  const std::string complaint = last_line(result.errors).substr(0, kLongestQuote);
+  if (result.succeeded()) return parse_command_output(result.output);
+  const std::string complaint = last_words(result.errors);
   return {.fault = "it " + result.describe() + (complaint.empty() ? "" : ": " + complaint)};
 }
 

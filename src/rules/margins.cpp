@@ -12,7 +12,7 @@ std::string Translation::define_margin(const std::string& condition) {
 
 Term Translation::margin(const Expression& expression) {
   // These parts were counted when the condition was defined.
-  operations_ = 0;
+  operations_ = operands_ = 0;
   const Term whole = term(expression);
   const auto in_stream_as = [](const Value& value) { return Term{value, Type::number, Stage::stream}; };
   const auto about_a_half = [&](const Value& x, float size) {

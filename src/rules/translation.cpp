@@ -15,6 +15,8 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr int kMostWeightSize = 1024, kMostCallDepth = 8;
+// Each may lengthen a chain of nodes, which graph/program_file.cpp limits.
+constexpr int kMostOperands = 8000;
 constexpr size_t kMostStates = 16, kMostNoises = 48, kMostMeasures = 8;
 
 template <class Work>
@@ -187,6 +189,12 @@ Term Translation::term(const Expression& expression) try {
         expression.extent,
         fmt::format("with their layers written out, the rules have more than {} operations", kMostOperations),
         "Shorten them."};
+  }
+  if (expression.operands.empty() && ++operands_ > kMostOperands) {
+    throw Fault{expression.extent,
+                fmt::format("with their layers written out, the rules use more than {} names and numbers",
+                            kMostOperands),
+                "Shorten them."};
   }
   Term made = unfolded(expression);
   made.extent = expression.extent;

@@ -106,7 +106,7 @@ class Translation {
   std::string current_;  // the statement or the layer that is being translated
   std::optional<Scope> locals_;
   const WeightMaker* make_weight_ = nullptr;
-  int states_ = 0, weights_ = 0, operations_ = 0, depth_ = 0;
+  int states_ = 0, weights_ = 0, operations_ = 0, operands_ = 0, depth_ = 0;
 };
 
 }  // namespace motesmith::rules

@@ -131,7 +131,7 @@ bool is_board_path(const std::string& name_or_path) {
 
 Board load_board(const std::string& name_or_path) {
   if (is_board_path(name_or_path)) {
-    return parse_board(read_file(name_or_path), name_or_path, fs::absolute(name_or_path).parent_path());
+    return parse_board(read_toml_text(name_or_path), name_or_path, fs::absolute(name_or_path).parent_path());
   }
   const std::vector<std::string> names = builtin_board_names();
   if (std::ranges::count(names, name_or_path) == 0) {

@@ -63,6 +63,23 @@ TEST(ProgramFile, EveryTruncationIsAnInputError) {
     EXPECT_THROW(load_program(std::span(saved).first(size), find_op, "file"), InputError);
 }
 
+TEST(ProgramFile, OneThatIsTooDeepIsRefused) {
+  const auto refusal = [](const char* cause) { return ThrowsMessage<InputError>(HasSubstr(cause)); };
+  EXPECT_THAT([] { load_program(Bytes(1 << 20, std::byte{0x81}), find_op, "file"); },
+              refusal("nested too deeply"));
+  std::vector<Value> chain{ops::input("window", floats({1}))};
+  while (chain.size() <= 20'000) chain.push_back(ops::add(chain.back(), chain[0]));
+  const Bytes saved = save_program({{{"run", {{chain[0]}, {chain.back()}}}}});
+  EXPECT_THAT([&] { load_program(saved, find_op, "file"); }, refusal("a chain of more than 20,000"));
+  // From its end, so that freeing it does not recurse.
+  while (!chain.empty()) chain.pop_back();
+}
+
+TEST(CText, ACommentHoldsAnyBytesAsAscii) {
+  EXPECT_EQ(c_text::comment_text("a*/*?\?/\\\né歩😀\xff"),
+            R"(a* / *? ?/\u005c\u000a\u00e9\u6b69\U0001f600\u00ff)");
+}
+
 TEST(CText, FloatsComeBackWithTheSameBits) {
   Random random(3);
   for (int i = 0; i < 2000; ++i) {

@@ -53,6 +53,7 @@ TEST(Language, ErrorsHaveTheirLineColumnAndCause) {
            {"out = fuzzy_not(a)", "1:7: fuzzy_not works only inside the network"},
            {"out = " + repeated("(", 33) + "a" + repeated(")", 33), "nested more than 32 deep"},
            {"out = a" + repeated(" or b", 1001), "more than 1000 operations"},
+           {"out = magnitude(a" + repeated(",a", 8000) + ")", "more than 8000 names and numbers"},
            {"out = " + repeated("not ", 1001) + "a", "more than 1000 operations"},
            {"layer f(v) { return v" + repeated(" + v", 600) + " }\nout = f(f(x))",
             "with their layers written out"},

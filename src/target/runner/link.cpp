@@ -20,15 +20,6 @@ double link_clock_s() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-uint32_t line_crc(std::string_view text) {
-  uint32_t crc = ~0U;
-  for (const char byte : text) {
-    crc ^= static_cast<uint8_t>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
-  }
-  return ~crc;
-}
-
 std::string serial_digits(int number) { return fmt::format("{:04x}", number & 0xFFFF); }
 
 // Anything may come before it: start-up messages, noise, or a second copy of the reply before.
@@ -47,6 +38,15 @@ std::optional<std::string> sound_reply(const std::string& heard, int serial) {
 }
 
 }  // namespace
+
+uint32_t line_crc(std::string_view text) {
+  uint32_t crc = ~0U;
+  for (const char byte : text) {
+    crc ^= static_cast<uint8_t>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
+  }
+  return ~crc;
+}
 
 std::optional<std::string> reply_field(const std::string& reply, const std::string& name) {
   const std::string opening = "m-" + name + "-[";

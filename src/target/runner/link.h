@@ -15,6 +15,9 @@ struct ContactLost {
   bool is_garbled = false;  // bytes did come, so the line may be at fault
 };
 
+// CRC-32, which checks each command and each reply.
+uint32_t line_crc(std::string_view text);
+
 // The text between the brackets of a reply's "m-NAME-[...]" line.
 std::optional<std::string> reply_field(const std::string& reply, const std::string& name);
 
@@ -32,6 +35,9 @@ class RunnerLink {
 
   // The reply's lines. Throws ContactLost, or Unplugged if the port has gone.
   std::string ask(const std::string& command, Busy busy = {0, 0});
+
+  // For a reply that passed its check, and makes no sense. The line is then not at fault.
+  [[noreturn]] void reject_reply() const { throw ContactLost{answered_}; }
 
  private:
   std::optional<std::string> await_reply(double time_limit_s, std::string& heard);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
-#include "base/error.h"
 #include "target/admission.h"
 
 namespace motesmith {
@@ -24,8 +24,16 @@ double longest_call_s(const Board& board, int64_t cycle_limit) {
 
 }  // namespace
 
+template <class T>
+T RunnerSession::number(const std::string& digits, int base) const {
+  T value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  if (error != std::errc() || end != digits.data() + digits.size()) link_.reject_reply();
+  return value;
+}
+
 Measurement RunnerSession::run(Meter* meter) {
-  const auto read_stack = [&] { result_.stack_bytes = std::stoll(field("stack", "stack")); };
+  const auto read_stack = [&] { result_.stack_bytes = number<uint32_t>(field("stack", "stack")); };
   try {
     set_limit(workload_.cycle_limit);
     for (const Bytes& window : workload_.windows) {
@@ -107,6 +115,7 @@ RunnerSession::Call RunnerSession::call(const std::string& command, const std::s
   uint32_t place = 0;
   std::string end;
   std::getline(fields >> made.cycles >> place >> made.result >> made.pushed_bytes >> std::ws, end);
+  if (!fields || made.cycles < 0) link_.reject_reply();
   if (end == "ran") return made;
   const bool overran = end == "out of cycles";
   if (overran) result_.cycles = std::max({result_.cycles, made.cycles, cycle_limit_});
@@ -130,9 +139,10 @@ Bytes RunnerSession::read_output(uint32_t bytes) {
   Bytes output;
   while (output.size() < bytes) {
     const std::string digits = field(fmt::format("output {}", output.size()), "output");
-    ensure(!digits.empty(), "the firmware holds the whole output");
+    if (digits.empty() || digits.size() % 2 != 0 || output.size() + digits.size() / 2 > bytes)
+      link_.reject_reply();
     for (size_t i = 0; i < digits.size(); i += 2) {
-      output.push_back(static_cast<std::byte>(std::stoi(digits.substr(i, 2), nullptr, 16)));
+      output.push_back(std::byte{number<uint8_t>(digits.substr(i, 2), 16)});
     }
   }
   return output;
@@ -140,8 +150,8 @@ Bytes RunnerSession::read_output(uint32_t bytes) {
 
 std::string RunnerSession::field(const std::string& command, const std::string& name, RunnerLink::Busy busy) {
   const auto text = reply_field(link_.ask(command, busy), name);
-  ensure(text.has_value(), "a sound reply has its command's field");
-  return text.value_or("");
+  if (!text) link_.reject_reply();
+  return *text;
 }
 
 }  // namespace motesmith

@@ -36,6 +36,8 @@ class RunnerSession {
   void run_stream();
   void measure_energy(Meter& meter);
   std::string field(const std::string& command, const std::string& name, RunnerLink::Busy busy = {0, 0});
+  template <class T>
+  T number(const std::string& digits, int base = 10) const;
 
   RunnerLink& link_;
   const Board& board_;
