@@ -16,7 +16,8 @@ target_compile_options(runtime PRIVATE -pedantic -Wconversion $<$<NOT:$<BOOL:${M
 
 # A module may use only the modules before it. tools/check_includes.py reads this order.
 motesmith_module(base motesmith_assets fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash Threads::Threads)
-motesmith_module(data base runtime csv PkgConfig::sndfile PkgConfig::stb)
+motesmith_module(data base runtime nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::samplerate
+                 PkgConfig::sndfile PkgConfig::stb PkgConfig::utf8proc)
 motesmith_module(search base Eigen3::Eigen PkgConfig::lbfgs)
 motesmith_module(task data search)
 motesmith_module(study data search SQLite::SQLite3 nlohmann_json::nlohmann_json)

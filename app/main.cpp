@@ -256,6 +256,7 @@ class CommandLine {
     predict.add_option("FILE", predict_.files, "Recordings in the form of the training data")->required();
     predict.add_option("--on", predict_.on, "host, emulator or board")->capture_default_str();
     predict.add_option("--board", predict_.board, "A board, in place of the study's");
+    predict.add_flag("--resample", predict_.resamples, "Bring recordings of another rate to the model's");
     predict.add_flag("--explain", predict_.explains, "Say on what values each rule fired");
     write.add_option("--out", export_.out, "The folder to write")->required();
     write.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");

@@ -74,6 +74,7 @@ struct PredictOptions {
   std::optional<std::string> board;  // in place of the study's
   bool explains = false;
   std::function<void(const std::string&)> on_warning;  // hears of a board that is waited for
+  bool resamples = false;  // brings recordings to the model's rate, in place of refusing them
 };
 
 struct CollectOptions {

@@ -7,7 +7,6 @@
 #include "pipeline/path_scoring.h"
 #include "pipeline/predict.h"
 #include "pipeline/window_problem.h"
-#include "task/reading.h"
 
 namespace motesmith::api {
 
@@ -35,7 +34,7 @@ TextTable inertia_facts(const Inspection& seen) {
 }
 
 Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::vector<Path>& files,
-                     Device* device) {
+                     const DataOptions& reading, Device* device) {
   const FilterNote& filter = setup.filter.value();
   const StreamRunner run = stream_on(device, setup, shipment.program, shipment.window.stride);
   const auto states = std::ssize(filter.states);
@@ -44,8 +43,7 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   std::vector<std::string> warnings;
   std::string notes;
   for (const Path& file : files) {
-    const Dataset data = load_for_prediction(file, reading_from_toml(setup.reading, setup.kind),
-                                             setup.channels, setup.rate_hz);
+    const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
     check_count_range(data, setup.count_scales);
     std::ranges::copy(data.warnings, std::back_inserter(warnings));
     const Journey& journey = data.recordings[0].journey;

@@ -13,6 +13,6 @@ TextTable inertia_facts(const Inspection& seen);
 
 // The filter's course over each IMU file, with the fixes that lie beside it.
 Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::vector<Path>& files,
-                     Device* device);
+                     const DataOptions& reading, Device* device);
 
 }  // namespace motesmith::api

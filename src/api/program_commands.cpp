@@ -11,6 +11,7 @@
 #include "pipeline/handover.h"
 #include "pipeline/predict.h"
 #include "report/wording.h"
+#include "task/reading.h"
 
 namespace motesmith::api {
 namespace {
@@ -76,7 +77,7 @@ Json events_json(const std::vector<TimedEvent>& events, bool explains) {
 }  // namespace
 
 Answer predict(const PredictOptions& options) {
-  const auto& [run, files, on, board, explains, on_warning] = options;
+  const auto& [run, files, on, board, explains, on_warning, resamples] = options;
   if (on != "host" && on != "emulator" && on != "board")
     throw InputError("--on", fmt::format("a program cannot run on \"{}\"", on),
                      "Use host, emulator or board.");
@@ -94,9 +95,15 @@ Answer predict(const PredictOptions& options) {
       on == "host" ? nullptr
                    : open_device(load_board(board.value_or(setup.board)), on == "board", notices.teller());
   if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, device.get());
-  if (setup.filter) return predict_paths(setup, shipment, files, device.get());
+  DataOptions reading = reading_from_toml(setup.reading, setup.filter ? setup.kind : Kind::classify);
+  if (resamples) {
+    if (setup.rate_hz == 0) throw InputError("--resample", "the model's rate is not known", "Leave it out.");
+    reading.resample_hz = setup.rate_hz;
+    reading.places["data.resample_hz"] = "--resample";
+  }
+  if (setup.filter) return predict_paths(setup, shipment, files, reading, device.get());
 
-  const Predictions found = predict_files(setup, shipment, files, device.get(), explains);
+  const Predictions found = predict_files(setup, shipment, files, reading, device.get(), explains);
   Json predictions = Json::array();
   TextTable table{{"File", "Start"}};
   const std::vector<std::string> headings =

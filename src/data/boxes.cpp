@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "data/footage.h"
 #include "data/names.h"
+#include "data/storage.h"
 #include "data/table.h"
 
 namespace motesmith {
@@ -36,7 +37,7 @@ std::array<double, 7> box_values(Table& table) {
 
 Boxes read_boxes(const fs::path& file, BoxFile kind) {
   // A tracker that found nothing writes nothing.
-  if (kind == BoxFile::tracks && read_file(file).find_first_not_of(" \t\r\n") == std::string::npos) return {};
+  if (kind == BoxFile::tracks && read_data(file).find_first_not_of(" \t\r\n") == std::string::npos) return {};
   Table table(file);
   if (table.width() < 6)
     throw InputError(table.header_place(), counted(table.width(), "column") + ", and boxes need 6 or more",

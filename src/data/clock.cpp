@@ -25,12 +25,31 @@ double mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+// Where many rows share each stamp, the first and the last stamp have only some of theirs. 0 if no other has
+// any.
+double step_between_ticks(const std::vector<double>& times, double longest) {
+  double total = 0, rows = 0;
+  size_t tick = 0;
+  for (size_t row = 1; row < times.size(); ++row) {
+    const double step = times[row] - times[row - 1];
+    if (step == 0) continue;
+    const bool is_tick = step > 0 && step <= longest;
+    if (is_tick && tick > 0) {
+      total += step;
+      rows += static_cast<double>(row - tick);
+    }
+    tick = is_tick ? row : 0;
+  }
+  return rows > 0 ? total / rows : 0;
+}
+
 Pace measure_pace(const std::vector<double>& times) {
   std::vector<double> steps;
+  steps.reserve(times.size());
   for (size_t row = 1; row < times.size(); ++row) {
     if (times[row] >= times[row - 1]) steps.push_back(times[row] - times[row - 1]);
   }
-  std::ranges::sort(steps);
+  if (!std::ranges::is_sorted(steps)) std::ranges::sort(steps);
   const auto advancing = std::ranges::upper_bound(steps, 0.0);
   if (advancing == steps.end()) return {};
   // Radio loggers deliver rows in bursts, so a pause is judged against the longer steps and not the median.
@@ -39,6 +58,8 @@ Pace measure_pace(const std::vector<double>& times) {
 
   // A steady logger's rate is that of its usual steps, whatever it dropped. A bursty one has only a mean.
   const double median = steps[steps.size() / 2];
+  if (const double step = median == 0 ? step_between_ticks(times, longest) : 0; step > 0)
+    return {step, longest};
   const std::span<const double> usual(std::ranges::lower_bound(steps, 0.6 * median),
                                       std::ranges::upper_bound(steps, 1.6 * median));
   const bool is_steady = median > 0 && usual.size() * 10 >= steps.size() * 9;
@@ -87,9 +108,15 @@ Clock read_clock(const TimeColumn& column, const DataOptions& options, double ex
   if (pace.step == 0) return {};
   const double first = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
   const std::string stated = column.in_seconds ? "s" : options.time_unit;
-  const TimeUnit unit = stated.empty() ? infer_unit(column.heading, first, pace.step, expected_hz, place)
-                                       : TimeUnit{seconds_in(stated)};
-  Clock clock{.origin_s = first * unit.seconds, .rate_hz = 1 / (pace.step * unit.seconds)};
+  const TimeUnit unit = stated.empty()
+                            ? infer_unit(column.heading, column.origin + first, pace.step, expected_hz, place)
+                            : TimeUnit{seconds_in(stated)};
+  Clock clock{.origin_s = (column.origin + first) * unit.seconds, .rate_hz = 1 / (pace.step * unit.seconds)};
+  if (!(clock.rate_hz > 1e-9 && clock.rate_hz < 1e12)) {
+    throw InputError(
+        place, fmt::format("{} gives a rate of {:.3g} Hz", in_quotes(column.heading), clock.rate_hz),
+        "Check data.time_unit. To ignore the column, set data.rate_hz and data.max_gap = \"none\".");
+  }
   if (!unit.guessed_as.empty()) {
     clock.assumption =
         fmt::format("the column {} has no unit and was read as {}; if that is wrong, set data.time_unit",
@@ -100,6 +127,7 @@ Clock read_clock(const TimeColumn& column, const DataOptions& options, double ex
   const double longest =
       options.max_gap_s > 0 ? options.max_gap_s / unit.seconds + pace.step / 1000 : pace.longest_step;
   double origin = first, previous = first;
+  clock.elapsed_s.reserve(times.size());
   for (int row = 0; row < std::ssize(times); ++row) {
     const double time = std::isnan(times[row]) ? previous : times[row];
     if (time < previous || time - previous > longest) clock.breaks.push_back(row);

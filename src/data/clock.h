@@ -21,6 +21,7 @@ struct TimeColumn {
   std::string heading;
   std::vector<double> times;  // NaN for a bad row
   bool in_seconds = false;    // whatever the heading or the task says, as with dates
+  double origin = 0;          // to add to each time; kept apart so that their differences stay exact
 };
 
 // `expected_hz`, if not 0, helps to settle the unit.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -27,6 +28,15 @@ const std::initializer_list<std::string_view> kGroupWords{"group", "subject", "s
 const std::initializer_list<std::string_view> kCounterWords{"packetcounter", "packet_counter", "sample_index",
                                                             "sample_number"};
 
+// With a unit of time after them, as phone apps write them in other languages.
+const std::initializer_list<std::string_view> kForeignTimeWords{"zeit",  "temps", "tiempo", "tempo", "czas",
+                                                                "tijd",  "tid",   "čas",    "Čas",   "время",
+                                                                "Время", "时间",  "時間",   "시간"};
+
+bool is_foreign_time(const std::string& name) {
+  return name.ends_with(')') && parse_heading(name).unit_s > 0 && find_column({name}, kForeignTimeWords);
+}
+
 std::string on_one_line(std::string name) {
   std::ranges::replace(name, '\n', ' ');
   return name;
@@ -35,39 +45,15 @@ std::string on_one_line(std::string name) {
 }  // namespace
 
 bool is_channel(const std::string& name) {
+  // A capital T alone is as likely to be a temperature.
+  const std::string word = name == "T" ? "" : parse_heading(name).word;
   const auto is_among = [&](std::initializer_list<std::string_view> words) {
-    return find_column({name}, words).has_value();
+    return std::ranges::count(words, word) > 0;
   };
   // pandas writes its row numbers under no name, and calls them this when it reads them back.
   const bool is_skipped = name.empty() || name == "_" || name.starts_with("Unnamed: ");
   return !is_skipped && !is_among(kTimeWords) && !is_among(kLabelWords) && !is_among(kGroupWords) &&
-         !is_among(kCounterWords);
-}
-
-double seconds_in(std::string_view unit) {
-  static const std::map<std::string_view, double> units{
-      {"s", 1},       {"sec", 1},           {"seconds", 1},         {"ms", 1e-3},
-      {"msec", 1e-3}, {"millis", 1e-3},     {"milliseconds", 1e-3}, {"us", 1e-6},
-      {"µs", 1e-6},   {"usec", 1e-6},       {"micros", 1e-6},       {"microseconds", 1e-6},
-      {"ns", 1e-9},   {"nanoseconds", 1e-9}};
-  return units.contains(unit) ? units.at(unit) : 0;
-}
-
-Heading parse_heading(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (const char letter : lower_case(name)) {
-    if (std::string_view(" \n_-/()[]").find(letter) == std::string_view::npos) {
-      words.back() += letter;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.size() > 1 && words.back().empty()) words.pop_back();
-  if (words[0] == "sampletimefine") return {words[0], 1e-6};  // Movella's clock
-  const double unit_s = seconds_in(words.back());
-  if (unit_s == 0) return {join(words, "_"), seconds_in(words.front())};
-  if (words.size() > 1) words.pop_back();
-  return {join(words, "_"), unit_s};
+         !is_among(kCounterWords) && !is_foreign_time(name);
 }
 
 std::optional<int> find_column(const std::vector<std::string>& names,
@@ -84,7 +70,9 @@ std::optional<int> find_column(const std::vector<std::string>& names,
 }
 
 std::optional<int> find_time_column(const std::vector<std::string>& names) {
-  return find_column(names, kTimeWords);
+  if (const std::optional<int> column = find_column(names, kTimeWords)) return column;
+  const auto foreign = std::ranges::find_if(names, is_foreign_time);
+  return foreign == names.end() ? std::nullopt : std::optional(static_cast<int>(foreign - names.begin()));
 }
 std::optional<int> find_label_column(const std::vector<std::string>& names) {
   return find_column(names, kLabelWords);
@@ -115,7 +103,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   // Targets go first, since one may well be headed "target" or "class".
   for (const std::string& target : options.targets) {
     const auto name = std::ranges::find(names, lower_case(target), lower_case);
-    if (name == names.end() || request.for_prediction) continue;
+    if (name == names.end() || request.expected) continue;
     columns.targets.push_back(static_cast<int>(name - names.begin()));
     columns.target_names.push_back(target);
   }
@@ -125,15 +113,20 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   columns.group = find_group_column(names);
   columns.has_time = find_time_column(names).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
+  for (std::string& name : names) {
+    const bool is_place = options.kind == Kind::odometry && sensor.empty() && is_place_column(name);
+    name = is_channel(name) && !is_place ? composed((sensor.empty() ? "" : sensor + "_") + on_one_line(name))
+                                         : "";
+  }
+  std::set<std::string> wanted, seen;
+  for (const std::string& channel : options.channels) {
+    if (const std::optional<int> column = find_name(names, channel))
+      wanted.insert(lower_case(names[*column]));
+  }
   for (int column = 0; column < std::ssize(names); ++column) {
-    if (!is_channel(names[column])) continue;
-    if (options.kind == Kind::odometry && sensor.empty() && is_place_column(names[column])) continue;
-    const std::string name = (sensor.empty() ? "" : sensor + "_") + on_one_line(names[column]);
-    const auto is_in = [&](const auto& list) {
-      return std::ranges::count(list, lower_case(name), lower_case) > 0;
-    };
-    if (!options.channels.empty() && !is_in(options.channels)) continue;
-    if (is_in(columns.channel_names)) {
+    const std::string& name = names[column];
+    if (name.empty() || (!options.channels.empty() && !wanted.contains(lower_case(name)))) continue;
+    if (!seen.insert(lower_case(name)).second) {
       throw InputError(place, fmt::format("two columns are named {}", in_quotes(name)),
                        "Rename one, in the file or with data.columns.");
     }
@@ -144,6 +137,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     }
     columns.channels.push_back(column);
     columns.channel_names.push_back(checked_name(name, place));
+    columns.units.push_back(unit_in(name));
   }
   return columns;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/headings.h"
 #include "data/options.h"
 
 namespace motesmith {
@@ -13,16 +14,6 @@ namespace motesmith {
 struct ReadRequest;
 
 constexpr int kMostChannels = 256;
-
-// A column's name taken apart: "Start time (ms)" and "start_time_ms" both give start_time and 0.001.
-struct Heading {
-  std::string word;
-  double unit_s = 0;  // 0 unless the name holds a unit of time
-};
-Heading parse_heading(std::string_view name);
-
-// 0.001 for "ms", and 0 for a word that is no unit of time.
-double seconds_in(std::string_view unit);
 
 // The column headed by the earliest of `words` that heads any.
 std::optional<int> find_column(const std::vector<std::string>& names,
@@ -44,7 +35,8 @@ struct Columns {
   std::optional<int> time, label, group;
   std::vector<int> channels;
   std::vector<std::string> channel_names;
-  std::vector<int> targets;  // those of data.targets that are here, in its order
+  std::vector<std::string> units;  // of the channels, where their names have one
+  std::vector<int> targets;        // those of data.targets that are here, in its order
   std::vector<std::string> target_names;
   bool has_time = false;  // even if the task ignores it
 };

@@ -1,12 +1,14 @@
 #include "data/conventions.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "base/text.h"
+#include "data/archive.h"
 #include "data/names.h"
 
 namespace motesmith {
@@ -75,7 +77,7 @@ std::vector<SidedPath> remove_side_folders(const std::vector<fs::path>& paths) {
   std::set<fs::path> holds_test, holds_other;
   for (const fs::path& path : paths) {
     fs::path parent;
-    for (const fs::path& folder : path.parent_path()) {
+    for (const fs::path& folder : without_archive_endings(path.parent_path())) {
       const std::optional<Side> side = side_named(folder.string());
       if (side != Side::train) (side ? holds_test : holds_other).insert(parent);
       parent /= folder;
@@ -85,7 +87,7 @@ std::vector<SidedPath> remove_side_folders(const std::vector<fs::path>& paths) {
   for (const fs::path& path : paths) {
     SidedPath& result = sided.emplace_back();
     fs::path parent;
-    for (const fs::path& folder : path.parent_path()) {
+    for (const fs::path& folder : without_archive_endings(path.parent_path())) {
       const std::optional<Side> side = side_named(folder.string());
       if (!side || (holds_other.contains(parent) && !holds_test.contains(parent))) result.rest /= folder;
       result.test |= side == Side::test;
@@ -94,6 +96,24 @@ std::vector<SidedPath> remove_side_folders(const std::vector<fs::path>& paths) {
     result.rest /= path.filename();
   }
   return sided;
+}
+
+fs::path folder_as_file(const fs::path& folder) {
+  // The apps add the date and time to the name that the user gave.
+  std::string name = folder.filename().string();
+  for (size_t at = 1; at < name.size(); ++at) {
+    if (fnmatch("[-_ ][12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*", &name[at], 0) == 0) name[at] = '.';
+  }
+  return folder.parent_path() / (name + ".csv");
+}
+
+PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kind) {
+  const auto is_word = [](const fs::path& path) {
+    return path.stem().string().find_first_of("0123456789") == std::string::npos;
+  };
+  PathLabels by_name = label_by_name(paths);
+  const bool are_words = std::ranges::all_of(paths, is_word) && distinct(by_name.labels) > 1;
+  return are_words ? by_name : label_by_path(paths, kind);
 }
 
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind) {

@@ -28,4 +28,9 @@ struct PathLabels {
 };
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind);
 
+// A folder that is one recording, as the file that it would otherwise be.
+fs::path folder_as_file(const fs::path& folder);
+// For such paths. In anna/walk/ the folder is the label, and in walk/take1/ the one above it.
+PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kind);
+
 }  // namespace motesmith

@@ -1,89 +1,141 @@
 #include "data/csv.h"
 
-#include <csv.h>
-
 #include <algorithm>
-
-#include "base/error.h"
+#include <bit>
+#include <cstring>
 
 namespace motesmith {
 namespace {
+
+// Python's csv module on Windows ends lines with two carriage returns.
+size_t line_end_length(std::string_view text) {
+  if (text.starts_with('\n')) return 1;
+  return text.starts_with("\r\n") ? 2 : text.starts_with("\r\r\n") ? 3 : text.starts_with('\r') ? 1 : 0;
+}
+
+bool is_visible(char letter) { return letter > ' ' && letter < 0x7F; }
+
+constexpr uint64_t kEachByte = 0x0101010101010101;
+
+// The top bit of the first byte that is below `bound`, and perhaps of later ones.
+uint64_t bytes_below(uint64_t bytes, uint8_t bound) {
+  return (bytes - kEachByte * bound) & ~bytes & kEachByte * 0x80;
+}
+
+}  // namespace
 
 // Spreadsheets and web pages pad with no-break spaces, and pad inside quotes too.
 std::string_view trimmed(std::string_view cell) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   for (size_t before = 0; before != cell.size();) {
     before = cell.size();
-    if (cell.starts_with(' ')) cell.remove_prefix(1);
-    if (cell.ends_with(' ')) cell.remove_suffix(1);
+    if (cell.starts_with(' ') || cell.starts_with('\t')) cell.remove_prefix(1);
+    if (cell.ends_with(' ') || cell.ends_with('\t')) cell.remove_suffix(1);
     if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
     if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
   }
   return cell;
 }
 
-}  // namespace
-
-CsvRows::CsvRows(std::string_view text, char separator)
-    : parser_(std::make_unique<csv_parser>()), unread_(text), by_whitespace_(separator == ' ') {
-  csv_init(parser_.get(), CSV_REPALL_NL);
-  csv_set_delim(parser_.get(), separator);
-  // libcsv grows its buffer by this much at a time, and one stray quote makes the whole file a cell.
-  csv_set_blk_size(parser_.get(), 1 << 16);
+std::string_view take_line(std::string_view& text) {
+  const auto* end = std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
+  const std::string_view line(text.begin(), end);
+  text.remove_prefix(line.size());
+  text.remove_prefix(line_end_length(text));
+  return line;
 }
 
-CsvRows::~CsvRows() { csv_free(parser_.get()); }
+CsvRows::CsvRows(std::string_view text, Dialect dialect)
+    : at_(text.begin()), end_(text.end()), separator_(dialect.separator) {
+  roles_[' '] = roles_['\t'] = separator_ == ' ' ? kSeparator : kPadding;
+  roles_[static_cast<unsigned char>(dialect.separator)] = kSeparator;
+  roles_['\n'] = roles_['\r'] = kRowEnd;
+  if (dialect.semicolon_ends_rows) roles_[';'] = kRowEnd;
+}
 
 bool CsvRows::next() {
   follows_blank_ = false;
-  while (!unread_.empty()) {
-    if (row_ended_) {
-      cell_text_.clear();
-      cell_ends_.clear();
-      line_ = lines_read_ + 1;
-    }
-    parse_line();
-    if (!row_ended_) continue;
-    gather_cells();
-    if (filled_ > 0) return true;
+  while (at_ != end_ && fault_ == Fault::none) {
+    read_row();
+    if (filled_ > 0) return fault_ == Fault::none;
     follows_blank_ = true;
   }
   return false;
 }
 
-// libcsv gets one line at a time because it does not count them.
-void CsvRows::parse_line() {
-  const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
-  const size_t length = std::ranges::find_if(unread_, is_line_end) - unread_.begin();
-  line_text_.assign(unread_, 0, length).push_back('\n');
-  unread_.remove_prefix(length);
-  // Python's csv module on Windows ends lines with two carriage returns.
-  const size_t line_end = unread_.starts_with("\r\r\n") ? 3 : unread_.starts_with("\r\n") ? 2 : 1;
-  unread_.remove_prefix(std::min(line_end, unread_.size()));
-  ++lines_read_;
-  if (by_whitespace_) std::ranges::replace(line_text_, '\t', ' ');
-
-  const auto on_cell = [](void* text, size_t size, void* self) {
-    auto& rows = *static_cast<CsvRows*>(self);
-    if (size == 0 && rows.by_whitespace_) return;
-    rows.cell_text_.append(static_cast<const char*>(text), size);
-    rows.cell_ends_.push_back(rows.cell_text_.size());
-  };
-  const auto on_row = [](int, void* self) { static_cast<CsvRows*>(self)->row_ended_ = true; };
-  row_ended_ = false;
-  const size_t parsed = csv_parse(parser_.get(), line_text_.data(), line_text_.size(), on_cell, on_row, this);
-  ensure(parsed == line_text_.size(), "libcsv has the memory for a line");
+// Eight bytes at a time, since a loop over a short cell's letters is mispredicted at its end.
+inline const char* CsvRows::cell_end(const char* at, const char* limit) const {
+  for (uint64_t bytes = 0; std::endian::native == std::endian::little && limit - at >= 8;) {
+    std::memcpy(&bytes, at, sizeof bytes);
+    const uint64_t marks = bytes_below(bytes, '\r' + 1) | bytes_below(bytes ^ kEachByte * separator_, 1) |
+                           bytes_below(bytes ^ kEachByte * ';', 1);
+    at += std::countr_zero(marks) / 8;
+    if (marks != 0) break;
+  }
+  while (at != limit && role_of(*at) < kSeparator) ++at;
+  return at;
 }
 
-void CsvRows::gather_cells() {
+void CsvRows::read_row() {
   cells_.clear();
+  if (!unquoted_.empty()) unquoted_.clear();
   filled_ = 0;
-  size_t start = 0;
-  for (const size_t end : cell_ends_) {
-    cells_.push_back(trimmed(std::string_view(cell_text_).substr(start, end - start)));
-    if (!cells_.back().empty()) filled_ = static_cast<int>(cells_.size());
-    start = end;
+  line_ = lines_read_ + 1;
+  const char* limit = at_ + std::min<size_t>(end_ - at_, kLongestRowBytes);
+  for (const char* at = at_;; ++at) {
+    while (at != limit && role_of(*at) == kPadding) ++at;
+    const char* start = at;
+    std::string_view cell;
+    if (at != limit && *at == '"') {
+      at_ = at;
+      cell = trimmed(read_quoted(limit));
+      at = at_;
+    } else {
+      at = cell_end(at, limit);
+      cell = {start, at};
+      if (at != start && !(is_visible(*start) && is_visible(at[-1]))) cell = trimmed(cell);
+    }
+    if (!cell.empty() || separator_ != ' ') cells_.emplace_back(cell.data(), cell.size());
+    if (!cell.empty()) filled_ = static_cast<int>(cells_.size());
+    at_ = at;
+    if (at == limit || role_of(*at) == kRowEnd) break;
   }
+  if (at_ == end_ || pass_line_end() || fault_ != Fault::none) return;
+  if (at_ == limit) fault_ = Fault::long_row;
+  for (++at_; at_ != end_ && role_of(*at_) == kPadding;) ++at_;
+  pass_line_end();
+}
+
+// From an opening quote to the end of its cell.
+std::string_view CsvRows::read_quoted(const char* limit) {
+  std::string& cell = unquoted_.emplace_back();
+  for (++at_; at_ < limit;) {
+    if (pass_line_end()) {
+      cell += '\n';
+      continue;
+    }
+    const char letter = *at_++;
+    if (letter == '"' && at_ != limit && *at_ == '"') {
+      ++at_;
+    } else if (letter == '"') {
+      const char* after = std::find_if(at_, limit, [&](char next) { return role_of(next) != kPadding; });
+      if (after == limit || role_of(*after) >= kSeparator) {
+        at_ = after;
+        return cell;
+      }
+    }
+    cell += letter;
+  }
+  at_ = limit;
+  fault_ = Fault::open_quote;
+  return cell;
+}
+
+bool CsvRows::pass_line_end() {
+  const size_t length = line_end_length({at_, end_});
+  at_ += length;
+  lines_read_ += length > 0;
+  return length > 0;
 }
 
 }  // namespace motesmith

@@ -1,22 +1,29 @@
 #pragma once
 
-#include <memory>
+#include <array>
+#include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct csv_parser;
-
 namespace motesmith {
 
-// The rows of delimited text, one at a time, with their line numbers. Blank rows are passed over.
+inline constexpr size_t kLongestRowBytes = 4 << 20;
+
+struct Dialect {
+  char separator = ',';              // a space stands for any run of spaces and tabs
+  bool semicolon_ends_rows = false;  // as well as a line's end
+};
+
+// The rows of delimited text, one at a time, with their line numbers. Blank rows are passed over. Quoting
+// follows RFC 4180, and a quote that it does not explain is text.
 class CsvRows {
  public:
-  // A space as the separator stands for any run of spaces and tabs. `text` must outlive the object.
-  CsvRows(std::string_view text, char separator);
-  ~CsvRows();
-  CsvRows(const CsvRows&) = delete;
-  CsvRows& operator=(const CsvRows&) = delete;
+  enum class Fault { none, open_quote, long_row };
+
+  // `text` must outlive the object.
+  CsvRows(std::string_view text, Dialect dialect);
 
   bool next();
 
@@ -26,25 +33,33 @@ class CsvRows {
   int filled() const { return filled_; }
   int line() const { return line_; }
   bool follows_blank() const { return follows_blank_; }
-  // Once `next` has failed: whether a quote that opened on `line` swallowed the rest of the text.
-  bool ended_in_quotes() const { return !row_ended_; }
+  // Once `next` has failed: what is wrong with the row that starts on `line`.
+  Fault fault() const { return fault_; }
 
  private:
-  void parse_line();
-  void gather_cells();
+  enum Role : char { kText, kPadding, kSeparator, kRowEnd };
 
-  std::unique_ptr<csv_parser> parser_;
-  std::string_view unread_;
-  bool by_whitespace_;
-  std::string line_text_;
-  std::string cell_text_;
-  std::vector<size_t> cell_ends_;
+  Role role_of(char letter) const { return roles_[static_cast<unsigned char>(letter)]; }
+  void read_row();
+  const char* cell_end(const char* at, const char* limit) const;
+  std::string_view read_quoted(const char* limit);
+  bool pass_line_end();
+
+  std::array<Role, 256> roles_{};
+  const char *at_, *end_;
+  uint8_t separator_;
   std::vector<std::string_view> cells_;
+  std::deque<std::string> unquoted_;
   int filled_ = 0;
   int line_ = 0;
   int lines_read_ = 0;
   bool follows_blank_ = false;
-  bool row_ended_ = true;
+  Fault fault_ = Fault::none;
 };
+
+// The first line, which is taken from `text` with its end.
+std::string_view take_line(std::string_view& text);
+
+std::string_view trimmed(std::string_view cell);
 
 }  // namespace motesmith

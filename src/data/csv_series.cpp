@@ -24,12 +24,17 @@ std::vector<std::string> name_columns(const Table& table, const DataOptions& opt
   return numbered_names("column", table.width());
 }
 
-// A channel that the task asks for by name stays, so that its words are reported as bad rows.
+// Times need no heading that we know. A channel that the task asks for by name stays, so that its words are
+// reported as bad rows.
 std::vector<std::string> skip_word_columns(std::vector<std::string> names, const Table& table,
                                            const DataOptions& options, Series& series) {
-  for (int column = 0; column < table.width() && options.channels.empty(); ++column) {
-    if (!table.holds_words(column) || !is_channel(names[column]) || is_target(names[column], options))
+  for (int column = 0; column < table.width(); ++column) {
+    const bool is_when = table.holds_times(column) || table.holds_dates(column);
+    if (!(is_when || table.holds_words(column)) || !is_channel(names[column]) ||
+        is_target(names[column], options))
       continue;
+    if (is_when) names[column] = table.holds_times(column) && !find_time_column(names) ? "time" : "_";
+    if (is_when || !options.channels.empty()) continue;
     series.warnings.push_back(fmt::format(
         "the column {} holds words and was not used; if they are labels or groups, name it label or group in "
         "data.columns",
@@ -57,8 +62,16 @@ class Reader {
         table_(request.file.path),
         series_{.place = request.file.path.string()},
         names_(skip_word_columns(name_columns(table_, options_, series_), table_, options_, series_)),
-        columns_(assign_columns(names_, request, table_.header_place())) {
+        columns_(assign_columns(names_, request, table_.header_place())),
+        dates_(options_.date_order),
+        goes_by_arrival_(table_.has_arrivals() && !columns_.has_time && !options_.ignore_time &&
+                         !options_.asks_for_table()) {
     series_.name_columns(columns_);
+    for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
+      const auto column = static_cast<size_t>(columns_.channels[channel]);
+      if (column < table_.units().size() && series_.units[channel].empty())
+        series_.units[channel] = known_unit(table_.units()[column]);
+    }
   }
 
   Series read(double expected_hz) && {
@@ -76,10 +89,12 @@ class Reader {
       throw InputError(series_.place, "no rows of numbers",
                        "Remove the file, or choose the recordings with data.files.");
     }
-    if (columns_.time) {
-      const TimeColumn column{names_[*columns_.time], std::move(times_), has_timestamps_};
+    if (columns_.time || goes_by_arrival_) {
+      const TimeColumn column{columns_.time ? names_[*columns_.time] : "", std::move(times_),
+                              has_timestamps_ || goes_by_arrival_, static_cast<double>(origin_.value_or(0))};
       series_.set_clock(read_clock(column, options_, expected_hz, table_.header_place()));
-    } else if (are_takes(rows_after_blanks, series_.row_count())) {
+    }
+    if (!columns_.time && are_takes(rows_after_blanks, series_.row_count())) {
       for (const int row : rows_after_blanks) series_.rows[row].follows_break = true;
     }
     return std::move(series_);
@@ -93,7 +108,8 @@ class Reader {
       series_.samples.resize(start);
       series_.samples.resize(start + columns_.channels.size());
       series_.targets.resize((series_.rows.size() + 1) * columns_.targets.size());
-      if (columns_.time) times_.resize(series_.rows.size() + 1, std::numeric_limits<double>::quiet_NaN());
+      if (columns_.time || goes_by_arrival_)
+        times_.resize(series_.rows.size() + 1, std::numeric_limits<double>::quiet_NaN());
     }
     if (series_.spans.empty()) series_.spans.emplace_back();
     if (is_good) follow_annotations();
@@ -106,31 +122,40 @@ class Reader {
       return reject(*cause, "The recording may have been cut off. Remove the line");
     }
     for (const int column : columns_.channels) {
-      if (!read_float(column, series_.samples)) {
-        return reject_cell(column, "If the column is no channel, leave it out with data.channels.");
-      }
+      if (read_float(column, series_.samples)) continue;
+      reject_cell(column, "If the column is no channel, leave it out with data.channels.");
+      if (!options_.fills_missing) return false;
+      series_.samples.push_back(NAN);
     }
     for (const int column : columns_.targets) {
       if (!read_truth(column) && !read_float(column, series_.targets))
         return reject_cell(column, "A target is a number.");
     }
-    if (!columns_.time) return true;
-    if (!has_time_) has_timestamps_ = parse_timestamp(table_.cell(*columns_.time)).has_value();
-    const std::optional<double> time =
-        has_timestamps_ ? parse_timestamp(table_.cell(*columns_.time)) : table_.number(*columns_.time);
+    if (goes_by_arrival_) times_.push_back(table_.arrival_s());
+    return !columns_.time || read_time();
+  }
+
+  // The first time settles the column's form.
+  bool read_time() {
+    const std::string_view cell = table_.cell(*columns_.time);
+    if (!origin_) has_timestamps_ = TimestampReader().read(cell).has_value();
+    const std::optional<long double> time =
+        has_timestamps_ ? dates_.read(cell) : table_.long_number(*columns_.time);
+    if (dates_.guess_matters()) dates_.check_guess(table_.place());
     if (!time) {
       return reject_cell(*columns_.time,
                          "A time is a number, 2024-05-17 09:30:00.250 or 09:30:00.250. To ignore the column, "
                          "set data.rate_hz and data.max_gap = \"none\".");
     }
-    times_.push_back(*time);
-    has_time_ = true;
+    // Small times stay as they are written.
+    if (!origin_) origin_ = std::abs(*time) < 1e8 ? 0 : *time;
+    times_.push_back(static_cast<double>(*time - *origin_));
     return true;
   }
 
   bool read_float(int column, std::vector<float>& values) {
     const std::optional<double> value = table_.number(column);
-    if (!value || std::abs(*value) > std::numeric_limits<float>::max()) return false;
+    if (!value || !fits_a_float(*value)) return false;
     values.push_back(static_cast<float>(*value));
     return true;
   }
@@ -163,11 +188,12 @@ class Reader {
   void follow_annotations() {
     const std::string_view label = columns_.label ? table_.cell(*columns_.label) : "";
     const std::string_view group = columns_.group ? table_.cell(*columns_.group) : "";
-    if (label == series_.spans.back().label && group == series_.spans.back().group) return;
+    if (label == label_ && group == group_) return;
+    label_ = label;
+    group_ = group;
     const int row = series_.row_count();
     if (row == 0) series_.spans.clear();
-    series_.spans.push_back(
-        {row, row, checked_name(label, table_.place()), checked_name(group, table_.place())});
+    series_.annotate(row, row, checked_name(label, table_.place()), checked_name(group, table_.place()));
   }
 
   const DataOptions& options_;
@@ -175,13 +201,16 @@ class Reader {
   Series series_;
   std::vector<std::string> names_;
   Columns columns_;
+  std::string label_, group_;  // of the latest row, as written
+  TimestampReader dates_;
+  bool goes_by_arrival_;
   std::vector<double> times_;
-  bool has_time_ = false;        // some row's time has been read
-  bool has_timestamps_ = false;  // that first time settles the column's form
+  std::optional<long double> origin_;  // what they count from, once some row's time has been read
+  bool has_timestamps_ = false;
 };
 
 }  // namespace
 
-Series read_csv_series(const ReadRequest& request) { return Reader(request).read(request.expected_hz); }
+Series read_csv_series(const ReadRequest& request) { return Reader(request).read(request.expected_hz()); }
 
 }  // namespace motesmith

@@ -51,7 +51,7 @@ struct Inertia {
   bool has_fixes = false;
 };
 
-// One file, or one set of row-aligned files, as it was read.
+// One file, or a file for each sensor, as it was read.
 struct Recording {
   std::string name;            // relative to the data's path
   std::vector<float> samples;  // row by row, channels interleaved; all finite
@@ -59,6 +59,9 @@ struct Recording {
   int skipped_rows = 0;        // bad rows: zeros that keep the others in place, and lie in no segment
   double rate_hz = 0;          // by its own time column; 0 without one
   Journey journey;
+  std::vector<std::string> units;  // of each channel, where the file states one
+  int64_t filled_values = 0;       // missing ones that were interpolated
+  std::string unevenness;          // why its rows are not evenly spaced, if they are not
 };
 
 // Rows of one recording with one label and one group, and no break in time. Windows are cut inside one.

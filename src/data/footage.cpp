@@ -8,10 +8,12 @@
 #include "base/hash.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "data/listing.h"
 #include "data/names.h"
 #include "data/numbers.h"
 #include "data/pictures.h"
 #include "data/readers.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
@@ -22,10 +24,10 @@ constexpr const char* kSequenceForm =
 
 // In the order of their numbers, however those are padded.
 std::vector<fs::path> frame_files(const fs::path& sequence) {
-  const fs::path folder = fs::is_directory(sequence / "img1") ? sequence / "img1" : sequence;
-  if (!fs::is_directory(folder)) return {};
+  const fs::path folder = is_folder(sequence / "img1") ? sequence / "img1" : sequence;
   std::vector<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(folder)) {
+  std::error_code no_frames;
+  for (const fs::path& file : contents_of(folder, no_frames).files) {
     const bool is_picture =
         std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".bmp"}, extension_of(file)) > 0;
     if (is_picture && !file.filename().string().starts_with('.')) files.push_back(file);
@@ -37,8 +39,8 @@ std::vector<fs::path> frame_files(const fs::path& sequence) {
 
 // 0 if seqinfo.ini does not give it.
 double sequence_fact(const fs::path& sequence, const std::string& key) {
-  if (!fs::exists(sequence / "seqinfo.ini")) return 0;
-  std::istringstream lines(lower_case(read_file(sequence / "seqinfo.ini")));
+  if (!is_file(sequence / "seqinfo.ini")) return 0;
+  std::istringstream lines(lower_case(read_data(sequence / "seqinfo.ini")));
   for (std::string line; std::getline(lines, line);) {
     std::erase_if(line, [](unsigned char c) { return c <= ' '; });
     if (!line.starts_with(key + "=")) continue;
@@ -54,7 +56,7 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
   const std::vector<fs::path> files = frame_files(folder);
   if (files.empty())
     throw InputError(folder.string(), "it has no frames, which the detector needs", kSequenceForm);
-  const PictureSize stored = stored_size(read_file(files[0]), files[0].string());
+  const PictureSize stored = stored_size(read_data(files[0]), files[0].string());
   if (shape.empty()) shape = {stored.height, stored.width};
   if (shape.size() == 2) shape.push_back(stored.depth < 3 ? 1 : 3);
   sequence.down = 1.0 * stored.height / shape[0];
@@ -106,15 +108,11 @@ uint64_t with_sequence(uint64_t hash, const Sequence& sequence) {
 }  // namespace
 
 std::vector<fs::path> sequence_folders(const fs::path& root) {
-  if (!fs::is_directory(root)) return {};
+  if (!is_folder(root)) return {};
   std::vector<fs::path> folders;
-  const auto options =
-      fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
-  for (fs::recursive_directory_iterator entry(root, options), end; entry != end; ++entry) {
-    const bool is_sequence =
-        entry->path().filename() == "gt" && fs::is_regular_file(entry->path() / "gt.txt");
-    if (is_sequence) folders.push_back(entry->path().parent_path());
-    if (entry.depth() >= kDeepestSequence) entry.disable_recursion_pending();
+  for (const fs::path& file : list_files(root, {.depth = kDeepestSequence + 2, .skips_unreadable = true})) {
+    if (file.filename() == "gt.txt" && file.parent_path().filename() == "gt")
+      folders.push_back((root / file).parent_path().parent_path());
   }
   std::ranges::sort(folders);
   return folders;
@@ -124,8 +122,7 @@ Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>
   Sequence sequence{.name = path.string(), .rate_hz = sequence_fact(path, "framerate")};
   if (reads_frames) read_frames(path, shape, sequence);
   if (!reads_frames)
-    sequence.detections =
-        read_boxes(fs::is_directory(path) ? path / "det/det.txt" : path, BoxFile::detections);
+    sequence.detections = read_boxes(is_folder(path) ? path / "det/det.txt" : path, BoxFile::detections);
   const size_t length = reads_frames ? sequence.frames.size()
                                      : std::max(sequence.detections.size(),
                                                 static_cast<size_t>(sequence_fact(path, "seqlength")));
@@ -135,6 +132,7 @@ Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>
 }
 
 Footage load_footage(const DataOptions& options, std::optional<bool> reads_frames) {
+  const ArchiveUse archives;
   for (const auto& [key, place] : options.places) {
     if (std::ranges::count(std::array{"data.path", "data.shape", "data.rate_hz", "split.test_groups",
                                       "split.test_share", "split.seed"},

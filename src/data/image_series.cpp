@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "data/pictures.h"
 #include "data/readers.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
@@ -53,7 +54,7 @@ PictureSize stored_size(std::string_view contents, const std::string& place) {
 
 Series read_image_series(const ReadRequest& request) {
   Series series{.place = request.file.path.string()};
-  const std::string contents = read_file(request.file.path);
+  const std::string contents = read_data(request.file.path);
   PictureSize size = stored_size(contents, series.place);
   check_picture(size, request.options, series.place);
 

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "base/error.h"
-#include "base/hash.h"
-#include "base/text.h"
 #include "data/clock.h"
+#include "data/flaws.h"
 #include "data/journey_checks.h"
 #include "data/load.h"
 #include "data/names.h"
@@ -35,7 +33,7 @@ void count_rows(const Dataset& data, Inspection& result) {
 
 // The same for "Sit down." and "sit_down", and for 1 and 1.0.
 std::string loose_spelling(const std::string& label) {
-  std::string spelling = plain_id(lower_case(label));
+  std::string spelling = plain_id(folded(label));
   spelling.erase(spelling.find_last_not_of(".,;:") + 1);
   std::ranges::replace_if(
       spelling, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
@@ -57,55 +55,6 @@ void count_labels(const Dataset& data, Inspection& result) {
               "if they are one class, give both one name in data.labels");
 }
 
-void check_copies(const Dataset& data, Inspection& result) {
-  std::vector<const Segment*> first_segments(data.recordings.size());
-  for (const Segment& segment : data.segments) {
-    if (!first_segments[segment.recording]) first_segments[segment.recording] = &segment;
-  }
-  std::map<uint64_t, const Segment*> seen;
-  std::vector<std::string> across, within;
-  for (const Segment* segment : first_segments) {
-    if (!segment) continue;
-    const Recording& recording = data.recordings[segment->recording];
-    const uint64_t hash = hash_bytes(std::as_bytes(std::span(recording.samples)));
-    if (const auto [original, is_new] = seen.emplace(hash, segment); !is_new) {
-      (original->second->test == segment->test ? within : across)
-          .push_back(
-              fmt::format("{} = {}", data.recordings[original->second->recording].name, recording.name));
-    }
-  }
-  result.warn("identical recordings in the training and test data", across,
-              "remove the duplicates, or the test score will be too high");
-  result.warn("identical recordings", within, "remove the duplicates");
-}
-
-void check_channels(const Dataset& data, Inspection& result) {
-  if (data.medium == Medium::image) return;
-  std::vector<std::string> constant, rising;
-  for (size_t channel = 0; channel < data.channels.size(); ++channel) {
-    const float first = data.row(data.segments[0], 0)[channel];
-    bool varies = false;
-    int64_t steps = 0, rises = 0, falls = 0;
-    for (const Segment& segment : data.segments) {
-      varies |= data.row(segment, 0)[channel] != first;
-      // In a table, a counter shows from one example to the next.
-      const int first_step = data.medium == Medium::table && segment.first_row > 0 ? 0 : 1;
-      steps += segment.rows - first_step;
-      for (int row = first_step; row < segment.rows; ++row) {
-        const float before = data.row(segment, row - 1)[channel], now = data.row(segment, row)[channel];
-        rises += now > before;
-        falls += now < before;
-      }
-    }
-    if (!varies && rises + falls == 0) constant.push_back(data.channels[channel]);
-    if (rises > steps / 2 && falls * 100 < rises) rising.push_back(data.channels[channel]);
-  }
-  result.warn("constant channels", constant, "check the sensor, or leave them out with data.channels");
-  if (data.medium == Medium::audio) return;
-  result.warn("channels that only rise, as a clock or a counter does", rising,
-              "a model would learn the order of recording, so name the column time or \"_\" in data.columns");
-}
-
 void check_targets(const Dataset& data, Inspection& result) {
   const size_t width = data.targets.size();
   std::vector<std::string> constant;
@@ -122,14 +71,18 @@ void check_targets(const Dataset& data, Inspection& result) {
 }
 
 void check_rates(const Dataset& data, Inspection& result) {
-  std::vector<std::string> names;
+  std::vector<std::string> names, uneven;
   for (const Recording& recording : data.recordings) {
+    if (!recording.unevenness.empty())
+      uneven.push_back(fmt::format("{} ({})", recording.name, recording.unevenness));
     if (rates_differ(recording.rate_hz, data.rate_hz)) {
       names.push_back(fmt::format("{} ({:.4g} Hz)", recording.name, recording.rate_hz));
     }
   }
   result.warn(fmt::format("recordings at a different rate from {:.4g} Hz", data.rate_hz), names,
-              "they are not resampled");
+              "to bring them to one rate, set data.resample_hz");
+  result.warn("recordings whose rows are not evenly spaced in time", uneven,
+              "windows take them as if they were, unless data.resample_hz is set");
 }
 
 void check_lengths(const Dataset& data, int length, Inspection& result) {
@@ -201,10 +154,11 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
   count_labels(data, result);
   for (const Event& event : data.events)
     ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
-  if (data.medium != Medium::table) check_copies(data, result);
+  check_copies(data, result);
   check_channels(data, result);
   check_targets(data, result);
   check_rates(data, result);
+  check_units(data, result);
   if (shapes.empty()) return result;
   check_lengths(data, std::ranges::max(shapes, {}, &WindowShape::length).length, result);
   count_windows(data, shapes[0], result);

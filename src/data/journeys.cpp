@@ -11,6 +11,7 @@
 #include "data/names.h"
 #include "data/pattern.h"
 #include "data/places.h"
+#include "data/storage.h"
 
 extern "C" {
 #include "runtime/ms_kalman.h"
@@ -48,7 +49,7 @@ class Alignment {
                          in_quotes(pattern) + " has a * or a field that data.files lacks",
                          "Use the same fields in both, such as {group}.");
       sought = (match->second / *name).string();
-      if (!fs::exists(sought)) continue;
+      if (!is_file(sought)) continue;
       Places found = read_places(sought, own, key, options_.skip_bad_rows);
       if (!found.rows.empty()) set_times(found);
       set_metres(found);
@@ -183,13 +184,11 @@ class Alignment {
 // How many folders down the first journey is. Fixes show one too, so that a missing truth is named.
 std::optional<int> journey_depth(const fs::path& folder, const fs::path& imu,
                                  const std::vector<std::string>& truths, int depth) {
-  std::error_code error;
-  const auto is_here = [&](const fs::path& file) { return fs::exists(folder / file, error); };
+  const auto is_here = [&](const fs::path& file) { return is_file(folder / file); };
   if (is_here(imu) && (std::ranges::any_of(truths, is_here) || is_here("gps.csv"))) return depth;
-  for (fs::directory_iterator entry(folder, error); depth < 2 && !error && entry != end(entry);
-       entry.increment(error)) {
-    if (!entry->is_directory(error)) continue;
-    if (const std::optional<int> found = journey_depth(entry->path(), imu, truths, depth + 1)) return found;
+  std::error_code no_folder;
+  for (const fs::path& inner : depth < 2 ? contents_of(folder, no_folder).folders : std::vector<fs::path>()) {
+    if (const std::optional<int> found = journey_depth(inner, imu, truths, depth + 1)) return found;
   }
   return std::nullopt;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <set>
 #include <utility>
 
@@ -14,6 +13,7 @@
 #include "data/matrix_series.h"
 #include "data/names.h"
 #include "data/npy_array.h"
+#include "data/table.h"
 
 namespace motesmith {
 namespace {
@@ -33,6 +33,7 @@ std::vector<std::string> words_of_name(const fs::path& file) {
 // The path without the one of `roles` that its name holds, or nothing.
 std::optional<fs::path> without_role(const fs::path& file, const std::set<std::string>& roles) {
   std::vector<std::string> words = words_of_name(file);
+  if (words.size() == 2 && words[0] == "arr") words = {"arr" + words[1]};
   const size_t found = std::erase_if(words, [&](const std::string& word) { return roles.contains(word); });
   if (found != 1 || extension_of(file) != ".npy") return std::nullopt;
   return file.parent_path() / join(words, "_");
@@ -47,36 +48,81 @@ std::string label_from(const std::vector<double>& values, const std::string& pla
                    "To predict numbers, set kind = \"regress\".");
 }
 
-std::vector<std::string> array_target_names(const NpyArray& array, int count, const DataOptions& options) {
+// A table such as "1 WALKING".
+std::map<std::string, std::string> read_label_names(const fs::path& path) {
+  std::map<std::string, std::string> names;
+  const std::string text = path.empty() ? "" : read_text(path);
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = trimmed(take_line(rest));
+    if (const size_t gap = line.find_first_of(" \t,"); gap != std::string::npos)
+      names[plain_id(line.substr(0, gap))] = checked_name(trimmed(line.substr(gap + 1)), path.string());
+  }
+  return names;
+}
+
+NpyArray array_for_examples(const fs::path& path, const Series& series, NpyArray::Holding holding) {
+  NpyArray array(path, holding);
+  const int examples = series.row_count() / series.example_rows;
+  if (array.shape()[0] == examples && array.shape().size() <= 2 &&
+      (!array.holds_text() || array.size() == static_cast<size_t>(examples)))
+    return array;
+  throw InputError(
+      array.place(),
+      fmt::format("{}, but {} has {}", array.described(), series.place, counted(examples, "example")),
+      "It needs a label, or a row of targets, for each. Check data.label_file.");
+}
+
+std::string word_in(const NpyArray& array, int example) {
+  if (array.holds_text()) return checked_name(trimmed(array.text(example)), array.place());
+  return fmt::format("{}", array.at(example * (array.size() / array.shape()[0])));
+}
+
+}  // namespace
+
+std::vector<std::string> array_target_names(const std::string& place, int count, const DataOptions& options) {
   if (options.targets.empty()) {
     return count == 1 ? std::vector<std::string>{"target"} : numbered_names("target", count);
   }
   if (std::ssize(options.targets) == count) return options.targets;
   throw InputError(
-      array.place(),
-      fmt::format("{}, but data.targets names {}", counted(count, "target"), options.targets.size()),
+      place, fmt::format("{}, but data.targets names {}", counted(count, "target"), options.targets.size()),
       "Name each of them, or remove data.targets.");
 }
 
-}  // namespace
-
-std::map<fs::path, fs::path> pair_label_arrays(const std::vector<fs::path>& files) {
-  static const std::set<std::string> examples{"x", "data", "images", "features", "inputs"};
-  static const std::set<std::string> answers{"y", "label", "labels", "target", "targets"};
-  std::map<fs::path, fs::path> label_arrays, pairs;
+std::map<fs::path, SourceFile> pair_label_arrays(const fs::path& root, std::vector<fs::path>& files,
+                                                 std::vector<fs::path>& unpaired) {
+  // numpy.savez numbers the arrays that it is given no names for.
+  static const std::set<std::string> examples{"x", "data", "images", "features", "inputs", "arr0"};
+  static const std::set<std::string> answers{"y", "label", "labels", "target", "targets", "arr1"};
+  static const std::set<std::string> groups{"group", "groups", "subject", "subjects", "user", "users"};
+  std::map<fs::path, fs::path> label_arrays, group_arrays;
   for (const fs::path& file : files) {
-    if (const auto key = without_role(file, answers)) label_arrays[*key] = file;
+    if (const auto key = without_role(file, answers)) label_arrays[*key] = root / file;
+    if (const auto key = without_role(file, groups)) group_arrays[*key] = root / file;
   }
+  std::map<fs::path, SourceFile> pairs;
+  std::set<fs::path> used;
   for (const fs::path& file : files) {
     const auto key = without_role(file, examples);
-    if (key && label_arrays.contains(*key)) pairs[file] = label_arrays[*key];
+    if (!key || !label_arrays.contains(*key)) continue;
+    pairs[file] = {.path = root / file, .label_array = label_arrays[*key], .group_array = group_arrays[*key]};
+    used.insert({root / file, label_arrays[*key], group_arrays[*key]});
   }
-  if (2 * pairs.size() != files.size()) pairs.clear();
+  std::vector<fs::path> rest = files;
+  std::erase_if(rest, [&](const fs::path& file) { return used.contains(root / file); });
+  const auto is_packed = [&](const fs::path& file) {
+    return extension_of((root / file).parent_path()) == ".npz";
+  };
+  if (pairs.empty() || !std::ranges::all_of(rest, is_packed)) return {};
+  unpaired = rest;
+  std::erase_if(files, [&](const fs::path& file) { return !pairs.contains(file); });
   return pairs;
 }
 
 bool is_named_for_testing(const fs::path& file) {
-  return std::ranges::count(words_of_name(file), Side::test, side_named) > 0;
+  const bool is_packed = extension_of(file.parent_path()) == ".npz";
+  return std::ranges::count(words_of_name(file), Side::test, side_named) > 0 ||
+         (is_packed && is_named_for_testing(file.parent_path()));
 }
 
 std::string label_array_name(const std::map<std::string, std::string>& fields, const DataOptions& options) {
@@ -111,18 +157,19 @@ void check_label_arrays(const std::vector<Source>& recordings, const DataOptions
   }
 }
 
-void apply_label_array(Series& series, const fs::path& path, const DataOptions& options) {
-  const NpyArray array(path);
-  const int examples = series.row_count() / series.example_rows;
-  if (array.shape()[0] != examples || array.shape().size() > 2) {
-    throw InputError(
-        array.place(),
-        fmt::format("{}, but {} has {}", array.described(), series.place, counted(examples, "example")),
-        "It needs a label, or a row of targets, for each. Check data.label_file.");
-  }
+void apply_label_array(Series& series, const SourceFile& file, const DataOptions& options) {
+  using enum NpyArray::Holding;
+  const NpyArray array =
+      array_for_examples(file.label_array, series, has_targets(options.kind) ? numbers : numbers_or_text);
+  const std::optional<NpyArray> group_array =
+      file.group_array.empty() ? std::nullopt
+                               : std::optional(array_for_examples(file.group_array, series, numbers_or_text));
+  const std::map<std::string, std::string> names = read_label_names(file.label_names);
+  const int examples = array.shape()[0];
   std::vector<double> values(array.size() / examples);
   const bool are_targets = has_targets(options.kind);
-  if (are_targets) series.target_names = array_target_names(array, static_cast<int>(values.size()), options);
+  if (are_targets)
+    series.target_names = array_target_names(array.place(), static_cast<int>(values.size()), options);
   series.has_label_column = !are_targets;
   series.targets.clear();
   const std::vector<Span> groups = std::exchange(series.spans, {});
@@ -130,9 +177,9 @@ void apply_label_array(Series& series, const fs::path& path, const DataOptions& 
   for (int example = 0; example < examples; ++example) {
     const int first = example * series.example_rows, end = first + series.example_rows;
     const std::string place = fmt::format("{}[{}]", array.place(), example);
-    for (size_t index = 0; index < values.size(); ++index) {
+    for (size_t index = 0; index < values.size() && !array.holds_text(); ++index) {
       values[index] = array.at(example * values.size() + index);
-      if (std::abs(values[index]) <= std::numeric_limits<float>::max()) continue;
+      if (fits_a_float(values[index])) continue;
       series.reject_row(options, place, fmt::format("{} is not a usable number", values[index]),
                         "Mend or remove the example");
       series.rows[first].bad = true;
@@ -143,9 +190,12 @@ void apply_label_array(Series& series, const fs::path& path, const DataOptions& 
     }
     while (group->end_row <= first) ++group;
     const bool has_label = !are_targets && !series.rows[first].bad;
-    series.annotate(first, end, has_label ? label_from(values, place) : "", group->group);
+    const std::string label = !has_label           ? ""
+                              : array.holds_text() ? word_in(array, example)
+                                                   : label_from(values, place);
+    series.annotate(first, end, names.contains(label) ? names.at(label) : label,
+                    group_array ? word_in(*group_array, example) : group->group);
   }
-  series.clear_bad_rows();
 }
 
 }  // namespace motesmith

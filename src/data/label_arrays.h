@@ -12,9 +12,11 @@ namespace motesmith {
 
 // A label array is a .npy file with a label, or the targets, for each example in another.
 
-// By the names alone: X_train.npy has y_train.npy, and test_data.npy has test_labels.npy. Empty unless every
-// one of `files` is in such a pair.
-std::map<fs::path, fs::path> pair_label_arrays(const std::vector<fs::path>& files);
+// By the names alone: X_train.npy has y_train.npy and groups_train.npy, and test_data.npy has
+// test_labels.npy. Where every loose file has such a part, only the examples stay in `files`, and are
+// returned with their arrays. An .npz file may hold further arrays, which go to `unpaired`.
+std::map<fs::path, SourceFile> pair_label_arrays(const fs::path& root, std::vector<fs::path>& files,
+                                                 std::vector<fs::path>& unpaired);
 
 // Whether a word of the file's name says so, as in X_test.npy.
 bool is_named_for_testing(const fs::path& file);
@@ -25,7 +27,10 @@ std::string label_array_name(const std::map<std::string, std::string>& fields, c
 // Refuses an array that labels two recordings, or a file that is no array itself.
 void check_label_arrays(const std::vector<Source>& recordings, const DataOptions& options);
 
-// Gives each of the series' examples its label or, for a regression, its targets.
-void apply_label_array(Series& series, const fs::path& path, const DataOptions& options);
+// Gives each of the series' examples its group, and its label or, for a regression, its targets.
+void apply_label_array(Series& series, const SourceFile& file, const DataOptions& options);
+
+// For `count` targets that the file at `place` does not name.
+std::vector<std::string> array_target_names(const std::string& place, int count, const DataOptions& options);
 
 }  // namespace motesmith

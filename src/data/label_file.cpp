@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "data/archive.h"
 #include "data/columns.h"
 #include "data/names.h"
 #include "data/table.h"
@@ -27,8 +28,10 @@ int row_at(double elapsed_s, const Series& series, double rate_hz) {
 std::set<std::string> aliases(const Source& source) {
   std::set<std::string> names{""};
   for (const SourceFile& file : source.files) {
-    names.insert({file.path.filename().string(), plain_id(file.path.stem().string())});
+    names.insert({composed(file.path.filename().string()), plain_id(composed(file.path.stem().string()))});
   }
+  for (const fs::path& shared : {fs::path(source.shared_name), without_archive_endings(source.shared_name)})
+    names.insert({shared.string(), shared.filename().string(), plain_id(shared.stem().string())});
   names.insert({source.name, fs::path(source.name).replace_extension().string()});
   return names;
 }
@@ -72,9 +75,11 @@ LabelColumns find_label_columns(const Table& table, const std::vector<std::strin
 }
 
 // A row's number, or a time in seconds.
-double read_bound(Table& table, int column, const std::string& name, bool counts_rows) {
-  const std::optional<double> timestamp = parse_timestamp(table.cell(column));
-  if (timestamp && !counts_rows) return *timestamp;
+double read_bound(Table& table, int column, const std::string& name, bool counts_rows,
+                  TimestampReader& dates) {
+  const std::optional<long double> timestamp = dates.read(table.cell(column));
+  dates.check_guess(table.place());
+  if (timestamp && !counts_rows) return static_cast<double>(*timestamp);
   const std::optional<double> value = table.number(column);
   if (!value || (counts_rows && (*value < 1 || *value != std::floor(*value)))) {
     throw InputError(table.place(), fmt::format("{} is no {}", in_quotes(table.cell(column)), name),
@@ -82,7 +87,12 @@ double read_bound(Table& table, int column, const std::string& name, bool counts
                                  : "Write a number of seconds, or a time such as 00:01:30.5.");
   }
   const double unit_s = parse_heading(name).unit_s;
-  return unit_s > 0 ? *value * unit_s : *value;
+  if (unit_s > 0 || counts_rows) return unit_s > 0 ? *value * unit_s : *value;
+  // Only the Unix epoch, from 2001 to 2096, gives numbers of these sizes.
+  for (const double per_second : {1e3, 1e6, 1e9}) {
+    if (*value > 1e9 * per_second && *value < 4e9 * per_second) return *value / per_second;
+  }
+  return *value;
 }
 
 }  // namespace
@@ -97,8 +107,9 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
   const auto text = [&](const std::optional<int>& column) {
     return column ? checked_name(table.cell(*column), table.place()) : "";
   };
+  TimestampReader dates(options.date_order);
   const auto bound = [&](const std::optional<int>& column) {
-    return column ? read_bound(table, *column, names[*column], columns.counts_rows) : 0;
+    return column ? read_bound(table, *column, names[*column], columns.counts_rows, dates) : 0;
   };
   while (table.next()) {
     if (table.repeats_header()) continue;
@@ -115,7 +126,7 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
     if (range.end < range.start) {
       throw InputError(range.place, "the range ends before it starts", "Mend the line.");
     }
-    by_file_.emplace(range.file, ranges_.size());
+    by_file_[range.file][range.id].push_back(ranges_.size());
     ranges_.push_back(range);
   }
 }
@@ -125,18 +136,23 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
     return a.empty() || b.empty() || a == b;
   };
   std::vector<Range*> found;
+  std::vector<size_t> candidates;
   for (const std::string& alias : aliases(source)) {
-    for (auto [entry, last] = by_file_.equal_range(alias); entry != last; ++entry) {
-      Range& range = ranges_[entry->second];
-      if (!agree(range.id, source.id) || !agree(range.group, source.group)) continue;
-      if (!range.recording.empty()) {
-        throw InputError(
-            range.place, fmt::format("the line could be about {} or {}", range.recording, source.name),
-            "Give the whole path in a column named file, or match a column named id to {id} in data.files.");
-      }
-      range.recording = source.name;
-      found.push_back(&range);
+    if (!by_file_.contains(alias)) continue;
+    for (const auto& [id, ranges] : by_file_.at(alias)) {
+      if (agree(id, source.id)) candidates.insert(candidates.end(), ranges.begin(), ranges.end());
     }
+  }
+  for (const size_t index : candidates) {
+    Range& range = ranges_[index];
+    if (!agree(range.group, source.group)) continue;
+    if (!range.recording.empty()) {
+      throw InputError(
+          range.place, fmt::format("the line could be about {} or {}", range.recording, source.name),
+          "Give the whole path in a column named file, or match a column named id to {id} in data.files.");
+    }
+    range.recording = source.name;
+    found.push_back(&range);
   }
   std::ranges::stable_sort(found, {}, &Range::start);
   return found;
@@ -170,13 +186,14 @@ double LabelFile::origin_s(const Range& range, const Series& series) const {
 Span LabelFile::locate(const Range& range, const Series& series) const {
   if (bounds_ == Bounds::whole) return {0, series.row_count()};
   if (bounds_ == Bounds::rows) {
-    if (range.end <= series.row_count()) {
-      return {static_cast<int>(range.start) - 1, static_cast<int>(range.end)};
+    const int rows = series.file_rows.empty() ? series.row_count() : series.rows_in_file;
+    if (range.end <= rows) {
+      return {series.row_from_file(static_cast<int>(range.start) - 1),
+              series.row_from_file(static_cast<int>(range.end))};
     }
-    throw InputError(
-        range.place,
-        fmt::format("the range ends at row {}, but {} has {}", range.end, series.place, series.row_count()),
-        "Mend the line, or restore the recording.");
+    throw InputError(range.place,
+                     fmt::format("the range ends at row {}, but {} has {}", range.end, series.place, rows),
+                     "Mend the line, or restore the recording.");
   }
   const double rate_hz = series.clock.rate_hz > 0 ? series.clock.rate_hz : options_.rate_hz;
   if (rate_hz == 0) {

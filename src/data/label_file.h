@@ -40,7 +40,8 @@ class LabelFile {
   std::string path_;
   Bounds bounds_ = Bounds::whole;
   std::vector<Range> ranges_;
-  std::multimap<std::string, size_t> by_file_;  // under "" where the table names no files
+  // By file and then by id, each "" where the table names none.
+  std::map<std::string, std::map<std::string, std::vector<size_t>>> by_file_;
   std::vector<std::string> unlabelled_;
 };
 

@@ -5,9 +5,7 @@
 #include <map>
 #include <set>
 
-#include "base/text.h"
-#include "data/columns.h"
-#include "data/csv.h"
+#include "data/headings.h"
 #include "data/numbers.h"
 #include "data/timestamps.h"
 
@@ -25,9 +23,9 @@ struct Row {
   int width() const { return static_cast<int>(cells.size()); }
 };
 
-std::vector<Row> first_rows(std::string_view text, char separator) {
+std::vector<Row> first_rows(std::string_view text, Dialect dialect) {
   std::vector<Row> sample;
-  for (CsvRows rows(text, separator); sample.size() < kSampleRows && rows.next();) {
+  for (CsvRows rows(text, dialect); sample.size() < kSampleRows && rows.next();) {
     Row row{{rows.cells().begin(), rows.cells().begin() + rows.filled()}, rows.line()};
     for (const std::string& cell : row.cells) {
       if (!parse_number(cell)) continue;
@@ -46,11 +44,13 @@ bool holds_separator(const std::string& cell) {
 // The right separator leaves the most text inside numbers: 1,5;2,5 has six such bytes split at the
 // semicolon, and two split at the commas. This makes a `sep=` line just another title.
 char find_separator(std::string_view text) {
+  const std::string_view start = text.substr(0, kLongestRowBytes / 16);
   char best = ',';
   int64_t best_score = 0;
   bool tabs_split_most = false;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    const std::vector<Row> rows = first_rows(text, separator);
+    if (start.find(separator) == std::string::npos) continue;
+    const std::vector<Row> rows = first_rows(text, {separator});
     int64_t score = 1;
     size_t split_rows = 0;
     for (const Row& row : rows) {
@@ -68,9 +68,21 @@ char find_separator(std::string_view text) {
     }
   }
   // A title such as "Run 2" must not make a file of one column look separated by spaces.
+  if (best == ',') return best;
   int64_t unsplit_score = 0;
-  for (const Row& row : first_rows(text, ',')) unsplit_score += row.number_bytes;
+  for (const Row& row : first_rows(text, {})) unsplit_score += row.number_bytes;
   return unsplit_score > best_score ? ',' : best;
+}
+
+// As in "1,2,3;". Decimal commas never put two commas before a line's only semicolon.
+bool rows_end_in_semicolons(std::string_view text) {
+  size_t lines = 0, ending = 0;
+  for (text = text.substr(0, kLongestRowBytes / 16); !text.empty() && lines < kSampleRows;) {
+    const std::string_view line = trimmed(take_line(text));
+    lines += !line.empty();
+    ending += line.ends_with(';') && line.find(';') + 1 == line.size() && std::ranges::count(line, ',') > 1;
+  }
+  return 2 * ending > lines;
 }
 
 // The commonest width and count of numbers among rows of data; of two as common, the fuller.
@@ -93,47 +105,49 @@ std::vector<std::string> without_comment_mark(std::vector<std::string> cells, in
 }
 
 bool is_unit(const std::string& cell) {
-  static const std::set<std::string> units{"",    "-",  "g",  "mg",  "dps", "deg", "rad",
-                                           "ut",  "µt", "pa", "hpa", "kpa", "v",   "mv",
-                                           "ppm", "%",  "c",  "a",   "ma",  "ua",  "µa"};
-  return units.contains(lower_case(cell)) || seconds_in(cell) > 0 || cell.ends_with("/s") ||
-         cell.starts_with("m/s") || cell.starts_with("°") || cell.starts_with('(') || cell.starts_with('[');
+  return cell.empty() || cell == "-" || !known_unit(cell).empty() || seconds_in(cell) > 0 ||
+         cell.ends_with("/s") || cell.starts_with("m/s") || cell.starts_with("°") || cell.starts_with('(') ||
+         cell.starts_with('[');
 }
+
+bool is_time(const std::string& cell) { return TimestampReader().read(cell).has_value(); }
+
+bool is_date(const std::string& cell) { return !parse_number(cell) && is_time(cell + " 00:00:00"); }
 
 // A time, or digits in a form that we cannot read, such as 1 200. Neither is a column's name.
 bool is_value(const std::string& cell) {
-  return parse_timestamp(cell) || (cell.find_first_of("0123456789") != std::string::npos &&
-                                   cell.find_first_not_of("0123456789 +-.,:/'") == std::string::npos);
+  return is_time(cell) || (cell.find_first_of("0123456789") != std::string::npos &&
+                           cell.find_first_not_of("0123456789 +-.,:/'") == std::string::npos);
 }
 
 // It starts with a letter, of any script.
 bool is_word(const std::string& cell) {
-  return !parse_number(cell) &&
-         (std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || (cell[0] & 0x80) != 0);
+  return (std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || (cell[0] & 0x80) != 0) &&
+         !parse_number(cell) && !is_time(cell);
 }
 
-std::vector<bool> find_word_columns(const std::vector<Row>& rows, const Layout& layout) {
-  std::vector<int> filled(layout.width), words(layout.width);
+// For each column, whether it has filled cells and they are all of this kind.
+std::vector<bool> columns_of(bool (*is_kind)(const std::string&), const std::vector<Row>& rows,
+                             const Layout& layout) {
+  std::vector<bool> holds(layout.width), has_other(layout.width);
   for (const Row& row : rows) {
-    if (row.line < layout.first_line) continue;
-    for (int column = 0; column < std::min(row.width(), layout.width); ++column) {
-      if (row.cells[column].empty()) continue;
-      ++filled[column];
-      words[column] += is_word(row.cells[column]);
+    for (int column = 0; row.line >= layout.first_line && column < std::min(row.width(), layout.width);
+         ++column) {
+      if (row.cells[column].empty() || has_other[column]) continue;
+      holds[column] = is_kind(row.cells[column]);
+      has_other[column] = !holds[column];
     }
   }
-  std::vector<bool> holds_words(layout.width);
-  for (int column = 0; column < layout.width; ++column) {
-    holds_words[column] = words[column] > 0 && words[column] == filled[column];
-  }
-  return holds_words;
+  return holds;
 }
 
 }  // namespace
 
-Layout find_layout(std::string_view text) {
-  Layout layout{.separator = find_separator(text)};
-  const std::vector<Row> rows = first_rows(text, layout.separator);
+Layout find_layout(std::string_view text, const std::vector<std::string>& given_names) {
+  Layout layout;
+  if (given_names.empty())
+    layout.dialect = rows_end_in_semicolons(text) ? Dialect{',', true} : Dialect{find_separator(text)};
+  const std::vector<Row> rows = first_rows(text, layout.dialect);
   if (rows.empty()) return layout;
   const auto [width, numbers] = usual_shape(rows);
   layout.width = width;
@@ -163,7 +177,12 @@ Layout find_layout(std::string_view text) {
     if (is_whole) break;
   }
 
-  if (layout.header.empty()) {
+  if (!given_names.empty()) {
+    layout.header = given_names;
+    layout.width = static_cast<int>(given_names.size());
+    const auto first = std::ranges::find(rows, layout.width, &Row::numbers);
+    layout.header_line = layout.first_line = first == rows.end() ? 1 : first->line;
+  } else if (layout.header.empty()) {
     const auto is_data = [&](const Row& row) {
       return row.width() == layout.width || row.numbers == row.width();
     };
@@ -172,7 +191,9 @@ Layout find_layout(std::string_view text) {
     layout.first_line = layout.header_line + (layout.units.empty() ? 1 : 2);
     layout.width = static_cast<int>(layout.header.size());
   }
-  layout.holds_words = find_word_columns(rows, layout);
+  layout.holds_words = columns_of(is_word, rows, layout);
+  layout.holds_times = columns_of(is_time, rows, layout);
+  layout.holds_dates = columns_of(is_date, rows, layout);
   return layout;
 }
 

@@ -19,6 +19,7 @@
 #include "data/shapes.h"
 #include "data/sources.h"
 #include "data/split.h"
+#include "data/storage.h"
 #include "data/streams.h"
 
 namespace motesmith {
@@ -86,13 +87,14 @@ std::vector<std::string> sorted_names(const std::vector<Span>& spans, std::strin
 
 class Loader {
  public:
-  explicit Loader(const DataOptions& options) : options_(options), sources_(find_sources(options)) {
+  explicit Loader(const DataOptions& options)
+      : options_(options), sources_(find_sources(options, options.channels)) {
     if (!sources_.label_file.empty()) label_file_.emplace(sources_.label_file, options);
     for (const auto& [word, name] : options.labels) {
-      kept_labels_[plain_id(word)] = checked_name(name, options.place("data.labels"));
+      kept_labels_[plain_id(composed(word))] = checked_name(name, options.place("data.labels"));
     }
     data_.kind = is_odometry() ? Kind::regress : options.kind;
-    data_.rate_hz = options.rate_hz;
+    data_.rate_hz = options.resample_hz > 0 ? options.resample_hz : options.rate_hz;
     data_.warnings = sources_.warnings;
   }
 
@@ -125,7 +127,7 @@ class Loader {
 
  private:
   void add(const Source& source) {
-    Series series = read_series(source.files, options_, options_.rate_hz, false);
+    Series series = read_series(source.files, options_);
     check_targets(series, options_);
     match_medium(data_, series, options_);
     has_time_column_ |= series.has_time_column;
@@ -149,10 +151,15 @@ class Loader {
 
   bool is_odometry() const { return options_.kind == Kind::odometry; }
 
-  // A label comes from the label file, else the pattern, else a column, else the folder or name.
+  // A label comes from the label file, else the pattern, else a column, else a manifest, else the path.
   std::vector<Span> label_spans(const Source& source, const Series& series) {
     std::vector<Span> spans = label_file_ ? label_file_->spans(source, series) : series.spans;
-    const bool by_path = !label_file_ && (!source.label.empty() || !series.has_label_column);
+    bool by_path = !label_file_ && (!source.label.empty() || !series.has_label_column);
+    if (by_path && source.label.empty() && source.listed && !has_targets(options_.kind)) {
+      by_path = false;
+      for (Span& span : spans) span.label = source.listed->label;
+      if (!source.listed->ranges.empty()) spans = manifest_spans(*source.listed, series);
+    }
     for (Span& span : spans) {
       if (has_targets(options_.kind)) {
         span.label = kRegressionLabel;
@@ -274,6 +281,7 @@ class Loader {
 }  // namespace
 
 Dataset load_dataset(const DataOptions& options) {
+  const ArchiveUse archives;
   check_kind(options);
   if (options.kind != Kind::odometry) return Loader(options).load();
   if (const std::optional<DataOptions> settled = with_journey_layout(options)) return Loader(*settled).load();

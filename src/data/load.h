@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +17,13 @@ Dataset load_dataset(const DataOptions& options);
 // clips are padded to, and whether rows are examples.
 DataOptions settled_reading(DataOptions options, const Dataset& data);
 
-// One recording, read as the training data was, with no labels and with every segment on the training side.
-// `channels` and `rate_hz` are the model's: the columns are put in that order, and other ones are refused.
-// `as_trained` is from settled_reading. Target columns are passed over, and each example is a segment.
-Dataset load_for_prediction(const fs::path& file, const DataOptions& as_trained,
-                            const std::vector<std::string>& channels, double rate_hz);
+// One recording, or those of a folder or archive, read as the training data was, with no labels and with
+// every segment on the training side. `channels` and `rate_hz` are the model's: the columns are put in that
+// order, and other ones are refused. `as_trained` is from settled_reading. Target columns are passed over,
+// and each example is a segment. The files, with any other sensors' beside them, are added to `already_read`.
+Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
+                            const std::vector<std::string>& channels, double rate_hz,
+                            std::set<fs::path>* already_read = nullptr);
 
 // The recordings of data.unlabelled, read likewise, but for those of the test side. Their groups are
 // `labelled`'s, or -1. Empty if the task has none.

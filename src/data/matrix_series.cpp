@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/error.h"
 #include "data/columns.h"
 #include "data/names.h"
+#include "data/numbers.h"
 
 namespace motesmith {
 namespace {
@@ -37,31 +37,33 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
 
   std::vector<double> times;
   for (int row = 0; row < matrix.rows; ++row) {
-    const auto number = [&](int column) {
+    const auto number = [&](int column, bool can_fill = false) {
       const double value = matrix.at(row * names.size() + column);
-      if (std::abs(value) <= std::numeric_limits<float>::max()) return value;
+      if (fits_a_float(value)) return value;
       series.reject_row(
-          request.options, series.row_place(row),
+          request.options, matrix.place_of ? matrix.place_of(row) : series.row_place(row),
           fmt::format("{} in column {} is not a usable number", value, in_quotes(names[column])),
           "Mend or remove it");
-      series.rows[row].bad = true;
-      return 0.0;
+      series.rows[row].bad |= !can_fill;
+      return can_fill ? NAN : 0.0;
     };
-    const auto word = [&](const std::optional<int>& column) {
-      return column ? fmt::format("{}", number(*column)) : "";
+    const auto word = [&](const std::optional<int>& column) -> std::string {
+      if (!column) return "";
+      if (!matrix.word_at) return fmt::format("{}", number(*column));
+      return checked_name(matrix.word_at(row * names.size() + *column), series.place);
     };
-    for (const int column : columns.channels) series.samples.push_back(static_cast<float>(number(column)));
+    for (const int column : columns.channels)
+      series.samples.push_back(static_cast<float>(number(column, request.options.fills_missing)));
     for (const int column : columns.targets) series.targets.push_back(static_cast<float>(number(column)));
     if (columns.label || columns.group)
       series.annotate(row, row + 1, word(columns.label), word(columns.group));
     if (columns.time) times.push_back(number(*columns.time));
-    if (columns.time && series.rows[row].bad) times.back() = std::numeric_limits<double>::quiet_NaN();
+    if (columns.time && series.rows[row].bad) times.back() = NAN;
   }
   if (series.spans.empty()) series.spans = {{0, matrix.rows}};
-  series.clear_bad_rows();
   if (columns.time) {
-    series.set_clock(read_clock({names[*columns.time], std::move(times)}, request.options,
-                                request.expected_hz, series.place));
+    series.set_clock(read_clock({names[*columns.time], std::move(times), matrix.times_are_seconds},
+                                request.options, request.expected_hz(), series.place));
   }
   return series;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "data/joining.h"
 #include "data/names.h"
 #include "data/pictures.h"
 #include "data/shapes.h"
@@ -18,16 +19,17 @@ void adopt_medium(Dataset& data, const Series& series, const DataOptions& option
   data.example_rows = series.example_rows;
   data.channels = series.channels;
   data.targets = series.target_names;
-  if (!options.shape.empty() && series.medium != Medium::image && series.example_rows != options.shape[0]) {
+  if (!options.shape.empty() && series.medium != Medium::image && options.resample_hz == 0 &&
+      series.example_rows != options.shape[0]) {
     throw InputError(options.place("data.shape"), "it is only for images and .npy examples",
                      "Remove it. data.window says how a recording is cut up.");
   }
   if (series.medium != Medium::audio) return;
-  if (options.rate_hz > 0 && options.rate_hz != series.clock.rate_hz) {
+  if (options.resample_hz == 0 && options.rate_hz > 0 && options.rate_hz != series.clock.rate_hz) {
     throw InputError(
         options.place("data.rate_hz"),
         fmt::format("{} Hz, but {} is at {} Hz", options.rate_hz, series.place, series.clock.rate_hz),
-        "Remove the setting, or resample the files.");
+        "Remove the setting. To convert the clips, set data.resample_hz.");
   }
   data.rate_hz = series.clock.rate_hz;
 }
@@ -66,7 +68,7 @@ void match_medium(Dataset& data, Series& series, const DataOptions& options) {
     throw InputError(
         series.place,
         fmt::format("recorded at {} Hz, but {} at {} Hz", series.clock.rate_hz, first, data.rate_hz),
-        "Resample the clips to the rate of the device's microphone.");
+        "Set data.resample_hz to the rate of the device's microphone.");
   }
   if (data.medium == Medium::image) match_pictures(data, series);
   if (series.example_rows != data.example_rows || series.target_names != data.targets) {

@@ -1,9 +1,12 @@
 #include "data/names.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <optional>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -11,22 +14,24 @@
 namespace motesmith {
 namespace {
 
-bool is_utf8(std::string text) {
-  // Opening a converter takes longer than reading a table's row.
-  if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) return true;
-  std::string decoded(4 * text.size(), '\0');
-  char *from = text.data(), *to = decoded.data();
-  size_t from_left = text.size(), to_left = decoded.size();
-  iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
-  iconv(converter, &from, &from_left, &to, &to_left);
-  iconv_close(converter);
-  return from_left == 0;
+// Nothing unless `text` is UTF-8.
+std::optional<std::string> mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? std::nullopt : std::optional(std::string(reinterpret_cast<const char*>(bytes), size));
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
 }
 
 }  // namespace
 
 std::string checked_name(std::string_view text, const std::string& place) {
-  if (!is_utf8(std::string(text))) {
+  if (!is_ascii(text) && !mapped(text, 0)) {
     throw InputError(place, in_quotes(text) + " is not UTF-8 text",
                      "Save the file as UTF-8 (\"CSV UTF-8\" in a spreadsheet), or change the name.");
   }
@@ -34,7 +39,16 @@ std::string checked_name(std::string_view text, const std::string& place) {
     throw InputError(place, in_quotes(text) + " holds a line break or another control character",
                      "Remove it.");
   }
-  return std::string(text);
+  return composed(text);
+}
+
+std::string composed(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : mapped(text, 0).value_or(std::string(text));
+}
+
+std::string folded(std::string_view text) {
+  if (is_ascii(text)) return lower_case(text);
+  return mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE).value_or(std::string(text));
 }
 
 std::string plain_id(std::string_view text) {

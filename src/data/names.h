@@ -9,9 +9,15 @@
 
 namespace motesmith {
 
-// Returns `text` if it can name a label, channel, group or file: UTF-8 with no control characters.
+// Returns `text`, composed, if it can name a label, channel, group or file: UTF-8 with no control characters.
 // Otherwise throws an InputError at `place`.
 std::string checked_name(std::string_view text, const std::string& place);
+
+// Unicode's NFC, so that the two ways to store an accent, as in a Mac's file names and a typed task, are one.
+std::string composed(std::string_view text);
+
+// For comparing in any script: without letter case, widths, superscripts and invisible marks.
+std::string folded(std::string_view text);
 
 // One spelling for each whole number, so that user01 in a file's name meets 1, or 1.0, in a table.
 std::string plain_id(std::string_view text);

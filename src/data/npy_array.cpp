@@ -1,8 +1,10 @@
 #include "data/npy_array.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -10,6 +12,8 @@
 
 #include "base/error.h"
 #include "data/names.h"
+#include "data/storage.h"
+#include "data/table.h"
 
 namespace motesmith {
 namespace {
@@ -38,13 +42,37 @@ double from_half(uint64_t bits) {
 
 }  // namespace
 
-NpyArray::NpyArray(const fs::path& path) : place_(path.string()), contents_(read_file(path)) {
+NpyArray::NpyArray(const fs::path& path, Holding holding) : place_(path.string()) {
+  if (extension_of(path) == ".txt") {
+    read_table(path);
+    return;
+  }
+  contents_ = read_data(path);
   const std::string_view header = find_header();
-  parse_type(from_value_of(header, "descr"));
+  parse_type(from_value_of(header, "descr"), holding);
   const std::string_view order = from_value_of(header, "fortran_order");
-  fortran_order_ = order.starts_with("True");
-  if (!fortran_order_ && !order.starts_with("False")) fail("the header is damaged");
+  if (!order.starts_with("True") && !order.starts_with("False")) fail("the header is damaged");
   parse_shape(from_value_of(header, "shape"));
+  set_strides(order.starts_with("True"));
+}
+
+void NpyArray::read_table(const fs::path& path) {
+  Table table(path);
+  while (table.next()) {
+    if (const auto cause = table.misfit())
+      throw InputError(table.place(), *cause, "Mend the line, or copy the file again.");
+    for (int column = 0; column < table.width(); ++column) {
+      const double value = table.number(column).value_or(NAN);
+      contents_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    }
+  }
+  if (contents_.empty()) throw InputError(place_, "no rows of numbers", "Copy the file again.");
+  kind_ = 'f';
+  item_bytes_ = sizeof(double);
+  big_endian_ = std::endian::native == std::endian::big;
+  size_ = contents_.size() / item_bytes_;
+  shape_ = {static_cast<int>(size_ / table.width()), table.width()};
+  set_strides(false);
 }
 
 std::string_view NpyArray::find_header() {
@@ -60,18 +88,27 @@ std::string_view NpyArray::find_header() {
   return bytes.substr(length_at + length_bytes, length);
 }
 
-void NpyArray::parse_type(std::string_view type) {
+void NpyArray::parse_type(std::string_view type, Holding holding) {
   static const std::set<std::string_view> readable{"b1", "i1", "i2", "i4", "i8", "u1",
                                                    "u2", "u4", "u8", "f2", "f4", "f8"};
   if (type.size() < 4) fail("the header is damaged");
   const bool has_fields = type[0] == '[';
   type = type.substr(1, type.find(type[0], 1) - 1);
+  uint8_t letters = 0;
+  if (holding == Holding::numbers_or_text && !has_fields && type.size() > 2 &&
+      (type[1] == 'U' || type[1] == 'S') &&
+      std::from_chars(&type[2], type.data() + type.size(), letters).ec == std::errc() && letters > 0) {
+    big_endian_ = type[0] == '>';
+    kind_ = type[1];
+    item_bytes_ = kind_ == 'U' ? 4 * letters : letters;
+    return;
+  }
   if (has_fields || type.size() != 3 || !readable.contains(type.substr(1))) {
     const std::string held = has_fields                            ? "named fields"
                              : type.find('O') != std::string::npos ? "Python objects"
                                                                    : "the type " + in_quotes(type);
     throw InputError(place_, fmt::format("the array holds {}, not plain numbers", held),
-                     "Save it with .astype(\"float32\"). Number any labels, and name them in data.labels.");
+                     "Save it with .astype(\"float32\"), or labels with .astype(str).");
   }
   big_endian_ = type[0] == '>';
   kind_ = type[1];
@@ -98,17 +135,46 @@ void NpyArray::parse_shape(std::string_view text) {
 
 std::string NpyArray::described() const { return fmt::format("the shape [{}]", fmt::join(shape_, ", ")); }
 
-double NpyArray::at(size_t index) const {
-  if (fortran_order_) {
-    size_t stored = 0;
-    for (auto length = shape_.rbegin(); length != shape_.rend(); ++length) {
-      stored = stored * *length + index % *length;
-      index /= *length;
-    }
-    index = stored;
+void NpyArray::move_axis_last(int axis) {
+  std::rotate(shape_.begin() + axis, shape_.begin() + axis + 1, shape_.end());
+  std::rotate(strides_.begin() + axis, strides_.begin() + axis + 1, strides_.end());
+  is_in_order_ = false;
+}
+
+void NpyArray::set_strides(bool fortran_order) {
+  strides_.resize(shape_.size());
+  size_t stride = 1;
+  for (size_t step = 0; step < shape_.size(); ++step) {
+    const size_t axis = fortran_order ? step : shape_.size() - 1 - step;
+    strides_[axis] = stride;
+    stride *= shape_[axis];
   }
-  const uint64_t bits = unsigned_from(
-      {contents_.data() + data_start_ + index * item_bytes_, static_cast<size_t>(item_bytes_)}, big_endian_);
+  is_in_order_ = !fortran_order;
+}
+
+std::string_view NpyArray::item(size_t index) const {
+  size_t stored = is_in_order_ ? index : 0;
+  for (size_t axis = shape_.size(); !is_in_order_ && axis-- > 0; index /= shape_[axis])
+    stored += index % shape_[axis] * strides_[axis];
+  return {contents_.data() + data_start_ + stored * item_bytes_, static_cast<size_t>(item_bytes_)};
+}
+
+std::string NpyArray::text(size_t index) const {
+  const std::string_view bytes = item(index);
+  if (kind_ == 'S') return std::string(bytes.substr(0, bytes.find('\0')));
+  std::string text;
+  for (size_t at = 0; at < bytes.size(); at += 4) {
+    const uint64_t letter = unsigned_from(bytes.substr(at, 4), big_endian_);
+    std::array<utf8proc_uint8_t, 4> encoded{};
+    if (letter == 0) break;
+    const auto count = utf8proc_encode_char(static_cast<utf8proc_int32_t>(letter), encoded.data());
+    text.append(encoded.begin(), encoded.begin() + count);
+  }
+  return text;
+}
+
+double NpyArray::at(size_t index) const {
+  const uint64_t bits = unsigned_from(item(index), big_endian_);
   if (kind_ == 'i') {
     const int unused_bits = 64 - 8 * item_bytes_;
     return static_cast<double>(static_cast<int64_t>(bits << unused_bits) >> unused_bits);

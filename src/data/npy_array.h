@@ -8,11 +8,14 @@
 
 namespace motesmith {
 
-// The numbers of a NumPy .npy file, in any version, byte order and memory order.
+// The numbers of a NumPy .npy file, in any version, byte order and memory order, or of a .txt file as
+// numpy.savetxt writes it.
 class NpyArray {
  public:
+  enum class Holding { numbers, numbers_or_text };
+
   // Throws an InputError unless the file is whole and holds at least one boolean, integer or real number.
-  explicit NpyArray(const fs::path& path);
+  explicit NpyArray(const fs::path& path, Holding holding = Holding::numbers);
 
   const std::string& place() const { return place_; }
   const std::vector<int>& shape() const { return shape_; }  // at least one axis
@@ -22,10 +25,17 @@ class NpyArray {
   bool holds_reals() const { return kind_ == 'f'; }
   // `index` counts with the last axis fastest, whatever the order in the file.
   double at(size_t index) const;
+  bool holds_text() const { return kind_ == 'U' || kind_ == 'S'; }
+  std::string text(size_t index) const;
+
+  void move_axis_last(int axis);
 
  private:
   std::string_view find_header();
-  void parse_type(std::string_view type);
+  void read_table(const fs::path& path);
+  void parse_type(std::string_view type, Holding holding);
+  void set_strides(bool fortran_order);
+  std::string_view item(size_t index) const;
   void parse_shape(std::string_view text);
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -34,10 +44,11 @@ class NpyArray {
   size_t data_start_ = 0;
   std::vector<int> shape_;
   size_t size_ = 1;
-  char kind_ = 0;  // NumPy's letter: b, i, u or f
+  char kind_ = 0;  // NumPy's letter: b, i, u, f, U or S
   int item_bytes_ = 0;
   bool big_endian_ = false;
-  bool fortran_order_ = false;
+  std::vector<size_t> strides_;  // of each axis, in items
+  bool is_in_order_ = true;
 };
 
 }  // namespace motesmith

@@ -8,15 +8,51 @@
 #include "data/columns.h"
 #include "data/label_arrays.h"
 #include "data/matrix_series.h"
+#include "data/names.h"
 #include "data/npy_array.h"
 #include "data/pictures.h"
 #include "data/readers.h"
+#include "data/table.h"
 
 namespace motesmith {
 namespace {
 
 size_t values_in(const std::vector<int>& shape) {
   return std::accumulate(shape.begin(), shape.end(), size_t{1}, std::multiplies());
+}
+
+// Moves channels that come before the rows or pixels to the end. Returns a warning if that was a guess.
+std::string put_channels_last(NpyArray& array, const ReadRequest& request) {
+  const DataOptions& options = request.options;
+  const std::vector<int> shape = array.shape();
+  const bool has_flat_examples = shape.size() == 2 && (!request.file.label_array.empty() ||
+                                                       !options.shape.empty() || options.asks_for_table());
+  if (shape.size() < 2 || shape.size() > 4 || has_flat_examples || !request.file.channel.empty()) return "";
+  const int axis = shape.size() == 2 ? 0 : 1, first = shape[axis], last = shape.back();
+  const int named =
+      static_cast<int>(!options.columns.empty()                       ? options.columns.size()
+                       : request.expected && options.channels.empty() ? request.expected->channels.size()
+                                                                      : 0);
+  bool is_first = options.channel_axis == ChannelAxis::first, is_guess = false;
+  const bool is_stated =
+      options.channel_axis != ChannelAxis::unstated || (shape.size() == 3 && !options.shape.empty());
+  if (!is_stated && shape.size() == 4) {
+    is_first = last > 4 && first <= 4;
+  } else if (!is_stated && (named == first || named == last)) {
+    is_first = named != last;
+  } else if (!is_stated) {
+    // A sensor has few channels, and a recording many rows.
+    constexpr int kFewChannels = 16, kManyRows = 32;
+    is_first =
+        first <= kFewChannels && last >= std::max(kManyRows, 4 * first) && (first > 1 || shape.size() == 3);
+    is_guess = last > first && (is_first || shape.size() == 3);
+  }
+  if (is_first) array.move_axis_last(axis);
+  if (!is_guess) return "";
+  return fmt::format(
+      "an array was read as {} of {}; if it is the other way round, set data.channel_axis = \"{}\"",
+      counted(is_first ? last : first, "row"), counted(is_first ? first : last, "channel"),
+      is_first ? "last" : "first");
 }
 
 // [rows, channels] or [height, width, depth]. Empty if the array is one recording.
@@ -27,6 +63,7 @@ std::vector<int> example_shape(const NpyArray& array, const ReadRequest& request
     throw InputError(array.place(), array.described() + " has too many axes",
                      "Save [examples, rows, channels], or [examples, height, width, colours].");
   }
+  if (!request.file.channel.empty()) return {static_cast<int>(values_in(own)), 1};
   if (own.size() == 3) return own;
   if (asked.empty()) {
     if (own.size() == 2) return own;
@@ -87,24 +124,27 @@ Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const D
                       "Mend or remove it");
     series.rows.back().bad = true;
   }
-  series.clear_bad_rows();
   return series;
 }
 
 Series samples_in(const NpyArray& array, const std::vector<int>& shape, const ReadRequest& request) {
   const int width = shape.empty() ? static_cast<int>(array.size() / array.shape()[0]) : shape[1];
-  if (width > kMostChannels && request.options.channels.empty() && request.options.columns.empty()) {
-    throw InputError(
-        array.place(),
-        fmt::format("{} gives {} channels, and at most {} are allowed", array.described(), width,
-                    kMostChannels),
-        "Put the channels last. If each row is a flat example, set data.shape = [rows, channels], "
-        "or [height, width, colours].");
+  if (width > kMostColumns ||
+      (width > kMostChannels && request.options.channels.empty() && request.options.columns.empty())) {
+    throw InputError(array.place(),
+                     fmt::format("{} gives {} channels, and at most {} are allowed", array.described(), width,
+                                 kMostChannels),
+                     "If the channels come first, set data.channel_axis = \"first\". If each row is a flat "
+                     "example, set data.shape = [rows, channels], "
+                     "or [height, width, colours].");
   }
   const int example_rows = shape.empty() ? 0 : shape[0];
-  Series series = series_from_matrix({static_cast<int>(array.size() / width), numbered_names("column", width),
-                                      [&](size_t index) { return array.at(index); }, example_rows},
-                                     request);
+  const std::string& channel = request.file.channel;
+  Series series =
+      series_from_matrix({static_cast<int>(array.size() / width),
+                          channel.empty() ? numbered_names("column", width) : std::vector{channel},
+                          [&](size_t index) { return array.at(index); }, example_rows},
+                         request);
   if (example_rows == 1) series.medium = Medium::table;
   return series;
 }
@@ -112,11 +152,13 @@ Series samples_in(const NpyArray& array, const std::vector<int>& shape, const Re
 }  // namespace
 
 Series read_npy_series(const ReadRequest& request) {
-  const NpyArray array(request.file.path);
+  NpyArray array(request.file.path);
+  const std::string guess = put_channels_last(array, request);
   const std::vector<int> shape = example_shape(array, request);
   Series series =
       shape.size() == 3 ? pictures_in(array, shape, request.options) : samples_in(array, shape, request);
-  if (!request.file.label_array.empty()) apply_label_array(series, request.file.label_array, request.options);
+  if (!guess.empty()) series.warnings.push_back(guess);
+  if (!request.file.label_array.empty()) apply_label_array(series, request.file, request.options);
   return series;
 }
 

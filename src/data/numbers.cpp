@@ -35,6 +35,12 @@ std::optional<double> parse_number(std::string_view cell) {
   return std::nullopt;
 }
 
+ThousandsCheck::ThousandsCheck(std::string_view text, int columns, char separator)
+    : has_whole_(columns), points_may_group_(separator == ';') {
+  point_.may_occur = text.find('.') != std::string::npos;
+  comma_.may_occur = text.find(separator == ',' ? '"' : ',') != std::string::npos;
+}
+
 void ThousandsCheck::see(std::string_view number, int column, int line) {
   const auto* found =
       std::ranges::find_if(number, [](char letter) { return letter == '.' || letter == ','; });

@@ -41,6 +41,12 @@ inline constexpr const char* kRegressionLabel = "value";
 // Where the times in a label file count from.
 enum class LabelTimes { unstated, elapsed, clock };
 
+// Of a date such as 01/02/2024.
+enum class DateOrder { unstated, day_first, month_first };
+
+// Where an array has its channels or colours.
+enum class ChannelAxis { unstated, first, last };
+
 // A task's [split] table.
 struct SplitOptions {
   std::vector<std::string> test_groups;
@@ -80,7 +86,11 @@ struct DataOptions {
   std::string time_unit;  // "s", "ms", "us" or "ns"
   double max_gap_s = 0;
   bool ignore_time = false;    // max_gap = "none"
-  bool skip_bad_rows = false;  // on_bad_row = "skip"
+  bool skip_bad_rows = false;  // on_bad_row = "skip" or "interpolate"
+  bool fills_missing = false;  // the latter
+  double resample_hz = 0;
+  DateOrder date_order = DateOrder::unstated;
+  ChannelAxis channel_axis = ChannelAxis::unstated;
 
   // How its rows get their labels.
   std::string label_file;  // relative to `path`

@@ -3,30 +3,89 @@
 #include <set>
 
 #include "base/error.h"
+#include "data/joining.h"
 #include "data/journeys.h"
+#include "data/listing.h"
 #include "data/load.h"
 #include "data/media.h"
 #include "data/names.h"
+#include "data/pattern.h"
 #include "data/readers.h"
+#include "data/sensor_files.h"
 #include "data/shapes.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
 
-Series read_as_trained(const std::vector<SourceFile>& files, const DataOptions& as_trained,
-                       const std::vector<std::string>& channels, double rate_hz) {
-  Series series = read_series(files, as_trained, rate_hz, true);
-  order_channels(series, channels, "the model");
+void check_trained_units(const Series& series, const std::vector<std::string>& channels) {
+  for (size_t channel = 0; channel < series.units.size(); ++channel) {
+    const std::string &own = series.units[channel], trained = unit_in(channels[channel]);
+    if (own.empty() || trained.empty() || own == trained) continue;
+    throw InputError(series.place,
+                     fmt::format("it has {} where the model has {}", own, in_quotes(channels[channel])),
+                     "Record in the model's units, or convert the column.");
+  }
+}
+
+Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained,
+                       const Expectation& model) {
+  for (SourceFile& file : files) file.label_array.clear();
+  Series series = read_series(files, as_trained, &model);
+  order_channels(series, model.channels, "the model");
+  check_trained_units(series, model.channels);
   // An audio file's rate is exact, and 44.1 kHz is within an oscillator's allowance of 48.
-  if (series.medium == Medium::audio ? series.clock.rate_hz != rate_hz
-                                     : rates_differ(series.clock.rate_hz, rate_hz)) {
+  if (series.medium == Medium::audio ? series.clock.rate_hz != model.rate_hz
+                                     : rates_differ(series.clock.rate_hz, model.rate_hz)) {
     const int digits = series.medium == Medium::audio ? 6 : 4;
     throw InputError(files[0].path.string(),
                      fmt::format("recorded at {0:.{2}g} Hz, but the model was trained at {1:.{2}g} Hz",
-                                 series.clock.rate_hz, rate_hz, digits),
-                     "Record at the model's rate, or resample the file.");
+                                 series.clock.rate_hz, model.rate_hz, digits),
+                     "Record at the model's rate, or add --resample.");
   }
   return series;
+}
+
+// Only the pattern from {sensor}'s folder down matters, so the files may have been moved.
+std::string pattern_of_sensors(const DataOptions& options) {
+  const size_t sensor = options.files.find("{sensor}");
+  return sensor == std::string::npos ? "" : options.files.substr(options.files.rfind('/', sensor) + 1);
+}
+
+std::vector<SourceFile> partners_by_pattern(const fs::path& file, const DataOptions& options) {
+  const std::string tail = pattern_of_sensors(options);
+  const FilePattern pattern(tail, options.place("data.files"));
+  const auto own = pattern.match_end(file);
+  if (!own) {
+    throw InputError(file.string(), fmt::format("the name does not match {}", in_quotes(tail)),
+                     "The model reads a file for each sensor. Name them as the training files were named.");
+  }
+  if (!is_file(file)) return {{file}};
+  const fs::path& root = own->second;
+  std::vector<SourceFile> partners;
+  for (const fs::path& other : list_files(root, {.depth = pattern.depth(), .skips_unreadable = true})) {
+    auto match = pattern.match(other.string());
+    if (match && match->without_sensor == own->first.without_sensor)
+      partners.push_back({root / other, match->fields["sensor"]});
+  }
+  if (partners.empty()) partners.push_back({file, own->first.fields.at("sensor")});
+  return partners;
+}
+
+std::vector<SourceFile> partners_by_name(const fs::path& file, const std::vector<std::string>& channels) {
+  std::vector<SourceFile> partners;
+  for (const auto& [path, sensor] : find_sensor_partners(file, channels)) partners.push_back({path, sensor});
+  return partners.empty() ? std::vector<SourceFile>{{file}} : partners;
+}
+
+std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions reading, const Expectation& model,
+                                      std::vector<std::string>& warnings) {
+  reading.path = folder;
+  reading.files = pattern_of_sensors(reading);
+  Sources sources = find_sources(reading, model.channels);
+  for (Source& source : sources.recordings) source.name = (folder / source.name).string();
+  std::ranges::copy(sources.warnings, std::back_inserter(warnings));
+  return std::move(sources.recordings);
 }
 
 }  // namespace
@@ -43,23 +102,40 @@ DataOptions settled_reading(DataOptions options, const Dataset& data) {
   return options;
 }
 
-Dataset load_for_prediction(const fs::path& file, const DataOptions& as_trained,
-                            const std::vector<std::string>& channels, double rate_hz) {
-  Series series = read_as_trained(find_partners(file, as_trained), as_trained, channels, rate_hz);
-  Dataset data{.rate_hz = rate_hz > 0 ? rate_hz : series.clock.rate_hz};
-  match_medium(data, series, {});
-  const Journey journey =
-      as_trained.kind == Kind::odometry ? read_fixes(file, series, as_trained) : Journey();
-  add_recording(data, file.string(), series, {{0, series.row_count()}});
-  data.recordings[0].journey = journey;
+Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
+                            const std::vector<std::string>& channels, double rate_hz,
+                            std::set<fs::path>* already_read) {
+  const ArchiveUse archives;
+  const Expectation model{channels, rate_hz};
+  const bool is_odometry = as_trained.kind == Kind::odometry;
+  Dataset data;
+  const std::vector<Source> sources =
+      is_folder(path) && !is_odometry ? sources_in_folder(path, as_trained, model, data.warnings)
+      : pattern_of_sensors(as_trained).empty()
+          ? std::vector<Source>{{path.string(), partners_by_name(path, channels)}}
+          : std::vector<Source>{{path.string(), partners_by_pattern(path, as_trained)}};
+  std::string first_bad_row;
+  for (const Source& source : sources) {
+    Series series = read_as_trained(source.files, as_trained, model);
+    if (data.recordings.empty()) data.rate_hz = rate_hz > 0 ? rate_hz : series.clock.rate_hz;
+    match_medium(data, series, {});
+    if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
+    const Journey journey = is_odometry ? read_fixes(path, series, as_trained) : Journey();
+    add_recording(data, source.name, series, {{0, series.row_count()}});
+    data.recordings.back().journey = journey;
+    for (const SourceFile& file : source.files) {
+      if (already_read) already_read->insert(fs::weakly_canonical(file.path));
+    }
+  }
   divide_into_examples(data);
   pad_clips(data, window_lengths(as_trained, data));
-  warn_of_bad_rows(data, series.first_bad_row);
+  warn_of_bad_rows(data, first_bad_row);
   return data;
 }
 
 Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   if (options.unlabelled.empty()) return {};
+  const ArchiveUse archives;
   DataOptions reading = settled_reading(options, labelled);
   std::tie(reading.path, reading.files) = unlabelled_files(options);
   reading.label_file = reading.events_file = reading.unlabelled = "";
@@ -70,8 +146,8 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   }
   Dataset data{.rate_hz = labelled.rate_hz};
   std::string first_bad_row;
-  for (const Source& source : find_sources(reading).recordings) {
-    Series series = read_as_trained(source.files, reading, labelled.channels, labelled.rate_hz);
+  for (const Source& source : find_sources(reading, labelled.channels).recordings) {
+    Series series = read_as_trained(source.files, reading, {labelled.channels, labelled.rate_hz});
     match_medium(data, series, {});
     if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
     size_t next = data.segments.size();

@@ -4,7 +4,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/archive.h"
+#include "data/joining.h"
+#include "data/missing.h"
 #include "data/names.h"
+#include "data/resample.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
@@ -23,6 +28,8 @@ const std::vector<Format>& formats() {
       {{".wav"}, read_wav_series},
       {{".png", ".jpg", ".jpeg", ".bmp"}, read_image_series},
       {{".npy"}, read_npy_series},
+      {{".json", ".cbor", ".jsonl"}, read_json_series},
+      {{".ts"}, read_ts_series},
   };
   return all;
 }
@@ -33,25 +40,33 @@ const Format* format_of(const fs::path& file) {
 }
 
 Series read_one(const ReadRequest& request) {
-  // Keeps the counts of a file's rows and values within an int.
-  constexpr uintmax_t kLargestBytes = 2'000'000'000;
-  const fs::path& path = request.file.path;
-  std::error_code reported_by_the_reader;
-  if (fs::file_size(path, reported_by_the_reader) > kLargestBytes && !reported_by_the_reader) {
-    throw InputError(path.string(), "the file is larger than 2 GB", "Cut it into several recordings.");
+  const Format* format = format_of(request.file.path);
+  const bool has_examples = !request.file.channel.empty();
+  Series series = (has_examples ? read_npy_series : format ? format->read : formats().front().read)(request);
+  if (series.medium == Medium::signal && series.example_rows <= 1 && request.options.asks_for_table()) {
+    series.medium = Medium::table;
+    series.example_rows = 1;
   }
-  const Format* format = format_of(path);
-  return (format ? format : &formats().front())->read(request);
+  settle_missing(series, request.options);
+  return series;
+}
+
+// Loggers leave their settings in JSON beside the recordings.
+bool is_json_note(const fs::path& path) {
+  if (extension_of(path) != ".json" && extension_of(path) != ".jsonl") return false;
+  const std::string text = read_data(path);
+  return text.find("\"interval_ms\"") == std::string::npos &&
+         text.find("\"seconds_elapsed\"") == std::string::npos;
 }
 
 }  // namespace
 
-Series read_series(const std::vector<SourceFile>& files, const DataOptions& options, double expected_hz,
-                   bool for_prediction) {
-  Series series = read_one({files[0], options, expected_hz, for_prediction});
-  for (size_t index = 1; index < files.size(); ++index) {
-    join_series(series, read_one({files[index], options, expected_hz, for_prediction}));
-  }
+Series read_series(const std::vector<SourceFile>& files, const DataOptions& options,
+                   const Expectation* expected) {
+  std::vector<Series> sensors;
+  sensors.reserve(files.size());
+  for (const SourceFile& file : files) sensors.push_back(read_one({file, options, expected}));
+  Series series = join_sensors(std::move(sensors));
   if (!options.channels.empty()) order_channels(series, options.channels, "data.channels");
   if (series.channels.empty()) {
     throw InputError(series.place, "no column is a channel",
@@ -61,23 +76,29 @@ Series read_series(const std::vector<SourceFile>& files, const DataOptions& opti
     throw InputError(series.place, "every row is bad, starting with " + series.first_bad_row,
                      "Remove the file, or leave out the column with data.channels.");
   }
-  if (series.medium == Medium::signal && series.example_rows <= 1 && options.asks_for_table()) {
-    series.medium = Medium::table;
-    series.example_rows = 1;
-  }
-  return series;
+  if (options.resample_hz == 0) return series;
+  if (series.clock.rate_hz == 0 && options.rate_hz > 0) series.set_even_clock(options.rate_hz);
+  return resampled(series, options);
 }
 
-std::vector<fs::path> keep_commonest_format(std::vector<fs::path>& files) {
+std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs::path>& files) {
   const auto is_txt = [](const fs::path& file) { return extension_of(file) == ".txt"; };
-  const auto is_csv = [&](const fs::path& file) { return formats().front().has(file) && !is_txt(file); };
-  // Beside CSV files, a .txt file is a note.
-  if (std::ranges::any_of(files, is_csv)) std::erase_if(files, is_txt);
+  const auto is_json = [](const fs::path& file) {
+    return format_of(file) && format_of(file)->read == read_json_series;
+  };
+  const auto is_other = [&](const fs::path& file) { return format_of(file) && !is_json(file); };
+  if (std::ranges::any_of(files, is_other))
+    std::erase_if(files, [&](const fs::path& file) { return is_json_note(root / file); });
+  // Beside other text files, a .txt file is a note.
+  const auto is_text = [&](const fs::path& file) {
+    return !is_txt(file) && (formats().front().has(file) || is_json(file) || extension_of(file) == ".ts");
+  };
+  if (std::ranges::any_of(files, is_text)) std::erase_if(files, is_txt);
   const Format& commonest = *std::ranges::max_element(
       formats(), {}, [&](const Format& format) { return std::ranges::count(files, &format, format_of); });
   std::vector<fs::path> others;
   std::ranges::copy_if(files, std::back_inserter(others), [&](const fs::path& file) {
-    return !commonest.has(file) && format_of(file) && !is_txt(file);
+    return is_archive(file) || (!commonest.has(file) && format_of(file) && !is_txt(file));
   });
   std::erase_if(files, [&](const fs::path& file) { return !commonest.has(file); });
   return others;

@@ -30,6 +30,7 @@ struct Series {
   int image_width = 0;
   int example_rows = 0;  // unless 0, each run of this many rows is an example, unrelated to the next
   std::vector<std::string> channels;
+  std::vector<std::string> units;  // of the channels, where stated; empty for images
   std::vector<std::string> target_names;
   std::vector<float> samples;  // row by row; zeros in a bad row
   std::vector<float> targets;  // likewise
@@ -39,29 +40,29 @@ struct Series {
   bool has_label_column = false;
   bool has_time_column = false;
   std::string first_bad_row;  // its place and cause
+  int64_t filled_values = 0;
   std::vector<std::string> warnings;
+  // Once it has been resampled: the row of the file that each is nearest to, and how many the file has.
+  std::vector<int> file_rows;
+  int rows_in_file = 0;
 
   int row_count() const { return static_cast<int>(rows.size()); }
+  // The first row from this one of the file on.
+  int row_from_file(int file_row) const;
+  Series without_rows() const;
 
   // For readers.
   void name_columns(const Columns& columns);
   void set_clock(Clock measured);
+  void set_even_clock(double rate_hz);
   // Extends the spans over rows that follow them.
   void annotate(int first_row, int end_row, const std::string& label, const std::string& group);
   // In a file with no lines, as NumPy would index it: "walk.npy[7]" is the eighth row, or example.
   std::string row_place(int row) const;
-  // Throws an InputError, unless the task skips bad rows. The caller marks the row.
+  // Throws an InputError, unless the task skips bad rows. The caller marks the row, or leaves a NaN.
   void reject_row(const DataOptions& options, const std::string& at, const std::string& cause,
                   const std::string& remedy);
-  // Zeroes the bad rows. One of them spoils its whole example.
-  void clear_bad_rows();
 };
-
-// Adds the channels of a row-aligned file. A row that is bad in either is bad in both.
-void join_series(Series& series, const Series& other);
-
-// Puts the channels in the order of `channels`, and refuses any other set. `owner` is whose they are.
-void order_channels(Series& series, const std::vector<std::string>& channels, const std::string& owner);
 
 // Appends the recording to `data`, with a segment for each unbroken part of `spans`, and its streams. The
 // series' samples are moved. Returns the index in `spans` of each new segment.

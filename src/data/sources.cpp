@@ -7,49 +7,24 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "data/archive.h"
 #include "data/conventions.h"
+#include "data/har_folders.h"
 #include "data/label_arrays.h"
+#include "data/listing.h"
 #include "data/names.h"
 #include "data/pattern.h"
 #include "data/readers.h"
+#include "data/sensor_files.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
 
-// Also ends a loop of symbolic links.
-constexpr int kDeepestFolder = 12;
-
-bool is_ignored(const fs::path& path) {
-  static const std::set<std::string> documents{"readme", "license", "licence", "copying", "__macosx"};
-  const std::string name = lower_case(path.filename().string());
-  std::error_code not_a_run;
-  return name.starts_with('.') || name.starts_with("~$") || name.ends_with(".toml") ||
-         documents.contains(name.substr(0, name.find('.'))) || fs::exists(path / "study.db", not_a_run);
-}
-
-// Sorted, and relative to `root`.
-std::vector<fs::path> list_files(const fs::path& root, int depth, fs::directory_options options = {}) try {
-  std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(root,
-                                              options | fs::directory_options::follow_directory_symlink);
-       entry != end(entry); ++entry) {
-    const bool ignored = is_ignored(entry->path());
-    if (ignored || entry.depth() + 1 == depth) entry.disable_recursion_pending();
-    if (!ignored && entry->is_regular_file()) files.push_back(entry->path().lexically_relative(root));
-  }
-  std::ranges::sort(files);
-  return files;
-} catch (const fs::filesystem_error& error) {
-  throw InputError((error.path1().empty() ? root : error.path1()).string(),
-                   "cannot list the files: " + error.code().message(),
-                   "Check the path, and the permissions of the folders in it.");
-}
-
 void apply_fields(Source& source, std::map<std::string, std::string>& fields) {
-  source.label = fields["label"];
-  source.group = plain_id(fields["group"]);
-  source.id = plain_id(fields["id"]);
+  source.label = composed(fields["label"]);
+  source.group = plain_id(composed(fields["group"]));
+  source.id = plain_id(composed(fields["id"]));
   if (fields["split"].empty()) return;
   const std::optional<Side> side = side_named(fields["split"]);
   if (!side) {
@@ -57,29 +32,6 @@ void apply_fields(Source& source, std::map<std::string, std::string>& fields) {
                      "It must be train, training, validation, test or testing.");
   }
   source.test = side == Side::test;
-}
-
-// A file that the pattern misses, among others of its kind that it matches, may be misnamed.
-void warn_of_misses(Sources& sources, const std::vector<fs::path>& matched,
-                    const std::vector<fs::path>& missed) {
-  const auto kind = [](const fs::path& file) { return file.parent_path() / file.extension(); };
-  std::set<fs::path> kinds;
-  for (const fs::path& file : matched) kinds.insert(kind(file));
-  std::vector<std::string> names;
-  for (const fs::path& file : missed) {
-    if (kinds.contains(kind(file))) names.push_back(in_quotes(file.string()));
-  }
-  if (!names.empty()) {
-    sources.warnings.push_back("not read, since data.files does not match: " + first_few(names));
-  }
-}
-
-void warn_of_other_formats(Sources& sources, const std::vector<fs::path>& files) {
-  if (files.empty()) return;
-  std::vector<std::string> names(files.size());
-  std::ranges::transform(files, names.begin(), [](const fs::path& file) { return in_quotes(file.string()); });
-  sources.warnings.push_back(fmt::format(
-      "not read, since most files are of another format: {}; data.files can choose", first_few(names)));
 }
 
 void check_sensors(const std::vector<Source>& recordings) {
@@ -95,147 +47,239 @@ void check_sensors(const std::vector<Source>& recordings) {
   }
 }
 
-void gather_recordings(Sources& sources, const fs::path& root, const std::vector<fs::path>& files,
-                       const DataOptions& options) {
-  const FilePattern pattern(options.files, options.place("data.files"));
-  const std::vector<SidedPath> sided = remove_side_folders(files);
-  std::map<std::pair<fs::path, std::string>, size_t> by_key;
-  std::vector<fs::path> matched, missed, label_paths;
-  for (size_t index = 0; index < files.size(); ++index) {
-    const std::string name = files[index].string();
-    auto match = options.files.empty() ? FilePattern::Match{.without_sensor = name} : pattern.match(name);
-    const fs::path side_folders = match ? "" : files[index].parent_path();
-    if (!match) match = pattern.match(sided[index].rest.string());
-    (match ? matched : missed).push_back(files[index]);
-    if (!match) continue;
+// Narrows a folder's files down to the recordings, and then gathers those.
+class Finder {
+ public:
+  Finder(const DataOptions& options, const std::vector<std::string>& channels)
+      : options_(options),
+        channels_(channels),
+        pattern_(options.files, options.place("data.files")),
+        root_(data_root(options)),
+        is_folder_(is_folder(options.path)) {}
 
-    const auto [known, is_new] =
-        by_key.try_emplace({side_folders, match->without_sensor}, sources.recordings.size());
-    if (is_new) {
-      sources.recordings.push_back({.name = checked_name(name, root.string()), .test = sided[index].test});
-      apply_fields(sources.recordings.back(), match->fields);
-      label_paths.push_back(sided[index].rest);
+  Sources find() && {
+    list();
+    set_aside_labels();
+    set_aside_unlabelled();
+    manifest_ = read_manifests(root_, files_, sources_.warnings);
+    if (is_unguided()) {
+      sources_.recordings = find_har_folders(root_, files_);
+      if (!sources_.recordings.empty()) return std::move(sources_);
+      follow_conventions();
     }
-    sources.recordings[known->second].files.push_back({root / files[index], match->fields["sensor"]});
-    if (extension_of(options.label_file) == ".npy") {
-      sources.recordings[known->second].files.back().label_array =
-          root / label_array_name(match->fields, options);
+    if (files_.empty()) {
+      throw InputError(
+          options_.path.string(), "no recordings in this folder",
+          fmt::format("Recordings end in {}. For other names, set data.files.", readable_extensions()));
     }
+    gather();
+    check_sensors(sources_.recordings);
+    check_label_arrays(sources_.recordings, options_);
+    return std::move(sources_);
   }
-  if (matched.empty()) {
-    throw InputError(options.place("data.files"),
-                     fmt::format("no file in {} matches {}", options.path.string(), in_quotes(options.files)),
-                     fmt::format("The pattern covers the whole path below that folder, such as {}.",
-                                 in_quotes(missed.back().string())));
+
+ private:
+  bool is_unguided() const { return is_folder_ && options_.files.empty(); }
+
+  fs::path label_file() const {
+    return fs::path(options_.label_file.empty() ? "labels.csv" : options_.label_file).lexically_normal();
   }
-  for (const auto& [key, own] : {std::pair("data.truth.files", &options.journey.truth),
-                                 {"data.fixes.files", &options.journey.fixes}}) {
-    for (const std::string& places : own->files) {
-      std::erase_if(missed, [beside = FilePattern(places, options.place(key))](const fs::path& file) {
-        return beside.match_end(file).has_value();
-      });
+
+  void warn_of_unread(std::string_view reason, const std::vector<fs::path>& files,
+                      std::string_view advice = "") {
+    if (files.empty()) return;
+    std::vector<std::string> names(files.size());
+    std::ranges::transform(files, names.begin(),
+                           [](const fs::path& file) { return in_quotes(file.string()); });
+    sources_.warnings.push_back(fmt::format("not read, since {}: {}{}", reason, first_few(names), advice));
+  }
+
+  // An archive among loose recordings is more likely their backup than further ones.
+  void list() {
+    std::error_code error;
+    if (!is_folder_ && !is_file(options_.path) && !fs::exists(fs::status(options_.path, error))) {
+      throw InputError(
+          options_.path.string(), "cannot read: " + error.message(),
+          "Give a folder of recordings, or one file. A task's data.path is relative to the task file.");
     }
+    files_ = is_folder_ ? list_files(root_, {}) : std::vector{options_.path.filename()};
+    const auto archives = std::ranges::count_if(files_, is_archive);
+    if (archives == 0) return;
+    std::vector<fs::path> loose;
+    for (const SidedPath& sided : remove_side_folders(files_)) {
+      const fs::path& file = files_[loose.size()];
+      const bool matches =
+          options_.files.empty() || pattern_.match(file.string()) || pattern_.match(sided.rest.string());
+      loose.push_back(matches && !is_archive(file) && file != label_file() ? file : "");
+    }
+    std::erase(loose, "");
+    if (is_unguided()) keep_commonest_format(root_, loose);
+    if (is_unguided() && loose.size() == 1 && extension_of(loose[0]) == ".txt") loose.clear();
+    if (loose.empty() || (is_unguided() && archives > std::ssize(loose)))
+      files_ = list_files(root_, {.enters_archives = true});
   }
-  warn_of_misses(sources, matched, missed);
-  check_sensors(sources.recordings);
 
-  const PathLabels customary = label_by_path(label_paths, options.kind);
-  for (size_t index = 0; index < label_paths.size(); ++index) {
-    sources.recordings[index].customary_label = customary.labels[index];
+  void set_aside_labels() {
+    if (extension_of(label_file()) == ".npy") {
+      const FilePattern label_arrays(label_file().string(), options_.place("data.label_file"));
+      std::erase_if(files_,
+                    [&](const fs::path& file) { return label_arrays.match(file.string()).has_value(); });
+    } else if ((is_folder_ && std::erase(files_, label_file()) > 0) || !options_.label_file.empty()) {
+      sources_.label_file = root_ / label_file();
+      // The labels of an exported archive are written afterwards, and lie beside it.
+      if (is_archive(root_) && !is_file(sources_.label_file))
+        sources_.label_file = root_.parent_path() / label_file();
+    }
+    std::erase(files_, fs::path(options_.events_file).lexically_normal());
   }
-  sources.label_assumption = customary.assumption;
-}
 
-}  // namespace
-
-std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options) {
-  const fs::path root = fs::is_directory(options.path) ? options.path : options.path.parent_path();
-  const std::string& given = options.unlabelled;
-  const size_t field = given.find_first_of("{*");
-  const size_t start = field == std::string::npos ? given.size() : given.rfind('/', field) + 1;
-  return {start == 0 ? root : root / given.substr(0, start), given.substr(start)};
-}
-
-Sources find_sources(const DataOptions& options) {
-  std::error_code error;
-  const fs::file_status status = fs::status(options.path, error);
-  if (error) {
-    throw InputError(
-        options.path.string(), "cannot read: " + error.message(),
-        "Give a folder of recordings, or one file. A task's data.path is relative to the task file.");
-  }
-  const bool is_folder = fs::is_directory(status);
-  const fs::path root = is_folder ? options.path : options.path.parent_path();
-  std::vector<fs::path> files =
-      is_folder ? list_files(root, kDeepestFolder) : std::vector{options.path.filename()};
-
-  Sources sources;
-  const fs::path label_file =
-      fs::path(options.label_file.empty() ? "labels.csv" : options.label_file).lexically_normal();
-  if (extension_of(label_file) == ".npy") {
-    const FilePattern label_arrays(label_file.string(), options.place("data.label_file"));
-    std::erase_if(files, [&](const fs::path& file) { return label_arrays.match(file.string()).has_value(); });
-  } else if ((is_folder && std::erase(files, label_file) > 0) || !options.label_file.empty()) {
-    sources.label_file = root / label_file;
-  }
-  std::erase(files, fs::path(options.events_file).lexically_normal());
-  const bool is_unguided = is_folder && options.files.empty();
   // A pattern may name the labelled recordings too, for what lies between their labels.
-  if (const auto [field, pattern] = unlabelled_files(options);
-      (is_unguided || pattern.empty()) && field != root && fs::exists(field)) {
+  void set_aside_unlabelled() {
+    const auto [field, pattern] = unlabelled_files(options_);
+    if (!(is_unguided() || pattern.empty()) || field == root_ || !(is_folder(field) || is_file(field)))
+      return;
     const fs::path folder = fs::absolute(field).lexically_normal();
-    std::erase_if(files, [&](const fs::path& file) {
-      return !fs::absolute(root / file)
+    std::erase_if(files_, [&](const fs::path& file) {
+      return !fs::absolute(root_ / file)
                   .lexically_normal()
                   .lexically_relative(folder)
                   .string()
                   .starts_with("..");
     });
   }
-  if (is_unguided) warn_of_other_formats(sources, keep_commonest_format(files));
-  std::map<fs::path, fs::path> pairs;
-  if (is_unguided && options.label_file.empty()) pairs = pair_label_arrays(files);
-  if (!pairs.empty()) std::erase_if(files, [&](const fs::path& file) { return !pairs.contains(file); });
-  if (files.empty()) {
-    throw InputError(
-        options.path.string(), "no recordings in this folder",
-        fmt::format("Recordings end in {}. For other names, set data.files.", readable_extensions()));
+
+  void follow_conventions() {
+    if (!manifest_.empty()) {
+      std::vector<fs::path> unlisted = files_;
+      std::erase_if(unlisted, [&](const fs::path& file) { return manifest_.contains(file); });
+      std::erase_if(files_, [&](const fs::path& file) { return !manifest_.contains(file); });
+      keep_commonest_format(root_, unlisted);
+      return warn_of_unread("info.labels does not list them", unlisted);
+    }
+    warn_of_unread("most files are of another format", keep_commonest_format(root_, files_),
+                   "; data.files can choose");
+    std::vector<fs::path> unpaired;
+    if (options_.label_file.empty()) pairs_ = pair_label_arrays(root_, files_, unpaired);
+    warn_of_unread("they are neither examples nor their labels or groups", unpaired);
+    if (pairs_.empty()) sensors_ = find_sensor_files(root_, files_, channels_, sources_.warnings);
   }
-  gather_recordings(sources, root, files, options);
-  for (Source& source : sources.recordings) {
-    if (!pairs.contains(source.name)) continue;
-    source.files[0].label_array = root / pairs[source.name];
-    source.test |= is_named_for_testing(source.name);
+
+  // What the file's name would be if it were the whole recording, for labels to be read from.
+  fs::path recording_path(const fs::path& file) const {
+    const auto sensor = sensors_.find(file);
+    const bool is_lone_array = extension_of((root_ / file).parent_path()) == ".npz" && file.stem() == "arr_0";
+    if (sensor != sensors_.end() && !sensor->second.fills_folder) return sensor->second.recording;
+    if (sensor == sensors_.end() && !is_lone_array) return file;
+    const fs::path folder = file.has_parent_path()
+                                ? file.parent_path()
+                                : (fs::absolute(root_) / "").lexically_normal().parent_path().filename();
+    return folder_as_file(without_archive_endings(folder));
   }
-  check_label_arrays(sources.recordings, options);
-  return sources;
+
+  void add_recording(const fs::path& file, const SidedPath& sided, FilePattern::Match& match) {
+    Source& source = sources_.recordings.emplace_back(
+        Source{.name = checked_name(file.string(), root_.string()), .test = sided.test});
+    apply_fields(source, match.fields);
+    if (sensors_.contains(file)) source.shared_name = composed(sensors_.at(file).recording.string());
+    if (pairs_.contains(file) || extension_of(file) == ".ts") source.test |= is_named_for_testing(file);
+    if (!manifest_.contains(file)) return;
+    source.listed = manifest_.at(file);
+    source.test |= source.listed->test;
+    if (source.group.empty()) source.group = plain_id(source.listed->group);
+  }
+
+  SourceFile source_file(const fs::path& file, FilePattern::Match& match) const {
+    SourceFile made = pairs_.contains(file) ? pairs_.at(file) : SourceFile{root_ / file};
+    made.sensor = sensors_.contains(file) ? sensors_.at(file).prefix : match.fields["sensor"];
+    if (extension_of(options_.label_file) == ".npy")
+      made.label_array = root_ / label_array_name(match.fields, options_);
+    return made;
+  }
+
+  void gather() {
+    std::vector<fs::path> paths(files_.size());
+    std::ranges::transform(files_, paths.begin(), [&](const fs::path& file) { return recording_path(file); });
+    const std::vector<SidedPath> sided = remove_side_folders(paths);
+    std::map<std::pair<fs::path, std::string>, size_t> by_key;
+    std::vector<fs::path> matched, missed, label_paths;
+    for (size_t index = 0; index < files_.size(); ++index) {
+      const fs::path& file = files_[index];
+      const std::string whole = (sensors_.contains(file) ? sensors_.at(file).recording : file).string();
+      auto match =
+          options_.files.empty() ? FilePattern::Match{.without_sensor = whole} : pattern_.match(whole);
+      const fs::path side_folders = match ? "" : file.parent_path();
+      if (!match) match = pattern_.match(sided[index].rest.string());
+      (match ? matched : missed).push_back(file);
+      if (!match) continue;
+      const auto [known, is_new] =
+          by_key.try_emplace({side_folders, match->without_sensor}, sources_.recordings.size());
+      if (is_new) {
+        add_recording(file, sided[index], *match);
+        label_paths.push_back(sided[index].rest);
+      }
+      sources_.recordings[known->second].files.push_back(source_file(file, *match));
+    }
+    if (matched.empty()) {
+      throw InputError(
+          options_.place("data.files"),
+          fmt::format("no file in {} matches {}", options_.path.string(), in_quotes(options_.files)),
+          fmt::format("The pattern covers the whole path below that folder, such as {}.",
+                      in_quotes(missed.back().string())));
+    }
+    warn_of_misses(matched, missed);
+    const bool are_folders = !sensors_.empty() && sensors_.begin()->second.fills_folder;
+    const PathLabels customary =
+        (are_folders ? label_folders_of_sensors : label_by_path)(label_paths, options_.kind);
+    for (size_t index = 0; index < label_paths.size(); ++index)
+      sources_.recordings[index].customary_label = composed(customary.labels[index]);
+    sources_.label_assumption = customary.assumption;
+  }
+
+  // A file that the pattern misses, among others of its kind that it matches, may be misnamed.
+  void warn_of_misses(const std::vector<fs::path>& matched, std::vector<fs::path> missed) {
+    for (const auto& [key, own] : {std::pair("data.truth.files", &options_.journey.truth),
+                                   {"data.fixes.files", &options_.journey.fixes}}) {
+      for (const std::string& places : own->files) {
+        std::erase_if(missed, [beside = FilePattern(places, options_.place(key))](const fs::path& file) {
+          return beside.match_end(file).has_value();
+        });
+      }
+    }
+    const auto kind = [](const fs::path& file) { return file.parent_path() / file.extension(); };
+    std::set<fs::path> kinds;
+    for (const fs::path& file : matched) kinds.insert(kind(file));
+    std::erase_if(missed, [&](const fs::path& file) { return !kinds.contains(kind(file)); });
+    warn_of_unread("data.files does not match", missed);
+  }
+
+  const DataOptions& options_;
+  const std::vector<std::string>& channels_;
+  FilePattern pattern_;
+  fs::path root_;
+  bool is_folder_;
+  std::vector<fs::path> files_;  // relative to the root, as are the keys below
+  std::map<fs::path, ManifestEntry> manifest_;
+  std::map<fs::path, SourceFile> pairs_;
+  std::map<fs::path, SensorFile> sensors_;
+  Sources sources_;
+};
+
+}  // namespace
+
+fs::path data_root(const DataOptions& options) {
+  return is_folder(options.path) ? options.path : options.path.parent_path();
 }
 
-std::vector<SourceFile> find_partners(const fs::path& file, const DataOptions& options) {
-  if (options.files.find("{sensor}") == std::string::npos) return {{file}};
-  // Only the pattern from {sensor}'s folder down matters, so the files may have been moved.
-  const size_t start = options.files.rfind('/', options.files.find("{sensor}")) + 1;
-  const std::string tail = options.files.substr(start);
-  const FilePattern pattern(tail, options.place("data.files"));
-  const auto own = pattern.match_end(file);
-  if (!own) {
-    throw InputError(file.string(), fmt::format("the name does not match {}", in_quotes(tail)),
-                     "The model reads a file for each sensor. Name them as the training files were named.");
-  }
-  std::error_code reported_by_the_reader;
-  if (!fs::is_regular_file(file, reported_by_the_reader)) return {{file}};
+std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options) {
+  const fs::path root = data_root(options);
+  const std::string& given = options.unlabelled;
+  const size_t field = given.find_first_of("{*");
+  const size_t start = field == std::string::npos ? given.size() : given.rfind('/', field) + 1;
+  return {start == 0 ? root : root / given.substr(0, start), given.substr(start)};
+}
 
-  const fs::path& root = own->second;
-  std::vector<SourceFile> partners;
-  for (const fs::path& other :
-       list_files(root, pattern.depth(), fs::directory_options::skip_permission_denied)) {
-    auto match = pattern.match(other.string());
-    if (match && match->without_sensor == own->first.without_sensor) {
-      partners.push_back({root / other, match->fields["sensor"]});
-    }
-  }
-  if (partners.empty()) partners.push_back({file, own->first.fields.at("sensor")});
-  return partners;
+Sources find_sources(const DataOptions& options, const std::vector<std::string>& channels) {
+  return Finder(options, channels).find();
 }
 
 }  // namespace motesmith

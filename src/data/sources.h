@@ -1,16 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "data/manifest.h"
 #include "data/options.h"
 
 namespace motesmith {
 
 struct SourceFile {
   fs::path path;
-  std::string sensor;    // empty unless the pattern has {sensor}
-  fs::path label_array;  // empty unless the file is a set of examples with its labels in another
+  std::string sensor;  // goes before its channels' names, unless empty
+  // For a set of examples: files with each one's label, its group, and a name for each numbered label.
+  fs::path label_array, group_array, label_names;
+  std::string channel;  // unless empty, the file is text with an example of this channel on each line
 };
 
 // The files of one recording, and what their paths say of it.
@@ -22,6 +26,8 @@ struct Source {
   std::string group;
   std::string id;
   bool test = false;
+  std::string shared_name;  // of a file for each sensor: their folder, or their path without the sensor
+  std::optional<ManifestEntry> listed;
 };
 
 struct Sources {
@@ -31,12 +37,13 @@ struct Sources {
   std::vector<std::string> warnings;
 };
 
-Sources find_sources(const DataOptions& options);
+// `channels`, unless empty, choose among sensors that have a file each.
+Sources find_sources(const DataOptions& options, const std::vector<std::string>& channels);
+
+// The folder that the task's other paths start from.
+fs::path data_root(const DataOptions& options);
 
 // The folder of data.unlabelled, and any pattern below it.
 std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options);
-
-// `file` and, if the task's pattern has {sensor}, the other sensors' files of the same recording.
-std::vector<SourceFile> find_partners(const fs::path& file, const DataOptions& options);
 
 }  // namespace motesmith

@@ -24,7 +24,7 @@ void hold_out_groups(Dataset& data, const DataOptions& options) {
       throw InputError(place, "the data has no groups",
                        "Put {group} in data.files, or add a column named group.");
     }
-    const auto group = std::ranges::find(data.groups, plain_id(name));
+    const auto group = std::ranges::find(data.groups, plain_id(composed(name)));
     if (group == data.groups.end()) {
       throw InputError(place, "no labelled rows have the group " + in_quotes(name),
                        fmt::format("The groups are: {}.", join(data.groups)));

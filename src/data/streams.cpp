@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "base/error.h"
 #include "data/columns.h"
 #include "data/names.h"
+#include "data/sources.h"
 #include "data/table.h"
 
 namespace motesmith {
@@ -78,8 +80,7 @@ void read_events(Dataset& data, const DataOptions& options) {
   if (data.rate_hz == 0 || data.streams.empty())
     throw InputError(options.place("rules.events"), "events need recordings over time, with a rate",
                      "Set data.rate_hz, or remove this.");
-  Table table((fs::is_directory(options.path) ? options.path : options.path.parent_path()) /
-              options.events_file);
+  Table table(data_root(options) / options.events_file);
   const std::optional<int> file = events_column(table, {"file", "filename", "file_name", "path", "recording"},
                                                 data.recordings.size() > 1 ? "file" : nullptr),
                            name = events_column(table, {"event", "label", "name"}, "event"),

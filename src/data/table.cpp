@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "data/columns.h"
 #include "data/names.h"
+#include "data/storage.h"
 
 namespace motesmith {
-namespace {
 
 std::string read_text(const fs::path& path) {
-  std::string text = read_file(path);
+  std::string text = read_data(path);
   if (std::string_view(text).substr(0, 256).find('\0') != std::string_view::npos) {
     throw InputError(path.string(), "not UTF-8 text",
                      "Save it as CSV in UTF-8 (\"CSV UTF-8\" in a spreadsheet).");
@@ -24,14 +25,17 @@ std::string read_text(const fs::path& path) {
   return text;
 }
 
-}  // namespace
-
 Table::Table(const fs::path& path)
     : path_(path.string()),
       text_(read_text(path)),
-      layout_(find_layout(text_)),
-      rows_(text_, layout_.separator),
-      thousands_(layout_.width, layout_.separator) {
+      serial_(strip_serial_log(text_)),
+      layout_(find_layout(text_, serial_.names)),
+      rows_(text_, layout_.dialect),
+      thousands_(text_, layout_.width, layout_.dialect.separator) {
+  if (width() > kMostColumns)
+    throw InputError(header_place(),
+                     fmt::format("{} columns, and at most {} are allowed", width(), kMostColumns),
+                     "A row is one moment, with a column for each channel. Check the file's line ends.");
   if (width() == 0) {
     next();  // reports an unclosed quote, which also leaves no rows
     throw InputError(path_, "the file is empty", "Remove it.");
@@ -75,7 +79,8 @@ std::vector<std::string> Table::header_with_time_units() const {
 
 bool Table::next() {
   while (rows_.next()) {
-    const bool is_comment = rows_.cells()[0].starts_with('#') && rows_.filled() != width();
+    const std::string_view first = rows_.cells()[0];
+    const bool is_comment = (first.starts_with('#') && rows_.filled() != width()) || first == "```";
     if (rows_.line() >= layout_.first_line && !is_comment) return true;
   }
   check_whole_file();
@@ -83,7 +88,10 @@ bool Table::next() {
 }
 
 void Table::check_whole_file() const {
-  if (rows_.ended_in_quotes()) throw InputError(place(), "a quote is never closed", "Close or remove it.");
+  if (rows_.fault() == CsvRows::Fault::open_quote)
+    throw InputError(place(), "a quote is never closed", "Close or remove it.");
+  if (rows_.fault() == CsvRows::Fault::long_row)
+    throw InputError(place(), "the row is longer than 4 MiB", "Give each moment a line of its own.");
   if (const auto doubt = thousands_.doubt()) {
     throw InputError(
         place(doubt->line),
@@ -103,11 +111,20 @@ std::optional<std::string> Table::misfit() const {
                      header().empty() ? "file" : "header", counted(width(), "column"));
 }
 
-std::optional<double> Table::number(int column) {
-  const std::optional<double> value = parse_number(cell(column));
-  if (!value || !std::isfinite(*value)) return std::nullopt;
-  thousands_.see(cell(column), column, rows_.line());
-  return value;
+std::optional<long double> Table::long_number(int column) {
+  const std::optional<double> value = number(column);
+  if (!value || std::abs(*value) < 1e8) return value;
+  std::string digits(cell(column));
+  const size_t mark = std::min(digits.find_first_of(".,"), digits.size());
+  int64_t whole = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + mark, whole);
+  const bool is_plain = error == std::errc() && digits.find_first_not_of("0123456789.,") == std::string::npos;
+  return is_plain ? static_cast<long double>(whole) + parse_number("0" + digits.substr(mark)).value_or(0)
+                  : *value;
+}
+
+double Table::arrival_s() const {
+  return line() <= std::ssize(serial_.arrivals_s) ? serial_.arrivals_s[line() - 1] : NAN;
 }
 
 std::string Table::place(int line) const { return fmt::format("{}:{}", path_, line); }

@@ -9,8 +9,14 @@
 #include "data/csv.h"
 #include "data/layout.h"
 #include "data/numbers.h"
+#include "data/serial_log.h"
 
 namespace motesmith {
+
+inline constexpr int kMostColumns = 65'536;
+
+// Without its byte-order mark. Throws an InputError unless it is UTF-8 text.
+std::string read_text(const fs::path& path);
 
 // A delimited text file, read row by row below its header. Recordings and label files are both tables.
 class Table {
@@ -24,6 +30,9 @@ class Table {
   int width() const { return layout_.width; }
   // Whether the column's first rows have words and no numbers, as a column of remarks does.
   bool holds_words(int column) const { return layout_.holds_words[column]; }
+  // Likewise, times of day with or without dates, and dates alone.
+  bool holds_times(int column) const { return layout_.holds_times[column]; }
+  bool holds_dates(int column) const { return layout_.holds_dates[column]; }
   // The columns' names: `given`, from the task's key `key`, else the header's, which may be absent.
   std::vector<std::string> column_names(const std::vector<std::string>& given, std::string_view key) const;
 
@@ -36,7 +45,20 @@ class Table {
   // Only for a row that fits.
   std::string_view cell(int column) const { return rows_.cells()[column]; }
   // Nothing unless the cell is a finite number.
-  std::optional<double> number(int column);
+  std::optional<double> number(int column) {
+    const std::string_view text = cell(column);
+    double value = parse_short_number(text);
+    if (std::isnan(value)) value = parse_number(text).value_or(NAN);
+    if (!std::isfinite(value)) return std::nullopt;
+    if (!thousands_.is_settled()) thousands_.see(text, column, rows_.line());
+    return value;
+  }
+  // With all the digits of a time since 1970, which a double cannot hold in nanoseconds.
+  std::optional<long double> long_number(int column);
+
+  // Whether a serial monitor stamped the lines, and when this one came. NaN if it has no stamp.
+  bool has_arrivals() const { return !serial_.arrivals_s.empty(); }
+  double arrival_s() const;
 
   int line() const { return rows_.line(); }
   // "walk.csv:118".
@@ -52,6 +74,7 @@ class Table {
 
   std::string path_;
   std::string text_;
+  SerialLog serial_;
   Layout layout_;
   CsvRows rows_;
   ThousandsCheck thousands_;

@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <memory>
+#include <utility>
 
 #include "base/error.h"
 #include "data/matrix_series.h"
 #include "data/readers.h"
+#include "data/storage.h"
 
 namespace motesmith {
 namespace {
@@ -31,18 +34,67 @@ std::vector<float> read_frames(SNDFILE* file, int channels) {
   return values;
 }
 
+// libsndfile wants the format before the samples, and some recorders write it last.
+void put_format_first(std::string& bytes) {
+  constexpr size_t kFirstChunk = 12, kChunkHeader = 8;
+  if (!bytes.starts_with("RIFF")) return;
+  bool follows_samples = false;
+  for (size_t at = kFirstChunk; at + kChunkHeader <= bytes.size();) {
+    uint32_t size = 0;
+    std::memcpy(&size, &bytes[at + 4], sizeof size);
+    const size_t end = at + kChunkHeader + size + size % 2;
+    const std::string_view name(&bytes[at], 4);
+    if (name == "fmt " && follows_samples && end <= bytes.size())
+      std::rotate(&bytes[kFirstChunk], &bytes[at], bytes.data() + end);
+    follows_samples |= name == "data";
+    at = end;
+  }
+}
+
+struct AudioBytes {
+  std::string bytes;
+  sf_count_t at = 0;
+
+  static AudioBytes& of(void* self) { return *static_cast<AudioBytes*>(self); }
+  static sf_count_t length(void* self) { return std::ssize(of(self).bytes); }
+  static sf_count_t tell(void* self) { return of(self).at; }
+  static sf_count_t seek(sf_count_t offset, int whence, void* self) {
+    const sf_count_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : length(self);
+    return of(self).at = from + std::clamp(offset, -from, length(self) - from);
+  }
+  static sf_count_t read(void* to, sf_count_t count, void* self) {
+    const auto copied =
+        static_cast<sf_count_t>(of(self).bytes.copy(static_cast<char*>(to), count, tell(self)));
+    of(self).at += copied;
+    return copied;
+  }
+};
+
+std::vector<float> mixed_down(const std::vector<float>& values, int channels) {
+  std::vector<float> mixed(values.size() / channels);
+  for (size_t index = 0; index < values.size(); ++index)
+    mixed[index / channels] += values[index] / static_cast<float>(channels);
+  return mixed;
+}
+
 }  // namespace
 
 Series read_wav_series(const ReadRequest& request) {
   const fs::path& path = request.file.path;
   SF_INFO info{};
-  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open(path.c_str(), SFM_READ, &info), sf_close);
+  AudioBytes source{read_data(path)};
+  put_format_first(source.bytes);
+  SF_VIRTUAL_IO access{AudioBytes::length, AudioBytes::seek, AudioBytes::read, nullptr, AudioBytes::tell};
+  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open_virtual(&access, SFM_READ, &info, &source),
+                                                         sf_close);
   if (!file) {
     throw InputError(path.string(), fmt::format("cannot read it as audio: {}", sf_strerror(nullptr)),
-                     "Check the path. Save the clip again as a WAV file, or remove it.");
+                     "Save the clip again as a WAV file, or remove it.");
   }
-  const std::vector<float> values = read_frames(file.get(), info.channels);
+  std::vector<float> values = read_frames(file.get(), info.channels);
   if (values.empty()) throw InputError(path.string(), "the clip has no samples", "Remove the file.");
+  if (request.options.channels == audio_channel_names(1) && request.options.columns.empty())
+    values = mixed_down(values, std::exchange(info.channels, 1));
 
   // A file of floats can pass full scale, but the device's 16 bits cannot.
   const auto sample = [&](size_t index) {
@@ -51,9 +103,7 @@ Series read_wav_series(const ReadRequest& request) {
   Series series = series_from_matrix(
       {static_cast<int>(values.size() / info.channels), audio_channel_names(info.channels), sample}, request);
   series.medium = Medium::audio;
-  series.clock = {.elapsed_s = std::vector<double>(series.rows.size()),
-                  .rate_hz = static_cast<double>(info.samplerate)};
-  for (int row = 0; row < series.row_count(); ++row) series.clock.elapsed_s[row] = row / series.clock.rate_hz;
+  series.set_even_clock(info.samplerate);
   return series;
 }
 

@@ -7,11 +7,10 @@
 #include "base/error.h"
 #include "compile/interpreter.h"
 #include "data/load.h"
-#include "data/sources.h"
+#include "data/names.h"
 #include "pipeline/rule_events.h"
 #include "pipeline/scoring.h"
 #include "pipeline/window_problem.h"
-#include "task/reading.h"
 
 namespace motesmith {
 namespace {
@@ -41,6 +40,17 @@ Runner device_runner(Device* device, const Setup& setup, const Shipment& shipmen
   };
 }
 
+void warn_of_short(const Dataset& data, const std::vector<Window>& windows,
+                   std::vector<std::string>& warnings) {
+  std::set<int> used;
+  for (const Window& window : windows) used.insert(data.segments[window.segment].recording);
+  std::vector<std::string> names;
+  for (int recording = 0; recording < std::ssize(data.recordings); ++recording) {
+    if (!used.contains(recording)) names.push_back(data.recordings[recording].name);
+  }
+  if (!names.empty()) warnings.push_back("too short for the model's window: " + first_few(names));
+}
+
 }  // namespace
 
 void refuse_short(const fs::path& file, WindowShape window) {
@@ -50,28 +60,26 @@ void refuse_short(const fs::path& file, WindowShape window) {
 }
 
 Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
-                          Device* device, bool explains) {
+                          const DataOptions& reading, Device* device, bool explains) {
   const bool streams = shipment.program.has(kFollowEntry);
   Runner run;
   if (!streams) run = device ? device_runner(device, setup, shipment) : host_runner(shipment);
   const auto rules = streams ? std::make_unique<RuleEvents>(setup, shipment, device, explains) : nullptr;
   Predictions found;
-  const DataOptions reading = reading_from_toml(setup.reading);
   std::set<fs::path> joined;
   for (const fs::path& file : files) {
     if (joined.contains(fs::weakly_canonical(file))) continue;
-    const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
-    for (const auto& partner : find_partners(file, reading))
-      joined.insert(fs::weakly_canonical(partner.path));
+    const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, &joined);
     check_count_range(data, setup.count_scales);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
     const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);
     if (windows.empty()) refuse_short(file, shipment.window);
+    warn_of_short(data, windows, found.warnings);
     const size_t first = found.windows.size();
     for (const Window& window : windows) {
       const Segment& segment = data.segments[window.segment];
-      Prediction& prediction =
-          found.windows.emplace_back(Prediction{file.string(), segment.first_row + window.offset});
+      Prediction& prediction = found.windows.emplace_back(
+          Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
       if (setup.rate_hz > 0) prediction.start_s = segment.start_s + window.offset / setup.rate_hz;
     }
     for (size_t at = 0, end = 0; at < windows.size(); at = end) {

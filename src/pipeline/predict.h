@@ -30,7 +30,7 @@ struct Predictions {
 // A prediction for each window of each file, cut as in training. Files that hold one recording's sensors
 // count once.
 Predictions predict_files(const Setup& setup, const Shipment& shipment, const std::vector<fs::path>& files,
-                          Device* device, bool explains);
+                          const DataOptions& reading, Device* device, bool explains);
 
 // For a file that has no window.
 [[noreturn]] void refuse_short(const fs::path& file, WindowShape window);

@@ -67,7 +67,14 @@ void parse_reading(const TomlTable& data, DataOptions& options) {
   options.time_unit = data.one_of("time_unit", {"s", "ms", "us", "ns"}).value_or("");
   options.ignore_time = data.find("max_gap") && data.find("max_gap")->value<std::string_view>() == "none";
   if (!options.ignore_time) options.max_gap_s = data.seconds("max_gap").value_or(0);
-  options.skip_bad_rows = data.one_of("on_bad_row", {"error", "skip"}) == "skip";
+  const std::string policy = data.one_of("on_bad_row", {"error", "skip", "interpolate"}).value_or("error");
+  options.skip_bad_rows = policy != "error";
+  options.fills_missing = policy == "interpolate";
+  options.resample_hz = data.positive("resample_hz").value_or(0);
+  if (const auto order = data.one_of("date_order", {"day_first", "month_first"}))
+    options.date_order = order == "day_first" ? DateOrder::day_first : DateOrder::month_first;
+  if (const auto axis = data.one_of("channel_axis", {"first", "last"}))
+    options.channel_axis = axis == "first" ? ChannelAxis::first : ChannelAxis::last;
 }
 
 void parse_kept_labels(const TomlTable& data, DataOptions& options) {
@@ -168,10 +175,11 @@ SplitOptions parse_split(const TomlTable& table) {
 DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Kind kind) {
   DataOptions options{.kind = kind};
   const TomlTable data = open_table(
-      top, "data", {"path",          "files",         "columns",   "channels",   "targets",    "shape",
-                    "rate_hz",       "time_unit",     "max_gap",   "on_bad_row", "labels",     "label_file",
-                    "label_columns", "label_times",   "window",    "stride",     "unlabelled", "truth",
-                    "fixes",         "accelerometer", "gyroscope", "gyro_scale"},
+      top, "data",
+      {"path",       "files",       "columns",    "channels",    "targets",    "shape",         "rate_hz",
+       "time_unit",  "max_gap",     "on_bad_row", "labels",      "label_file", "label_columns", "label_times",
+       "window",     "stride",      "unlabelled", "truth",       "fixes",      "accelerometer", "gyroscope",
+       "gyro_scale", "resample_hz", "date_order", "channel_axis"},
       options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/toml_table.h"
+#include "data/archive.h"
 #include "data/footage.h"
 #include "data/inspect.h"
 #include "data/journeys.h"
@@ -56,14 +57,17 @@ std::string summary(const Inspection& found) {
 std::string rate_line(const Inspection& found) {
   if (found.medium == Medium::audio) return "";
   return found.rate_hz > 0
-             ? fmt::format("# rate_hz = {}  # from the time column\n", found.rate_hz)
+             ? fmt::format(
+                   "# rate_hz = {0}  # from the time column\n# resample_hz = {0}  # to put the rows on an "
+                   "even grid\n",
+                   found.rate_hz)
              : "# rate_hz = 100  # the files do not give it; durations and the default latency need it\n";
 }
 
 // Lengths are in rows, since a duration might round to another count.
 std::string data_table(const Inspection& found, const fs::path& data, const std::string& path) {
   std::string text = fmt::format("[data]\npath = {}  # relative to this file\n", path);
-  if (fs::is_directory(data)) {
+  if (fs::is_directory(data) || is_archive(data)) {
     text += fmt::format(
         "# files = \"{{group}}_{{label}}{}\"  # what the names mean; a group, such as a person, is never "
         "split\n",

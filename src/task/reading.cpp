@@ -36,7 +36,12 @@ std::string reading_to_toml(const DataOptions& options) {
   if (!options.time_unit.empty()) data.insert("time_unit", options.time_unit);
   if (options.ignore_time) data.insert("max_gap", "none");
   if (options.max_gap_s > 0) data.insert("max_gap", fmt::format("{}s", options.max_gap_s));
-  if (options.skip_bad_rows) data.insert("on_bad_row", "skip");
+  if (options.skip_bad_rows) data.insert("on_bad_row", options.fills_missing ? "interpolate" : "skip");
+  if (options.resample_hz > 0) data.insert("resample_hz", options.resample_hz);
+  if (options.date_order != DateOrder::unstated)
+    data.insert("date_order", options.date_order == DateOrder::day_first ? "day_first" : "month_first");
+  if (options.channel_axis != ChannelAxis::unstated)
+    data.insert("channel_axis", options.channel_axis == ChannelAxis::first ? "first" : "last");
   if (const PlaceOptions& fixes = options.journey.fixes; !fixes.files.empty()) {
     toml::table table{{"files", list_of(fixes.files)}};
     if (!fixes.columns.empty()) table.insert("columns", list_of(fixes.columns));

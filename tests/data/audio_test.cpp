@@ -86,7 +86,7 @@ TEST_F(Audio, RatesMustBeEqual) {
   add_words();
   const fs::path other = clip("words/yes/odd.wav", 16000, {.rate_hz = 15999});
   EXPECT_THAT(refusal([&] { load_dataset(words); }),
-              Says("odd.wav: recorded at 15999 Hz, but no/0.wav at 16000 Hz", "Resample"));
+              Says("odd.wav: recorded at 15999 Hz, but no/0.wav at 16000 Hz", "data.resample_hz"));
   EXPECT_THAT(refusal([&] { load_for_prediction(other, {}, {"audio"}, 16000); }),
               Says("15999 Hz, but the model was trained at 16000 Hz", "resample"));
 }

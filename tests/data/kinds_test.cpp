@@ -23,7 +23,8 @@ class Kinds : public testing::Test {
 };
 
 TEST_F(Kinds, ATablesRowsAreItsSplitUnits) {
-  const auto colour = [](int row) { return fmt::format("{},{}", row % 7, row % 5); };
+  int rows = 0;
+  const auto colour = [&](int row) { return fmt::format("{},{}", ++rows * 37 % 101, row % 5); };
   scratch.write("apple.csv", table_text("red,green", 50, colour));
   const fs::path lemon = scratch.write("lemon.csv", table_text("red,green", 50, colour));
   options.windows = {{.rows = 1}};

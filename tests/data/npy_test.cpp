@@ -72,7 +72,7 @@ TEST_F(Npy, WhatIsNotFiniteIsABadRow) {
 TEST_F(Npy, DamagedFilesAreRefused) {
   const auto error = [&](const std::string& bytes) { return refusal([&] { read_array(bytes); }); };
   EXPECT_THAT(error(npy("|O", "2,", "pickled")), Says("Python objects", "astype"));
-  EXPECT_THAT(error(npy("<U4", "1,", std::string(16, 'a'))), Says("the type \"<U4\"", "data.labels"));
+  EXPECT_THAT(error(npy("<U4", "1,", std::string(16, 'a'))), Says("the type \"<U4\"", "astype"));
   EXPECT_THAT(error(npy("<f4", "4000000000, 4000000000", "1234")), Says("cut off", "numpy.save"));
   EXPECT_THAT(error(npy("<f4", "0, 3", "")), Says("empty", "Remove"));
   EXPECT_THAT(error(npy("<f4", "-1,", "1234")), Says("damaged", "numpy.save"));

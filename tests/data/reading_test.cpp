@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "data/inspect.h"
 #include "data/load.h"
+#include "data/numbers.h"
 #include "data/sensors.h"
 #include "data/timestamps.h"
 #include "tests/data/scratch.h"
@@ -94,6 +95,24 @@ TEST(Csv, RandomTablesReadBackExactlyInAnyDialect) {
     ASSERT_EQ(std::ssize(data.channels), width) << text;
     ASSERT_EQ(data.recordings[0].samples, values) << text;
   }
+}
+
+TEST(Csv, ShortNumbersRoundAsStrtodDoes) {
+  Random random(0);
+  int short_ones = 0;
+  for (int round = 0; round < 50'000; ++round) {
+    std::string cell;
+    for (int length = random.between(1, 17); length > 0; --length)
+      cell += random.below(8) == 0 ? "-.,e/:"[random.below(6)] : static_cast<char>('0' + random.below(10));
+    const double value = parse_short_number(cell);
+    if (std::isnan(value)) continue;
+    ++short_ones;
+    std::ranges::replace(cell, ',', '.');
+    char* end = nullptr;
+    ASSERT_EQ(value, std::strtod(cell.c_str(), &end)) << cell;
+    ASSERT_EQ(*end, '\0') << cell;
+  }
+  EXPECT_GT(short_ones, 10'000);
 }
 
 TEST(Csv, DamagedFilesAreReadOrRefusedButNeverOurFault) {
@@ -204,7 +223,12 @@ TEST(Time, DatesAndTimesOfDayAreRead) {
   for (const char* text : {"2023-02-29 10:00:00", "2024-01-01", "10:30", "10:61:00", "10:00:nan", "5", ""}) {
     EXPECT_FALSE(parse_timestamp(text)) << text;
   }
-  EXPECT_THAT(error_of("time,ax\n01/02/2024 10:00:00,1\n"), Says(R"(:2: "01/02/2024)", "2024-05-17"));
+  EXPECT_EQ(parse_timestamp("13/09/2001 01:46:40"), 1e9 + 4 * 86400);
+  EXPECT_EQ(parse_timestamp("9/13/2001 1:46:40 PM"), 1e9 + 4.5 * 86400);
+  EXPECT_EQ(parse_timestamp("10.09.2001 01:46:40"), 1e9 + 86400);
+  EXPECT_EQ(parse_timestamp("10 September 2001 12:46:40 am"), 1e9 + 23 * 3600);
+  EXPECT_FALSE(parse_timestamp("01/02/2024 10:00:00"));
+  EXPECT_THAT(error_of("time,ax\n01/02/24 10:00:00,1\n"), Says(R"(:2: "01/02/24)", "2024-05-17"));
 }
 
 TEST(Prediction, ColumnsTakeTheModelsOrderAndOtherDataIsRefused) {

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "data/flaws.h"
+#include "data/sensors.h"
+
+namespace motesmith {
+namespace {
+
+// The nearest units that get mixed up, g and m/s², are 9.8 apart.
+constexpr double kOtherUnit = 6, kSameUnit = 1.5;
+
+// How large one sensor's values are, in one recording's rows of one label.
+struct Level {
+  int recording = 0, label = 0;
+  double size = 0;
+  bool is_steady = false;  // an offset, such as gravity, outweighs the movement
+};
+
+std::vector<Level> levels_of(const Dataset& data, const std::vector<int>& channels) {
+  struct Sums {
+    double rows = 0, sizes = 0, squares = 0;
+  };
+  std::map<std::pair<int, int>, Sums> by_recording;
+  for (const Segment& segment : data.segments) {
+    Sums& sums = by_recording[{segment.recording, segment.label}];
+    sums.rows += segment.rows;
+    for (int row = 0; row < segment.rows; ++row) {
+      const float* values = data.row(segment, row);
+      double square = 0;
+      for (const int channel : channels) square += 1.0 * values[channel] * values[channel];
+      sums.sizes += std::sqrt(square);
+      sums.squares += square;
+    }
+  }
+  std::vector<Level> levels;
+  for (const auto& [key, sums] : by_recording) {
+    const double mean = sums.sizes / sums.rows;
+    if (mean > 0)
+      levels.push_back({key.first, key.second, mean, sums.squares / sums.rows < 1.25 * mean * mean});
+  }
+  return levels;
+}
+
+// Only where most agree closely, and the rest are far off, is a difference more than behaviour.
+void add_strays(std::vector<Level> levels, std::map<int, double>& ratios) {
+  if (levels.size() < 3) return;
+  std::ranges::sort(levels, {}, &Level::size);
+  const Level usual = levels[levels.size() / 2];
+  const auto times_off = [&](const Level& level) {
+    return std::max(level.size / usual.size, usual.size / level.size);
+  };
+  const auto near =
+      std::ranges::count_if(levels, [&](const Level& level) { return times_off(level) < kSameUnit; });
+  const auto far =
+      std::ranges::count_if(levels, [&](const Level& level) { return times_off(level) > kOtherUnit; });
+  if (2 * near < std::ssize(levels) || 10 * (near + far) < 9 * std::ssize(levels)) return;
+  for (const Level& level : levels) {
+    if (times_off(level) > kOtherUnit) ratios[level.recording] = level.size / usual.size;
+  }
+}
+
+// From each recording that is off to its size over the usual one.
+std::map<int, double> strays_of(const Dataset& data, const std::vector<int>& channels) {
+  const std::vector<Level> levels = levels_of(data, channels);
+  std::map<int, std::vector<Level>> by_label;
+  for (const Level& level : levels) by_label[level.label].push_back(level);
+  std::map<int, double> ratios;
+  for (const auto& [label, own] : by_label) add_strays(own, ratios);
+  // Gravity and the earth's field are the same whatever the label.
+  const bool has_constant =
+      channels.size() == 3 && 10 * std::ranges::count_if(levels, &Level::is_steady) >= 9 * std::ssize(levels);
+  if (has_constant) add_strays(levels, ratios);
+  return ratios;
+}
+
+void check_stated_units(const Dataset& data, Inspection& result) {
+  std::vector<std::string> mixed;
+  for (size_t channel = 0; channel < data.channels.size(); ++channel) {
+    std::map<std::string, std::string> first_in;
+    for (const Recording& recording : data.recordings) {
+      if (channel < recording.units.size() && !recording.units[channel].empty())
+        first_in.emplace(recording.units[channel], recording.name);
+    }
+    if (first_in.size() < 2) continue;
+    const auto &one = *first_in.begin(), &other = *first_in.rbegin();
+    mixed.push_back(fmt::format("{} ({} in {}, {} in {})", data.channels[channel], one.first, one.second,
+                                other.first, other.second));
+  }
+  result.warn("channels in different units", mixed, "nothing is converted, so bring the files to one unit");
+}
+
+}  // namespace
+
+void check_units(const Dataset& data, Inspection& result) {
+  check_stated_units(data, result);
+  if (data.medium != Medium::signal) return;
+  std::vector<std::pair<std::string, std::vector<int>>> sensors;
+  std::set<int> in_triads;
+  for (const Triad& triad : find_triads(data.channels)) {
+    sensors.push_back({triad.name, {triad.channels.begin(), triad.channels.end()}});
+    in_triads.insert(triad.channels.begin(), triad.channels.end());
+  }
+  for (int channel = 0; channel < std::ssize(data.channels); ++channel) {
+    if (!in_triads.contains(channel)) sensors.push_back({data.channels[channel], {channel}});
+  }
+  std::map<int, std::string> notes;
+  for (const auto& [name, channels] : sensors) {
+    for (const auto& [recording, ratio] : strays_of(data, channels)) {
+      notes.emplace(recording,
+                    fmt::format("{} ({} is {:.3g} times {})", data.recordings[recording].name, name,
+                                std::max(ratio, 1 / ratio), ratio > 1 ? "larger" : "smaller"));
+    }
+  }
+  std::vector<std::string> names;
+  names.reserve(notes.size());
+  for (const auto& [recording, note] : notes) names.push_back(note);
+  result.warn("recordings that may be in different units from the rest", names,
+              "check them for g against m/s^2, or rad/s against deg/s");
+}
+
+}  // namespace motesmith
