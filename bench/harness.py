@@ -25,6 +25,7 @@ BENCHMARKS = [
     "odometry",
     "optimisers",
     "robustness",
+    "scale",
     "semantic-loss",
     "strategies",
     "tracking",
