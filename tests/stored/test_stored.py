@@ -10,7 +10,7 @@ from support import answer, run, write_task
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("stored", ["study_1", "study_2"])
+@pytest.mark.parametrize("stored", ["study_1", "study_2", "study_3"])
 def test_opens_predicts_exports_and_resumes(tmp_path, stored):
     task, folder, then = (
         write_task(tmp_path),
