@@ -26,8 +26,11 @@ void dump_graph(const std::string& pass, const std::string& graph) {
 template <class Options>
 api::Answer interruptible(api::Answer (*search)(const Options&), Options options) {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_handler = [](int) {
+    interrupted = true;
+    for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  };
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   // Trials free tables of many sizes. Left to adapt its threshold, glibc would keep most of that memory.
   mallopt(M_MMAP_THRESHOLD, 512 * 1024);
@@ -278,6 +281,8 @@ class CommandLine {
 };
 
 int run(int argc, char** argv) {
+  // A write past `ulimit -f` then fails with a message, like one to a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Known before parsing, so that a mistake in the arguments is answered in JSON too.
   const bool wants_json =
       std::count(argv, std::find(argv, argv + argc, std::string_view("--")), std::string_view("--json")) > 0;

@@ -54,7 +54,7 @@ std::string inspection_text(const Inspection& seen) {
 }  // namespace
 
 Answer init(const Path& data, const std::string& board, const Path& task_file) {
-  if (fs::exists(task_file))
+  if (is_taken(task_file))
     throw InputError(task_file.string(), "the file exists already",
                      "Remove it, or give another name with --out.");
   if (!board.empty()) load_board(board);

@@ -128,7 +128,7 @@ SearchWatcher watcher_for(const StudyOptions& options, bool is_tuning) {
 
 void leave_rules(const StrategySettings& settings, const Path& run) {
   const TextFile rules = usual_tuning_rules();
-  if (settings.name == "tuner" && !settings.rules && !fs::exists(run / rules.name))
+  if (settings.name == "tuner" && !settings.rules && !is_taken(run / rules.name))
     write_file(run / rules.name, rules.text);
 }
 

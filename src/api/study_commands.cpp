@@ -45,11 +45,22 @@ std::string next_steps(const Path& run) {
                              "  ");
 }
 
-// The task may well take its rules from an earlier search's file, which is then the user's.
-void leave_best_rules(const Task& task, const Trial& best, const Path& run) {
-  const Path file = run / "best.rules";
-  if (!best.rules.empty() && fs::weakly_canonical(file) != fs::weakly_canonical(task.rules.file))
-    write_file(file, best.rules);
+// Any other text is the user's: an edited copy, or the very rules that the task names.
+bool leave_best_rules(const Task& task, const Results& results, const Path& file) {
+  if (is_taken(file) && (!fs::is_regular_file(fs::symlink_status(file)) ||
+                         fs::weakly_canonical(file) == fs::weakly_canonical(task.rules.file) ||
+                         std::ranges::count(results.trials, read_file(file), &Trial::rules) == 0))
+    return false;
+  write_file(file, results.best->rules);
+  return true;
+}
+
+void check_report_is_ours(const Path& file) {
+  if (!is_taken(file) || (fs::is_regular_file(fs::symlink_status(file)) &&
+                          read_file(file).find("\n<title>Motesmith: ") != std::string::npos))
+    return;
+  throw InputError(file.string(), "the report would replace a file that Motesmith did not write",
+                   "Move that file, or give another folder as --out.");
 }
 
 Task task_for(const SearchOptions& options) {
@@ -67,6 +78,8 @@ Task task_for(const SearchOptions& options) {
 
 Answer search(const SearchOptions& options) {
   const Clock::time_point start = Clock::now();
+  const Path report = options.out / "report.html", rules = options.out / "best.rules";
+  check_report_is_ours(report);
   const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
   const Problem& problem = *loaded;
   std::vector<std::string> warnings = problem.warnings();
@@ -81,10 +94,15 @@ Answer search(const SearchOptions& options) {
     notices.deliver();
     return watcher(status);
   };
-  const auto [results, qemu, is_exhausted] = run_search(problem, options.out, start, watch, notices.teller());
+  const auto [results, qemu, is_exhausted, lock] =
+      run_search(problem, options.out, start, watch, notices.teller());
   leave_rules(problem.task.search.strategy, options.out);
-  leave_best_rules(problem.task, *results.best, options.out);
-  write_file(options.out / "report.html", html_report(results));
+  if (!results.best->rules.empty() && !leave_best_rules(problem.task, results, rules)) {
+    notices.teller()(warnings.emplace_back(
+        rules.string() + " is yours, and is left as it is; the report has the winner's rules"));
+  }
+  check_report_is_ours(report);
+  write_file(report, html_report(results));
   Json fields = results_json(results);
   fields["qemu"] = json_of(qemu);
   fields["warnings"] = warnings;
@@ -130,7 +148,7 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
   const WindowProblem problem(task_for(
       {{.source = source, .seed = std::stoull(identity.at("the seed"))}, data, results.setup.board}));
   const Setup now = problem.setup();
-  for (const char* part : {"a hash of the data and its split", "data.window", "objective.metric"}) {
+  for (const char* part : {kDataHash, "data.window", "objective.metric"}) {
     if (now.identity.at(part) == identity.at(part)) continue;
     throw InputError(source.string(),
                      fmt::format("the study was searched with other settings: {} differs", part),

@@ -24,8 +24,9 @@ constexpr double kLongestWaitSeconds = 1e9;
 
 template <class T>
 T checked(T result, const char* call) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), call);
-  return result;
+  if (result >= 0) return result;
+  throw InputError(call, "cannot run a program: " + std::generic_category().message(errno),
+                   "Free some memory, use fewer --jobs, or raise the limits that `ulimit -a` shows.");
 }
 
 // Stands in for a pipe. Since it never fills up, neither side can block the other.
@@ -77,7 +78,7 @@ class Lifeline {
 };
 
 struct Launch {
-  std::vector<char*> argv;
+  std::vector<char*> argv, environment;
   const char* folder;
   MemoryFile input, output, errors;
   Lifeline lifeline;
@@ -89,7 +90,8 @@ struct Launch {
   launch.lifeline.tie_to_group(getpid());
   // Ignoring the signal discards a Ctrl-C that came before we left the terminal's group.
   signal(SIGINT, SIG_IGN);
-  signal(SIGINT, SIG_DFL);
+  // We may ignore the other two, as Python does, and the program would inherit that.
+  for (const int number : {SIGINT, SIGPIPE, SIGXFSZ}) signal(number, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -98,7 +100,8 @@ struct Launch {
   int streams[] = {launch.input.descriptor(), launch.output.descriptor(), launch.errors.descriptor()};
   for (int& stream : streams) stream = fcntl(stream, F_DUPFD_CLOEXEC, 3);
   for (int i = 0; i < 3; ++i) dup2(streams[i], i);
-  if (*launch.folder == '\0' || chdir(launch.folder) == 0) execvp(launch.argv[0], launch.argv.data());
+  if (*launch.folder == '\0' || chdir(launch.folder) == 0)
+    execvpe(launch.argv[0], launch.argv.data(), launch.environment.data());
   launch.error = errno;
   _exit(1);
 }
@@ -112,6 +115,16 @@ pid_t start(Launch& launch) {
   if (child == 0) become_program(launch);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return checked(child, "vfork");
+}
+
+std::vector<std::string> environment_with(const std::vector<std::string>& settings) {
+  std::vector<std::string> all = settings;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view ours(*entry), name = ours.substr(0, ours.find('=') + 1);
+    if (std::ranges::none_of(settings, [&](const std::string& setting) { return setting.starts_with(name); }))
+      all.emplace_back(ours);
+  }
+  return all;
 }
 
 siginfo_t wait_for(pid_t child, int flags) {
@@ -132,12 +145,13 @@ std::string ProcessResult::describe() const {
 ProcessResult run_process(const Command& command) {
   using End = ProcessResult::End;
   ensure(!command.argv.empty(), "a command names a program");
-  Launch launch{.folder = command.folder.c_str(),
+  const std::vector<std::string> environment = environment_with(command.environment);
+  Launch launch{.argv = c_strings(command.argv),
+                .environment = c_strings(environment),
+                .folder = command.folder.c_str(),
                 .input = MemoryFile(command.input),
                 .output = MemoryFile(),
                 .errors = MemoryFile()};
-  for (const std::string& word : command.argv) launch.argv.push_back(const_cast<char*>(word.c_str()));
-  launch.argv.push_back(nullptr);
   const pid_t child = start(launch);
 
   // The child is reaped only after its group is killed, so that the id cannot have passed to a stranger.
@@ -162,6 +176,18 @@ ProcessResult run_tool(const Command& command, const std::string& remedy) {
   ProcessResult result = run_process(command);
   if (result.end != ProcessResult::End::exited) throw InputError(command.argv[0], result.describe(), remedy);
   return result;
+}
+
+Command compiler_command(std::vector<std::string> argv, const fs::path& scratch) {
+  return {
+      .argv = std::move(argv), .folder = scratch, .environment = {"TMPDIR=" + scratch.string(), "LC_ALL=C"}};
+}
+
+std::vector<char*> c_strings(const std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(),
+                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
 }
 
 int available_cores() {

@@ -14,7 +14,8 @@ struct Command {
   fs::path folder;                // where it runs; empty for the current folder
   std::string input;              // its standard input
   double time_limit_s = 600;
-  std::stop_token cancel;  // kills it, and throws Cancelled
+  std::stop_token cancel;                // kills it, and throws Cancelled
+  std::vector<std::string> environment;  // each NAME=value, on top of ours
 };
 
 struct ProcessResult {
@@ -36,6 +37,12 @@ ProcessResult run_process(const Command& command);
 // For a tool that we depend on, whose exit status is the only failure that says anything about its input.
 // If it is missing, killed or out of time, throws an InputError with `remedy`.
 ProcessResult run_tool(const Command& command, const std::string& remedy);
+
+// For a compiler: its own temporary files go with `scratch`, where it runs, and its messages are in English.
+Command compiler_command(std::vector<std::string> argv, const fs::path& scratch);
+
+// As exec takes them, with a null at the end. They point into `words`.
+std::vector<char*> c_strings(const std::vector<std::string>& words);
 
 // That this process may run on.
 int available_cores();

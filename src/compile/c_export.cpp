@@ -180,7 +180,13 @@ std::vector<TextFile> sources(const Executable& executable, const ExportOptions&
 }
 
 bool has_banner(const std::string& text) { return text.starts_with(kBanner) || text.starts_with(kOwnBanner); }
-bool is_generated(const fs::path& file) { return fs::is_regular_file(file) && has_banner(read_file(file)); }
+
+// We never make a link, so one is the user's, wherever it leads.
+bool is_generated(const fs::path& file) {
+  if (!fs::is_regular_file(fs::symlink_status(file))) return false;
+  const std::string text = read_file(file);
+  return file.extension() == ".tflite" ? text.find("Motesmith") != std::string::npos : has_banner(text);
+}
 
 }  // namespace
 
@@ -216,21 +222,28 @@ std::vector<TextFile> export_c(const Program& program, const ExportOptions& opti
   return files;
 }
 
-void write_export(const fs::path& folder, const std::string& name, const std::vector<TextFile>& files) {
-  for (const TextFile& file : files) {
-    if (fs::exists(folder / file.name) && !is_generated(folder / file.name)) {
-      throw InputError((folder / file.name).string(),
+void check_export_names(const fs::path& folder, const std::vector<std::string>& names) {
+  if (is_taken(folder) && !fs::is_directory(folder))
+    throw InputError(folder.string(), "the export needs a folder here",
+                     "Move this file, or use another --out.");
+  for (const std::string& name : names) {
+    if (is_taken(folder / name) && !is_generated(folder / name)) {
+      throw InputError((folder / name).string(),
                        "the export would replace a file that Motesmith did not write",
                        "Move that file, or use another --out or --name.");
     }
   }
-  for (const TextFile& file : files) write_file(folder / file.name, file.text);
-  std::vector<std::string> optional = runtime_file_names(name);
-  for (int number = 1; number <= kMostOwnFiles; ++number) optional.push_back(own_file_name(name, number));
-  for (const std::string& stale : optional) {
-    if (std::ranges::find(files, stale, &TextFile::name) == files.end() && is_generated(folder / stale))
-      fs::remove(folder / stale);
-  }
+}
+
+void write_export(const fs::path& folder, const std::string& name, const std::vector<TextFile>& files) {
+  std::vector<std::string> names(files.size()), stale = runtime_file_names(name);
+  std::ranges::transform(files, names.begin(), &TextFile::name);
+  check_export_names(folder, names);
+  for (int number = 1; number <= kMostOwnFiles; ++number) stale.push_back(own_file_name(name, number));
+  std::erase_if(stale, [&](const std::string& file) {
+    return std::ranges::count(names, file) > 0 || !is_generated(folder / file);
+  });
+  write_files(folder, files, stale);
 }
 
 }  // namespace motesmith

@@ -29,8 +29,11 @@ void check_model_name(const std::string& name, const std::string& place);
 // The files of an export folder, for a program with a `run` entry and perhaps a `push` one.
 std::vector<TextFile> export_c(const Program& program, const ExportOptions& options);
 
-// Replaces only generated files, and throws an InputError first if any other is in the way. Removes the
-// kernels that an earlier export under this name left.
+// Throws an InputError if a file that we did not write has one of these names.
+void check_export_names(const fs::path& folder, const std::vector<std::string>& names);
+
+// Replaces only generated files, all or none, and throws an InputError first if any other is in the way.
+// Removes the kernels that an earlier export under this name left.
 void write_export(const fs::path& folder, const std::string& name, const std::vector<TextFile>& files);
 
 }  // namespace motesmith

@@ -1,7 +1,7 @@
 #include "energy/energy_data.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -39,9 +39,17 @@ EnergyData parse_energy_data(const fs::path& file, size_t& whole_bytes) {
   return data;
 }
 
-[[noreturn]] void fail_to_append(const fs::path& file) {
-  throw InputError(file.string(), "cannot write: " + std::generic_category().message(errno),
+[[noreturn]] void fail_to_append(const fs::path& file, int reason) {
+  throw InputError(file.string(), "cannot write: " + std::generic_category().message(reason),
                    "Check the folder's permissions and free space. The same command then goes on.");
+}
+
+int open_to_append(const fs::path& file) {
+  std::error_code reported_by_open;
+  fs::create_directories(file.parent_path(), reported_by_open);
+  const int descriptor = open(file.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_to_append(file, errno);
+  return descriptor;
 }
 
 }  // namespace
@@ -52,14 +60,11 @@ EnergyData read_energy_data(const fs::path& file) {
 }
 
 EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
-    : path_(file), file_(nullptr, fclose), data_{testbed} {
-  if (!fs::exists(file) || (fs::is_regular_file(file) && fs::is_empty(file)))
-    write_file(file, header_line(testbed));
-  file_.reset(fopen(file.c_str(), "ae"));
-  if (!file_) fail_to_append(file);
-  if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0)
+    : path_(file), file_(open_to_append(file)), data_{testbed} {
+  if (!file_.is_held())
     throw InputError(file.string(), "another collection is writing this file",
                      "Wait for it, or give another file as --out.");
+  if (fs::is_regular_file(file) && fs::is_empty(file)) append(header_line(testbed));
   size_t whole_bytes = 0;
   data_ = parse_energy_data(file, whole_bytes);
   if (data_.testbed != testbed)
@@ -71,8 +76,12 @@ EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
 }
 
 void EnergyLog::append(const std::string& line) {
-  if (fputs(line.c_str(), file_.get()) < 0 || fflush(file_.get()) != 0 || fdatasync(fileno(file_.get())) != 0)
-    fail_to_append(path_);
+  const int descriptor = file_.descriptor();
+  const off_t size = lseek(descriptor, 0, SEEK_END);
+  if (dprintf(descriptor, "%s", line.c_str()) == std::ssize(line) && fdatasync(descriptor) == 0) return;
+  // A part of the first line would make the file no data set at all.
+  const int reason = errno;
+  fail_to_append(path_, ftruncate(descriptor, size) == 0 ? reason : errno);
 }
 
 void EnergyLog::add(EnergyRow row) {

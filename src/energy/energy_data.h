@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/file_lock.h"
 #include "base/files.h"
 #include "energy/resource_graph.h"
 
@@ -52,7 +53,7 @@ class EnergyLog {
   void append(const std::string& line);
 
   fs::path path_;
-  std::unique_ptr<FILE, int (*)(FILE*)> file_;
+  FileLock file_;
   EnergyData data_;
 };
 

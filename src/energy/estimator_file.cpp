@@ -45,7 +45,7 @@ Estimator decode_estimator(const json& saved) {
 }  // namespace
 
 void check_replaceable(const fs::path& file) {
-  if (fs::exists(file) && !read_file(file).starts_with(kEstimatorMark))
+  if (is_taken(file) && !(fs::is_regular_file(file) && read_file(file).starts_with(kEstimatorMark)))
     throw InputError(file.string(), "this file exists, and is not an estimator", "Give another as --out.");
 }
 

@@ -15,11 +15,11 @@ using OwnFunction = void (*)(const float* x, int32_t count, const float* params,
 
 OwnFunction built_for_host(const std::string& function, const std::string& source) {
   const TemporaryFolder folder;
-  write_file(folder.path() / "own.c", "#include <stdint.h>\n" + own_declaration(function) + source);
+  folder.write("own.c", "#include <stdint.h>\n" + own_declaration(function) + source);
   const ProcessResult built =
-      run_tool({{"cc", "-std=c99", "-O2", "-ffp-contract=off", "-shared", "-fPIC", "-Wl,-z,defs",
-                 "-Wl,-Bsymbolic", "own.c", "-lm", "-o", "own.so"},
-                folder.path()},
+      run_tool(compiler_command({"cc", "-std=c99", "-O2", "-ffp-contract=off", "-shared", "-fPIC",
+                                 "-Wl,-z,defs", "-Wl,-Bsymbolic", "own.c", "-lm", "-o", "own.so"},
+                                folder.path()),
                "A function of your own needs a C compiler for this computer: sudo apt-get install gcc");
   const std::string place = "functions." + function;
   if (!built.succeeded()) throw InputError(place, "it does not compile:\n" + built.errors, "Mend the file.");

@@ -67,9 +67,9 @@ TensorType trees_type(const Node& node) {
   node.require(node.in(2).channels() == layout.outputs, "a row needs a value for each output");
   node.require(layout.split_bytes == 3 || layout.split_bytes == 4, "a split has 3 or 4 bytes");
   const auto [low, high] = std::ranges::minmax(node.inputs[3]->data->values<int32_t>());
-  node.require(layout.trees <= kMostTrees && low >= -kLargestBase && high <= kLargestBase &&
-                   std::isfinite(node.real("scale")),
-               "its sums could overflow");
+  node.require<TooLarge>(layout.trees <= kMostTrees && low >= -kLargestBase && high <= kLargestBase &&
+                             std::isfinite(node.real("scale")),
+                         "its sums could overflow");
   check_tree_code(node, layout);
   return floats({layout.outputs});
 }
@@ -137,7 +137,7 @@ Value trees(const Value& x, const std::vector<Tree>& forest, const std::vector<i
   int split_bytes = 3;
   for (size_t t = 0; t < flat.size(); ++t) {
     flat[t].add(forest[t], 0, features, base.size());
-    if (std::ssize(flat[t].leaves) > most_leaves(features)) throw GraphError("trees: a tree is too large");
+    if (std::ssize(flat[t].leaves) > most_leaves(features)) throw TooLarge("trees: a tree is too large");
     leaves += std::ssize(flat[t].leaves);
     for (const auto& leaf : flat[t].leaves) row_numbers.try_emplace(leaf, row_numbers.size());
     for (const auto& split : flat[t].splits) {

@@ -15,7 +15,7 @@ ms_axis_t axis_of(const Node& node, int length, int taps, const Sweep& sweep, in
   const int64_t padded = int64_t{length} + sweep.before + sweep.after;
   const int64_t room = padded - 1 - int64_t{taps - 1} * sweep.dilation;
   padded_values *= padded;
-  node.require(padded_values <= kMostPaddedValues, "its padding is too large");
+  node.require<TooLarge>(padded_values <= kMostPaddedValues, "its padding is too large");
   node.require(room >= 0, "its window is larger than its padded input");
   const auto out = static_cast<int>(room / sweep.stride + 1);
   return {length, out, taps, out == 1 ? 1 : sweep.stride, taps == 1 ? 1 : sweep.dilation, sweep.before};

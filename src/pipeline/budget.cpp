@@ -21,12 +21,14 @@ constexpr size_t kFewestAtRung = 3;
 constexpr size_t kFinalists = 3;
 constexpr int kFullEpochsGain = 3;
 
-bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) {
+bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) try {
   const Candidate candidate = problem.recipe.build(point, 0);
   const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
   if (!candidate.model.solve && means_of(problem).start_epochs * windows * candidate.example_work > most_work)
     return false;
   return seems_to_fit(problem, candidate);
+} catch (const TooLarge&) {
+  return false;
 }
 
 double median_of(std::vector<double> values) {

@@ -128,8 +128,7 @@ bool record_costs(const Costing& costing, Trial& trial) {
 }
 
 std::unique_ptr<Device> open_device(const Board& board, bool is_physical, const Teller& tell) {
-  return is_physical ? open_board(board, fs::temp_directory_path(), tell)
-                     : open_emulator(board, fs::temp_directory_path());
+  return is_physical ? open_board(board, temporary_root(), tell) : open_emulator(board, temporary_root());
 }
 
 std::unique_ptr<Device> device_for(const Board& board) {

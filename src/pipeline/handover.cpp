@@ -29,11 +29,6 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   const Value input = ops::input("features", network.front()->type);
   const Bytes model = export_tflite({{input}, substitute({{}, {last}}, {{network.front(), input}}).outputs});
 
-  const fs::path file = folder / (name + ".tflite");
-  if (fs::exists(file) && read_file(file).find("Motesmith") == std::string::npos) {
-    throw InputError(file.string(), "the export would replace a file that Motesmith did not write",
-                     "Move that file, or use another --out or --name.");
-  }
   Program steps = shipment.trained;
   steps.entries.at(0).graph = {whole.inputs, {network.front()}};
   const Program front = for_device(steps, setup.ram_limit_bytes, setup.counts_state);
@@ -44,9 +39,8 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
       fmt::format("This is only the front end: its output is the input of {}.tflite.", name),
       "That model's largest output is the answer, and a softmax of its real values gives probabilities.",
       "Its outputs are for: " + join(std::exchange(options.labels, {})) + "."};
-  Handover handover{publish(front, options, setup.board, folder)};
-  write_file(file, {reinterpret_cast<const char*>(model.data()), model.size()});
-  handover.published.files.push_back(file.filename());
+  const TextFile file{name + ".tflite", {reinterpret_cast<const char*>(model.data()), model.size()}};
+  Handover handover{publish(front, options, setup.board, folder, {file})};
   for (const LayerCost& layer : layer_costs(compile(front).routine(kRunEntry), {}))
     handover.steps_in_c.push_back(layer.name);
   return handover;

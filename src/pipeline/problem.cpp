@@ -36,8 +36,8 @@ Allowance Problem::allowance_for(double period_s, bool counts_state) const {
 
 Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
   std::map<std::string, std::string> identity{
-      {"a hash of the data and its split", hash_digits(data_hash)},
-      {"a hash of the board's file", fmt::format("{} ({})", hash_digits(board.hash), board.name)},
+      {kDataHash, hash_digits(data_hash)},
+      {kBoardHash, fmt::format("{} ({})", hash_digits(board.hash), board.name)},
       {"the RAM limit", fmt::format("{} bytes", limits.ram_bytes)},
       {"the flash limit", fmt::format("{} bytes", limits.flash_bytes)},
       {"the source of costs", task.venue == Venue::board ? "the board"

@@ -24,6 +24,7 @@ struct Problem {
   virtual ~Problem() = default;
 
   virtual Setup setup() const = 0;
+  virtual Particulars particulars() const = 0;
   virtual std::vector<std::string> warnings() const = 0;
   virtual Allowance allowance_at(const Point& point) const = 0;
   virtual const Space& space() const = 0;

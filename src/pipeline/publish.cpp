@@ -21,10 +21,11 @@ SecondOpinion ask_qemu(const Program& program, ExportOptions options, const std:
 }  // namespace
 
 Published publish(const Program& program, const ExportOptions& options, const std::string& board,
-                  const fs::path& folder) {
+                  const fs::path& folder, const std::vector<TextFile>& companions) {
   Published published{{}, ask_qemu(program, options, board)};
   if (published.qemu.opinion == Opinion::disagrees) throw std::runtime_error(published.qemu.detail);
-  const std::vector<TextFile> files = export_c(program, options);
+  std::vector<TextFile> files = export_c(program, options);
+  files.insert(files.end(), companions.begin(), companions.end());
   write_export(folder, options.name, files);
   std::ranges::transform(files, std::back_inserter(published.files), &TextFile::name);
   return published;

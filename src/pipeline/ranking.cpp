@@ -102,8 +102,8 @@ Results read_results(const Study& study) {
 void explain_no_winner(const Results& results) {
   const std::vector<Trial>& trials = results.trials;
   if (trials.empty())
-    throw InputError("--time", "the search ended before any trial finished",
-                     "Give it longer; the same command resumes it.");
+    throw InputError("the search", "it ended before any trial finished",
+                     "Let it run, or give it a longer --time; the same command resumes it.");
   const auto overshoot = [](const Trial& trial) {
     return trial.state == TrialState::infeasible ? worst_usage(trial.usage) : INFINITY;
   };

@@ -179,10 +179,12 @@ void Scheduler::finish(Evaluation evaluation) {
   await_storage();
   storage_ = std::async(std::launch::async, [this, trial, artifact = std::move(evaluation.artifact)] {
     study_.add(trial, artifact);
+    // Only now, so that a trial that the disk refused is never reported.
+    news_.push_back(trial);
   });
   running_.erase(slot);
   paces_[trial.number] = evaluation.pace;
-  news_.push_back(finished_[trial.number] = trial);
+  finished_[trial.number] = trial;
 }
 
 std::vector<Trial> Scheduler::take_news() {

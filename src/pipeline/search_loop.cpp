@@ -9,7 +9,6 @@
 #include "pipeline/tracking_problem.h"
 #include "pipeline/user_command.h"
 #include "pipeline/window_problem.h"
-#include "study/run_lock.h"
 
 namespace motesmith {
 namespace {
@@ -40,10 +39,30 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
 }
 
+// Whichever step finds that no kernel can hold a candidate, only its trial fails.
+void confine_size_limits(Campaign& campaign) {
+  campaign.evaluate = [evaluate = campaign.evaluate](const TrialSpec& spec, const std::stop_token& cancel) {
+    try {
+      return evaluate(spec, cancel);
+    } catch (const TooLarge& error) {
+      return Evaluation{{.params = spec.point, .detail = error.what(), .extends = spec.extends}};
+    }
+  };
+  if (!campaign.fits) return;
+  campaign.fits = [fits = campaign.fits](const Point& point) {
+    try {
+      return fits(point);
+    } catch (const TooLarge&) {
+      return false;
+    }
+  };
+}
+
 Campaign campaign_for(const Problem& problem, Device* device) {
   const Task& task = problem.task;
   const int jobs = task.search.jobs.value_or(available_cores());
   Campaign campaign = problem.campaign(device, jobs);
+  confine_size_limits(campaign);
   campaign.settings = task.search;
   campaign.goal = problem.goal;
   campaign.jobs = jobs;
@@ -84,13 +103,15 @@ Searched run_search(const Problem& problem, const fs::path& run, Clock::time_poi
   const std::unique_ptr<Device> board =
       venue == Venue::emulator ? nullptr : open_device(problem.board, true, tell);
   const std::unique_ptr<Device> emulator = venue == Venue::board ? nullptr : device_for(problem.board);
-  const RunLock lock(run);
-  Study study = Study::resume(run, problem.setup());
+  auto lock = std::make_unique<RunLock>(run);
+  check_export_names(run / "export", {"model.h", "model.c"});
+  Study study = Study::resume(run, problem.setup(), problem.particulars());
   const bool is_exhausted = run_trials(
       campaign_for(problem, (venue == Venue::board ? board : emulator).get()), study, start, watch);
   const Results results = conclude(problem, study, (board ? board : emulator).get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
-  return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted};
+  return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted,
+          std::move(lock)};
 }
 
 }  // namespace motesmith

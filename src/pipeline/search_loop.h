@@ -3,6 +3,7 @@
 #include "pipeline/problem.h"
 #include "pipeline/ranking.h"
 #include "pipeline/trial_loop.h"
+#include "study/run_lock.h"
 #include "target/qemu.h"
 
 namespace motesmith {
@@ -13,6 +14,7 @@ struct Searched {
   Results results;
   SecondOpinion qemu;
   bool is_exhausted;
+  std::unique_ptr<RunLock> lock;  // for what else the caller leaves in the folder
 };
 
 // Runs or resumes the study in `run`, tests its winner, and exports that to run/export. The task's time,

@@ -5,6 +5,7 @@
 #include "compile/interpreter.h"
 #include "graph/program_file.h"
 #include "pipeline/detector_training.h"
+#include "pipeline/particulars.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/scoring.h"
 #include "search/descent.h"
@@ -115,6 +116,10 @@ Setup TrackingProblem::setup() const {
   made.rate_hz = footage_.rate_hz;
   made.reading = reading_to_toml({.shape = footage_.shape});
   return made;
+}
+
+Particulars TrackingProblem::particulars() const {
+  return {{kDataHash, particulars_of(footage_)}, {kBoardHash, particulars_of(board)}};
 }
 
 std::vector<std::string> TrackingProblem::warnings() const {

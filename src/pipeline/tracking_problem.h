@@ -14,6 +14,7 @@ class TrackingProblem : public Problem {
   explicit TrackingProblem(Task given);
 
   Setup setup() const override;
+  Particulars particulars() const override;
   std::vector<std::string> warnings() const override;
   Allowance allowance_at(const Point& point) const override;
   const Space& space() const override { return recipe_.space(); }

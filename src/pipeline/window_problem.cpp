@@ -16,6 +16,7 @@
 #include "pipeline/constraint_scoring.h"
 #include "pipeline/event_scoring.h"
 #include "pipeline/navigation.h"
+#include "pipeline/particulars.h"
 #include "pipeline/path_scoring.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/robustness.h"
@@ -130,8 +131,7 @@ Setup WindowProblem::setup() const {
   if (recipe.arithmetic() == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
   if (task.threshold_share)
     made.identity["the threshold's share"] = fmt::format("{:g}", *task.threshold_share);
-  if (!task.rules.text.empty())
-    made.identity["a hash of [rules] and [functions]"] = hash_digits(hash_of(task.rules));
+  if (!task.rules.text.empty()) made.identity[kRulesHash] = hash_digits(hash_of(task.rules));
   made.split_method = data.split_method;
   made.channels = data.channels;
   made.labels = data.kind == Kind::anomaly ? std::vector<std::string>{kNormalLabel, "anomaly"}
@@ -140,8 +140,7 @@ Setup WindowProblem::setup() const {
   made.decodes = recipe.constraints().decision().diagram != nullptr;
   for (size_t i = 0; i < made.constraints.size(); ++i)
     made.identity[fmt::format("constraint {}", i + 1)] = made.constraints[i].text;
-  if (!task.data.unlabelled.empty())
-    made.identity["a hash of the unlabelled data"] = hash_digits(unlabelled.hash);
+  if (!task.data.unlabelled.empty()) made.identity[kUnlabelledHash] = hash_digits(unlabelled.hash);
   made.rate_hz = data.rate_hz;
   made.reading = reading_to_toml(settled_reading(task.data, data));
   made.count_scales = recipe.count_scales();
@@ -152,6 +151,13 @@ Setup WindowProblem::setup() const {
     made.identity["objective.span"] = fmt::format("{:g} s", task.span_s);
   }
   return made;
+}
+
+Particulars WindowProblem::particulars() const {
+  return {{kDataHash, particulars_of(data)},
+          {kUnlabelledHash, particulars_of(unlabelled)},
+          {kBoardHash, particulars_of(board)},
+          {kRulesHash, particulars_of(task.rules)}};
 }
 
 std::vector<std::string> WindowProblem::warnings() const {

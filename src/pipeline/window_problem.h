@@ -10,6 +10,7 @@ struct WindowProblem : Problem {
   explicit WindowProblem(Task given);
 
   Setup setup() const override;
+  Particulars particulars() const override;
   std::vector<std::string> warnings() const override;
   Allowance allowance_at(const Point& point) const override;
   const Space& space() const override { return recipe.space(); }

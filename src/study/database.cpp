@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-constexpr int kBusyWaitMs = 30'000;
+constexpr int kBusyWaitMs = 30'000, kHeaderBytes = 100;
 
 int bind(sqlite3_stmt* statement, int index, const Database::Cell& cell) {
   if (const auto* integer = std::get_if<int64_t>(&cell))
@@ -57,13 +57,23 @@ std::vector<Database::Row> Database::query(const std::string& sql, const Row& va
   return rows;
 }
 
+// Through SQLite's own descriptor, since closing another would drop this process's locks on the file.
+std::string Database::header() const {
+  std::string bytes(kHeaderBytes, '\0');
+  sqlite3_file* file = nullptr;
+  check(sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file));
+  if (file->pMethods) file->pMethods->xRead(file, bytes.data(), kHeaderBytes, 0);
+  return bytes;
+}
+
 void Database::check(int status) const {
   if (status == SQLITE_OK || status == SQLITE_DONE) return;
   const bool is_damaged = status == SQLITE_NOTADB || status == SQLITE_CORRUPT || status == SQLITE_ERROR;
-  throw InputError(place_, sqlite3_errmsg(connection_.get()),
-                   is_damaged
-                       ? "This is not a whole study. Restore it from a copy, or search into another folder."
-                       : "Check that the folder is writable and that its disk has room.");
+  throw InputError(
+      place_, sqlite3_errmsg(connection_.get()),
+      is_damaged
+          ? "This is not a whole study. Restore it from a copy, or search into another folder."
+          : "Check that the folder is writable and that its disk has room. The same command then goes on.");
 }
 
 void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }

@@ -35,6 +35,9 @@ class Database {
     query("COMMIT");
   }
 
+  // The file's first bytes, with zeros past its end. A query could change the file, by recovering its log.
+  std::string header() const;
+
   const std::string& place() const { return place_; }
 
  private:

@@ -57,15 +57,13 @@ Database::Row row_of(const Trial& trial) {
           text_of(json(trial))};
 }
 
-// Empty if there is none.
-std::string first_difference(std::map<std::string, std::string> before,
-                             std::map<std::string, std::string> now) {
-  for (const auto& [name, value] : before) now.emplace(name, "not set");
-  for (const auto& [name, value] : now) {
-    const std::string& was = before.emplace(name, "not set").first->second;
-    if (was != value) return fmt::format("{} was {}, and is now {}", name, was, value);
-  }
-  return "";
+// SQLite's file format gives these places, and the order of bytes.
+constexpr size_t kUserVersionAt = 60, kApplicationIdAt = 68;
+
+int64_t header_field(const std::string& header, size_t at) {
+  int64_t value = 0;
+  for (const char byte : header.substr(at, 4)) value = value * 256 + static_cast<unsigned char>(byte);
+  return value;
 }
 
 }  // namespace
@@ -84,18 +82,30 @@ auto Study::parsed(const Read& read) const {
   }
 }
 
-bool Study::has_tables() const {
-  if (database_.query("SELECT 1 FROM sqlite_master").empty()) return false;
-  if (integer_at(database_.query("PRAGMA application_id")[0], 0) != kApplicationId) {
-    throw InputError(database_.place(), "this database is not a Motesmith study", "Use another folder.");
+// Before any query, so that a file that is not ours to change stays just as it is.
+Study::Study(const fs::path& run) : database_(run / "study.db") {
+  const std::string header = database_.header();
+  if (header.find_first_not_of('\0') != std::string::npos)
+    check_format(header_field(header, kApplicationIdAt), header_field(header, kUserVersionAt));
+}
+
+void Study::check_format(int64_t application, int64_t version) const {
+  if (application != kApplicationId) {
+    throw InputError(database_.place(), "this file is not a Motesmith study, or is damaged",
+                     "Use another folder, or restore the study from a copy.");
   }
-  const int version = integer_at(database_.query("PRAGMA user_version")[0], 0);
   if (version > kStudyVersion) {
     throw InputError(
         database_.place(),
         fmt::format("the study has version {}, and this release reads up to {}", version, kStudyVersion),
         "Open it with a newer Motesmith.");
   }
+}
+
+bool Study::has_tables() const {
+  if (database_.query("SELECT 1 FROM sqlite_master").empty()) return false;
+  check_format(integer_at(database_.query("PRAGMA application_id")[0], 0),
+               integer_at(database_.query("PRAGMA user_version")[0], 0));
   return true;
 }
 
@@ -108,27 +118,35 @@ Study Study::open(const fs::path& run) {
                    "Give the folder that `motesmith search` or `tune` had as --out.");
 }
 
-Study Study::resume(const fs::path& run, const Setup& setup) {
+Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& particulars) {
   Study study(run);
+  json record = setup;
+  record["particulars"] = particulars;
+  // As it would read back, since storing replaces bytes that are not UTF-8.
+  record = json::parse(text_of(record));
+  const auto changes = [&] {
+    const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);
+    return differences(study.setup(), stored.value("particulars", Particulars()), record.get<Setup>(),
+                       record["particulars"].get<Particulars>());
+  };
   Database& database = study.database_;
   database.transaction([&] {
     if (!study.has_tables()) {
       for (const char* table : kTables) database.query(table);
       database.query(fmt::format("PRAGMA application_id = {}", kApplicationId));
 
-    } else if (const std::string change = first_difference(study.setup().identity, setup.identity);
-               !change.empty()) {
+    } else if (const std::string change = study.parsed(changes); !change.empty()) {
       if (!database.query("SELECT 1 FROM trials WHERE state <> 'infeasible' UNION SELECT 1 FROM programs")
                .empty()) {
-        throw InputError(database.place(), "the study was started with other settings: " + change,
-                         "Repeat its settings to extend it, or give another folder as --out.");
+        throw InputError(database.place(), "the study was started with other settings or data:" + change,
+                         "Restore them to extend it, or give another folder as --out.");
       }
       for (const char* table : {"trials", "earlier_trials"})
         database.query(fmt::format("DELETE FROM {}", table));
     }
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
     database.query("DELETE FROM setup");
-    database.query("INSERT INTO setup VALUES (?)", {text_of(json(setup))});
+    database.query("INSERT INTO setup VALUES (?)", {text_of(record)});
   });
   return study;
 }

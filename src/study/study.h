@@ -1,11 +1,12 @@
 #pragma once
 
 #include "study/database.h"
+#include "study/differences.h"
 #include "study/records.h"
 
 namespace motesmith {
 
-// Kept as SQLite's user_version. A change to the tables or to record_json.h raises it, with a migration.
+// Kept as SQLite's user_version. A change that an earlier release could misread raises it, with a migration.
 inline constexpr int kStudyVersion = 3;
 
 // A search's durable state, in RUN/study.db. Each change is one transaction, so a kill loses only the trials
@@ -16,7 +17,7 @@ class Study {
   static Study open(const fs::path& run);
   // Starts the study, or resumes it. One that was set up otherwise is refused, unless nothing in it ever
   // fitted.
-  static Study resume(const fs::path& run, const Setup& setup);
+  static Study resume(const fs::path& run, const Setup& setup, const Particulars& particulars = {});
 
   Setup setup() const;
   std::vector<Trial> trials() const { return trials_in("trials"); }  // by number
@@ -32,7 +33,8 @@ class Study {
   void amend(const Trial& trial);
 
  private:
-  explicit Study(const fs::path& run) : database_(run / "study.db") {}
+  explicit Study(const fs::path& run);
+  void check_format(int64_t application, int64_t version) const;
   bool has_tables() const;
   std::vector<Trial> trials_in(const std::string& table) const;
   template <class Read>

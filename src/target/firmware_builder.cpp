@@ -82,7 +82,7 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   sources.push_back({"motesmith_startup.c", startup_code_});
   sources.push_back({kLinkerScript, linker_script_});
   const TemporaryFolder folder(scratch_.path());
-  for (const TextFile& file : sources) write_file(folder.path() / file.name, file.text);
+  for (const TextFile& file : sources) folder.write(file.name, file.text);
 
   std::vector<Object> objects;
   for (const TextFile& file : sources) {

@@ -21,10 +21,10 @@ int64_t ram_in_use_bytes(const Image& image) {
 }
 
 // QEMU's RAM starts as zeros, and a chip's does not, so junk is loaded there beside the flash's contents.
-ProcessResult boot_image(const CoreKind& core, const Image& image, const fs::path& folder,
+ProcessResult boot_image(const CoreKind& core, const Image& image, const TemporaryFolder& folder,
                          double time_limit_s) {
-  write_file(folder / "flash.bin", {reinterpret_cast<const char*>(image.flash.data()), image.flash.size()});
-  write_file(folder / "ram.bin", std::string(ram_in_use_bytes(image) + sizeof(uint64_t), '\xA5'));
+  folder.write("flash.bin", {reinterpret_cast<const char*>(image.flash.data()), image.flash.size()});
+  folder.write("ram.bin", std::string(ram_in_use_bytes(image) + sizeof(uint64_t), '\xA5'));
   const auto loader = [](const char* file, uint32_t address) {
     return fmt::format("loader,file={},addr={:#x},force-raw=on", file, address);
   };
@@ -33,7 +33,7 @@ ProcessResult boot_image(const CoreKind& core, const Image& image, const fs::pat
   argv.insert(argv.end(), {"-device", loader("flash.bin", core.qemu.memory.flash_origin)});
   argv.insert(argv.end(), {"-device", loader("ram.bin", core.qemu.memory.ram_origin)});
   argv.insert(argv.end(), core.qemu.options.begin(), core.qemu.options.end());
-  return run_process({.argv = argv, .folder = folder, .time_limit_s = time_limit_s});
+  return run_process({.argv = argv, .folder = folder.path(), .time_limit_s = time_limit_s});
 }
 
 SecondOpinion judge_boot(const CoreKind& core, const ProcessResult& result, double time_limit_s) {
@@ -78,7 +78,7 @@ SecondOpinion run_under_qemu(const Board& board, const std::vector<TextFile>& ex
         fmt::format("QEMU's {} has only {} of flash and {} of RAM. Call model_self_test on the board itself.",
                     core.qemu.name, format_bytes(memory.flash_bytes), format_bytes(memory.ram_bytes))};
   }
-  return judge_boot(core, boot_image(core, image, folder.path(), time_limit_s), time_limit_s);
+  return judge_boot(core, boot_image(core, image, folder, time_limit_s), time_limit_s);
 } catch (const InputError& error) {
   return {Opinion::unavailable, error.what()};
 }

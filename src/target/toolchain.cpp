@@ -27,6 +27,17 @@ bool driver_complained(const std::string& compiler, const std::string& errors) {
          lines.find("\ncollect2: fatal error") != std::string::npos;
 }
 
+// A small program may build where a larger one found no room, so only the message tells.
+void check_room(const fs::path& folder, const std::string& errors) {
+  for (const char* reason :
+       {"No space left on device", "Disk quota exceeded", "File too large", "File size limit exceeded",
+        "Input/output error", "Read-only file system", "out of memory", "memory exhausted"}) {
+    if (errors.find(reason) == std::string::npos) continue;
+    throw InputError(folder.string(), fmt::format("the compiler cannot work here: {}", reason),
+                     "Free disk space and memory, or set TMPDIR to another folder.");
+  }
+}
+
 }  // namespace
 
 bool is_on_path(const std::string& program) {
@@ -54,10 +65,13 @@ BuildError Toolchain::link(const fs::path& folder, const std::vector<fs::path>& 
 
 void Toolchain::prove_working(const fs::path& folder) const {
   const TemporaryFolder scratch(folder);
-  write_file(scratch.path() / "probe.c", kGoodProgram);
-  const ProcessResult result = run_tool(
-      {command_line({"probe.c", "-Wl,--entry=probe", "-lm"}), scratch.path()}, family_.compiler_remedy());
-  if (!result.succeeded()) fail(result.errors);
+  scratch.write("probe.c", kGoodProgram);
+  const ProcessResult result =
+      run_tool(compiler_command(command_line({"probe.c", "-Wl,--entry=probe", "-lm"}), scratch.path()),
+               family_.compiler_remedy());
+  if (result.succeeded()) return;
+  check_room(folder, result.errors);
+  fail(result.errors);
 }
 
 std::vector<std::string> Toolchain::command_line(const std::vector<std::string>& arguments) const {
@@ -70,10 +84,12 @@ std::vector<std::string> Toolchain::command_line(const std::vector<std::string>&
 }
 
 BuildError Toolchain::build(const fs::path& folder, const std::vector<std::string>& arguments) const {
-  const ProcessResult result = run_tool({command_line(arguments), folder}, family_.compiler_remedy());
+  const ProcessResult result =
+      run_tool(compiler_command(command_line(arguments), folder), family_.compiler_remedy());
   if (result.succeeded()) return std::nullopt;
+  check_room(folder, result.errors);
   if (driver_complained(family_.compiler, result.errors)) fail(result.errors);
-  // A missing C library or a full disk reads just like a mistake in the program.
+  // A missing C library reads just like a mistake in the program.
   prove_working(folder);
   return result.errors;
 }

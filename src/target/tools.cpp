@@ -23,7 +23,7 @@ std::string ask(const std::string& program, const std::string& question) {
 
 void prove_library(const CoreKind& core) {
   Toolchain({.name = core.name, .core = core.name, .compiler_flags = core.default_flags})
-      .prove_working(fs::temp_directory_path());
+      .prove_working(temporary_root());
 }
 
 ToolStatus check(const std::string& name, const std::string& remedy,

@@ -117,6 +117,23 @@ TEST(Files, AreWrittenWholeAndGoWithTheirTemporaryFolder) {
   EXPECT_FALSE(fs::exists(path.parent_path().parent_path()));
 }
 
+TEST(Files, OfASetAreAllReplacedOrNone) {
+  for (const bool is_shared : {false, true}) {
+    const TemporaryFolder parent;
+    const fs::path folder = parent.path() / "set";
+    write_files(folder, {{"a", "old"}, {"b", "old"}}, {});
+    if (is_shared) write_file(folder / "mine", "");
+    EXPECT_THAT(message_of([&] {
+                  write_files(folder, {{"a", "new"}, {std::string(300, 'c'), ""}}, {"b"});
+                }),
+                HasSubstr("cannot write"));
+    EXPECT_EQ(read_file(folder / "a") + read_file(folder / "b"), "oldold");
+    write_files(folder, {{"a", "new"}, {"c", "new"}}, {"b"});
+    EXPECT_EQ(read_file(folder / "a") + read_file(folder / "c"), "newnew");
+    EXPECT_EQ(std::distance(fs::recursive_directory_iterator(parent.path()), {}), is_shared ? 4 : 3);
+  }
+}
+
 TEST(Files, FailuresGiveThePathAndTheReason) {
   const TemporaryFolder folder;
   const fs::path file = folder.path() / "file";

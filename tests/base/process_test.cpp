@@ -65,6 +65,11 @@ TEST(Process, ArgumentsReachItUnreadInItsFolder) {
   EXPECT_EQ(run_process({{"pwd"}, "/"}).output, "/\n");
 }
 
+TEST(Process, ACompilersTemporaryFilesGoWhereItRuns) {
+  EXPECT_EQ(run_process(compiler_command({"printenv", "TMPDIR", "PATH"}, "/")).output,
+            "/\n" + std::string(getenv("PATH")) + "\n");
+}
+
 TEST(Process, SaysHowItEnded) {
   EXPECT_EQ(run_process(shell("kill -TERM $$")).describe(), "was killed by signal 15");
   EXPECT_EQ(run_process({.argv = {"sleep", "1000"}, .time_limit_s = 0.01}).end, End::timed_out);

@@ -112,6 +112,16 @@ def test_a_rule_is_tuned_scored_explained_and_exported(tmp_path):
         assert values.tolist() == [prediction["rules"][name] for prediction in found["predictions"]]
 
 
+def test_edited_rules_are_kept_and_a_resume_names_the_edit(tmp_path):
+    write_streams(tmp_path)
+    best, file = search(tmp_path, ALARM), tmp_path / "run/best.rules"
+    file.write_text(best["rules"] + "# mine\n")
+    again = ["search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 1]
+    assert "best.rules is yours" in run(*again).stderr and file.read_text().endswith("# mine\n")
+    task_with(tmp_path, ALARM + "output calm = rest\n")
+    assert "the line `output calm = rest` was absent" in run(*again, status=2).stderr
+
+
 @pytest.mark.slow
 def test_a_limit_on_delay_steers_the_tuning(tmp_path):
     write_streams(tmp_path)

@@ -28,12 +28,10 @@ Image link_runner(const Board& board, const RunnerSettings& settings, const Memo
                      "Check ram in the board file.");
   }
   const TemporaryFolder folder(scratch_parent);
-  for (const TextFile& file : runner_sources(board, settings))
-    write_file(folder.path() / file.name, file.text);
-  write_file(
-      folder.path() / "runner.ld",
-      linker_script_for({whole.flash_origin, 0, whole.ram_origin + whole.ram_bytes - ram_bytes, ram_bytes}) +
-          "SECTIONS { .plan : ALIGN(4) { motesmith_plan = .; LONG(0) } > FLASH }\n");
+  for (const TextFile& file : runner_sources(board, settings)) folder.write(file.name, file.text);
+  folder.write("runner.ld", linker_script_for({whole.flash_origin, 0,
+                                               whole.ram_origin + whole.ram_bytes - ram_bytes, ram_bytes}) +
+                                "SECTIONS { .plan : ALIGN(4) { motesmith_plan = .; LONG(0) } > FLASH }\n");
   Board with_headers = board;  // a user's support file lies elsewhere, and may include ours
   with_headers.compiler_flags.emplace_back("-I.");
   if (const BuildError error =

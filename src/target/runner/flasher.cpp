@@ -43,7 +43,7 @@ Flasher::Flasher(RunnerSettings settings, const fs::path& scratch_parent)
 }
 
 void Flasher::flash(const Bytes& image, const std::stop_token& cancel) const {
-  write_file(scratch_.path() / kFlashedFile, {reinterpret_cast<const char*>(image.data()), image.size()});
+  scratch_.write(kFlashedFile, {reinterpret_cast<const char*>(image.data()), image.size()});
   const std::string origin = fmt::format("{:#x}", settings_.flash_origin);
   run(settings_.flasher == "openocd"
           ? openocd({fmt::format("program {} verify reset exit {}", kFlashedFile, origin)})

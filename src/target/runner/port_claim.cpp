@@ -1,8 +1,6 @@
 #include "target/runner/port_claim.h"
 
 #include <fnmatch.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -27,9 +25,6 @@ std::optional<fs::path> find_port(const fs::path& pattern) {
                    "Give port and probe in a board file's [runner] table, as docs/hardware.md shows.");
 }
 
-PortClaim::PortClaim(const fs::path& port)
-    : descriptor_(open_port(port)), is_held_(flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {}
-
-PortClaim::~PortClaim() { close(descriptor_); }
+PortClaim::PortClaim(const fs::path& port) : FileLock(open_port(port)) {}
 
 }  // namespace motesmith

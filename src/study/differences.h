@@ -1,0 +1,20 @@
+#pragma once
+
+#include "study/records.h"
+
+namespace motesmith {
+
+// Parts of a setup's identity that are hashes.
+inline constexpr const char *kDataHash = "a hash of the data and its split",
+                            *kUnlabelledHash = "a hash of the unlabelled data",
+                            *kBoardHash = "a hash of the board's file",
+                            *kRulesHash = "a hash of [rules] and [functions]";
+
+// For each such hash, what went into it, in words. They explain a refusal and never decide one.
+using Facts = std::map<std::string, std::string>;
+using Particulars = std::map<std::string, Facts>;
+
+// An indented line for each way in which the identities differ, each after a line end. Empty if they agree.
+std::string differences(const Setup& before, Particulars was, const Setup& now, Particulars is);
+
+}  // namespace motesmith
