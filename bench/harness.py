@@ -17,6 +17,7 @@ BENCHMARKS = [
     "adaptation",
     "complex-events",
     "energy",
+    "faults",
     "first-search",
     "fixed-point",
     "fusion",
