@@ -22,6 +22,10 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+# The modules also go into the shared library and the Python package.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
 # Designated initialisers leave fields to their defaults on purpose, and g++ 12 reports overlaps in
 # std::string concatenation that cannot happen (GCC bug 105329).

@@ -11,7 +11,6 @@
 #include <fstream>
 #include <random>
 #include <set>
-#include <sstream>
 #include <system_error>
 
 #include "base/error.h"
@@ -128,9 +127,12 @@ std::string read_file(const fs::path& path) {
   if (!file || fs::is_directory(path)) {
     throw InputError(path.string(), "cannot read: " + error.message(), "Check the path and its permissions.");
   }
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  return std::move(contents).str();
+  // In one read where the size is known. A pipe has none, and a log may still be growing.
+  std::error_code no_size;
+  const uintmax_t size = fs::file_size(path, no_size);
+  std::string contents(no_size ? 0 : size, '\0');
+  contents.resize(file.read(contents.data(), std::ssize(contents)).gcount());
+  return std::move(contents.append(std::istreambuf_iterator<char>(file), {}));
 }
 
 void write_file(const fs::path& path, std::string_view contents) {

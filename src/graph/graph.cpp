@@ -36,7 +36,8 @@ Value make(Node node) {
                "wrong number of inputs");
   node.type = node.op->type(node);
   node.require(!node.type.shape.empty(), "a shape needs an axis");
-  node.require(is_sound(node.type.shape), "the result is empty or too large");
+  node.require(std::ranges::min(node.type.shape) > 0, "the result is empty");
+  node.require<TooLarge>(is_sound(node.type.shape), "the result is too large");
   return std::make_shared<const Node>(std::move(node));
 }
 

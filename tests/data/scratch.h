@@ -16,7 +16,7 @@ class Scratch {
   const fs::path& path() const { return folder_.path(); }
 
   fs::path write(const std::string& name, const std::string& text) const {
-    write_file(path() / name, text);
+    folder_.write(name, text);
     return path() / name;
   }
 
