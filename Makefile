@@ -1,7 +1,7 @@
 # Each target first installs the Debian packages that it lacks.
 BUILD ?= build
 CMAKE_FLAGS ?=
-FUZZ_S ?= 300
+FUZZ_TARGETS ?=
 JOBS ?= $(shell nproc)
 VENV := build/venv
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.h')
@@ -31,9 +31,8 @@ sanitize:
 fuzz:
 	@tools/install build test
 	CC=clang CXX=clang++ cmake -S . -B build-fuzz -G Ninja -DMOTESMITH_SANITIZE=ON -DMOTESMITH_FUZZ=ON --log-level=WARNING
-	cmake --build build-fuzz -j $(JOBS) --target rules_fuzzer
-	@mkdir -p build-fuzz/corpus
-	cd build-fuzz && bin/rules_fuzzer -max_total_time=$(FUZZ_S) -timeout=20 corpus ../tests/rules/fuzz/seeds
+	cmake --build build-fuzz -j $(JOBS) --target fuzzer
+	echo $(or $(FUZZ_TARGETS),$$(build-fuzz/bin/fuzzer)) | xargs -n 1 -P $(JOBS) tests/fuzz/run build-fuzz
 
 lint: test-programs $(VENV)/installed
 	@tools/install lint

@@ -35,3 +35,12 @@ if(MOTESMITH_SANITIZE)
                       $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Unoptimised, because building takes longer than the short run that CI makes.
+if(MOTESMITH_FUZZ)
+  set(CMAKE_C_FLAGS_RELEASE "-O0 -g1")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS -DHWY_COMPILE_ONLY_STATIC")
+  # Tracing each comparison of unoptimised code would take most of a run's time.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=vptr,function
+                      -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+endif()

@@ -1,3 +1,4 @@
+#include "graph/verify.h"
 #include "ops/define.h"
 
 namespace motesmith::ops {
@@ -5,7 +6,7 @@ namespace {
 
 TensorType reshape_type(const Node& node) {
   TensorType type = node.in(0).with_shape(node.list("shape"));
-  node.require(type.count() == node.in(0).count(), "the count of values changes");
+  node.require(is_sound(type.shape) && type.count() == node.in(0).count(), "the count of values changes");
   return type;
 }
 

@@ -7,6 +7,7 @@
 #include "ops/symbolic.h"
 #include "ops/tracking.h"
 #include "ops/trees.h"
+#include "runtime/ms_rules.h"
 
 namespace motesmith {
 
