@@ -71,9 +71,9 @@ Json prediction_json(const EnergyPrediction& found) {
           {"unlike_training", found.strangeness.empty() ? Json() : Json(found.strangeness)}};
 }
 
-Answer with_warnings(Json fields, std::string text, const std::vector<std::string>& warnings) {
+Answer with_warnings(Json fields, std::string_view text, const std::vector<std::string>& warnings) {
   fields["warnings"] = warnings;
-  Answer result = answer(fields, std::move(text));
+  Answer result = answer(fields, text);
   add_warnings(result, warnings);
   return result;
 }

@@ -92,7 +92,7 @@ void stored_program(const fs::path& file) {
 void energy_data(const fs::path& file) {
   for (const EnergyRow& row : read_energy_data(file).rows) {
     count_macs(row.graph);
-    EncodedGraph(row.graph, {"conv"});
+    ensure(EncodedGraph(row.graph, {"conv"}).nodes.size() == row.graph.size(), "each node is encoded");
   }
 }
 
