@@ -10,6 +10,9 @@ namespace motesmith {
 
 FilePattern::FilePattern(std::string_view pattern, const std::string& place) {
   const std::vector<std::string> fields{"{label}", "{group}", "{split}", "{id}", "{sensor}"};
+  constexpr size_t kLongestPattern = 1024;
+  if (pattern.size() > kLongestPattern)
+    throw InputError(place, "the pattern is longer than 1,024 characters", "Let * stand for what varies.");
   if (pattern.starts_with("./")) pattern.remove_prefix(2);
   depth_ = 1 + static_cast<int>(std::ranges::count(pattern, '/'));
   while (!pattern.empty()) {
@@ -50,7 +53,8 @@ std::optional<std::pair<FilePattern::Match, fs::path>> FilePattern::match_end(co
 
 std::optional<FilePattern::Match> FilePattern::match(std::string_view path) const {
   std::vector<std::string_view> texts(parts_.size());
-  if (!match_from(0, path, texts)) return std::nullopt;
+  DeadEnds dead_ends;
+  if (!match_from(0, path, texts, dead_ends)) return std::nullopt;
   Match match;
   for (size_t index = 0; index < parts_.size(); ++index) {
     const Part& part = parts_[index];
@@ -60,15 +64,17 @@ std::optional<FilePattern::Match> FilePattern::match(std::string_view path) cons
   return match;
 }
 
-bool FilePattern::match_from(size_t part, std::string_view rest, std::vector<std::string_view>& texts) const {
+bool FilePattern::match_from(size_t part, std::string_view rest, std::vector<std::string_view>& texts,
+                             DeadEnds& dead_ends) const {
   if (part == parts_.size()) return rest.empty();
   const auto takes = [&](size_t length) {
     texts[part] = rest.substr(0, length);
-    return match_from(part + 1, rest.substr(length), texts);
+    return match_from(part + 1, rest.substr(length), texts, dead_ends);
   };
   const std::string& text = parts_[part].text;
   if (parts_[part].is_literal) return rest.starts_with(text) && takes(text.size());
 
+  if (!dead_ends.emplace(part, rest.size()).second) return false;
   // A label takes all it can, so that {label}_* finds sit_down in sit_down_3. Before a dot it takes the
   // least, as the others do, since what follows the label in <label>.<id>.csv may hold more dots.
   const bool is_greedy =

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,10 @@ class FilePattern {
     bool is_literal;
   };
 
-  bool match_from(size_t part, std::string_view rest, std::vector<std::string_view>& texts) const;
+  // The parts that were tried, each with the length of path then left. Trying one again would be exponential.
+  using DeadEnds = std::set<std::pair<size_t, size_t>>;
+  bool match_from(size_t part, std::string_view rest, std::vector<std::string_view>& texts,
+                  DeadEnds& dead_ends) const;
 
   std::vector<Part> parts_;
   int depth_;

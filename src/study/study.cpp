@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "study/record_json.h"
 
 namespace motesmith {
@@ -27,7 +28,9 @@ constexpr std::array kTables{
 };
 
 json json_at(const Database::Row& row, size_t column) {
-  return json::parse(std::get<std::string>(row.at(column)));
+  const auto& text = std::get<std::string>(row.at(column));
+  if (json_nesting(text) > kMostDocumentNesting) throw std::out_of_range("nested too deeply");
+  return json::parse(text);
 }
 int integer_at(const Database::Row& row, size_t column) {
   return static_cast<int>(std::get<int64_t>(row.at(column)));

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "task/domain.h"
+#include "task/search_table.h"
 
 namespace motesmith {
 namespace {
@@ -25,7 +26,7 @@ std::vector<std::string> keys_under(const TomlTable& parent, std::string_view ke
 std::string own_source(const TomlTable& function, const fs::path& folder) {
   const std::optional<std::string> file = function.text("source");
   if (!file) function.fail("source", "missing", "Name the function's C file.");
-  std::string text = read_file(folder / *file), name = fs::path(*file).filename();
+  std::string text = read_source(folder / *file), name = fs::path(*file).filename();
   if (text.size() > kMostSourceBytes)
     function.fail("source", "the file is larger than 256 KiB", "Shorten it.");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
@@ -63,7 +64,7 @@ void parse_rule_text(const TomlTable& rules, const fs::path& task_file, RuleSett
     rules.fail("file", "give either file or text",
                R"(Write file = "alarm.rules", or the rules themselves as text.)");
   settings.file = file ? task_file.parent_path() / *file : task_file;
-  settings.text = file ? read_file(settings.file) : *text;
+  settings.text = file ? read_source(settings.file) : *text;
   if (settings.text.empty())
     rules.fail(file ? "file" : "text", "there are no rules in it", "Write some, or remove [rules].");
   if (!file) settings.first_line = first_line_of(*rules.find("text"));

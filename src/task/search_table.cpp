@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "base/text.h"
 #include "search/axis.h"
 #include "task/domain.h"
@@ -31,7 +32,7 @@ void parse_strategies(const TomlTable& search, const fs::path& folder, StrategyS
       evolution.integer("tournament", 1, settings.population).value_or(std::max(2, settings.population / 4));
 
   if (const auto rules = search.table("tuner", {"rules"}).text("rules"))
-    settings.rules = {(folder / *rules).string(), read_file(folder / *rules)};
+    settings.rules = {(folder / *rules).string(), read_source(folder / *rules)};
   settings.has_soft_penalties =
       search.table("reinforce", {"reward"}).one_of("reward", {"mnasnet", "rena"}) == "rena";
 }
@@ -106,6 +107,11 @@ std::vector<std::string> parse_command(const TomlTable& table, std::string_view 
   if (words && words->empty())
     table.fail(key, "no program is named", R"(Write ["program", "argument", ...].)");
   return words.value_or(std::vector<std::string>());
+}
+
+std::string read_source(const fs::path& path) {
+  constexpr int64_t kMostSourceBytes = 16 << 20;
+  return read_within(path, kMostSourceBytes, "Check that the task names the right file.");
 }
 
 void check_version(const toml::table& document) {

@@ -26,6 +26,9 @@ void check_starts(const SearchSettings& settings, const Space& space);
 // A program and its arguments, or nothing if the key is absent.
 std::vector<std::string> parse_command(const TomlTable& table, std::string_view key);
 
+// A file of rules or of C that a task names.
+std::string read_source(const fs::path& path);
+
 // Before any other key, since a newer file's keys would only be reported as unknown.
 void check_version(const toml::table& document);
 

@@ -160,7 +160,7 @@ Task load_task(const fs::path& source) {
     if (sequence_folders(source).empty()) return {.data = {.path = source}};
     return {.data = {.path = source, .kind = Kind::track}, .metric = kTrackingMetric};
   }
-  const toml::table document = parse_toml(read_file(source), source.string());
+  const toml::table document = parse_toml(read_toml_text(source), source.string());
   check_version(document);
   const TomlTable top(document, "",
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",

@@ -87,7 +87,7 @@ void parse_screening(const TomlTable& search, const std::vector<std::string>& na
 }  // namespace
 
 Tuning load_tuning(const fs::path& file) {
-  const toml::table document = parse_toml(read_file(file), file.string());
+  const toml::table document = parse_toml(read_toml_text(file), file.string());
   check_version(document);
   const TomlTable top(document, "", {"version", "direction", "params", "search", "objective"});
   const TomlTable search = search_table(top, {"trial_time", "check", "sizes"});

@@ -1,5 +1,6 @@
 #include "data/inspect.h"
 #include "data/load.h"
+#include "data/pattern.h"
 #include "tests/data/scratch.h"
 
 namespace motesmith {
@@ -240,6 +241,15 @@ TEST_F(Labels, InspectShowsDataThatCannotBeTrainedOn) {
   takes({"walk.csv"});
   EXPECT_THAT(inspected().shapes, IsEmpty());
   EXPECT_THAT(inspected().warnings, mentions(R"(the only label is "walk")"));
+}
+
+TEST(FilePatterns, ManyStarsEndAndAVeryLongPatternIsRefused) {
+  std::string stars;
+  for (int count = 0; count < 40; ++count) stars += "*a";
+  EXPECT_FALSE(FilePattern(stars + "b", "").match(std::string(200, 'a')));
+  EXPECT_TRUE(FilePattern(stars + "b", "").match(std::string(200, 'a') + "b"));
+  EXPECT_THAT(refusal([] { FilePattern(std::string(300'000, '*'), "data.files").depth(); }),
+              Says("longer than", "*"));
 }
 
 }  // namespace
