@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(motesmith VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MOTESMITH_TESTS "Build the tests and benchmarks" ON)
+option(MOTESMITH_PYTHON "Build the Python package; it needs nanobind" OFF)
 option(MOTESMITH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MOTESMITH_FUZZ "Build for libFuzzer; it needs Clang and MOTESMITH_SANITIZE" OFF)
 
@@ -34,7 +35,8 @@ motesmith_module(energy train)
 motesmith_module(recipes models task)
 motesmith_module(pipeline recipes study target tflite energy)
 motesmith_module(report pipeline)
-motesmith_module(api report)
+motesmith_module(cluster pipeline)
+motesmith_module(api report cluster)
 
 # Tiles need vectors of a fixed size, and few processors have SSE4 without AVX2.
 target_compile_definitions(simd PRIVATE
@@ -43,7 +45,9 @@ target_compile_definitions(simd PRIVATE
 # Highway includes each of its files once for every instruction set, and the runtime's set their own pragmas.
 set_target_properties(simd runtime PROPERTIES UNITY_BUILD OFF)
 
-target_compile_definitions(api PRIVATE MOTESMITH_VERSION="${PROJECT_VERSION}")
+foreach(module cluster api)
+  target_compile_definitions(${module} PRIVATE MOTESMITH_VERSION="${PROJECT_VERSION}")
+endforeach()
 
 add_subdirectory(emulator)
 
@@ -51,7 +55,11 @@ file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(motesmith ${app_sources})
 target_link_libraries(motesmith api CLI11::CLI11)
 add_dependencies(motesmith motesmith-emulator)
-install(TARGETS motesmith motesmith-emulator)
+
+include(cmake/packaging.cmake)
+if(MOTESMITH_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(MOTESMITH_TESTS)
   add_executable(train_speed bench/train_speed.cpp)

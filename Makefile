@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 VENV := build/venv
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.h')
 
-.PHONY: program demo test test-programs sanitize fuzz lint format
+.PHONY: program demo wheel deb test test-programs sanitize fuzz lint format
 
 program:
 	@tools/install build
@@ -16,17 +16,30 @@ program:
 demo: program
 	$(BUILD)/bin/motesmith search examples/exercises/task.toml --out run
 
-test-programs:
+# Each leaves its file in dist/.
+wheel:
+	@tools/install build package
+	/usr/bin/python3 -m venv build/packaging
+	build/packaging/bin/pip wheel --no-deps -w dist .
+
+deb: program
+	@tools/install package
+	cmake --build $(BUILD) -j $(JOBS) --target library
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/package
+	mkdir -p dist && mv $(BUILD)/package/*.deb dist/
+
+test-programs: $(VENV)/installed
 	@tools/install build test
-	@cmake -S . -B $(BUILD) -G Ninja -DMOTESMITH_TESTS=ON $(CMAKE_FLAGS) --log-level=WARNING
+	@cmake -S . -B $(BUILD) -G Ninja -DMOTESMITH_TESTS=ON -DMOTESMITH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python \
+	  $(CMAKE_FLAGS) --log-level=WARNING
 	cmake --build $(BUILD) -j $(JOBS)
 
-test: test-programs $(VENV)/installed
+test: test-programs
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	MOTESMITH_BIN=$(abspath $(BUILD))/bin $(VENV)/bin/pytest -q -rs -n $(JOBS) $(PYTEST_FLAGS)
 
 sanitize:
-	$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS=-DMOTESMITH_SANITIZE=ON PYTEST_FLAGS='-m "not slow"'
+	$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS='-DMOTESMITH_SANITIZE=ON -DMOTESMITH_PYTHON=OFF' PYTEST_FLAGS='-m "not slow"'
 
 fuzz:
 	@tools/install build test
@@ -34,7 +47,7 @@ fuzz:
 	cmake --build build-fuzz -j $(JOBS) --target fuzzer
 	echo $(or $(FUZZ_TARGETS),$$(build-fuzz/bin/fuzzer)) | xargs -n 1 -P $(JOBS) tests/fuzz/run build-fuzz
 
-lint: test-programs $(VENV)/installed
+lint: test-programs
 	@tools/install lint
 	@clang-format --dry-run --Werror $(SOURCES)
 	$(VENV)/bin/ruff check

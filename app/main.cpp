@@ -56,6 +56,10 @@ class CommandLine {
     add_compile();
     add_tracking_commands();
     add_energy_commands();
+    add("cluster-worker", "Run trials for a Dask worker", [] {
+      api::work_for_cluster();
+      return api::Answer();
+    }).group("");
     add("boards", "List the built-in boards", api::boards);
     add("doctor", "Check the tools that a search needs", api::doctor);
   }
@@ -118,6 +122,8 @@ class CommandLine {
     search.add_option("--board", search_.board, "A board's name, or the path of a board file");
     search.add_option("--data", search_.data, "The data, in place of the task's data.path");
     add_limits(search, search_);
+    search.add_option("--cluster", search_.cluster,
+                      "A Dask scheduler's address, whose workers run the trials");
     search.add_option("--on", search_.on,
                       "emulator (default), finalists to run the best few on the board, or board for all");
   }

@@ -15,6 +15,7 @@ BIN = Path(os.environ.get("MOTESMITH_BIN", ROOT / "build/bin"))
 DATA = Path(os.environ.get("MOTESMITH_DATA", ROOT.parent / "shared/data"))
 BENCHMARKS = [
     "adaptation",
+    "cluster",
     "complex-events",
     "energy",
     "faults",
@@ -22,6 +23,7 @@ BENCHMARKS = [
     "fixed-point",
     "fusion",
     "imbalance",
+    "install",
     "mlperf",
     "odometry",
     "optimisers",

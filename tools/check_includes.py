@@ -21,6 +21,7 @@ def allowed_folders(root: Path) -> dict[str, set[str]]:
             "runtime": set(),
             "include": {"motesmith"},
             "app": {"motesmith", "app"},
+            "python": {"motesmith"},
             "emulator": {"base", "target", "emulator"},
         }
     )
@@ -28,7 +29,9 @@ def allowed_folders(root: Path) -> dict[str, set[str]]:
 
 def violations(root: Path) -> Iterator[str]:
     for folder, allowed in allowed_folders(root).items():
-        for path in sorted((root / folder).rglob("*.[ch]*")):
+        for path in sorted((root / folder).rglob("*")):
+            if path.suffix not in (".c", ".cpp", ".h"):
+                continue
             for number, line in enumerate(path.read_text().splitlines(), 1):
                 if (included := INCLUDE.match(line)) and included[1] not in allowed:
                     yield f"{path.relative_to(root)}:{number}: {folder} may not use {included[1]}"

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,7 +44,9 @@ struct StudyOptions {
 struct SearchOptions : StudyOptions {
   std::optional<Path> data;
   std::optional<std::string> board, ram, flash, latency, energy;
-  std::optional<std::string> on;  // "emulator", "finalists" or "board"
+  std::optional<std::string> on;       // "emulator", "finalists" or "board"
+  std::optional<std::string> cluster;  // a Dask scheduler's address, or its scheduler file
+  std::optional<std::string> python;   // that has Dask; by default $MOTESMITH_PYTHON, or python3
 };
 
 struct TuneOptions : StudyOptions {
@@ -113,6 +116,27 @@ struct TraceOptions {
   std::string time_column, current_column, voltage_column, marker_column, time_unit, current_unit;
 };
 
+// `tune` with no command: the caller runs the trials, and `show` gives the study. One thread at a time.
+class Tuner {
+ public:
+  struct Question {
+    int ticket = 0;
+    std::string params;  // a JSON object
+  };
+
+  Tuner(const Path& space, const Path& out);
+  ~Tuner();
+
+  // Several may be out at once. Nothing once every point has been asked for.
+  std::optional<Question> ask();
+  // `result` is what a tuned command would print.
+  void tell(int ticket, const std::string& result);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 std::string version();
 
 Answer init(const Path& data, const std::string& board, const Path& task_file);
@@ -122,6 +146,7 @@ Answer search(const SearchOptions& options);
 // Likewise if no run of the command gives a result within them.
 Answer tune(const TuneOptions& options);
 Answer show(const Path& run);
+Answer report(const Path& run);
 // Refits a trial, or the best, without each group of the data in turn.
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);
@@ -142,5 +167,7 @@ Answer predict_energy(const EstimateOptions& options);
 Answer measure_energy(const TraceOptions& options);
 Answer boards();
 Answer doctor();
+// What a Dask worker starts, with a socket to it as standard input.
+void work_for_cluster();
 
 }  // namespace motesmith::api

@@ -1,12 +1,16 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <sstream>
 
 #include "api/notices.h"
 #include "api/studies.h"
+#include "base/file_trail.h"
 #include "base/process.h"
 #include "base/units.h"
-
+#include "cluster/dask.h"
+#include "cluster/parcel.h"
+#include "cluster/worker.h"
 #include "pipeline/cross_validation.h"
 #include "pipeline/search_loop.h"
 #include "pipeline/shipping.h"
@@ -63,6 +67,11 @@ void check_report_is_ours(const Path& file) {
                    "Move that file, or give another folder as --out.");
 }
 
+std::string python_for(const SearchOptions& options) {
+  const char* named = std::getenv("MOTESMITH_PYTHON");
+  return options.python.value_or(named && *named ? named : "python3");
+}
+
 Task task_for(const SearchOptions& options) {
   Task task = load_task(options.source);
   task.data.path = options.data.value_or(task.data.path);
@@ -80,6 +89,7 @@ Answer search(const SearchOptions& options) {
   const Clock::time_point start = Clock::now();
   const Path report = options.out / "report.html", rules = options.out / "best.rules";
   check_report_is_ours(report);
+  const FileTrail trail;
   const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
   const Problem& problem = *loaded;
   std::vector<std::string> warnings = problem.warnings();
@@ -94,8 +104,12 @@ Answer search(const SearchOptions& options) {
     notices.deliver();
     return watcher(status);
   };
+  const std::unique_ptr<Executor> cluster =
+      options.cluster ? open_dask({*options.cluster, python_for(options)}, problem,
+                                  pack_parcel(problem, options.source, trail.files()), notices.teller())
+                      : nullptr;
   const auto [results, qemu, is_exhausted, lock] =
-      run_search(problem, options.out, start, watch, notices.teller());
+      run_search(problem, options.out, start, watch, notices.teller(), cluster.get());
   leave_rules(problem.task.search.strategy, options.out);
   if (!results.best->rules.empty() && !leave_best_rules(problem.task, results, rules)) {
     notices.teller()(warnings.emplace_back(
@@ -110,6 +124,8 @@ Answer search(const SearchOptions& options) {
   return answer(fields, (is_exhausted ? kExhaustedNote : "") + best_text(results, {{"QEMU", qemu.detail}}) +
                             "\n" + next_steps(options.out));
 }
+
+void work_for_cluster() { serve_cluster(STDIN_FILENO); }
 
 Answer tune(const TuneOptions& options) {
   Tuning tuning = load_tuning(options.source);

@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/file_trail.h"
 #include "base/hash.h"
 
 namespace motesmith {
@@ -127,6 +128,7 @@ std::string read_file(const fs::path& path) {
   if (!file || fs::is_directory(path)) {
     throw InputError(path.string(), "cannot read: " + error.message(), "Check the path and its permissions.");
   }
+  FileTrail::note(path);
   // In one read where the size is known. A pipe has none, and a log may still be growing.
   std::error_code no_size;
   const uintmax_t size = fs::file_size(path, no_size);

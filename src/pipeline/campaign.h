@@ -14,6 +14,7 @@ struct Campaign {
   Space space;
   std::vector<Point> starts;
   int jobs = 1;
+  bool shares_fits = true;  // an idle worker can take some of a trial's, as on one machine
   double most_work = 0;     // of a trial
   bool has_finals = false;  // the leaders train again, for longer
 

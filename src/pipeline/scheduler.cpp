@@ -102,17 +102,19 @@ std::optional<TrialSpec> Scheduler::counted_final(int number) const {
 std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
   std::optional<TrialSpec> first;
   double wanted_s = 0;
+  const int cores = campaign_.shares_fits ? campaign_.jobs : 1;
   for (const Trial& trial : open_finalists()) {
     const Pace pace = paces_.contains(trial.number) ? paces_.at(trial.number) : guessed_pace(trial);
-    const int rounds = (pace.fits + campaign_.jobs - 1) / campaign_.jobs;
+    const int rounds = (pace.fits + cores - 1) / cores;
     const double affordable = (kPlannedShare * seconds_left - pace.other_s) / (rounds * pace.epoch_s);
     if (affordable < kLeastEpochsGain * trial.epochs) continue;
     if (!first)
       first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
-    wanted_s += (pace.other_s + rounds * pace.epoch_s * full_epochs(trial)) / kPlannedShare;
+    const double own_s = (pace.other_s + rounds * pace.epoch_s * full_epochs(trial)) / kPlannedShare;
+    wanted_s = cores == campaign_.jobs ? wanted_s + own_s : std::max(wanted_s, own_s);
   }
   const double horizon_s = std::min(kFinalsShare * *campaign_.settings.time_s,
-                                    wanted_s + campaign_.most_work / work_per_second() / campaign_.jobs);
+                                    wanted_s + campaign_.most_work / work_per_second() / cores);
   return seconds_left <= horizon_s ? first : std::nullopt;
 }
 
@@ -156,9 +158,10 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
   if (total && std::ssize(told_) < number - lag_) return {};
 
   std::optional<TrialSpec> spec = total ? counted_final(number) : timed_final(seconds_left);
-  // A timed final has all the cores, and comes after every other result.
+  // On one machine, a timed final has all the cores, and comes after every other result.
   const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
-  if (!total && (spec ? !running_.empty() : std::ranges::any_of(running_, is_final))) return {};
+  if (!total && campaign_.shares_fits && (spec ? !running_.empty() : std::ranges::any_of(running_, is_final)))
+    return {};
   if (spec) extended_.insert(*spec->extends);
   if (!spec) spec = proposal(number);
   if (spec) running_[number] = *spec;

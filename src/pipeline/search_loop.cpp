@@ -39,30 +39,16 @@ std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
 }
 
-// Whichever step finds that no kernel can hold a candidate, only its trial fails.
-void confine_size_limits(Campaign& campaign) {
-  campaign.evaluate = [evaluate = campaign.evaluate](const TrialSpec& spec, const std::stop_token& cancel) {
-    try {
-      return evaluate(spec, cancel);
-    } catch (const TooLarge& error) {
-      return Evaluation{{.params = spec.point, .detail = error.what(), .extends = spec.extends}};
-    }
-  };
-  if (!campaign.fits) return;
-  campaign.fits = [fits = campaign.fits](const Point& point) {
-    try {
-      return fits(point);
-    } catch (const TooLarge&) {
-      return false;
-    }
-  };
-}
-
-Campaign campaign_for(const Problem& problem, Device* device) {
+Campaign campaign_for(const Problem& problem, Device* device, Executor* executor) {
   const Task& task = problem.task;
-  const int jobs = task.search.jobs.value_or(available_cores());
-  Campaign campaign = problem.campaign(device, jobs);
-  confine_size_limits(campaign);
+  const int jobs = task.search.jobs.value_or(executor ? executor->slots() : available_cores());
+  // A trial's work is a share of all the cores' time, but on a cluster it has to end on just one.
+  constexpr int kMostCoresInATrial = 4;
+  Campaign campaign = campaign_on(problem, device, executor ? std::min(jobs, kMostCoresInATrial) : jobs);
+  if (executor) {
+    campaign.evaluate = std::bind_front(&Executor::evaluate, executor);
+    campaign.shares_fits = false;
+  }
   campaign.settings = task.search;
   campaign.goal = problem.goal;
   campaign.jobs = jobs;
@@ -97,17 +83,37 @@ std::unique_ptr<Problem> load_problem(Task task) {
   return std::make_unique<WindowProblem>(std::move(task));
 }
 
+// Whichever step finds that no kernel can hold a candidate, only its trial fails.
+Campaign campaign_on(const Problem& problem, Device* device, int jobs) {
+  Campaign campaign = problem.campaign(device, jobs);
+  campaign.evaluate = [evaluate = campaign.evaluate](const TrialSpec& spec, const std::stop_token& cancel) {
+    try {
+      return evaluate(spec, cancel);
+    } catch (const TooLarge& error) {
+      return Evaluation{{.params = spec.point, .detail = error.what(), .extends = spec.extends}};
+    }
+  };
+  campaign.fits = [fits = campaign.fits](const Point& point) {
+    try {
+      return fits(point);
+    } catch (const TooLarge&) {
+      return false;
+    }
+  };
+  return campaign;
+}
+
 Searched run_search(const Problem& problem, const fs::path& run, Clock::time_point start,
-                    const SearchWatcher& watch, const Teller& tell) {
+                    const SearchWatcher& watch, const Teller& tell, Executor* executor) {
   const Venue venue = problem.task.venue;
-  const std::unique_ptr<Device> board =
-      venue == Venue::emulator ? nullptr : open_device(problem.board, true, tell);
+  std::unique_ptr<Device> board = executor && venue != Venue::emulator ? executor->board() : nullptr;
+  if (!board && venue != Venue::emulator) board = open_device(problem.board, true, tell);
   const std::unique_ptr<Device> emulator = venue == Venue::board ? nullptr : device_for(problem.board);
   auto lock = std::make_unique<RunLock>(run);
   check_export_names(run / "export", {"model.h", "model.c"});
   Study study = Study::resume(run, problem.setup(), problem.particulars());
   const bool is_exhausted = run_trials(
-      campaign_for(problem, (venue == Venue::board ? board : emulator).get()), study, start, watch);
+      campaign_for(problem, (venue == Venue::board ? board : emulator).get(), executor), study, start, watch);
   const Results results = conclude(problem, study, (board ? board : emulator).get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
   return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted,

@@ -54,7 +54,11 @@ class Workers {
   std::vector<std::future<void>> threads_;
 };
 
-void adopt_earlier(const Campaign& campaign, const fs::path& run, Study& study) {
+}  // namespace
+
+void adopt_earlier(const Campaign& campaign, Study& study) {
+  if (!campaign.settings.start_from || !study.earlier_trials().empty()) return;
+  const fs::path& run = *campaign.settings.start_from;
   std::vector<Trial> kept;
   for (const Trial& trial : Study::open(run).trials()) {
     Random random(0);
@@ -68,12 +72,9 @@ void adopt_earlier(const Campaign& campaign, const fs::path& run, Study& study) 
   study.adopt(kept);
 }
 
-}  // namespace
-
 bool run_trials(const Campaign& campaign, Study& study, Clock::time_point start, const SearchWatcher& watch) {
   const SearchSettings& settings = campaign.settings;
-  if (settings.start_from && study.earlier_trials().empty())
-    adopt_earlier(campaign, *settings.start_from, study);
+  adopt_earlier(campaign, study);
   SearchStatus status{.news = study.trials()};
   const auto absorb_news = [&] {
     status.trials += static_cast<int>(status.news.size());

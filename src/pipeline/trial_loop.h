@@ -21,6 +21,9 @@ struct SearchStatus {
 // out does.
 using SearchWatcher = std::function<bool(const SearchStatus&)>;
 
+// Gives a new study the trials of the one that it starts from, if there is one.
+void adopt_earlier(const Campaign& campaign, Study& study);
+
 // Adds trials to the study until its budget is spent, and says whether the space was exhausted first. The
 // time counts from `start`.
 bool run_trials(const Campaign& campaign, Study& study, Clock::time_point start, const SearchWatcher& watch);

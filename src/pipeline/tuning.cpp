@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "pipeline/user_command.h"
 #include "recipes/overrides.h"
-#include "study/run_lock.h"
 
 namespace motesmith {
 namespace {
@@ -25,6 +24,25 @@ Setup setup_of(const Tuning& tuning, const std::vector<std::string>& command) {
   return setup;
 }
 
+std::optional<Trial> refusal_of(const Tuning& tuning, const Point& point, const std::stop_token& cancel) {
+  return refusal_by({tuning.check, tuning.folder, "", tuning.trial_time_s, cancel}, tuning.goal, point);
+}
+
+// All but how a trial runs.
+Campaign campaign_of(const Tuning& tuning) {
+  const SearchSettings& settings = tuning.search;
+  Campaign campaign{settings, tuning.goal, tuning.space, settings.starts.value_or(std::vector<Point>()),
+                    settings.jobs.value_or(1)};
+  campaign.fits = [&](const Point& point) { return !refusal_of(tuning, point, {}); };
+  campaign.translate = [&](Trial trial) {
+    trial.usage.clear();
+    trial.work = 0;
+    apply_limits(tuning.goal, trial);
+    return trial.costs ? std::nullopt : std::optional(trial);
+  };
+  return campaign;
+}
+
 }  // namespace
 
 Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, const fs::path& run,
@@ -33,15 +51,11 @@ Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, 
   const RunLock lock(run);
   Study study = Study::resume(run, setup_of(tuning, command));
   const SearchSettings& settings = tuning.search;
-  Campaign campaign{settings, tuning.goal, tuning.space, settings.starts.value_or(std::vector<Point>()),
-                    settings.jobs.value_or(1)};
-  const auto refusal = [&](const Point& point, const std::stop_token& cancel) {
-    return refusal_by({tuning.check, tuning.folder, "", tuning.trial_time_s, cancel}, tuning.goal, point);
-  };
-  campaign.fits = [&](const Point& point) { return !refusal(point, {}); };
+  Campaign campaign = campaign_of(tuning);
   campaign.evaluate = [&](const TrialSpec& spec, const std::stop_token& cancel) {
     if (!tuning.check.empty() && settings.strategy.over_limit != OverLimit::penalise) {
-      if (const std::optional<Trial> refused = refusal(spec.point, cancel)) return Evaluation{*refused};
+      if (const std::optional<Trial> refused = refusal_of(tuning, spec.point, cancel))
+        return Evaluation{*refused};
     }
     const Clock::time_point begun = Clock::now();
     Trial trial = run_command_trial({command, {}, "", tuning.trial_time_s, cancel}, tuning.goal, spec.point);
@@ -49,17 +63,32 @@ Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, 
     if (!settings.trials) trial.work = std::chrono::duration<double>(Clock::now() - begun).count();
     return Evaluation{trial};
   };
-
-  campaign.translate = [&](Trial trial) {
-    trial.usage.clear();
-    trial.work = 0;
-    apply_limits(tuning.goal, trial);
-    return trial.costs ? std::nullopt : std::optional(trial);
-  };
   const bool is_exhausted = run_trials(campaign, study, start, watch);
   const Results results = read_results(study);
   if (!results.best) explain_no_winner(results);
   return {results, is_exhausted};
+}
+
+OpenTuning::OpenTuning(Tuning tuning, const fs::path& run)
+    : tuning_(std::move(tuning)),
+      lock_(run),
+      study_(Study::resume(run, setup_of(tuning_, {"none, as its caller gives the results"}))),
+      campaign_(campaign_of(tuning_)) {
+  // The budget is the caller's affair.
+  campaign_.settings.trials.reset();
+  campaign_.settings.time_s = INFINITY;
+  adopt_earlier(campaign_, study_);
+  scheduler_.emplace(campaign_, study_);
+}
+
+std::optional<Point> OpenTuning::ask() {
+  const std::optional<TrialSpec> spec = scheduler_->next(INFINITY).spec;
+  return spec ? std::optional(spec->point) : std::nullopt;
+}
+
+void OpenTuning::tell(const Point& point, std::string_view result) {
+  scheduler_->finish({printed_trial(parse_command_output(result), tuning_.goal, point)});
+  scheduler_->take_news();  // which waits until it is stored
 }
 
 }  // namespace motesmith

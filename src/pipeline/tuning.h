@@ -1,7 +1,9 @@
 #pragma once
 
 #include "pipeline/ranking.h"
+#include "pipeline/scheduler.h"
 #include "pipeline/trial_loop.h"
+#include "study/run_lock.h"
 #include "task/tuning_file.h"
 
 namespace motesmith {
@@ -14,5 +16,25 @@ struct Tuned {
 // Runs or resumes a study in `run` whose trials are runs of the command.
 Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, const fs::path& run,
                  const SearchWatcher& watch);
+
+// Such a study, whose trials the caller runs. Several may be out at once.
+class OpenTuning {
+ public:
+  OpenTuning(Tuning tuning, const fs::path& run);
+  OpenTuning(const OpenTuning&) = delete;
+  OpenTuning& operator=(const OpenTuning&) = delete;
+
+  // Nothing once every point has been asked for.
+  std::optional<Point> ask();
+  // Once for each of those. `result` is what a command would print.
+  void tell(const Point& point, std::string_view result);
+
+ private:
+  Tuning tuning_;
+  RunLock lock_;
+  Study study_;
+  Campaign campaign_;
+  std::optional<Scheduler> scheduler_;
+};
 
 }  // namespace motesmith

@@ -47,7 +47,10 @@ std::string missing_aim(const Goal& goal, const Measures& measures) {
 }  // namespace
 
 Trial run_command_trial(Command command, const Goal& goal, const Point& point) {
-  Printed printed = run_on(std::move(command), json_of(point));
+  return printed_trial(run_on(std::move(command), json_of(point)), goal, point);
+}
+
+Trial printed_trial(Printed printed, const Goal& goal, const Point& point) {
   if (printed.is_all_numbers) adopt_lone_number(goal, printed.measures);
   Trial trial{.params = point, .measures = printed.measures, .curves = printed.curves};
   trial.detail = printed.fault.empty() ? missing_aim(goal, printed.measures) : printed.fault;

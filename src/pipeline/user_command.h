@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "pipeline/command_output.h"
 #include "study/records.h"
 
 // A user's command gets one JSON object on its standard input. The last line that it prints is a number,
@@ -10,6 +11,7 @@ namespace motesmith {
 
 // Runs it on the point. If it fails, runs out of time or gives no number for an aim, so does the trial.
 Trial run_command_trial(Command command, const Goal& goal, const Point& point);
+Trial printed_trial(Printed printed, const Goal& goal, const Point& point);
 
 // Runs a quick command on the point. If it prints something past a limit, this is the infeasible trial.
 std::optional<Trial> refusal_by(Command command, const Goal& goal, const Point& point);

@@ -1,11 +1,26 @@
 #include "target/emulator_program.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include "base/error.h"
 #include "base/process.h"
 
 namespace motesmith {
 
-fs::path emulator_path() { return fs::read_symlink("/proc/self/exe").parent_path() / "motesmith-emulator"; }
+// Beside the program or, where this code is in the shared library, in the bin/ beside its lib/.
+fs::path emulator_path() {
+  static const fs::path path = [] {
+    Dl_info symbol{};
+    link_map* object = nullptr;
+    dladdr1(reinterpret_cast<void*>(&emulator_path), &symbol, reinterpret_cast<void**>(&object),
+            RTLD_DL_LINKMAP);
+    const bool is_library = object && *object->l_name != '\0';
+    return is_library ? fs::weakly_canonical(object->l_name).parent_path().parent_path() / "bin"
+                      : fs::read_symlink("/proc/self/exe").parent_path();
+  }() / "motesmith-emulator";
+  return path;
+}
 
 std::string run_emulator(std::vector<std::string> arguments, std::string input,
                          const std::stop_token& cancel) {

@@ -1,0 +1,97 @@
+import json
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from motesmith import _core
+from motesmith._files import PathLike, write_toml
+from motesmith._study import Study
+
+Result = float | Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Trial:
+    ticket: int
+    params: dict[str, Any]
+
+
+class Tuner:
+    """Proposes points of a space, and learns from their results. Several may be out at once.
+
+    `params` is the [params] table of a tuning file, and `objective` its [objective]. With `out`, the study
+    outlasts the tuner and a later one resumes it, once this one is closed.
+    """
+
+    def __init__(
+        self,
+        params: Mapping[str, Any],
+        *,
+        direction: str | None = None,
+        objective: Mapping[str, Any] | None = None,
+        strategy: str | None = None,
+        seed: int | None = None,
+        out: PathLike | None = None,
+    ) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="motesmith-")
+        folder = Path(self._scratch.name)
+        space = {"direction": direction, "params": params, "objective": objective}
+        file = write_toml(folder / "space.toml", space | {"search": {"strategy": strategy, "seed": seed}})
+        self._folder = folder / "run" if out is None else Path(out).absolute()
+        self._core: _core.Tuner | None = _core.Tuner(file, self._folder)
+        self._lock = threading.Lock()
+
+    def _open(self) -> _core.Tuner:
+        if self._core is None:
+            raise ValueError("the tuner is closed")
+        return self._core
+
+    def ask(self) -> Trial | None:
+        """None once every point has been asked for."""
+        with self._lock:
+            question = self._open().ask()
+        return Trial(question.ticket, json.loads(question.params)) if question else None
+
+    def tell(self, trial: Trial, result: Result) -> None:
+        """A score, or a mapping as a tuned command prints one. None or a NaN makes a failed trial."""
+        text = json.dumps(
+            result,
+            default=lambda value: (
+                dict(value) if isinstance(value, Mapping) else np.asarray(value, float).tolist()
+            ),
+        )
+        with self._lock:
+            self._open().tell(trial.ticket, text)
+
+    @property
+    def study(self) -> Study:
+        """All that has been told so far."""
+        study = Study(self._folder)
+        study._keeper = self._scratch
+        return study
+
+    def close(self) -> None:
+        self._core = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def tune(
+    function: Callable[..., Result], params: Mapping[str, Any], *, trials: int, **settings: Any
+) -> Study:
+    """Calls `function(**point)` until the study has this many trials. `settings` are those of `Tuner`."""
+    with Tuner(params, **settings) as tuner:
+        for _ in range(trials - len(tuner.study.trials)):
+            if (trial := tuner.ask()) is None:
+                break
+            tuner.tell(trial, function(**trial.params))
+        return tuner.study

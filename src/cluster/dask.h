@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pipeline/executor.h"
+#include "pipeline/problem.h"
+
+namespace motesmith {
+
+struct DaskOptions {
+  std::string address;  // a scheduler's, or the path of its scheduler file
+  std::string python;   // an interpreter that has Dask's `distributed`
+};
+
+// Connects, and gives every worker the parcel, also those that join later.
+std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string parcel,
+                                    const Teller& tell);
+
+}  // namespace motesmith

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace motesmith {
+
+// What a Dask worker starts: takes a parcel from the socket, and then runs what is asked until it closes.
+void serve_cluster(int socket);
+
+}  // namespace motesmith
