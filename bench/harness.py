@@ -25,6 +25,7 @@ BENCHMARKS = [
     "mlperf",
     "odometry",
     "optimisers",
+    "peers",
     "robustness",
     "scale",
     "semantic-loss",
@@ -101,5 +102,6 @@ def main() -> None:
     if arguments.name in CASE_STUDIES:
         figures = importlib.import_module("case_studies").measure(arguments.name, arguments.full)
     else:
-        figures = importlib.import_module(arguments.name.replace("-", "_")).measure(arguments.full)
+        module = "rivals" if arguments.name == "peers" else arguments.name  # peers/ is a folder
+        figures = importlib.import_module(module.replace("-", "_")).measure(arguments.full)
     print(json.dumps({name: round(x, 4) if isinstance(x, float) else x for name, x in figures.items()}))
