@@ -1,6 +1,7 @@
-# The runtime, the boards, the report's style and our own rules are compiled in, so the program needs no data folder.
+# The runtime, the boards, the report's style and script, and our own rules are compiled in, so the program needs no
+# data folder.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     runtime/*.c runtime/*.h boards/* src/*.css src/*.pl src/*.rules)
+     runtime/*.c runtime/*.h boards/* src/*.css src/*.js src/*.pl src/*.rules)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/assets.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=${PROJECT_BINARY_DIR}/assets.cpp -P cmake/embed.cmake

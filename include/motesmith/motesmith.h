@@ -122,6 +122,8 @@ Answer search(const SearchOptions& options);
 // Likewise if no run of the command gives a result within them.
 Answer tune(const TuneOptions& options);
 Answer show(const Path& run);
+// The JSON is that of `show`, and the text is the study's report: one HTML page that fetches nothing.
+Answer report(const Path& run);
 // Refits a trial, or the best, without each group of the data in turn.
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);

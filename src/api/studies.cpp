@@ -73,6 +73,11 @@ Json results_json(const Results& results) {
   if (const auto& verdict = results.verdict) {
     best["test"] = json_of(verdict->figures);
     best["test"].update(Json{{"windows", verdict->windows}, {"confusion", verdict->confusion}});
+    for (const auto& [kind, parts] : verdict->findings.parts) {
+      for (const PartScore& part : parts)
+        best["test_by"][kind].push_back(
+            {{"name", part.name}, {"count", part.count}, {"measures", part.measures}});
+    }
     best["device_matches_host"] = verdict->device_windows > 0 ? Json(verdict->device_matches_host) : Json();
     best["device_windows"] = verdict->device_windows;
   }

@@ -78,8 +78,8 @@ Task task_for(const SearchOptions& options) {
 
 Answer search(const SearchOptions& options) {
   const Clock::time_point start = Clock::now();
-  const Path report = options.out / "report.html", rules = options.out / "best.rules";
-  check_report_is_ours(report);
+  const Path page = options.out / "report.html", rules = options.out / "best.rules";
+  check_report_is_ours(page);
   const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
   const Problem& problem = *loaded;
   std::vector<std::string> warnings = problem.warnings();
@@ -101,8 +101,8 @@ Answer search(const SearchOptions& options) {
     notices.teller()(warnings.emplace_back(
         rules.string() + " is yours, and is left as it is; the report has the winner's rules"));
   }
-  check_report_is_ours(report);
-  write_file(report, html_report(results));
+  check_report_is_ours(page);
+  write_file(page, html_report(Study::open(options.out), results, options.out));
   Json fields = results_json(results);
   fields["qemu"] = json_of(qemu);
   fields["warnings"] = warnings;
@@ -135,6 +135,12 @@ Answer show(const Path& run) {
   std::string text = aligned(trial_table(results.trials)) + "\n";
   if (results.best) text += front_heading(results) + ":\n" + aligned(trial_table(results.front)) + "\n";
   return answer(results_json(results), text + best_text(results));
+}
+
+Answer report(const Path& run) {
+  const Study study = Study::open(run);
+  const Results results = read_results(study);
+  return {answer(results_json(results), "").json, html_report(study, results, run)};
 }
 
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data,

@@ -12,6 +12,8 @@
 namespace motesmith {
 namespace {
 
+constexpr size_t kMostDrawnEvents = 24, kMostDrawnAlarms = 2000;
+
 void check_events(const WindowProblem& problem, const rules::Translation& rules) {
   const std::vector<std::string> outputs = problem.recipe.rulebook().outputs();
   const std::string place = problem.task.data.place("rules.events");
@@ -45,6 +47,29 @@ void check_events(const WindowProblem& problem, const rules::Translation& rules)
   }
 }
 
+// `first_s` is the time of the stream's first result.
+DrawnEvent drawn_event(DrawnEvent drawn, const Timeline& timeline, double first_s,
+                       const rules::Spells& alarms) {
+  const auto time_of = [&](int tick) { return static_cast<float>(first_s + tick * timeline.period_s); };
+  for (const rules::Occasion& occasion : timeline.occasions.at(drawn.event)) {
+    drawn.allowed.x.push_back(time_of(occasion.allowed.first));
+    drawn.allowed.y.push_back(time_of(std::max(occasion.allowed.first, occasion.allowed.end - 1)));
+  }
+  drawn.alarms.resize(alarms.size());
+  std::ranges::transform(alarms, drawn.alarms.begin(),
+                         [&](const rules::Spell& alarm) { return time_of(alarm.first); });
+  return drawn;
+}
+
+PartScore event_score(const std::string& name, const rules::Tally& tally, double period_s) {
+  PartScore part{name,
+                 tally.hits + tally.misses,
+                 {{"found", tally.hits}, {"missed", tally.misses}, {"false_alarms", tally.false_alarms}}};
+  if (part.count + tally.false_alarms > 0) part.measures[kEventMetric] = tally.f1();
+  if (tally.hits > 0) part.measures[kDelay] = period_s * tally.delay / tally.hits;
+  return part;
+}
+
 }  // namespace
 
 Measures event_measures(const Tallies& tallies, double period_s, double hours) {
@@ -61,12 +86,15 @@ Measures event_measures(const Tallies& tallies, double period_s, double hours) {
           {kFalseAlarmRate, all.false_alarms / std::max(hours, 1e-9)}};
 }
 
-std::map<std::string, Figure> event_figures(const WindowProblem& problem, const Shipment& shipment) {
+void test_events(const WindowProblem& problem, const Shipment& shipment, Verdict& verdict) {
   const Dataset& data = problem.data;
   const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
   const int first_column = shipment.program.entry(kRunEntry).graph.outputs[0]->type.count();
   const StreamRunner run = host_stream(shipment.program);
   std::map<int, std::pair<Tallies, double>> by_unit;
+  Findings& findings = verdict.findings;
+  Tallies totals;
+  std::set<int> groups;
   double period_s = 0;
   for (const Segment& stream : data.streams) {
     if (!stream.test) continue;
@@ -75,18 +103,32 @@ std::map<std::string, Figure> event_figures(const WindowProblem& problem, const 
     const std::vector<float> results =
         run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
     auto& [tallies, hours] = by_unit[stream.unit];
+    if (stream.group >= 0) groups.insert(stream.group);
     hours += timeline.hours();
     period_s = timeline.period_s;
     for (const auto& [name, occasions] : timeline.occasions) {
       const auto column =
           first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
-      tallies[name] += rules::match(timeline.spells_of(results, static_cast<int>(column)), occasions);
+      const rules::Spells alarms = timeline.spells_of(results, static_cast<int>(column));
+      const rules::Tally tally = rules::match(alarms, occasions);
+      tallies[name] += tally;
+      totals[name] += tally;
+      const size_t marks = alarms.size() + occasions.size();
+      if (marks == 0 || marks > kMostDrawnAlarms || findings.events.size() == kMostDrawnEvents) continue;
+      findings.events.push_back(
+          drawn_event({data.recordings[stream.recording].name, name, static_cast<float>(stream.start_s),
+                       static_cast<float>(stream.start_s + stream.rows / data.rate_hz)},
+                      timeline, stream.start_s + shipment.window.length / data.rate_hz, alarms));
     }
   }
+  for (const auto& [name, tally] : totals)
+    findings.parts["event"].push_back(event_score(name, tally, period_s));
+  findings.event_resampling = {groups.size() == by_unit.size() ? "groups" : "recordings",
+                               static_cast<int>(by_unit.size())};
   std::vector<std::pair<Tallies, double>> units;
   units.reserve(by_unit.size());
   for (const auto& [unit, found] : by_unit) units.push_back(found);
-  return resampled(units.size(), [&](std::span<const int> chosen) {
+  verdict.figures.merge(resampled(units.size(), [&](std::span<const int> chosen) {
     Tallies tallies;
     double hours = 0;
     for (const int unit : chosen) {
@@ -104,7 +146,7 @@ std::map<std::string, Figure> event_figures(const WindowProblem& problem, const 
     if (all.hits == 0) measures.erase(kDelay);
     if (all.hits + all.misses == 0) measures.erase(kEventMetric);
     return measures;
-  });
+  }));
 }
 
 void check_rules(const WindowProblem& problem) {

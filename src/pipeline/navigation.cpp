@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compile/interpreter.h"
 #include "graph/print.h"
+#include "pipeline/findings.h"
 #include "pipeline/path_scoring.h"
 #include "rules/filter.h"
 #include "rules/params.h"
@@ -244,14 +245,23 @@ Verdict test_journeys(const WindowProblem& problem, const Shipment& shipment) {
     verdict.windows += static_cast<int>(inertial.rows.size());
     const Recording& recording = data.recordings[segment.recording];
     const auto truth = recording.journey.truth.begin() + segment.first_row;
+    const std::vector<Position> placed =
+        journeys.emplace_back().add_inertial(data, segment, inertial, note.span_s);
+    const auto drift = [&](const std::vector<Position>& positions, const Course& course, size_t first) {
+      std::vector<std::pair<double, double>> errors;
+      for (size_t i = first; i < positions.size(); ++i)
+        errors.emplace_back(course.rows[i] / data.rate_hz, std::abs(positions[i] - truth[course.rows[i]]));
+      return trace_of(recording.name, errors);
+    };
+    Trace fused_drift;
     DrawnPath path{segment.group < 0 ? recording.name : data.groups[segment.group],
-                   drawn_line({truth, truth + segment.rows}),
-                   drawn_line(journeys.emplace_back().add_inertial(data, segment, inertial, note.span_s))};
+                   drawn_line({truth, truth + segment.rows}), drawn_line(placed)};
     if (const std::vector<TimedFix> fixes = fixes_in(data, segment, note); !fixes.empty()) {
       const Course fused(run(samples, fixes), note, shipment.window, fixes);
       journeys.back().add_fused(data, segment, fused);
       const auto first = std::ranges::lower_bound(fused.rows, fixes[0].after) - fused.rows.begin();
       path.fused = drawn_line({fused.positions.begin() + first, fused.positions.end()});
+      fused_drift = drift(fused.positions, fused, first);
       std::vector<Position> places;
       for (const TimedFix& fix : fixes_in(data, segment, {.measured = {"east", "north"}})) {
         const std::vector<float> values = from_bytes<float>(fix.values);
@@ -259,8 +269,14 @@ Verdict test_journeys(const WindowProblem& problem, const Shipment& shipment) {
       }
       path.fixes = drawn_line(places);
     }
-    if (verdict.paths.size() < kMostDrawnPaths) verdict.paths.push_back(path);
+    verdict.findings.parts["journey"].push_back(
+        part_score(path.name, inertial.rows.size(), journeys.back().measures()));
+    if (verdict.paths.size() == kMostDrawnPaths) continue;
+    verdict.paths.push_back(path);
+    verdict.findings.drifts.push_back(drift(placed, inertial, 0));
+    verdict.findings.fused_drifts.push_back(fused_drift);
   }
+  verdict.findings.resampling = {"journeys", static_cast<int>(journeys.size())};
   verdict.figures = resampled(journeys.size(), [&](std::span<const int> chosen) {
     PathErrors all;
     for (const int journey : chosen) all += journeys[journey];

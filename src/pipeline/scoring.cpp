@@ -161,6 +161,21 @@ std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<cons
   });
 }
 
+Resampling resampling_of(const Dataset& data, std::span<const Window> windows) {
+  const size_t count = blocks_of(data.segments, windows).size();
+  const auto count_by = [&](int Segment::*key) {
+    return grouped(windows, [&](const Window& window, int) { return data.segments[window.segment].*key; })
+        .size();
+  };
+  // Each way of dividing the windows is finer than the last, so equal counts mean equal blocks.
+  const char* name = !data.groups.empty() && count == count_by(&Segment::group)                  ? "groups"
+                     : count != count_by(&Segment::unit) && count != segments_of(windows).size() ? "windows"
+                     : data.example_rows > 0                                                     ? "examples"
+                     : count == count_by(&Segment::recording) ? "recordings"
+                                                              : "stretches of recordings";
+  return {name, static_cast<int>(count)};
+}
+
 double Separation::auc() {
   for (std::vector<float>& side : scores_) std::ranges::sort(side);
   double wins = 0;
@@ -220,15 +235,19 @@ double score_of(const Outcomes& outcomes, const std::string& metric) {
   return over_all(by_metric(metric, outcomes), outcomes.count()).at(metric);
 }
 
-std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
-                                         std::span<const Window> windows) {
+std::vector<std::string> metrics_of(Kind kind) {
   const std::map<Kind, std::vector<std::string>> metrics{
       {Kind::classify, {"accuracy", "balanced_accuracy"}},
       {Kind::multilabel, {"f1", "exact_match", "label_accuracy"}},
       {Kind::anomaly, {"auc"}},
       {Kind::regress, {"r2", "rmse", "mae"}}};
+  return metrics.at(kind);
+}
+
+std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
+                                         std::span<const Window> windows) {
   std::map<std::string, Figure> figures;
-  for (const std::string& metric : metrics.at(outcomes.kind))
+  for (const std::string& metric : metrics_of(outcomes.kind))
     figures.merge(figures_by(by_metric(metric, outcomes), data.segments, windows));
   if (outcomes.kind != Kind::anomaly) return figures;
 

@@ -34,6 +34,7 @@ struct Outcomes {
 // Into Setup::labels: the first of the most probable, or whether a score passes 1.
 int answer_of(Kind kind, std::span<const float> outputs);
 
+std::vector<std::string> metrics_of(Kind kind);
 // Of any of the kind's metrics. NaN where the windows leave it undefined.
 double score_of(const Outcomes& outcomes, const std::string& metric);
 
@@ -48,6 +49,8 @@ Measures over_all(const Measurer& measure, size_t rows);
 // are too few.
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
                                          std::span<const Window> windows);
+// What that resamples.
+Resampling resampling_of(const Dataset& data, std::span<const Window> windows);
 
 // The scores of some negatives and some positives, which should be the higher.
 class Separation {

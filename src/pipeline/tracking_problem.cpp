@@ -5,6 +5,7 @@
 #include "compile/interpreter.h"
 #include "graph/program_file.h"
 #include "pipeline/detector_training.h"
+#include "pipeline/findings.h"
 #include "pipeline/particulars.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/scoring.h"
@@ -215,14 +216,18 @@ Examination TrackingProblem::examine(const Shipment& shipment, int64_t device_ru
   const StreamRunner run = host_stream(shipment.program);
   std::vector<Clip> clips;
   std::vector<TrackCounts> counts;
+  Findings findings;
   for (const Sequence& sequence : footage_.sequences) {
     if (!sequence.test) continue;
     const Clip& clip = clips.emplace_back(Clip::of(sequence));
-    counts.push_back(count_tracks(clip.truth(), tracks_in(clip, shipment.program, run)));
+    const Boxes tracks = tracks_in(clip, shipment.program, run);
+    counts.push_back(count_tracks(clip.truth(), tracks));
+    add_sequence(sequence, tracks, counts.back(), findings);
   }
   const Clip checked = busiest_of(clips, static_cast<int>(std::min<int64_t>(device_runs, INT_MAX / 2)));
   Examination found{{.windows = static_cast<int>(test_runs()), .device_windows = checked.end - checked.first},
                     {shipment.sample_windows, samples_of(checked, shipment.program)}};
+  found.verdict.findings = std::move(findings);
   found.verdict.figures = resampled(counts.size(), [&](std::span<const int> chosen) {
     TrackCounts pooled;
     for (const int sequence : chosen) pooled += counts[sequence];

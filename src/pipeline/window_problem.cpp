@@ -15,6 +15,7 @@
 #include "pipeline/constraint_notes.h"
 #include "pipeline/constraint_scoring.h"
 #include "pipeline/event_scoring.h"
+#include "pipeline/findings.h"
 #include "pipeline/navigation.h"
 #include "pipeline/particulars.h"
 #include "pipeline/path_scoring.h"
@@ -199,7 +200,8 @@ Verdict WindowProblem::test_windows(const Shipment& shipment, const std::vector<
                           truths_of(data, windows, length)};
   Verdict verdict{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
                   confusion_of(outcomes, setup().labels.size())};
-  if (!data.events.empty()) verdict.figures.merge(event_figures(*this, shipment));
+  verdict.findings = findings_of(outcomes, data, windows, setup().labels);
+  if (!data.events.empty()) test_events(*this, shipment, verdict);
   verdict.figures.merge(constraint_figures(*this, shipment, windows, outcomes));
   return verdict;
 }

@@ -4,7 +4,8 @@
 
 namespace motesmith {
 
-// One page with no scripts and nothing to fetch. The results must have a verdict.
-std::string html_report(const Results& results);
+// One page with nothing to fetch, of any study, finished or not. Of the path `run` it has only the last name,
+// so that it can be sent on.
+std::string html_report(const Study& study, const Results& results, const fs::path& run);
 
 }  // namespace motesmith

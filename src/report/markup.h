@@ -5,19 +5,27 @@
 
 #include "report/wording.h"
 
+// Pieces of HTML. A parameter that is called `text` or `title` is escaped, and one called `html` is not.
 namespace motesmith {
 
-// Text for an HTML element or a quoted attribute.
-inline std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    const bool is_special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-    safe += is_special ? "&#" + std::to_string(c) + ";" : std::string(1, c);
-  }
-  return safe;
-}
+// For an element or a quoted attribute.
+std::string escaped(std::string_view text);
 
-// With no heading, the first column is one.
-std::string html_table(const TextTable& rows, bool has_heading);
+std::string element(std::string_view tag, std::string_view style, std::string_view html);
+std::string paragraph(std::string_view text);
+// Empty if `html` is, like the next two.
+std::string titled(std::string_view title, std::string_view html);
+std::string foldable(std::string_view title, std::string_view html, bool is_open = false);
+// Plots and the like, in as many columns as there is room for.
+std::string side_by_side(std::string_view html, std::string_view style = "");
+
+// A share of a bar, from 0 to 1.
+std::string bar(double from, double to, std::string_view style = "");
+
+TextTable escaped(TextTable text);
+// The first row is the heading, but in the style "facts", where the first column is.
+std::string table_of(const TextTable& html, std::string_view style = "");
+// Likewise, with the rows beyond the first few folded away.
+std::string long_table_of(const TextTable& html, std::string_view style = "");
 
 }  // namespace motesmith

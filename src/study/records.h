@@ -114,6 +114,55 @@ struct DrawnPath {
   std::vector<float> truth, inertial, fused, fixes;
 };
 
+// Points to draw, all finite.
+struct Trace {
+  std::string name;
+  std::vector<float> x, y;
+};
+
+// The figures of one part of the test data, or of one of the program's outputs.
+struct PartScore {
+  std::string name;
+  int count = 0;  // of its windows or frames; of a label or an event, how often it is true
+  Measures measures;
+};
+
+// What intervals draw at random: so many "groups", "recordings", "windows" or the like.
+struct Resampling {
+  std::string name;
+  int count = 0;
+};
+
+// One event over one test stream, in seconds from the start of its recording.
+struct DrawnEvent {
+  std::string recording, event;
+  float start_s = 0, end_s = 0;
+  Trace allowed;  // for each true one, the first and the last time at which a report counts
+  std::vector<float> alarms;
+};
+
+// A test sequence: the course of each box's centre, in pixels, and the boxes in each frame.
+struct DrawnSequence {
+  std::string name;
+  std::vector<Trace> objects, tracks;
+  Trace object_counts, track_counts;
+};
+
+// What the final test keeps for the report. Nothing is chosen by it, and earlier studies have none.
+struct Findings {
+  Resampling resampling, event_resampling;
+  // By "group", "recording", "sequence", "journey", "label", "target" or "event".
+  std::map<std::string, std::vector<PartScore>> parts;
+  Trace sureness;                           // accuracy against the share of windows kept, the surest first
+  Trace roc;                                // of anomalies
+  std::vector<Trace> alarm_rates;           // against the threshold, for normal windows and for anomalies
+  std::vector<Trace> precision_curves;      // against recall, for each of several labels
+  std::vector<Trace> fits;                  // output against truth, for each target
+  std::vector<Trace> drifts, fused_drifts;  // metres from the truth against seconds, for each drawn path
+  std::vector<DrawnEvent> events;
+  std::vector<DrawnSequence> sequences;
+};
+
 // A winner's results on the test data.
 struct Verdict {
   int windows = 0;
@@ -125,6 +174,7 @@ struct Verdict {
   bool device_matches_host = false;
   std::string objection;  // empty unless a test window broke a limit, which disqualifies the trial
   std::vector<DrawnPath> paths;
+  Findings findings;
 };
 
 }  // namespace motesmith

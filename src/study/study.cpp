@@ -204,7 +204,9 @@ std::map<int, Verdict> Study::verdicts() const {
     std::map<int, Verdict> verdicts;
     for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) {
       json record = json_at(row, 1);
-      record.emplace("paths", json::array());  // which earlier versions lack
+      // Earlier releases lack these.
+      record.emplace("paths", json::array());
+      record.emplace("findings", json::object());
       verdicts[integer_at(row, 0)] = record.get<Verdict>();
     }
     return verdicts;

@@ -180,7 +180,7 @@ def test_the_report_is_whole_and_shows_labels_as_text(tmp_path):
     page.handle_data = texts.append
     page.feed((tmp_path / "run/report.html").read_text())
     assert label in texts
-    assert "svg" in tags and not {"script", "src", "link"} & set(tags)
+    assert "svg" in tags and tags.count("script") == 1 and not {"src", "href", "link"} & set(tags)
 
 
 @pytest.mark.slow

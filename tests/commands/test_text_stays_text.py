@@ -113,11 +113,11 @@ def test_rules_that_would_share_a_macro_are_refused(awkward):
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.tags, self.texts = set(), []
+        self.tags, self.texts = [], []
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
+        self.tags.append(tag)
 
     def handle_data(self, text):
         self.texts.append(text)
@@ -125,7 +125,7 @@ class Page(HTMLParser):
 
 def test_the_report_holds_them_as_text(awkward):
     page = Page((awkward.run / "report.html").read_text())
-    assert not page.tags & {"script", "b", "u"}
+    assert page.tags.count("script") == 1 and not {"b", "u"} & set(page.tags)
     assert set(LABELS) <= set(page.texts)
     assert any("</pre><script>" in text for text in page.texts)
     assert any("<u>b" in text for text in page.texts)

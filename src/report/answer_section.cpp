@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/units.h"
+#include "pipeline/path_scoring.h"
+#include "recipes/feature_recipe.h"
+#include "report/markup.h"
+#include "report/plot.h"
+#include "report/sections.h"
+
+namespace motesmith {
+namespace {
+
+// With fewer blocks to draw from, an interval is too narrow.
+constexpr int kFewBlocks = 10;
+
+// Odometry's own metric only ranks trials, and people want metres.
+std::string leading_metric(const Results& results) {
+  if (!results.setup.filter) return results.setup.metric;
+  return results.verdict && results.verdict->figures.contains(kFusedAte) ? kFusedAte : kAte;
+}
+
+const Figure* leading_figure(const Results& results) {
+  const std::string metric = leading_metric(results);
+  return results.verdict && results.verdict->figures.contains(metric) ? &results.verdict->figures.at(metric)
+                                                                      : nullptr;
+}
+
+std::string card(std::string_view style, std::string_view title, std::string_view value,
+                 std::string_view bar_html, std::string_view note, std::string_view source) {
+  return element("div", fmt::format("card {}", style),
+                 element("div", "name", escaped(title)) + element("div", "value", escaped(value)) +
+                     std::string(bar_html) + element("div", "note", escaped(note)) +
+                     element("span", "source " + escaped(source), escaped(source))) +
+         "\n";
+}
+
+std::string score_card(const Results& results) {
+  const std::string metric = leading_metric(results);
+  const Figure* figure = leading_figure(results);
+  if (!figure) {
+    const double score = *results.best->score;
+    return card("score", "Validation " + metric_name(results.setup.metric), percent(score), bar(0, score),
+                results.verdict ? "the test data cannot give this figure" : "not tested yet",
+                "validation data");
+  }
+  const double whole = results.setup.filter ? std::max(1.25 * figure->high, 1e-9) : 1;
+  return card("score", "Test " + metric_name(metric), figure_text(metric, figure->value),
+              bar(figure->low / whole, figure->high / whole),
+              figure->low < figure->high
+                  ? fmt::format("95% interval {} to {}", figure_text(metric, figure->low),
+                                figure_text(metric, figure->high))
+                  : "no interval",
+              "unseen data");
+}
+
+std::string cost_cards(const Results& results, int stride) {
+  const Setup& setup = results.setup;
+  const Costs& costs = results.best->costs.value();
+  const auto stated = [&](const char* name) {
+    return setup.identity.contains(name) ? std::strtod(setup.identity.at(name).c_str(), nullptr) : 0;
+  };
+  const auto cost = [](const char* title, double used, double more, double limit, const TickText& text,
+                       const std::string& proviso, const std::string& source) {
+    if (limit <= 0) return card("", title, text(used), element("span", "bar none", ""), "no limit", source);
+    const double share = (used + more) / limit;
+    return card("", title, text(used), bar(0, share),
+                fmt::format("{} of {}{}", share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share),
+                            text(limit), proviso),
+                source);
+  };
+  const double state = setup.counts_state ? static_cast<double>(costs.state_bytes) : 0,
+               latency_limit = stated("the latency limit");
+  const double period_s = setup.rate_hz > 0 ? stride / setup.rate_hz : 0;
+  return cost("RAM", static_cast<double>(costs.ram_bytes), state, static_cast<double>(setup.ram_limit_bytes),
+              bytes_tick, state > 0 ? ", with " + bytes_tick(state) + " of state" : "", costs.source) +
+         cost("Flash", static_cast<double>(costs.flash_bytes), 0,
+              static_cast<double>(setup.flash_limit_bytes), bytes_tick, "", costs.source) +
+         cost("Latency", costs.latency_s, 0, latency_limit > 0 ? latency_limit : period_s, format_seconds,
+              latency_limit > 0 ? "" : " between results", costs.source) +
+         cost("Energy a run", costs.energy_uj, std::max(costs.energy_high_uj - costs.energy_uj, 0.0),
+              stated("the energy limit"), format_microjoules,
+              costs.energy_high_uj > 0 ? ", at its interval's top" : "",
+              costs.energy_method == kByMeter ? "measured" : "estimated");
+}
+
+std::string interval_text(const Results& results, const Figure& figure) {
+  const Findings& findings = results.verdict->findings;
+  const auto& [name, count] =
+      results.setup.metric == kEventMetric ? findings.event_resampling : findings.resampling;
+  if (count == 1) return "none, since it would be drawn from the test " + name + ", and there is only one";
+  const std::string blocks = count == 0 ? "the test data, in blocks that this study did not record"
+                                        : fmt::format("the {} test {}", with_commas(count), name);
+  if (figure.low >= figure.high)
+    return "none, since every resampling of " + blocks + " agrees; new data may still differ";
+  return "a percentile bootstrap over " + blocks +
+         (name == "windows"                 ? "; neighbouring windows are alike, so it is too narrow"
+          : count > 0 && count < kFewBlocks ? "; with so few, it is likely too narrow"
+                                            : "");
+}
+
+std::string provenance_text(const Costs& costs) {
+  const char* program = costs.source == "measured" ? "measured by running the linked firmware on the board"
+                        : costs.source == "emulated"
+                            ? "from the linked firmware, run on an emulator and not on a board"
+                            : "estimated from the graph; nothing was built or run";
+  const char* energy = costs.energy_method == kByMeter       ? "was measured by a power meter"
+                       : costs.energy_method == kByEstimator ? "is predicted by the board's estimator"
+                                                             : "is latency times the board's power";
+  return fmt::format("{}. Energy {}{}", program, energy,
+                     costs.strangeness.empty() ? "" : ", and is in doubt");
+}
+
+TextTable chosen_facts(const Results& results, const std::vector<std::string>& names, bool is_wanted) {
+  TextTable kept;
+  bool keeps = false;
+  for (const auto& row : facts_of_best(results)) {
+    if (!row[0].empty()) keeps = (std::ranges::count(names, row[0]) > 0) == is_wanted;
+    if (keeps) kept.push_back(row);
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::string facts_table(const Results& results, const std::vector<std::string>& names) {
+  return table_of(escaped(chosen_facts(results, names, true)), "facts");
+}
+
+std::string headline_of(const Results& results) {
+  const std::string metric = leading_metric(results);
+  const Figure* figure = leading_figure(results);
+  return fmt::format("{} in {} of RAM and {}",
+                     figure ? figure_text(metric, figure->value) + " " + metric_name(metric)
+                     : results.setup.kind == Kind::anomaly ? "An anomaly detector"
+                                                           : "A program",
+                     format_bytes(results.best->costs.value().ram_bytes),
+                     format_seconds(results.best->costs->latency_s));
+}
+
+std::string answer_section(const Results& results, const Shipment& shipment) {
+  const Trial& best = results.best.value();
+  TextTable facts;
+  if (const Figure* figure = leading_figure(results))
+    facts.push_back({"Interval", interval_text(results, *figure)});
+  facts.push_back({"Costs", provenance_text(best.costs.value())});
+  // Later sections give the others in full.
+  std::vector<std::string> later{"RAM", "Flash", "Latency", "Energy", "Parameters"};
+  if (results.verdict) later.insert(later.end(), {"Validation", "Test"});
+  std::ranges::copy(chosen_facts(results, later, false), std::back_inserter(facts));
+  return element(
+             "p", "lead",
+             fmt::format("The search tried {} and chose trial {}: {}.",
+                         results.trials.size() == 1 ? "one program"
+                                                    : with_commas(std::ssize(results.trials)) + " programs",
+                         best.number, element("strong", "", escaped(describe(best.params))))) +
+         element("div", "cards", score_card(results) + cost_cards(results, shipment.window.stride)) +
+         table_of(escaped(facts), "facts");
+}
+
+}  // namespace motesmith
