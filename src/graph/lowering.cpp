@@ -6,24 +6,10 @@
 
 #include "base/error.h"
 #include "graph/kernels.h"
+#include "graph/layer_names.h"
 #include "graph/op.h"
 
 namespace motesmith {
-namespace {
-
-// An unnamed node, such as one of a feature's several steps, belongs to the first layer that uses it.
-std::map<const Node*, std::string> layers_of(const std::vector<Value>& order, const std::string& outer) {
-  std::map<const Node*, std::string> layers;
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    std::string& layer = layers[node->get()];
-    if (!(*node)->name.empty()) layer = (*node)->name;
-    if (layer.empty()) layer = outer.empty() ? (*node)->op->name : outer;
-    for (const Value& input : (*node)->inputs) layers[input.get()] = layer;
-  }
-  return layers;
-}
-
-}  // namespace
 
 Routine Lowering::lower(const Graph& graph, Memory inputs) {
   Lowering to;

@@ -46,9 +46,9 @@ std::string score_card(const Results& results) {
                 results.verdict ? "the test data cannot give this figure" : "not tested yet",
                 "validation data");
   }
-  const double whole = results.setup.filter ? std::max(1.25 * figure->high, 1e-9) : 1;
+
   return card("score", "Test " + metric_name(metric), figure_text(metric, figure->value),
-              bar(figure->low / whole, figure->high / whole),
+              results.setup.filter ? "" : bar(figure->low, figure->high),
               figure->low < figure->high
                   ? fmt::format("95% interval {} to {}", figure_text(metric, figure->low),
                                 figure_text(metric, figure->high))
@@ -95,7 +95,10 @@ std::string interval_text(const Results& results, const Figure& figure) {
                                         : fmt::format("the {} test {}", with_commas(count), name);
   if (figure.low >= figure.high)
     return "none, since every resampling of " + blocks + " agrees; new data may still differ";
+  const auto groups = findings.parts.find("group");
+  const bool lacks_groups = groups != findings.parts.end() && name != "groups";
   return "a percentile bootstrap over " + blocks +
+         (lacks_groups ? "; the test has too few groups to show how they differ" : "") +
          (name == "windows"                 ? "; neighbouring windows are alike, so it is too narrow"
           : count > 0 && count < kFewBlocks ? "; with so few, it is likely too narrow"
                                             : "");
@@ -132,7 +135,7 @@ std::string facts_table(const Results& results, const std::vector<std::string>& 
 std::string headline_of(const Results& results) {
   const std::string metric = leading_metric(results);
   const Figure* figure = leading_figure(results);
-  return fmt::format("{} in {} of RAM and {}",
+  return fmt::format("{}, in {} of RAM and {}",
                      figure ? figure_text(metric, figure->value) + " " + metric_name(metric)
                      : results.setup.kind == Kind::anomaly ? "An anomaly detector"
                                                            : "A program",

@@ -153,8 +153,8 @@ std::string front_section(const Results& results, const fs::path& run) {
                  element("div", "", choices + plots) +
                      element("aside", "", panels + element("p", "note", escaped(where)))) +
          paragraph(
-             fmt::format("No other trial is as good in everything at once as one of these: the {}. The line "
-                         "is the best score that each cost buys.{}",
+             fmt::format("The line is the best score that each cost buys.{1} Below is the {0}: no other "
+                         "trial is as good as one of these in all of them at once.",
                          front_heading(results),
                          weakest > 0 ? fmt::format(" The plots leave out the weakest {}.", weakest) : "")) +
          long_table_of(front, "trials");

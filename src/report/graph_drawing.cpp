@@ -5,30 +5,34 @@
 #include <algorithm>
 #include <climits>
 
+#include "graph/layer_names.h"
 #include "graph/op.h"
 #include "report/markup.h"
 
 namespace motesmith {
 namespace {
 
-constexpr int kDrawingWidth = 356, kBoxLeft = 44, kBoxWidth = 268, kBoxHeight = 38, kBoxPitch = 52;
+constexpr int kDrawingWidth = 356, kBoxLeft = 44, kBoxWidth = 268, kBoxHeight = 36, kBoxPitch = 48;
 constexpr size_t kBoxLetters = 38;
 
 // Neighbouring nodes of one layer.
 struct GraphBox {
+  std::string layer;
   std::vector<Value> nodes;
   std::set<int> sources, readers;
 };
 
 std::vector<GraphBox> boxes_of(const Graph& graph) {
   std::vector<Value> nodes = schedule(graph);
+  const auto layers = layers_of(nodes);
   std::erase_if(nodes, [](const Value& node) { return node->data != nullptr; });
   std::vector<GraphBox> boxes;
   std::map<Value, int> box_of;
   for (const Value& node : nodes) {
     const Node* last = boxes.empty() ? nullptr : boxes.back().nodes.back().get();
-    const bool continues = last && !last->inputs.empty() && !node->inputs.empty() && last->name == node->name;
-    if (!continues) boxes.emplace_back();
+    const bool continues =
+        last && !last->inputs.empty() && !node->inputs.empty() && boxes.back().layer == layers.at(node.get());
+    if (!continues) boxes.push_back({layers.at(node.get())});
     const int box = box_of[node] = static_cast<int>(boxes.size()) - 1;
     boxes.back().nodes.push_back(node);
     for (const Value& input : node->inputs) {
@@ -55,14 +59,13 @@ std::string box_svg(const GraphBox& box, int row, const std::string& style, bool
     steps.push_back(fmt::format("{} : {}", node->op->name, to_string(node->type)));
   }
   const Node& last = *box.nodes.back();
-  const std::string shape = to_string(last.type),
-                    name = last.name.empty() ? std::string(last.op->name) : last.name;
+  const std::string shape = to_string(last.type), &name = box.layer;
   const std::string summary = (is_output ? "output of " : "") +
                               (steps.size() > ops.size() ? fmt::format("{} steps: ", steps.size()) : "") +
                               join(ops);
   return fmt::format(
       R"svg(<g class="node {}" transform="translate({} {})"><title>{}</title><rect width="{}" height="{}" rx="5"/>)svg"
-      R"(<text class="layer" x="9" y="16">{}</text><text class="shape" x="{}" y="16">{}</text><text x="9" y="31">{}</text></g>)"
+      R"(<text class="layer" x="9" y="15">{}</text><text class="shape" x="{}" y="15">{}</text><text x="9" y="29">{}</text></g>)"
       "\n",
       style, kBoxLeft, row * kBoxPitch + 1, escaped(name + "\n" + join(steps, "\n")), kBoxWidth, kBoxHeight,
       escaped(shortened(name, kBoxLetters - 4 - std::min<size_t>(shape.size(), 24))), kBoxWidth - 9, shape,
@@ -101,7 +104,7 @@ std::string bundles_svg(const Bundles& by_box, int side) {
     const double x = edge + side * (16 + bundle.lane * std::min(9.0, 27.0 / lanes));
     for (const auto& [from, to] : bundle.arrows)
       svg += fmt::format(R"(<path class="edge" d="M{0} {1}H{2:.1f}V{3}H{0}m{4} -3l{5} 3l{4} 3"/>)", edge,
-                         from * kBoxPitch + 28, x, to * kBoxPitch + 12, 5 * side, -5 * side);
+                         from * kBoxPitch + 26, x, to * kBoxPitch + 12, 5 * side, -5 * side);
   }
   return svg;
 }
@@ -115,7 +118,7 @@ std::string draw_graph(const Graph& graph, const std::function<std::string(const
   for (int row = 0; row < std::ssize(boxes); ++row) {
     const GraphBox& box = boxes[row];
     const bool is_output = std::ranges::find_first_of(box.nodes, graph.outputs) != box.nodes.end();
-    svg += box_svg(box, row, box.sources.empty() ? "start" : style_of(box.nodes[0]->name), is_output);
+    svg += box_svg(box, row, box.sources.empty() ? "start" : style_of(box.layer), is_output);
     for (const int source : box.sources) {
       if (source + 1 == row) {
         svg += fmt::format(R"(<path class="edge" d="M{} {}V{}m-3 -5l3 5l3 -5"/>)", kDrawingWidth / 2,

@@ -8,7 +8,7 @@ namespace motesmith {
 namespace {
 
 std::string sureness_plot(const Trace& curve) {
-  if (curve.x.size() < 2) return "";
+  if (curve.x.size() < 2 || Bounds().add(curve.y).low == 1) return "";
   Plot plot("What refusing the least sure answers would buy", share_scale("Test windows answered"),
             linear_scale("Accuracy of those", Bounds{0.98, 1}.add(curve.y), percent_tick));
   plot.line("front", curve);

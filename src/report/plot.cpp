@@ -142,7 +142,7 @@ void Plot::box(std::string_view style, Bounds x, Bounds y, std::string_view tip)
 void Plot::mark_x(double x, std::string_view text) {
   if (!is_in_frame(left(x))) return;
   marks_ += fmt::format(
-      R"(<line class="mark" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/><text x="{0:.2f}%" y="100%" dx="-4" dy="-6" text-anchor="end">{1}</text>)",
+      R"(<line class="mark" x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/><text x="{0:.2f}%" dx="-4" dy="14" text-anchor="end">{1}</text>)",
       left(x), escaped(text));
 }
 

@@ -50,11 +50,9 @@ class Browser:
         assert [event["method"] for event in events].count("Network.requestWillBeSent") == 1
         assert self.driver.get_log("browser") == []
         assert not re.search(r"\b(nan|inf)\b", self.driver.page_source)
+        self.driver.execute_script("document.querySelectorAll('details').forEach(part => part.open = true)")
         for width in 390, 1400:
             self.resize(width)
-            self.driver.execute_script(
-                "for (const part of document.querySelectorAll('details')) part.open = true"
-            )
             wide, room, high = self.driver.execute_script(
                 "const page = document.documentElement;"
                 "return [page.scrollWidth, page.clientWidth, page.scrollHeight]"
@@ -248,7 +246,7 @@ def test_tracking(browser, tmp_path):
 
 @pytest.mark.slow
 def test_odometry(browser, tmp_path):
-    write_journeys(tmp_path / "data", has_fixes=True)
+    write_journeys(tmp_path / "data", has_fixes=True, count=3)
     best = opened(browser, tmp_path, ODOMETRY + MLP)
     (row,) = browser.table("By journey").values()
     assert row["With fixes"] == browser.texts(".card .value")[0] == f"{best['test']['fused_ate_m']:.3g} m"
