@@ -65,6 +65,7 @@ struct CompileOptions {
   std::optional<std::string> ram, flash, latency, energy;
   // Gets the graph as text, as it was imported and after each pass.
   std::function<void(const std::string& pass, const std::string& graph)> on_pass;
+  std::string format = "c";
 };
 
 struct PredictOptions {
@@ -114,6 +115,10 @@ struct TraceOptions {
 };
 
 std::string version();
+// The names that options accept. `export_program` also takes the format "tflite".
+std::vector<std::string> boards_known();
+std::vector<std::string> strategies_known();
+std::vector<std::string> formats_known();
 
 Answer init(const Path& data, const std::string& board, const Path& task_file);
 Answer inspect(const Path& source, const std::optional<Path>& data = std::nullopt);

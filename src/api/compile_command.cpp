@@ -3,6 +3,7 @@
 #include "api/studies.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "compile/export_formats.h"
 #include "graph/print.h"
 #include "pipeline/imported.h"
 #include "report/wording.h"
@@ -60,7 +61,9 @@ std::string compiled_text(const Imported& imported, const Allowance& allowance) 
 
 Answer compile(const CompileOptions& options) {
   check_model_name(options.name, "--name");
+  export_format(options.format, options.name);
   ImportJob job{options.model, options.out, options.name, options.board, allowance_for(options)};
+  job.format = options.format;
   if (options.on_pass) {
     job.passes.after_pass = [&](std::string_view pass, const Graph& graph) {
       options.on_pass(std::string(pass), to_string(graph));
@@ -89,10 +92,9 @@ Answer compile(const CompileOptions& options) {
                      {"folder", options.out.string()},
                      {"files", imported.published.files},
                      {"warnings", warnings}});
-  Answer result =
-      answer(fields,
-             fmt::format("{}\nWrote {} files to {}. Start at {}.h.\n", compiled_text(imported, job.allowance),
-                         imported.published.files.size(), options.out.string(), options.name));
+  Answer result = answer(
+      fields, fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.allowance),
+                          imported.published.files.size(), options.out.string(), imported.published.start));
   add_warnings(result, warnings);
   return result;
 }

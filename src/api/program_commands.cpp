@@ -5,7 +5,7 @@
 #include "api/notices.h"
 #include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
-#include "compile/c_export.h"
+#include "compile/export_formats.h"
 #include "pipeline/costing.h"
 #include "pipeline/export_options.h"
 #include "pipeline/handover.h"
@@ -148,26 +148,23 @@ Answer explain(const Path& run, const std::vector<Path>& files, const std::strin
 }
 
 Answer export_program(const ExportOptions& options) {
-  if (options.format != "c" && options.format != "tflite") {
-    throw InputError("--format", fmt::format("this release cannot write \"{}\"", options.format),
-                     "Use c, whose files build in any project as they are, or tflite.");
-  }
+  const bool is_whole = options.format != "tflite";
+  if (is_whole) export_format(options.format, options.name, {"tflite"});
   check_model_name(options.name, "--name");
   const Study study = Study::open(options.run);
   const Results results = read_results(study);
   const Trial& trial = choose_trial(results, options.trial, options.run.string());
-  const bool is_whole = options.format == "c";
   const auto [published, steps] =
       is_whole
-          ? Handover{export_trial(study, results, trial, options.out, options.name)}
+          ? Handover{export_trial(study, results, trial, options.out, options.name, options.format)}
           : hand_over_to_tflite(results.setup, load_shipment(study, trial.number), options.out, options.name);
   Json fields{{"trial", trial.number},
               {"folder", options.out.string()},
               {"files", published.files},
               {"qemu", json_of(published.qemu)}};
   std::string text =
-      fmt::format("Wrote trial {} to {} as {} files. Start at {}.h.\nQEMU: {}\n", trial.number,
-                  options.out.string(), published.files.size(), options.name, published.qemu.detail);
+      fmt::format("Wrote trial {} to {} as {} files. Start at {}.\nQEMU: {}\n", trial.number,
+                  options.out.string(), published.files.size(), published.start, published.qemu.detail);
   if (!is_whole) {
     fields["steps_in_c"] = steps;
     text += fmt::format(

@@ -2,13 +2,25 @@
 
 #include "api/answer.h"
 #include "base/units.h"
+#include "compile/export_formats.h"
 #include "report/wording.h"
+#include "search/strategy.h"
 #include "target/board.h"
 #include "target/tools.h"
 
 namespace motesmith::api {
 
 std::string version() { return MOTESMITH_VERSION; }
+
+std::vector<std::string> boards_known() {
+  std::vector<std::string> names;
+  std::ranges::transform(builtin_boards(), std::back_inserter(names), &Board::name);
+  return names;
+}
+
+std::vector<std::string> strategies_known() { return strategy_names(); }
+
+std::vector<std::string> formats_known() { return export_format_names(); }
 
 Answer boards() {
   Json list = Json::array();

@@ -179,16 +179,9 @@ std::vector<TextFile> sources(const Executable& executable, const ExportOptions&
   return files;
 }
 
-bool has_banner(const std::string& text) { return text.starts_with(kBanner) || text.starts_with(kOwnBanner); }
-
-// We never make a link, so one is the user's, wherever it leads.
-bool is_generated(const fs::path& file) {
-  if (!fs::is_regular_file(fs::symlink_status(file))) return false;
-  const std::string text = read_file(file);
-  return file.extension() == ".tflite" ? text.find("Motesmith") != std::string::npos : has_banner(text);
-}
-
 }  // namespace
+
+bool has_banner(const std::string& text) { return text.starts_with(kBanner) || text.starts_with(kOwnBanner); }
 
 void check_model_name(const std::string& name, const std::string& place) {
   const auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
@@ -222,28 +215,11 @@ std::vector<TextFile> export_c(const Program& program, const ExportOptions& opti
   return files;
 }
 
-void check_export_names(const fs::path& folder, const std::vector<std::string>& names) {
-  if (is_taken(folder) && !fs::is_directory(folder))
-    throw InputError(folder.string(), "the export needs a folder here",
-                     "Move this file, or use another --out.");
-  for (const std::string& name : names) {
-    if (is_taken(folder / name) && !is_generated(folder / name)) {
-      throw InputError((folder / name).string(),
-                       "the export would replace a file that Motesmith did not write",
-                       "Move that file, or use another --out or --name.");
-    }
-  }
-}
-
-void write_export(const fs::path& folder, const std::string& name, const std::vector<TextFile>& files) {
-  std::vector<std::string> names(files.size()), stale = runtime_file_names(name);
-  std::ranges::transform(files, names.begin(), &TextFile::name);
-  check_export_names(folder, names);
-  for (int number = 1; number <= kMostOwnFiles; ++number) stale.push_back(own_file_name(name, number));
-  std::erase_if(stale, [&](const std::string& file) {
-    return std::ranges::count(names, file) > 0 || !is_generated(folder / file);
-  });
-  write_files(folder, files, stale);
+std::vector<std::string> possible_source_names(const std::string& name) {
+  std::vector<std::string> names = runtime_file_names(name);
+  names.insert(names.end(), {name + ".h", name + ".c", name + "_self_test.c"});
+  for (int number = 1; number <= kMostOwnFiles; ++number) names.push_back(own_file_name(name, number));
+  return names;
 }
 
 }  // namespace motesmith

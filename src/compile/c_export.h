@@ -21,6 +21,12 @@ struct ExportOptions {
   std::vector<std::string> fix_values;  // of a program with a `fix` entry
   // If a sample is a whole frame, what that holds.
   std::vector<std::string> frame_notes;
+
+  // The rest leave the C as it is; see export_formats.h.
+  std::string format = "c";
+  std::vector<std::string> units;   // of the channels; empty where not stated
+  std::vector<float> count_scales;  // of the channels, if the input is raw counts
+  std::vector<std::string> cost_lines;
 };
 
 // Throws an InputError at `place` unless `name` can prefix C identifiers and name a header.
@@ -29,11 +35,10 @@ void check_model_name(const std::string& name, const std::string& place);
 // The files of an export folder, for a program with a `run` entry and perhaps a `push` one.
 std::vector<TextFile> export_c(const Program& program, const ExportOptions& options);
 
-// Throws an InputError if a file that we did not write has one of these names.
-void check_export_names(const fs::path& folder, const std::vector<std::string>& names);
+// Of every file that export_c may give under this name.
+std::vector<std::string> possible_source_names(const std::string& name);
 
-// Replaces only generated files, all or none, and throws an InputError first if any other is in the way.
-// Removes the kernels that an earlier export under this name left.
-void write_export(const fs::path& folder, const std::string& name, const std::vector<TextFile>& files);
+// Whether `text` starts as each of those does.
+bool has_banner(const std::string& text);
 
 }  // namespace motesmith

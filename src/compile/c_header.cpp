@@ -17,7 +17,12 @@ constexpr const char* kHeader = R"(/* SPDX-License-Identifier: 0BSD */
 #ifndef {NAME}_H
 #define {NAME}_H
 
+#include <limits.h>
 #include <stdint.h>
+
+#if INT_MAX < 2147483647
+#error "This model's arithmetic needs a 32-bit int, which AVR and other 8-bit and 16-bit cores lack."
+#endif
 
 #ifdef __cplusplus
 extern "C" {{

@@ -1,6 +1,7 @@
 #include "pipeline/export_options.h"
 
 #include "compile/executable.h"
+#include "data/headings.h"
 #include "graph/op.h"
 
 namespace motesmith {
@@ -46,8 +47,12 @@ std::vector<RuleOutput> rule_outputs(const Program& program) {
 
 ExportOptions export_options(const Setup& setup, const Program& program, int stride) {
   if (setup.kind == Kind::track) return tracking_options(setup);
-  ExportOptions options{
-      .channels = setup.channels, .labels = setup.labels, .rate_hz = setup.rate_hz, .stride = stride};
+  ExportOptions options{.channels = setup.channels,
+                        .labels = setup.labels,
+                        .rate_hz = setup.rate_hz,
+                        .stride = stride,
+                        .count_scales = setup.count_scales};
+  std::ranges::transform(setup.channels, std::back_inserter(options.units), unit_in);
   if (setup.kind == Kind::regress)
     options.labels_note = "The outputs are these, in the units of the training data.";
   if (setup.kind == Kind::multilabel)

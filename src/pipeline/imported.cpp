@@ -137,14 +137,14 @@ Imported compile_imported(const ImportJob& job) {
   }
   if (!costing.fault.empty()) throw std::runtime_error("the program did not run: " + costing.fault);
   ensure(!costing.differs_from_host, "the device gives the host's outputs, bit for bit");
-  result.published = publish(program,
-                             {.name = job.name,
-                              .notes = {"From " + job.model.filename().string() + ".",
-                                        cost_note(costing.costs.value(), job.allowance.board.name)},
-                              .self_test_windows = {inputs[0]},
-                              .input_parts = result.inputs,
-                              .output_parts = result.outputs},
-                             job.board, job.folder);
+  ExportOptions options{.name = job.name,
+                        .notes = {"From " + job.model.filename().string() + "."},
+                        .self_test_windows = {inputs[0]},
+                        .input_parts = result.inputs,
+                        .output_parts = result.outputs,
+                        .format = job.format};
+  add_costs(options, costing.costs.value(), job.allowance.board.name);
+  result.published = publish(program, options, job.board, job.folder);
   return result;
 }
 

@@ -10,6 +10,7 @@ struct ImportJob {
   std::string name, board;
   Allowance allowance;
   OptimiseOptions passes;  // `after_pass` also gets the graph as imported
+  std::string format = "c";
 };
 
 struct Imported {

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "compile/export_formats.h"
 
 namespace motesmith {
 namespace {
@@ -24,17 +25,35 @@ Published publish(const Program& program, const ExportOptions& options, const st
                   const fs::path& folder, const std::vector<TextFile>& companions) {
   Published published{{}, ask_qemu(program, options, board)};
   if (published.qemu.opinion == Opinion::disagrees) throw std::runtime_error(published.qemu.detail);
-  std::vector<TextFile> files = export_c(program, options);
+  std::vector<TextFile> files = laid_out(export_c(program, options), compile(program), options);
   files.insert(files.end(), companions.begin(), companions.end());
-  write_export(folder, options.name, files);
-  std::ranges::transform(files, std::back_inserter(published.files), &TextFile::name);
+  published.files = write_export(folder, options.name, std::move(files));
+  const auto readme =
+      std::ranges::find_if(published.files, [](const std::string& name) { return name.ends_with(".md"); });
+  published.start = readme != published.files.end() ? *readme : published.files.at(0);
   return published;
 }
 
-std::string cost_note(const Costs& costs, const std::string& board_name) {
-  return fmt::format("On {} at -O2 ({}): {} bytes of RAM with the stack, {} of flash, {} cycles, {}.",
-                     board_name, costs.source, costs.ram_bytes, costs.flash_bytes, costs.cycles,
-                     format_seconds(costs.latency_s));
+void add_costs(ExportOptions& options, const Costs& costs, const std::string& board_name) {
+  options.notes.push_back(fmt::format(
+      "On {} at -O2 ({}): {} bytes of RAM with the stack, {} of flash, {} cycles, {}.", board_name,
+      costs.source, costs.ram_bytes, costs.flash_bytes, costs.cycles, format_seconds(costs.latency_s)));
+  const std::string energy_source = costs.energy_method == kByMeter ? "measured"
+                                    : costs.energy_method == kByEstimator
+                                        ? "estimated by the board's estimator"
+                                        : "estimated from the cycles and the board's power";
+  options.cost_lines = {
+      fmt::format("Board    {}, at -O2", board_name),
+      fmt::format("RAM      {} bytes with the stack, {}", costs.ram_bytes, costs.source),
+      fmt::format("Flash    {} bytes, {}", costs.flash_bytes,
+                  costs.source == "estimated" ? "estimated" : "in the linked image"),
+      fmt::format("Latency  {} ({} cycles), {}", format_seconds(costs.latency_s), costs.cycles, costs.source),
+      fmt::format("Energy   {}, {}", format_microjoules(costs.energy_uj), energy_source)};
+  if (costs.state_bytes == 0) return;
+  options.cost_lines.insert(
+      options.cost_lines.begin() + 2,
+      fmt::format("State    {} bytes more for streaming{}", costs.state_bytes,
+                  costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows"));
 }
 
 }  // namespace motesmith

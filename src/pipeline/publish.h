@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/c_export.h"
+#include "compile/export_folder.h"
 #include "study/records.h"
 #include "target/qemu.h"
 
@@ -9,14 +10,15 @@ namespace motesmith {
 struct Published {
   std::vector<std::string> files;
   SecondOpinion qemu;
+  std::string start;  // the file to read first
 };
 
-// Runs the export's self-test under QEMU, where that is possible, and then writes it with its `companions`.
-// `board` is a name or a path.
+// Runs the export's self-test under QEMU, where that is possible, and then writes it in its format, with its
+// `companions`. `board` is a name or a path.
 Published publish(const Program& program, const ExportOptions& options, const std::string& board,
                   const fs::path& folder, const std::vector<TextFile>& companions = {});
 
-// A line for the header, of what the program costs.
-std::string cost_note(const Costs& costs, const std::string& board_name);
+// Adds a line to the header's notes, and gives the README its table.
+void add_costs(ExportOptions& options, const Costs& costs, const std::string& board_name);
 
 }  // namespace motesmith

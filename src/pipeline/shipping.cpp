@@ -53,17 +53,17 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
 }
 
 Published export_trial(const Study& study, const Results& results, const Trial& trial, const fs::path& folder,
-                       const std::string& name) {
+                       const std::string& name, const std::string& format) {
   const Shipment shipment = load_shipment(study, trial.number);
   ExportOptions options = export_options(results.setup, shipment.program, shipment.window.stride);
   options.name = name;
+  options.format = format;
   options.self_test_windows = shipment.sample_windows;
-  options.notes = {
-      fmt::format(
-          "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params), results.setup.metric,
-          *trial.score,
-          results.setup.makes_faults && results.setup.metric == "auc" ? ", against simulated faults" : ""),
-      cost_note(*trial.costs, results.setup.board_name)};
+  options.notes = {fmt::format(
+      "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params), results.setup.metric,
+      *trial.score,
+      results.setup.makes_faults && results.setup.metric == "auc" ? ", against simulated faults" : "")};
+  add_costs(options, *trial.costs, results.setup.board_name);
   std::istringstream rules(trial.rules);
   for (std::string line; std::getline(rules, line);) {
     if (line.find_first_not_of(" \t\r") != std::string::npos)

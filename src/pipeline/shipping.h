@@ -27,6 +27,6 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
 
 // Writes the trial's C into `folder`.
 Published export_trial(const Study& study, const Results& results, const Trial& trial, const fs::path& folder,
-                       const std::string& name);
+                       const std::string& name, const std::string& format = "c");
 
 }  // namespace motesmith
