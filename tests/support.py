@@ -1,12 +1,17 @@
 """Running the built programs as a user would, and small simulated recordings."""
 
 import json
+import os
+import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from harness import BIN
 
 STRICT_C = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+# An export is then far quicker, since it is not first built and run under QEMU.
+WITHOUT_TOOLS = os.environ | {"PATH": os.devnull}
 
 
 def command(*arguments):
@@ -19,8 +24,8 @@ def run(*arguments, status=0, **options):
     return ended
 
 
-def answer(*arguments):
-    result = json.loads(run(*arguments, "--json").stdout)
+def answer(*arguments, **options):
+    result = json.loads(run(*arguments, "--json", **options).stdout)
     assert result["version"] == 1
     return result
 
@@ -52,3 +57,19 @@ def write_task(folder, extra="", labels=("rest", "shake", "wave")):
         f'[target]\nboard = "nucleo-f446re"\nram = "8KiB"\nflash = "24KiB"\n{extra}'
     )
     return folder / "task.toml"
+
+
+def check_examples(source, folder):
+    """Exports a run or a .tflite file, and compiles the sketch, the sample and the C in the README."""
+    stand_ins = Path(__file__).with_name("firmware")
+    start = ["compile", source, "--board", "nucleo-f446re"] if source.is_file() else ["export", source]
+    for form in ("arduino", "zephyr"):
+        run(*start, "--format", form, "--out", folder / form, env=WITHOUT_TOOLS)
+    [use] = re.findall(r"^```c\n(.*?)^```$", (folder / "arduino/README.md").read_text(), re.M | re.S)
+    check = ["-fsyntax-only", "-I", folder / "arduino/src"]
+    subprocess.run(["cc", *STRICT_C, *check, "-xc", "-"], input=use, text=True, check=True)
+    sample = folder / "zephyr/samples/model_demo/src/main.c"
+    subprocess.run(["cc", *STRICT_C, *check, "-I", stand_ins / "zephyr/include", sample], check=True)
+    core = ["-include", stand_ins / "arduino/cores/stand_in/Arduino.h"]
+    sketch = folder / "arduino/examples/model_demo/model_demo.ino"
+    subprocess.run(["c++", *STRICT_C[1:], *check, *core, "-xc++", sketch], check=True)

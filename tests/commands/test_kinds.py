@@ -4,7 +4,7 @@ import wave
 
 import numpy as np
 import pytest
-from support import answer, run, write_recordings, write_task
+from support import answer, check_examples, run, write_recordings, write_task
 
 TARGET = '[target]\nboard = "nucleo-f446re"\n'
 
@@ -137,6 +137,7 @@ def test_images_are_classified_from_bytes_that_never_become_floats(tmp_path):
     best = search(tmp_path, f'{data}{TARGET}ram = "4KiB"\n{model}')["best"]
     assert best["test"]["accuracy"] > 0.9
     assert "typedef uint8_t model_input_t" in (tmp_path / "run/export/model.h").read_text()
+    check_examples(tmp_path / "run", tmp_path / "libraries")
     assert len(predictions(tmp_path, tmp_path / "test_x.npy")) == 20
 
 

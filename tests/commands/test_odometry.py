@@ -7,7 +7,7 @@ import pytest
 from journeys import MOUNT, RATE_HZ, Firmware, drive, save, tangent_plane, write_journeys
 from scipy import signal
 from scipy.spatial.transform import Rotation
-from support import answer, run, write_task
+from support import answer, check_examples, run, write_task
 
 TASK = (
     'kind = "odometry"\n[target]\nboard = "nucleo-f446re"\n[data]\npath = "data"\nwindow = 50\nstride = 10\n'
@@ -113,6 +113,11 @@ class TextbookFilter:
         kept = np.eye(7) - gain @ h
         self.mean, self.refused = self.mean + gain @ surprise, 0
         self.covariance = kept @ prior @ kept.T + gain @ noise @ gain.T
+
+
+def test_the_exports_examples_compile(fused, tmp_path):
+    check_examples(fused[0] / "run", tmp_path)
+    assert "model_fix" in (tmp_path / "zephyr/README.md").read_text()
 
 
 def test_the_exported_filter_matches_a_textbook_one_through_outliers_gaps_and_a_jump(fused):

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import STRICT_C, answer, run
+from support import STRICT_C, WITHOUT_TOOLS, answer, check_examples, run
 
 LABELS = [
     '*/ "a" /*\\',
@@ -89,6 +89,19 @@ def test_the_export_compiles_and_prints_its_labels(awkward, tmp_path, name):
     subprocess.run(["c++", "-fsyntax-only", "-Wall", "-Werror", "-xc++", tmp_path / "main.c"], check=True)
     header = (tmp_path / f"{name}.h").read_text(encoding="ascii")
     assert re.findall(r"#define \w+_RULE_(\w+)", header) == [output.upper() for output in OUTPUTS]
+
+
+def test_the_readme_holds_names_only_in_literal_blocks_and_build_files_hold_none(awkward, searched, tmp_path):
+    check_examples(awkward.run, tmp_path)
+    readme = (tmp_path / "arduino/README.md").read_text()
+    literal = re.findall(r"(?<=\n\n)(?: {4}.*\n)+", readme)
+    prose = re.sub(r"(?<=\n\n)(?: {4}.*\n)+", "", readme)
+    assert not CONTROL.search(readme)
+    for name in [*LABELS[:4], *CHANNELS, "<u>b"]:
+        assert name in "".join(literal) and name not in prose
+    run("export", searched.run, "--format", "zephyr", "--out", tmp_path / "plain", env=WITHOUT_TOOLS)
+    for file in ["zephyr/module.yml", "zephyr/Kconfig", "samples/model_demo/sample.yaml"]:
+        assert (tmp_path / "zephyr" / file).read_text() == (tmp_path / "plain" / file).read_text()
 
 
 def test_the_header_keeps_channels_apart_in_any_script(awkward):

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from harness import ROOT
-from support import STRICT_C, answer, run
+from support import STRICT_C, answer, check_examples, run
 
 from examples.tracking.render import render
 
@@ -103,6 +103,7 @@ def test_a_search_tunes_the_tracker_on_detections(tmp_path):
     assert best["test"]["mota"] == pytest.approx(scored(tmp_path, held_out, tracks)["mota"])
     assert best["test"]["mota"] > 0.1 + scored(tmp_path, held_out, run("track", held_out).stdout)["mota"]
     subprocess.run(["cc", *STRICT_C, "-c", *(tmp_path / "run/export").glob("*.c")], cwd=tmp_path, check=True)
+    check_examples(tmp_path / "run", tmp_path)
 
 
 def test_a_folder_of_sequences_needs_no_task_file(tmp_path):

@@ -1,0 +1,6 @@
+/* A stand-in for Zephyr's console. */
+#pragma once
+
+#include <stdio.h>
+
+#define printk printf
