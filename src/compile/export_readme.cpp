@@ -116,7 +116,7 @@ std::string input_section(const Executable& executable, const ExportOptions& opt
 std::string result_section(const Executable& executable, const ExportOptions& options) {
   std::vector<std::string> lines(options.labels.size());
   for (size_t i = 0; i < lines.size(); ++i) lines[i] = fmt::format("{:<3}{}", i, options.labels[i]);
-  const std::string outputs =
+  std::string outputs =
       lines.empty() ? tensor_block(executable.routine(kRunEntry).output_types.at(0), options.output_parts)
                     : options.labels_note + "\n\n" + verbatim(lines);
   if (!executable.has(kFollowEntry)) return outputs;
