@@ -35,6 +35,16 @@ install(FILES LICENSE DESTINATION share/doc/motesmith RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/motesmith)
 install(DIRECTORY examples/exercises examples/cpp DESTINATION share/doc/motesmith/examples)
 
+foreach(completion bash:bash-completion/completions/motesmith zsh:zsh/vendor-completions/_motesmith
+                   fish:fish/vendor_completions.d/motesmith.fish)
+  string(REPLACE ":" ";" parts ${completion})
+  list(POP_FRONT parts shell file)
+  cmake_path(GET file PARENT_PATH folder)
+  install(CODE "file(MAKE_DIRECTORY \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/${folder}\")
+                execute_process(COMMAND \"$<TARGET_FILE:motesmith>\" completion ${shell} COMMAND_ERROR_IS_FATAL ANY
+                                OUTPUT_FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/${file}\")")
+endforeach()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Motesmith authors")

@@ -143,6 +143,7 @@ Setup WindowProblem::setup() const {
     made.identity[fmt::format("constraint {}", i + 1)] = made.constraints[i].text;
   if (!task.data.unlabelled.empty()) made.identity[kUnlabelledHash] = hash_digits(unlabelled.hash);
   made.rate_hz = data.rate_hz;
+  made.units = data.recordings[0].units;
   made.reading = reading_to_toml(settled_reading(task.data, data));
   made.count_scales = recipe.count_scales();
   made.answers_unknown = data.kind == Kind::classify && task.threshold_share;

@@ -158,7 +158,7 @@ Setup Study::setup() const {
   return parsed([&] {
     // Earlier versions lack these.
     json record{
-        {"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}, {"battery", nullptr}};
+        {"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}, {"battery", nullptr}, {"units", json::array()}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     return record.get<Setup>();
   });
