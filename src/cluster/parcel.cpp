@@ -64,7 +64,18 @@ std::string Parcel::board_here() const {
   return is_board_file(board) ? local(board).string() : board;
 }
 
-Board Parcel::board() const { return load_board(board_here()); }
+Board Parcel::board() const {
+  Board shipped = load_board(board_here());
+  const fs::path original = facts_.at("board").get<std::string>();
+  for (const fs::path& own : {fs::current_path() / original.filename(), original}) {
+    if (!is_board_file(original) || !fs::is_regular_file(own)) continue;
+    Board board = load_board(own);
+    if (board.hash == shipped.hash && !board.meter == !shipped.meter) return board;
+    throw InputError(own.string(), "this board file differs from the search's in more than its ports",
+                     "Copy the search's file here, and change only [runner] and [meter].");
+  }
+  return shipped;
+}
 
 std::unique_ptr<Problem> Parcel::problem() const {
   Task task = load_task(local(facts_.at("source")));

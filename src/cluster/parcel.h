@@ -16,6 +16,7 @@ class Parcel {
  public:
   explicit Parcel(std::string_view bytes);
 
+  // To measure on. A bench knows its own ports, so its copy of the board's file comes first.
   Board board() const;
   // Throws an InputError unless it is the coordinator's problem in all that a trial depends on.
   std::unique_ptr<Problem> problem() const;
