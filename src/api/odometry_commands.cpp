@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "data/flaws.h"
 #include "data/load.h"
 #include "pipeline/path_scoring.h"
 #include "pipeline/predict.h"
@@ -44,6 +45,7 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   std::string notes;
   for (const Path& file : files) {
     const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
+    refuse_other_units(data, setup.units);
     check_count_range(data, setup.count_scales);
     std::ranges::copy(data.warnings, std::back_inserter(warnings));
     const Journey& journey = data.recordings[0].journey;

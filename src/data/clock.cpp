@@ -141,6 +141,8 @@ Clock read_clock(const TimeColumn& column, const DataOptions& options, double ex
   return clock;
 }
 
+double usual_step(const std::vector<double>& times) { return measure_pace(times).step; }
+
 bool rates_differ(double a_hz, double b_hz) {
   return a_hz > 0 && b_hz > 0 && std::max(a_hz, b_hz) > 1.1 * std::min(a_hz, b_hz);
 }

@@ -28,6 +28,9 @@ struct TimeColumn {
 Clock read_clock(const TimeColumn& column, const DataOptions& options, double expected_hz,
                  const std::string& place);
 
+// Between two rows, whatever pauses and bursts the times have. 0 if they never advance.
+double usual_step(const std::vector<double>& times);
+
 // Whether two rates differ by more than oscillators and lost samples explain. An unknown one, 0, does not.
 bool rates_differ(double a_hz, double b_hz);
 

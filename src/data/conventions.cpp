@@ -102,7 +102,7 @@ fs::path folder_as_file(const fs::path& folder) {
   // The apps add the date and time to the name that the user gave.
   std::string name = folder.filename().string();
   for (size_t at = 1; at < name.size(); ++at) {
-    if (fnmatch("[-_ ][12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*", &name[at], 0) == 0) name[at] = '.';
+    if (fnmatch("[-_ ][12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*", &name[at], 0) == 0) name.resize(at);
   }
   return folder.parent_path() / (name + ".csv");
 }
@@ -113,7 +113,13 @@ PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kin
   };
   PathLabels by_name = label_by_name(paths);
   const bool are_words = std::ranges::all_of(paths, is_word) && distinct(by_name.labels) > 1;
-  return are_words ? by_name : label_by_path(paths, kind);
+  if (!are_words) return label_by_path(paths, kind);
+  if (paths.front().parent_path() != paths.back().parent_path())
+    by_name.assumption = fmt::format(
+        "folders such as {} were read as labels; if those above them are, say so with {{label}} in "
+        "data.files",
+        in_quotes(by_name.labels[0]));
+  return by_name;
 }
 
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind) {

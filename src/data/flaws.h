@@ -14,4 +14,7 @@ void check_channels(const Dataset& data, Inspection& result);
 // Recordings whose stated units, or whose sizes of value, are not those of the rest.
 void check_units(const Dataset& data, Inspection& result);
 
+// Throws an InputError if a recording states another unit than `trained` has for one of its channels.
+void refuse_other_units(const Dataset& data, const std::vector<std::string>& trained);
+
 }  // namespace motesmith

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -13,13 +14,13 @@
 namespace motesmith {
 namespace {
 
-// Clocks that start far apart are two devices', and then only the time since the start can agree.
+// Clocks that never overlap are two devices', and then only the time since the start can agree.
 bool are_aligned(const Series& series, const Series& other) {
   if (series.row_count() != other.row_count()) return false;
   const Clock &own = series.clock, &others = other.clock;
   if (own.rate_hz == 0 || others.rate_hz == 0) return true;
   const double apart_s = others.origin_s - own.origin_s;
-  const double shift_s = std::abs(apart_s) < own.elapsed_s.back() / 2 ? apart_s : 0;
+  const double shift_s = std::abs(apart_s) < own.elapsed_s.back() ? apart_s : 0;
   for (int row = 0; row < series.row_count(); ++row) {
     const double steps = std::abs(others.elapsed_s[row] + shift_s - own.elapsed_s[row]) * own.rate_hz;
     if (steps > 3 && !series.rows[row].bad && !other.rows[row].bad) return false;
@@ -45,6 +46,20 @@ void align(std::vector<Series>& sensors) {
       "the sensors have times of their own, so they were interpolated to the rows of the fastest");
 }
 
+// Labels and groups may be in any of the files. The first to have them counts.
+void add_annotations(Series& series, const Series& other) {
+  auto others = other.spans.begin();
+  for (const Span& own : std::exchange(series.spans, {})) {
+    for (int row = own.first_row, end = 0; row < own.end_row; row = end) {
+      while (others->end_row <= row) ++others;
+      end = std::min(own.end_row, others->end_row);
+      series.annotate(row, end, series.has_label_column ? own.label : others->label,
+                      own.group.empty() ? others->group : own.group);
+    }
+  }
+  series.has_label_column |= other.has_label_column;
+}
+
 void add_sensor(Series& series, const Series& other) {
   const size_t left = series.channels.size(), right = other.channels.size();
   std::vector<float> joined(series.rows.size() * (left + right));
@@ -67,6 +82,7 @@ void add_sensor(Series& series, const Series& other) {
   }
   if (series.first_bad_row.empty()) series.first_bad_row = other.first_bad_row;
   series.filled_values += other.filled_values;
+  add_annotations(series, other);
 }
 
 }  // namespace

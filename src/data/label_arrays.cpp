@@ -27,6 +27,12 @@ std::vector<std::string> words_of_name(const fs::path& file) {
       words.back() += letter;
     }
   }
+  // As in trainX and ytest.
+  if (const std::string word = words[0]; words.size() == 1 && word.size() > 1 && !side_named(word)) {
+    if (side_named(word.substr(1))) return {word.substr(0, 1), word.substr(1)};
+    if (side_named(word.substr(0, word.size() - 1)))
+      return {word.substr(0, word.size() - 1), word.substr(word.size() - 1)};
+  }
   return words;
 }
 
@@ -110,10 +116,10 @@ std::map<fs::path, SourceFile> pair_label_arrays(const fs::path& root, std::vect
   }
   std::vector<fs::path> rest = files;
   std::erase_if(rest, [&](const fs::path& file) { return used.contains(root / file); });
-  const auto is_packed = [&](const fs::path& file) {
-    return extension_of((root / file).parent_path()) == ".npz";
+  const auto is_extra = [&](const fs::path& file) {
+    return extension_of((root / file).parent_path()) == ".npz" || without_role(file, {"classes", "names"});
   };
-  if (pairs.empty() || !std::ranges::all_of(rest, is_packed)) return {};
+  if (pairs.empty() || !std::ranges::all_of(rest, is_extra)) return {};
   unpaired = rest;
   std::erase_if(files, [&](const fs::path& file) { return !pairs.contains(file); });
   return pairs;

@@ -14,7 +14,7 @@ namespace motesmith {
 
 // By the names alone: X_train.npy has y_train.npy and groups_train.npy, and test_data.npy has
 // test_labels.npy. Where every loose file has such a part, only the examples stay in `files`, and are
-// returned with their arrays. An .npz file may hold further arrays, which go to `unpaired`.
+// returned with their arrays. Lists of names, and the further arrays of an .npz file, go to `unpaired`.
 std::map<fs::path, SourceFile> pair_label_arrays(const fs::path& root, std::vector<fs::path>& files,
                                                  std::vector<fs::path>& unpaired);
 

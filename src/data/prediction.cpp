@@ -18,22 +18,11 @@
 namespace motesmith {
 namespace {
 
-void check_trained_units(const Series& series, const std::vector<std::string>& channels) {
-  for (size_t channel = 0; channel < series.units.size(); ++channel) {
-    const std::string &own = series.units[channel], trained = unit_in(channels[channel]);
-    if (own.empty() || trained.empty() || own == trained) continue;
-    throw InputError(series.place,
-                     fmt::format("it has {} where the model has {}", own, in_quotes(channels[channel])),
-                     "Record in the model's units, or convert the column.");
-  }
-}
-
 Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained,
                        const Expectation& model) {
   for (SourceFile& file : files) file.label_array.clear();
   Series series = read_series(files, as_trained, &model);
   order_channels(series, model.channels, "the model");
-  check_trained_units(series, model.channels);
   // An audio file's rate is exact, and 44.1 kHz is within an oscillator's allowance of 48.
   if (series.medium == Medium::audio ? series.clock.rate_hz != model.rate_hz
                                      : rates_differ(series.clock.rate_hz, model.rate_hz)) {

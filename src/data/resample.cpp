@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/error.h"
 
@@ -173,7 +174,10 @@ void check_resampling(const Series& series, const DataOptions& options) {
     throw InputError(series.place, "it has no time column to resample it by",
                      "Set data.rate_hz to the rate that it was recorded at.");
   const double ratio = options.resample_hz / series.clock.rate_hz;
-  const double values = series.clock.elapsed_s.back() * std::max(options.resample_hz, series.clock.rate_hz) *
+  double seconds = 0;
+  for (const Run run : runs_of(series))
+    seconds += series.clock.elapsed_s[run.end - 1] - series.clock.elapsed_s[run.first];
+  const double values = seconds * std::max(options.resample_hz, series.clock.rate_hz) *
                         static_cast<double>(series.channels.size());
   if (ratio > kLargestRatio || ratio < 1 / kLargestRatio || !(values < kMostResampledValues))
     throw InputError(
@@ -181,6 +185,22 @@ void check_resampling(const Series& series, const DataOptions& options) {
         fmt::format("{:g} Hz is too far from the {:.4g} Hz of {}, or gives over a billion values",
                     options.resample_hz, series.clock.rate_hz, series.place),
         "Stay within a factor of 256. If the file's rate is wrong, set data.time_unit.");
+}
+
+// One long file may hold people who were recorded with different devices.
+std::string rates_of_groups(const Series& series) {
+  constexpr int kFewestRows = 32;
+  std::map<double, std::string> by_rate;
+  const auto times = series.clock.elapsed_s.begin();
+  for (auto first = series.spans.begin(), last = first; first != series.spans.end(); first = ++last) {
+    while (last + 1 != series.spans.end() && last[1].group == first->group) ++last;
+    if (first->group.empty() || last->end_row - first->first_row < kFewestRows) continue;
+    if (const double step_s = usual_step({times + first->first_row, times + last->end_row}); step_s > 0)
+      by_rate[1 / step_s] = first->group;
+  }
+  if (by_rate.empty() || !rates_differ(by_rate.begin()->first, by_rate.rbegin()->first)) return "";
+  return fmt::format("group {} is at {:.3g} Hz, and group {} at {:.3g} Hz", by_rate.begin()->second,
+                     by_rate.begin()->first, by_rate.rbegin()->second, by_rate.rbegin()->first);
 }
 
 }  // namespace
@@ -230,14 +250,21 @@ void align_by_time(std::vector<Series>& sensors) {
                        "Give each take files of its own.");
     if (sensor.clock.rate_hz > 1.1 * fastest->clock.rate_hz) fastest = &sensor;
   }
-  const double origin_s = fastest->clock.origin_s, rate_hz = fastest->clock.rate_hz;
-  const std::vector<double> wanted = sampling_times(*fastest);
+  // Labels count from the start of the recording, which is that of its earliest sensor.
+  const auto start_s = [](const Series& sensor) { return sensor.clock.origin_s; };
+  const double origin_s = start_s(*std::ranges::min_element(sensors, {}, start_s)),
+               rate_hz = fastest->clock.rate_hz;
+  const auto times_of = [&](const Series& sensor) {
+    std::vector<double> times = sampling_times(sensor);
+    for (double& time : times) time += start_s(sensor) - origin_s;
+    return times;
+  };
+  const std::vector<double> wanted = times_of(*fastest);
   std::vector<std::vector<Moment>> moments(sensors.size());
   std::vector<char> is_covered(wanted.size(), 1);
   for (size_t index = 0; index < sensors.size(); ++index) {
     const Series& sensor = sensors[index];
-    std::vector<double> times = sampling_times(sensor);
-    for (double& time : times) time += sensor.clock.origin_s - origin_s;
+    const std::vector<double> times = times_of(sensor);
     const double reach_s = 0.5 / sensor.clock.rate_hz;
     const std::vector<Run> runs = runs_of(sensor);
     auto run = runs.begin();
@@ -252,7 +279,7 @@ void align_by_time(std::vector<Series>& sensors) {
     if (std::ranges::count(is_covered, 1) == 0)
       throw InputError(sensor.place,
                        fmt::format("its times, from {:.12g} s, miss those of {}, from {:.12g} s",
-                                   sensor.clock.origin_s, fastest->place, origin_s),
+                                   sensor.clock.origin_s, fastest->place, start_s(*fastest)),
                        "Give the sensors one clock. To join them row for row, set data.rate_hz and "
                        "data.max_gap = \"none\".");
   }
@@ -270,6 +297,7 @@ void align_by_time(std::vector<Series>& sensors) {
 
 std::string unevenness(const Series& series) {
   if (series.clock.rate_hz == 0 || series.medium != Medium::signal) return "";
+  if (std::string rates = rates_of_groups(series); !rates.empty()) return rates;
   const Steps steps = count_steps(series);
   const auto is_common = [&](int count) { return count > 2 && 50 * int64_t{count} > steps.all; };
   const auto percent = [&](int count) { return 100 * int64_t{count} / steps.all; };

@@ -44,18 +44,22 @@ struct NamedSensor {
   fs::path recording;
 };
 
-// "walk_acc_1.csv" is the sensor acc of "walk_1.csv".
-std::optional<NamedSensor> sensor_among_words(const fs::path& file) {
+// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv". Gives the first such reading that `fits`.
+template <class Fits>
+std::optional<NamedSensor> sensor_among_words(const fs::path& file, const Fits& fits) {
   const std::string stem = file.stem().string();
   for (size_t start = 0, end = 0; end < stem.size(); start = end + 1) {
     end = std::min(stem.find_first_of("_-. ", start), stem.size());
-    const std::string word = stem.substr(start, end - start);
-    if (word.size() == stem.size() || !is_motion_sensor(word)) continue;
+    if (end - start == stem.size()) break;
     const std::string rest = start == 0 ? stem.substr(end + 1) : stem.substr(0, start - 1) + stem.substr(end);
-    return NamedSensor{word, file.parent_path() / (rest + file.extension().string())};
+    const NamedSensor named{stem.substr(start, end - start),
+                            file.parent_path() / (rest + file.extension().string())};
+    if (fits(named)) return named;
   }
   return std::nullopt;
 }
+
+bool names_motion(const NamedSensor& named) { return is_motion_sensor(named.sensor); }
 
 bool has_channel_of(const std::string& sensor, const std::vector<std::string>& channels) {
   return std::ranges::any_of(channels, [start = lower_case(sensor) + '_'](const std::string& name) {
@@ -121,22 +125,26 @@ std::map<std::string, std::string> choose_sensors(const std::vector<std::string>
 std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vector<fs::path>& files,
                                                  const std::vector<std::string>& channels,
                                                  std::vector<std::string>& warnings) {
-  // Only an app's export, which its notes mark, may have sensors whose names we do not know.
-  std::set<fs::path> has_motion, has_notes;
+  // A sensor whose name we do not know is one only beside two that we do, or in a folder with an app's notes.
+  std::multiset<fs::path> has_motion, has_notes, shared_names;
   for (const fs::path& file : files) {
     const fs::path folder = file.parent_path();
     if (is_motion_sensor(file.stem().string())) has_motion.insert(folder);
+    if (const auto one = sensor_among_words(file, names_motion)) shared_names.insert(one->recording);
     if (is_apps_note(file)) has_notes.insert(folder.filename() == "meta" ? folder.parent_path() : folder);
   }
+  const auto is_sensor = [&](const NamedSensor& one) {
+    return names_motion(one) || shared_names.count(one.recording) > 1;
+  };
   std::map<fs::path, NamedSensor> named;
   std::set<std::string> present;
   for (const fs::path& file : files) {
     const fs::path folder = file.parent_path();
-    const bool is_export = has_motion.contains(folder) && has_notes.contains(folder);
+    const bool is_export = has_motion.count(folder) > (has_notes.contains(folder) ? 0 : 1);
     if (is_apps_note(file) && !has_motion.empty()) continue;
     const std::string stem = file.stem().string();
     const auto found =
-        is_export || is_motion_sensor(stem) ? NamedSensor{stem, folder} : sensor_among_words(file);
+        is_export || is_motion_sensor(stem) ? NamedSensor{stem, folder} : sensor_among_words(file, is_sensor);
     if (!found) return {};
     // The apps leave an empty file for a sensor that gave nothing.
     if (is_export && is_empty_file(root / file)) continue;
@@ -156,9 +164,10 @@ std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vect
 
 std::map<fs::path, std::string> find_sensor_partners(const fs::path& file,
                                                      const std::vector<std::string>& channels) {
-  const auto named = [](const fs::path& path) {
-    return sensor_among_words(path).value_or(
-        NamedSensor{path.stem().string(), path.parent_path() / path.extension()});
+  const auto is_read = [&](const NamedSensor& one) { return has_channel_of(one.sensor, channels); };
+  const auto named = [&](const fs::path& path) {
+    return sensor_among_words(path, is_read)
+        .value_or(NamedSensor{path.stem().string(), path.parent_path() / path.extension()});
   };
   std::map<fs::path, std::string> partners;
   const NamedSensor own = named(file);

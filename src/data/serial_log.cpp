@@ -7,6 +7,7 @@
 #include <map>
 
 #include "data/csv.h"
+#include "data/headings.h"
 #include "data/timestamps.h"
 
 namespace motesmith {
@@ -43,29 +44,35 @@ struct NamedValues {
   std::string values;  // with commas between them
 };
 
+bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+
+// Takes a unit from the front of the text after a value, and gives it in brackets.
+std::string take_unit(std::string_view& text) {
+  const std::string_view rest = trimmed(text), word = rest.substr(0, rest.find_first_of(" ,;|\t"));
+  const std::string_view after = trimmed(rest.substr(word.size()));
+  if (known_unit(word).empty() || after.starts_with(':') || after.starts_with('=')) return "";
+  text = rest.substr(word.size());
+  return " (" + std::string(word) + ")";
+}
+
+// Nothing if any number in the line lacks a name.
 NamedValues named_values(std::string_view line) {
+  constexpr std::string_view kDigits = "0123456789";
   NamedValues found;
-  const auto is_mark = [](char letter) { return letter == ':' || letter == '='; };
-  for (const char* mark = nullptr; (mark = std::ranges::find_if(line, is_mark)) != line.end();) {
-    const std::string_view before = trimmed({line.begin(), mark}), after = trimmed({mark + 1, line.end()});
-    // A unit may lie between a value and the next separator, but no value without a name.
-    const size_t separator = before.find_last_of(",;|\t");
-    const std::string_view name = trimmed(before.substr(separator + 1));
-    const std::string_view between = before.substr(0, separator + 1);
-    const size_t unit_end = found.names.empty() ? 0 : between.find_first_of(",;|\t");
-    const bool skips_a_value = between.find_first_of("0123456789", unit_end) != std::string::npos;
+  for (size_t mark = 0; (mark = line.find_first_of(":=")) != std::string::npos;) {
+    const std::string_view before = trimmed(line.substr(0, mark)), after = trimmed(line.substr(mark + 1));
+    const size_t start = before.find_last_of(",;|\t") + 1;
+    const std::string_view name = trimmed(before.substr(start));
     double value = 0;
     const auto [end, error] = fast_float::from_chars(after.begin(), after.end(), value);
-    if (error != std::errc() || skips_a_value || name.empty() || (name[0] >= '0' && name[0] <= '9'))
+    if (error != std::errc() || before.find_first_of(kDigits) < start || name.empty() ||
+        starts_with_digit(name) || name[0] == '-')
       return {};
     found.values.append(found.names.empty() ? "" : ",").append(after.begin(), end);
-    found.names.emplace_back(name);
     line = {end, after.end()};
+    found.names.push_back(std::string(name) + take_unit(line));
   }
-  // Likewise after the last.
-  const size_t separator = line.find_first_of(",;|\t");
-  return separator == std::string::npos || trimmed(line.substr(separator + 1)).empty() ? found
-                                                                                       : NamedValues();
+  return line.find_first_of(kDigits) == std::string::npos ? found : NamedValues();
 }
 
 }  // namespace

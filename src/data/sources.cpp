@@ -167,7 +167,12 @@ class Finder {
   // What the file's name would be if it were the whole recording, for labels to be read from.
   fs::path recording_path(const fs::path& file) const {
     const auto sensor = sensors_.find(file);
-    const bool is_lone_array = extension_of((root_ / file).parent_path()) == ".npz" && file.stem() == "arr_0";
+    if (extension_of(file) == ".json" && options_.files.empty())
+      return folder_as_file(fs::path(file).replace_extension());
+    std::error_code none;
+    const bool is_lone_array = extension_of((root_ / file).parent_path()) == ".npz" &&
+                               options_.files.empty() &&
+                               contents_of((root_ / file).parent_path(), none).files.size() == 1;
     if (sensor != sensors_.end() && !sensor->second.fills_folder) return sensor->second.recording;
     if (sensor == sensors_.end() && !is_lone_array) return file;
     const fs::path folder = file.has_parent_path()

@@ -5,7 +5,9 @@
 #include <map>
 #include <set>
 
+#include "base/error.h"
 #include "data/flaws.h"
+#include "data/names.h"
 #include "data/sensors.h"
 
 namespace motesmith {
@@ -14,9 +16,13 @@ namespace {
 // The nearest units that get mixed up, g and m/s², are 9.8 apart.
 constexpr double kOtherUnit = 6, kSameUnit = 1.5;
 
-// How large one sensor's values are, in one recording's rows of one label.
+// A recording, and a group in it.
+using Owner = std::pair<int, int>;
+
+// How large one sensor's values are, in the rows of one recording, group and label.
 struct Level {
-  int recording = 0, label = 0;
+  Owner owner;
+  int label = 0;
   double size = 0;
   bool is_steady = false;  // an offset, such as gravity, outweighs the movement
 };
@@ -25,9 +31,9 @@ std::vector<Level> levels_of(const Dataset& data, const std::vector<int>& channe
   struct Sums {
     double rows = 0, sizes = 0, squares = 0;
   };
-  std::map<std::pair<int, int>, Sums> by_recording;
+  std::map<std::pair<Owner, int>, Sums> by_recording;
   for (const Segment& segment : data.segments) {
-    Sums& sums = by_recording[{segment.recording, segment.label}];
+    Sums& sums = by_recording[{{segment.recording, segment.group}, segment.label}];
     sums.rows += segment.rows;
     for (int row = 0; row < segment.rows; ++row) {
       const float* values = data.row(segment, row);
@@ -41,13 +47,13 @@ std::vector<Level> levels_of(const Dataset& data, const std::vector<int>& channe
   for (const auto& [key, sums] : by_recording) {
     const double mean = sums.sizes / sums.rows;
     if (mean > 0)
-      levels.push_back({key.first, key.second, mean, sums.squares / sums.rows < 1.25 * mean * mean});
+      levels.push_back({key.first, key.second, mean, sums.squares / sums.rows < 1.1 * mean * mean});
   }
   return levels;
 }
 
 // Only where most agree closely, and the rest are far off, is a difference more than behaviour.
-void add_strays(std::vector<Level> levels, std::map<int, double>& ratios) {
+void add_strays(std::vector<Level> levels, std::map<Owner, double>& ratios) {
   if (levels.size() < 3) return;
   std::ranges::sort(levels, {}, &Level::size);
   const Level usual = levels[levels.size() / 2];
@@ -60,16 +66,16 @@ void add_strays(std::vector<Level> levels, std::map<int, double>& ratios) {
       std::ranges::count_if(levels, [&](const Level& level) { return times_off(level) > kOtherUnit; });
   if (2 * near < std::ssize(levels) || 10 * (near + far) < 9 * std::ssize(levels)) return;
   for (const Level& level : levels) {
-    if (times_off(level) > kOtherUnit) ratios[level.recording] = level.size / usual.size;
+    if (times_off(level) > kOtherUnit) ratios[level.owner] = level.size / usual.size;
   }
 }
 
-// From each recording that is off to its size over the usual one.
-std::map<int, double> strays_of(const Dataset& data, const std::vector<int>& channels) {
+// From each that is off to its size over the usual one.
+std::map<Owner, double> strays_of(const Dataset& data, const std::vector<int>& channels) {
   const std::vector<Level> levels = levels_of(data, channels);
   std::map<int, std::vector<Level>> by_label;
   for (const Level& level : levels) by_label[level.label].push_back(level);
-  std::map<int, double> ratios;
+  std::map<Owner, double> ratios;
   for (const auto& [label, own] : by_label) add_strays(own, ratios);
   // Gravity and the earth's field are the same whatever the label.
   const bool has_constant =
@@ -96,6 +102,19 @@ void check_stated_units(const Dataset& data, Inspection& result) {
 
 }  // namespace
 
+void refuse_other_units(const Dataset& data, const std::vector<std::string>& trained) {
+  for (const Recording& recording : data.recordings) {
+    for (size_t channel = 0; channel < std::min(recording.units.size(), trained.size()); ++channel) {
+      const std::string& own = recording.units[channel];
+      if (own.empty() || trained[channel].empty() || own == trained[channel]) continue;
+      throw InputError(recording.name,
+                       fmt::format("{} is in {}, but the model was trained on {}",
+                                   in_quotes(data.channels[channel]), own, trained[channel]),
+                       "Record in the model's units, or convert the column.");
+    }
+  }
+}
+
 void check_units(const Dataset& data, Inspection& result) {
   check_stated_units(data, result);
   if (data.medium != Medium::signal) return;
@@ -108,17 +127,18 @@ void check_units(const Dataset& data, Inspection& result) {
   for (int channel = 0; channel < std::ssize(data.channels); ++channel) {
     if (!in_triads.contains(channel)) sensors.push_back({data.channels[channel], {channel}});
   }
-  std::map<int, std::string> notes;
+  std::map<Owner, std::string> notes;
   for (const auto& [name, channels] : sensors) {
-    for (const auto& [recording, ratio] : strays_of(data, channels)) {
-      notes.emplace(recording,
-                    fmt::format("{} ({} is {:.3g} times {})", data.recordings[recording].name, name,
-                                std::max(ratio, 1 / ratio), ratio > 1 ? "larger" : "smaller"));
+    for (const auto& [owner, ratio] : strays_of(data, channels)) {
+      const std::string group = owner.second < 0 ? "" : ", group " + data.groups[owner.second];
+      notes.emplace(
+          owner, fmt::format("{}{} ({} is {:.3g} times {})", data.recordings[owner.first].name, group, name,
+                             std::max(ratio, 1 / ratio), ratio > 1 ? "larger" : "smaller"));
     }
   }
   std::vector<std::string> names;
   names.reserve(notes.size());
-  for (const auto& [recording, note] : notes) names.push_back(note);
+  for (const auto& [owner, note] : notes) names.push_back(note);
   result.warn("recordings that may be in different units from the rest", names,
               "check them for g against m/s^2, or rad/s against deg/s");
 }

@@ -34,21 +34,42 @@ std::vector<float> read_frames(SNDFILE* file, int channels) {
   return values;
 }
 
-// libsndfile wants the format before the samples, and some recorders write it last.
-void put_format_first(std::string& bytes) {
+// What may follow the samples: another chunk, a tag, or padding.
+bool is_trailer(std::string_view rest) {
+  uint32_t size = 0;
+  if (rest.size() < 8 || rest.starts_with("ID3") || rest.starts_with("TAG")) return true;
+  std::memcpy(&size, &rest[4], sizeof size);
+  const bool has_name =
+      std::ranges::all_of(rest.substr(0, 4), [](char letter) { return letter >= ' ' && letter < 0x7F; });
+  return (has_name && size <= rest.size()) || rest.find_first_not_of('\0') == std::string::npos;
+}
+
+// Some recorders write the format last, where libsndfile wants it first. One that loses power leaves too
+// short a length; this then returns true.
+bool mend_header(std::string& bytes) {
   constexpr size_t kFirstChunk = 12, kChunkHeader = 8;
-  if (!bytes.starts_with("RIFF")) return;
+  if (!bytes.starts_with("RIFF")) return false;
   bool follows_samples = false;
   for (size_t at = kFirstChunk; at + kChunkHeader <= bytes.size();) {
     uint32_t size = 0;
     std::memcpy(&size, &bytes[at + 4], sizeof size);
     const size_t end = at + kChunkHeader + size + size % 2;
-    const std::string_view name(&bytes[at], 4);
+    const std::string name = bytes.substr(at, 4);
     if (name == "fmt " && follows_samples && end <= bytes.size())
       std::rotate(&bytes[kFirstChunk], &bytes[at], bytes.data() + end);
+    // Some writers leave out the byte that pads an odd length.
+    if (name == "data" && end < bytes.size() && !is_trailer(std::string_view(bytes).substr(end)) &&
+        !is_trailer(std::string_view(bytes).substr(end - size % 2))) {
+      for (const size_t field : {size_t{4}, at + 4}) {
+        size = static_cast<uint32_t>(bytes.size() - field - sizeof size);
+        std::memcpy(&bytes[field], &size, sizeof size);
+      }
+      return true;
+    }
     follows_samples |= name == "data";
     at = end;
   }
+  return false;
 }
 
 struct AudioBytes {
@@ -83,7 +104,7 @@ Series read_wav_series(const ReadRequest& request) {
   const fs::path& path = request.file.path;
   SF_INFO info{};
   AudioBytes source{read_data(path)};
-  put_format_first(source.bytes);
+  const bool was_unfinished = mend_header(source.bytes);
   SF_VIRTUAL_IO access{AudioBytes::length, AudioBytes::seek, AudioBytes::read, nullptr, AudioBytes::tell};
   const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open_virtual(&access, SFM_READ, &info, &source),
                                                          sf_close);
@@ -103,6 +124,8 @@ Series read_wav_series(const ReadRequest& request) {
   Series series = series_from_matrix(
       {static_cast<int>(values.size() / info.channels), audio_channel_names(info.channels), sample}, request);
   series.medium = Medium::audio;
+  if (was_unfinished)
+    series.warnings.emplace_back("a WAV file whose header gives too short a length was read to its end");
   series.set_even_clock(info.samplerate);
   return series;
 }

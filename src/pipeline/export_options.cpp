@@ -1,7 +1,6 @@
 #include "pipeline/export_options.h"
 
 #include "compile/executable.h"
-#include "data/headings.h"
 #include "graph/op.h"
 
 namespace motesmith {
@@ -53,7 +52,7 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
                         .stride = stride,
                         .count_scales = setup.count_scales};
   options.units = setup.units;
-  if (options.units.empty()) std::ranges::transform(setup.channels, std::back_inserter(options.units), unit_in);
+
   if (setup.kind == Kind::regress)
     options.labels_note = "The outputs are these, in the units of the training data.";
   if (setup.kind == Kind::multilabel)

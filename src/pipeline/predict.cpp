@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "compile/interpreter.h"
+#include "data/flaws.h"
 #include "data/load.h"
 #include "data/names.h"
 #include "pipeline/rule_events.h"
@@ -70,6 +71,7 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
   for (const fs::path& file : files) {
     if (joined.contains(fs::weakly_canonical(file))) continue;
     const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, &joined);
+    refuse_other_units(data, setup.units);
     check_count_range(data, setup.count_scales);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
     const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/input_limits.h"
+#include "data/headings.h"
 #include "study/record_json.h"
 
 namespace motesmith {
@@ -157,10 +158,16 @@ Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& 
 Setup Study::setup() const {
   return parsed([&] {
     // Earlier versions lack these.
-    json record{
-        {"constraints", json::array()}, {"decodes", false}, {"filter", nullptr}, {"battery", nullptr}, {"units", json::array()}};
+    json record{{"constraints", json::array()},
+                {"decodes", false},
+                {"filter", nullptr},
+                {"battery", nullptr},
+                {"units", json::array()}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
-    return record.get<Setup>();
+    auto stored = record.get<Setup>();
+    if (stored.units.empty())
+      std::ranges::transform(stored.channels, std::back_inserter(stored.units), unit_in);
+    return stored;
   });
 }
 

@@ -129,7 +129,7 @@ def assert_joined_by_time(seen):
 def test_sensor_logger_zips_are_recordings(tmp_path):
     for take in range(8):
         write_sensor_logger(tmp_path / str(take), take, "ios" if take == 3 else "android")
-        name = f"{LABELS[take % 2]}-2024-03-0{take + 1}_10-00-00"
+        name = f"{LABELS[take % 2]}_{take}-2024-03-0{take + 1}_10-00-00"
         shutil.make_archive(tmp_path / "zips" / name, "zip", tmp_path / str(take))
     seen = answer("inspect", tmp_path / "zips")
     assert_joined_by_time(seen)
@@ -143,7 +143,7 @@ def test_sensor_logger_zips_are_recordings(tmp_path):
     found = [
         [one["outputs"] for one in answer("predict", tmp_path / "run", *files)["predictions"]]
         for files in (
-            [tmp_path / "zips/rest-2024-03-01_10-00-00.zip"],
+            [tmp_path / "zips/rest_0-2024-03-01_10-00-00.zip"],
             [tmp_path / "0"],
             [tmp_path / "0/Gyroscope.csv", tmp_path / "0/Accelerometer.csv"],
         )
@@ -305,3 +305,46 @@ def test_a_fault_in_an_archive_is_placed_inside_it(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("walk.1.csv", "x,y\n1,2\n1,2\n3\n")
     assert "a.zip/walk.1.csv:4: 1 value" in run("inspect", tmp_path / "a.zip", status=2).stderr
+
+
+def test_further_sensors_and_the_labels_in_any_of_the_files(tmp_path):
+    for take, example in enumerate(EXAMPLES):
+        write_table(tmp_path / f"{take}_acc.csv", "x,y,z", *example.T)
+        write_table(tmp_path / f"{take}_orientation.csv", "x,y,z", *example.T)
+        answers = [LABELS[0]] * 20 + [LABELS[1]] * 20
+        write_table(
+            tmp_path / f"{take}_gyro.csv", "x,y,z,label,subject", *example.T, answers, [take // 2] * 40
+        )
+    seen = answer("inspect", tmp_path)
+    assert (len(seen["channels"]), seen["labels"]) == (6, {"rest": 12, "shake": 12})
+    assert seen["split"].startswith("by group")
+    assert says(seen, "orientation")
+
+
+def test_label_times_count_from_the_sensor_that_started_first(tmp_path):
+    for sensor, start, step in (("acc", 0, 0.02), ("gyro", 6, 0.01)):
+        times = 1.7e9 + start + np.arange(0, 10, step)
+        write_table(tmp_path / f"a/day_{sensor}.csv", "time_s,x", times, np.sin(times))
+    write(tmp_path / "a/labels.csv", "start,end,label\n0,7,rest\n7,10,shake\n")
+    windows = inspect_with(tmp_path / "a", "window = 2\nstride = 2")["windows"]
+    assert [sum(windows[label].values()) for label in LABELS] == [50, 150]
+
+
+def test_arrays_as_people_name_them(tmp_path):
+    for take, example in enumerate(EXAMPLES):
+        np.savez(write(tmp_path / f"each/{LABELS[take % 2]}/{take}.npz", ""), data=example)
+    assert answer("inspect", tmp_path / "each")["labels"] == {"rest": 6, "shake": 6}
+    arrays = {"trainX": EXAMPLES[:8], "trainy": ANSWERS[:8], "testX": EXAMPLES[8:], "testy": ANSWERS[8:]}
+    for name, array in (arrays | {"classes": LABELS}).items():
+        np.save(write(tmp_path / f"sets/{name}.npy", ""), array)
+    assert answer("inspect", tmp_path / "sets")["split"].endswith("8 train, 4 test")
+
+
+@pytest.mark.parametrize("stated", [0, 64])
+def test_a_wav_file_whose_length_was_never_filled_in(tmp_path, stated):
+    start = riff(
+        (b"fmt ", struct.pack("<HHIIHH", 1, 1, 8000, 16000, 2, 16)), (b"data", b"\0\x20" * (stated // 2))
+    )
+    (tmp_path / "yes.1.wav").write_bytes(start + b"\0\x20" * (800 - stated // 2))
+    seen = answer("inspect", tmp_path / "yes.1.wav")
+    assert (seen["samples"], seen["channel_mean"], says(seen, "too short a length")) == (800, [0.25], True)

@@ -233,3 +233,19 @@ def test_input_past_a_limit_is_refused(tmp_path):
         (save(tmp_path / "many.csv", "1," * 300), "more than 256 channels"),
     ):
         assert message in run("inspect", file, status=2).stderr
+
+
+def test_one_name_before_several_values_loses_none(tmp_path):
+    file = save(tmp_path / "a.txt", "".join(f"Accel: {x} {y} {z}\n" for x, y, z in VALUES))
+    assert answer("inspect", file)["channel_mean"] == pytest.approx(VALUES.mean(axis=0), abs=1e-6)
+
+
+def test_predict_and_the_export_know_units_that_are_in_no_name(tmp_path):
+    for take in range(12):
+        rows = np.random.default_rng(take).normal(take % 2, 1, (32, 3)).tolist()
+        save(tmp_path / f"data/{'ab'[take % 2]}.{take}.json", json.dumps(payload(rows)))
+    run("search", tmp_path / "data", "--board", "nucleo-f446re", "--out", tmp_path / "run", "--trials", 1)
+    assert "m/s2" in (tmp_path / "run/export/README.md").read_text()
+    in_g = save(tmp_path / "g.txt", serial(lambda x, y, z: f"ax: {x} g ay: {y} g az: {z} g"))
+    refusal = run("predict", tmp_path / "run", in_g, status=2).stderr
+    assert '"ax" is in g, but the model was trained on m/s2' in refusal

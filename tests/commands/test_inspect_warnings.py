@@ -83,3 +83,26 @@ def test_a_recording_at_another_rate(data):
     assert "train/rest/0.csv (25 Hz); to bring them to one rate, set data.resample_hz" in only_warning(data)
     (data / "task.toml").write_text("[data]\nresample_hz = 50\nwindow = 32\n")
     assert answer("inspect", data / "task.toml")["warnings"] == []
+
+
+def test_one_person_of_a_long_file_at_another_rate_and_another_in_g(tmp_path):
+    rows = []
+    for person in range(6):
+        values = np.random.default_rng(person).normal([0, 0, 9.8], 1, (400, 3)) / (9.81 if person == 2 else 1)
+        times = np.arange(400) / (25 if person == 4 else 50)
+        rows.append(np.c_[times, values, np.arange(400) // 200, [person] * 400])
+    header = "time_s,ax,ay,az,label,subject"
+    np.savetxt(tmp_path / "all.csv", np.vstack(rows), "%.3f", ",", header=header, comments="")
+    warnings = "\n".join(answer("inspect", tmp_path / "all.csv")["warnings"]).replace(".000", "")
+    assert "group 4 is at 25 Hz" in warnings
+    assert "all.csv, group 2 (a is 9." in warnings
+
+
+def test_a_gyroscope_at_rest_is_in_no_other_unit(data):
+    random = np.random.default_rng(0)
+    for label, size in (("rest", 0.5), ("shake", 50), ("wave", 50)):
+        edit(
+            data.glob(f"*/{label}/*.csv"),
+            lambda rows, size=size: np.c_[rows[:, 0], random.normal(0, size, (96, 3))],
+        )
+    assert answer("inspect", data)["warnings"] == []

@@ -94,6 +94,9 @@ TEST(Resampling, NothingIsMadeUpAcrossAGapOrARestart) {
   const Dataset data = whole(logged(202, paused, paused), {.resample_hz = 200});
   EXPECT_THAT(segment_rows(data), ElementsAre(201, 201));
   EXPECT_LT(worst_error(data), 0.005);
+  const auto next_year = [](int row) { return row / 100.0 + (row < 101 ? 0 : 3e7); };
+  EXPECT_THAT(segment_rows(whole(logged(202, next_year, next_year), {.resample_hz = 50})),
+              ElementsAre(51, 51));
   const auto restarted = [](int row) { return row % 101 / 100.0; };
   EXPECT_THAT(segment_rows(whole(logged(202, restarted, restarted), {.resample_hz = 25})),
               ElementsAre(26, 26));

@@ -21,7 +21,10 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning"
 
 RANDOM = np.random.default_rng(0)
 Y = np.array(["rest", 'a "wave"', "Schütteln"])[np.arange(90) % 3]
-X = RANDOM.normal(0, 0.2, (90, 32, 3)) + (np.arange(90) % 3)[:, None, None] * (1 + np.sin(np.arange(32)))[:, None]
+X = (
+    RANDOM.normal(0, 0.2, (90, 32, 3))
+    + (np.arange(90) % 3)[:, None, None] * (1 + np.sin(np.arange(32)))[:, None]
+)
 GROUPS = np.arange(90) // 15
 QUICK = {"board": "nucleo-f446re", "trials": 2, "task": {"training": {"epochs": 100}}}
 
