@@ -1,6 +1,6 @@
-"""One study on one Dask worker and on two, each held to a core; then with a worker killed in a trial.
+"""One study on one single-core Dask worker and on two; then its start with a worker killed in a trial.
 
-All three run the same trials, so the ratio of their times is that of the trials finished in equal time. The
+Both run the same trials, so the ratio of their times is that of the trials finished in equal time. The
 scheduler and the search share the workers' cores.
 """
 
@@ -76,19 +76,16 @@ def compare(trials: int) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         data = unpack("wand_gestures", folder)
-        one, two, hurt = (
-            search_on(folder / name, data, trials, workers, name == "hurt")
-            for name, workers in (("one", 1), ("two", 2), ("hurt", 2))
-        )
+        one, two = (search_on(folder / str(workers), data, trials, workers, False) for workers in (1, 2))
+        hurt = search_on(folder / "hurt", data, trials // 4, 2, True)
     assert one.trials == two.trials and len(one.trials) == trials
     coordinator_s, scheduler_s = one.coordinator_s / (trials - 2), one.scheduler_s / (trials - 2)
     return {
         "speedup": one.seconds / two.seconds,
-        "lost_trials": sum(trial not in hurt.trials for trial in two.trials),
+        "lost_trials": sum(trial not in hurt.trials for trial in two.trials[: trials // 4]),
         "trials": trials,
         "one_worker_s": one.seconds,
         "two_workers_s": two.seconds,
-        "one_killed_s": hurt.seconds,
         "coordinator_ms_per_trial": 1e3 * coordinator_s,
         "scheduler_ms_per_trial": 1e3 * scheduler_s,
         "workers_fed": one.seconds / trials / max(coordinator_s, scheduler_s),

@@ -4,6 +4,7 @@ Each command runs several times, and its least time counts. The cost of starting
 since it would flatter the ratios.
 """
 
+import json
 import os
 import random
 import re
@@ -68,7 +69,11 @@ def measure(full: bool) -> Figures:
         task.write_text(example_task("hapt", {}))
         dense.write_text(example_task("hapt", {"stride = 64": "stride = 1"}))
         seen = motesmith("inspect", dense, "--data", once)
-        assert motesmith("inspect", task, "--data", tenfold)["samples"] == 10 * seen["samples"]
+        # Its warnings, of the copies, are right and of no interest.
+        ended = subprocess.run(
+            [BIN / "motesmith", "inspect", task, "--data", tenfold, "--json"], capture_output=True
+        )
+        assert json.loads(ended.stdout)["samples"] == 10 * seen["samples"]
         windows = sum(count for sides in seen["windows"].values() for count in sides.values())
 
         idle = cost_of(repeats, "--version")

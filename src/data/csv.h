@@ -32,6 +32,7 @@ class CsvRows {
   // The number of cells up to the last that is not empty.
   int filled() const { return filled_; }
   int line() const { return line_; }
+  size_t unread_bytes() const { return end_ - at_; }
   bool follows_blank() const { return follows_blank_; }
   // Once `next` has failed: what is wrong with the row that starts on `line`.
   Fault fault() const { return fault_; }

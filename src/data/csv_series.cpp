@@ -55,6 +55,8 @@ bool are_takes(const std::vector<int>& rows_after_blanks, int row_count) {
   return row_count - rows_after_blanks.back() <= length;
 }
 
+constexpr int kRowsToJudgeBy = 4096;
+
 class Reader {
  public:
   explicit Reader(const ReadRequest& request)
@@ -101,7 +103,15 @@ class Reader {
   }
 
  private:
+  // Growing by doubling would touch three times the memory.
+  void reserve_by_first_rows() {
+    const auto rows = static_cast<size_t>(1.05 * series_.row_count() / table_.share_read());
+    series_.samples.reserve(rows * columns_.channels.size());
+    if (!times_.empty()) times_.reserve(rows);
+  }
+
   void add_row() {
+    if (series_.row_count() == kRowsToJudgeBy) reserve_by_first_rows();
     const size_t start = series_.samples.size();
     const bool is_good = read_values();
     if (!is_good) {

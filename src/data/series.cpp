@@ -90,7 +90,7 @@ std::vector<int> add_recording(Dataset& data, const std::string& name, Series& s
   }
   if (series.example_rows == 0) add_unbroken({0, series.row_count()}, data.streams);
   const std::string uneven = unevenness(series);
-  series.samples.shrink_to_fit();
+  if (series.samples.capacity() > series.samples.size() * 5 / 4) series.samples.shrink_to_fit();
   data.recordings.push_back(
       {.name = name,
        .samples = std::move(series.samples),

@@ -61,6 +61,9 @@ class Table {
   double arrival_s() const;
 
   int line() const { return rows_.line(); }
+  double share_read() const {
+    return 1 - static_cast<double>(rows_.unread_bytes()) / static_cast<double>(text_.size());
+  }
   // "walk.csv:118".
   std::string place() const { return place(rows_.line()); }
   std::string header_place() const {

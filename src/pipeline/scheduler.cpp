@@ -43,8 +43,14 @@ Observation observation_of(const Goal& goal, const Trial& trial) {
   return observation;
 }
 
+// A worker that cannot help with a long trial needs more of its own to get on with meanwhile.
+int planned_jobs(const Campaign& campaign) {
+  return campaign.shares_fits ? campaign.jobs : 2 * campaign.jobs;
+}
+
 std::unique_ptr<Strategy> strategy_for(const Campaign& campaign, const Study& study) {
-  StrategyOptions options{campaign.settings.strategy, campaign.starts, {}, campaign.fits, campaign.jobs};
+  StrategyOptions options{
+      campaign.settings.strategy, campaign.starts, {}, campaign.fits, planned_jobs(campaign)};
   for (const Trial& trial : study.earlier_trials())
     options.earlier.push_back(observation_of(campaign.goal, trial));
   return make_strategy(campaign.space, options);
@@ -56,7 +62,7 @@ Scheduler::Scheduler(const Campaign& campaign, Study& study)
     : campaign_(campaign),
       goal_(campaign.goal),
       study_(study),
-      lag_(3 * (campaign.jobs - 1)),
+      lag_(3 * (planned_jobs(campaign) - 1)),
       strategy_(strategy_for(campaign, study)) {
   for (Trial& trial : study.trials()) {
     if (trial.extends) extended_.insert(*trial.extends);

@@ -28,8 +28,8 @@ def until_a_trial(search):
 def test_a_killed_worker_changes_no_trial_and_the_data_is_not_read_again(tmp_path, dask):
     (tmp_path / "rules.rules").write_text("output busy = shake > 0.5\n")
     task = write_task(tmp_path, '[rules]\nfile = "rules.rules"\n')
-    flags = ["--trials", 7, "--seed", 3, "--ram", "6KiB"]
-    local = answer("search", task, "--out", tmp_path / "local", "--jobs", 2, *flags)
+    flags = ["--trials", 12, "--seed", 3, "--ram", "6KiB"]
+    local = answer("search", task, "--out", tmp_path / "local", "--jobs", 4, *flags)
     (tmp_path / "scratch").mkdir()
     workers = [dask.add_worker(env=os.environ | {"TMPDIR": str(tmp_path / "scratch")}) for _ in range(2)]
     remote = command("search", task, "--out", tmp_path / "run", "--cluster", dask.address, "--json", *flags)

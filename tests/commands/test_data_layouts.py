@@ -323,7 +323,7 @@ def test_further_sensors_and_the_labels_in_any_of_the_files(tmp_path):
 
 def test_label_times_count_from_the_sensor_that_started_first(tmp_path):
     for sensor, start, step in (("acc", 0, 0.02), ("gyro", 6, 0.01)):
-        times = 1.7e9 + start + np.arange(0, 10, step)
+        times = 1.7e9 + start + np.arange(0, 11, step)
         write_table(tmp_path / f"a/day_{sensor}.csv", "time_s,x", times, np.sin(times))
     write(tmp_path / "a/labels.csv", "start,end,label\n0,7,rest\n7,10,shake\n")
     windows = inspect_with(tmp_path / "a", "window = 2\nstride = 2")["windows"]

@@ -6,6 +6,7 @@ import json
 import math
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -47,7 +48,8 @@ def test_a_search_on_arrays_is_a_study_like_any_other(study, tmp_path):
     assert study.best["test"]["windows"] == 15
     assert (study.predict(X) == Y).mean() > 0.95
     assert (study.outputs(X[:4]) == study.outputs(X[:4], on="emulator")).all()
-    assert "ax, ay, az" in (study.export(tmp_path / "c", name="wand") / "wand.h").read_text()
+    header = (study.export(tmp_path / "c", name="wand") / "wand.h").read_text()
+    assert re.findall(r"\ba[xyz]\b", header) == ["ax", "ay", "az"]
 
 
 def test_trials_are_records_for_pandas(study):
