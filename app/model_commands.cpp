@@ -68,7 +68,8 @@ void CommandLine::add_search() {
   add_board(search, search_.board);
   search.add_option("--data", search_.data, "The data, in place of the task's data.path");
   add_limits(search, search_);
-  search.add_option("--cluster", search_.cluster, "A Dask scheduler, whose workers run the trials")->type_name("ADDRESS");
+  search.add_option("--cluster", search_.cluster, "A Dask scheduler, whose workers run the trials")
+      ->type_name("ADDRESS");
   search
       .add_option("--on", search_.on,
                   "emulator (default), finalists to run the best few on the board, or board for all")

@@ -45,7 +45,7 @@ struct Setup {
   bool decodes = false;  // the outputs are then 0 or 1
   std::optional<FilterNote> filter;
   std::optional<Battery> battery;
-  std::vector<std::string> units;  // of the channels, where stated; earlier studies have only those in the names
+  std::vector<std::string> units;  // of the channels, where stated
 };
 
 // How an energy was obtained: from cycles and the board's power, or by one of the others.
