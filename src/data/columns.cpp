@@ -113,10 +113,10 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   columns.group = find_group_column(names);
   columns.has_time = find_time_column(names).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
+  const std::string prefix = sensor.empty() ? "" : sensor + "_";
   for (std::string& name : names) {
     const bool is_place = options.kind == Kind::odometry && sensor.empty() && is_place_column(name);
-    name = is_channel(name) && !is_place ? composed((sensor.empty() ? "" : sensor + "_") + on_one_line(name))
-                                         : "";
+    name = is_channel(name) && !is_place ? composed(on_one_line(name).insert(0, prefix)) : "";
   }
   std::set<std::string> wanted, seen;
   for (const std::string& channel : options.channels) {

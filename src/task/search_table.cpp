@@ -110,8 +110,8 @@ std::vector<std::string> parse_command(const TomlTable& table, std::string_view 
 }
 
 std::string read_source(const fs::path& path) {
-  constexpr int64_t kMostSourceBytes = 16 << 20;
-  return read_within(path, kMostSourceBytes, "Check that the task names the right file.");
+  constexpr int64_t kMostNamedFileBytes = 16 << 20;
+  return read_within(path, kMostNamedFileBytes, "Check that the task names the right file.");
 }
 
 void check_version(const toml::table& document) {
