@@ -25,6 +25,7 @@ def until_a_trial(search):
     assert any(line.startswith("trial") for line in search.stderr)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_changes_no_trial_and_the_data_is_not_read_again(tmp_path, dask):
     (tmp_path / "rules.rules").write_text("output busy = shake > 0.5\n")
     task = write_task(tmp_path, '[rules]\nfile = "rules.rules"\n')
