@@ -11,11 +11,26 @@
 namespace motesmith {
 namespace {
 
-void visit(const Value& value, std::unordered_set<const Node*>& seen, std::vector<Value>& order) {
-  if (!seen.insert(value.get()).second) return;
-  for (const Value& input : value->inputs) visit(input, seen, order);
-  order.push_back(value);
-}
+// Frees the nodes that only it keeps in a loop, since a long chain of destructors would overflow the stack.
+struct OwnedNode : Node {
+  explicit OwnedNode(Node node) : Node(std::move(node)) {}
+  OwnedNode(const OwnedNode&) = delete;
+  OwnedNode& operator=(const OwnedNode&) = delete;
+
+  ~OwnedNode() {
+    thread_local std::vector<Value>* waiting = nullptr;
+    if (waiting) {
+      std::ranges::move(inputs, std::back_inserter(*waiting));
+      return;
+    }
+    waiting = &inputs;
+    while (!inputs.empty()) {
+      const Value last = std::move(inputs.back());
+      inputs.pop_back();
+    }
+    waiting = nullptr;
+  }
+};
 
 }  // namespace
 
@@ -38,7 +53,7 @@ Value make(Node node) {
   node.require(!node.type.shape.empty(), "a shape needs an axis");
   node.require(std::ranges::min(node.type.shape) > 0, "the result is empty");
   node.require<TooLarge>(is_sound(node.type.shape), "the result is too large");
-  return std::make_shared<const Node>(std::move(node));
+  return std::make_shared<OwnedNode>(std::move(node));
 }
 
 Value with_attribute(const Value& value, const std::string& key, Attribute attribute) {
@@ -56,8 +71,22 @@ Value named(const Value& value, std::string name) {
 std::vector<Value> schedule(const Graph& graph) {
   std::unordered_set<const Node*> seen;
   std::vector<Value> order;
+  std::vector<std::pair<const Value*, size_t>> path;  // each node on it, and its next input
+  const auto enter = [&](const Value& value) {
+    if (seen.insert(value.get()).second) path.emplace_back(&value, 0);
+  };
   for (const auto* roots : {&graph.inputs, &graph.effects, &graph.outputs}) {
-    for (const Value& root : *roots) visit(root, seen, order);
+    for (const Value& root : *roots) {
+      for (enter(root); !path.empty();) {
+        auto& [value, next] = path.back();
+        if (next < (*value)->inputs.size()) {
+          enter((*value)->inputs[next++]);
+        } else {
+          order.push_back(*value);
+          path.pop_back();
+        }
+      }
+    }
   }
   return order;
 }

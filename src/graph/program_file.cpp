@@ -14,7 +14,7 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kMostProgramBytes = 256 << 20, kMostStoredNodes = 200'000;
-// Walks of a graph recurse, as does freeing one.
+// Some passes recurse along a chain.
 constexpr int kLongestStoredChain = 20'000;
 constexpr const char* kRestoreRemedy = "Restore the file from a backup, or search again into a new folder.";
 

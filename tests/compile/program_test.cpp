@@ -63,16 +63,34 @@ TEST(ProgramFile, EveryTruncationIsAnInputError) {
     EXPECT_THROW(load_program(std::span(saved).first(size), find_op, "file"), InputError);
 }
 
+Value chain_of_sums(const Value& x, int count) {
+  Value sum = x;
+  for (int i = 0; i < count; ++i) sum = ops::add(sum, x);
+  return sum;
+}
+
 TEST(ProgramFile, OneThatIsTooDeepIsRefused) {
   const auto refusal = [](const char* cause) { return ThrowsMessage<InputError>(HasSubstr(cause)); };
   EXPECT_THAT([] { load_program(Bytes(1 << 20, std::byte{0x81}), find_op, "file"); },
               refusal("nested too deeply"));
-  std::vector<Value> chain{ops::input("window", floats({1}))};
-  while (chain.size() <= 20'000) chain.push_back(ops::add(chain.back(), chain[0]));
-  const Bytes saved = save_program({{{"run", {{chain[0]}, {chain.back()}}}}});
+  const Value x = ops::input("window", floats({1}));
+  const Bytes saved = save_program({{{"run", {{x}, {chain_of_sums(x, 20'000)}}}}});
   EXPECT_THAT([&] { load_program(saved, find_op, "file"); }, refusal("a chain of more than 20,000"));
-  // From its end, so that freeing it does not recurse.
-  while (!chain.empty()) chain.pop_back();
+}
+
+TEST(ProgramFile, TheLongestChainLoadsAndRuns) {
+  const Value x = ops::input("window", floats({1}));
+  const Bytes saved = save_program({{{"run", {{x}, {chain_of_sums(x, 19'999)}}}}});
+  Interpreter host(compile(load_program(saved, find_op, "file")));
+  const float one = 1;
+  host.call("run", &one);
+  EXPECT_EQ(host.floats()[0], 20'000);
+}
+
+TEST(Graph, AChainOfAnyLengthIsScheduledAndFreed) {
+  const Value x = ops::input("window", floats({1}));
+  EXPECT_EQ(schedule({{x}, {chain_of_sums(x, 300'000)}}).size(), 300'001);
+  EXPECT_EQ(x.use_count(), 1);
 }
 
 TEST(CText, ACommentHoldsAnyBytesAsAscii) {
