@@ -36,17 +36,6 @@ std::optional<uint64_t> reusable_hash(const TextFile& file, const std::vector<Te
   return hash;
 }
 
-// Such a failure says nothing about the file, so it must not stand in for the next attempt.
-bool tool_failed(const std::shared_future<BuildError>& compiled) {
-  if (compiled.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-  try {
-    compiled.get();
-    return false;
-  } catch (const std::exception&) {
-    return true;
-  }
-}
-
 }  // namespace
 
 std::string board_asset(const std::string& path) { return std::string(assets().at("boards/" + path)); }
@@ -69,6 +58,7 @@ FirmwareBuilder::FirmwareBuilder(const Board& board, const fs::path& scratch_par
     : startup_code_(startup_code_for(board)),
       linker_script_(linker_script_for(memory)),
       toolchain_(board),
+      cache_(ObjectCache::of(toolchain_)),
       scratch_(scratch_parent),
       lanes_(std::max(1U, std::thread::hardware_concurrency())) {}
 
@@ -84,20 +74,21 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   const TemporaryFolder folder(scratch_.path());
   for (const TextFile& file : sources) folder.write(file.name, file.text);
 
-  std::vector<Object> objects;
+  std::vector<std::pair<std::string, ObjectCache::Pending>> objects;
   for (const TextFile& file : sources) {
     if (!file.name.ends_with(".c")) continue;
+    const auto start = [&] { return start_compiling(folder.path(), file.name); };
     const auto hash = reusable_hash(file, sources);
-    objects.push_back(hash ? cached_object(folder.path(), file.name, *hash)
-                           : start_compiling(folder.path(), file.name, file.name + ".o"));
+    objects.emplace_back(file.name + ".o", hash ? cache_->find_or_start(*hash, start) : start());
   }
   // Other builds may be waiting for these, so the folder must outlast them all even if one has failed.
-  for (const Object& object : objects) object.compiled.wait();
+  for (const auto& [name, pending] : objects) pending.wait();
 
   std::vector<fs::path> paths;
-  for (const Object& object : objects) {
-    if (const BuildError& error = object.compiled.get()) return *error;
-    paths.push_back(object.path);
+  for (const auto& [name, pending] : objects) {
+    const CompiledFile& compiled = pending.get();
+    if (compiled.error) return *compiled.error;
+    folder.write(paths.emplace_back(name), compiled.object);
   }
   if (const BuildError error = toolchain_.link(folder.path(), paths, kLinkerScript, "image.elf")) {
     return *error;
@@ -105,22 +96,13 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   return read_image(folder.path() / "image.elf");
 }
 
-FirmwareBuilder::Object FirmwareBuilder::start_compiling(const fs::path& folder, const std::string& source,
-                                                         const fs::path& object) {
-  return {object, std::async(std::launch::async, [this, folder, source, object] {
-            const std::scoped_lock lock(lanes_[next_lane_++ % lanes_.size()]);
-            return toolchain_.compile(folder, source, object);
-          })};
-}
-
-FirmwareBuilder::Object FirmwareBuilder::cached_object(const fs::path& folder, const std::string& source,
-                                                       uint64_t hash) {
-  const std::scoped_lock lock(cache_mutex_);
-  if (!cache_.contains(hash) || tool_failed(cache_[hash].compiled)) {
-    cache_[hash] =
-        start_compiling(folder, source, scratch_.path() / fmt::format("{}.{}.o", source, hash_digits(hash)));
-  }
-  return cache_[hash];
+ObjectCache::Pending FirmwareBuilder::start_compiling(const fs::path& folder, const std::string& source) {
+  return std::async(std::launch::async, [this, folder, source] {
+    const std::scoped_lock lock(lanes_[next_lane_++ % lanes_.size()]);
+    const std::string object = source + ".o";
+    const BuildError error = toolchain_.compile(folder, source, object);
+    return CompiledFile{error ? "" : read_file(folder / object), error};
+  });
 }
 
 }  // namespace motesmith

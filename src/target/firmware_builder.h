@@ -1,14 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <future>
-#include <map>
 #include <mutex>
 #include <variant>
 #include <vector>
 
 #include "target/image.h"
-#include "target/toolchain.h"
+#include "target/object_cache.h"
 
 namespace motesmith {
 
@@ -29,21 +27,14 @@ class FirmwareBuilder {
   std::variant<Image, std::string> build(std::vector<TextFile> sources, bool self_test);
 
  private:
-  struct Object {
-    fs::path path;
-    std::shared_future<BuildError> compiled;
-  };
-
-  Object start_compiling(const fs::path& folder, const std::string& source, const fs::path& object);
-  Object cached_object(const fs::path& folder, const std::string& source, uint64_t hash);
+  ObjectCache::Pending start_compiling(const fs::path& folder, const std::string& source);
 
   std::string startup_code_, linker_script_;
   Toolchain toolchain_;
+  std::shared_ptr<ObjectCache> cache_;
   TemporaryFolder scratch_;
   std::vector<std::mutex> lanes_;  // one for each core; a compiler holds one while it runs
   std::atomic<size_t> next_lane_ = 0;
-  std::mutex cache_mutex_;
-  std::map<uint64_t, Object> cache_;
 };
 
 }  // namespace motesmith

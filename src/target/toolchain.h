@@ -28,8 +28,9 @@ class Toolchain {
   // Builds a program that is known to be good, with the C library, and throws if that fails.
   void prove_working(const fs::path& folder) const;
 
- private:
   std::vector<std::string> command_line(const std::vector<std::string>& arguments) const;
+
+ private:
   BuildError build(const fs::path& folder, const std::vector<std::string>& arguments) const;
   [[noreturn]] void fail(const std::string& errors) const;
 

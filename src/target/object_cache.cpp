@@ -1,0 +1,35 @@
+#include "target/object_cache.h"
+
+namespace motesmith {
+namespace {
+
+// Such a failure says nothing about the file, so it must not stand in for the next attempt.
+bool tool_failed(const ObjectCache::Pending& compiled) {
+  if (compiled.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  try {
+    compiled.get();
+    return false;
+  } catch (const std::exception&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<ObjectCache> ObjectCache::of(const Toolchain& toolchain) {
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, std::weak_ptr<ObjectCache>> caches;
+  const std::scoped_lock lock(mutex);
+  std::weak_ptr<ObjectCache>& known = caches[toolchain.command_line({})];
+  std::shared_ptr<ObjectCache> cache = known.lock();
+  if (!cache) known = cache = std::make_shared<ObjectCache>();
+  return cache;
+}
+
+ObjectCache::Pending ObjectCache::find_or_start(uint64_t hash, const std::function<Pending()>& start) {
+  const std::scoped_lock lock(mutex_);
+  if (!objects_.contains(hash) || tool_failed(objects_[hash])) objects_[hash] = start();
+  return objects_[hash];
+}
+
+}  // namespace motesmith
