@@ -1,6 +1,7 @@
 #include "compile/memory_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "base/error.h"
@@ -193,6 +194,21 @@ Group best_placement(std::vector<Group> groups, const Group& pinned) {
   return best;
 }
 
+// A trial plans the same blocks many times: to estimate, emit and interpret its program, untrained and
+// trained.
+Group remembered_placement(std::vector<Group> groups, const Group& pinned) {
+  constexpr size_t kMostRemembered = 256;
+  thread_local std::map<Bytes, Group> known;
+  Bytes key = to_bytes(pinned);
+  for (const Group& group : groups) {
+    std::ranges::copy(to_bytes(std::array{Block{}}), std::back_inserter(key));
+    std::ranges::copy(to_bytes(group), std::back_inserter(key));
+  }
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  if (known.size() == kMostRemembered) known.clear();
+  return known[key] = best_placement(std::move(groups), pinned);
+}
+
 }  // namespace
 
 int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
@@ -210,7 +226,7 @@ int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
     pinned.insert(pinned.end(), group->begin(), group->end());
     groups.erase(group);
   }
-  const Group placed = best_placement(std::move(groups), pinned);
+  const Group placed = remembered_placement(std::move(groups), pinned);
   for (const Block& block : placed) routine.buffers[block.buffer].offset = block.offset;
   return end_of(placed);
 }
