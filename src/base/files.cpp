@@ -99,10 +99,19 @@ void move_in(const fs::path& folder, const std::vector<TextFile>& files,
   check_written(folder / files.at(0).name, error);
   const TemporaryFolder staging(
       folder.empty() ? place : folder,
-      R"([ -d "$FOLDER/ready" ] && cd "$FOLDER/.." && rm -f -- "$@" && mv -f -- "$FOLDER"/ready/* .)",
+      R"([ -d "$FOLDER/ready" ] && cd "$FOLDER/.." && rm -f -- "$@" && cd "$FOLDER/ready" && )"
+      R"(find . -type f -exec mv -f {} ../../{} ';')",
       obsolete);
   const fs::path ready = staging.path() / "ready";
   stage(staging.path() / "new", files, folder);
+  std::set<fs::path> parents;
+  for (const TextFile& file : files) parents.insert(fs::path(file.name).parent_path());
+  // Found now, while the earlier files are still whole.
+  for (const fs::path& parent : parents) {
+    fs::create_directories(place / parent, error);
+    check_written(folder / parent,
+                  error || access((place / parent).c_str(), W_OK) == 0 ? error : last_error());
+  }
   fs::rename(staging.path() / "new", ready, error);
   check_written(folder, error);
   for (const std::string& name : obsolete) fs::remove(place / name);
@@ -110,7 +119,7 @@ void move_in(const fs::path& folder, const std::vector<TextFile>& files,
     fs::rename(ready / file.name, place / file.name, error);
     check_written(folder / file.name, error);
   }
-  flush_to_disk(place);
+  for (const fs::path& parent : parents) flush_to_disk(place / parent);
 }
 
 std::string unguessable_name() {

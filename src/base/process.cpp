@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -176,6 +177,26 @@ ProcessResult run_tool(const Command& command, const std::string& remedy) {
   ProcessResult result = run_process(command);
   if (result.end != ProcessResult::End::exited) throw InputError(command.argv[0], result.describe(), remedy);
   return result;
+}
+
+int start_detached(const std::vector<std::string>& argv, char* const* environment, int input,
+                   const fs::path& log) {
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_adddup2(&streams, input, STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT,
+                                   S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, argv[0].c_str(), &streams, &attributes, c_strings(argv).data(), environment);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&streams);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+  return child;
 }
 
 Command compiler_command(std::vector<std::string> argv, const fs::path& scratch) {

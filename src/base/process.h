@@ -41,6 +41,11 @@ ProcessResult run_tool(const Command& command, const std::string& remedy);
 // For a compiler: its own temporary files go with `scratch`, where it runs, and its messages are in English.
 Command compiler_command(std::vector<std::string> argv, const fs::path& scratch);
 
+// Starts a program that outlasts the call, in a session of its own and so out of reach of Ctrl-C. It reads
+// the descriptor `input`, and writes to the file `log`. Gives its id, or throws std::system_error.
+int start_detached(const std::vector<std::string>& argv, char* const* environment, int input,
+                   const fs::path& log);
+
 // As exec takes them, with a null at the end. They point into `words`.
 std::vector<char*> c_strings(const std::vector<std::string>& words);
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,27 +31,16 @@ class Bridge {
     std::array<int, 2> ends{};
     ensure(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0,
            "there is a socket to spare");
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, log().c_str(), O_WRONLY | O_CREAT,
-                                     S_IRUSR | S_IWUSR);
-    posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
-    // Out of reach of Ctrl-C, after which a search still needs the bench's board.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    const int error =
-        posix_spawnp(&child_, python.c_str(), &streams, &attributes, c_strings(words).data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&streams);
-    close(ends[1]);
     socket_ = ends[0];
-    if (error == 0) return;
-    close(socket_);
-    throw InputError("--cluster",
-                     fmt::format("cannot run {}: {}", python, std::generic_category().message(error)),
-                     kNeedsDask);
+    try {
+      // After Ctrl-C, a search still needs the bench's board.
+      child_ = start_detached(words, environ, ends[1], log());
+    } catch (const std::system_error& error) {
+      for (const int end : ends) close(end);
+      throw InputError("--cluster", fmt::format("cannot run {}: {}", python, error.code().message()),
+                       kNeedsDask);
+    }
+    close(ends[1]);
   }
 
   // It has a few seconds to clear the workers.

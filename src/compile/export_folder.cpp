@@ -1,7 +1,5 @@
 #include "compile/export_folder.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <set>
 
@@ -70,27 +68,6 @@ std::vector<std::string> leftovers(const fs::path& folder, const std::string& mo
   return {found.begin(), found.end()};
 }
 
-// write_files makes a new tree at one stroke, but cannot join one to folders that exist. So the tree is made
-// aside and then moved in, which the janitor finishes if we are killed.
-void merge_tree(const fs::path& folder, const std::vector<TextFile>& files,
-                const std::vector<std::string>& obsolete) {
-  const TemporaryFolder staging(
-      folder,
-      R"([ -d "$FOLDER/ready" ] && cd "$FOLDER/.." && rm -f -- "$@" && cp -R --remove-destination "$FOLDER/ready/." .)",
-      obsolete);
-  const fs::path ready = staging.path() / "ready";
-  write_files(ready, files, {});
-  for (const TextFile& file : files) {
-    const fs::path above = (folder / file.name).parent_path();
-    fs::create_directories(above);
-    // Found now, while the earlier export is still whole.
-    if (access(above.c_str(), W_OK) != 0)
-      throw InputError(above.string(), "cannot write in this folder", "Check its permissions.");
-  }
-  for (const std::string& name : obsolete) fs::remove(folder / name);
-  for (const TextFile& file : files) fs::rename(ready / file.name, folder / file.name);
-}
-
 // Only an empty folder can be removed, so one with a user's file stays.
 void remove_emptied_folders(const fs::path& folder, const std::vector<std::string>& removed) {
   std::error_code not_empty;
@@ -131,13 +108,7 @@ std::vector<std::string> write_export(const fs::path& folder, const std::string&
   std::ranges::transform(files, names.begin(), &TextFile::name);
   check_export_names(folder, names, model);
   const std::vector<std::string> obsolete = leftovers(folder, model, names);
-  const auto is_nested = [](const std::string& name) { return name.find('/') != std::string::npos; };
-  if (const fs::path place = folder.empty() ? "." : folder;
-      is_taken(place) && std::ranges::any_of(names, is_nested)) {
-    merge_tree(place, files, obsolete);
-  } else {
-    write_files(folder, files, obsolete);
-  }
+  write_files(folder, files, obsolete);
   remove_emptied_folders(folder, obsolete);
   return names;
 }
