@@ -1,7 +1,9 @@
 #include "pipeline/budget.h"
 
 #include "pipeline/fitting.h"
+#include "pipeline/material.h"
 #include "pipeline/ranking.h"
+#include "recipes/starts.h"
 #include "simd/vectors.h"
 
 namespace motesmith {
@@ -20,6 +22,7 @@ Means means_of(const WindowProblem& problem) {
 constexpr size_t kFewestAtRung = 3;
 constexpr size_t kFinalists = 3;
 constexpr int kFullEpochsGain = 3;
+constexpr double kMostBetShare = 0.5;  // of a search's time
 
 bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) try {
   const Candidate candidate = problem.recipe.build(point, 0);
@@ -29,6 +32,15 @@ bool is_within_means(const WindowProblem& problem, const Point& point, double mo
   return seems_to_fit(problem, candidate);
 } catch (const TooLarge&) {
   return false;
+}
+
+// With its windows as recorded, and one augmented copy.
+bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
+  const Candidate candidate = problem.recipe.build(point, 0);
+  const size_t windows = cut_windows(problem.data, candidate.window, Side::train).size();
+  const double work = feature_work(candidate, 2 * windows) +
+                      means_of(problem).start_epochs * static_cast<double>(windows) * candidate.example_work;
+  return work <= kMostBetShare * time_s * work_per_second();
 }
 
 double median_of(std::vector<double> values) {
@@ -69,6 +81,11 @@ std::vector<Point> fitted_starts(const WindowProblem& problem, double most_work)
     });
     if (std::ranges::count(starts, chosen) == 0) starts.push_back(chosen);
   }
+  const SearchSettings& search = problem.task.search;
+  if (search.trials || !search.time_s || starts.empty()) return starts;
+  std::stable_partition(starts.begin() + 1, starts.end(), [&](const Point& start) {
+    return is_best_bet(start) && is_quick_beside(problem, start, *search.time_s);
+  });
   return starts;
 }
 

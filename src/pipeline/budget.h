@@ -15,7 +15,8 @@ double trial_work_limit(const WindowProblem& problem, int jobs);
 bool seems_to_fit(const WindowProblem& problem, const Candidate& candidate);
 
 // The user's own starts as they are. Or else the recipe's, each shrunk until its estimated costs fit and it
-// can be trained within the limit.
+// can be trained within the limit. The clock may end a search at any point, so the best bets then follow the
+// quickest.
 std::vector<Point> fitted_starts(const WindowProblem& problem, double most_work);
 
 // Successive halving: the median of the earlier trials' scores, for each rung that enough have reached.

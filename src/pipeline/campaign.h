@@ -23,7 +23,9 @@ struct Campaign {
   std::function<Evaluation(const TrialSpec&, const std::stop_token&)> evaluate;
   std::function<void()> help = [] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
   // The time to leave after the trials, if this one wins.
-  std::function<double(const Trial& best)> ending_s = [](const Trial&) { return 0.0; };
+  std::function<double(const Trial& best, const Pace&)> ending_s = [](const Trial&, const Pace&) {
+    return 0.0;
+  };
   // A trial of an earlier study as it would be here, or nothing if it says nothing of this one.
   std::function<std::optional<Trial>(Trial)> translate;
 };

@@ -87,7 +87,9 @@ class TrialRun {
     trial_.rules = rules_text(head);
     const std::vector<Bytes> samples{input_of(windows_[windows_.size() / 4]),
                                      input_of(windows_[windows_.size() * 3 / 4])};
+    const auto trained = std::chrono::steady_clock::now();
     if (!fits(program, samples)) return {trial_};
+    pace.measuring_s = seconds_since(trained);
     trial_.state = TrialState::complete;
     if (problem_.task.constraints.attack)
       program.entries.push_back({kTwinEntry, chain(candidate_.smooth_features, head.twin)});
@@ -96,9 +98,6 @@ class TrialRun {
     pace.other_s += fits_[0].scoring_s;
     return {trial_, Artifact{save_program(program), candidate_.window.stride, samples}, pace};
   } catch (const Diverged& error) {
-    end(TrialState::failed, error.what());
-    return {trial_};
-  } catch (const TooLarge& error) {
     end(TrialState::failed, error.what());
     return {trial_};
   }

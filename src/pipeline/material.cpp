@@ -14,6 +14,10 @@ constexpr size_t kLeastUnlabelledKept = 8192;
 
 }  // namespace
 
+double feature_work(const Candidate& candidate, size_t windows) {
+  return kFeatureWorkWeight * static_cast<double>(count_work(candidate.features) * windows);
+}
+
 std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel) {
   Interpreter host(compile(head));
@@ -35,8 +39,7 @@ Material::Material(const WindowProblem& problem, const Candidate& candidate, std
       truths_(truths_of(problem.data, windows_, candidate.window.length)),
       variants_(features.variants(candidate, windows_, cancel)),
       data_{candidate.features.outputs[0]->type.count()},
-      work_(kFeatureWorkWeight *
-            static_cast<double>(count_work(candidate.features) * windows_.size() * variants_.size())) {
+      work_(feature_work(candidate, windows_.size() * variants_.size())) {
   for (const Table& table : variants_) data_.variants.push_back(table->data());
   for (int row = 0; row < std::ssize(windows_); ++row)
     (kind_ == Kind::anomaly && truths_.labels[row] == 1 ? anomalies_ : learnable_).push_back(row);

@@ -9,6 +9,9 @@ namespace motesmith {
 std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel);
 
+// In the units of training's work.
+double feature_work(const Candidate& candidate, size_t windows);
+
 // Some windows as a candidate's front end gives them, to fit heads on and to score them. Thread-safe.
 class Material {
  public:

@@ -22,12 +22,6 @@ constexpr double kLeastEpochsGain = 1.5;
 // A trial this far behind the best is not worth a final.
 constexpr double kFinalistMargin = 0.03;
 
-// Of a trial from an earlier call, on a slow core.
-Pace guessed_pace(const Trial& trial) {
-  const auto fits = static_cast<int>(trial.fold_scores.size()) + 1;
-  return {fits, 2 * trial.work / work_per_second() / fits / trial.epochs, 1};
-}
-
 Observation observation_of(const Goal& goal, const Trial& trial) {
   Observation observation{.point = trial.params,
                           .usage = trial.usage,
@@ -89,6 +83,18 @@ void Scheduler::tell_until(int end) {
   }
 }
 
+Pace Scheduler::pace_of(const Trial& trial) const {
+  if (paces_.contains(trial.number)) return paces_.at(trial.number);
+  // It is from an earlier call, so this is a guess for a slow core.
+  const auto fits = static_cast<int>(trial.fold_scores.size()) + 1;
+  return {fits, 2 * trial.work / work_per_second() / fits / std::max(trial.epochs, 1), 1};
+}
+
+double Scheduler::ending_s(const Trial& best) {
+  const std::lock_guard lock(mutex_);
+  return campaign_.ending_s(best, pace_of(best));
+}
+
 std::vector<Trial> Scheduler::open_finalists() const {
   if (!campaign_.has_finals) return {};
   std::vector<Trial> open = leaders_;
@@ -110,7 +116,7 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
   double wanted_s = 0;
   const int cores = campaign_.shares_fits ? campaign_.jobs : 1;
   for (const Trial& trial : open_finalists()) {
-    const Pace pace = paces_.contains(trial.number) ? paces_.at(trial.number) : guessed_pace(trial);
+    const Pace pace = pace_of(trial);
     const int rounds = (pace.fits + cores - 1) / cores;
     const double affordable = (kPlannedShare * seconds_left - pace.other_s) / (rounds * pace.epoch_s);
     if (affordable < kLeastEpochsGain * trial.epochs) continue;

@@ -28,11 +28,13 @@ class Scheduler {
 
   // The trials finished since the last call.
   std::vector<Trial> take_news();
+  double ending_s(const Trial& best);
   // Whether every point has been tried. Only once the workers have ended.
   bool is_exhausted() const { return is_exhausted_; }
 
  private:
   int first_free_number() const;
+  Pace pace_of(const Trial& trial) const;
   void tell_until(int end);
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;

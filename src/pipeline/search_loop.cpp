@@ -15,7 +15,9 @@ namespace {
 
 // Cautious rates, in the device's cycles for a second of ours, by which the end of a search is planned.
 constexpr double kEmulatedCyclesPerS = 40e6, kInterpretedCyclesPerS = 1e9;
-constexpr double kMostDeviceCheckS = 3, kWindingUpS = 2;
+constexpr double kMostDeviceCheckS = 3;
+// The winner is built and run for its test, and again under QEMU. Then come the files, each synced.
+constexpr double kLastMeasurings = 2, kWritingS = 0.25;
 constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
@@ -63,12 +65,12 @@ Campaign campaign_for(const Problem& problem, Device* device, Executor* executor
     return evaluation;
   };
   const auto test_windows = static_cast<double>(problem.test_runs());
-  campaign.ending_s = [&task, test_windows](const Trial& best) {
+  campaign.ending_s = [&task, test_windows](const Trial& best, const Pace& pace) {
     const auto cycles = static_cast<double>(best.costs->cycles);
     const int visits = task.venue == Venue::finalists ? kBoardFinalists + 1
                        : task.venue == Venue::board   ? 1
                                                       : 0;
-    return kWindingUpS + visits * kBoardVisitS +
+    return kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
            std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
            test_windows * cycles / kInterpretedCyclesPerS;
   };

@@ -98,7 +98,7 @@ bool run_trials(const Campaign& campaign, Study& study, Clock::time_point start,
   std::atomic<double> seconds_left = INFINITY;
   const auto has_time = [&] {
     // With nothing to show yet, going on is worth more than ending in good time.
-    seconds_left = time_s - status.elapsed_s - (status.best ? campaign.ending_s(*status.best) : 0);
+    seconds_left = time_s - status.elapsed_s - (status.best ? scheduler.ending_s(*status.best) : 0);
     return seconds_left > 0;
   };
   Workers workers(campaign, scheduler, seconds_left);

@@ -22,11 +22,12 @@ struct TrialSpec {
   Reason reason;
 };
 
-// How long a trial's fits took, to plan a longer one by. It is not part of the result.
+// How long a trial's steps took, to plan a longer one by, and the search's end. It is not part of the result.
 struct Pace {
   int fits = 0;
   double epoch_s = 0;  // of the slowest fit's training
   double other_s = 0;
+  double measuring_s = 1;  // to build and run the trained program; a cautious guess where it was not timed
 };
 
 struct Evaluation {

@@ -203,6 +203,11 @@ std::vector<Point> first_points(const Space& space, const Point& usual, Medium m
   return points;
 }
 
+bool is_best_bet(const Point& start) {
+  return start.at("model.backbone") == ParamValue("mlp") &&
+         is_on(start, "features." + broad_features().back());
+}
+
 bool is_size(const Parameter& parameter) {
   const std::string word = last_word(parameter.name);
   return is_feature(parameter) || std::ranges::count(kWidths, word) + std::ranges::count(kDepths, word) > 0;

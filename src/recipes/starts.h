@@ -9,6 +9,9 @@ namespace motesmith {
 // backbone in the space. `usual` has every setting's usual value.
 std::vector<Point> first_points(const Space& space, const Point& usual, Medium medium, Kind kind);
 
+// Whether such a start usually comes close to the best that a long search finds, for little training.
+bool is_best_bet(const Point& start);
+
 // Whether a program takes more memory or time as this rises.
 bool is_size(const Parameter& parameter);
 
