@@ -66,7 +66,12 @@ NB_MODULE(_core, module) {
   bind_tuner(module);
   module.def("version", &api::version);
   module.def("show", &api::show, Unlocked());
-  module.def("report", &api::report, Unlocked());
+  module.def(
+      "report",
+      [](const api::Path& run, bool in_python) {
+        return api::report(run, in_python ? api::Reader::in_python : api::Reader::at_a_shell);
+      },
+      Unlocked());
   module.def(
       "predict",
       [](const api::Path& run, const api::Path& file, const std::string& on) {

@@ -152,7 +152,9 @@ Answer search(const SearchOptions& options);
 Answer tune(const TuneOptions& options);
 Answer show(const Path& run);
 // The JSON is that of `show`, and the text is the study's report: one HTML page that fetches nothing.
-Answer report(const Path& run);
+// It shows how to export each trial in the reader's own way.
+enum class Reader { at_a_shell, in_python };
+Answer report(const Path& run, Reader reader = Reader::at_a_shell);
 // Refits a trial, or the best, without each group of the data in turn.
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);

@@ -2,14 +2,37 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+
+from motesmith._core import InputError
 
 PathLike = str | os.PathLike[str]
+
+# A task file's keys that may name a file beside it.
+FILE_KEYS = {"board", "file", "rules", "source"}
+FLAGS = re.compile(r"--(board|cluster|energy|flash|jobs|latency|out|ram|seed|strategy|time|trials)\b")
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """The library's errors leave it speaking of the call's arguments, since its files are then gone."""
+    with tempfile.TemporaryDirectory(prefix="motesmith-") as folder:
+        try:
+            yield Path(folder)
+        except InputError as error:
+            text = re.sub(re.escape(folder) + r"(?:/(\w+)\.(?:npy|toml(?::\d+)?))?", argument_of, str(error))
+            raise InputError(FLAGS.sub(r"\1=", text)) from None
+
+
+def argument_of(file: re.Match[str]) -> str:
+    return file[1] or "X"
 
 
 def toml_value(value: Any) -> str:
@@ -34,16 +57,20 @@ def toml_entries(table: Mapping[Any, Any]) -> list[str]:
     ]
 
 
+def with_absolute_paths(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The task is written elsewhere, but its paths are meant from the current folder."""
+
+    def settled(key: str, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return with_absolute_paths(value)
+        is_path = isinstance(value, str) and (
+            key == "start_from" or (key in FILE_KEYS and os.path.isfile(value))
+        )
+        return Path(value) if is_path else value
+
+    return {key: settled(key, value) for key, value in table.items()}
+
+
 def write_toml(path: Path, table: Mapping[str, Any]) -> Path:
     path.write_text("\n".join(toml_entries(table)) + "\n", encoding="utf-8")
     return path
-
-
-def examples_of(X: ArrayLike) -> NDArray[np.float32]:
-    examples = np.asarray(X, np.float32)
-    if not 2 <= examples.ndim <= 4:
-        raise ValueError(
-            f"X has the shape {examples.shape}. Give (examples, features), (examples, rows, channels) "
-            "or (examples, height, width, colours)."
-        )
-    return examples

@@ -1,5 +1,7 @@
 import html
 import json
+import os
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -9,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from motesmith import _core
-from motesmith._files import PathLike, examples_of
+from motesmith._arrays import examples_of, in_order
+from motesmith._files import PathLike, scratch_folder
 
 Record = dict[str, Any]
 
@@ -61,26 +64,24 @@ class Study:
         """In the order of the outputs. Of a regression, its targets."""
         return list(self.results["labels"])
 
-    def outputs(self, X: ArrayLike, on: str = "host") -> NDArray[np.float64]:
+    def outputs(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[np.float64]:
         """A row for each example, from the exported program's own arithmetic. `on` may be "emulator".
 
-        Where an example holds several windows, it is their mean.
+        Where an example holds several windows, it is their mean. A recording's path gives a row for each.
         """
-        examples = examples_of(X)
-        windows = self._windows(examples, on)
-        rows = np.array([window["outputs"] for window in windows], np.float64)
-        means: NDArray[np.float64] = rows.reshape(len(examples), -1, rows.shape[1]).mean(axis=1)
-        return means
+        examples = self._examples(X, on)
+        return np.array([np.mean([window["outputs"] for window in own], axis=0) for own in examples])
 
-    def predict(self, X: ArrayLike, on: str = "host") -> NDArray[Any]:
-        """Each example's label, as text: the commonest of its windows'. Of a regression, its outputs."""
+    def predict(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[Any]:
+        """Each example's label: the commonest of its windows'. Of a regression, its outputs.
+
+        Labels are integers if all the study's are, and otherwise text.
+        """
         if self.results["kind"] in ("regress", "multilabel"):
             return self.outputs(X, on)
-        examples = examples_of(X)
-        labels = np.array([window["label"] for window in self._windows(examples, on)]).reshape(
-            len(examples), -1
-        )
-        return np.array([max(own, key=own.count) for own in labels.tolist()])
+        votes = [[window["label"] for window in own] for own in self._examples(X, on)]
+        are_integers = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", label) for label in self.labels)
+        return np.array([max(own, key=own.count) for own in votes]).astype(int if are_integers else str)
 
     def export(
         self, out: PathLike, *, trial: int | None = None, format: str = "c", name: str = "model"
@@ -90,16 +91,34 @@ class Study:
 
     def report(self) -> str:
         """One HTML page that needs no other file."""
-        return _core.report(self.folder).text
+        return _core.report(self.folder, self._keeper is not None).text
 
-    def _windows(self, examples: NDArray[np.float32], on: str) -> list[Record]:
+    def _windows(self, recording: Path, on: str) -> list[Record]:
+        return list(fields_of(_core.predict(self.folder, recording, on))["predictions"])
+
+    def _examples(self, X: ArrayLike | PathLike, on: str) -> list[list[Record]]:
+        """The windows of each."""
+        if isinstance(X, str | os.PathLike):
+            return [[window] for window in self._windows(Path(X), on)]
+        examples = examples_of(in_order(X, self.results["columns"]))
+        if len(examples) == 0:
+            raise ValueError("X has no examples")
         # Even where the task skipped such examples, each one here needs its answer.
         if not np.isfinite(examples).all():
             raise ValueError("X holds a NaN or an infinity")
-        with tempfile.TemporaryDirectory(prefix="motesmith-") as scratch:
-            file = Path(scratch) / "X.npy"
-            np.save(file, examples)
-            return list(fields_of(_core.predict(self.folder, file, on))["predictions"])
+        with scratch_folder() as scratch:
+            np.save(scratch / "X.npy", examples)
+            windows = self._windows(scratch / "X.npy", on)
+        each, rest = divmod(len(windows), len(examples))
+        if each == 0 or rest:
+            raise ValueError(f"X has the shape {examples.shape}. For one recording or example, give X[None].")
+        return [windows[first : first + each] for first in range(0, len(windows), each)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A temporary folder will not be there, so a pickle holds its one file."""
+        if self._keeper is None:
+            return Study, (self.folder,)
+        return temporary_study, ((self.folder / "study.db").read_bytes(),)
 
     def __repr__(self) -> str:
         return _core.show(self.folder).text
@@ -110,3 +129,11 @@ class Study:
             return None
         frame = 'sandbox="allow-scripts" style="width:100%;height:800px;border:0" title="Motesmith report"'
         return f'<iframe {frame} srcdoc="{html.escape(self.report())}"></iframe>'
+
+
+def temporary_study(database: bytes) -> Study:
+    keeper = tempfile.TemporaryDirectory(prefix="motesmith-")
+    (Path(keeper.name) / "study.db").write_bytes(database)
+    study = Study(keeper.name)
+    study._keeper = keeper
+    return study

@@ -3,6 +3,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -38,11 +39,16 @@ class Tuner:
         seed: int | None = None,
         out: PathLike | None = None,
     ) -> None:
+        for name, values in params.items():
+            if isinstance(values, tuple) and len(values) == 2 and all(isinstance(x, Real) for x in values):
+                bounds = {"low": values[0], "high": values[1]}
+                raise TypeError(f"{name}: write {bounds} for a range, or {list(values)} for two choices")
         self._scratch = tempfile.TemporaryDirectory(prefix="motesmith-")
         folder = Path(self._scratch.name)
         space = {"direction": direction, "params": params, "objective": objective}
         file = write_toml(folder / "space.toml", space | {"search": {"strategy": strategy, "seed": seed}})
         self._folder = folder / "run" if out is None else Path(out).absolute()
+        self._is_temporary = out is None
         self._core: _core.Tuner | None = _core.Tuner(file, self._folder)
         self._lock = threading.Lock()
 
@@ -60,7 +66,7 @@ class Tuner:
     def tell(self, trial: Trial, result: Result) -> None:
         """A score, or a mapping as a tuned command prints one. None or a NaN makes a failed trial."""
         text = json.dumps(
-            result,
+            np.nan if result is None else result,
             default=lambda value: (
                 dict(value) if isinstance(value, Mapping) else np.asarray(value, float).tolist()
             ),
@@ -72,7 +78,7 @@ class Tuner:
     def study(self) -> Study:
         """All that has been told so far."""
         study = Study(self._folder)
-        study._keeper = self._scratch
+        study._keeper = self._scratch if self._is_temporary else None
         return study
 
     def close(self) -> None:

@@ -7,6 +7,7 @@
 #include "pipeline/battery.h"
 #include "report/tuning_text.h"
 #include "search/symptoms.h"
+#include "task/reading.h"
 
 namespace motesmith::api {
 namespace {
@@ -62,6 +63,13 @@ void add_tuning_progress(const SearchStatus& status, Progress& progress) {
   }
 }
 
+// What a recording with no header must have, in order.
+std::vector<std::string> columns_of(const Setup& setup) {
+  const std::vector<std::string> named =
+      reading_from_toml(setup.reading, setup.filter ? setup.kind : Kind::classify).columns;
+  return named.empty() ? setup.channels : named;
+}
+
 }  // namespace
 
 Json results_json(const Results& results) {
@@ -86,7 +94,8 @@ Json results_json(const Results& results) {
                                 : Json{{"board", setup.board_name},
                                        {"kind", kind_name(setup.kind)},
                                        {"metric", setup.metric},
-                                       {"labels", setup.labels}};
+                                       {"labels", setup.labels},
+                                       {"columns", columns_of(setup)}};
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;

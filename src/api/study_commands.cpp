@@ -115,6 +115,13 @@ Answer search(const SearchOptions& options) {
     notices.teller()(warnings.emplace_back(
         rules.string() + " is yours, and is left as it is; the report has the winner's rules"));
   }
+  if (const Costs& costs = *results.best->costs; streams_past(costs, results.setup.ram_limit_bytes)) {
+    notices.teller()(warnings.emplace_back(fmt::format(
+        "model_run fits the RAM limit of {}, but model_push needs {} with its state. If your firmware "
+        "streams, "
+        "set target.streaming = true in a task file, and search into a new folder",
+        format_bytes(results.setup.ram_limit_bytes), format_bytes(costs.ram_bytes + costs.state_bytes))));
+  }
   check_report_is_ours(page);
   write_file(page, html_report(Study::open(options.out), results, options.out));
   Json fields = results_json(results);
@@ -153,10 +160,11 @@ Answer show(const Path& run) {
   return answer(results_json(results), text + best_text(results));
 }
 
-Answer report(const Path& run) {
+Answer report(const Path& run, Reader reader) {
   const Study study = Study::open(run);
   const Results results = read_results(study);
-  return {answer(results_json(results), "").json, html_report(study, results, run)};
+  return {answer(results_json(results), "").json,
+          html_report(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run))};
 }
 
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data,

@@ -24,6 +24,12 @@ add_library(motesmith_{name} STATIC
 add_library(motesmith::{name} ALIAS motesmith_{name})
 target_include_directories(motesmith_{name} PUBLIC "${{CMAKE_CURRENT_SOURCE_DIR}}")
 target_compile_features(motesmith_{name} PRIVATE c_std_99)
+
+# The costs in README.md are for -O2. Any level that the project chooses takes its place.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O"
+   AND CMAKE_C_COMPILER_ID MATCHES "^(GNU|Clang|AppleClang|ARMClang)$")
+  target_compile_options(motesmith_{name} BEFORE PRIVATE -O2)
+endif()
 )";
 
 constexpr const char* kCMakeInstructions = R"(Add this folder to your project, and link its library:

@@ -107,6 +107,10 @@ std::string input_section(const Executable& executable, const ExportOptions& opt
     return fmt::format("Frames come {}. {}\n\n{}", rate, join(options.frame_notes, " "),
                        verbatim({tensor_line(executable.routine(kPushEntry).input_types.at(0))}));
   }
+  if (window.rows() == 1 && options.stride == 1 && options.rate_hz == 0) {
+    return fmt::format("Each example gets a result. It is one `{}` for each column, in this order:\n\n{}",
+                       c_type_of(window.element), channel_block(options));
+  }
   return fmt::format(
       "Samples come {}. A window has {} of them, and a result is due every {}.\n"
       "A sample is one `{}` for each channel, in this order:\n\n{}",

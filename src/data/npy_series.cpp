@@ -127,6 +127,13 @@ Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const D
   return series;
 }
 
+// An array has no header, so a model that was trained on named channels takes its columns in their order.
+std::vector<std::string> array_names(int width, const ReadRequest& request) {
+  std::vector<std::string> names = numbered_names("column", width);
+  if (!request.expected || std::ssize(request.expected->channels) != width) return names;
+  return std::ranges::is_permutation(names, request.expected->channels) ? names : request.expected->channels;
+}
+
 Series samples_in(const NpyArray& array, const std::vector<int>& shape, const ReadRequest& request) {
   const int width = shape.empty() ? static_cast<int>(array.size() / array.shape()[0]) : shape[1];
   if (width > kMostColumns ||
@@ -140,11 +147,10 @@ Series samples_in(const NpyArray& array, const std::vector<int>& shape, const Re
   }
   const int example_rows = shape.empty() ? 0 : shape[0];
   const std::string& channel = request.file.channel;
-  Series series =
-      series_from_matrix({static_cast<int>(array.size() / width),
-                          channel.empty() ? numbered_names("column", width) : std::vector{channel},
-                          [&](size_t index) { return array.at(index); }, example_rows},
-                         request);
+  Series series = series_from_matrix({static_cast<int>(array.size() / width),
+                                      channel.empty() ? array_names(width, request) : std::vector{channel},
+                                      [&](size_t index) { return array.at(index); }, example_rows},
+                                     request);
   if (example_rows == 1) series.medium = Medium::table;
   return series;
 }

@@ -18,8 +18,8 @@
 namespace motesmith {
 namespace {
 
-Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained,
-                       const Expectation& model) {
+Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained, const Expectation& model,
+                       const char* rate_remedy) {
   for (SourceFile& file : files) file.label_array.clear();
   Series series = read_series(files, as_trained, &model);
   order_channels(series, model.channels, "the model");
@@ -30,7 +30,7 @@ Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trai
     throw InputError(files[0].path.string(),
                      fmt::format("recorded at {0:.{2}g} Hz, but the model was trained at {1:.{2}g} Hz",
                                  series.clock.rate_hz, model.rate_hz, digits),
-                     "Record at the model's rate, or add --resample.");
+                     rate_remedy);
   }
   return series;
 }
@@ -105,7 +105,8 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
           : std::vector<Source>{{path.string(), partners_by_pattern(path, as_trained)}};
   std::string first_bad_row;
   for (const Source& source : sources) {
-    Series series = read_as_trained(source.files, as_trained, model);
+    Series series =
+        read_as_trained(source.files, as_trained, model, "Record at the model's rate, or add --resample.");
     if (data.recordings.empty()) data.rate_hz = rate_hz > 0 ? rate_hz : series.clock.rate_hz;
     match_medium(data, series, {});
     if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
@@ -136,7 +137,8 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   Dataset data{.rate_hz = labelled.rate_hz};
   std::string first_bad_row;
   for (const Source& source : find_sources(reading, labelled.channels).recordings) {
-    Series series = read_as_trained(source.files, reading, {labelled.channels, labelled.rate_hz});
+    Series series = read_as_trained(source.files, reading, {labelled.channels, labelled.rate_hz},
+                                    "Record at the labelled data's rate, or set data.resample_hz.");
     match_medium(data, series, {});
     if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
     size_t next = data.segments.size();

@@ -74,10 +74,18 @@ std::string cost_cards(const Results& results, int stride) {
   const double state = setup.counts_state ? static_cast<double>(costs.state_bytes) : 0,
                latency_limit = stated("the latency limit");
   const double period_s = setup.rate_hz > 0 ? stride / setup.rate_hz : 0;
+  const std::string state_text = bytes_tick(static_cast<double>(costs.state_bytes));
+  const std::string state_note =
+      state > 0 ? ", with " + state_text + " of state"
+      : costs.state_bytes == 0
+          ? ""
+          : fmt::format("; streaming needs {} more{}", state_text,
+                        streams_past(costs, setup.ram_limit_bytes) ? ", past the limit" : "");
   return cost("RAM", static_cast<double>(costs.ram_bytes), state, static_cast<double>(setup.ram_limit_bytes),
-              bytes_tick, state > 0 ? ", with " + bytes_tick(state) + " of state" : "", costs.source) +
+              bytes_tick, state_note, costs.source) +
          cost("Flash", static_cast<double>(costs.flash_bytes), 0,
-              static_cast<double>(setup.flash_limit_bytes), bytes_tick, "", costs.source) +
+              static_cast<double>(setup.flash_limit_bytes), bytes_tick, "",
+              costs.source == "estimated" ? "estimated" : "linked") +
          cost("Latency", costs.latency_s, 0, latency_limit > 0 ? latency_limit : period_s, format_seconds,
               latency_limit > 0 ? "" : " between results", costs.source) +
          cost("Energy a run", costs.energy_uj, std::max(costs.energy_high_uj - costs.energy_uj, 0.0),

@@ -32,8 +32,10 @@ std::string folder_name(const fs::path& run) {
   return is_text && !name.empty() ? name : ".";
 }
 
+// With no folder, the call in Python.
 std::string export_command(const std::string& folder, const Trial& trial) {
   if (trial.state != TrialState::complete) return "";
+  if (folder.empty()) return fmt::format(R"(study.export("trial-{0}", trial={0}))", trial.number);
   return fmt::format("motesmith export {0} --trial {1} --out trial-{1}", shell_word(folder), trial.number);
 }
 
@@ -115,7 +117,7 @@ TextTable costed_trial_table(const std::vector<Trial>& trials) {
   return table;
 }
 
-std::string front_section(const Results& results, const fs::path& run) {
+std::string front_section(const Results& results, const std::optional<fs::path>& run) {
   std::vector<const Trial*> trials;
   for (const Trial& trial : results.trials) {
     if (trial.score && trial.costs &&
@@ -124,7 +126,7 @@ std::string front_section(const Results& results, const fs::path& run) {
   }
   const size_t weakest = std::erase_if(trials, [least = least_drawn_score(results, trials)](
                                                    const Trial* trial) { return *trial->score < least; });
-  const std::string folder = folder_name(run);
+  const std::string folder = run ? folder_name(*run) : "";
   Bounds scores;
   std::string panels, choices, plots;
   for (const Trial* trial : trials) {
@@ -147,15 +149,16 @@ std::string front_section(const Results& results, const fs::path& run) {
     front[row].push_back(
         row == 0 ? "Export" : element("code", "", escaped(export_command(folder, results.front[row - 1]))));
   }
-  const std::string where = folder == "." ? "Run it in the study's folder."
-                                          : fmt::format("Run it in the folder that holds {}/.", folder);
+  const std::string where = !run            ? "Call it on this study."
+                            : folder == "." ? "Run it in the study's folder."
+                                            : fmt::format("Run it in the folder that holds {}/.", folder);
   return element("div", "explorer",
                  element("div", "", choices + plots) +
                      element("aside", "", panels + element("p", "note", escaped(where)))) +
          paragraph(
              fmt::format("The line is the best score that each cost buys.{1} Below is the {0}: no other "
                          "trial is as good as one of these in all of them at once.",
-                         front_heading(results),
+                         front_name(results),
                          weakest > 0 ? fmt::format(" The plots leave out the weakest {}.", weakest) : "")) +
          long_table_of(front, "trials");
 }

@@ -29,7 +29,7 @@ ReportPage tuning_page(const Results& results) {
   return page;
 }
 
-ReportPage search_page(const Study& study, const Results& results, const fs::path& run) {
+ReportPage search_page(const Study& study, const Results& results, const std::optional<fs::path>& run) {
   ReportPage page{fmt::format("{} on {}", kind_name(results.setup.kind), results.setup.board_name),
                   "No program fits yet"};
   if (!results.best) return page;
@@ -45,7 +45,7 @@ ReportPage search_page(const Study& study, const Results& results, const fs::pat
 
 }  // namespace
 
-std::string html_report(const Study& study, const Results& results, const fs::path& run) {
+std::string html_report(const Study& study, const Results& results, const std::optional<fs::path>& run) {
   ReportPage page = results.setup.is_tuning ? tuning_page(results) : search_page(study, results, run);
   page.sections.emplace_back("The search", progress_section(results));
   std::string sections;

@@ -64,10 +64,11 @@ std::string layer_table(const Verdict& verdict, LayerHues& hues) {
                                  ? "The board counts the cycles of a whole run, and not of each layer."
                              : verdict.costs.source == "estimated" ? "Estimated."
                                                                    : "Emulated, for the slowest test window.";
-  return titled("Cycles by layer", element("p", "note",
-                                           timing + " A step that features share counts toward the first. "
-                                                    "Rules, trackers and filters are not among these.") +
-                                       table_of(rows, "numbers"));
+  return titled("Cycles by layer",
+                element("p", "note",
+                        timing + " Work that several layers need counts for the first of them. "
+                                 "The latency also covers streaming, and any rules, tracker or filter.") +
+                    table_of(rows, "numbers"));
 }
 
 std::string entry_title(const std::string& name) {

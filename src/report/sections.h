@@ -9,7 +9,7 @@ namespace motesmith {
 // These three need a best trial with a program.
 std::string headline_of(const Results& results);
 std::string answer_section(const Results& results, const Shipment& shipment);
-std::string front_section(const Results& results, const fs::path& run);
+std::string front_section(const Results& results, const std::optional<fs::path>& run);
 
 // These three need a verdict.
 std::string score_section(const Results& results);

@@ -136,12 +136,16 @@ std::string state_counts(const std::vector<Trial>& trials) {
   return parts.empty() ? "none yet" : join(parts);
 }
 
-std::string front_heading(const Results& results) {
+std::string front_name(const Results& results) {
   std::vector<std::string> names;
   for (const Aim& aim : results.setup.goal.aims) {
     if (aim.is_on_front) names.push_back(aim.name == "ram" ? "RAM" : aim.name);
   }
-  return fmt::format("Pareto front of {}, with a hypervolume of {:.4g}", join(names), results.hypervolume);
+  return "Pareto front of " + join(names);
+}
+
+std::string front_heading(const Results& results) {
+  return fmt::format("{}, with a hypervolume of {:.4g}", front_name(results), results.hypervolume);
 }
 
 std::string note_on(const Trial& trial) {
@@ -172,12 +176,18 @@ TextTable trial_table(const std::vector<Trial>& trials) {
   return without_empty_notes(table);
 }
 
+bool streams_past(const Costs& costs, int64_t ram_limit_bytes) {
+  return costs.has_room_to_stream && costs.ram_bytes + costs.state_bytes > ram_limit_bytes;
+}
+
 TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes,
                    bool counts_state) {
   const bool is_estimated = costs.source == "estimated";
   const std::string streaming =
       "; streaming keeps " + format_bytes(costs.state_bytes) + " more" +
-      (counts_state ? ", which counts toward the limit" : "") +
+      (counts_state                           ? ", which counts toward the limit"
+       : streams_past(costs, ram_limit_bytes) ? ", which passes the limit"
+                                              : "") +
       (costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows");
   return {
       {"RAM", fmt::format("{} of {}, {}{}", format_bytes(costs.ram_bytes), format_bytes(ram_limit_bytes),
@@ -202,9 +212,9 @@ TextTable facts_of_best(const Results& results) {
   const size_t folds = best.fold_scores.size();
   const std::string over = folds == 0 ? "" : fmt::format(", over {} fold{}", folds, folds == 1 ? "" : "s");
   const char* runs = setup.kind == Kind::track ? "frames" : "windows";
-  TextTable facts{
-      {"Validation", fmt::format("{} {}{}{}; the best of many, so a little high", percent(*best.score),
-                                 metric_name(setup.metric), proviso, over)}};
+  TextTable facts{{"Validation",
+                   fmt::format("{} {}{}{}{}", percent(*best.score), metric_name(setup.metric), proviso, over,
+                               results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
   const bool has_command = setup.identity.contains("objective.command");
   for (const auto& [name, value] : best.measures) {
     const auto has_it = [&name = name](const ConstraintNote& note) {

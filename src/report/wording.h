@@ -17,7 +17,12 @@ std::string figure_text(const std::string& metric, double value);
 // "12 complete, 30 stopped".
 std::string state_counts(const std::vector<Trial>& trials);
 
-// "Pareto front of score and latency, with a hypervolume of 0.83".
+// Whether `model_push` would take a program that fits over the limit.
+bool streams_past(const Costs& costs, int64_t ram_limit_bytes);
+
+// "Pareto front of score and latency".
+std::string front_name(const Results& results);
+// The same, "with a hypervolume of 0.83".
 std::string front_heading(const Results& results);
 // Why it is not complete, and why it was tried.
 std::string note_on(const Trial& trial);

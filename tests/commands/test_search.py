@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import sqlite3
@@ -190,3 +191,33 @@ def test_real_gestures(tmp_path):
     test = answer("search", ROOT / "examples/wand/task.toml", *flags)["best"]["test"]
     assert test["windows"] == 126
     assert test["accuracy"] > 0.9
+
+
+def test_against_the_clock_the_broad_features_follow_the_quickest_start(searched, tmp_path):
+    arguments = command("search", searched.task, "--out", tmp_path, "--time", "1h", "--jobs", 1)
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as search:
+        trials = (line for line in search.stderr if line.startswith("trial"))
+        counts = [re.search(r"mlp on (\d+) feature", next(trials))[1] for _ in range(4)]
+        search.kill()
+    assert counts == ["2", "16", "16", "1"]
+
+
+def test_a_search_compiles_each_kernel_once(searched, tmp_path):
+    log, wrapper = tmp_path / "log", tmp_path / "arm-none-eabi-gcc"
+    wrapper.write_text(f'#!/bin/sh\necho "$*" >>"{log}"\nexec {shutil.which(wrapper.name)} "$@"\n')
+    wrapper.chmod(0o755)
+    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    found = answer("search", searched.task, "--out", tmp_path / "run", "--trials", 2, env=environment)
+    assert "passed" in found["qemu"]["detail"]
+    kernels = re.findall(r"-c (model_\w+\.c)", log.read_text())
+    assert "model_mean.c" in kernels and len(kernels) == len(set(kernels))
+
+
+def test_a_winner_that_fits_only_without_its_stream_is_warned_of(searched, tmp_path):
+    search = ["search", searched.task, "--trials", 1, "--out"]
+    roomy = answer(*search, tmp_path / "roomy")
+    needs = roomy["best"]["ram_bytes"] + roomy["best"]["state_bytes"]
+    assert not any("target.streaming" in warning for warning in roomy["warnings"])
+    tight = answer(*search, tmp_path / "tight", "--ram", f"{needs - 8}B")
+    assert "target.streaming = true" in tight["warnings"][-1]
+    assert "past the limit" in (tmp_path / "tight/report.html").read_text()

@@ -149,3 +149,13 @@ def test_the_zephyr_module_follows_the_specification(exports):
 def test_the_zephyr_sample_runs_on_stand_ins(exports, demo_lines, tmp_path):
     cmake_build(exports / "yes/samples/yes_demo", tmp_path, f"-DZephyr_DIR={HERE / 'zephyr'}")
     assert output_of(tmp_path / "app").splitlines() == demo_lines
+
+
+@pytest.mark.parametrize(
+    ("setting", "level"),
+    [("-DNOTHING=", "-O2"), ("-DCMAKE_C_FLAGS=-Os", "-Os"), ("-DCMAKE_BUILD_TYPE=Debug", None)],
+)
+def test_the_cmake_library_is_optimised_unless_the_project_chooses(exports, tmp_path, setting, level):
+    output_of("cmake", "-S", exports / "left", "-B", tmp_path, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", setting)
+    commands = (tmp_path / "compile_commands.json").read_text()
+    assert set(re.findall(r" (-O\w)", commands)) == {level} - {None}

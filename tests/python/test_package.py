@@ -59,9 +59,12 @@ def test_trials_are_records_for_pandas(study):
     assert study.best["number"] in [trial["number"] for trial in study.pareto]
 
 
-def test_a_notebook_gets_the_whole_report_in_a_frame(study):
+def test_a_notebook_gets_the_whole_report_in_a_frame(motesmith, study):
     inner = study._repr_html_().partition('srcdoc="')[2].partition('"')[0]
-    assert html.unescape(inner) == (study.folder / "report.html").read_text()
+    assert html.unescape(inner) == study.report()
+    # Its folder is temporary, so only this object can export.
+    assert "study.export(" in study.report() and "motesmith export" not in study.report()
+    assert motesmith.Study(study.folder).report() == (study.folder / "report.html").read_text()
 
 
 def test_a_regression_on_a_table_and_its_temporary_folder(motesmith):
@@ -84,6 +87,76 @@ def test_mistakes_are_python_errors(motesmith, study):
         motesmith.search(X, Y[1:], **QUICK)
     with pytest.raises(motesmith.InputError, match="2 columns"):
         study.predict(X[:, :, :2])
+
+
+def test_a_data_frame_goes_by_its_headings_and_integer_labels_come_back(motesmith):
+    numbers = np.array([10, 2, -1])[np.arange(90) % 3]
+    table = pd.DataFrame({"level (cm)": X[:, :, 0].mean(1), "noise": RANDOM.normal(size=90)})
+    study = motesmith.search(table, numbers, **QUICK)
+    assert (study.predict(table) == numbers).mean() > 0.95
+    assert (study.outputs(table.assign(more=1).iloc[:, ::-1]) == study.outputs(table.to_numpy())).all()
+    with pytest.raises(ValueError, match="no column 'noise'"):
+        study.predict(table.rename(columns={"noise": "other"}))
+    expected, stored = study.outputs(table), pickle.dumps(study)
+    del study
+    gc.collect()
+    assert (pickle.loads(stored).outputs(table) == expected).all()
+
+
+def test_recordings_take_settings_and_predict_from_a_path_or_an_array(motesmith, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for index, example in enumerate(X):
+        path = tmp_path / f"takes/{'abc'[index % 3]}/{index}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pd.DataFrame(example.astype(np.float32), columns=["ax", "ay", "az"]).to_csv(path, index=False)
+    (tmp_path / "mine.toml").write_text((ROOT / "boards/nucleo-f446re.toml").read_text())
+    task = QUICK["task"] | {"target": {"board": "mine.toml"}}
+    study = motesmith.search("takes", rate_hz=50, task=task, trials=2, latency=0.1)
+    assert "50 Hz" in (study.export("c") / "README.md").read_text()
+    assert study.predict("takes/b/1.csv").tolist() == ["b"]
+    assert (study.outputs(X[1:2]) == study.outputs("takes/b/1.csv")).all()
+    with pytest.raises(ValueError, match=r"X\[None\]"):
+        study.predict(X[1])
+
+
+def test_an_anomaly_detector_needs_no_labels(motesmith):
+    study = motesmith.search(X[::3], board="nucleo-f446re", trials=1, task={"kind": "anomaly"})
+    assert set(study.predict(X[2::3])) == {"anomaly"}
+
+
+@pytest.mark.parametrize("missing", [None, math.nan, pd.NA, " "])
+def test_a_missing_label_or_group_is_no_class(motesmith, missing):
+    gappy = pd.Series(Y, dtype=object)
+    gappy[7] = missing
+    with pytest.raises(ValueError, match=r"y\[7\] is"):
+        motesmith.search(X, gappy, **QUICK)
+    with pytest.raises(ValueError, match=r"groups\[7\] is"):
+        motesmith.search(X, Y, gappy.tolist(), **QUICK)
+
+
+def test_errors_speak_of_arguments_and_not_of_files_or_flags(motesmith):
+    gappy = X.copy()
+    gappy[5, 2, 1] = math.nan
+    with pytest.raises(motesmith.InputError, match=r"^X\[5"):
+        motesmith.search(gappy, Y, **QUICK)
+    with pytest.raises(motesmith.InputError, match="board="):
+        motesmith.search(X, Y)
+    with pytest.raises(motesmith.InputError, match=r"^task: .*unit"):
+        motesmith.search(X, Y, **QUICK | {"task": {"model": {"unit": 3}}})
+    with pytest.raises(TypeError, match="energy cannot be 200"):
+        motesmith.search(X, Y, energy=200, **QUICK)
+    with pytest.raises(TypeError, match="for a range"):
+        motesmith.Tuner({"rate": (0.0, 1.0)})
+
+
+@pytest.mark.parametrize("labels", [[" a", "b c", "e\u0301"], ["01", "2", "3.0"], [1.0, 2.0, 4.0]])
+def test_the_classifier_gives_back_the_labels_that_it_got(motesmith, labels):
+    from motesmith.sklearn import MotesmithClassifier
+
+    y = np.array(labels)[np.arange(90) % 3]
+    fitted = MotesmithClassifier(**QUICK | {"trials": 1}).fit(X, y)
+    assert (fitted.predict(X) == y).mean() > 0.95
+    assert (fitted.classes_[fitted.predict_proba(X).argmax(axis=1)] == y).mean() > 0.95
 
 
 def test_other_threads_run_during_a_search(motesmith):
