@@ -19,7 +19,7 @@ struct nlohmann::adl_serializer<motesmith::Bytes> {
 namespace motesmith {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, score, usual_gain)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, fits, epoch_s, other_s, measuring_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, fits, epoch_s, other_s, measuring_s, window_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, bars, most_work, extends, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)

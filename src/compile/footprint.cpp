@@ -78,12 +78,17 @@ bool Steps::keeps_input(const Progress& progress, int step) const {
   return !steps_[step].reads.empty() && outlives(progress, steps_[step].reads[0], step);
 }
 
-Steps::Progress Steps::after(Progress progress, int step) const {
-  progress.done[step] = true;
-  progress.held_bytes += whole_words(node(step));
+int Steps::held_after(const Progress& progress, int step) const {
+  int bytes = progress.held_bytes + whole_words(node(step));
   for (const int read : steps_[step].reads) {
-    if (!outlives(progress, read, step)) progress.held_bytes -= whole_words(node(read));
+    if (!outlives(progress, read, step)) bytes -= whole_words(node(read));
   }
+  return bytes;
+}
+
+Steps::Progress Steps::after(Progress progress, int step) const {
+  progress.held_bytes = held_after(progress, step);
+  progress.done[step] = true;
   return progress;
 }
 

@@ -31,6 +31,7 @@ class Steps {
   bool is_ready(const Progress& progress, int step) const;
   // Whether the step's first input is needed afterwards.
   bool keeps_input(const Progress& progress, int step) const;
+  int held_after(const Progress& progress, int step) const;
   Progress after(Progress progress, int step) const;
 
  private:

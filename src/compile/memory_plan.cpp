@@ -116,21 +116,27 @@ void move(Group& group, int bytes) {
   for (Block& block : group) block.offset += bytes;
 }
 
-// Each in turn at the lowest offset that is free.
-Group placed_in_order(std::vector<Group>& groups, Group placed) {
+// Each in turn at the lowest offset that is free, until one ends past `limit`.
+Group placed_in_order(std::vector<Group>& groups, Group placed, int limit = INT_MAX) {
+  std::vector<std::pair<const Block*, const Block*>> neighbours;
   for (Group& group : groups) {
     move(group, -start_of(group));
+    neighbours.clear();
+    for (const Block& mine : group) {
+      for (const Block& other : placed) {
+        if (mine.lives_with(other)) neighbours.emplace_back(&mine, &other);
+      }
+    }
     for (bool moved = true; moved;) {
       moved = false;
-      for (const Block& mine : group) {
-        for (const Block& other : placed) {
-          const int bytes = mine.lives_with(other) ? move_to_clear(mine, other) : 0;
-          if (bytes > 0) move(group, bytes);
-          moved = moved || bytes > 0;
-        }
+      for (const auto& [mine, other] : neighbours) {
+        const int bytes = move_to_clear(*mine, *other);
+        if (bytes > 0) move(group, bytes);
+        moved = moved || bytes > 0;
       }
     }
     placed.insert(placed.end(), group.begin(), group.end());
+    if (end_of(group) > limit) break;
   }
   return placed;
 }
@@ -168,7 +174,7 @@ Group best_placement(std::vector<Group> groups, const Group& pinned) {
                            [](const Group& group) { return end_of(group) - start_of(group); });
   Group best = placed_in_order(groups, pinned);
   const auto try_order = [&](std::vector<Group> order) {
-    Group placed = placed_in_order(order, pinned);
+    Group placed = placed_in_order(order, pinned, end_of(best));
     if (end_of(placed) > end_of(best)) return;
     best = std::move(placed);
     groups = std::move(order);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cmath>
 
 #include "base/units.h"
@@ -68,11 +69,15 @@ void set_against_limits(const Allowance& allowance, const Costs& costs, Costing&
   }
 }
 
-bool matches_host(const Program& program, const Workload& workload, const Measurement& measured) {
+bool matches_host(const Program& program, const Workload& workload, const Measurement& measured,
+                  double& window_s) {
   Interpreter host(compile(program));
   std::vector<Bytes> window_outputs;
   for (const Bytes& window : workload.windows) {
+    const auto start = std::chrono::steady_clock::now();
     host.call(kRunEntry, window.data());
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    window_s = window_outputs.empty() ? took.count() : std::min(window_s, took.count());
     window_outputs.push_back(to_bytes(host.output()));
   }
   if (workload.stream.empty()) return window_outputs == measured.window_outputs;
@@ -200,7 +205,7 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
     set_against_limits(allowance, costs, costing);
   }
   if (measured.outcome == Outcome::ran) {
-    costing.differs_from_host = !matches_host(program, workload, measured);
+    costing.differs_from_host = !matches_host(program, workload, measured, costing.host_window_s);
     costing.layers = layer_costs(compile(program).routine(kRunEntry), measured.call_cycles);
   } else if (costing.excess.empty()) {
     (measured.outcome == Outcome::too_large ? costing.excess : costing.fault) = measured.detail;

@@ -33,6 +33,7 @@ struct Costing {
   bool estimate_fits = false;     // what the analytic proxies alone would have said
   std::vector<LayerCost> layers;  // if it ran, or was estimated
   std::optional<MeteredEnergy> metered;
+  double host_window_s = 0;  // the quickest, on the host
 };
 
 // Each known cost over its limit.

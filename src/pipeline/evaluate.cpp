@@ -90,6 +90,7 @@ class TrialRun {
     const auto trained = std::chrono::steady_clock::now();
     if (!fits(program, samples)) return {trial_};
     pace.measuring_s = seconds_since(trained);
+    pace.window_s = host_window_s_;
     trial_.state = TrialState::complete;
     if (problem_.task.constraints.attack)
       program.entries.push_back({kTwinEntry, chain(candidate_.smooth_features, head.twin)});
@@ -185,6 +186,7 @@ class TrialRun {
   bool fits(const Program& program, const std::vector<Bytes>& windows) {
     const Costing costing =
         problem_.specimen(spec_.point, program).cost(workshop_.device, stop_.get_token(), windows);
+    host_window_s_ = costing.host_window_s;
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
@@ -357,6 +359,7 @@ class TrialRun {
   std::vector<Fit> fits_;
   std::vector<std::shared_ptr<Chore>> chores_;
   HeldOut pooled_;
+  double host_window_s_ = 0;  // of the last program measured
   std::optional<FittedReasoning> reasoning_;
 };
 

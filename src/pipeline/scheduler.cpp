@@ -115,7 +115,10 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
   std::optional<TrialSpec> first;
   double wanted_s = 0;
   const int cores = campaign_.shares_fits ? campaign_.jobs : 1;
+  const bool has_starts_left = finished_.size() + running_.size() < campaign_.starts.size();
   for (const Trial& trial : open_finalists()) {
+    // Another kind of model promises more than further epochs do, unless the trial's were cut.
+    if (has_starts_left && trial.work < campaign_.most_work / 2) continue;
     const Pace pace = pace_of(trial);
     const int rounds = (pace.fits + cores - 1) / cores;
     const double affordable = (kPlannedShare * seconds_left - pace.other_s) / (rounds * pace.epoch_s);

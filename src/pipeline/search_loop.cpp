@@ -18,7 +18,9 @@ constexpr double kEmulatedCyclesPerS = 40e6, kInterpretedCyclesPerS = 1e9;
 constexpr double kMostDeviceCheckS = 3;
 // The winner is built and run for its test, and again under QEMU. Then come the files, each synced.
 constexpr double kLastMeasurings = 2, kWritingS = 0.25;
-constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
+constexpr double kSpareShare = 0.025, kMostSpareS = 1.5;  // against a busier machine
+constexpr double kTestingOverhead = 2;  // a test window is also prepared, scored and resampled
+constexpr double kBoardVisitS = 5;      // to build, flash and meter one program
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
 
@@ -70,9 +72,11 @@ Campaign campaign_for(const Problem& problem, Device* device, Executor* executor
     const int visits = task.venue == Venue::finalists ? kBoardFinalists + 1
                        : task.venue == Venue::board   ? 1
                                                       : 0;
-    return kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
+    const double spare_s = std::min(kMostSpareS, kSpareShare * task.search.time_s.value_or(0));
+    return spare_s + kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
            std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
-           test_windows * cycles / kInterpretedCyclesPerS;
+           test_windows *
+               (pace.window_s > 0 ? kTestingOverhead * pace.window_s : cycles / kInterpretedCyclesPerS);
   };
   campaign.translate = [&](Trial trial) { return on_this_board(problem, std::move(trial)); };
   return campaign;

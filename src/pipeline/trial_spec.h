@@ -28,6 +28,7 @@ struct Pace {
   double epoch_s = 0;  // of the slowest fit's training
   double other_s = 0;
   double measuring_s = 1;  // to build and run the trained program; a cautious guess where it was not timed
+  double window_s = 0;     // of that program on the host; 0 where it was not timed
 };
 
 struct Evaluation {
