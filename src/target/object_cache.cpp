@@ -1,5 +1,7 @@
 #include "target/object_cache.h"
 
+#include <cstdlib>
+
 namespace motesmith {
 namespace {
 
@@ -19,8 +21,10 @@ bool tool_failed(const ObjectCache::Pending& compiled) {
 std::shared_ptr<ObjectCache> ObjectCache::of(const Toolchain& toolchain) {
   static std::mutex mutex;
   static std::map<std::vector<std::string>, std::weak_ptr<ObjectCache>> caches;
+  // PATH says which compiler of that name it is.
+  const char* path = std::getenv("PATH");
   const std::scoped_lock lock(mutex);
-  std::weak_ptr<ObjectCache>& known = caches[toolchain.command_line({})];
+  std::weak_ptr<ObjectCache>& known = caches[toolchain.command_line({path ? path : ""})];
   std::shared_ptr<ObjectCache> cache = known.lock();
   if (!cache) known = cache = std::make_shared<ObjectCache>();
   return cache;
