@@ -20,7 +20,9 @@ constexpr double kMostDeviceCheckS = 3;
 constexpr double kLastMeasurings = 2, kWritingS = 0.25;
 constexpr double kSpareShare = 0.025, kMostSpareS = 1.5;  // against a busier machine
 constexpr double kTestingOverhead = 2;  // a test window is also prepared, scored and resampled
-constexpr double kBoardVisitS = 5;      // to build, flash and meter one program
+constexpr double kLeavingClusterS =
+    3;                              // to compile here the kernels that its workers had, and to clear those
+constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
 
@@ -67,13 +69,14 @@ Campaign campaign_for(const Problem& problem, Device* device, Executor* executor
     return evaluation;
   };
   const auto test_windows = static_cast<double>(problem.test_runs());
-  campaign.ending_s = [&task, test_windows](const Trial& best, const Pace& pace) {
+  campaign.ending_s = [&task, test_windows, leaving_s = executor ? kLeavingClusterS : 0](const Trial& best,
+                                                                                         const Pace& pace) {
     const auto cycles = static_cast<double>(best.costs->cycles);
     const int visits = task.venue == Venue::finalists ? kBoardFinalists + 1
                        : task.venue == Venue::board   ? 1
                                                       : 0;
     const double spare_s = std::min(kMostSpareS, kSpareShare * task.search.time_s.value_or(0));
-    return spare_s + kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
+    return spare_s + leaving_s + kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
            std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
            test_windows *
                (pace.window_s > 0 ? kTestingOverhead * pace.window_s : cycles / kInterpretedCyclesPerS);
