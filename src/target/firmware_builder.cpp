@@ -58,7 +58,6 @@ FirmwareBuilder::FirmwareBuilder(const Board& board, const fs::path& scratch_par
     : startup_code_(startup_code_for(board)),
       linker_script_(linker_script_for(memory)),
       toolchain_(board),
-      cache_(ObjectCache::of(toolchain_)),
       scratch_(scratch_parent),
       lanes_(std::max(1U, std::thread::hardware_concurrency())) {}
 
@@ -74,12 +73,13 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   const TemporaryFolder folder(scratch_.path());
   for (const TextFile& file : sources) folder.write(file.name, file.text);
 
+  const std::shared_ptr<ObjectCache> cache = current_cache();
   std::vector<std::pair<std::string, ObjectCache::Pending>> objects;
   for (const TextFile& file : sources) {
     if (!file.name.ends_with(".c")) continue;
     const auto start = [&] { return start_compiling(folder.path(), file.name); };
     const auto hash = reusable_hash(file, sources);
-    objects.emplace_back(file.name + ".o", hash ? cache_->find_or_start(*hash, start) : start());
+    objects.emplace_back(file.name + ".o", hash ? cache->find_or_start(*hash, start) : start());
   }
   // Other builds may be waiting for these, so the folder must outlast them all even if one has failed.
   for (const auto& [name, pending] : objects) pending.wait();
@@ -94,6 +94,12 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
     return *error;
   }
   return read_image(folder.path() / "image.elf");
+}
+
+// Asked for at each build, since the compiler is looked up at each.
+std::shared_ptr<ObjectCache> FirmwareBuilder::current_cache() {
+  const std::scoped_lock lock(cache_mutex_);
+  return cache_ = ObjectCache::of(toolchain_);
 }
 
 ObjectCache::Pending FirmwareBuilder::start_compiling(const fs::path& folder, const std::string& source) {

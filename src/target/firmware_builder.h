@@ -27,10 +27,12 @@ class FirmwareBuilder {
   std::variant<Image, std::string> build(std::vector<TextFile> sources, bool self_test);
 
  private:
+  std::shared_ptr<ObjectCache> current_cache();
   ObjectCache::Pending start_compiling(const fs::path& folder, const std::string& source);
 
   std::string startup_code_, linker_script_;
   Toolchain toolchain_;
+  std::mutex cache_mutex_;
   std::shared_ptr<ObjectCache> cache_;
   TemporaryFolder scratch_;
   std::vector<std::mutex> lanes_;  // one for each core; a compiler holds one while it runs
