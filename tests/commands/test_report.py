@@ -118,8 +118,11 @@ def test_the_numbers_are_the_jsons(browser, searched):
     assert score == percent(test["balanced_accuracy"])
     fields = ["ram_bytes", "flash_bytes", "latency_ms", "energy_uj"]
     assert list(map(quantity, costs)) == pytest.approx([best[field] for field in fields], rel=0.006)
-    assert browser.texts(".card .source")[1:] == [best["cost_source"]] * 3 + [best["energy_source"]]
-    assert f"{100 * best['ram_bytes'] / 8192:.0f}% of 8 KiB" in browser.texts(".card .note")
+    sources = [best["cost_source"], "linked", best["cost_source"], best["energy_source"]]
+    assert browser.texts(".card .source")[1:] == sources
+    share, state = re.fullmatch("(.*); streaming needs (.*) more", browser.texts(".card .note")[1]).groups()
+    assert share == f"{100 * best['ram_bytes'] / 8192:.0f}% of 8 KiB"
+    assert quantity(state) == pytest.approx(best["state_bytes"], rel=0.006)
     confusion = browser.table("Confusion")
     assert [[int(confusion[truth][said]) for said in labels] for truth in labels] == test["confusion"]
     assert sum(int(row["Windows"]) for row in browser.table("By recording").values()) == test["windows"]
