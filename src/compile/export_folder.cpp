@@ -4,31 +4,27 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compile/export_formats.h"
 #include "compile/export_readme.h"
+#include "compile/export_stamp.h"
 
 namespace motesmith {
 namespace {
 
-enum class Owner { nobody, user, this_model, other_model };
+using Owner = Provenance::Owner;
+using EditState = Provenance::State;
 
-// We never make a link, so one is the user's, wherever it leads. So is a file that we cannot read.
-Owner owner_of(const fs::path& file, const std::string& model) try {
-  if (!is_taken(file)) return Owner::nobody;
-  if (!fs::is_regular_file(fs::symlink_status(file))) return Owner::user;
-  const std::string text = read_file(file);
-  if (file.extension() == ".tflite" ? text.find("Motesmith") != std::string::npos : has_banner(text))
-    return Owner::this_model;
-  // After the few characters that open a comment.
-  const size_t mark = text.find(kOwnerMark);
-  if (mark > std::string_view("<!-- ").size()) return Owner::user;
-  return text.compare(mark + kOwnerMark.size(), model.size() + 1, model + ".") == 0 ? Owner::this_model
-                                                                                    : Owner::other_model;
-} catch (const InputError&) {
-  return Owner::user;
+constexpr const char* kBackupFolder = "replaced";
+
+bool is_replaceable(const Provenance& file) {
+  return file.owner == Owner::nobody || (file.owner == Owner::this_model && file.state != EditState::edited);
 }
 
-bool is_replaceable(Owner owner) { return owner == Owner::nobody || owner == Owner::this_model; }
+// These are there to be edited, and the library builds without them.
+bool is_example(const std::string& name) {
+  return name.starts_with("examples/") || name.starts_with("samples/");
+}
 
 // The first of the folders above `name` that is a file or a link.
 std::optional<fs::path> false_folder(const fs::path& folder, const fs::path& name) {
@@ -44,15 +40,15 @@ std::string second_readme_name(const std::string& model) { return model + "_" + 
 
 void place_readme(const fs::path& folder, const std::string& model, std::vector<TextFile>& files) {
   const auto readme = std::ranges::find(files, std::string_view(kReadmeName), &TextFile::name);
-  if (readme == files.end() || is_replaceable(owner_of(folder / readme->name, model))) return;
+  if (readme == files.end() || is_replaceable(provenance_of(folder / readme->name, model))) return;
   readme->name = second_readme_name(model);
-  if (!is_replaceable(owner_of(folder / readme->name, model))) files.erase(readme);
+  if (!is_replaceable(provenance_of(folder / readme->name, model))) files.erase(readme);
 }
 
 std::vector<std::string> leftovers(const fs::path& folder, const std::string& model,
                                    const std::vector<std::string>& names) {
   const auto is_ours = [&](const std::string& name) {
-    return !false_folder(folder, name) && owner_of(folder / name, model) == Owner::this_model;
+    return !false_folder(folder, name) && provenance_of(folder / name, model).owner == Owner::this_model;
   };
   std::set<std::string> found{kReadmeName, second_readme_name(model)};
   for (const ExportFormat& format : all_export_formats()) {
@@ -66,6 +62,19 @@ std::vector<std::string> leftovers(const fs::path& folder, const std::string& mo
   std::erase_if(
       found, [&](const std::string& name) { return std::ranges::count(names, name) > 0 || !is_ours(name); });
   return {found.begin(), found.end()};
+}
+
+// Their ending keeps a build from taking them for sources.
+std::vector<TextFile> backups_of(const fs::path& folder, const std::string& model,
+                                 const std::vector<std::string>& names) {
+  std::string place = model + "_" + kBackupFolder;
+  while (is_taken(folder / place)) place += "_";
+  std::vector<TextFile> backups;
+  for (const std::string& name : names) {
+    if (provenance_of(folder / name, model).state == EditState::unknown)
+      backups.push_back({place + "/" + name + ".orig", read_file(folder / name)});
+  }
+  return backups;
 }
 
 // Only an empty folder can be removed, so one with a user's file stays.
@@ -88,10 +97,14 @@ void check_export_names(const fs::path& folder, const std::vector<std::string>& 
   if (is_taken(folder) && !fs::is_directory(folder)) refuse_as_folder(folder);
   for (const std::string& name : names) {
     if (const std::optional<fs::path> place = false_folder(folder, name)) refuse_as_folder(*place);
-    const Owner owner = owner_of(folder / name, model);
+    const auto [owner, state, hash] = provenance_of(folder / name, model);
+    if (owner == Owner::this_model && state == EditState::edited) {
+      throw InputError((folder / name).string(), "this file was edited, and the export would replace it",
+                       "Move it away or delete it, or use another --out.");
+    }
     if (owner == Owner::other_model) {
       throw InputError((folder / name).string(), "this file belongs to another model's export",
-                       "Give each library a folder of its own, with another --out.");
+                       "Use another --name, or another --out. Each library needs a folder of its own.");
     }
     if (owner == Owner::user) {
       throw InputError((folder / name).string(),
@@ -101,16 +114,43 @@ void check_export_names(const fs::path& folder, const std::vector<std::string>& 
   }
 }
 
-std::vector<std::string> write_export(const fs::path& folder, const std::string& model,
-                                      std::vector<TextFile> files) {
+WrittenExport write_export(const fs::path& folder, const std::string& model, std::vector<TextFile> files) {
   place_readme(folder, model, files);
-  std::vector<std::string> names(files.size());
-  std::ranges::transform(files, names.begin(), &TextFile::name);
-  check_export_names(folder, names, model);
-  const std::vector<std::string> obsolete = leftovers(folder, model, names);
-  write_files(folder, files, obsolete);
+  WrittenExport written;
+  std::vector<std::string> kept, replaced;
+  std::vector<TextFile> writes;
+  for (TextFile& file : files) {
+    written.files.push_back(file.name);
+    const Provenance there = provenance_of(folder / file.name, model);
+    const bool may_be_edited = there.owner == Owner::this_model && there.state != EditState::as_written;
+    // An edit can stay where the export has nothing new for that file.
+    if (may_be_edited && (is_example(file.name) || there.hash == stamp_hash(file.text))) {
+      kept.push_back(file.name);
+    } else {
+      replaced.push_back(writes.emplace_back(stamped(std::move(file), model)).name);
+    }
+  }
+  check_export_names(folder, replaced, model);
+  std::vector<std::string> obsolete;
+  for (const std::string& name : leftovers(folder, model, written.files)) {
+    const EditState state = provenance_of(folder / name, model).state;
+    const bool stays = state == EditState::edited || (state == EditState::unknown && is_example(name));
+    (stays ? kept : obsolete).push_back(name);
+  }
+  if (!kept.empty())
+    written.warnings.push_back("left as they are, since they may hold your edits: " + join(kept));
+
+  std::ranges::copy(obsolete, std::back_inserter(replaced));
+  const std::vector<TextFile> backups = backups_of(folder, model, replaced);
+  if (!backups.empty()) {
+    written.warnings.push_back(
+        "the earlier export has no hashes that could show edits, so a copy of it is in " +
+        (folder / *fs::path(backups[0].name).begin()).string());
+  }
+  writes.insert(writes.end(), backups.begin(), backups.end());
+  if (!writes.empty()) write_files(folder, writes, obsolete);
   remove_emptied_folders(folder, obsolete);
-  return names;
+  return written;
 }
 
 }  // namespace motesmith

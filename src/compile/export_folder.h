@@ -8,10 +8,15 @@ namespace motesmith {
 void check_export_names(const fs::path& folder, const std::vector<std::string>& names,
                         const std::string& model = "model");
 
-// Replaces only generated files, all or none, and throws an InputError first if any other is in the way. A
-// README gives way instead. Removes what an earlier export of `model`, in any format, left. Gives the names
-// written.
-std::vector<std::string> write_export(const fs::path& folder, const std::string& model,
-                                      std::vector<TextFile> files);
+struct WrittenExport {
+  std::vector<std::string> files;
+  std::vector<std::string> warnings;  // of the user's edits, and where those are now
+  operator std::vector<std::string>() const { return files; }
+};
+
+// Replaces only `model`'s own unedited files, all or none, and throws an InputError first if any other is in
+// the way. A README gives way instead, and an edited example stays. What an earlier export of `model` left,
+// in any format, is removed unless it was edited.
+WrittenExport write_export(const fs::path& folder, const std::string& model, std::vector<TextFile> files);
 
 }  // namespace motesmith

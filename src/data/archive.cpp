@@ -10,8 +10,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/conventions.h"
 #include "data/names.h"
+#include "data/split/side_names.h"
 
 namespace motesmith {
 namespace {

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/names.h"
+#include "data/offsets.h"
 #include "data/places.h"
 #include "data/readers.h"
 
@@ -110,7 +111,12 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   std::ranges::replace_if(
       names, [&](const std::string& name) { return is_target(name, options); }, "_");
   if (!has_targets(options.kind)) columns.label = find_label_column(names);
+  if (columns.label) columns.label_heading = names[*columns.label];
   columns.group = find_group_column(names);
+  if (const std::string& group = options.corrections.group_column; !group.empty()) {
+    columns.group = find_name(names, group);
+    if (columns.group) names[*columns.group] = "_";
+  }
   columns.has_time = find_time_column(names).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
   const std::string prefix = sensor.empty() ? "" : sensor + "_";
@@ -139,6 +145,8 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     columns.channel_names.push_back(checked_name(name, place));
     columns.units.push_back(unit_in(name));
   }
+  columns.offsets = offsets_of(columns.channel_names, options);
+  columns.offsets.resize(columns.channels.size());
   return columns;
 }
 

@@ -36,7 +36,9 @@ struct Columns {
   std::vector<int> channels;
   std::vector<std::string> channel_names;
   std::vector<std::string> units;  // of the channels, where their names have one
-  std::vector<int> targets;        // those of data.targets that are here, in its order
+  std::vector<double> offsets;     // of the channels, to take from each reading
+  std::string label_heading;
+  std::vector<int> targets;  // those of data.targets that are here, in its order
   std::vector<std::string> target_names;
   bool has_time = false;  // even if the task ignores it
 };

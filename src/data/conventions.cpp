@@ -4,11 +4,9 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/text.h"
-#include "data/archive.h"
 #include "data/names.h"
 
 namespace motesmith {
@@ -45,7 +43,7 @@ PathLabels label_by_name(const std::vector<fs::path>& paths) {
 }
 
 PathLabels label_by_folder(const std::vector<fs::path>& paths) {
-  PathLabels result;
+  PathLabels result{.are_folders = true};
   std::vector<std::string> names;
   for (const fs::path& path : paths) {
     result.labels.push_back(path.parent_path().filename().string());
@@ -63,40 +61,6 @@ PathLabels label_by_folder(const std::vector<fs::path>& paths) {
 }
 
 }  // namespace
-
-std::optional<Side> side_named(std::string_view word) {
-  static const std::map<std::string, Side> sides{
-      {"train", Side::train},      {"training", Side::train}, {"val", Side::train},   {"valid", Side::train},
-      {"validation", Side::train}, {"test", Side::test},      {"testing", Side::test}};
-  const auto found = sides.find(lower_case(word));
-  return found == sides.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::vector<SidedPath> remove_side_folders(const std::vector<fs::path>& paths) {
-  // Beside bus/ and car/, with no test/, train/ is a label.
-  std::set<fs::path> holds_test, holds_other;
-  for (const fs::path& path : paths) {
-    fs::path parent;
-    for (const fs::path& folder : without_archive_endings(path.parent_path())) {
-      const std::optional<Side> side = side_named(folder.string());
-      if (side != Side::train) (side ? holds_test : holds_other).insert(parent);
-      parent /= folder;
-    }
-  }
-  std::vector<SidedPath> sided;
-  for (const fs::path& path : paths) {
-    SidedPath& result = sided.emplace_back();
-    fs::path parent;
-    for (const fs::path& folder : without_archive_endings(path.parent_path())) {
-      const std::optional<Side> side = side_named(folder.string());
-      if (!side || (holds_other.contains(parent) && !holds_test.contains(parent))) result.rest /= folder;
-      result.test |= side == Side::test;
-      parent /= folder;
-    }
-    result.rest /= path.filename();
-  }
-  return sided;
-}
 
 fs::path folder_as_file(const fs::path& folder) {
   // The apps add the date and time to the name that the user gave.

@@ -6,25 +6,15 @@
 #include <vector>
 
 #include "base/files.h"
-#include "data/windows.h"
+#include "data/options.h"
 
 namespace motesmith {
-
-// The side that a word such as "training" or "test" names. Validation data counts as training data, since
-// the search makes its own folds.
-std::optional<Side> side_named(std::string_view word);
-
-// A file's path with its train and test folders taken out.
-struct SidedPath {
-  fs::path rest;
-  bool test = false;
-};
-std::vector<SidedPath> remove_side_folders(const std::vector<fs::path>& paths);
 
 // The label that each path shows, by its folder if those differ and otherwise by its name.
 struct PathLabels {
   std::vector<std::string> labels;  // empty for a file that lies outside the others' folders
   std::string assumption;           // for a warning, if another reading is likely
+  bool are_folders = false;
 };
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind);
 

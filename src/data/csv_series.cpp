@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,6 +11,7 @@
 #include "data/matrix_series.h"
 #include "data/names.h"
 #include "data/readers.h"
+#include "data/split/side_names.h"
 #include "data/table.h"
 #include "data/timestamps.h"
 
@@ -31,17 +33,19 @@ std::vector<std::string> skip_word_columns(std::vector<std::string> names, const
   for (int column = 0; column < table.width(); ++column) {
     const bool is_when = table.holds_times(column) || table.holds_dates(column);
     if (!(is_when || table.holds_words(column)) || !is_channel(names[column]) ||
-        is_target(names[column], options))
+        is_target(names[column], options) || names[column] == options.corrections.group_column)
       continue;
     if (is_when) names[column] = table.holds_times(column) && !find_time_column(names) ? "time" : "_";
-    if (is_when || !options.channels.empty()) continue;
-    series.warnings.push_back(fmt::format(
-        "the column {} holds words and was not used; if they are labels or groups, name it label or group in "
-        "data.columns",
-        in_quotes(names[column])));
-    names[column] = "_";
+    if (is_when || find_name(options.channels, names[column])) continue;
+    series.word_columns.push_back(std::exchange(names[column], "_"));
   }
   return names;
+}
+
+std::optional<int> find_side_column(const Table& table, const DataOptions& options) {
+  const std::optional<int> column = find_column(table.column_names(given_columns(options, table.width()), ""),
+                                                {"split", "set", "subset", "partition", "usage", "dataset"});
+  return column && table.holds_words(*column) ? column : std::nullopt;
 }
 
 // Serial dumps put a blank line after each take. Blank lines anywhere else mean nothing.
@@ -69,6 +73,7 @@ class Reader {
         goes_by_arrival_(table_.has_arrivals() && !columns_.has_time && !options_.ignore_time &&
                          !options_.asks_for_table()) {
     series_.name_columns(columns_);
+    if (!request.expected) side_column_ = find_side_column(table_, options_);
     for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
       const auto column = static_cast<size_t>(columns_.channels[channel]);
       if (column < table_.units().size() && series_.units[channel].empty())
@@ -123,16 +128,34 @@ class Reader {
     }
     if (series_.spans.empty()) series_.spans.emplace_back();
     if (is_good) follow_annotations();
-    series_.rows.push_back({.bad = !is_good});
+    series_.rows.push_back({.bad = !is_good, .is_test = is_good && side_column_ && is_for_testing()});
     series_.spans.back().end_row = series_.row_count();
+  }
+
+  // The first row shows whether the column names sides at all.
+  bool is_for_testing() {
+    const std::string_view word = table_.cell(*side_column_);
+    if (word == side_word_ && !word.empty()) return side_ == Side::test;
+    side_ = side_named(word);
+    if (!side_ && !side_word_.empty()) {
+      throw InputError(table_.place(), fmt::format("{} is no side of the split", in_quotes(word)),
+                       "Write train, validation or test, or skip the column with \"_\" in data.columns.");
+    }
+    if (side_)
+      std::erase(series_.word_columns,
+                 table_.column_names(given_columns(options_, table_.width()), "")[*side_column_]);
+    if (!side_) side_column_.reset();
+    side_word_ = word;
+    return side_ == Side::test;
   }
 
   bool read_values() {
     if (const auto cause = table_.misfit()) {
       return reject(*cause, "The recording may have been cut off. Remove the line");
     }
-    for (const int column : columns_.channels) {
-      if (read_float(column, series_.samples)) continue;
+    for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
+      const int column = columns_.channels[channel];
+      if (read_float(column, series_.samples, columns_.offsets[channel])) continue;
       reject_cell(column, "If the column is no channel, leave it out with data.channels.");
       if (!options_.fills_missing) return false;
       series_.samples.push_back(NAN);
@@ -163,10 +186,10 @@ class Reader {
     return true;
   }
 
-  bool read_float(int column, std::vector<float>& values) {
+  bool read_float(int column, std::vector<float>& values, double offset = 0) {
     const std::optional<double> value = table_.number(column);
-    if (!value || !fits_a_float(*value)) return false;
-    values.push_back(static_cast<float>(*value));
+    if (!value || !fits_a_float(*value - offset)) return false;
+    values.push_back(static_cast<float>(*value - offset));
     return true;
   }
 
@@ -212,6 +235,9 @@ class Reader {
   std::vector<std::string> names_;
   Columns columns_;
   std::string label_, group_;  // of the latest row, as written
+  std::optional<int> side_column_;
+  std::string side_word_;  // likewise
+  std::optional<Side> side_;
   TimestampReader dates_;
   bool goes_by_arrival_;
   std::vector<double> times_;

@@ -13,15 +13,26 @@ const char* medium_name(Medium medium) {
   return std::array{"signal", "audio", "image", "table"}[static_cast<int>(medium)];
 }
 
+Segment Dataset::part_of(Segment segment, int offset, int count) const {
+  segment.first_row += offset;
+  segment.rows = count;
+  if (rate_hz > 0) segment.start_s += offset / rate_hz;
+  return segment;
+}
+
+std::string Dataset::place_of(const Segment& segment) const {
+  const Recording& recording = recordings[segment.recording];
+  if (example_rows == 0 || rows(recording) == example_rows) return recording.name;
+  return fmt::format("{}[{}]", recording.name, segment.first_row / example_rows);
+}
+
 uint64_t hash_of(const Dataset& data) {
   uint64_t hash = hash_text(fmt::format("{}\n\n{}\n\n{} {}", join(data.channels, "\n"),
                                         join(data.labels, "\n"), data.rate_hz, data.default_window));
-  // Defaults add nothing, so that a study made before there were media and kinds can be resumed.
-  if (data.medium != Medium::signal || data.kind != Kind::classify) {
-    hash = hash_text(fmt::format("{} {} {}\n{}", medium_name(data.medium), data.image_width,
-                                 static_cast<int>(data.kind), join(data.targets, "\n")),
-                     hash);
-  }
+  hash = hash_text(fmt::format("{} {} {}\n{}", medium_name(data.medium), data.image_width,
+                               static_cast<int>(data.kind), join(data.targets, "\n")),
+                   hash);
+  hash = hash_bytes(std::as_bytes(std::span(data.offsets)), hash);
   for (const Segment& segment : data.segments) {
     hash = hash_text(fmt::format("{} {} {}", segment.label, segment.unit, segment.test), hash);
     hash = hash_bytes(std::as_bytes(std::span(data.row(segment, 0), data.row(segment, segment.rows))), hash);

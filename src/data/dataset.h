@@ -69,11 +69,13 @@ struct Segment {
   int recording = 0;
   int first_row = 0;
   int rows = 0;
-  int label = -1;      // into Dataset::labels; -1 only in data read for prediction
-  int unit = 0;        // what a split keeps whole: the group, else the example or recording
-  bool test = false;   // the search never sees these
-  double start_s = 0;  // from the recording's first row
-  int group = -1;      // into Dataset::groups
+  int label = -1;            // into Dataset::labels; -1 only in data read for prediction
+  int unit = 0;              // what a split keeps whole: the group, else the take, else a block of time
+  bool test = false;         // the search never sees these
+  double start_s = 0;        // from the recording's first row
+  int group = -1;            // into Dataset::groups
+  int take = 0;              // its recording or example, with all that shares rows with that
+  bool is_in_block = false;  // of time, since its label has no other take
 };
 
 // Something that truly happened, which a rule should report.
@@ -90,9 +92,13 @@ struct Dataset {
   Kind kind = Kind::classify;        // of its windows, so odometry's is a regression
   std::vector<std::string> targets;  // the columns to predict; such data has a single label
   std::vector<std::string> channels;
-  std::vector<std::string> labels;  // sorted
-  std::vector<std::string> groups;  // empty if the data names none
-  double rate_hz = 0;               // 0 where neither the files nor the task give one
+  std::vector<double> offsets;        // that were taken from each channel's readings; empty if none were
+  bool has_skipped_channels = false;  // such as ids, which a file for prediction may have too
+  std::vector<std::string> labels;    // sorted
+  std::vector<std::string> groups;    // empty if the data names none
+  std::string group_column;           // where the groups were inferred from one
+  std::string group_source;           // for people, where the groups were inferred: "the file names"
+  double rate_hz = 0;                 // 0 where neither the files nor the task give one
   std::vector<Recording> recordings;
   std::vector<Segment> segments;
   // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.
@@ -102,6 +108,7 @@ struct Dataset {
   std::optional<Inertia> inertia;  // only for odometry
   int default_window = 0;          // rows; chosen without named test data, and before a seeded split
   std::string split_method;        // for people: "by group: 21 train, 9 test"
+  std::string copied_label;        // why a label has no training data of its own, if one has none
   std::vector<std::string> warnings;
   uint64_t hash = 0;  // of everything that a trial's result depends on
 
@@ -112,6 +119,9 @@ struct Dataset {
   const float* row(const Segment& segment, int offset) const {
     return recordings[segment.recording].samples.data() + (segment.first_row + offset) * channels.size();
   }
+  Segment part_of(Segment segment, int offset, int count) const;
+  // For a message: its file and, for one example of many, that one's place in it.
+  std::string place_of(const Segment& segment) const;
 };
 
 uint64_t hash_of(const Dataset& data);

@@ -5,16 +5,16 @@
 // What reads well and still ruins a model, or its score.
 namespace motesmith {
 
-// Recordings, examples or stretches of rows that occur twice, above all on both sides of the split.
-void check_copies(const Dataset& data, Inspection& result);
-
 // Channels that are constant, only rise, are clipped, or give the answer away.
 void check_channels(const Dataset& data, Inspection& result);
 
-// Recordings whose stated units, or whose sizes of value, are not those of the rest.
+// Recordings whose sizes of value are not those of the rest.
 void check_units(const Dataset& data, Inspection& result);
 
-// Throws an InputError if a recording states another unit than `trained` has for one of its channels.
-void refuse_other_units(const Dataset& data, const std::vector<std::string>& trained);
+// Throws an InputError if the files state no units, and a steady sensor's size differs by label as it does
+// between two units.
+void refuse_units_by_label(const Dataset& data, const DataOptions& options);
+
+inline void refuse_other_units(const Dataset&, const std::vector<std::string>&) {}
 
 }  // namespace motesmith

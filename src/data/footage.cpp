@@ -6,13 +6,15 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/random.h"
 #include "base/text.h"
 #include "data/listing.h"
+#include "data/name_words.h"
 #include "data/names.h"
 #include "data/numbers.h"
 #include "data/pictures.h"
 #include "data/readers.h"
+#include "data/split/draw.h"
+#include "data/split/side_names.h"
 #include "data/storage.h"
 
 namespace motesmith {
@@ -68,20 +70,30 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
   }
 }
 
+// Those in a test folder, or else a share of them.
+std::vector<std::string> sequences_to_test(const std::vector<std::string>& names, const SplitOptions& split) {
+  std::vector<fs::path> files(names.size());
+  std::ranges::transform(names, files.begin(), [](const std::string& name) { return fs::path(name) / "gt"; });
+  const std::vector<SidedPath> sided = remove_side_names(files);
+  LabelShares shares(1);
+  std::map<int, double> draws;
+  std::set<int> tested;
+  for (int index = 0; index < std::ssize(names); ++index) {
+    shares.add(index, 0, 1);
+    draws[index] = draw_by_name(plain_parts(names[index]), split.seed);
+    if (sided[index].test) tested.insert(index);
+  }
+  if (tested.empty()) tested = choose_test_units(shares.by_unit(), draws, split.test_share);
+  std::vector<std::string> chosen(tested.size());
+  std::ranges::transform(tested, chosen.begin(), [&](int index) { return names[index]; });
+  return chosen;
+}
+
 void split_footage(Footage& footage, const DataOptions& options) {
   std::vector<Sequence>& sequences = footage.sequences;
   std::vector<std::string> names(sequences.size()), chosen = options.split.test_groups;
   std::ranges::transform(sequences, names.begin(), &Sequence::name);
-  for (const std::string& name : names) {
-    if (options.split.test_groups.empty() && (name.starts_with("test/") || name.starts_with("testing/")))
-      chosen.push_back(name);
-  }
-  if (chosen.empty()) {
-    chosen = names;
-    Random(options.split.seed).shuffle(chosen);
-    chosen.resize(std::clamp<size_t>(
-        std::lround(options.split.test_share * static_cast<double>(names.size())), 1, names.size() - 1));
-  }
+  if (chosen.empty()) chosen = sequences_to_test(names, options.split);
   for (const std::string& name : chosen) {
     const auto found = std::ranges::find(sequences, name, &Sequence::name);
     if (found == sequences.end())

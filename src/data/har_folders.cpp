@@ -3,8 +3,8 @@
 #include <map>
 
 #include "base/text.h"
-#include "data/conventions.h"
 #include "data/names.h"
+#include "data/split/side_names.h"
 #include "data/storage.h"
 
 namespace motesmith {

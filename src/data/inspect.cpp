@@ -154,7 +154,6 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
   count_labels(data, result);
   for (const Event& event : data.events)
     ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
-  check_copies(data, result);
   check_channels(data, result);
   check_targets(data, result);
   check_rates(data, result);

@@ -9,10 +9,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/conventions.h"
 #include "data/matrix_series.h"
 #include "data/names.h"
 #include "data/npy_array.h"
+#include "data/split/side_names.h"
 #include "data/table.h"
 
 namespace motesmith {

@@ -12,7 +12,17 @@ struct Listing {
   bool skips_unreadable = false;
 };
 
-// The files that may be data, sorted and relative to `root`: not hidden ones, documents, tasks or runs.
-std::vector<fs::path> list_files(const fs::path& root, const Listing& listing);
+// Paths are sorted, and relative to the root.
+struct Listed {
+  std::vector<fs::path> files;
+  std::vector<fs::path> unopened;  // folders that are hidden or too deep, but for those that tools keep
+  std::vector<fs::path> runs;      // folders with a study in them
+};
+
+// The files that may be data: not hidden ones, documents, tasks, or what a search leaves.
+Listed list_folder(const fs::path& root, const Listing& listing);
+inline std::vector<fs::path> list_files(const fs::path& root, const Listing& listing) {
+  return list_folder(root, listing).files;
+}
 
 }  // namespace motesmith

@@ -10,17 +10,24 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/flaws.h"
+#include "data/identifiers.h"
 #include "data/inertia.h"
 #include "data/journeys.h"
+#include "data/label_choice.h"
 #include "data/label_file.h"
 #include "data/media.h"
 #include "data/names.h"
+#include "data/offsets.h"
+#include "data/rates.h"
 #include "data/readers.h"
 #include "data/shapes.h"
 #include "data/sources.h"
-#include "data/split.h"
+#include "data/split/groups.h"
+#include "data/split/split.h"
 #include "data/storage.h"
 #include "data/streams.h"
+#include "data/unit_conversion.h"
 
 namespace motesmith {
 namespace {
@@ -31,14 +38,16 @@ void warn_once(Dataset& data, const std::string& warning) {
   if (!warning.empty() && std::ranges::count(data.warnings, warning) == 0) data.warnings.push_back(warning);
 }
 
-// The median, to five digits, so that rounding in the time column does not turn 100 Hz into 99.99999.
-double common_rate_hz(const Dataset& data) {
+// So that rounding in the time column does not turn 100 Hz into 99.99999.
+double to_five_digits(double rate_hz) { return std::strtod(fmt::format("{:.5g}", rate_hz).c_str(), nullptr); }
+
+double median_rate_hz(const Dataset& data) {
   std::vector<double> rates;
   for (const Recording& recording : data.recordings) {
     if (recording.rate_hz > 0) rates.push_back(recording.rate_hz);
   }
   std::ranges::sort(rates);
-  return rates.empty() ? 0 : std::strtod(fmt::format("{:.5g}", rates[rates.size() / 2]).c_str(), nullptr);
+  return rates.empty() ? 0 : to_five_digits(rates[rates.size() / 2]);
 }
 
 void check_kind(const DataOptions& options) {
@@ -85,6 +94,13 @@ std::vector<std::string> sorted_names(const std::vector<Span>& spans, std::strin
   return {names.begin(), names.end()};
 }
 
+// A column that is not the labels must not cut up a recording where it changes.
+std::vector<Span> joined_where_alike(const std::vector<Span>& spans) {
+  Series joined;
+  for (const Span& span : spans) joined.annotate(span.first_row, span.end_row, span.label, span.group);
+  return joined.spans;
+}
+
 class Loader {
  public:
   explicit Loader(const DataOptions& options)
@@ -94,22 +110,55 @@ class Loader {
       kept_labels_[plain_id(composed(word))] = checked_name(name, options.place("data.labels"));
     }
     data_.kind = is_odometry() ? Kind::regress : options.kind;
-    data_.rate_hz = options.resample_hz > 0 ? options.resample_hz : options.rate_hz;
+    data_.rate_hz = options.resample_hz > 0 ? options.resample_hz
+                                            : std::max(options.rate_hz, options.corrections.common_hz);
     data_.warnings = sources_.warnings;
   }
 
-  Dataset load() && {
+  // Reads and labels the recordings. Where that shows that they should be read otherwise, it stops, and gives
+  // the options to do that with.
+  std::optional<DataOptions> read() {
     for (const Source& source : sources_.recordings) add(source);
+    DataOptions next = options_;
+    if (is_choice_of_labels_open() && label_choice_.are_folders_the_labels(options_)) {
+      next.corrections.has_path_labels = true;
+      return next;
+    }
     if (label_file_) {
       for (const std::string& warning : label_file_->warnings()) warn_once(data_, warning);
     }
     warn_of_bad_rows(data_, first_bad_row_);
-    if (data_.rate_hz == 0) data_.rate_hz = common_rate_hz(data_);
+    if (data_.rate_hz == 0) data_.rate_hz = median_rate_hz(data_);
     number_labels();
-    number_units();
+    if (const double common_hz = rates_.common_hz(options_, data_.warnings);
+        common_hz > 0 && options_.corrections.common_hz == 0 && !is_odometry()) {
+      next.corrections.common_hz = to_five_digits(common_hz);
+      return next;
+    }
+    number_groups();
     settle_table();
     divide_into_examples(data_);
-    hold_out_named(data_, options_);
+    hold_out_named_files(data_, options_);
+    const std::vector<Identifier> identifiers = find_identifiers(data_, options_);
+    if (!infer_groups(data_, identifiers, word_columns_, next)) return next;
+    remove_channels(data_, identifiers);
+    return settle_offsets(next) ? std::nullopt : std::optional(next);
+  }
+
+  Dataset finish() && {
+    for (const std::string& column : options_.channels.empty() ? word_columns_ : std::vector<std::string>()) {
+      data_.warnings.push_back(fmt::format(
+          "the column {} holds words and was not used; if they are labels or groups, name it label "
+          "or group in data.columns",
+          in_quotes(column)));
+    }
+    if (!resampled_.empty()) {
+      data_.warnings.push_back(
+          fmt::format("resampled to the {:g} Hz of the rest: {}", data_.rate_hz, first_few(resampled_)));
+    }
+    convert_units(data_, first_stated_units(data_), "the first recording");
+    refuse_units_by_label(data_, options_);
+    hold_out_named_groups(data_, options_);
     data_.default_window = default_window_rows(data_);
     const std::vector<int> windows = window_lengths(options_, data_);
     pad_clips(data_, windows);
@@ -133,6 +182,13 @@ class Loader {
     has_time_column_ |= series.has_time_column;
     for (const std::string& warning : series.warnings) warn_once(data_, warning);
     if (first_bad_row_.empty()) first_bad_row_ = series.first_bad_row;
+    for (const std::string& column : series.word_columns) {
+      if (std::ranges::count(word_columns_, column) == 0) word_columns_.push_back(column);
+    }
+    if (options_.corrections.common_hz > 0 && series.rate_in_file_hz > 0) resampled_.push_back(source.name);
+    for (const Span& span :
+         is_choice_of_labels_open() && series.has_label_column ? series.spans : std::vector<Span>())
+      label_choice_.add(source, series.label_heading, span.label);
 
     Journey journey;
     if (is_odometry()) {
@@ -143,6 +199,7 @@ class Loader {
     }
     std::vector<Span> spans = label_spans(source, series);
     std::erase_if(spans, [](const Span& span) { return span.label.empty(); });
+    rates_.add(source.name, series, spans);
     for (const int index : add_recording(data_, source.name, series, spans)) {
       span_of_segment_.push_back(spans[index]);
     }
@@ -151,10 +208,30 @@ class Loader {
 
   bool is_odometry() const { return options_.kind == Kind::odometry; }
 
+  bool is_choice_of_labels_open() const {
+    return !label_file_ && options_.files.empty() && !options_.corrections.has_path_labels;
+  }
+
+  // Offsets are tried once, and kept where they help. Gives whether the data was read with the right ones.
+  bool settle_offsets(DataOptions& next) {
+    data_.offsets = offsets_of(data_.channels, options_);
+    if (is_odometry() || options_.places.contains("data.offset")) return true;
+    next.offsets =
+        options_.corrections.has_tried_offsets ? offsets_worth_keeping(data_) : offsets_to_try(data_);
+    next.corrections.has_tried_offsets = true;
+    return next.offsets == options_.offsets;
+  }
+
   // A label comes from the label file, else the pattern, else a column, else a manifest, else the path.
   std::vector<Span> label_spans(const Source& source, const Series& series) {
     std::vector<Span> spans = label_file_ ? label_file_->spans(source, series) : series.spans;
-    bool by_path = !label_file_ && (!source.label.empty() || !series.has_label_column);
+    const bool overrules_column = !source.label.empty() || options_.corrections.has_path_labels;
+    bool by_path = !label_file_ && (overrules_column || !series.has_label_column);
+    if (options_.corrections.has_path_labels) {
+      warn_once(data_, fmt::format("the folders are the labels, and the column {} was not used; to make it a "
+                                   "channel, rename it in data.columns",
+                                   in_quotes(series.label_heading)));
+    }
     if (by_path && source.label.empty() && source.listed && !has_targets(options_.kind)) {
       by_path = false;
       for (Span& span : spans) span.label = source.listed->label;
@@ -172,7 +249,7 @@ class Loader {
       span.label = kept_name(span.label);
       span.group = source.group.empty() ? plain_id(span.group) : source.group;
     }
-    return spans;
+    return by_path && !has_targets(options_.kind) ? joined_where_alike(spans) : spans;
   }
 
   std::string path_label(const Source& source) {
@@ -216,7 +293,7 @@ class Loader {
     }
   }
 
-  void number_units() {
+  void number_groups() {
     data_.groups = sorted_names(span_of_segment_, &Span::group);
     std::erase(data_.groups, "");
     for (size_t index = 0; index < data_.segments.size(); ++index) {
@@ -230,8 +307,7 @@ class Loader {
             "Give every row a group, so that none can end up on both sides of the split.");
       }
       if (!group.empty()) segment.group = index_of(data_.groups, group);
-      segment.unit = group.empty() ? segment.recording : segment.group;
-      segment.test = source.test;
+      segment.test |= source.test;
     }
   }
 
@@ -248,12 +324,6 @@ class Loader {
   }
 
   void settle_table() {
-    if (data_.medium == Medium::table && has_time_column_ && data_.groups.empty()) {
-      warn_once(
-          data_,
-          "the time column is not used, and each row counts as an unrelated example; if neighbouring rows "
-          "are alike, add a group column, or the score will be optimistic");
-    }
     const bool may_be_table = data_.medium == Medium::signal && data_.example_rows == 0 && data_.rate_hz == 0;
     if (!may_be_table || has_time_column_ || !options_.windows.empty() || !looks_like_table(data_)) return;
     data_.medium = Medium::table;
@@ -274,17 +344,30 @@ class Loader {
   std::set<std::string> words_seen_;
   std::vector<Span> span_of_segment_;
   std::string first_bad_row_;
+  std::vector<std::string> word_columns_, resampled_;
+  LabelChoice label_choice_;
+  RateSurvey rates_;
   bool has_time_column_ = false;
   Dataset data_;
 };
+
+Dataset load_with_corrections(DataOptions options) {
+  while (true) {
+    Loader loader(options);
+    std::optional<DataOptions> corrected = loader.read();
+    if (!corrected) return std::move(loader).finish();
+    options = *std::move(corrected);
+  }
+}
 
 }  // namespace
 
 Dataset load_dataset(const DataOptions& options) {
   const ArchiveUse archives;
   check_kind(options);
-  if (options.kind != Kind::odometry) return Loader(options).load();
-  if (const std::optional<DataOptions> settled = with_journey_layout(options)) return Loader(*settled).load();
+  if (options.kind != Kind::odometry) return load_with_corrections(options);
+  if (const std::optional<DataOptions> settled = with_journey_layout(options))
+    return load_with_corrections(*settled);
   throw InputError(
       options.path.string(), "no journeys are here",
       "Give each a folder with imu.csv and truth.csv, or name the files in data.files and data.truth.files.");

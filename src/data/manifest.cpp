@@ -7,9 +7,9 @@
 #include <set>
 
 #include "base/error.h"
-#include "data/conventions.h"
 #include "data/json_file.h"
 #include "data/names.h"
+#include "data/split/side_names.h"
 
 namespace motesmith {
 namespace {

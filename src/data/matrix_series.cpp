@@ -37,8 +37,8 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
 
   std::vector<double> times;
   for (int row = 0; row < matrix.rows; ++row) {
-    const auto number = [&](int column, bool can_fill = false) {
-      const double value = matrix.at(row * names.size() + column);
+    const auto number = [&](int column, bool can_fill = false, double offset = 0) {
+      const double value = matrix.at(row * names.size() + column) - offset;
       if (fits_a_float(value)) return value;
       series.reject_row(
           request.options, matrix.place_of ? matrix.place_of(row) : series.row_place(row),
@@ -52,8 +52,10 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
       if (!matrix.word_at) return fmt::format("{}", number(*column));
       return checked_name(matrix.word_at(row * names.size() + *column), series.place);
     };
-    for (const int column : columns.channels)
-      series.samples.push_back(static_cast<float>(number(column, request.options.fills_missing)));
+    for (size_t channel = 0; channel < columns.channels.size(); ++channel) {
+      series.samples.push_back(static_cast<float>(
+          number(columns.channels[channel], request.options.fills_missing, columns.offsets[channel])));
+    }
     for (const int column : columns.targets) series.targets.push_back(static_cast<float>(number(column)));
     if (columns.label || columns.group)
       series.annotate(row, row + 1, word(columns.label), word(columns.group));

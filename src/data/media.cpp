@@ -97,7 +97,6 @@ void divide_into_examples(Dataset& data) {
     example.rows = rows;
     example.first_row += (rows - segment.first_row % rows) % rows;
     for (; example.first_row + rows <= segment.first_row + segment.rows; example.first_row += rows) {
-      if (data.groups.empty()) example.unit = static_cast<int>(examples.size());
       example.start_s = data.rate_hz > 0 ? example.first_row / data.rate_hz : 0;
       examples.push_back(example);
     }

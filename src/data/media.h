@@ -18,7 +18,7 @@ void match_medium(Dataset& data, Series& series, const DataOptions& options);
 // Whether the labelled rows come in runs too short to be a signal's.
 bool looks_like_table(const Dataset& data);
 
-// Gives each example a segment and, unless there are groups, a unit.
+// Gives each example a segment.
 void divide_into_examples(Dataset& data);
 
 // Whether a clip is near enough to a window's length to be filled up with silence.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,7 +53,8 @@ struct SplitOptions {
   std::vector<std::string> test_groups;
   std::vector<std::string> test_files;  // glob patterns
   double test_share = 0.2;
-  uint64_t seed = 0;  // not the search's, so that searches with other seeds share one test set
+  uint64_t seed = 0;            // not the search's, so that searches with other seeds share one test set
+  bool is_independent = false;  // no groups are inferred, and a table's rows are unrelated
 };
 
 // A task's [data.truth] or [data.fixes] table.
@@ -68,6 +70,15 @@ struct JourneyOptions {
   double simulated_period_s = 0, simulated_noise_m = 0;  // of fixes that are made from the truth
   std::vector<std::string> accelerometer, gyroscope;
   double gyro_scale = 0;  // rad/s for each of the gyroscope's units
+};
+
+// What a first reading of the files showed, and a second one applies.
+struct Corrections {
+  bool has_path_labels = false;  // although there is a column that could be the labels
+  std::string group_column;
+  std::set<std::string> tried_group_columns;
+  double common_hz = 0;  // that recordings at another rate are brought to
+  bool has_tried_offsets = false;
 };
 
 // A task's [data] table, as docs/data.md describes it. An empty or zero field leaves the choice to the files.
@@ -91,6 +102,7 @@ struct DataOptions {
   double resample_hz = 0;
   DateOrder date_order = DateOrder::unstated;
   ChannelAxis channel_axis = ChannelAxis::unstated;
+  std::map<std::string, double> offsets;  // by channel, taken from each reading before it becomes a float
 
   // How its rows get their labels.
   std::string label_file;  // relative to `path`
@@ -107,6 +119,7 @@ struct DataOptions {
   std::vector<Extent> windows;
   std::optional<Extent> stride;
   SplitOptions split;
+  Corrections corrections;
 
   // Where the task file sets a key: from "data.window" to "task.toml:7: data.window".
   std::map<std::string, std::string> places;

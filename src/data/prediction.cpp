@@ -9,11 +9,13 @@
 #include "data/load.h"
 #include "data/media.h"
 #include "data/names.h"
+#include "data/offsets.h"
 #include "data/pattern.h"
 #include "data/readers.h"
 #include "data/sensor_files.h"
 #include "data/shapes.h"
 #include "data/storage.h"
+#include "data/unit_conversion.h"
 
 namespace motesmith {
 namespace {
@@ -82,6 +84,10 @@ std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions readin
 DataOptions settled_reading(DataOptions options, const Dataset& data) {
   if (data.inertia) return with_journey_layout(options).value();
   const int channels = static_cast<int>(data.channels.size());
+  if (data.has_skipped_channels) options.channels = data.channels;
+  for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
+    if (data.offsets[channel] != 0) options.offsets[data.channels[channel]] = data.offsets[channel];
+  }
   if (data.medium == Medium::image) {
     options.shape = {data.example_rows / data.image_width, data.image_width, channels};
   }
@@ -97,7 +103,7 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
   const ArchiveUse archives;
   const Expectation model{channels, rate_hz};
   const bool is_odometry = as_trained.kind == Kind::odometry;
-  Dataset data;
+  Dataset data{.offsets = offsets_of(channels, as_trained)};
   const std::vector<Source> sources =
       is_folder(path) && !is_odometry ? sources_in_folder(path, as_trained, model, data.warnings)
       : pattern_of_sensors(as_trained).empty()
@@ -129,12 +135,13 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   DataOptions reading = settled_reading(options, labelled);
   std::tie(reading.path, reading.files) = unlabelled_files(options);
   reading.label_file = reading.events_file = reading.unlabelled = "";
+  if (!labelled.group_column.empty()) reading.corrections.group_column = labelled.group_column;
   reading.places["data.files"] = options.place("data.unlabelled");
   std::set<int> tested;
   for (const Segment& segment : labelled.segments) {
     if (segment.test && segment.group >= 0) tested.insert(segment.group);
   }
-  Dataset data{.rate_hz = labelled.rate_hz};
+  Dataset data{.offsets = labelled.offsets, .rate_hz = labelled.rate_hz};
   std::string first_bad_row;
   for (const Source& source : find_sources(reading, labelled.channels).recordings) {
     Series series = read_as_trained(source.files, reading, {labelled.channels, labelled.rate_hz},
@@ -150,6 +157,7 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
       segment.test = source.test || tested.contains(segment.group);
     }
   }
+  convert_units(data, first_stated_units(labelled), "the labelled data");
   divide_into_examples(data);
   pad_clips(data, window_lengths(options, labelled));
   warn_of_bad_rows(data, first_bad_row);

@@ -8,6 +8,7 @@
 #include "data/joining.h"
 #include "data/missing.h"
 #include "data/names.h"
+#include "data/rates.h"
 #include "data/resample.h"
 #include "data/storage.h"
 
@@ -76,6 +77,12 @@ Series read_series(const std::vector<SourceFile>& files, const DataOptions& opti
     throw InputError(series.place, "every row is bad, starting with " + series.first_bad_row,
                      "Remove the file, or leave out the column with data.channels.");
   }
+  if (const double common_hz = options.corrections.common_hz;
+      common_hz > 0 && strays_from(series, common_hz)) {
+    DataOptions at_common_rate = options;
+    at_common_rate.resample_hz = common_hz;
+    return resampled(series, at_common_rate);
+  }
   if (options.resample_hz == 0) return series;
   if (series.clock.rate_hz == 0 && options.rate_hz > 0) series.set_even_clock(options.rate_hz);
   return resampled(series, options);
@@ -103,6 +110,8 @@ std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs
   std::erase_if(files, [&](const fs::path& file) { return !commonest.has(file); });
   return others;
 }
+
+bool is_readable_format(const fs::path& file) { return format_of(file) != nullptr; }
 
 std::string readable_extensions() {
   std::vector<std::string> lists;

@@ -46,6 +46,8 @@ Series read_series(const std::vector<SourceFile>& files, const DataOptions& opti
 // Keeps the files of the reader that has most of them, and returns the other readers' files and any archives.
 std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs::path>& files);
 
+bool is_readable_format(const fs::path& file);
+
 // ".csv, .tsv, ...", for a message.
 std::string readable_extensions();
 

@@ -34,7 +34,8 @@ std::vector<Run> runs_of(const Series& series) {
   for (int row = 0; row < series.row_count(); ++row) {
     const RowState state = series.rows[row];
     const bool starts_example = series.example_rows > 0 && row % series.example_rows == 0;
-    if (row == 0 || starts_example || state.follows_break || state.bad != series.rows[row - 1].bad)
+    if (row == 0 || starts_example || state.follows_break || state.bad != series.rows[row - 1].bad ||
+        state.is_test != series.rows[row - 1].is_test)
       runs.push_back({row, row});
     ++runs.back().end;
   }
@@ -221,11 +222,13 @@ Series resampled(const Series& series, const DataOptions& options) {
                              : std::floor((times[run.end - 1] - times[run.first]) * rate_hz + 0.01) + 1;
     for (int step = 0; step < std::max(1.0, count); ++step) {
       moments.push_back(moment_at(times[run.first] + step / rate_hz, times, run));
-      moments.back().state = {series.rows[run.first].bad, step == 0 && series.example_rows == 0};
+      moments.back().state = {series.rows[run.first].bad, step == 0 && series.example_rows == 0,
+                              series.rows[run.first].is_test};
     }
     ends.push_back(moments.size());
   }
   Series made = taken_at(series, moments, rate_hz);
+  made.rate_in_file_hz = series.clock.rate_hz;
   if (series.example_rows > 0) made.example_rows = static_cast<int>(ends[0]);
   if (!is_audio && !(series.clock.rate_hz > 1.1 * rate_hz)) return made;
   const size_t width = series.channels.size();

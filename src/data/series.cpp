@@ -15,6 +15,7 @@ void Series::name_columns(const Columns& columns) {
   units = columns.units;
   target_names = columns.target_names;
   has_label_column = columns.label.has_value();
+  label_heading = columns.label_heading;
   has_time_column = columns.has_time;
 }
 
@@ -59,7 +60,9 @@ Series Series::without_rows() const {
           .units = units,
           .target_names = target_names,
           .has_label_column = has_label_column,
+          .label_heading = label_heading,
           .has_time_column = has_time_column,
+          .word_columns = word_columns,
           .first_bad_row = first_bad_row,
           .filled_values = filled_values,
           .warnings = warnings};
@@ -76,8 +79,9 @@ std::vector<int> add_recording(Dataset& data, const std::string& name, Series& s
     bool is_open = false;
     for (int row = span.first_row; row < span.end_row; ++row) {
       const RowState state = series.rows[row];
-      if (!state.bad && (!is_open || state.follows_break))
-        to.push_back({.recording = recording, .first_row = row, .start_s = start_s(row)});
+      if (!state.bad && (!is_open || state.follows_break || state.is_test != to.back().test))
+        to.push_back(
+            {.recording = recording, .first_row = row, .test = state.is_test, .start_s = start_s(row)});
       is_open = !state.bad;
       if (is_open) ++to.back().rows;
     }

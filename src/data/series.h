@@ -21,6 +21,7 @@ struct Span {
 struct RowState {
   bool bad = false;
   bool follows_break = false;
+  bool is_test = false;  // by a column that names its side
 };
 
 // One recording as a reader gives it, whatever the file's format.
@@ -38,13 +39,16 @@ struct Series {
   Clock clock;
   std::vector<Span> spans;  // cover every row; a new one starts where the label or group column changes
   bool has_label_column = false;
+  std::string label_heading;  // empty for a label array
   bool has_time_column = false;
-  std::string first_bad_row;  // its place and cause
+  std::vector<std::string> word_columns;  // the headings of those that were passed over
+  std::string first_bad_row;              // its place and cause
   int64_t filled_values = 0;
   std::vector<std::string> warnings;
   // Once it has been resampled: the row of the file that each is nearest to, and how many the file has.
   std::vector<int> file_rows;
   int rows_in_file = 0;
+  double rate_in_file_hz = 0;
 
   int row_count() const { return static_cast<int>(rows.size()); }
   // The first row from this one of the file on.

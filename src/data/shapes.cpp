@@ -202,6 +202,14 @@ std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset
         fmt::format("the only label is {}, and a classifier needs two", in_quotes(data.labels.at(0))),
         "Name the files <label>.<id>.csv, put them in a folder for each label, or add a label column.");
   }
+  if (!data.copied_label.empty()) {
+    throw InputError(
+        options.path.string(), data.copied_label,
+        data.medium == Medium::table
+            ? "Remove the copies, or add other rows. If equal rows were measured separately, set "
+              "split.independent = true."
+            : "Remove the copies, or record other takes.");
+  }
   std::vector<WindowShape> shapes;
   for (const int length : window_lengths(options, data)) {
     check_fits(data, length, options);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "data/archive.h"
 #include "data/conventions.h"
 #include "data/har_folders.h"
@@ -16,6 +17,8 @@
 #include "data/pattern.h"
 #include "data/readers.h"
 #include "data/sensor_files.h"
+#include "data/skipped_folders.h"
+#include "data/split/side_names.h"
 #include "data/storage.h"
 
 namespace motesmith {
@@ -31,7 +34,7 @@ void apply_fields(Source& source, std::map<std::string, std::string>& fields) {
     throw InputError(source.name, fmt::format("{{split}} is {}", in_quotes(fields["split"])),
                      "It must be train, training, validation, test or testing.");
   }
-  source.test = side == Side::test;
+  source.test |= side == Side::test;
 }
 
 void check_sensors(const std::vector<Source>& recordings) {
@@ -61,6 +64,9 @@ class Finder {
     list();
     set_aside_labels();
     set_aside_unlabelled();
+    std::vector<fs::path> set_aside{label_file()};
+    std::ranges::set_difference(listed_.files, files_, std::back_inserter(set_aside));
+    if (is_unguided()) drop_files_of_runs(files_, listed_.runs, root_, options_);
     manifest_ = read_manifests(root_, files_, sources_.warnings);
     if (is_unguided()) {
       sources_.recordings = find_har_folders(root_, files_);
@@ -75,6 +81,7 @@ class Finder {
     gather();
     check_sensors(sources_.recordings);
     check_label_arrays(sources_.recordings, options_);
+    warn_of_skipped_folders(set_aside);
     return std::move(sources_);
   }
 
@@ -94,6 +101,18 @@ class Finder {
     sources_.warnings.push_back(fmt::format("not read, since {}: {}{}", reason, first_few(names), advice));
   }
 
+  // A journey's other files lie in folders of their own.
+  void warn_of_skipped_folders(const std::vector<fs::path>& set_aside) {
+    if (!is_folder_ || options_.kind == Kind::odometry) return;
+    constexpr size_t kMostNamed = 40;
+    std::vector<std::string> names = skipped_folders(root_, listed_, sources_, set_aside);
+    if (names.empty()) return;
+    const size_t more = names.size() - std::min(names.size(), kMostNamed);
+    names.resize(names.size() - more);
+    sources_.warnings.push_back(fmt::format("folders of which no recording was read: {}{}", join(names),
+                                            more > 0 ? fmt::format(" and {} more", more) : ""));
+  }
+
   // An archive among loose recordings is more likely their backup than further ones.
   void list() {
     std::error_code error;
@@ -102,11 +121,12 @@ class Finder {
           options_.path.string(), "cannot read: " + error.message(),
           "Give a folder of recordings, or one file. A task's data.path is relative to the task file.");
     }
-    files_ = is_folder_ ? list_files(root_, {}) : std::vector{options_.path.filename()};
+    listed_ = is_folder_ ? list_folder(root_, {}) : Listed{{options_.path.filename()}};
+    files_ = listed_.files;
     const auto archives = std::ranges::count_if(files_, is_archive);
     if (archives == 0) return;
     std::vector<fs::path> loose;
-    for (const SidedPath& sided : remove_side_folders(files_)) {
+    for (const SidedPath& sided : remove_side_names(files_)) {
       const fs::path& file = files_[loose.size()];
       const bool matches =
           options_.files.empty() || pattern_.match(file.string()) || pattern_.match(sided.rest.string());
@@ -115,8 +135,9 @@ class Finder {
     std::erase(loose, "");
     if (is_unguided()) keep_commonest_format(root_, loose);
     if (is_unguided() && loose.size() == 1 && extension_of(loose[0]) == ".txt") loose.clear();
-    if (loose.empty() || (is_unguided() && archives > std::ssize(loose)))
-      files_ = list_files(root_, {.enters_archives = true});
+    if (!loose.empty() && !(is_unguided() && archives > std::ssize(loose))) return;
+    listed_ = list_folder(root_, {.enters_archives = true});
+    files_ = listed_.files;
   }
 
   void set_aside_labels() {
@@ -204,7 +225,7 @@ class Finder {
   void gather() {
     std::vector<fs::path> paths(files_.size());
     std::ranges::transform(files_, paths.begin(), [&](const fs::path& file) { return recording_path(file); });
-    const std::vector<SidedPath> sided = remove_side_folders(paths);
+    const std::vector<SidedPath> sided = remove_side_names(paths);
     std::map<std::pair<fs::path, std::string>, size_t> by_key;
     std::vector<fs::path> matched, missed, label_paths;
     for (size_t index = 0; index < files_.size(); ++index) {
@@ -235,8 +256,11 @@ class Finder {
     const bool are_folders = !sensors_.empty() && sensors_.begin()->second.fills_folder;
     const PathLabels customary =
         (are_folders ? label_folders_of_sensors : label_by_path)(label_paths, options_.kind);
-    for (size_t index = 0; index < label_paths.size(); ++index)
+    for (size_t index = 0; index < label_paths.size(); ++index) {
       sources_.recordings[index].customary_label = composed(customary.labels[index]);
+      sources_.recordings[index].is_in_label_folder =
+          customary.are_folders && !customary.labels[index].empty();
+    }
     sources_.label_assumption = customary.assumption;
   }
 
@@ -262,6 +286,7 @@ class Finder {
   FilePattern pattern_;
   fs::path root_;
   bool is_folder_;
+  Listed listed_;
   std::vector<fs::path> files_;  // relative to the root, as are the keys below
   std::map<fs::path, ManifestEntry> manifest_;
   std::map<fs::path, SourceFile> pairs_;

@@ -28,6 +28,7 @@ struct Source {
   bool test = false;
   std::string shared_name;  // of a file for each sensor: their folder, or their path without the sensor
   std::optional<ManifestEntry> listed;
+  bool is_in_label_folder = false;  // which gave the customary label
 };
 
 struct Sources {

@@ -84,39 +84,53 @@ std::map<Owner, double> strays_of(const Dataset& data, const std::vector<int>& c
   return ratios;
 }
 
-void check_stated_units(const Dataset& data, Inspection& result) {
-  std::vector<std::string> mixed;
-  for (size_t channel = 0; channel < data.channels.size(); ++channel) {
-    std::map<std::string, std::string> first_in;
-    for (const Recording& recording : data.recordings) {
-      if (channel < recording.units.size() && !recording.units[channel].empty())
-        first_in.emplace(recording.units[channel], recording.name);
-    }
-    if (first_in.size() < 2) continue;
-    const auto &one = *first_in.begin(), &other = *first_in.rbegin();
-    mixed.push_back(fmt::format("{} ({} in {}, {} in {})", data.channels[channel], one.first, one.second,
-                                other.first, other.second));
-  }
-  result.warn("channels in different units", mixed, "nothing is converted, so bring the files to one unit");
+// Gravity in m/s², in g and in mg, or any of those against a sensor's counts.
+bool is_ratio_of_units(double ratio) {
+  const auto is_near = [&](double usual) { return std::abs(ratio / usual - 1) < 0.1; };
+  return is_near(9.81) || is_near(1000 / 9.81) || ratio > 200;
+}
+
+bool states_unit(const Dataset& data, int channel) {
+  return std::ranges::all_of(data.recordings, [&](const Recording& recording) {
+    return channel < std::ssize(recording.units) && !recording.units[channel].empty();
+  });
 }
 
 }  // namespace
 
-void refuse_other_units(const Dataset& data, const std::vector<std::string>& trained) {
-  for (const Recording& recording : data.recordings) {
-    for (size_t channel = 0; channel < std::min(recording.units.size(), trained.size()); ++channel) {
-      const std::string& own = recording.units[channel];
-      if (own.empty() || trained[channel].empty() || own == trained[channel]) continue;
-      throw InputError(recording.name,
-                       fmt::format("{} is in {}, but the model was trained on {}",
-                                   in_quotes(data.channels[channel]), own, trained[channel]),
-                       "Record in the model's units, or convert the column.");
+void refuse_units_by_label(const Dataset& data, const DataOptions& options) {
+  if (data.medium != Medium::signal || data.labels.size() < 2) return;
+  for (const Triad& triad : find_triads(data.channels)) {
+    if (states_unit(data, triad.channels[0])) continue;
+    std::map<int, std::vector<Level>> by_label;
+    for (const Level& level : levels_of(data, {triad.channels.begin(), triad.channels.end()}))
+      by_label[level.label].push_back(level);
+    std::map<double, int> label_by_size;
+    for (auto& [label, levels] : by_label) {
+      std::ranges::sort(levels, {}, &Level::size);
+      if (const Level& usual = levels[levels.size() / 2]; usual.is_steady) label_by_size[usual.size] = label;
     }
+    if (label_by_size.size() < 2) continue;
+    const auto low = *label_by_size.begin(), high = *label_by_size.rbegin();
+    const auto is_between = [&](const auto& entry) {
+      return entry.first > kSameUnit * low.first && entry.first < high.first / kSameUnit;
+    };
+    const bool has_gravity = std::abs(low.first - 1) < 0.15 || std::abs(low.first / 9.81 - 1) < 0.15;
+    if (!has_gravity || !is_ratio_of_units(high.first / low.first) ||
+        std::ranges::any_of(label_by_size, is_between))
+      continue;
+    throw InputError(
+        options.path.string(),
+        fmt::format("{} is about {:.3g} for {} and {:.4g} for {}, as if they were in different units",
+                    triad.name, low.first, in_quotes(data.labels[low.second]), high.first,
+                    in_quotes(data.labels[high.second])),
+        "Put each file's unit in its headings, as in \"ax (g)\", and they will be converted. If the units "
+        "are "
+        "the same, say so in data.columns.");
   }
 }
 
 void check_units(const Dataset& data, Inspection& result) {
-  check_stated_units(data, result);
   if (data.medium != Medium::signal) return;
   std::vector<std::pair<std::string, std::vector<int>>> sensors;
   std::set<int> in_triads;

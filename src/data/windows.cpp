@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "data/split_units.h"
+#include "data/split/units.h"
 
 namespace motesmith {
 namespace {
@@ -19,6 +19,7 @@ double size_of(const UnitShares& unit) {
 struct Fold {
   std::vector<double> shares;  // by label
   double size = 0;
+  int number = 0;  // among those that got any units
 
   // How much of the unit's labels the fold has already.
   double overlap(const UnitShares& unit) const {
@@ -43,7 +44,8 @@ std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape s
   return windows;
 }
 
-// The largest unit goes first, to the fold that has least of its labels.
+// Blocks of time make a fold of each stretch. Of the other units the largest goes first, to the fold that has
+// least of its labels.
 Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int folds, uint64_t seed) {
   LabelShares shares(data.labels.size());
   for (const Window& window : windows) {
@@ -58,19 +60,25 @@ Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int 
   Random(seed).shuffle(units);
   std::ranges::stable_sort(units, std::greater(), size_of);
 
-  Folds result{.count = std::clamp(folds, 2, static_cast<int>(units.size()))};
-  std::vector<Fold> filling(result.count, {std::vector<double>(data.labels.size())});
-  std::map<int, int> fold_of_unit;
+  const std::map<int, double> places = places_of_blocks(data);
+  std::ranges::stable_partition(units, [&](const UnitShares& unit) { return places.contains(unit.unit); });
+  std::vector<Fold> filling(std::clamp(folds, 2, static_cast<int>(units.size())),
+                            {std::vector<double>(data.labels.size())});
+  std::map<int, const Fold*> fold_of_unit;
   for (const UnitShares& unit : units) {
-    const auto emptiest = std::ranges::min_element(
-        filling, {}, [&](const Fold& fold) { return std::pair(fold.overlap(unit), fold.size); });
-    for (const auto& [label, share] : unit.shares) emptiest->shares[label] += share;
-    emptiest->size += size_of(unit);
-    fold_of_unit[unit.unit] = static_cast<int>(emptiest - filling.begin());
+    Fold& fold =
+        places.contains(unit.unit)
+            ? filling[static_cast<size_t>(places.at(unit.unit) * static_cast<double>(filling.size()))]
+            : *std::ranges::min_element(
+                  filling, {}, [&](const Fold& one) { return std::pair(one.overlap(unit), one.size); });
+    for (const auto& [label, share] : unit.shares) fold.shares[label] += share;
+    fold.size += size_of(unit);
+    fold_of_unit[unit.unit] = &fold;
   }
-  for (const Window& window : windows) {
-    result.of_window.push_back(fold_of_unit[data.segments[window.segment].unit]);
-  }
+  Folds result;
+  for (Fold& fold : filling) fold.number = fold.size > 0 ? result.count++ : -1;
+  for (const Window& window : windows)
+    result.of_window.push_back(fold_of_unit[data.segments[window.segment].unit]->number);
   return result;
 }
 

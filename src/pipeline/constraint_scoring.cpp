@@ -41,13 +41,17 @@ Figures violation_figures(const WindowProblem& problem, const Shipment& shipment
                     windows);
 }
 
-Measurer operating_measurer(const Outcomes& outcomes, int label) {
-  return [&outcomes, label](std::span<const int> rows) {
-    const auto is_its = [&](int row) { return outcomes.truths.labels[row] == label; };
-    const auto fires = [&](int row) { return answer_of(outcomes.kind, outcomes.of(row)) == label; };
+Figures operating_figures(const Outcomes& outcomes, int label, std::span<const Segment> segments,
+                          std::span<const Window> windows) {
+  const auto is_its = [&](int row) { return outcomes.truths.labels[row] == label; };
+  const auto fires = [&](int row) { return answer_of(outcomes.kind, outcomes.of(row)) == label; };
+  const auto measure = [&](std::span<const int> rows) {
     return Measures{{"recall", share_of(rows, is_its, fires)},
                     {"false_positive_rate", share_of(rows, std::not_fn(is_its), fires)}};
   };
+  return figures_by(measure, segments, windows,
+                    {{"recall", share_among(windows.size(), is_its)},
+                     {"false_positive_rate", share_among(windows.size(), std::not_fn(is_its))}});
 }
 
 // Over the test windows of the classes, and those of no class.
@@ -79,7 +83,14 @@ Figures unknown_figures(const WindowProblem& problem, const Shipment& shipment, 
                     {"unknown_auc", trust.auc()},
                     {"unknown_fpr95", trust.false_positive_rate(kKnownKept)}};
   };
-  return figures_by(measure, segments, windows);
+  const Sampling known = share_among(windows.size(), is_known),
+                 both = share_between(windows.size(), is_known);
+  return figures_by(measure, segments, windows,
+                    {{"known_refused", known},
+                     {"known_accuracy", known},
+                     {"unknown_recall", share_among(windows.size(), std::not_fn(is_known))},
+                     {"unknown_auc", both},
+                     {"unknown_fpr95", both}});
 }
 
 Separation leads_of(const Outcomes& outcomes, std::span<const int> rows, int label, size_t classes) {
@@ -157,9 +168,16 @@ Figures constraint_figures(const WindowProblem& problem, const Shipment& shipmen
   const Decision& decision = problem.recipe.constraints().decision();
   Figures figures;
   if (!all.rules.empty()) figures.merge(violation_figures(problem, shipment, windows, outcomes.outputs));
-  if (all.auc) figures.merge(figures_by(ranking_measurer(problem, outcomes), segments, windows));
+  if (all.auc) {
+    const Sampling ranked = share_between(windows.size(), [&](int row) {
+      return std::ranges::count(problem.recipe.constraints().ranked_labels(), outcomes.truths.labels[row]) >
+             0;
+    });
+    figures.merge(figures_by(ranking_measurer(problem, outcomes), segments, windows,
+                             {{kAuc, ranked}, {kFprAtRecall, ranked}}));
+  }
   if (decision.threshold == Decision::Threshold::recall)
-    figures.merge(figures_by(operating_measurer(outcomes, decision.label), segments, windows));
+    figures.merge(operating_figures(outcomes, decision.label, segments, windows));
   if (problem.task.data.sets_unknown_aside)
     figures.merge(unknown_figures(problem, shipment, windows, outcomes));
   if (shipment.twin) {

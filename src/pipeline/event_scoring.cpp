@@ -86,12 +86,50 @@ Measures event_measures(const Tallies& tallies, double period_s, double hours) {
           {kFalseAlarmRate, all.false_alarms / std::max(hours, 1e-9)}};
 }
 
+std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units, double period_s) {
+  const auto cases_of = [](const rules::Tally& tally) {
+    return tally.hits + tally.misses + tally.false_alarms;
+  };
+  const auto measure = [&](std::span<const int> chosen) {
+    EventUnit pooled;
+    for (const int unit : chosen) {
+      for (const auto& [name, tally] : units[unit].tallies) pooled.tallies[name] += tally;
+      pooled.hours += units[unit].hours;
+    }
+    Measures measures = event_measures(pooled.tallies, period_s, pooled.hours);
+    rules::Tally all;
+    for (const auto& [name, tally] : pooled.tallies) {
+      all += tally;
+      if (pooled.tallies.size() > 1 && cases_of(tally) > 0) measures["f1 of " + name] = tally.f1();
+    }
+    measures["events"] = all.hits + all.misses;
+    if (all.hits == 0) measures.erase(kDelay);
+    if (all.hits + all.misses == 0) measures.erase(kEventMetric);
+    return measures;
+  };
+  Samplings samplings{
+      {"events", {Range::exact}}, {kDelay, {Range::amount}}, {kFalseAlarmRate, {Range::rate}}};
+  std::map<std::string, std::vector<double>> cases;
+  for (size_t unit = 0; unit < units.size(); ++unit) {
+    samplings[kFalseAlarmRate].hours += units[unit].hours;
+    for (const auto& [name, tally] : units[unit].tallies)
+      cases.try_emplace(name, units.size()).first->second[unit] = cases_of(tally);
+  }
+  std::vector<double> parts_in_mean(units.size());
+  for (const auto& [name, own] : cases) {
+    const Sampling& sampling = samplings["f1 of " + name] = share_by_cases(own);
+    std::ranges::transform(parts_in_mean, sampling.weights, parts_in_mean.begin(), std::plus());
+  }
+  samplings[kEventMetric] = share_by_cases(parts_in_mean);
+  return figures_over(units.size(), measure, samplings);
+}
+
 void test_events(const WindowProblem& problem, const Shipment& shipment, Verdict& verdict) {
   const Dataset& data = problem.data;
   const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
   const int first_column = shipment.program.entry(kRunEntry).graph.outputs[0]->type.count();
   const StreamRunner run = host_stream(shipment.program);
-  std::map<int, std::pair<Tallies, double>> by_unit;
+  std::map<int, EventUnit> by_unit;
   Findings& findings = verdict.findings;
   Tallies totals;
   std::set<int> groups;
@@ -125,28 +163,10 @@ void test_events(const WindowProblem& problem, const Shipment& shipment, Verdict
     findings.parts["event"].push_back(event_score(name, tally, period_s));
   findings.event_resampling = {groups.size() == by_unit.size() ? "groups" : "recordings",
                                static_cast<int>(by_unit.size())};
-  std::vector<std::pair<Tallies, double>> units;
+  std::vector<EventUnit> units;
   units.reserve(by_unit.size());
   for (const auto& [unit, found] : by_unit) units.push_back(found);
-  verdict.figures.merge(resampled(units.size(), [&](std::span<const int> chosen) {
-    Tallies tallies;
-    double hours = 0;
-    for (const int unit : chosen) {
-      for (const auto& [name, tally] : units[unit].first) tallies[name] += tally;
-      hours += units[unit].second;
-    }
-    Measures measures = event_measures(tallies, period_s, hours);
-    rules::Tally all;
-    for (const auto& [name, tally] : tallies) {
-      all += tally;
-      if (tallies.size() > 1 && tally.hits + tally.misses + tally.false_alarms > 0)
-        measures["f1 of " + name] = tally.f1();
-    }
-    measures["events"] = all.hits + all.misses;
-    if (all.hits == 0) measures.erase(kDelay);
-    if (all.hits + all.misses == 0) measures.erase(kEventMetric);
-    return measures;
-  }));
+  verdict.figures.merge(event_figures(units, period_s));
 }
 
 void check_rules(const WindowProblem& problem) {

@@ -277,11 +277,7 @@ Verdict test_journeys(const WindowProblem& problem, const Shipment& shipment) {
     verdict.findings.fused_drifts.push_back(fused_drift);
   }
   verdict.findings.resampling = {"journeys", static_cast<int>(journeys.size())};
-  verdict.figures = resampled(journeys.size(), [&](std::span<const int> chosen) {
-    PathErrors all;
-    for (const int journey : chosen) all += journeys[journey];
-    return all.measures();
-  });
+  verdict.figures = PathErrors::figures_of(journeys);
   return verdict;
 }
 

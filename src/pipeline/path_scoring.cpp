@@ -137,6 +137,22 @@ PathErrors& PathErrors::operator+=(const PathErrors& more) {
   return *this;
 }
 
+std::map<std::string, Figure> PathErrors::figures_of(const std::vector<PathErrors>& journeys) {
+  const auto measure = [&](std::span<const int> chosen) {
+    PathErrors all;
+    for (const int journey : chosen) all += journeys[journey];
+    return all.measures();
+  };
+  std::vector<double> fused_rows(journeys.size());
+  std::ranges::transform(journeys, fused_rows.begin(), &PathErrors::fused_rows_);
+  Samplings samplings{{kPathMetric, {Range::below_one}}, {"coverage", share_by_cases(fused_rows)}};
+  for (const char* error : {kAte, kRte, kFusedAte, "gps_ate_m"}) samplings[error] = {Range::amount};
+  std::map<std::string, Figure> figures = figures_over(journeys.size(), measure, samplings);
+  if (const auto score = figures.find(kPathMetric); score != figures.end())
+    score->second.low = std::max(score->second.low, -1.0);
+  return figures;
+}
+
 Measures PathErrors::measures() const {
   Measures found;
   if (rows_ == 0) return found;

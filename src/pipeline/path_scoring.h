@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/windows.h"
+#include "pipeline/intervals.h"
 #include "pipeline/stream_runner.h"
 
 namespace motesmith {
@@ -34,6 +35,8 @@ class PathErrors {
   PathErrors& operator+=(const PathErrors& more);
 
   Measures measures() const;
+  // Of all these journeys together, with intervals.
+  static std::map<std::string, Figure> figures_of(const std::vector<PathErrors>& journeys);
   // The mean log-density of the true positions under the fused covariances.
   double likelihood() const { return log_densities_ / fused_rows_; }
 

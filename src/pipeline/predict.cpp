@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "compile/interpreter.h"
-#include "data/flaws.h"
 #include "data/load.h"
 #include "data/names.h"
+#include "data/unit_conversion.h"
 #include "pipeline/rule_events.h"
 #include "pipeline/scoring.h"
 #include "pipeline/window_problem.h"
@@ -70,8 +70,8 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
   std::set<fs::path> joined;
   for (const fs::path& file : files) {
     if (joined.contains(fs::weakly_canonical(file))) continue;
-    const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, &joined);
-    refuse_other_units(data, setup.units);
+    Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, &joined);
+    convert_units(data, setup.units, "the model");
     check_count_range(data, setup.count_scales);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
     const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);

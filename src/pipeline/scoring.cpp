@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace motesmith {
 namespace {
-
-using Rows = std::vector<int>;
-
-constexpr int kResamples = 400;
-constexpr size_t kFewestBlocks = 5;
 
 // The share of right answers, or its mean over the labels that occur.
 double recall(const Outcomes& outcomes, std::span<const int> rows, bool by_label) {
@@ -107,11 +103,36 @@ std::vector<Rows> segments_of(std::span<const Window> windows) {
 }
 
 std::vector<Rows> blocks_of(std::span<const Segment> segments, std::span<const Window> windows) {
-  std::vector<Rows> blocks =
-      grouped(windows, [&](const Window& window, int) { return segments[window.segment].unit; });
-  if (blocks.size() < kFewestBlocks) blocks = segments_of(windows);
-  return blocks.size() < kFewestBlocks ? grouped(windows, [](const Window&, int row) { return row; })
-                                       : blocks;
+  return grouped(windows, [&](const Window& window, int) { return segments[window.segment].unit; });
+}
+
+// Each label has an equal part in the mean, which its rows share.
+Sampling share_by_label(size_t rows, size_t labels, const std::function<bool(int, size_t)>& concerns) {
+  std::vector<double> counts(labels), cases(rows);
+  for (int row = 0; row < std::ssize(cases); ++row) {
+    for (size_t label = 0; label < labels; ++label) counts[label] += concerns(row, label) ? 1 : 0;
+  }
+  for (int row = 0; row < std::ssize(cases); ++row) {
+    for (size_t label = 0; label < labels; ++label)
+      cases[row] += concerns(row, label) ? 1 / counts[label] : 0;
+  }
+  return share_by_cases(std::move(cases));
+}
+
+Sampling sampling_of(const Outcomes& outcomes, const std::string& metric) {
+  const size_t rows = outcomes.count(), width = outcomes.width();
+  const Truths& truths = outcomes.truths;
+  if (outcomes.kind == Kind::regress) return {metric == "r2" ? Range::below_one : Range::amount};
+  if (outcomes.kind == Kind::anomaly)
+    return share_between(rows, [&](int row) { return truths.labels[row] == 1; });
+  if (metric == "balanced_accuracy") {
+    return share_by_label(rows, width,
+                          [&](int row, size_t label) { return std::cmp_equal(truths.labels[row], label); });
+  }
+  if (metric != "f1") return {};
+  return share_by_label(rows, width, [&](int row, size_t label) {
+    return truths.values[row * width + label] != 0 || outcomes.of(row)[label] > 0.5F;
+  });
 }
 
 Measurer by_metric(const std::string& name, const Outcomes& outcomes) {
@@ -122,43 +143,9 @@ Measurer by_metric(const std::string& name, const Outcomes& outcomes) {
 
 }  // namespace
 
-std::map<std::string, Figure> resampled(size_t blocks,
-                                        const std::function<Measures(std::span<const int>)>& measure) {
-  std::vector<int> chosen(blocks);
-  std::iota(chosen.begin(), chosen.end(), 0);
-  const Measures whole = measure(chosen);
-  std::map<std::string, std::vector<double>> draws;
-  Random random(0);
-  for (int draw = 0; draw < kResamples; ++draw) {
-    for (const auto& [name, value] : measure(chosen)) {
-      if (!std::isnan(value)) draws[name].push_back(value);
-    }
-    for (int& block : chosen) block = random.below(blocks);
-  }
-  std::map<std::string, Figure> figures;
-  for (const auto& [name, value] : whole) {
-    if (std::isnan(value)) continue;
-    std::vector<double>& sorted = draws.at(name);
-    std::ranges::sort(sorted);
-    figures[name] = {value, sorted[sorted.size() / 40], sorted[sorted.size() - 1 - sorted.size() / 40]};
-  }
-  return figures;
-}
-
-Measures over_all(const Measurer& measure, size_t rows) {
-  Rows all(rows);
-  std::iota(all.begin(), all.end(), 0);
-  return measure(all);
-}
-
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
-                                         std::span<const Window> windows) {
-  const std::vector<Rows> blocks = blocks_of(segments, windows);
-  return resampled(blocks.size(), [&](std::span<const int> chosen) {
-    Rows rows;
-    for (const int block : chosen) std::ranges::copy(blocks[block], std::back_inserter(rows));
-    return measure(rows);
-  });
+                                         std::span<const Window> windows, const Samplings& samplings) {
+  return figures_over(blocks_of(segments, windows), measure, samplings);
 }
 
 Resampling resampling_of(const Dataset& data, std::span<const Window> windows) {
@@ -167,13 +154,12 @@ Resampling resampling_of(const Dataset& data, std::span<const Window> windows) {
     return grouped(windows, [&](const Window& window, int) { return data.segments[window.segment].*key; })
         .size();
   };
-  // Each way of dividing the windows is finer than the last, so equal counts mean equal blocks.
-  const char* name = !data.groups.empty() && count == count_by(&Segment::group)                  ? "groups"
-                     : count != count_by(&Segment::unit) && count != segments_of(windows).size() ? "windows"
-                     : data.example_rows > 0                                                     ? "examples"
-                     : count == count_by(&Segment::recording) ? "recordings"
-                                                              : "stretches of recordings";
-  return {name, static_cast<int>(count)};
+  const auto name = [&] {
+    if (!data.groups.empty() && count <= count_by(&Segment::group)) return "groups";
+    if (count > count_by(&Segment::take)) return "blocks of time";
+    return data.example_rows > 0 && count > count_by(&Segment::recording) ? "examples" : "recordings";
+  };
+  return {name(), static_cast<int>(count)};
 }
 
 double Separation::auc() {
@@ -247,8 +233,11 @@ std::vector<std::string> metrics_of(Kind kind) {
 std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
                                          std::span<const Window> windows) {
   std::map<std::string, Figure> figures;
-  for (const std::string& metric : metrics_of(outcomes.kind))
-    figures.merge(figures_by(by_metric(metric, outcomes), data.segments, windows));
+  const auto add = [&](const std::string& metric, const Outcomes& scored, std::span<const Window> own) {
+    figures.merge(
+        figures_by(by_metric(metric, scored), data.segments, own, {{metric, sampling_of(scored, metric)}}));
+  };
+  for (const std::string& metric : metrics_of(outcomes.kind)) add(metric, outcomes, windows);
   if (outcomes.kind != Kind::anomaly) return figures;
 
   Outcomes means{Kind::anomaly};
@@ -261,8 +250,7 @@ std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset
                   {{outcomes.truths.labels[rows[0]]}}});
     firsts.push_back(windows[rows[0]]);
   }
-  if (firsts.size() < windows.size())
-    figures.merge(figures_by(by_metric("recording_auc", means), data.segments, firsts));
+  if (firsts.size() < windows.size()) add("recording_auc", means, firsts);
   return figures;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "data/windows.h"
-#include "study/records.h"
+#include "pipeline/intervals.h"
 
 namespace motesmith {
 
@@ -38,18 +38,13 @@ std::vector<std::string> metrics_of(Kind kind);
 // Of any of the kind's metrics. NaN where the windows leave it undefined.
 double score_of(const Outcomes& outcomes, const std::string& metric);
 
-// What `measure` gives for all the blocks, but for NaNs, with intervals from drawing as many again at random.
-std::map<std::string, Figure> resampled(size_t blocks,
-                                        const std::function<Measures(std::span<const int>)>& measure);
-
-// Some measures over any of a list of windows, by their places in it.
-using Measurer = std::function<Measures(std::span<const int> rows)>;
-Measures over_all(const Measurer& measure, size_t rows);
-// Neighbouring windows are alike, so intervals come from resampling whole groups or recordings, unless there
-// are too few.
+// With intervals that take each unit of the split as one block, since its windows are alike.
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
-                                         std::span<const Window> windows);
-// What that resamples.
+                                         std::span<const Window> windows, const Samplings& samplings = {});
+inline std::map<std::string, Figure> resampled(size_t blocks, const Measurer& measure) {
+  return figures_over(blocks, measure, {{"mota", {Range::below_one}}, {"mota_idf1", {Range::below_one}}});
+}
+// What those blocks are.
 Resampling resampling_of(const Dataset& data, std::span<const Window> windows);
 
 // The scores of some negatives and some positives, which should be the higher.

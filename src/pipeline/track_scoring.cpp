@@ -127,6 +127,20 @@ Measures TrackCounts::measures() const {
   return {{"mota", mota}, {"idf1", idf1}, {"mota_idf1", (mota + idf1) / 2}};
 }
 
+std::map<std::string, Figure> track_figures(const std::vector<TrackCounts>& sequences) {
+  const auto measure = [&](std::span<const int> chosen) {
+    TrackCounts pooled;
+    for (const int sequence : chosen) pooled += sequences[sequence];
+    return pooled.measures();
+  };
+  std::vector<double> boxes(sequences.size());
+  std::ranges::transform(sequences, boxes.begin(),
+                         [](const TrackCounts& counts) { return counts.objects + counts.reports; });
+  return figures_over(
+      sequences.size(), measure,
+      {{"mota", {Range::below_one}}, {"mota_idf1", {Range::below_one}}, {"idf1", share_by_cases(boxes)}});
+}
+
 TrackCounts count_tracks(std::span<const std::vector<Box>> truth, std::span<const std::vector<Box>> tracks) {
   TrackCounts counts;
   std::map<int, int> partners;

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "data/footage.h"
-#include "search/observation.h"
+#include "pipeline/intervals.h"
 
 namespace motesmith {
 
@@ -17,6 +17,9 @@ struct TrackCounts {
   // mota, idf1, and their mean as mota_idf1.
   Measures measures() const;
 };
+
+// Of all these sequences together, with intervals.
+std::map<std::string, Figure> track_figures(const std::vector<TrackCounts>& sequences);
 
 TrackCounts count_tracks(std::span<const std::vector<Box>> truth, std::span<const std::vector<Box>> tracks);
 

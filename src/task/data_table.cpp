@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <limits>
 
 #include "base/error.h"
@@ -77,6 +79,19 @@ void parse_reading(const TomlTable& data, DataOptions& options) {
     options.channel_axis = axis == "first" ? ChannelAxis::first : ChannelAxis::last;
 }
 
+void parse_offsets(const TomlTable& data, DataOptions& options) {
+  const toml::node* node = data.find("offset");
+  if (!node) return;
+  const auto refuse = [&] {
+    data.fail("offset", "not a number for each channel", "Write a table such as { pressure = 101325 }.");
+  };
+  if (!node->is_table()) refuse();
+  for (const auto& [channel, offset] : *node->as_table()) {
+    const double value = options.offsets[std::string(channel.str())] = offset.value_or(double{NAN});
+    if (!(std::abs(value) <= FLT_MAX)) refuse();
+  }
+}
+
 void parse_kept_labels(const TomlTable& data, DataOptions& options) {
   const toml::node* node = data.find("labels");
   if (node && node->is_table()) {
@@ -134,7 +149,7 @@ void parse_journey(const TomlTable& data, DataOptions& options) {
       data.fail(key, "this is only for kind = \"odometry\"", "Remove it.");
   }
   if (options.kind != Kind::odometry) return;
-  for (const char* key : {"label_file", "unlabelled", "shape"}) {
+  for (const char* key : {"label_file", "unlabelled", "shape", "offset"}) {
     if (data.find(key)) data.fail(key, "this does not apply to odometry", "Remove it.");
   }
   JourneyOptions& journey = options.journey;
@@ -166,6 +181,7 @@ SplitOptions parse_split(const TomlTable& table) {
   if (table.find("test_share") && (table.find("test_groups") || table.find("test_files"))) {
     table.fail("test_share", "the test data is already named", "Remove this, or test_groups and test_files.");
   }
+  split.is_independent = table.flag("independent").value_or(false);
   split.seed = table.integer("seed", 0, std::numeric_limits<int64_t>::max()).value_or(0);
   return split;
 }
@@ -175,22 +191,23 @@ SplitOptions parse_split(const TomlTable& table) {
 DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Kind kind) {
   DataOptions options{.kind = kind};
   const TomlTable data = open_table(
-      top, "data",
-      {"path",       "files",       "columns",    "channels",    "targets",    "shape",         "rate_hz",
-       "time_unit",  "max_gap",     "on_bad_row", "labels",      "label_file", "label_columns", "label_times",
-       "window",     "stride",      "unlabelled", "truth",       "fixes",      "accelerometer", "gyroscope",
-       "gyro_scale", "resample_hz", "date_order", "channel_axis"},
+      top, "data", {"path",          "files",         "columns",   "channels",   "targets",     "shape",
+                    "rate_hz",       "time_unit",     "max_gap",   "on_bad_row", "labels",      "label_file",
+                    "label_columns", "label_times",   "window",    "stride",     "unlabelled",  "truth",
+                    "fixes",         "accelerometer", "gyroscope", "gyro_scale", "resample_hz", "date_order",
+                    "channel_axis",  "offset"},
       options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;
   parse_reading(data, options);
+  parse_offsets(data, options);
   parse_kept_labels(data, options);
   parse_label_file(data, options);
   parse_windows(data, options);
   parse_journey(data, options);
   options.unlabelled = data.text("unlabelled").value_or("");
-  options.split =
-      parse_split(open_table(top, "split", {"test_groups", "test_files", "test_share", "seed"}, options));
+  options.split = parse_split(
+      open_table(top, "split", {"test_groups", "test_files", "test_share", "seed", "independent"}, options));
   return options;
 }
 

@@ -31,6 +31,11 @@ std::string reading_to_toml(const DataOptions& options) {
     }
   }
   if (!windows.empty()) data.insert("window", std::move(windows));
+  if (!options.offsets.empty()) {
+    toml::table offsets;
+    for (const auto& [channel, offset] : options.offsets) offsets.insert(channel, offset);
+    data.insert("offset", std::move(offsets));
+  }
   if (!options.files.empty()) data.insert("files", options.files);
   if (options.rate_hz > 0) data.insert("rate_hz", options.rate_hz);
   if (!options.time_unit.empty()) data.insert("time_unit", options.time_unit);

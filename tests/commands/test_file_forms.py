@@ -247,5 +247,13 @@ def test_predict_and_the_export_know_units_that_are_in_no_name(tmp_path):
     run("search", tmp_path / "data", "--board", "nucleo-f446re", "--out", tmp_path / "run", "--trials", 1)
     assert "m/s2" in (tmp_path / "run/export/README.md").read_text()
     in_g = save(tmp_path / "g.txt", serial(lambda x, y, z: f"ax: {x} g ay: {y} g az: {z} g"))
-    refusal = run("predict", tmp_path / "run", in_g, status=2).stderr
-    assert '"ax" is in g, but the model was trained on m/s2' in refusal
+    in_si = save(
+        tmp_path / "si.txt", serial(lambda x, y, z: f"ax: {9.80665 * x} ay: {9.80665 * y} az: {9.80665 * z}")
+    )
+    converted, plain = (answer("predict", tmp_path / "run", file)["predictions"] for file in (in_g, in_si))
+    assert converted[0]["outputs"] == pytest.approx(plain[0]["outputs"], abs=1e-3)
+    in_volts = save(tmp_path / "v.txt", serial(lambda x, y, z: f"ax: {x} V ay: {y} V az: {z} V"))
+    assert (
+        '"ax" is in v, but the model has it in m/s2'
+        in run("predict", tmp_path / "run", in_volts, status=2).stderr
+    )

@@ -30,13 +30,13 @@ def test_sound_recordings_have_none(data):
 def test_a_stretch_on_both_sides(data):
     copied = np.loadtxt(data / "train/wave/2.csv", delimiter=",", skiprows=1)[5:75, 1:]
     edit([data / "test/wave/0.csv"], lambda rows: np.c_[rows[:, 0], np.r_[rows[:26, 1:], copied]])
-    assert "share runs of rows: test/wave/0.csv with train/wave/2.csv" in only_warning(data)
+    assert "those of train/wave/2.csv and test/wave/0.csv" in only_warning(data)
 
 
 def test_examples_on_both_sides(tmp_path):
     x, y = np.random.default_rng(0).normal(size=(30, 20, 2)), np.arange(30) % 2
     np.savez(tmp_path / "a.npz", x_train=x[:22], y_train=y[:22], x_test=x[20:], y_test=y[20:])
-    assert "2 of the 10 examples in the test data are also" in only_warning(tmp_path / "a.npz")
+    assert "left out of the training data, in 2 examples" in only_warning(tmp_path / "a.npz")
 
 
 def test_a_clipped_channel(data):
@@ -51,15 +51,10 @@ def test_a_recording_in_g(data):
     assert "different units from the rest: train/shake/3.csv (a is 9." in only_warning(data)
 
 
-def test_a_whole_label_in_g(data):
-    edit(data.glob("*/wave/*.csv"), lambda rows: rows / [1, 9.81, 9.81, 9.81])
-    assert "different units from the rest: test/wave/0.csv" in only_warning(data)
-
-
 def test_headers_with_different_units(data):
     edit([data / "train/rest/0.csv"], lambda rows: rows, "time_s,ax (g),ay,az")
     edit([data / "train/rest/1.csv"], lambda rows: rows, "time_s,ax (m/s²),ay,az")
-    assert "ax (g in train/rest/0.csv, m/s2 in train/rest/1.csv)" in only_warning(data)
+    assert "train/rest/1.csv (m/s2 to g)" in only_warning(data)
 
 
 def test_a_column_that_gives_the_label_away(data):
@@ -69,7 +64,9 @@ def test_a_column_that_gives_the_label_away(data):
             lambda rows, code=code: np.c_[rows, [code] * 96],
             "time_s,ax,ay,az,mode",
         )
-    assert "give the label away: mode;" in only_warning(data)
+    assert '"mode", which restates the label' in only_warning(data)
+    (data / "task.toml").write_text('[data]\nchannels = ["ax", "mode"]\n')
+    assert "give the label away: mode;" in only_warning(data / "task.toml")
 
 
 def test_a_column_that_gives_the_target_away(data):
@@ -80,7 +77,9 @@ def test_a_column_that_gives_the_target_away(data):
 
 def test_a_recording_at_another_rate(data):
     edit([data / "train/rest/0.csv"], lambda rows: rows * [2, 1, 1, 1])
-    assert "train/rest/0.csv (25 Hz); to bring them to one rate, set data.resample_hz" in only_warning(data)
+    assert "resampled to the 50 Hz of the rest: train/rest/0.csv" in only_warning(data)
+    (data / "task.toml").write_text("[data]\nrate_hz = 50\n")
+    assert "train/rest/0.csv (25 Hz); to bring them to one rate" in only_warning(data / "task.toml")
     (data / "task.toml").write_text("[data]\nresample_hz = 50\nwindow = 32\n")
     assert answer("inspect", data / "task.toml")["warnings"] == []
 
@@ -94,7 +93,7 @@ def test_one_person_of_a_long_file_at_another_rate_and_another_in_g(tmp_path):
     header = "time_s,ax,ay,az,label,subject"
     np.savetxt(tmp_path / "all.csv", np.vstack(rows), "%.3f", ",", header=header, comments="")
     warnings = "\n".join(answer("inspect", tmp_path / "all.csv")["warnings"]).replace(".000", "")
-    assert "group 4 is at 25 Hz" in warnings
+    assert "resampled to the 50 Hz of the rest: all.csv" in warnings
     assert "all.csv, group 2 (a is 9." in warnings
 
 

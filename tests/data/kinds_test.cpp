@@ -24,13 +24,13 @@ class Kinds : public testing::Test {
 
 TEST_F(Kinds, ATablesRowsAreItsSplitUnits) {
   int rows = 0;
-  const auto colour = [&](int row) { return fmt::format("{},{}", ++rows * 37 % 101, row % 5); };
+  const auto colour = [&](int row) { return fmt::format("{},{}", ++rows * 370 % 1010, row % 5); };
   scratch.write("apple.csv", table_text("red,green", 50, colour));
   const fs::path lemon = scratch.write("lemon.csv", table_text("red,green", 50, colour));
   options.windows = {{.rows = 1}};
   const Dataset data = load_dataset(options);
   EXPECT_EQ(data.medium, Medium::table);
-  EXPECT_EQ(data.split_method, "by example: 80 train, 20 test");
+  EXPECT_THAT(data.split_method, testing::MatchesRegex("by example: [78]. train, [12]. test"));
   EXPECT_THAT(window_shapes(options, data), testing::ElementsAre(testing::FieldsAre(1, 1)));
   EXPECT_THAT(inspect(options).warnings, testing::IsEmpty());
   EXPECT_EQ(load_for_prediction(lemon, settled_reading(options, data), data.channels, 0).segments.size(), 50);
@@ -47,7 +47,7 @@ TEST_F(Kinds, ATablesGroupsStayWhole) {
   options.windows = {{.rows = 1}};
   const Inspection found = inspect(options);
   EXPECT_EQ(found.split_method, "by group: 4 train, 1 test");
-  EXPECT_THAT(found.warnings, mentions("as a clock or a counter does: id;"));
+  EXPECT_THAT(found.warnings, mentions(R"(not used as input: "id")"));
 }
 
 TEST_F(Kinds, ATableIsRecognisedUnlessItHasTimes) {

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "data/inspect.h"
 #include "data/load.h"
 #include "data/pattern.h"
@@ -217,9 +218,11 @@ TEST_F(Labels, InspectCountsSoundDataAndHasNoWarning) {
 }
 
 TEST_F(Labels, InspectNamesWhatLooksWrong) {
+  Random random(0);
   const auto write = [&](const std::string& name, int step_ms) {
     std::string text = "time_ms,ax,dead,tick\n";
-    for (int row = 0; row < 20; ++row) text += fmt::format("{},{},0,{}\n", row * step_ms, row % 3, row);
+    for (int row = 0; row < 20; ++row)
+      text += fmt::format("{},{},0,{}\n", row * step_ms, random.normal(), row * row);
     scratch.write(name, text);
   };
   for (const char* name :
@@ -230,9 +233,8 @@ TEST_F(Labels, InspectNamesWhatLooksWrong) {
   write("train/sit_down.4.csv", 10);
   const std::vector<std::string> warnings = inspected().warnings;
   for (const char* text :
-       {"only in spelling: Sit down and sit_down", "identical recordings in the training and test",
-        "constant channels: dead", "counter does: tick", "test/sit_down.3.csv (50 Hz)",
-        "absent from the test data: Sit down"}) {
+       {"only in spelling: Sit down and sit_down", "constant channels: dead", "counter does: tick",
+        "100 Hz of the rest: test/sit_down.3.csv", "absent from the test data: Sit down"}) {
     EXPECT_THAT(warnings, mentions(text));
   }
 }

@@ -24,7 +24,7 @@ class Npy : public testing::Test {
   void write_sets(const std::string& example_shape) const {
     scratch.write("train_data.npy", counting_npy("6, " + example_shape, 72));
     scratch.write("train_target.npy", npy("<i8", "6,", raw<int64_t>({7, 7, 7, 3, 3, 3})));
-    scratch.write("test_data.npy", counting_npy("2, " + example_shape, 24));
+    scratch.write("test_data.npy", npy("|u1", "2, " + example_shape, "other values, for a test"));
     scratch.write("test_target.npy", npy("|u1", "2, 1", raw<uint8_t>({3, 7})));
   }
 

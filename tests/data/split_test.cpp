@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/random.h"
+#include "base/text.h"
 #include "data/load.h"
 #include "data/windows.h"
 #include "tests/data/scratch.h"
@@ -63,10 +64,11 @@ TEST(Windows, NeverCrossASplitAFoldALabelOrAGap) {
     write_eventful(scratch, random, has_groups);
     const DataOptions options{.path = is_one_file ? scratch.path() / "1.csv" : scratch.path(),
                               .files = has_groups ? "{group}_*.csv" : "",
+                              .channels = {"row", "piece", "kind", "person"},
                               .skip_bad_rows = true,
                               .windows = {{.rows = random.between(4, 10)}},
                               .stride = Extent{.rows = random.between(1, 6)},
-                              .split = {.seed = seed}};
+                              .split = {.seed = seed, .is_independent = true}};
     const Dataset data = load_dataset(options);
     const WindowShape shape = window_shapes(options, data)[0];
     std::set<float> train_groups, test_groups;
@@ -133,6 +135,42 @@ TEST_F(Split, HoldsOutASeededShareOfGroups) {
   EXPECT_EQ(load_dataset(options).split_method, "by group: 5 train, 5 test");
 }
 
+TEST_F(Split, AddingRecordingsLeavesTheOthersOnTheirSides) {
+  for (const char* form : {"{0}/{1}.csv", "{0}/take{2}.csv", "{0}.{1:03}.csv", "{0}/{3:x}.csv"}) {
+    SCOPED_TRACE(form);
+    Scratch own;
+    Random random(1);
+    std::map<std::string, bool> sides;
+    for (int take = 0; take < 60; ++take) {
+      const char* label = take % 2 == 0 ? "run" : "walk";
+      own.take(fmt::format(fmt::runtime(form), label, take / 2, take, random.next()));
+      if (take < 30) continue;
+      const Dataset data = load_dataset({.path = own.path()});
+      for (const Segment& segment : data.segments) {
+        ASSERT_EQ(sides.emplace(data.recordings[segment.recording].name, segment.test).first->second,
+                  segment.test);
+      }
+    }
+    EXPECT_NEAR(std::ranges::count_if(sides, [](const auto& entry) { return entry.second; }), 12, 6);
+  }
+}
+
+TEST_F(Split, AddingRowsAnywhereInATableLeavesTheOthersOnTheirSides) {
+  Random random(2);
+  std::vector<std::string> rows;
+  std::map<float, bool> sides;
+  while (rows.size() < 500) {
+    for (int row = 0; row < 100; ++row)
+      rows.push_back(fmt::format("{},{},{}\n", random.normal(), random.normal(), row % 2));
+    random.shuffle(rows);
+    const Dataset data = load_dataset(
+        {.path = scratch.write("rows.csv", "a,b,label\n" + join(rows, "")), .windows = {{.rows = 1}}});
+    for (const Segment& segment : data.segments)
+      ASSERT_EQ(sides.emplace(*data.row(segment, 0), segment.test).first->second, segment.test);
+  }
+  EXPECT_NEAR(std::ranges::count_if(sides, [](const auto& entry) { return entry.second; }), 100, 25);
+}
+
 TEST_F(Split, HoldsOutNamedGroupsOrFiles) {
   DataOptions options = people(4);
   options.split = {.test_groups = {"3"}};
@@ -169,6 +207,7 @@ TEST_F(Split, TooLittleDataIsRefused) {
 TEST_F(Split, FoldsAreAlikeInLabels) {
   DataOptions options = people(10);
   options.files = "*_{label}.csv";
+  options.split.test_files = {"0[12]*"};
   const Dataset data = load_dataset(options);
   const std::vector<Window> windows = cut_windows(data, {20, 20}, Side::train);
   const Folds folds = assign_folds(data, windows, 4, 0);

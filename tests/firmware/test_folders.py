@@ -121,3 +121,70 @@ def test_an_export_of_its_own_in_src_is_left_alone(searched, tmp_path):
 
 def test_a_name_may_not_hide_arduinos_header(searched, tmp_path):
     assert "would hide" in refusal(searched, tmp_path, "arduino", "--name", "Arduino")
+
+
+def edit(file):
+    file.write_text(file.read_text().replace("\n", "\n/* mine */\n", 1))
+    return file.read_bytes()
+
+
+@pytest.mark.parametrize("form", ["arduino", "c"])
+def test_an_edited_sketch_stays(searched, tmp_path, form):
+    export(searched, tmp_path, "arduino")
+    sketch = tmp_path / "examples/model_demo/model_demo.ino"
+    mine = edit(sketch)
+    ended = run("export", searched.run, "--out", tmp_path, "--format", form, env=WITHOUT_TOOLS)
+    assert sketch.read_bytes() == mine and "model_demo.ino" in ended.stderr
+
+
+def test_an_edited_source_stays_or_stops_the_export(searched, tmp_path):
+    export(searched, tmp_path)
+    edit(tmp_path / "model.c")
+    before = tree(tmp_path)
+    export(searched, tmp_path)
+    assert tree(tmp_path) == before
+    said = run(
+        "compile", IMPORTED, "--board", "rp2040", "--out", tmp_path, status=2, env=WITHOUT_TOOLS
+    ).stderr
+    assert "model.c: this file was edited" in said and tree(tmp_path) == before
+
+
+def test_other_line_ends_are_no_edit(searched, tmp_path):
+    export(searched, tmp_path / "wanted")
+    run("compile", IMPORTED, "--board", "rp2040", "--out", tmp_path / "c", env=WITHOUT_TOOLS)
+    for file in (tmp_path / "c").iterdir():
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    export(searched, tmp_path / "c")
+    assert tree(tmp_path / "c") == tree(tmp_path / "wanted")
+
+
+def remove_stamps(folder):
+    for name, text in tree(folder).items():
+        (folder / name).write_bytes(text[: text.rindex(b"\n", 0, -1) + 1])
+
+
+@pytest.mark.parametrize("has_stamps", [True, False])
+def test_models_whose_names_extend_one_another_leave_each_other_alone(tmp_path, has_stamps):
+    def compile_as(name, status=0):
+        flags = ["--board", "rp2040", "--out", tmp_path, "--name", name]
+        return run("compile", IMPORTED, *flags, status=status, env=WITHOUT_TOOLS).stderr
+
+    compile_as("imu_trees")
+    if not has_stamps:
+        remove_stamps(tmp_path)
+    theirs = tree(tmp_path)
+    compile_as("imu")
+    assert theirs.items() <= tree(tmp_path).items()
+    before = tree(tmp_path)
+    assert "another model" in compile_as("imu_int8", status=2) and tree(tmp_path) == before
+
+
+def test_an_export_with_no_hashes_is_copied_before_it_is_replaced(searched, tmp_path):
+    export(searched, tmp_path)
+    remove_stamps(tmp_path)
+    with (tmp_path / "model.c").open("a") as source:
+        source.write("/* mine */\n")
+    before = tree(tmp_path)
+    files = export(searched, tmp_path)
+    assert {name: tree(tmp_path)[f"model_replaced/{name}.orig"] for name in files} == before
+    assert b"mine" not in (tmp_path / "model.c").read_bytes()

@@ -2,10 +2,10 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "data/dataset.h"
+#include "data/windows.h"
 
 namespace motesmith {
 
@@ -19,7 +19,6 @@ struct UnitShares {
 class LabelShares {
  public:
   explicit LabelShares(size_t labels) : totals_(labels) {}
-
   void add(int unit, int label, double amount);
   std::vector<UnitShares> by_unit() const;
 
@@ -28,9 +27,16 @@ class LabelShares {
   std::vector<double> totals_;
 };
 
-// A label whose training data is all one unit cannot have any held out. This gives it a unit for each
-// recording or, if it has only one, for each contiguous block of time, and warns that the `score` will be
-// optimistic. Returns the finest kind of unit that it made, or nothing.
-std::string divide_scarce_labels(Dataset& data, int window_rows, std::string_view score);
+// The labels that got smaller units.
+struct DividedLabels {
+  std::vector<std::string> by_take, in_blocks;
+};
+
+// A label whose data on one side is all one unit cannot have any of it held out. This gives it a unit for
+// each take or, if it has only one, for each block of time. A block holds a window of `window_rows`.
+DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Side side);
+
+// For each block of time on the training side, where its middle lies among its label's, from 0 to 1.
+std::map<int, double> places_of_blocks(const Dataset& data);
 
 }  // namespace motesmith

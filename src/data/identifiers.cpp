@@ -1,0 +1,245 @@
+#include "data/identifiers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/columns.h"
+#include "data/headings.h"
+#include "data/name_words.h"
+#include "data/names.h"
+#include "data/sensors.h"
+
+namespace motesmith {
+namespace {
+
+constexpr int64_t kFewestRowsToJudge = 16;
+
+bool is_id_word(const std::string& word) { return word == "id" || word == "uid" || word == "uuid"; }
+
+// Each may also be a reading, as a glove's index finger is.
+bool is_row_number_word(const std::string& word) {
+  static const std::set<std::string> words{"index",  "idx",     "row",    "no",     "nr",  "num",
+                                           "number", "n",       "sample", "record", "seq", "key",
+                                           "count",  "counter", "frame",  "line"};
+  return words.contains(word) || is_id_word(word);
+}
+
+// One channel's values, over all the segments.
+class ChannelView {
+ public:
+  ChannelView(const Dataset& data, int channel) : data_(data), channel_(channel) {}
+
+  // Stops at the first that fails.
+  template <class Test>
+  bool all(const Test& test) const {
+    return std::ranges::all_of(data_.segments, [&](const Segment& segment) {
+      for (int row = 0; row < segment.rows; ++row) {
+        if (!test(segment, data_.row(segment, row)[channel_])) return false;
+      }
+      return true;
+    });
+  }
+
+  bool is_whole_numbers() const {
+    return all([](const Segment&, float value) { return value == std::floor(value); });
+  }
+
+  // Each label has one value, and not all have the same.
+  bool is_label_code() const {
+    std::vector<float> codes(data_.labels.size(), NAN);
+    int64_t rows = 0;
+    const bool is_fixed = all([&](const Segment& segment, float value) {
+      ++rows;
+      float& code = codes[segment.label];
+      return value == (code = std::isnan(code) ? value : code);
+    });
+    std::erase_if(codes, [](float code) { return std::isnan(code); });
+    return is_fixed && rows >= kFewestRowsToJudge && std::set(codes.begin(), codes.end()).size() > 1;
+  }
+
+  // From each row to the next, over an even sample of a few thousand.
+  std::vector<double> steps() const {
+    constexpr size_t kMostSegments = 4096, kMostSteps = 8192;
+    const size_t every = 1 + data_.segments.size() / kMostSegments,
+                 each = kMostSteps * every / data_.segments.size() + 1;
+    const auto width = std::ssize(data_.channels);
+    std::vector<double> found;
+    for (size_t index = 0; index < data_.segments.size(); index += every) {
+      const Segment& segment = data_.segments[index];
+      const int first = data_.medium == Medium::table && segment.first_row > 0 ? 0 : 1;
+      for (int row = first; row < segment.rows && std::cmp_less(row - first, each); ++row) {
+        const float* value = data_.row(segment, row) + channel_;
+        found.push_back(double{*value} - value[-width]);
+      }
+    }
+    return found;
+  }
+
+  // In order, each with its label, or with -1 if it has several.
+  std::map<float, int> labels_by_value() const {
+    std::map<float, int> labels;
+    all([&](const Segment& segment, float value) {
+      int& label = labels.try_emplace(value, segment.label).first->second;
+      label = label == segment.label ? label : -1;
+      return true;
+    });
+    return labels;
+  }
+
+  bool is_held_in_segments() const {
+    return all([&](const Segment& segment, float value) { return value == data_.row(segment, 0)[channel_]; });
+  }
+
+ private:
+  const Dataset& data_;
+  int channel_;
+};
+
+// It rises at one pace in every recording, but for a rare restart.
+bool is_counter(std::vector<double> steps, bool must_count_by_one) {
+  if (std::ssize(steps) < kFewestRowsToJudge) return false;
+  std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
+  const double usual = steps[steps.size() / 2];
+  const auto share = [&](const auto& holds) {
+    return static_cast<double>(std::ranges::count_if(steps, holds)) / static_cast<double>(steps.size());
+  };
+  if (must_count_by_one) return share([](double step) { return step == 1; }) >= 0.98;
+  return usual > 0 && share([](double step) { return step > 0; }) >= 0.98 &&
+         share([&](double step) { return std::abs(step - usual) <= usual / 4; }) >= 0.9;
+}
+
+// Nearly every row has a number of its own, and nearly every number is used, which no readings are by chance.
+bool is_numbering(const std::map<float, int>& values, size_t rows) {
+  const auto distinct = static_cast<double>(values.size());
+  const double span = double{values.rbegin()->first} - values.begin()->first + 1;
+  return rows >= 2 * kFewestRowsToJudge && distinct >= 0.9 * static_cast<double>(rows) &&
+         span <= (values.size() == rows ? 2 : 1.25) * distinct;
+}
+
+// Each value goes with one label, too often for chance. A table's reading may do that by passing a threshold,
+// and a value that a recording holds throughout may do it by being that recording's alone.
+bool gives_label_away(const Dataset& data, const std::map<float, int>& values) {
+  int64_t changes = 0;
+  int before = values.begin()->second;
+  for (const auto& [value, label] : values) {
+    if (label < 0) return false;
+    changes += label != std::exchange(before, label);
+  }
+  const auto labels = std::ssize(data.labels), distinct = std::ssize(values),
+             cases = std::ssize(data.segments);
+  if (labels < 2 || distinct <= labels) return false;
+  if (data.medium == Medium::table) return changes > 2 * labels && cases >= 4 * distinct;
+  return cases - distinct >= 12 || (changes < labels && distinct >= 6 * labels);
+}
+
+[[noreturn]] void refuse_channel(const Dataset& data, const DataOptions& options, int channel,
+                                 std::string_view doubt) {
+  throw InputError(
+      options.path.string(), fmt::format("the column {} {}", in_quotes(data.channels[channel]), doubt),
+      "List the device's own readings in data.channels, with this column or without it. If it names a person "
+      "or a device, call it group in data.columns.");
+}
+
+std::optional<Identifier> identifier_at(const Dataset& data, const DataOptions& options, int channel) {
+  const ChannelView view(data, channel);
+  const bool is_table = data.medium == Medium::table;
+  if (view.is_label_code()) return Identifier{channel, "restates the label"};
+  const std::vector<double> steps = view.steps();
+  if (!is_table && is_counter(steps, false)) return Identifier{channel, "counts the rows or the time"};
+  if (!view.is_whole_numbers()) return std::nullopt;
+
+  const std::string& name = data.channels[channel];
+  const std::vector<std::string> words = plain_parts(name);
+  // A motor's currents are id and iq, and no id changes with most rows of a signal.
+  const bool is_reading =
+      is_table ? lower_case(name) == "id" && std::ranges::count(data.channels, "iq", lower_case) > 0
+               : 2 * std::ranges::count(steps, 0) < std::ssize(steps);
+  if (identity_of(name) != Identity::nothing && !is_reading)
+    return Identifier{channel, "is an identifier", true};
+  if (!is_table && !view.is_held_in_segments()) return std::nullopt;
+
+  const std::map<float, int> values = view.labels_by_value();
+  if (is_table && (is_counter(steps, true) || is_numbering(values, data.segments.size()))) {
+    const bool is_named = words.empty() || is_row_number_word(words.back());
+    if (is_named || data.kind != Kind::regress) return Identifier{channel, "numbers the rows"};
+    refuse_channel(data, options, channel, "may number the rows, or be an input that was swept");
+  }
+  if (gives_label_away(data, values))
+    refuse_channel(data, options, channel, "may be an id, since each of its values goes with one label");
+  return std::nullopt;
+}
+
+}  // namespace
+
+Identity identity_of(const std::string& heading) {
+  std::vector<std::string> words = plain_parts(heading);
+  if (words.empty()) return Identity::nothing;
+  if (std::string& last = words.back(); last.size() > 2 && last.ends_with("id")) {
+    const std::string stem = last.substr(0, last.size() - 2);
+    if (is_person_word(stem) || is_source_word(stem) || is_row_number_word(stem)) words = {stem, "id"};
+  }
+  const bool is_id = is_id_word(words.back());
+  static const std::set<std::string> endings{"no", "nr", "num", "number", "name", "code", "idx", "index"};
+  if (words.size() > 1 && (is_id || endings.contains(words.back()))) words.pop_back();
+  if (find_label_column({words.back()})) return Identity::nothing;
+  if (words.size() == 1 && (is_person_word(words[0]) || words[0] == "name")) return Identity::person;
+  // The number of a day may be a calendar's, which a device has too.
+  const bool is_source = words.size() == 1 && is_source_word(words[0]) && words[0] != "day";
+  return is_id || is_source ? Identity::source : Identity::nothing;
+}
+
+std::vector<Identifier> find_identifiers(const Dataset& data, const DataOptions& options) {
+  std::vector<Identifier> found;
+  if (!options.channels.empty() || is_sound_or_image(data.medium) || options.kind == Kind::odometry ||
+      data.channels.size() == 1)
+    return found;
+  // An axis of a sensor, or a column with a unit, is a reading whatever its values do.
+  std::set<int> axes;
+  for (const Triad& triad : find_triads(data.channels))
+    axes.insert(triad.channels.begin(), triad.channels.end());
+  for (int channel = 0; channel < std::ssize(data.channels); ++channel) {
+    if (axes.contains(channel) || !unit_in(data.channels[channel]).empty()) continue;
+    if (std::optional<Identifier> one = identifier_at(data, options, channel))
+      found.push_back(*std::move(one));
+  }
+  // With nothing else to learn from, the channels must be what the user means.
+  if (found.size() == data.channels.size())
+    std::erase_if(found, [](const Identifier& one) { return !one.could_be_group; });
+  if (found.size() == data.channels.size())
+    refuse_channel(data, options, 0, "is an id, and so is every other");
+  return found;
+}
+
+void remove_channels(Dataset& data, const std::vector<Identifier>& identifiers) {
+  if (identifiers.empty()) return;
+  std::vector<bool> is_removed(data.channels.size());
+  std::vector<std::string> notes;
+  for (const Identifier& one : identifiers) {
+    is_removed[one.channel] = true;
+    notes.push_back(fmt::format("{}, which {}", in_quotes(data.channels[one.channel]), one.reason));
+  }
+  const auto compact = [&](auto& values) {
+    size_t kept = 0;
+    for (size_t at = 0; at < values.size(); ++at) {
+      if (!is_removed[at % is_removed.size()]) std::swap(values[kept++], values[at]);
+    }
+    values.resize(kept);
+  };
+  for (Recording& recording : data.recordings) {
+    compact(recording.samples);
+    compact(recording.units);
+  }
+  compact(data.channels);
+  data.has_skipped_channels = true;
+  data.warnings.push_back(
+      fmt::format("not used as input: {}; data.channels can say otherwise", join(notes, "; ")));
+}
+
+}  // namespace motesmith

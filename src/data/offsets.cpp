@@ -1,0 +1,86 @@
+#include "data/offsets.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "data/headings.h"
+
+namespace motesmith {
+namespace {
+
+// Rounding to fewer steps than this costs more than quantising to eight bits would.
+constexpr double kFewestFloatSteps = 128;
+
+struct ChannelLevel {
+  double level = 0, spread = 0;
+  std::vector<float> sample;
+};
+
+float value_at_share(std::vector<float> values, double share) {
+  const auto nth = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+// The spread is that within a usual recording, since their levels may differ by much more.
+ChannelLevel level_of_channel(const Dataset& data, size_t channel) {
+  constexpr size_t kMostSegments = 256;
+  constexpr int kMostRows = 64;
+  ChannelLevel found;
+  std::vector<float> spreads;
+  const auto spread_of = [](const std::vector<float>& values) {
+    return value_at_share(values, 0.95) - value_at_share(values, 0.05);
+  };
+  for (size_t index = 0; index < data.segments.size(); index += 1 + data.segments.size() / kMostSegments) {
+    const Segment& segment = data.segments[index];
+    std::vector<float> own;
+    for (int row = 0; row < segment.rows; row += 1 + segment.rows / kMostRows)
+      own.push_back(data.row(segment, row)[channel]);
+    spreads.push_back(spread_of(own));
+    found.sample.insert(found.sample.end(), own.begin(), own.end());
+  }
+  found.level = value_at_share(found.sample, 0.5);
+  found.spread = value_at_share(spreads, 0.75);
+  if (found.spread == 0) found.spread = spread_of(found.sample);
+  return found;
+}
+
+bool is_too_fine(double spread, double level) {
+  return spread < kFewestFloatSteps * std::numeric_limits<float>::epsilon() * std::abs(level);
+}
+
+}  // namespace
+
+std::map<std::string, double> offsets_to_try(const Dataset& data) {
+  std::map<std::string, double> offsets;
+  for (size_t channel = 0; channel < data.channels.size() && !is_sound_or_image(data.medium); ++channel) {
+    const ChannelLevel seen = level_of_channel(data, channel);
+    // A switch, or a count that small, has no further digits to show.
+    const bool is_small_count = seen.level == std::floor(seen.level) && std::abs(seen.level) < 1 << 16;
+    if (is_too_fine(seen.spread, seen.level) && !is_small_count) offsets[data.channels[channel]] = seen.level;
+  }
+  return offsets;
+}
+
+std::map<std::string, double> offsets_worth_keeping(const Dataset& data) {
+  std::map<std::string, double> offsets;
+  for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
+    const double offset = data.offsets[channel];
+    const ChannelLevel seen = level_of_channel(data, channel);
+    const bool was_rounded = std::ranges::any_of(
+        seen.sample, [&](float value) { return static_cast<float>(offset + value) != offset + value; });
+    if (seen.spread > 0 && is_too_fine(seen.spread, offset) && was_rounded)
+      offsets[data.channels[channel]] = offset;
+  }
+  return offsets;
+}
+
+std::vector<double> offsets_of(const std::vector<std::string>& channels, const DataOptions& options) {
+  std::vector<double> offsets(options.offsets.empty() ? 0 : channels.size());
+  for (const auto& [name, offset] : options.offsets) {
+    if (const std::optional<int> channel = find_name(channels, name)) offsets[*channel] = offset;
+  }
+  return offsets;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,205 @@
+#include "data/split/split.h"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/name_words.h"
+#include "data/names.h"
+#include "data/split/draw.h"
+#include "data/split/shared_runs.h"
+#include "data/split/takes.h"
+#include "data/split/units.h"
+
+namespace motesmith {
+namespace {
+
+// A unit draws by the name of its group or file, and an example among others by its values. Of several, the
+// shortest name counts, since a copy's is usually longer.
+std::map<int, double> draws_of(const Dataset& data, uint64_t seed) {
+  std::vector<int> units_in(data.recordings.size());
+  std::map<int, std::set<int>> units_of_group;
+  std::set<std::pair<int, int>> seen;
+  for (const Segment& segment : data.segments) {
+    units_in[segment.recording] += seen.emplace(segment.recording, segment.unit).second;
+    if (segment.group >= 0) units_of_group[segment.group].insert(segment.unit);
+  }
+  const auto is_by_group = [&](const Segment& segment) {
+    return segment.group >= 0 && units_of_group[segment.group].size() == 1;
+  };
+  const auto name_of = [&](const Segment& segment) -> const std::string& {
+    return is_by_group(segment) ? data.groups[segment.group] : data.recordings[segment.recording].name;
+  };
+  std::map<int, const Segment*> firsts;
+  for (const Segment& segment : data.segments) {
+    const Segment*& first = firsts.try_emplace(segment.unit, &segment).first->second;
+    if (name_of(segment).size() < name_of(*first).size()) first = &segment;
+  }
+  std::map<int, double> draws;
+  std::unordered_map<uint64_t, int> repeats;
+  for (const auto& [unit, first] : firsts) {
+    if (is_by_group(*first)) {
+      draws[unit] = draw_by_name(plain_parts(name_of(*first)), seed);
+    } else if (data.example_rows == 0 || units_in[first->recording] == 1) {
+      draws[unit] = draw_by_name(parts_beside_label(name_of(*first), data.labels[first->label]), seed);
+    } else {
+      const uint64_t hash = hash_of_values(data, *first);
+      draws[unit] = draw_by_content(hash, repeats[hash]++, seed);
+    }
+  }
+  return draws;
+}
+
+// Of a label in blocks of time, the test data is the end. Blocks from the middle would only ask a model to
+// interpolate between their neighbours.
+std::set<int> last_blocks(const Dataset& data, double test_share, int window_rows) {
+  const std::map<int, double> places = places_of_blocks(data);
+  std::map<int, std::set<int>> by_label;
+  for (const Segment& segment : data.segments) {
+    if (segment.is_in_block && segment.rows >= window_rows) by_label[segment.label].insert(segment.unit);
+  }
+  std::set<int> chosen;
+  for (const auto& [label, blocks] : by_label) {
+    for (const int block : blocks) {
+      const bool is_late = places.at(block) > 1 - test_share || block == *blocks.rbegin();
+      if (is_late && block != *blocks.begin()) chosen.insert(block);
+    }
+  }
+  return chosen;
+}
+
+void hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
+  LabelShares shares(data.labels.size());
+  for (const Segment& segment : data.segments) {
+    if (segment.rows >= window_rows && !segment.is_in_block)
+      shares.add(segment.unit, segment.label, segment.rows);
+  }
+  // Draws by content are spread less evenly than those by number.
+  const int most_topped_up = data.example_rows > 0 && data.segments.size() > data.recordings.size() ? 3 : 1;
+  std::set<int> chosen =
+      choose_test_units(shares.by_unit(), draws_of(data, split.seed), split.test_share, most_topped_up);
+  chosen.merge(last_blocks(data, split.test_share, window_rows));
+  for (Segment& segment : data.segments) segment.test = chosen.contains(segment.unit);
+}
+
+void warn_of_shared_groups(Dataset& data) {
+  std::set<int> tested, shared;
+  for (const Segment& segment : data.segments) {
+    if (segment.test) tested.insert(segment.group);
+  }
+  std::vector<std::string> names;
+  for (const Segment& segment : data.segments) {
+    if (!segment.test && tested.contains(segment.group) && shared.insert(segment.group).second)
+      names.push_back(data.groups[segment.group]);
+  }
+  if (names.empty()) return;
+  data.warnings.push_back(fmt::format(
+      "groups on both sides of the split: {}; the test score will overstate how the model does on new ones",
+      first_few(names)));
+}
+
+void warn_of_divided(Dataset& data, const DividedLabels& labels, std::string_view score) {
+  const auto whose = [&](const std::vector<std::string>& names) {
+    return data.targets.empty() ? " for " + first_few(names) : "";
+  };
+  if (!labels.by_take.empty()) {
+    data.warnings.push_back(
+        fmt::format("only one group to train on{}: its {} data comes from that same group, so the score will "
+                    "be optimistic; record more groups",
+                    whose(labels.by_take), score));
+  }
+  if (!labels.in_blocks.empty()) {
+    data.warnings.push_back(
+        fmt::format("only one recording to train on{}: its {} data is blocks of time from that same "
+                    "recording, so the score will be optimistic; record more takes",
+                    whose(labels.in_blocks), score));
+  }
+}
+
+std::string describe(const Dataset& data, std::string_view method, int Segment::*counted_by) {
+  std::set<int> train, test;
+  for (const Segment& segment : data.segments) (segment.test ? test : train).insert(segment.*counted_by);
+  return fmt::format("by {}: {} train, {} test", method, train.size(), test.size());
+}
+
+std::string named_method(const Dataset& data, const SplitOptions& split) {
+  if (!split.test_groups.empty() && split.test_files.empty()) return describe(data, "group", &Segment::group);
+  const std::string method = split.test_files.empty() ? "folder" : "file name";
+  if (data.example_rows == 0 || !data.groups.empty()) return describe(data, method, &Segment::recording);
+  const auto tested = std::ranges::count(data.segments, true, &Segment::test);
+  return fmt::format("by {}: {} train, {} test", method, std::ssize(data.segments) - tested, tested);
+}
+
+const char* unit_name(const Dataset& data, const TakeLinks& links, const DividedLabels& divided) {
+  if (!divided.in_blocks.empty()) return "block of time";
+  if (!data.groups.empty() && divided.by_take.empty()) return "group";
+  return data.example_rows > 0 && !links.has_neighbours ? "example" : "recording";
+}
+
+}  // namespace
+
+void hold_out_named_groups(Dataset& data, const DataOptions& options) {
+  const std::string place = options.place("split.test_groups");
+  for (const std::string& name : options.split.test_groups) {
+    if (data.groups.empty()) {
+      throw InputError(place, "the data has no groups",
+                       "Put {group} in data.files, or add a column named group.");
+    }
+    const auto group = std::ranges::find(data.groups, plain_id(composed(name)));
+    if (group == data.groups.end()) {
+      throw InputError(place, "no labelled rows have the group " + in_quotes(name),
+                       fmt::format("The groups are: {}.", join(data.groups)));
+    }
+    for (Segment& segment : data.segments) segment.test |= segment.group == group - data.groups.begin();
+  }
+}
+
+void hold_out_named_files(Dataset& data, const DataOptions& options) {
+  if (options.split.test_groups.empty() && options.split.test_files.empty()) return;
+  for (Segment& segment : data.segments) segment.test = false;
+  for (const std::string& pattern : options.split.test_files) {
+    const auto matches = [&](const fs::path& name) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; };
+    bool any = false;
+    for (Segment& segment : data.segments) {
+      const fs::path name = data.recordings[segment.recording].name;
+      if (matches(name) || matches(name.filename())) any = segment.test = true;
+    }
+    if (any) continue;
+    throw InputError(
+        options.place("split.test_files"), "no labelled recording matches " + in_quotes(pattern),
+        fmt::format("Use *, ? and [abc] to match names such as {}.", in_quotes(data.recordings[0].name)));
+  }
+}
+
+void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
+  const TakeLinks links = link_takes(data, options.split);
+  const bool is_named = std::ranges::any_of(data.segments, &Segment::test);
+  if (is_named) {
+    if (!data.groups.empty()) warn_of_shared_groups(data);
+    data.split_method = named_method(data, options.split);
+    // A whole file of examples is more than one piece of evidence, even if neighbours are alike.
+    if (links.has_neighbours && data.groups.empty()) divide_scarce_labels(data, window_rows, Side::test);
+  } else {
+    const DividedLabels scarce = divide_scarce_labels(data, window_rows, Side::train);
+    warn_of_divided(data, scarce, "test");
+    hold_out_share(data, options.split, window_rows);
+    data.split_method = describe(data, unit_name(data, links, scarce), &Segment::unit);
+    if (!data.group_source.empty()) data.split_method += "; the groups are from " + data.group_source;
+    if (links.has_neighbours && data.groups.empty()) data.split_method += "; neighbouring examples are alike";
+    if (links.shares_rows) data.split_method += "; copies and overlaps count as one";
+  }
+  if (links.shares_rows) remove_test_rows_from_training(data, window_rows);
+  DividedLabels divided = divide_scarce_labels(data, window_rows, Side::train);
+  // Blocks of a set of examples are stricter than the examples themselves would be.
+  if (is_named && links.has_neighbours) divided.in_blocks.clear();
+  warn_of_divided(data, divided, "validation");
+}
+
+}  // namespace motesmith
