@@ -24,6 +24,7 @@ BENCHMARKS = [
     "fusion",
     "imbalance",
     "install",
+    "intervals",
     "mlperf",
     "odometry",
     "optimisers",

@@ -124,7 +124,7 @@ TEST_F(Npy, TheShapeDecidesTheMedium) {
   const Dataset images = load_dataset(sets);
   EXPECT_EQ(images.medium, Medium::image);
   EXPECT_EQ(images.image_width, 4);
-  EXPECT_EQ(images.row(images.segments[1], 3)[2], 23);
+  EXPECT_EQ(images.row(images.segments[1], 3)[2], 't');
   EXPECT_THAT(values_of(npy("<f4", "1, 1, 2, 1", raw<float>({0.2F, 1}))), testing::ElementsAre(51, 255));
 }
 
