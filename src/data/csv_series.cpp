@@ -74,6 +74,8 @@ class Reader {
                          !options_.asks_for_table()) {
     series_.name_columns(columns_);
     if (!request.expected) side_column_ = find_side_column(table_, options_);
+    if (!request.expected && options_.asks_for_table() && columns_.has_time)
+      order_column_ = find_time_column(names_);
     for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
       const auto column = static_cast<size_t>(columns_.channels[channel]);
       if (column < table_.units().size() && series_.units[channel].empty())
@@ -130,6 +132,15 @@ class Reader {
     if (is_good) follow_annotations();
     series_.rows.push_back({.bad = !is_good, .is_test = is_good && side_column_ && is_for_testing()});
     series_.spans.back().end_row = series_.row_count();
+    if (order_column_) series_.row_order.push_back(is_good ? time_in_table() : 0);
+  }
+
+  // It only puts a shuffled log back in order, so no form of it is an error.
+  double time_in_table() {
+    const std::string_view cell = table_.cell(*order_column_);
+    const std::optional<double> number = parse_number(cell);
+    const double time = number ? *number : static_cast<double>(dates_.read(cell).value_or(0));
+    return std::isfinite(time) ? time : 0;
   }
 
   // The first row shows whether the column names sides at all.
@@ -235,7 +246,7 @@ class Reader {
   std::vector<std::string> names_;
   Columns columns_;
   std::string label_, group_;  // of the latest row, as written
-  std::optional<int> side_column_;
+  std::optional<int> side_column_, order_column_;
   std::string side_word_;  // likewise
   std::optional<Side> side_;
   TimestampReader dates_;

@@ -62,6 +62,7 @@ struct Recording {
   std::vector<std::string> units;  // of each channel, where the file states one
   int64_t filled_values = 0;       // missing ones that were interpolated
   std::string unevenness;          // why its rows are not evenly spaced, if they are not
+  std::vector<double> row_order;   // of a table, each row's time or number, if it has one
 };
 
 // Rows of one recording with one label and one group, and no break in time. Windows are cut inside one.

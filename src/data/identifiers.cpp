@@ -31,6 +31,12 @@ bool is_row_number_word(const std::string& word) {
   return words.contains(word) || is_id_word(word);
 }
 
+struct ValueUse {
+  int label = 0;  // -1 if it comes with several
+  int64_t rows = 0;
+};
+using ValueUses = std::map<float, ValueUse>;
+
 // One channel's values, over all the segments.
 class ChannelView {
  public:
@@ -82,15 +88,14 @@ class ChannelView {
     return found;
   }
 
-  // In order, each with its label, or with -1 if it has several.
-  std::map<float, int> labels_by_value() const {
-    std::map<float, int> labels;
+  ValueUses uses_of_values() const {
+    ValueUses uses;
     all([&](const Segment& segment, float value) {
-      int& label = labels.try_emplace(value, segment.label).first->second;
-      label = label == segment.label ? label : -1;
+      ValueUse& use = uses.try_emplace(value, ValueUse{segment.label}).first->second;
+      use = {use.label == segment.label ? use.label : -1, use.rows + 1};
       return true;
     });
-    return labels;
+    return uses;
   }
 
   bool is_held_in_segments() const {
@@ -116,7 +121,7 @@ bool is_counter(std::vector<double> steps, bool must_count_by_one) {
 }
 
 // Nearly every row has a number of its own, and nearly every number is used, which no readings are by chance.
-bool is_numbering(const std::map<float, int>& values, size_t rows) {
+bool is_numbering(const ValueUses& values, size_t rows) {
   const auto distinct = static_cast<double>(values.size());
   const double span = double{values.rbegin()->first} - values.begin()->first + 1;
   return rows >= 2 * kFewestRowsToJudge && distinct >= 0.9 * static_cast<double>(rows) &&
@@ -125,17 +130,20 @@ bool is_numbering(const std::map<float, int>& values, size_t rows) {
 
 // Each value goes with one label, too often for chance. A table's reading may do that by passing a threshold,
 // and a value that a recording holds throughout may do it by being that recording's alone.
-bool gives_label_away(const Dataset& data, const std::map<float, int>& values) {
+bool gives_label_away(const Dataset& data, const ValueUses& values) {
   int64_t changes = 0;
-  int before = values.begin()->second;
-  for (const auto& [value, label] : values) {
-    if (label < 0) return false;
-    changes += label != std::exchange(before, label);
+  ValueUse before = values.begin()->second;
+  bool are_equally_common = true;
+  for (const auto& [value, use] : values) {
+    if (use.label < 0) return false;
+    changes += use.label != before.label;
+    are_equally_common &= use.rows == std::exchange(before, use).rows;
   }
   const auto labels = std::ssize(data.labels), distinct = std::ssize(values),
              cases = std::ssize(data.segments);
   if (labels < 2 || distinct <= labels) return false;
-  if (data.medium == Medium::table) return changes > 2 * labels && cases >= 4 * distinct;
+  if (data.medium == Medium::table)
+    return (changes > 2 * labels || are_equally_common) && cases >= 4 * distinct;
   return cases - distinct >= 12 || (changes < labels && distinct >= 6 * labels);
 }
 
@@ -153,7 +161,14 @@ std::optional<Identifier> identifier_at(const Dataset& data, const DataOptions& 
   if (view.is_label_code()) return Identifier{channel, "restates the label"};
   const std::vector<double> steps = view.steps();
   if (!is_table && is_counter(steps, false)) return Identifier{channel, "counts the rows or the time"};
-  if (!view.is_whole_numbers()) return std::nullopt;
+  const bool is_whole = view.is_whole_numbers();
+  const bool only_rises = std::ssize(steps) >= 2 * kFewestRowsToJudge && std::ranges::min(steps) > 0;
+  const bool may_be_clock =
+      is_table && data.kind != Kind::regress && (is_counter(steps, false) || (is_whole && only_rises));
+  constexpr const char* kClockDoubt =
+      "rises with every row, so it may be a clock, or an input that was swept";
+  if (!is_whole && may_be_clock) refuse_channel(data, options, channel, kClockDoubt);
+  if (!is_whole) return std::nullopt;
 
   const std::string& name = data.channels[channel];
   const std::vector<std::string> words = plain_parts(name);
@@ -162,15 +177,16 @@ std::optional<Identifier> identifier_at(const Dataset& data, const DataOptions& 
       is_table ? lower_case(name) == "id" && std::ranges::count(data.channels, "iq", lower_case) > 0
                : 2 * std::ranges::count(steps, 0) < std::ssize(steps);
   if (identity_of(name) != Identity::nothing && !is_reading)
-    return Identifier{channel, "is an identifier", true};
+    return Identifier{channel, "is an identifier", true, true};
   if (!is_table && !view.is_held_in_segments()) return std::nullopt;
 
-  const std::map<float, int> values = view.labels_by_value();
+  const ValueUses values = view.uses_of_values();
   if (is_table && (is_counter(steps, true) || is_numbering(values, data.segments.size()))) {
     const bool is_named = words.empty() || is_row_number_word(words.back());
-    if (is_named || data.kind != Kind::regress) return Identifier{channel, "numbers the rows"};
+    if (is_named || data.kind != Kind::regress) return Identifier{channel, "numbers the rows", false, true};
     refuse_channel(data, options, channel, "may number the rows, or be an input that was swept");
   }
+  if (may_be_clock) refuse_channel(data, options, channel, kClockDoubt);
   if (gives_label_away(data, values))
     refuse_channel(data, options, channel, "may be an id, since each of its values goes with one label");
   return std::nullopt;
@@ -232,7 +248,12 @@ void remove_channels(Dataset& data, const std::vector<Identifier>& identifiers) 
     }
     values.resize(kept);
   };
+  const auto order = std::ranges::find(identifiers, true, &Identifier::could_be_order);
   for (Recording& recording : data.recordings) {
+    if (data.medium == Medium::table && order != identifiers.end() && recording.row_order.empty()) {
+      for (size_t at = order->channel; at < recording.samples.size(); at += is_removed.size())
+        recording.row_order.push_back(recording.samples[at]);
+    }
     compact(recording.samples);
     compact(recording.units);
   }

@@ -14,6 +14,7 @@ struct Identifier {
   int channel = 0;
   std::string reason;  // for people: "numbers the rows"
   bool could_be_group = false;
+  bool could_be_order = false;  // that of a table before it was shuffled
 };
 // Throws an InputError where a channel may as well be one of these as a reading. None is found if the task
 // lists its channels.

@@ -296,11 +296,13 @@ class Loader {
   void number_groups() {
     data_.groups = sorted_names(span_of_segment_, &Span::group);
     std::erase(data_.groups, "");
+    const std::string& column = options_.corrections.group_column;
     for (size_t index = 0; index < data_.segments.size(); ++index) {
       Segment& segment = data_.segments[index];
       const Source& source = sources_.recordings[segment.recording];
       const std::string& group = span_of_segment_[index].group;
-      if (group.empty() && !data_.groups.empty()) {
+      if (group.empty() && !data_.groups.empty() &&
+          (column.empty() || identity_of(column) == Identity::person)) {
         throw InputError(
             source.files[0].path.string(),
             fmt::format("no group from row {} on, though other rows have one", segment.first_row + 1),

@@ -103,7 +103,8 @@ std::vector<int> add_recording(Dataset& data, const std::string& name, Series& s
        .rate_hz = series.clock.rate_hz,
        .units = series.units,
        .filled_values = series.filled_values,
-       .unevenness = uneven});
+       .unevenness = uneven,
+       .row_order = std::move(series.row_order)});
   return span_of_segment;
 }
 

@@ -37,7 +37,8 @@ struct Series {
   std::vector<float> targets;  // likewise
   std::vector<RowState> rows;
   Clock clock;
-  std::vector<Span> spans;  // cover every row; a new one starts where the label or group column changes
+  std::vector<double> row_order;  // of a table, which has no clock: each row's time, or 0
+  std::vector<Span> spans;        // cover every row; a new one starts where the label or group column changes
   bool has_label_column = false;
   std::string label_heading;  // empty for a label array
   bool has_time_column = false;

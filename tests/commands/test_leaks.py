@@ -1,4 +1,4 @@
-"""Noise that a careless split or an id would let a model score on. The right result is chance, or a refusal."""
+"""Noise on which a careless split, or an id, would score. The right result is chance or a refusal."""
 
 import shutil
 
@@ -88,7 +88,13 @@ def test_other_names_make_no_groups(tmp_path, random, form):
 
 @pytest.mark.parametrize(
     ("heading", "ids"),
-    [("person", range(12)), ("Patient ID", PEOPLE), ("cow_id", range(9000, 9012)), ("id", range(12))],
+    [
+        ("person", range(12)),
+        ("Patient ID", PEOPLE),
+        ("who", PEOPLE),
+        ("cow_id", range(9000, 9012)),
+        ("id", range(12)),
+    ],
 )
 def test_people_in_a_column_stay_whole_and_are_no_input(tmp_path, random, heading, ids):
     for number, person in enumerate(ids):
@@ -233,6 +239,29 @@ def test_the_rows_of_one_log_are_split_in_time(tmp_path, random):
     assert inspect(tmp_path, task)["split"].startswith("by block of time: 8 train, 2 test")
     assert search(tmp_path, task)["test"]["r2"] < 0.1
     assert units_in(inspect(tmp_path, task + "[split]\nindependent = true\n")) == 3000
+
+
+@pytest.mark.parametrize("heading", ["timestamp", "row"])
+def test_so_are_those_of_a_log_that_was_shuffled(tmp_path, random, heading):
+    rows = np.c_[np.arange(2000), random.normal(size=(2000, 3)).cumsum(0)]
+    save(tmp_path / "log.csv", heading + ",a,b,y", random.permutation(rows))
+    seen = inspect(tmp_path, f'kind = "regress"\n{TABLE}targets = ["y"]\n')
+    assert seen["split"].startswith("by block of time")
+
+
+def test_a_tables_clock_is_not_guessed_at_and_its_whole_readings_stay(tmp_path, random):
+    labels = np.repeat([0, 1], 200)
+    save(
+        tmp_path / "t.csv",
+        "uptime,a,label",
+        random.integers(1, 900, 400).cumsum(),
+        random.normal(size=400),
+        labels,
+    )
+    assert "data.channels" in refusal(tmp_path, TABLE)
+    warmth = random.integers(10, 40, 400)
+    save(tmp_path / "t.csv", "warmth,a,label", warmth, random.normal(size=400), warmth > 25)
+    assert inspect(tmp_path, TABLE)["channels"] == ["warmth", "a"]
 
 
 def test_a_labels_runs_in_a_log_stay_whole(tmp_path, random):

@@ -20,7 +20,12 @@ bool are_real_groups(const Dataset& data) {
   }
   const bool has_runs = data.example_rows > 0 ? 2 * data.groups.size() <= data.segments.size()
                                               : rows >= kFewestRowsEach * std::ssize(data.segments);
-  return data.groups.size() > 1 && by_label.size() > data.labels.size() && has_runs;
+  // Words under an unknown heading may be a category. They matter where they would give the label away.
+  const bool is_telling = by_label.size() == data.groups.size() &&
+                          data.groups.size() >= 3 * data.labels.size() && data.targets.empty();
+  return data.groups.size() > 1 && by_label.size() > data.labels.size() && has_runs &&
+         std::ranges::count(data.segments, -1, &Segment::group) == 0 &&
+         (identity_of(data.group_column) != Identity::nothing || is_telling);
 }
 
 bool are_on_both_sides(const Dataset& data, const std::vector<std::string>& group_of_recording) {
@@ -88,7 +93,8 @@ bool infer_groups(Dataset& data, const std::vector<Identifier>& identifiers,
     // The user's own split shows that these are not what it keeps apart.
     if (!named.empty() && are_on_both_sides(data, named)) named.clear();
   }
-  if (named.empty()) return !tries_column(Identity::source);
+  if (named.empty())
+    return !tries_column(Identity::source) && !(data.targets.empty() && tries_column(Identity::nothing));
   adopt_groups(data, named);
   return true;
 }

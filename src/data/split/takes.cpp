@@ -69,6 +69,21 @@ void put_chains_in_order(std::vector<Segment>& segments, Chains& chains) {
   }
 }
 
+// In the order of their file, or else in that of its times or numbers, which they then keep.
+bool find_alike_neighbours(Dataset& data) {
+  if (are_neighbours_alike(data)) return true;
+  const auto place = [&](const Segment& row) {
+    const std::vector<double>& order = data.recordings[row.recording].row_order;
+    return std::pair(row.recording, order.empty() ? 0 : order[row.first_row]);
+  };
+  if (std::ranges::is_sorted(data.segments, {}, place)) return false;
+  std::vector<Segment> as_read = data.segments;
+  std::ranges::stable_sort(data.segments, {}, place);
+  if (are_neighbours_alike(data)) return true;
+  data.segments = std::move(as_read);
+  return false;
+}
+
 // What is left of a segment without these ranges of its rows.
 std::vector<Segment> pieces_without(const Dataset& data, const Segment& segment,
                                     std::vector<std::pair<int, int>> ranges, int window_rows) {
@@ -88,7 +103,8 @@ std::vector<Segment> pieces_without(const Dataset& data, const Segment& segment,
 
 TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
   std::vector<Segment>& segments = data.segments;
-  TakeLinks links;
+  TakeLinks links{.has_neighbours =
+                      data.example_rows > 0 && !split.is_independent && find_alike_neighbours(data)};
   Chains overlaps(segments.size());
   size_t joined = 0;
   const auto any = [](const Segment&) { return true; };
@@ -103,8 +119,8 @@ TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
                               joined += overlaps.join(run.segment, run.other, run.other_first - run.first);
                             }});
   }
-  links.has_neighbours = data.example_rows > 0 && !split.is_independent && 2 * joined < segments.size() &&
-                         are_neighbours_alike(data);
+  // Where most examples overlap, that shows their recordings better.
+  links.has_neighbours &= 2 * joined < segments.size();
   Chains sets = overlaps;
   if (data.example_rows == 0 || links.has_neighbours)
     join_alike(sets, segments, [](const Segment& one) { return std::pair(one.recording, one.group); });

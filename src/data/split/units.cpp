@@ -19,8 +19,7 @@ struct Holding {
 bool continues_run(const Dataset& data, const Segment& segment) {
   if (data.example_rows == 0 || &segment == data.segments.data()) return false;
   const Segment& before = (&segment)[-1];
-  return before.recording == segment.recording && before.label == segment.label &&
-         before.first_row + before.rows == segment.first_row;
+  return before.recording == segment.recording && before.label == segment.label;
 }
 
 // Ten blocks give every fold one, but each cut loses the windows that would have crossed it.
