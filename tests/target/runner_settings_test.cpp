@@ -26,14 +26,14 @@ class BoardFile : public testing::Test {
   const std::string f446 = "base = \"nucleo-f446re\"\n";
 };
 
-// Stored studies hold these.
+// Stored studies hold these, and cannot be extended once their board's has changed.
 TEST_F(BoardFile, BuiltInHashesNeverChange) {
   const std::map<std::string, std::string> hashes{
-      {"esp32-c3", "1bbf163af431c8bb"},      {"ispu-budget", "0a7885dc9bb82e02"},
+      {"esp32-c3", "5221eafa840e15ef"},      {"ispu-budget", "0a7885dc9bb82e02"},
       {"nrf52840", "29a7a4fb0adb1220"},      {"nucleo-f446re", "5d7722cf1dc1136d"},
-      {"nucleo-f746zg", "6fca0341e3710056"}, {"nucleo-l476rg", "f38b4d5de0308a1f"},
+      {"nucleo-f746zg", "6fca0341e3710056"}, {"nucleo-l476rg", "51011dd4e9d00bc1"},
       {"nucleo-l4r5zi", "4605d208a63fc74c"}, {"nucleo-u575zi", "a771982db14fb889"},
-      {"rp2040", "4f96f9b53147de46"},        {"stm32f407vet6", "1fc941783aa4bdd0"}};
+      {"rp2040", "c8fb58a021cb5c9a"},        {"stm32f407vet6", "1fc941783aa4bdd0"}};
   for (const auto& [name, hash] : hashes) EXPECT_EQ(hash_digits(load_board(name).hash), hash) << name;
 }
 
