@@ -24,9 +24,7 @@ void ms_cell_step_back(const float *state, const float *gates, const float *upda
 /* The table has tanh at each 32nd from 0 to 4. */
 #define MS_TANH_STEPS 128
 
-static inline int16_t ms_saturate_16(int32_t x) {
-  return (int16_t)(x < -32767 ? -32767 : ms_smaller(x, 32767));
-}
+static inline int16_t ms_saturate_16(int32_t x) { return (int16_t)ms_clamped(x, -32767, 32767); }
 
 typedef struct {
   int32_t ins, outs, multiplier, shift;

@@ -18,6 +18,13 @@ typedef struct {
 
 static inline int32_t ms_smaller(int32_t a, int32_t b) { return a < b ? a : b; }
 
+/* The bounds apply one after the other. Clang 19 miscompiles `x < low ? low : ms_smaller(x, high)`: it infers
+ * the call's range from the test, and then uses that range to remove the test. */
+static inline int32_t ms_clamped(int32_t x, int32_t low, int32_t high) {
+  const int32_t capped = ms_smaller(x, high);
+  return capped < low ? low : capped;
+}
+
 /* The taps of one output that lie inside the input: `count` of them from `tap`, which reads input `at`. */
 typedef struct {
   int32_t tap, count, at;

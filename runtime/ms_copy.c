@@ -4,8 +4,8 @@
 #include "ms_memory.h"
 
 void ms_copy(void *to, const void *from, int32_t bytes) {
-  uint8_t *out = to;
-  const uint8_t *in = from, *end = in + bytes;
+  uint8_t *out = (uint8_t *)to;
+  const uint8_t *in = (const uint8_t *)from, *end = in + bytes;
   if (bytes >= 4 && (((uintptr_t)out | (uintptr_t)in) & 3) == 0) {
     for (; end - in >= 16; out += 16, in += 16) memcpy(MS_ALIGNED(out), MS_ALIGNED(in), 16);
     for (; end - in >= 4; out += 4, in += 4) memcpy(MS_ALIGNED(out), MS_ALIGNED(in), 4);

@@ -14,13 +14,13 @@ static void add_products(ms_dot_t *dot, const int8_t *x, int32_t depth) {
     dot->x = x;
     dot->depth = ms_smaller((int32_t)(end - x) & ~3, DEPTH_AT_ONCE);
     if (dot->depth == 0) {
-      for (int32_t i = 0; i < end - x; ++i) tail[i] = x[i];
+      for (int32_t i = 0; i < end - x; ++i) tail[i] = MS_BYTEWISE(x)[i];
       dot->x = tail;
       dot->depth = 4;
     }
     ms_dot(dot);
     dot->weights += 2 * dot->depth;
-    dot->starts = dot->out;
+    dot->starts = (const int32_t *)dot->out;
   }
   dot->x = x;
 }

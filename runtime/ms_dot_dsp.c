@@ -41,7 +41,7 @@
   "strb " sum ", [r2], #1\n"
 
 /* The stack has the argument from `depth` on, with the gap between panels in place of their size. */
-__attribute__((naked)) void ms_dot(__attribute__((unused)) const ms_dot_t *dot) {
+MS_NAKED void ms_dot(__attribute__((unused)) const ms_dot_t *dot) {
   __asm__(
       "push {r4-r11, lr}\n"
       "ldm r0, {r1-r10}\n"

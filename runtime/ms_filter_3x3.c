@@ -10,7 +10,7 @@ static inline int32_t three_taps(const int16_t *x, const int8_t *w) {
 void ms_filter_3x3(const ms_filter_t *filter) {
   const ms_filter_t f = *filter; /* copies, which stores to out cannot change */
   int8_t w[9];
-  for (int32_t i = 0; i < 9; ++i) w[i] = f.weights[i];
+  for (int32_t i = 0; i < 9; ++i) w[i] = MS_BYTEWISE(f.weights)[i];
   for (int32_t column = 0; column < f.columns; ++column) {
     const int16_t *x = f.plane + column * f.plane_step;
     int8_t *out = f.out + column * f.column_step;

@@ -65,7 +65,7 @@
 
 /* The stack has a copy of the argument up to `out`, in which `rows` becomes the address after a column's last
  * output, and `columns`, `plane` and `out` move on. */
-__attribute__((naked)) void ms_filter_3x3(__attribute__((unused)) const ms_filter_t *filter) {
+MS_NAKED void ms_filter_3x3(__attribute__((unused)) const ms_filter_t *filter) {
   __asm__(
       "push {r4-r11, lr}\n"
       "ldm r0, {r0-r12}\n"

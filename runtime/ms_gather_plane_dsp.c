@@ -7,7 +7,7 @@
  * what leads from a column's end to the next one's start, r12 a column's end in the plane. */
 
 /* clang-format off */
-__attribute__((naked)) void ms_gather_plane(__attribute__((unused)) const ms_plane_t *shape,
+MS_NAKED void ms_gather_plane(__attribute__((unused)) const ms_plane_t *shape,
                                             __attribute__((unused)) const int8_t *channel,
                                             __attribute__((unused)) int16_t *plane) {
   __asm__(

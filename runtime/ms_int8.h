@@ -5,15 +5,24 @@
 
 #include "ms_conv.h"
 
-/* The Cortex-M4, M7 and M33 multiply two pairs of 16-bit values in one instruction. */
-#if defined(__GNUC__) && defined(__ARM_FEATURE_SIMD32) && defined(__ARMEL__) && defined(__thumb2__)
+/* Assembly kernels need GCC or Clang. Before version 11, GCC cannot keep a stack canary out of one. */
+#if !defined(__GNUC__) || !defined(__ARMEL__) || \
+    (defined(__SSP_ALL__) && !defined(__clang__) && __GNUC__ < 11)
+#define MS_ASSEMBLY 0
+#else
+#define MS_ASSEMBLY 1
+#endif
+
+/* The Cortex-M4, M7 and M33 multiply two pairs of 16-bit values in one instruction. Their kernels load words
+ * from any address, so -mno-unaligned-access chooses the plain ones. */
+#if MS_ASSEMBLY && defined(__ARM_FEATURE_SIMD32) && defined(__thumb2__) && defined(__ARM_FEATURE_UNALIGNED)
 #define MS_DSP 1
 #else
 #define MS_DSP 0
 #endif
 
 /* The Cortex-M0 and M0+ have no product wider than 32 bits. */
-#if defined(__GNUC__) && defined(__ARM_ARCH_6M__) && defined(__ARMEL__)
+#if MS_ASSEMBLY && defined(__ARM_ARCH_6M__)
 #define MS_M0 1
 #else
 #define MS_M0 0
@@ -44,7 +53,7 @@ static inline int32_t ms_add_high_product(int32_t sum, int32_t a, int32_t b) {
 
 #else
 
-static inline int8_t ms_saturate(int32_t x) { return (int8_t)(x < -128 ? -128 : ms_smaller(x, 127)); }
+static inline int8_t ms_saturate(int32_t x) { return (int8_t)ms_clamped(x, -128, 127); }
 
 /* The product's upper half, rounded. b is not negative. */
 static inline int32_t ms_add_high_product(int32_t sum, int32_t a, int32_t b) {

@@ -4,11 +4,26 @@
 #ifndef MS_MATH_H
 #define MS_MATH_H
 
-/* A fused multiply-add rounds once where the host rounds twice. GCC ignores the standard pragma. */
+/* Every operation must round as it is written. A fused multiply-add rounds once where the host rounds twice,
+ * and -ffast-math, which -Ofast includes, reorders sums. GCC can turn both off for one file. */
 #if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC optimize("fp-contract=off")
+#pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-associative-math")
+#pragma GCC optimize("no-reciprocal-math", "no-finite-math-only", "signed-zeros", "fp-contract=off")
+#elif defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "-ffast-math and -Ofast change this model's outputs. Add -fno-fast-math for its files."
 #else
 #pragma STDC FP_CONTRACT OFF
+/* No macro reveals Clang's -ffp-contract=fast or -fassociative-math, and they override the standard pragma.
+ * It neither fuses nor reorders operations that may trap. */
+#if defined(__clang__) && __clang_major__ >= 14 &&                                          \
+    (defined(__arm__) || defined(__aarch64__) || defined(__riscv) || defined(__x86_64__) || \
+     defined(__i386__))
+#pragma clang fp exceptions(maytrap) reassociate(off)
+#endif
+#endif
+
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
+#error "Excess float precision changes this model's outputs. On x86, add -msse2 -mfpmath=sse for its files."
 #endif
 
 #include <stdint.h>

@@ -29,7 +29,7 @@
   "ldr r4, [r0, #" at "]\n"  \
   ONE_INPUT(LOWER) ONE_INPUT(UPPER)
 
-__attribute__((naked)) void ms_multiply_pair(__attribute__((unused)) const int16_t *w,
+MS_NAKED void ms_multiply_pair(__attribute__((unused)) const int16_t *w,
                                              __attribute__((unused)) const int16_t *x,
                                              __attribute__((unused)) int32_t depth,
                                              __attribute__((unused)) uint32_t sums[2][2]) {

@@ -56,7 +56,7 @@
   "strb " first ", [r3, #" filter "]\n"
 
 /* The stack has the argument, the step to enter at, and the weights' start and end. */
-__attribute__((naked)) void ms_multiply_tiles(__attribute__((unused)) ms_tiles_t *tiles) {
+MS_NAKED void ms_multiply_tiles(__attribute__((unused)) ms_tiles_t *tiles) {
   __asm__(
       "push {r4-r11, lr}\n"
       "mov r1, r0\n"

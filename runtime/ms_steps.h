@@ -7,6 +7,25 @@
 
 #include "ms_layers.h"
 
+/* Marks a function that is all assembly. It has no frame, so a stack canary or a profiler's call that the
+ * compiler added would overwrite its arguments or its caller's stack. */
+#if defined(__clang__)
+#define MS_NAKED __attribute__((naked, no_instrument_function, no_stack_protector))
+#elif defined(__GNUC__) && __GNUC__ >= 11
+#define MS_NAKED \
+  __attribute__((naked, no_instrument_function, no_profile_instrument_function, no_stack_protector))
+#else
+#define MS_NAKED __attribute__((naked, no_instrument_function, no_profile_instrument_function))
+#endif
+
+/* Keeps a loop over bytes from becoming a call of memcpy, where unaligned accesses are off. The C library's
+ * was built with them on, and would fault. */
+#if defined(__arm__) && !defined(__ARM_FEATURE_UNALIGNED)
+#define MS_BYTEWISE(bytes) ((const volatile int8_t *)(bytes))
+#else
+#define MS_BYTEWISE(bytes) (bytes)
+#endif
+
 /* From the sums of a pair and of its low byte. */
 static inline int32_t ms_high_sum(uint32_t pair, int32_t low) { return (int32_t)(pair - (uint32_t)low) >> 8; }
 

@@ -12,7 +12,7 @@
   "str " word ", [r2, #8]\n"          \
   "str r12, [r2], #16\n"
 
-__attribute__((naked)) void ms_widen(__attribute__((unused)) const int8_t *x,
+MS_NAKED void ms_widen(__attribute__((unused)) const int8_t *x,
                                      __attribute__((unused)) const ms_runs_t *runs,
                                      __attribute__((unused)) int16_t *column) {
   __asm__(

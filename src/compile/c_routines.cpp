@@ -21,11 +21,22 @@ std::string offset_text(const Place& place, int base, int unit) {
   return text;
 }
 
+// A field such as "rows.in" goes in braces of its own, since C++ has no nested designators.
 std::string struct_contents(const Buffer& buffer) {
-  std::vector<std::string> members;
   const auto values = from_bytes<int32_t>(buffer.contents);
-  for (size_t i = 0; i < values.size(); ++i)
-    members.push_back(fmt::format(".{} = {}", buffer.fields[i], values[i]));
+  const auto outer = [&](size_t i) {
+    return i < values.size() ? buffer.fields[i].substr(0, buffer.fields[i].find('.') + 1) : "";
+  };
+  std::vector<std::string> members;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const std::string prefix = outer(i);
+    std::string& member =
+        members.emplace_back(fmt::format(".{} = {}", buffer.fields[i].substr(prefix.size()), values[i]));
+    if (prefix.empty()) continue;
+    if (i == 0 || outer(i - 1) != prefix)
+      member.insert(0, fmt::format(".{} = {{", prefix.substr(0, prefix.size() - 1)));
+    if (outer(i + 1) != prefix) member += "}";
+  }
   return c_text::wrapped(members);
 }
 
