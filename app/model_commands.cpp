@@ -28,9 +28,9 @@ void add_limits(CLI::App& command, Options& options) {
   command.add_option("--ram", options.ram, "RAM that the model may use, such as 16KiB")->type_name("SIZE");
   command.add_option("--flash", options.flash, "Flash that the model may use, such as 64KiB")
       ->type_name("SIZE");
-  command.add_option("--latency", options.latency, "Time that one run may take, such as 5ms")
+  command.add_option("--latency", options.latency, "Time that the work for one result may take, such as 5ms")
       ->type_name("TIME");
-  command.add_option("--energy", options.energy, "Energy that one run may take, such as 200uJ")
+  command.add_option("--energy", options.energy, "Energy that one result may take, such as 200uJ")
       ->type_name("ENERGY");
 }
 
@@ -68,6 +68,8 @@ void CommandLine::add_search() {
   add_board(search, search_.board);
   search.add_option("--data", search_.data, "The data, in place of the task's data.path");
   add_limits(search, search_);
+  search.add_option("--load", search_.load, "Share of the core that the model may take, such as 10%")
+      ->type_name("PERCENT");
   search.add_option("--cluster", search_.cluster, "A Dask scheduler, whose workers run the trials")
       ->type_name("ADDRESS");
   search

@@ -56,7 +56,7 @@ def on_detections(folder: Path) -> Figures:
         | pooled(usual, "untuned_")
         | {
             "boxes": tuned["objects"],
-            "tracker_ram_bytes": max(best["ram_bytes"] + best["state_bytes"] for best in bests),
+            "tracker_ram_bytes": max(best["ram_bytes"] for best in bests),
             "tracker_latency_ms": max(best["latency_ms"] for best in bests),
             "tracker_matches_host": all(best["device_matches_host"] for best in bests),
         }

@@ -4,6 +4,25 @@
 
 #include "model.h"
 
+#ifdef MODEL_STRIDE_SAMPLES
+/* The host passes at most three arguments, so it reaches model_push_block through this. Its few cycles and
+ * bytes of stack are those that any caller spends on the other arguments. `call` is target/image.h's
+ * BlockCall. */
+typedef struct {
+  const model_input_t* samples;
+  int32_t count;
+} motesmith_block_call_t;
+
+__attribute__((section(".harness.code"))) static const model_output_t* motesmith_push_block(
+    model_state_t* state, void* workspace, motesmith_block_call_t* call) {
+  __typeof__(model_push_block)* push = model_push_block;
+  const model_output_t* result;
+  __asm__("" : "+r"(push)); /* Inlined, the model's code would move out of the flash that is counted. */
+  call->count = push(state, workspace, call->samples, call->count, &result);
+  return result;
+}
+#endif
+
 /* Read as target/image.h's Manifest. */
 const struct {
   model_input_t* (*input)(void*);
@@ -12,6 +31,7 @@ const struct {
   void (*push)(void);
   int (*self_test)(void*);
   void (*fix)(void);
+  void (*push_block)(void);
   uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
 } motesmith_manifest __attribute__((section(".harness"))) = {
     .input = model_input,
@@ -20,6 +40,9 @@ const struct {
     .reset = (void (*)(void))model_reset,
     .push = (void (*)(void))model_push,
     .state_bytes = sizeof(model_state_t),
+#endif
+#ifdef MODEL_STRIDE_SAMPLES
+    .push_block = (void (*)(void))motesmith_push_block,
 #endif
 #ifdef MODEL_WINDOW_SAMPLES
     .sample_bytes = MODEL_CHANNEL_COUNT * sizeof(model_input_t),

@@ -3,16 +3,26 @@
 #include "emulator/memory.h"
 
 namespace motesmith {
+namespace {
+
+FlashModel flash_model_for(const Image& image, const FlashTiming& timing) {
+  return {timing, whole_pages(image.flash.size()) + kPageBytes};
+}
+
+}  // namespace
 
 CycleCounter::CycleCounter(const Core& core, const Image& image, const FlashTiming& timing)
     : core_(core),
       image_(image),
-      flash_(timing, whole_pages(image.flash.size()) + kPageBytes),
+      timing_(timing),
+      flash_(flash_model_for(image, timing)),
       blocks_(whole_pages(image.flash.size()) / 2) {}
+
+void CycleCounter::track_warm_caches() { warm_flash_ = flash_model_for(image_, timing_); }
 
 void CycleCounter::begin_call(uint32_t function) {
   flash_.clear();
-  cycles_ = cycles_attributed_ = 0;
+  cycles_ = saved_cycles_ = cycles_attributed_ = 0;
   ++calls_;
   running_ = nullptr;
   function_ = function;
@@ -36,9 +46,14 @@ const Block& CycleCounter::enter(uint32_t address, uint32_t bytes) {
   }
   in_callee_ = in_callee;
 
-  int cycles = block->cycles;
-  for (const Block::Fetch& fetch : block->fetches) cycles += flash_.fetch(fetch.word, fetch.cycles);
-  cycles_ += cycles;
+  int wait = 0;
+  for (const Block::Fetch& fetch : block->fetches) wait += flash_.fetch(fetch.word, fetch.cycles);
+  cycles_ += block->cycles + wait;
+  if (warm_flash_) {
+    saved_cycles_ += wait;
+    for (const Block::Fetch& fetch : block->fetches)
+      saved_cycles_ -= warm_flash_->fetch(fetch.word, fetch.cycles);
+  }
   return *block;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "emulator/core.h"
@@ -39,11 +40,19 @@ class CycleCounter {
   void begin_call(uint32_t function);
   const Block& enter(uint32_t address, uint32_t bytes);
   void read_flash(uint32_t address, int bytes) {
-    cycles_ += flash_.read(address - image_.flash_origin, bytes);
+    const uint32_t offset = address - image_.flash_origin;
+    const int wait = flash_.read(offset, bytes);
+    cycles_ += wait;
+    if (warm_flash_) saved_cycles_ += wait - warm_flash_->read(offset, bytes);
   }
   void end_call();
 
+  // From now on, also follows caches that are never emptied, as in a steady stream. That slows the emulation.
+  void track_warm_caches();
+
   int64_t cycles() const { return cycles_; }
+  // The same call's, with the caches as the calls before it left them.
+  int64_t warm_cycles() const { return cycles_ - saved_cycles_; }
   // As Measurement::call_cycles. The function's last instructions go to its last call.
   const std::vector<int64_t>& call_cycles() const { return call_cycles_; }
 
@@ -53,10 +62,12 @@ class CycleCounter {
 
   const Core& core_;
   const Image& image_;
+  FlashTiming timing_;
   FlashModel flash_;
+  std::optional<FlashModel> warm_flash_;
   std::vector<std::unique_ptr<Block>> blocks_;  // by halfword of flash
 
-  int64_t cycles_ = 0;
+  int64_t cycles_ = 0, saved_cycles_ = 0;
   uint64_t calls_ = 0;
   Block* running_ = nullptr;
   uint32_t function_ = 0, function_bytes_ = 0;

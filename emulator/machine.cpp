@@ -35,7 +35,8 @@ Ram lay_out(const EmulatorJob& job) {
                     job.workload.stream.empty() ? 0 : manifest.state_bytes},
           .statics = {"statics", job.image.statics_origin, job.image.static_bytes},
           .sample = {"sample", kFirstArea + 3 * kAreaSpacing,
-                     std::max(manifest.sample_bytes, manifest.fix_bytes)}};
+                     std::max(manifest.sample_bytes * job.workload.block, manifest.fix_bytes)},
+          .block_call = {"block's call", kFirstArea + 4 * kAreaSpacing, sizeof(BlockCall)}};
 }
 
 }  // namespace
@@ -87,7 +88,8 @@ Machine::Machine(const EmulatorJob& job)
                        flash_pages_.data()));
   // RAM is mapped read-only, so that every write comes to store(). That checks it to the byte, and is
   // faster than Unicorn's own stores, each of which searches for translated code to discard.
-  for (Area* area : {&ram_.workspace, &ram_.stack, &ram_.state, &ram_.statics, &ram_.sample}) {
+  for (Area* area :
+       {&ram_.workspace, &ram_.stack, &ram_.state, &ram_.statics, &ram_.sample, &ram_.block_call}) {
     const std::span<std::byte> pages = area->pages();
     if (pages.empty()) continue;
     // Only a region that has lost its write permission skips Unicorn's store after ours.
@@ -144,7 +146,7 @@ void Machine::enter_block(uint32_t address, uint32_t bytes) {
 }
 
 bool Machine::store(uint32_t address, int bytes, int64_t value) {
-  for (Area* area : {&ram_.workspace, &ram_.stack, &ram_.state, &ram_.statics}) {
+  for (Area* area : {&ram_.workspace, &ram_.stack, &ram_.state, &ram_.statics, &ram_.block_call}) {
     if (!area->holds(address, bytes)) continue;
     std::memcpy(area->at(address), &value, bytes);
     if (area == &ram_.stack) reach_stack(address);

@@ -33,6 +33,7 @@ class Machine {
   Ram& ram() { return ram_; }
   // The latest call's time.
   const CycleCounter& counter() const { return counter_; }
+  void track_warm_caches() { counter_.track_warm_caches(); }
   // The deepest that any call has gone since the last time that this was asked.
   uint32_t take_stack_bytes();
 

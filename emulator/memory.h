@@ -38,7 +38,7 @@ class Area {
 // The areas lie far apart, and not side by side as on the chip, so that an overrun of one cannot hide in
 // the next. RAM is taken to have no wait states, so where they lie does not change the timing.
 struct Ram {
-  Area workspace, stack, state, statics, sample;
+  Area workspace, stack, state, statics, sample, block_call;
 };
 
 }  // namespace motesmith

@@ -1,11 +1,13 @@
 #include "emulator/workload_runner.h"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 #include "base/random.h"
 #include "emulator/machine.h"
 #include "target/admission.h"
+#include "target/stride_tally.h"
 
 namespace motesmith {
 namespace {
@@ -34,6 +36,7 @@ class WorkloadRunner {
       result_.detail = stop.detail;
       if (stop.outcome == Outcome::out_of_cycles) note_cycles();
     }
+    result_.stride_cycles = tally_.stride_cycles(result_.cycles);
     result_.stack_bytes = machine_.take_stack_bytes();
     return result_;
   }
@@ -63,21 +66,48 @@ class WorkloadRunner {
   void run_stream(std::span<const std::byte> stream) {
     fill_with_junk(ram_.state);
     call(manifest_.reset, {ram_.state.origin()});
+    machine_.track_warm_caches();
     const std::vector<TimedFix>& fixes = job_.workload.fixes;
     auto fix = fixes.begin();
-    for (int pushed = 1; !stream.empty(); stream = stream.subspan(manifest_.sample_bytes), ++pushed) {
-      feed(manifest_.push, stream.first(manifest_.sample_bytes));
-      for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(manifest_.fix, fix->values);
+    const int64_t sample_bytes = manifest_.sample_bytes, total = std::ssize(stream) / sample_bytes;
+    for (int64_t pushed = 0; pushed < total;) {
+      const int64_t next_fix = fix == fixes.end() ? total : std::max<int64_t>(fix->after, pushed + 1);
+      const int64_t count = std::min({total, next_fix, pushed + job_.workload.block}) - pushed;
+      std::ranges::copy(stream.subspan(pushed * sample_bytes, count * sample_bytes),
+                        ram_.sample.contents().begin());
+      if (job_.workload.block > 1) {
+        push_block(static_cast<int32_t>(count));
+      } else if (feed(manifest_.push, ram_.sample)) {
+        tally_.end_stride();
+      }
+      for (pushed += count; fix != fixes.end() && fix->after <= pushed; ++fix) {
+        std::ranges::copy(fix->values, ram_.sample.contents().begin());
+        feed(manifest_.fix, ram_.sample);
+      }
     }
   }
 
-  void feed(uint32_t function, std::span<const std::byte> values) {
+  void push_block(int32_t count) {
+    std::byte* argument = ram_.block_call.contents().data();
+    for (int32_t at = 0; at < count;) {
+      BlockCall block{ram_.sample.origin() + at * manifest_.sample_bytes, count - at};
+      std::memcpy(argument, &block, sizeof block);
+      if (feed(manifest_.push_block, ram_.block_call)) tally_.end_stride();
+      std::memcpy(&block, argument, sizeof block);
+      if (block.count < 1 || block.count > count - at)
+        throw Stop{Outcome::fault, "model_push_block gave a wrong count"};
+      at += block.count;
+    }
+  }
+
+  // Whether the call gave a result.
+  bool feed(uint32_t function, const Area& argument) {
     fill_with_junk(ram_.workspace);
-    std::ranges::copy(values, ram_.sample.contents().begin());
-    const uint32_t output =
-        call(function, {ram_.state.origin(), ram_.workspace.origin(), ram_.sample.origin()});
+    const uint32_t output = call(function, {ram_.state.origin(), ram_.workspace.origin(), argument.origin()});
     note_cycles();
+    tally_.add(machine_.counter().warm_cycles(), machine_.counter().cycles());
     if (output != 0) result_.stream_outputs.push_back(read_output(output, manifest_.result_bytes));
+    return output != 0;
   }
 
   void run_self_test() {
@@ -109,6 +139,7 @@ class WorkloadRunner {
   Ram& ram_;
   Bytes junk_;
   size_t fills_ = 0;
+  StrideTally tally_;
   Measurement result_;
 };
 

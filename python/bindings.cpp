@@ -35,6 +35,7 @@ void bind_search(nb::module_& module) {
       .def_rw("flash", &Options::flash)
       .def_rw("latency", &Options::latency)
       .def_rw("energy", &Options::energy)
+      .def_rw("load", &Options::load)
       .def_rw("cluster", &Options::cluster)
       .def_rw("python", &Options::python)
       .def_rw("on_warning", &Options::on_warning)

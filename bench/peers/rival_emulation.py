@@ -21,7 +21,7 @@ MEMORY = f"""MEMORY {{
 }}
 motesmith_stack_top = ORIGIN(RAM);
 """
-MANIFEST = ["input", "run", "reset", "push", "self_test", "fix"]
+MANIFEST = ["input", "run", "reset", "push", "self_test", "fix", "push_block"]
 MANIFEST += [f"{x}_bytes" for x in ("workspace", "state", "window", "sample", "output", "result", "fix")]
 
 
@@ -75,7 +75,7 @@ def emulate(folder: Path, board_name: str, windows: Array) -> tuple[dict[str, in
     """The costs, with the slowest window's cycles, and each window's output."""
     board = tomllib.loads((BOARDS / f"{board_name}.toml").read_text())
     image, flash_bytes = read_image(link(folder, board))
-    workload = {"stream": b"", "fixes": [], "self_test": False, "cycle_limit": 10**9}
+    workload = {"stream": b"", "fixes": [], "self_test": False, "cycle_limit": 10**9, "block": 1}
     job = {
         "core": board["core"],
         "image": image,

@@ -74,7 +74,7 @@ static int run_model(int marked) {
   return call(PLAN.run, PLAN.workspace, 0, 0, marked) && take_output(PLAN.output_bytes);
 }
 
-static int feed(uint32_t function, const uint8_t* values) {
+static int feed(uint32_t function, const void* values) {
   output_bytes = 0;
   fill_with_junk(PLAN.workspace, PLAN.workspace_bytes);
   return call(function, PLAN.state, PLAN.workspace, values, 0) &&
@@ -234,14 +234,40 @@ static void reset(int acts) {
   report_call();
 }
 
+/* Offers the rest of the block that the next sample lies in. Blocks count from the buffer's start. */
+static void push_block(uint32_t block) {
+  const uint32_t pushed = pushed_bytes / PLAN.sample_bytes, left = loaded_bytes / PLAN.sample_bytes - pushed;
+  const uint32_t offered = block - pushed % block < left ? block - pushed % block : left;
+  struct {
+    const uint8_t* samples;
+    uint32_t count;
+  } argument = {buffer + pushed_bytes, offered};
+  if (!feed(PLAN.push_block, &argument)) return;
+  if (argument.count < 1 || argument.count > offered) {
+    last.stopped = "model_push_block gave a wrong count";
+  } else {
+    pushed_bytes += argument.count * PLAN.sample_bytes;
+  }
+}
+
 /* Pushes the buffer's samples until one gives a result. */
 static void push(int acts) {
-  if (acts && require(PLAN.state_bytes > 0 && pushed_bytes + PLAN.sample_bytes <= loaded_bytes,
-                      "Load samples first")) {
-    uint64_t slowest = 0, total = 0;
+  static uint64_t total;
+  uint64_t block = 1;
+  const char* word = next_word();
+  const int is_valid = (!*word || parse_number(word, &block)) && block > 0 && block <= UINT32_MAX;
+  if (acts && require(is_valid && (block == 1 || PLAN.push_block), "The model takes no such block") &&
+      require(PLAN.state_bytes > 0 && pushed_bytes + PLAN.sample_bytes <= loaded_bytes,
+              "Load samples first")) {
+    uint64_t slowest = 0;
+    total = 0;
     do {
-      feed(PLAN.push, buffer + pushed_bytes);
-      pushed_bytes += PLAN.sample_bytes;
+      if (block > 1) {
+        push_block((uint32_t)block);
+      } else {
+        feed(PLAN.push, buffer + pushed_bytes);
+        pushed_bytes += PLAN.sample_bytes;
+      }
       total += last.cycles;
       if (last.cycles > slowest) slowest = last.cycles;
     } while (!last.stopped && !last.result && !is_long(total) &&
@@ -249,6 +275,7 @@ static void push(int acts) {
     last.cycles = slowest;
   }
   report_call();
+  if (!refusal) say_line("m-total-[", total, "]");
 }
 
 static void fix(int acts) {

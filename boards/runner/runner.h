@@ -15,7 +15,7 @@ typedef struct {
 /* Written as target/runner/firmware.h's RunnerPlan. RAM holds, upward: the model's statics, its stack, the
  * workspace, the state, the inbox and this firmware. Gaps lie around the workspace and the state. */
 extern const struct plan {
-  uint32_t input, run, reset, push, self_test, fix;
+  uint32_t input, run, reset, push, self_test, fix, push_block;
   uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
   uint32_t start;
   const output_form_t* output_form;

@@ -47,6 +47,7 @@ struct SearchOptions : StudyOptions {
   std::optional<std::string> on;       // "emulator", "finalists" or "board"
   std::optional<std::string> cluster;  // a Dask scheduler's address, or its scheduler file
   std::optional<std::string> python;   // that has Dask; by default $MOTESMITH_PYTHON, or python3
+  std::optional<std::string> load;     // the share of the core that a stream may take, such as "10%"
 };
 
 struct TuneOptions : StudyOptions {

@@ -27,6 +27,7 @@ class SearchOptions:
     flash: str | None
     latency: str | None
     energy: str | None
+    load: str | None
     cluster: str | None
     python: str | None
     on_warning: Callable[[str], None]

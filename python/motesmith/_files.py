@@ -17,7 +17,7 @@ PathLike = str | os.PathLike[str]
 
 # A task file's keys that may name a file beside it.
 FILE_KEYS = {"board", "file", "rules", "source"}
-FLAGS = re.compile(r"--(board|cluster|energy|flash|jobs|latency|out|ram|seed|strategy|time|trials)\b")
+FLAGS = re.compile(r"--(board|cluster|energy|flash|jobs|latency|load|out|ram|seed|strategy|time|trials)\b")
 
 
 @contextmanager

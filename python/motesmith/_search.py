@@ -75,6 +75,7 @@ def search(
     flash: str | int | None = None,
     latency: str | float | None = None,
     energy: str | None = None,
+    load: str | float | None = None,
     cluster: str | None = None,
     progress: Callable[[str], object] | None = None,
 ) -> Study:
@@ -84,8 +85,9 @@ def search(
     each one's label. Examples of one of `groups` stay on one side of every split. `task` holds any tables
     of a task file. In place of the arrays, `X` may be the path of a task file or of recordings.
 
-    A number for `time` or `latency` is in seconds, and for `ram` or `flash` in bytes. `progress` gets each
-    trial's line. With `out`, the study outlasts the result, and the same call resumes it, also after Ctrl-C.
+    A number for `time` or `latency` is in seconds, for `ram` or `flash` in bytes, and for `load` a share, so
+    that 0.1 is "10%". `progress` gets each trial's line. With `out`, the study outlasts the result, and the
+    same call resumes it, also after Ctrl-C.
     """
     keeper = tempfile.TemporaryDirectory(prefix="motesmith-") if out is None else None
     options = _core.SearchOptions()
@@ -98,6 +100,7 @@ def search(
         "jobs": jobs,
     }
     given |= {"strategy": strategy, "energy": energy, "cluster": cluster}
+    given["load"] = load if load is None or isinstance(load, str) else f"{100 * load:g}%"
     quantities = ("time", time, "s"), ("latency", latency, "s"), ("ram", ram, "B"), ("flash", flash, "B")
     for name, value, unit in quantities:
         given[name] = value if value is None or isinstance(value, str) else f"{value}{unit}"

@@ -28,6 +28,7 @@ class MotesmithClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         flash: str | int | None = None,
         latency: str | float | None = None,
         energy: str | None = None,
+        load: str | float | None = None,
         rate_hz: float | None = None,
         channels: Sequence[str] | None = None,
         task: Mapping[str, Any] | None = None,
@@ -37,7 +38,7 @@ class MotesmithClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.board, self.time, self.trials, self.seed, self.jobs = board, time, trials, seed, jobs
         self.ram, self.flash, self.latency, self.energy = ram, flash, latency, energy
         self.rate_hz, self.channels, self.task = rate_hz, channels, task
-        self.strategy, self.cluster = strategy, cluster
+        self.strategy, self.cluster, self.load = strategy, cluster, load
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         names = names_of(y, "y")

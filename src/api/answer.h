@@ -35,6 +35,8 @@ inline Json json_of(const std::optional<Costs>& known_costs) {
           {"parameter_bytes", known(costs.parameter_bytes)},
           {"state_bytes", known(costs.state_bytes)},
           {"cycles", timed(costs.cycles)},
+          {"stride_cycles", costs.stride_cycles > 0 ? Json(costs.stride_cycles) : Json()},
+          {"cpu_load", costs.cpu_load > 0 ? Json(costs.cpu_load) : Json()},
           {"latency_ms", timed(costs.latency_s * 1e3)},
           {"energy_uj", timed(costs.energy_uj)},
           {"cost_source", known(costs.source)},

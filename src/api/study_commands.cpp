@@ -78,6 +78,7 @@ Task task_for(const SearchOptions& options) {
   task.board = options.board.value_or(task.board);
   if (options.on) task.venue = parse_venue(*options.on, "--on");
   override_limits(task.limits, options.ram, options.flash, options.latency, options.energy);
+  if (options.load) task.limits.load = parse_load(*options.load, "--load");
   override_settings(task.search, options);
   if (!task.search.time_s && !task.search.trials) task.search.time_s = kDefaultTimeS;
   return task;
@@ -114,13 +115,6 @@ Answer search(const SearchOptions& options) {
   if (!results.best->rules.empty() && !leave_best_rules(problem.task, results, rules)) {
     notices.teller()(warnings.emplace_back(
         rules.string() + " is yours, and is left as it is; the report has the winner's rules"));
-  }
-  if (const Costs& costs = *results.best->costs; streams_past(costs, results.setup.ram_limit_bytes)) {
-    notices.teller()(warnings.emplace_back(fmt::format(
-        "model_run fits the RAM limit of {}, but model_push needs {} with its state. If your firmware "
-        "streams, "
-        "set target.streaming = true in a task file, and search into a new folder",
-        format_bytes(results.setup.ram_limit_bytes), format_bytes(costs.ram_bytes + costs.state_bytes))));
   }
   check_report_is_ours(page);
   write_file(page, html_report(Study::open(options.out), results, options.out));

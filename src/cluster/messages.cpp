@@ -25,11 +25,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, bars, most_work, extends, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, self_test, ram_limit_bytes, flash_limit_bytes,
-                                   cycle_limit, fixes, wants_energy)
+                                   cycle_limit, fixes, wants_energy, block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeteredEnergy, microjoules, margin_uj, idle_mw, inferences)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, flash_bytes, static_bytes, workspace_bytes,
-                                   state_bytes, stack_bytes, cycles, run_cycles, call_cycles, window_outputs,
-                                   stream_outputs, self_test_passed, energy)
+                                   state_bytes, stack_bytes, cycles, stride_cycles, run_cycles, call_cycles,
+                                   window_outputs, stream_outputs, self_test_passed, energy)
 
 namespace {
 

@@ -9,7 +9,8 @@
 
 namespace motesmith {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, ram_bytes, flash_bytes, parameter_bytes, latency_s, energy_uj)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, ram_bytes, flash_bytes, parameter_bytes, latency_s, energy_uj,
+                                   load)
 
 namespace {
 

@@ -27,6 +27,9 @@ struct ExportOptions {
   std::vector<std::string> units;   // of the channels; empty where not stated
   std::vector<float> count_scales;  // of the channels, if the input is raw counts
   std::vector<std::string> cost_lines;
+  // How the costed firmware feeds a stream, which the README then shows: so many samples at once, or with 0
+  // whole windows.
+  int block = 1;
 };
 
 // Throws an InputError at `place` unless `name` can prefix C identifiers and name a header.

@@ -30,6 +30,7 @@ extern "C" {{
 
 #define {NAME}_PROGRAM_HASH "{hash}"
 #define {NAME}_WORKSPACE_BYTES {workspace}
+#define {NAME}_WORKSPACE_ALIGNMENT 8
 
 /* To place the weights, define this as, say, __attribute__((section(".qspi"))) when compiling {name}.c. */
 #ifndef {NAME}_WEIGHTS_SECTION
@@ -45,8 +46,10 @@ extern "C" {{
 {name}_input_t *{name}_input(void *workspace);
 const {name}_output_t *{name}_run(void *workspace);
 {streaming}
-/* 0 if stored inputs give, bit for bit, the outputs that they gave on the host. It has a file of its own, which
- * may be left out. */
+/* 0 if synthetic inputs give, bit for bit, the outputs that they gave on the host, and otherwise the number of
+ * the first that does not. With a null or misaligned workspace it runs nothing, and gives {NAME}_BAD_WORKSPACE.
+ * It has a file of its own, which may be left out. */
+#define {NAME}_BAD_WORKSPACE (-1)
 int {name}_self_test(void *workspace);
 
 #ifdef __cplusplus
@@ -72,6 +75,10 @@ typedef struct {{
 void {name}_reset({name}_state_t *state);
 /* {pushing} */
 const {name}_output_t *{name}_push({name}_state_t *state, void *workspace, const {name}_input_t *sample);
+/* Takes up to `count` samples, and stops after one that gives a result. Returns how many it took; *result is that
+ * result or NULL. Call it again with the rest. It may be mixed with {name}_push. */
+int32_t {name}_push_block({name}_state_t *state, void *workspace, const {name}_input_t *samples, int32_t count,
+    const {name}_output_t **result);
 {fix})";
 
 constexpr const char* kFixHeader = R"(
@@ -127,7 +134,7 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
   return fmt::format(fmt::runtime(kSampleHeader), "NAME"_a = prefix,
                      "channels"_a = comment_lines(options.channels, "   "), "readings"_a = readings,
                      "channel_count"_a = input.channels(), "window"_a = input.rows(),
-                     "stride"_a = options.stride);
+                     "stride"_a = executable.ring ? executable.ring->stride : options.stride);
 }
 
 std::string result_header(const Executable& executable, const ExportOptions& options) {

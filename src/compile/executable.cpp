@@ -35,12 +35,26 @@ std::map<std::string, TensorType> Executable::variables() const {
       if (buffer.memory == Memory::state) types[buffer.name] = buffer.type;
     }
   }
+  // It lets model_push store most samples after one comparison; see c_stream.cpp.
+  if (ring) types["push_room"] = {Element::i32, {1}};
   return types;
+}
+
+int Executable::state_bytes() const {
+  const auto padded = [](int bytes, int alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+  };
+  int bytes = 0, alignment = 1;
+  for (const auto& [name, type] : variables()) {
+    bytes = padded(bytes, bytes_of(type.element)) + type.bytes();
+    alignment = std::max(alignment, bytes_of(type.element));
+  }
+  return padded(bytes, alignment);
 }
 
 Executable compile(const Program& program) {
   verify(program);
-  Executable executable;
+  Executable executable{.ring = ring_of(program)};
   for (const Entry& entry : program.entries) {
     const bool takes_argument = !entry.then.empty() || entry.name == kFixEntry;
     Routine routine = Lowering::lower(entry.graph, takes_argument ? Memory::argument : Memory::workspace);

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "compile/streaming.h"
 #include "graph/graph.h"
 #include "graph/routine.h"
 
@@ -11,12 +12,16 @@ namespace motesmith {
 struct Executable {
   std::vector<Routine> routines;  // one for each entry; they share the workspace
   int workspace_bytes = 0;        // a multiple of 8
+  // The host interprets `push` a sample at a time. The exported C moves whole blocks through this ring.
+  std::optional<Ring> ring;
 
   bool has(std::string_view entry) const;
   size_t index_of(std::string_view entry) const;
   const Routine& routine(std::string_view entry) const { return routines[index_of(entry)]; }
   // The state variables, by name.
   std::map<std::string, TensorType> variables() const;
+  // The size of model_state_t.
+  int state_bytes() const;
 };
 
 // The entry that takes a whole window, and the one that takes a sample.

@@ -47,6 +47,21 @@ void on_sample(const {name}_input_t sample[{input_count}]) {{
 }}
 )";
 
+constexpr const char* kBlockUse = R"(static uint64_t workspace[{NAME}_WORKSPACE_BYTES / 8];
+static {name}_state_t state;
+void act_on(const {name}_output_t result[{result_count}]); /* yours */
+
+void on_start(void) {{ {name}_reset(&state); }} /* and after dropped samples */
+
+void on_samples(const {name}_input_t *samples, int32_t count) {{
+  for (int32_t at = 0; at < count;) {{
+    const {name}_output_t *result;
+    at += {name}_push_block(&state, workspace, samples + at * {input_count}, count - at, &result);
+    if (result) act_on(result);
+  }}
+}}
+)";
+
 constexpr const char* kWholeUse = R"(static uint64_t workspace[{NAME}_WORKSPACE_BYTES / 8];
 void act_on(const {name}_output_t result[{result_count}]); /* yours */
 
@@ -149,10 +164,13 @@ std::string result_count_macro(const Executable& executable, const ExportOptions
 
 std::string export_readme(const Executable& executable, const ExportOptions& options,
                           const std::string& instructions) {
-  const std::string use = fmt::format(fmt::runtime(executable.has(kPushEntry) ? kStreamingUse : kWholeUse),
-                                      "name"_a = options.name, "NAME"_a = upper_case(options.name),
-                                      "input_count"_a = input_count_macro(executable, options),
-                                      "result_count"_a = result_count_macro(executable, options));
+  const bool streams = executable.has(kPushEntry) && options.block > 0;
+  const char* streaming_use = options.block > 1 ? kBlockUse : kStreamingUse;
+  const std::string prefix = upper_case(options.name);
+  const std::string use = fmt::format(
+      fmt::runtime(streams ? streaming_use : kWholeUse), "name"_a = options.name, "NAME"_a = prefix,
+      "input_count"_a = streams ? input_count_macro(executable, options) : prefix + "_INPUT_COUNT",
+      "result_count"_a = result_count_macro(executable, options));
   // Where there are costs, the later notes only repeat them and list the rules.
   std::vector<std::string> origin = options.notes;
   if (!options.cost_lines.empty()) origin.resize(1);

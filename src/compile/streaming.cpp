@@ -1,6 +1,7 @@
 #include "compile/streaming.h"
 
 #include "compile/executable.h"
+#include "compile/layer_values.h"
 #include "ops/ops.h"
 
 namespace motesmith {
@@ -25,6 +26,19 @@ Program with_streaming(const Graph& window_graph, int stride) {
                    {named(in_order, "unroll")},
                    {ring, oldest, named(ops::return_unless(counted, length), "due")}};
   return {{{kRunEntry, window_graph}, {kPushEntry, push, kRunEntry}}};
+}
+
+std::optional<Ring> ring_of(const Program& program) {
+  constexpr int kRingEffects = 3;
+  if (!program.has(kPushEntry)) return std::nullopt;
+  const Graph& push = program.entry(kPushEntry).graph;
+  if (push.effects.size() < kRingEffects || !is_op(push.effects.back(), {"return_unless"}))
+    return std::nullopt;
+  const Value& due = push.effects.back();
+  const Value& next_count = due->inputs.at(0)->inputs.at(1);
+  return Ring{.length = due->integer("equals"),
+              .stride = next_count->integer("limit") - next_count->integer("restart"),
+              .per_sample = {push.inputs, {}, {push.effects.begin(), push.effects.end() - kRingEffects}}};
 }
 
 }  // namespace motesmith

@@ -15,12 +15,14 @@ namespace {
 constexpr int64_t kFewestDeviceWindows = 2;
 
 // A measured figure is not given up for an emulated one.
-Costs worse_of(Costs a, const Costs& b) {
+Costs worse_of(const Costs& a, const Costs& b) {
   if (a.source == "measured" && b.source != a.source) return a;
-  const int64_t ram_bytes = std::max(a.ram_bytes, b.ram_bytes);
-  if (b.cycles > a.cycles) a = b;
-  a.ram_bytes = ram_bytes;
-  return a;
+  // The energy and the load go with the stride.
+  Costs worse = b.stride_cycles > a.stride_cycles ? b : a;
+  worse.ram_bytes = std::max(a.ram_bytes, b.ram_bytes);
+  worse.cycles = std::max(a.cycles, b.cycles);
+  worse.latency_s = std::max(a.latency_s, b.latency_s);
+  return worse;
 }
 
 // Gives the first leader that has not run on the board its costs there, and says whether there was one.
@@ -37,8 +39,8 @@ bool measure_a_finalist(const Problem& problem, Study& study, const Results& res
   Trial& trial = *unmeasured;
   visited.insert(trial.number);
   const Shipment shipment = load_shipment(study, trial.number);
-  record_costs(problem.specimen(trial.params, shipment.trained).cost(board, {}, shipment.sample_windows),
-               trial);
+  const Specimen specimen = problem.specimen(trial.params, shipment.trained);
+  record_costs(specimen.cost(board, {}, {specimen.window}), trial);
   apply_limits(problem.goal, trial);
   study.amend(trial);
   return true;

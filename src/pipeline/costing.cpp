@@ -13,7 +13,6 @@
 namespace motesmith {
 namespace {
 
-constexpr std::array kLimitNames{"RAM", "flash", "latency", "energy", "parameters"};
 // A slow program runs this far past its limit, so that the search learns by how much it misses.
 constexpr double kOverrun = 4;
 // Building and running a program takes about as long as this many multiplications in training.
@@ -31,6 +30,7 @@ int64_t constant_bytes(const Program& program) {
 // 0 for none.
 int64_t cycle_limit(const Allowance& allowance) {
   double seconds = allowance.latency_s.value_or(INFINITY);
+  if (allowance.load) seconds = std::min(seconds, *allowance.load * allowance.period_s);
   // Only where the board's power prices the energy does that bound the time.
   if (const auto energy = allowance.energy_uj; energy && !allowance.estimator && !allowance.board.meter)
     seconds = std::min(seconds, *energy / (allowance.board.power_mw * 1e3));
@@ -39,34 +39,74 @@ int64_t cycle_limit(const Allowance& allowance) {
   return cycles < 1e9 ? std::max<int64_t>(static_cast<int64_t>(cycles), 1'000'000) : 0;
 }
 
+// From the cycles, with the board's power.
+void set_times(const Allowance& allowance, Costs& costs) {
+  costs.latency_s = allowance.board.seconds(costs.cycles);
+  costs.energy_uj = allowance.board.microjoules(costs.stride_cycles);
+  costs.cpu_load =
+      allowance.period_s > 0 ? allowance.board.seconds(costs.stride_cycles) / allowance.period_s : 0;
+}
+
+void set_state(const Allowance& allowance, Costs& costs) {
+  if (costs.includes_state) costs.ram_bytes -= costs.state_bytes;
+  costs.has_room_to_stream = costs.ram_bytes + costs.state_bytes <= allowance.board.ram_bytes;
+  costs.includes_state = allowance.counts_state && costs.state_bytes > 0;
+  if (costs.includes_state) costs.ram_bytes += costs.state_bytes;
+  costs.block = allowance.block;
+}
+
 void set_against_limits(const Allowance& allowance, const Costs& costs, Costing& costing) {
   costing.costs = costs;
   const auto bytes = [](double value) { return format_bytes(static_cast<int64_t>(value)); };
-  const int64_t ram = costs.ram_bytes + (allowance.counts_state ? costs.state_bytes : 0);
+  const auto percentage = [](double share) { return fmt::format("{:.4g}%", 100 * share); };
+  const char* at_least = costing.is_cut_off ? "over " : "";
+  const char* at_most = !costing.is_cut_off && costs.energy_high_uj > 0 ? "up to " : at_least;
+  const std::string ram_note =
+      (costs.includes_state ? fmt::format(" with {} of streaming state", format_bytes(costs.state_bytes))
+                            : "") +
+      (costs.cycles == 0 ? fmt::format(" and up to {} of stack", format_bytes(kStackBytes)) : "");
   const struct {
+    const char* name;
     double used;
     std::optional<double> limit;
     std::string (*format)(double);
-  } limits[] = {{static_cast<double>(ram), allowance.ram_bytes, bytes},
-                {static_cast<double>(costs.flash_bytes), allowance.flash_bytes, bytes},
-                {costs.latency_s, allowance.latency_s, format_seconds},
-                {std::max(costs.energy_uj, costs.energy_high_uj), allowance.energy_uj, format_microjoules},
-                {static_cast<double>(costs.parameter_bytes), allowance.parameter_bytes, bytes}};
+    std::string before, after;  // the amount, in a message
+  } limits[] = {{"RAM", static_cast<double>(costs.ram_bytes), allowance.ram_bytes, bytes, "", ram_note},
+                {"flash", static_cast<double>(costs.flash_bytes), allowance.flash_bytes, bytes},
+                // The slowest call can be the longer of the two, since it starts with empty caches.
+                {"latency", std::max(costs.latency_s, costs.stride_s()), allowance.latency_s, format_seconds,
+                 at_least, costs.stride_cycles > costs.cycles ? " for all the calls of a stride" : ""},
+                {"energy", std::max(costs.energy_uj, costs.energy_high_uj), allowance.energy_uj,
+                 format_microjoules, at_most},
+                {"parameters", static_cast<double>(costs.parameter_bytes), allowance.parameter_bytes, bytes},
+                {"load", costs.cpu_load, allowance.load, percentage, at_least, " of the core"}};
   double worst = 1;
-  for (size_t i = 0; i < kLimitNames.size(); ++i) {
-    const auto& [used, limit, format] = limits[i];
+  for (const auto& [name, used, limit, format, before, after] : limits) {
     if (!limit || used == 0) continue;
-    const double share = costing.usage[kLimitNames[i]] = used / *limit;
+    const double share = costing.usage[name] = used / *limit;
     if (share <= worst) continue;
     worst = share;
-    const char* over = costing.is_cut_off && (i == 2 || i == 3) ? "over "
-                       : i == 3 && costs.energy_high_uj > 0     ? "up to "
-                                                                : "";
-    const bool lacks_stack = i == 0 && costs.cycles == 0;
-    costing.excess = fmt::format("{}: needs {}{}{}, and the limit is {}", kLimitNames[i], over, format(used),
-                                 lacks_stack ? fmt::format(" and up to {} of stack", bytes(kStackBytes)) : "",
+    costing.excess = fmt::format("{}: needs {}{}{}, and the limit is {}", name, before, format(used), after,
                                  format(*limit));
   }
+}
+
+// Makes the workload that of the firmware which the allowance describes.
+void adapt_stream(const Allowance& allowance, const Program& program, Workload& workload) {
+  Bytes& stream = workload.stream;
+  if (stream.empty()) return;
+  if (!allowance.counts_state) {
+    if (workload.windows.empty()) workload.windows.push_back(stream);
+    stream.clear();
+    return;
+  }
+  workload.block = allowance.block;
+  // Only from the first result to the second does a stream cost what it goes on costing.
+  const std::optional<Ring> ring = ring_of(program);
+  const size_t samples = ring ? static_cast<size_t>(ring->length) + ring->stride : 2;
+  const size_t given = stream.size();
+  stream.resize(std::max(given, samples * program.entry(kPushEntry).graph.inputs.at(0)->type.bytes()));
+  for (size_t at = given; at < stream.size(); ++at) stream[at] = stream[at - given];
 }
 
 bool matches_host(const Program& program, const Workload& workload, const Measurement& measured,
@@ -89,7 +129,9 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
 }
 
 Estimate priced_estimate(const Allowance& allowance, const Program& program) {
-  Estimate estimate = estimate_costs(program, allowance.board);
+  Estimate estimate = estimate_costs(program, allowance.board, allowance.counts_state, allowance.block);
+  set_state(allowance, estimate.costs);
+  set_times(allowance, estimate.costs);
   if (allowance.estimator && estimate.run_share >= kLeastRunShare)
     price_by_estimator(*allowance.estimator, program, estimate.run_share, estimate.costs);
   return estimate;
@@ -111,6 +153,22 @@ bool fits_by_estimate(const Allowance& allowance, const Program& program, int64_
   costs.flash_bytes += growth_bytes;
   costs.parameter_bytes += growth_bytes;
   return worst_usage(usage_of(allowance, costs)) <= 1;
+}
+
+Costs costs_under(const Allowance& allowance, Costs costs) {
+  const bool streamed = costs.includes_state;
+  const bool is_fed_alike = !costs.lacks_stride() && costs.block == allowance.block;
+  set_state(allowance, costs);
+  if (!costs.includes_state) {
+    costs.stride_cycles = costs.cycles;
+  } else if (costs.cycles > 0 && !(streamed && is_fed_alike)) {
+    costs.stride_cycles = costs.cycles + push_call_cycles(allowance.stride, allowance.block);
+  }
+  set_times(allowance, costs);
+  costs.energy_method = kByPower;
+  costs.energy_high_uj = costs.idle_uj = 0;
+  costs.strangeness.clear();
+  return costs;
 }
 
 Measures usage_of(const Allowance& allowance, const Costs& costs) {
@@ -149,14 +207,22 @@ std::string estimate_warning(const Board& board) {
 
 Program for_device(Program program, int64_t ram_bytes, bool counts_state, OptimiseOptions options) {
   ram_bytes -= kStackBytes;
-  if (counts_state) {
-    for (const auto& [name, type] : compile(program).variables()) ram_bytes -= type.bytes();
-  }
+  if (counts_state) ram_bytes -= compile(program).state_bytes();
   options.workspace_bytes = static_cast<int>(std::clamp<int64_t>(ram_bytes, 0, INT_MAX));
   for (Entry& entry : program.entries) {
     if (entry.name == kRunEntry) entry.graph = optimise(entry.graph, options);
   }
   return program;
+}
+
+Workload workload_of(const Program& program, const Bytes& window) {
+  if (!program.has(kPushEntry)) return {.windows = {window}};
+  Workload workload{.stream = window};
+  if (program.has(kFixEntry)) {
+    const int length = program.entry(kRunEntry).graph.inputs.at(0)->type.rows();
+    workload.fixes = {{length, Bytes(program.entry(kFixEntry).graph.inputs.at(0)->type.bytes())}};
+  }
+  return workload;
 }
 
 Costing cost_program(const Allowance& allowance, Device* device, const Program& program,
@@ -172,11 +238,7 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
     return costing;
   }
   costing = {.estimate_fits = estimate_fits};
-  const bool streams = estimate.costs.has_room_to_stream;
-  if (!streams && !allowance.counts_state) {
-    if (workload.windows.empty()) workload.windows.push_back(workload.stream);
-    workload.stream.clear();
-  }
+  adapt_stream(allowance, program, workload);
   workload.ram_limit_bytes = allowance.ram_bytes;
   workload.flash_limit_bytes = allowance.flash_bytes;
   if (workload.cycle_limit == 0) workload.cycle_limit = cycle_limit(allowance);
@@ -186,15 +248,15 @@ Costing cost_program(const Allowance& allowance, Device* device, const Program& 
   if (measured.outcome != Outcome::compile_error) {
     const int64_t cycles =
         costing.is_cut_off ? std::max(measured.cycles, workload.cycle_limit) : measured.cycles;
-    Costs costs{measured.ram_bytes(),
-                measured.flash_bytes,
-                measured.state_bytes,
-                cycles,
-                allowance.board.seconds(cycles),
-                allowance.board.microjoules(cycles),
-                std::string(device->cost_source()),
-                estimate.costs.parameter_bytes,
-                streams};
+    Costs costs{.ram_bytes = measured.ram_bytes(),
+                .flash_bytes = measured.flash_bytes,
+                .state_bytes = measured.state_bytes,
+                .cycles = cycles,
+                .source = std::string(device->cost_source()),
+                .parameter_bytes = estimate.costs.parameter_bytes,
+                .stride_cycles = costing.is_cut_off ? cycles : measured.stride_cycles};
+    set_state(allowance, costs);
+    set_times(allowance, costs);
     const double run_share = measured.run_share();
     costing.metered = measured.energy;
     if (measured.energy) {

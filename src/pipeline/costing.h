@@ -14,9 +14,12 @@ struct Allowance {
   Board board;
   int64_t ram_bytes, flash_bytes;
   std::optional<double> latency_s, energy_uj;
-  bool counts_state = false;  // toward the RAM
+  bool counts_state = false;  // the costs are of a stream, whose state counts toward the RAM
   std::optional<int64_t> parameter_bytes;
   std::shared_ptr<const EnergyPredictor> estimator;
+  int stride = 1, block = 1;   // samples between results, and pushed at once
+  double period_s = 0;         // between results; 0 if not known
+  std::optional<double> load;  // a share of the core, unless the limit on latency already holds it
 };
 
 // With no estimator.
@@ -25,7 +28,7 @@ Allowance allowance_on(const Board& board, const Limits& limits);
 // What running a program on the device showed, set against the allowance.
 struct Costing {
   std::optional<Costs> costs;           // none if it did not compile
-  std::map<std::string, double> usage;  // of RAM, flash, latency, energy and parameters
+  std::map<std::string, double> usage;  // of RAM, flash, latency, energy, parameters and load
   std::string excess;                   // the limit that it breaks, if any
   std::string fault;                    // why it did not run to its end, if no limit explains that
   bool is_cut_off = false;              // it was stopped, so its time and energy are lower bounds
@@ -35,6 +38,10 @@ struct Costing {
   std::optional<MeteredEnergy> metered;
   double host_window_s = 0;  // the quickest, on the host
 };
+
+// Costs that were obtained under another allowance, as they would be under this one. The cycles of a call are
+// taken to be the same, and energy comes from the board's power.
+Costs costs_under(const Allowance& allowance, Costs costs);
 
 // Each known cost over its limit.
 Measures usage_of(const Allowance& allowance, const Costs& costs);
@@ -58,7 +65,11 @@ Program for_device(Program program, int64_t ram_bytes, bool counts_state, Optimi
 // Puts the costs in the trial and, unless the program may go on, its state and why.
 bool record_costs(const Costing& costing, Trial& trial);
 
+// Feeds the program one window as firmware would: as a stream if it takes one, and then with a fix.
+Workload workload_of(const Program& program, const Bytes& window);
+
 // Builds the program as it would be exported, and runs the workload. With no device, it estimates the costs.
+// A stream that is shorter than a window and a stride is repeated.
 Costing cost_program(const Allowance& allowance, Device* device, const Program& program,
                      const ExportOptions& options, Workload workload);
 

@@ -16,7 +16,7 @@ void reprice(const char* method, double run_uj, double high_uj, double idle_mw, 
   costs.energy_method = method;
   costs.energy_uj = run_uj / run_share;
   costs.energy_high_uj = high_uj / run_share;
-  costs.idle_uj = idle_mw * 1e3 * costs.latency_s;
+  costs.idle_uj = idle_mw * 1e3 * costs.stride_s();
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ std::shared_ptr<const EnergyPredictor> open_estimator(const fs::path& file, cons
 std::shared_ptr<const EnergyPredictor> estimator_of(const Board& board);
 std::vector<std::string> estimator_warnings(const EnergyPredictor* predictor);
 
-// Both know only the `run` entry. That has `run_share` of the slowest call's cycles, and the rest are taken
+// Both know only the `run` entry. That has `run_share` of a stride's cycles, and the rest are taken
 // to draw the same power.
 void price_by_estimator(const EnergyPredictor& predictor, const Program& program, double run_share,
                         Costs& costs);

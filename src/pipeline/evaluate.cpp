@@ -10,6 +10,7 @@
 #include "pipeline/navigation.h"
 #include "pipeline/path_scoring.h"
 #include "pipeline/ranking.h"
+#include "pipeline/synthetic_inputs.h"
 #include "pipeline/validation.h"
 #include "rules/params.h"
 
@@ -97,7 +98,7 @@ class TrialRun {
     for (const Fit& fit : fits_)
       pace.epoch_s = std::max(pace.epoch_s, fit.training_s / std::max(trial_.epochs, 1));
     pace.other_s += fits_[0].scoring_s;
-    return {trial_, Artifact{save_program(program), candidate_.window.stride, samples}, pace};
+    return {trial_, Artifact{save_program(program), candidate_.window.stride, stand_ins(program)}, pace};
   } catch (const Diverged& error) {
     end(TrialState::failed, error.what());
     return {trial_};
@@ -167,6 +168,17 @@ class TrialRun {
 
   Bytes input_of(Window window) const {
     return program_input(problem_.data, window, candidate_.window.length, problem_.recipe.count_scales());
+  }
+
+  // The study keeps these in place of any recorded window.
+  std::vector<Bytes> stand_ins(const Program& program) const {
+    constexpr size_t kExamples = 16;
+    const size_t count = std::min(kExamples, windows_.size());
+    std::vector<Bytes> examples(count);
+    for (size_t i = 0; i < count; ++i)
+      examples[i] = input_of(windows_[(2 * i + 1) * windows_.size() / (2 * count)]);
+    // Windows this short have no statistics of their own, so it takes more of them to show the inputs' range.
+    return synthetic_windows(program, examples, candidate_.window.length < kFewestRowsAlone ? kExamples : 2);
   }
 
   bool end(TrialState state, std::string detail) {

@@ -7,6 +7,7 @@
 #include "compile/layer_values.h"
 #include "ops/ops.h"
 #include "pipeline/costing.h"
+#include "pipeline/synthetic_inputs.h"
 #include "tflite/export.h"
 
 namespace motesmith {
@@ -34,7 +35,7 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   const Program front = for_device(steps, setup.ram_limit_bytes, setup.counts_state);
   ExportOptions options = export_options(setup, front, shipment.window.stride);
   options.name = name;
-  options.self_test_windows = shipment.sample_windows;
+  options.self_test_windows = self_test_windows(front, shipment.sample_windows);
   options.notes = {
       fmt::format("This is only the front end: its output is the input of {}.tflite.", name),
       "That model's largest output is the answer, and a softmax of its real values gives probabilities.",

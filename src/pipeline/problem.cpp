@@ -27,10 +27,20 @@ uint64_t Problem::seed_for(const Point& point) const {
   return seed;
 }
 
-Allowance Problem::allowance_for(double period_s, bool counts_state) const {
+Allowance Problem::allowance_for(int stride, double rate_hz, bool counts_state) const {
   Allowance allowance = limits;
-  if (!allowance.latency_s && period_s > 0) allowance.latency_s = period_s;
   allowance.counts_state = counts_state;
+  allowance.stride = stride;
+  allowance.block = task.block;
+  allowance.load = task.limits.load;
+  if (rate_hz == 0) {
+    if (!allowance.load) return allowance;
+    throw InputError("the limit on load", "the data has no rate, so the time between results is not known",
+                     "Set data.rate_hz, or limit the latency in place of --load or target.load.");
+  }
+  allowance.period_s = stride / rate_hz;
+  if (!allowance.latency_s) allowance.latency_s = allowance.period_s;
+  if (!allowance.load && *allowance.latency_s > allowance.period_s) allowance.load = 1;
   return allowance;
 }
 
@@ -53,6 +63,9 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
     identity["the parameter limit"] = fmt::format("{} bytes", *task.limits.parameter_bytes);
   if (task.limits.latency_s) identity["the latency limit"] = fmt::format("{:g} s", *task.limits.latency_s);
   if (task.limits.energy_uj) identity["the energy limit"] = fmt::format("{:g} uJ", *task.limits.energy_uj);
+  if (task.limits.load) identity["the load limit"] = fmt::format("{:g}%", 100 * *task.limits.load);
+  if (counts_state) identity[kCostSpan] = "a whole stride";
+  if (task.block > 1) identity["target.block"] = std::to_string(task.block);
   for (const auto& [name, given] : task.overrides) identity[name] = to_string(given.domain);
   return {.identity = identity,
           .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,

@@ -13,6 +13,9 @@ struct Examination {
   Workload workload;
 };
 
+// Names, in a study's identity, what the costs of a program that can stream cover.
+inline constexpr const char* kCostSpan = "the span of the costs";
+
 // Throws an InputError if the task names none.
 Board board_of(const Task& task);
 
@@ -48,9 +51,9 @@ struct Problem {
   Goal goal;
 
  protected:
-  // With no limit on latency in the task, the time between results is the limit, so that the program keeps
-  // up.
-  Allowance allowance_for(double period_s, bool counts_state) const;
+  // The program must keep up: with no limit on latency in the task, the time between results is the limit,
+  // and with a longer one, the load may be at most the whole core. `rate_hz` is 0 if it is not known.
+  Allowance allowance_for(int stride, double rate_hz, bool counts_state) const;
   // What every kind has.
   Setup common_setup(uint64_t data_hash, bool counts_state) const;
 

@@ -12,6 +12,10 @@ constexpr int kKernelBytes = 600, kCallBytes = 30;
 
 constexpr int kCallCycles = 500;
 
+// A call of model_push that gives no result, one of model_push_block, and the flash of both.
+constexpr int kPushCycles = 19, kPushBlockCycles = 120, kRingCodeBytes = 450;
+constexpr int kCopyCyclesPerByte = 1;
+
 // Cycles for a unit of work_of, for each value of a result, and for each of its rows.
 struct Rates {
   double work, value, row = 0;
@@ -35,14 +39,19 @@ Rates rates_for(const Node& node, const Board& board) {
 
 }  // namespace
 
-Estimate estimate_costs(const Program& program, const Board& board) {
+int64_t push_call_cycles(int stride, int block) {
+  if (block == 1) return int64_t{stride} * kPushCycles;
+  return int64_t{(stride + block - 1) / block} * kPushBlockCycles;
+}
+
+Estimate estimate_costs(const Program& program, const Board& board, bool streams, int block) {
   const Executable executable = compile(program);
   const Routine& run = executable.routine(kRunEntry);
   Estimate estimate{{.ram_bytes = executable.workspace_bytes + kStackBytes, .source = "estimated"},
                     layer_costs(run, {})};
   Costs& costs = estimate.costs;
-  for (const auto& [name, type] : executable.variables()) costs.state_bytes += type.bytes();
-  costs.has_room_to_stream = costs.ram_bytes + costs.state_bytes <= board.ram_bytes;
+  costs.state_bytes = executable.state_bytes();
+  if (executable.ring) costs.flash_bytes += kRingCodeBytes;
   for (const LayerCost& layer : estimate.layers) {
     costs.flash_bytes += layer.constant_bytes;
     // What comes before the scaling is not learned.
@@ -62,7 +71,10 @@ Estimate estimate_costs(const Program& program, const Board& board) {
     if (const auto* call = std::get_if<Call>(&step.action))
       costs.flash_bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
   }
-  double later_cycles = 0;
+  const size_t result_nodes = nodes.size();
+  if (program.has(kFixEntry))
+    std::ranges::copy(schedule(program.entry(kFixEntry).graph), std::back_inserter(nodes));
+  int64_t run_cycles = 0;
   for (const Value& node : nodes) {
     if (node->inputs.empty() || node->op->is_view) continue;
     const auto [work, value, row] = rates_for(*node, board);
@@ -72,14 +84,22 @@ Estimate estimate_costs(const Program& program, const Board& board) {
       if (input->data)
         cycles += input->type.bytes() * board.flash_timing.wait_states / board.flash_timing.read_bytes;
     }
+    if (&node < nodes.data() + run_nodes) run_cycles += cycles;
+    costs.stride_cycles += cycles;
+    if (&node >= nodes.data() + result_nodes) continue;
     costs.cycles += cycles;
-    if (&node >= nodes.data() + run_nodes) later_cycles += static_cast<double>(cycles);
     const auto layer = std::ranges::find(estimate.layers, node->name, &LayerCost::name);
     if (layer != estimate.layers.end()) layer->cycles += cycles;
   }
-  estimate.run_share = 1 - later_cycles / std::max(static_cast<double>(costs.cycles), 1.0);
-  costs.latency_s = board.seconds(costs.cycles);
-  costs.energy_uj = board.microjoules(costs.cycles);
+  if (const std::optional<Ring>& ring = executable.ring; ring && streams) {
+    const int64_t sample_cycles =
+        kCopyCyclesPerByte * executable.routine(kPushEntry).input_types.at(0).bytes();
+    costs.cycles += ring->length * sample_cycles;
+    costs.stride_cycles +=
+        (ring->length + ring->stride) * sample_cycles + push_call_cycles(ring->stride, block);
+  }
+  estimate.run_share =
+      static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(costs.stride_cycles, 1));
   return estimate;
 }
 

@@ -13,11 +13,16 @@ inline constexpr int kStackBytes = 512;
 struct Estimate {
   Costs costs;
   std::vector<LayerCost> layers;
-  double run_share = 1;  // of the cycles; any rules, tracker or filter have the rest
+  double run_share =
+      1;  // of a stride's cycles; gathering samples, and any rules, tracker or filter, have the rest
 };
 
 // TinyNS's analytic proxies, for when nothing can be built: cycles from counted multiplications, and memory
-// from the sizes of the layers. The workspace and the constants are exact.
-Estimate estimate_costs(const Program& program, const Board& board);
+// from the sizes of the layers. The workspace and the constants are exact. It gives sizes and cycles, with no
+// state in the RAM. A stride is one run, unless firmware `streams` samples, `block` at a time.
+Estimate estimate_costs(const Program& program, const Board& board, bool streams = false, int block = 1);
+
+// Of entering and leaving the calls that push a stride's samples.
+int64_t push_call_cycles(int stride, int block);
 
 }  // namespace motesmith

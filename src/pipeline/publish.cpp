@@ -35,25 +35,49 @@ Published publish(const Program& program, const ExportOptions& options, const st
 }
 
 void add_costs(ExportOptions& options, const Costs& costs, const std::string& board_name) {
+  const char* ram_parts = costs.includes_state ? "with the stack and the streaming state" : "with the stack";
+  const bool has_stride = costs.includes_state && !costs.lacks_stride();
+  options.notes.push_back(fmt::format("On {} at -O2 ({}): {} bytes of RAM {}, {} of flash.", board_name,
+                                      costs.source, costs.ram_bytes, ram_parts, costs.flash_bytes));
   options.notes.push_back(fmt::format(
-      "On {} at -O2 ({}): {} bytes of RAM with the stack, {} of flash, {} cycles, {}.", board_name,
-      costs.source, costs.ram_bytes, costs.flash_bytes, costs.cycles, format_seconds(costs.latency_s)));
+      "The slowest call takes {} cycles, {}{}.", costs.cycles, format_seconds(costs.latency_s),
+      has_stride ? fmt::format("; all calls between two results take {}", costs.stride_cycles) : ""));
+  options.block = costs.includes_state ? costs.block : 0;
   const std::string energy_source = costs.energy_method == kByMeter ? "measured"
                                     : costs.energy_method == kByEstimator
                                         ? "estimated by the board's estimator"
                                         : "estimated from the cycles and the board's power";
-  options.cost_lines = {
-      fmt::format("Board    {}, at -O2", board_name),
-      fmt::format("RAM      {} bytes with the stack, {}", costs.ram_bytes, costs.source),
-      fmt::format("Flash    {} bytes, {}", costs.flash_bytes,
-                  costs.source == "estimated" ? "estimated" : "in the linked image"),
-      fmt::format("Latency  {} ({} cycles), {}", format_seconds(costs.latency_s), costs.cycles, costs.source),
-      fmt::format("Energy   {}, {}", format_microjoules(costs.energy_uj), energy_source)};
-  if (costs.state_bytes == 0) return;
-  options.cost_lines.insert(
-      options.cost_lines.begin() + 2,
-      fmt::format("State    {} bytes more for streaming{}", costs.state_bytes,
-                  costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows"));
+  std::vector<std::string>& lines = options.cost_lines;
+  lines = {fmt::format("Board    {}, at -O2", board_name),
+           fmt::format("RAM      {} bytes with the stack, {}", costs.ram_bytes, costs.source)};
+  if (costs.includes_state) {
+    lines.push_back(fmt::format("State    {} bytes of that RAM, for streaming", costs.state_bytes));
+  } else if (costs.state_bytes > 0) {
+    lines.push_back(fmt::format("State    {} bytes more for streaming, which these costs leave out{}",
+                                costs.state_bytes, costs.has_room_to_stream ? "" : " and this board lacks"));
+  }
+  lines.push_back(fmt::format("Flash    {} bytes, {}", costs.flash_bytes,
+                              costs.source == "estimated" ? "estimated" : "in the linked image"));
+  lines.push_back(fmt::format("Latency  {} ({} cycles), {}", format_seconds(costs.latency_s), costs.cycles,
+                              costs.source));
+  if (has_stride) {
+    lines.push_back(fmt::format("Stride   {} cycles from one result to the next, {}, {}", costs.stride_cycles,
+                                feeding_text(costs), costs.source));
+  }
+  if (costs.cpu_load > 0)
+    lines.push_back(fmt::format("Load     {:.3g}% of the core, {}", 100 * costs.cpu_load, costs.source));
+  lines.push_back(fmt::format("Energy   {}, {}, {}", format_microjoules(costs.energy_uj), energy_source,
+                              energy_span_text(costs)));
+}
+
+std::string feeding_text(const Costs& costs) {
+  if (!costs.includes_state) return "in one call of model_run";
+  return costs.block == 1 ? "pushing one sample at a time"
+                          : fmt::format("pushing {} samples at a time", costs.block);
+}
+
+std::string energy_span_text(const Costs& costs) {
+  return costs.lacks_stride() ? "for the slowest call" : "for each result";
 }
 
 }  // namespace motesmith

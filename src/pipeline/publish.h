@@ -18,7 +18,12 @@ struct Published {
 Published publish(const Program& program, const ExportOptions& options, const std::string& board,
                   const fs::path& folder, const std::vector<TextFile>& companions = {});
 
-// Adds a line to the header's notes, and gives the README its table.
+// Adds to the header's notes, and gives the README its table.
 void add_costs(ExportOptions& options, const Costs& costs, const std::string& board_name);
+
+// How the costed firmware feeds the program, such as "pushing 256 samples at a time".
+std::string feeding_text(const Costs& costs);
+// What the energy is for, such as "for each result".
+std::string energy_span_text(const Costs& costs);
 
 }  // namespace motesmith

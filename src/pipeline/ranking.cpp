@@ -12,7 +12,10 @@ Measures measures_of(const Trial& trial) {
   Measures measures = trial.measures;
   if (trial.score) measures[kScore] = *trial.score;
   if (const std::optional<Costs>& costs = trial.costs) {
-    measures["ram"] = static_cast<double>(costs->ram_bytes);
+    // A study with no costs of a stride ranked its trials without their state, and keeps the winner that it
+    // tested.
+    const int64_t unranked_bytes = costs->lacks_stride() && costs->includes_state ? costs->state_bytes : 0;
+    measures["ram"] = static_cast<double>(costs->ram_bytes - unranked_bytes);
     measures["flash"] = static_cast<double>(costs->flash_bytes);
     measures["latency"] = costs->latency_s;
     measures["energy"] = costs->energy_uj;

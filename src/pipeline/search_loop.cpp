@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/process.h"
+#include "compile/interpreter.h"
 #include "pipeline/conclude.h"
 #include "pipeline/shipping.h"
 #include "pipeline/tracking_problem.h"
@@ -13,8 +14,9 @@
 namespace motesmith {
 namespace {
 
-// Cautious rates, in the device's cycles for a second of ours, by which the end of a search is planned.
-constexpr double kEmulatedCyclesPerS = 40e6, kInterpretedCyclesPerS = 1e9;
+// Rates in the device's cycles for a second of ours, by which the end of a search is planned. The first is
+// cautious. The second stands in for rules and trackers, which timing one run on the host leaves out.
+constexpr double kEmulatedCyclesPerS = 40e6, kFastestHostCyclesPerS = 1e10;
 constexpr double kMostDeviceCheckS = 3;
 // The winner is built and run for its test, and again under QEMU. Then come the files, each synced.
 constexpr double kLastMeasurings = 2, kWritingS = 0.25;
@@ -33,16 +35,26 @@ double device_check_s(const Task& task) {
 // The cycles are taken to be the same on this board.
 std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
   if (!trial.costs) return std::nullopt;
-  trial.costs->latency_s = problem.board.seconds(trial.costs->cycles);
-  trial.costs->energy_uj = problem.board.microjoules(trial.costs->cycles);
-  trial.costs->energy_method = kByPower;
-  trial.costs->energy_high_uj = trial.costs->idle_uj = 0;
-  trial.costs->strangeness.clear();
-  trial.usage = usage_of(problem.allowance_at(trial.params), *trial.costs);
+  const Allowance allowance = problem.allowance_at(trial.params);
+  trial.costs = costs_under(allowance, *trial.costs);
+  trial.usage = usage_of(allowance, *trial.costs);
   apply_limits(problem.goal, trial);
   // One that was turned away there, and fits here, was no failure.
   const bool fits = worst_usage(trial.usage) <= 1;
   return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
+}
+
+// For a trial of an earlier call, whose pace was not kept. Training does not change how long a program takes.
+double timed_host_run_s(const Problem& problem, const Trial& trial) {
+  const Specimen specimen = problem.specimen(trial.params, problem.untrained(trial.params));
+  Interpreter host(compile(specimen.program));
+  double quickest_s = INFINITY;
+  for (int run = 0; run < 3; ++run) {
+    const Clock::time_point start = Clock::now();
+    host.call(kRunEntry, specimen.window.data());
+    quickest_s = std::min(quickest_s, std::chrono::duration<double>(Clock::now() - start).count());
+  }
+  return std::max(quickest_s, static_cast<double>(trial.costs->cycles) / kFastestHostCyclesPerS);
 }
 
 Campaign campaign_for(const Problem& problem, Device* device, Executor* executor) {
@@ -69,17 +81,21 @@ Campaign campaign_for(const Problem& problem, Device* device, Executor* executor
     return evaluation;
   };
   const auto test_windows = static_cast<double>(problem.test_runs());
-  campaign.ending_s = [&task, test_windows, leaving_s = executor ? kLeavingClusterS : 0](const Trial& best,
-                                                                                         const Pace& pace) {
-    const auto cycles = static_cast<double>(best.costs->cycles);
+  // The scheduler's lock guards the times.
+  campaign.ending_s = [&problem, &task, test_windows, leaving_s = executor ? kLeavingClusterS : 0,
+                       host_times = std::map<int, double>()](const Trial& best, const Pace& pace) mutable {
+    if (pace.window_s == 0 && !host_times.contains(best.number))
+      host_times[best.number] = timed_host_run_s(problem, best);
+    const double host_s = pace.window_s > 0 ? pace.window_s : host_times.at(best.number);
+    const double emulated_s = static_cast<double>(best.costs->cycles) / kEmulatedCyclesPerS;
+    // The device's check ends early when it runs out of test windows.
+    const double check_s = std::min(device_check_s(task), (test_windows + kFewestDeviceRuns) * emulated_s);
     const int visits = task.venue == Venue::finalists ? kBoardFinalists + 1
                        : task.venue == Venue::board   ? 1
                                                       : 0;
     const double spare_s = std::min(kMostSpareS, kSpareShare * task.search.time_s.value_or(0));
     return spare_s + leaving_s + kWritingS + kLastMeasurings * pace.measuring_s + visits * kBoardVisitS +
-           std::max(device_check_s(task), kFewestDeviceRuns * cycles / kEmulatedCyclesPerS) +
-           test_windows *
-               (pace.window_s > 0 ? kTestingOverhead * pace.window_s : cycles / kInterpretedCyclesPerS);
+           std::max(check_s, kFewestDeviceRuns * emulated_s) + test_windows * kTestingOverhead * host_s;
   };
   campaign.translate = [&](Trial trial) { return on_this_board(problem, std::move(trial)); };
   return campaign;
@@ -92,7 +108,7 @@ std::unique_ptr<Problem> load_problem(Task task) {
   return std::make_unique<WindowProblem>(std::move(task));
 }
 
-// Whichever step finds that no kernel can hold a candidate, only its trial fails.
+// Whichever step finds that no kernel, or this machine's memory, can hold a candidate, only its trial fails.
 Campaign campaign_on(const Problem& problem, Device* device, int jobs) {
   Campaign campaign = problem.campaign(device, jobs);
   campaign.evaluate = [evaluate = campaign.evaluate](const TrialSpec& spec, const std::stop_token& cancel) {
@@ -100,12 +116,19 @@ Campaign campaign_on(const Problem& problem, Device* device, int jobs) {
       return evaluate(spec, cancel);
     } catch (const TooLarge& error) {
       return Evaluation{{.params = spec.point, .detail = error.what(), .extends = spec.extends}};
+    } catch (const std::bad_alloc&) {
+      return Evaluation{
+          {.params = spec.point,
+           .detail = "this machine ran out of memory for it; fewer --jobs or a longer stride needs less",
+           .extends = spec.extends}};
     }
   };
   campaign.fits = [fits = campaign.fits](const Point& point) {
     try {
       return fits(point);
     } catch (const TooLarge&) {
+      return false;
+    } catch (const std::bad_alloc&) {
       return false;
     }
   };

@@ -11,9 +11,36 @@
 #include "graph/program_file.h"
 #include "ops/registry.h"
 #include "pipeline/costing.h"
+#include "pipeline/synthetic_inputs.h"
 #include "recipes/feature_recipe.h"
 
 namespace motesmith {
+namespace {
+
+// The trial's own, unless it has none of a stride. The export's code is then run on the emulator, if
+// possible.
+Costs costs_of_export(const Setup& setup, const Shipment& shipment, const ExportOptions& options,
+                      const Costs& stored) try {
+  // A tracker's time depends on its scenes, which the study does not keep.
+  if (!stored.lacks_stride() || stored.source != "emulated" || setup.kind == Kind::track) return stored;
+  Allowance allowance = allowance_on(load_board(setup.board), {});
+  const std::unique_ptr<Device> device = device_for(allowance.board);
+  if (!device) return stored;
+  allowance.counts_state = true;
+  allowance.period_s = setup.rate_hz > 0 ? shipment.window.stride / setup.rate_hz : 0;
+  allowance.estimator = estimator_of(allowance.board);
+  Workload workload = workload_of(shipment.program, options.self_test_windows.at(0));
+  workload.windows = options.self_test_windows;
+  const Costing costing =
+      cost_program(allowance, device.get(), shipment.program,
+                   export_options(setup, shipment.program, shipment.window.stride), std::move(workload));
+  return costing.excess.empty() && costing.fault.empty() ? costing.costs.value() : stored;
+} catch (const InputError&) {
+  // A study outlives the board file that it was searched with.
+  return stored;
+}
+
+}  // namespace
 
 Shipment load_shipment(const Study& study, int trial) {
   Artifact artifact = study.artifact(trial);
@@ -24,7 +51,8 @@ Shipment load_shipment(const Study& study, int trial) {
   std::erase_if(program.entries, [](const Entry& entry) { return entry.name == kTwinEntry; });
   const TensorType window = program.entry(kRunEntry).graph.inputs.at(0)->type;
   const auto is_whole = [&](const Bytes& sample) { return std::ssize(sample) == window.bytes(); };
-  if (artifact.stride < 1 || !std::ranges::all_of(artifact.sample_windows, is_whole)) {
+  if (artifact.stride < 1 || artifact.sample_windows.empty() ||
+      !std::ranges::all_of(artifact.sample_windows, is_whole)) {
     throw InputError(place, "its windows do not match its program", "Restore the study from a copy.");
   }
   const Setup setup = study.setup();
@@ -58,12 +86,13 @@ Published export_trial(const Study& study, const Results& results, const Trial& 
   ExportOptions options = export_options(results.setup, shipment.program, shipment.window.stride);
   options.name = name;
   options.format = format;
-  options.self_test_windows = shipment.sample_windows;
+  options.self_test_windows = self_test_windows(shipment.program, shipment.sample_windows);
   options.notes = {fmt::format(
       "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params), results.setup.metric,
       *trial.score,
       results.setup.makes_faults && results.setup.metric == "auc" ? ", against simulated faults" : "")};
-  add_costs(options, *trial.costs, results.setup.board_name);
+  add_costs(options, costs_of_export(results.setup, shipment, options, *trial.costs),
+            results.setup.board_name);
   std::istringstream rules(trial.rules);
   for (std::string line; std::getline(rules, line);) {
     if (line.find_first_not_of(" \t\r") != std::string::npos)

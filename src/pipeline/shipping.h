@@ -12,7 +12,7 @@ struct Shipment {
   Program trained;  // as it was stored
   Program program;  // for the device
   WindowShape window;
-  std::vector<Bytes> sample_windows;
+  std::vector<Bytes> sample_windows;  // as in Artifact
   std::optional<Graph> twin;
 };
 

@@ -9,6 +9,7 @@
 #include "pipeline/particulars.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/scoring.h"
+#include "pipeline/synthetic_inputs.h"
 #include "search/descent.h"
 #include "task/reading.h"
 #include "train/rows.h"
@@ -67,6 +68,7 @@ TrackingProblem::TrackingProblem(Task given)
     : Problem(std::move(given)), footage_(footage_for(task)), recipe_(task, footage_, limits.ram_bytes) {
   if (!task.input_scale.empty())
     throw InputError("target.input", "it does not apply to tracking", "Remove it.");
+  if (task.block > 1) throw InputError("target.block", "a tracker takes one frame at a time", "Remove it.");
   check_starts(task.search, recipe_.space());
   goal = program_goal(task, allowance_at({}));
   choose_clips();
@@ -107,7 +109,7 @@ void TrackingProblem::choose_clips() {
 }
 
 Allowance TrackingProblem::allowance_at(const Point& /*point*/) const {
-  return allowance_for(footage_.rate_hz > 0 ? 1 / footage_.rate_hz : 0, true);
+  return allowance_for(1, footage_.rate_hz, true);
 }
 
 Setup TrackingProblem::setup() const {
@@ -188,9 +190,8 @@ Evaluation TrackingProblem::evaluated(const Point& point, Device* device,
   trial.score = trial.measures.at(task.metric);
   trial.measures.erase(kTrackingMetric);
   trial.state = TrialState::complete;
-  return {
-      trial,
-      Artifact{save_program(program), 1, {last_window(program, busiest_of(validation_, kDetectorFrames))}}};
+  const Bytes window = last_window(program, busiest_of(validation_, kDetectorFrames));
+  return {trial, Artifact{save_program(program), 1, synthetic_windows(program, {window}, 1)}};
 }
 
 Campaign TrackingProblem::campaign(Device* device, int /*jobs*/) const {
@@ -226,7 +227,7 @@ Examination TrackingProblem::examine(const Shipment& shipment, int64_t device_ru
   }
   const Clip checked = busiest_of(clips, static_cast<int>(std::min<int64_t>(device_runs, INT_MAX / 2)));
   Examination found{{.windows = static_cast<int>(test_runs()), .device_windows = checked.end - checked.first},
-                    {shipment.sample_windows, samples_of(checked, shipment.program)}};
+                    {{last_window(shipment.program, checked)}, samples_of(checked, shipment.program)}};
   found.verdict.findings = std::move(findings);
   found.verdict.figures = resampled(counts.size(), [&](std::span<const int> chosen) {
     TrackCounts pooled;

@@ -86,6 +86,10 @@ WindowProblem::WindowProblem(Task given)
       recipe(task, data, shapes,
              task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating),
       threat(threat_of(task, data)) {
+  if (task.block > 1 && !counts_state()) {
+    throw InputError("target.block", "this program is given whole windows, and no samples are pushed",
+                     can_stream() ? "Remove it, or target.streaming = false." : "Remove it.");
+  }
   check_count_range(unlabelled, recipe.count_scales());
   check_count_range(data, recipe.count_scales());
   check_starts(task.search, recipe.space());
@@ -95,7 +99,7 @@ WindowProblem::WindowProblem(Task given)
 }
 
 Allowance WindowProblem::allowance(int stride) const {
-  return allowance_for(data.rate_hz > 0 ? stride / data.rate_hz : 0, counts_state());
+  return allowance_for(stride, data.rate_hz, counts_state());
 }
 
 Allowance WindowProblem::allowance_at(const Point& point) const {
@@ -115,9 +119,7 @@ Specimen WindowProblem::specimen(const Point& point, const Program& program) con
                 export_options(setup(), program, shape.stride)};
   made.window =
       program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
-  (program.has(kPushEntry) ? made.workload.stream : made.workload.windows.emplace_back()) = made.window;
-  if (program.has(kFixEntry))
-    made.workload.fixes = {{shape.length, Bytes(program.entry(kFixEntry).graph.inputs[0]->type.bytes())}};
+  made.workload = workload_of(program, made.window);
   return made;
 }
 
@@ -127,8 +129,9 @@ Setup WindowProblem::setup() const {
   Setup made = common_setup(data.hash, counts_state());
   made.identity.insert({{"the windows' stride", fmt::format("{}", fmt::join(strides, ", "))},
                         {"data.window", to_string(recipe.space().parameters.front().domain)},
-                        {"target.streaming", task.streaming ? "true" : "false"},
+                        {"target.streaming", counts_state() ? "true" : "false"},
                         {"target.input_scale", fmt::format("{}", task.input_scale)}});
+  if (can_stream() && !counts_state()) made.identity[kCostSpan] = "one call of model_run";
   if (recipe.arithmetic() == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
   if (task.threshold_share)
     made.identity["the threshold's share"] = fmt::format("{:g}", *task.threshold_share);

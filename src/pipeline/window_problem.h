@@ -23,7 +23,9 @@ struct WindowProblem : Problem {
   Verdict test_windows(const Shipment& shipment, const std::vector<Window>& windows) const;
   Allowance allowance(int stride) const;
   bool has_outputs() const { return !recipe.rulebook().outputs().empty(); }
-  bool counts_state() const { return task.streaming || has_outputs() || data.inertia; }
+  bool can_stream() const { return data.medium != Medium::image; }
+  // Rules and filters run only in a stream, whatever the task says.
+  bool counts_state() const { return can_stream() && (task.streaming || has_outputs() || data.inertia); }
 
   Dataset data;
   std::vector<WindowShape> shapes;

@@ -71,24 +71,20 @@ std::string cost_cards(const Results& results, int stride) {
                             text(limit), proviso),
                 source);
   };
-  const double state = setup.counts_state ? static_cast<double>(costs.state_bytes) : 0,
-               latency_limit = stated("the latency limit");
+  const double latency_limit = stated("the latency limit");
   const double period_s = setup.rate_hz > 0 ? stride / setup.rate_hz : 0;
-  const std::string state_text = bytes_tick(static_cast<double>(costs.state_bytes));
+  const std::string state = bytes_tick(static_cast<double>(costs.state_bytes));
   const std::string state_note =
-      state > 0 ? ", with " + state_text + " of state"
-      : costs.state_bytes == 0
-          ? ""
-          : fmt::format("; streaming needs {} more{}", state_text,
-                        streams_past(costs, setup.ram_limit_bytes) ? ", past the limit" : "");
-  return cost("RAM", static_cast<double>(costs.ram_bytes), state, static_cast<double>(setup.ram_limit_bytes),
-              bytes_tick, state_note, costs.source) +
+      costs.includes_state ? ", with " + state + " of state" : "; streaming needs " + state + " more";
+  return cost("RAM", static_cast<double>(costs.ram_bytes), 0, static_cast<double>(setup.ram_limit_bytes),
+              bytes_tick, costs.state_bytes > 0 ? state_note : "", costs.source) +
          cost("Flash", static_cast<double>(costs.flash_bytes), 0,
               static_cast<double>(setup.flash_limit_bytes), bytes_tick, "",
               costs.source == "estimated" ? "estimated" : "linked") +
-         cost("Latency", costs.latency_s, 0, latency_limit > 0 ? latency_limit : period_s, format_seconds,
+         cost("Latency", costs.latency_s, std::max(costs.stride_s() - costs.latency_s, 0.0),
+              latency_limit > 0 ? latency_limit : period_s, format_seconds,
               latency_limit > 0 ? "" : " between results", costs.source) +
-         cost("Energy a run", costs.energy_uj, std::max(costs.energy_high_uj - costs.energy_uj, 0.0),
+         cost("Energy a result", costs.energy_uj, std::max(costs.energy_high_uj - costs.energy_uj, 0.0),
               stated("the energy limit"), format_microjoules,
               costs.energy_high_uj > 0 ? ", at its interval's top" : "",
               costs.energy_method == kByMeter ? "measured" : "estimated");
@@ -119,7 +115,7 @@ std::string provenance_text(const Costs& costs) {
                             : "estimated from the graph; nothing was built or run";
   const char* energy = costs.energy_method == kByMeter       ? "was measured by a power meter"
                        : costs.energy_method == kByEstimator ? "is predicted by the board's estimator"
-                                                             : "is latency times the board's power";
+                                                             : "is the cycles' time at the board's power";
   return fmt::format("{}. Energy {}{}", program, energy,
                      costs.strangeness.empty() ? "" : ", and is in doubt");
 }

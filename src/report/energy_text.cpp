@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "pipeline/battery.h"
+#include "pipeline/publish.h"
 
 namespace motesmith {
 namespace {
@@ -25,7 +26,7 @@ std::string power_text(double milliwatts) {
 }  // namespace
 
 std::string energy_text(const Costs& costs) {
-  const std::string energy = format_microjoules(costs.energy_uj) + " a run";
+  const std::string energy = format_microjoules(costs.energy_uj) + " " + energy_span_text(costs);
   const char* by_power = " (estimated: cycles times the board's power)";
   if (!costs.strangeness.empty()) {
     return energy + (costs.energy_method == kByPower ? by_power : " (estimated by the board's estimator)") +
@@ -48,11 +49,11 @@ TextTable battery_facts(const Results& results) {
                    battery.volts,
                    life->days > kShelfLifeDays ? "; the cell's own leakage will end it sooner" : "")},
       {"", fmt::format(
-               "a run every {}{} takes {} on average, and sleep {}", format_seconds(life->period_s),
+               "a result every {}{} takes {} on average, and sleep {}", format_seconds(life->period_s),
                battery.duty_cycle < 1 ? fmt::format(", {:.3g}% of the time,", 100 * battery.duty_cycle) : "",
                power_text(life->model_mw), power_text(life->sleep_mw))}};
   if (!life->keeps_up)
-    facts.push_back({"", "a run takes longer than that, so they are counted back to back"});
+    facts.push_back({"", "a result takes longer than that, so they are counted back to back"});
   return facts;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "pipeline/publish.h"
 #include "recipes/feature_recipe.h"
 #include "report/energy_text.h"
 
@@ -40,6 +41,26 @@ std::string threshold_text(const Setup& setup, const std::vector<std::vector<int
   int unknown = 0;
   for (const std::vector<int>& row : confusion) unknown += row.back();
   return with_commas(unknown) + " test windows were answered \"unknown\", and count as wrong";
+}
+
+std::string state_text(const Costs& costs, int64_t ram_limit_bytes) {
+  if (costs.state_bytes == 0) return "";
+  const std::string state = format_bytes(costs.state_bytes);
+  if (!costs.includes_state) {
+    return fmt::format("; streaming would keep {} more{}", state,
+                       costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows");
+  }
+  return fmt::format(", and {} of streaming state{}", state,
+                     costs.ram_bytes > ram_limit_bytes ? ", which this study did not hold to the limit" : "");
+}
+
+std::string load_text(const Costs& costs) {
+  if (costs.lacks_stride())
+    return "not known: an earlier release costed only the slowest call. A search with --start-from gives it";
+  const std::string cycles = fmt::format("{} cycles from one result to the next, {}",
+                                         with_commas(costs.stride_cycles), feeding_text(costs));
+  if (costs.cpu_load == 0) return fmt::format("{} ({})", cycles, costs.source);
+  return fmt::format("{:.3g}% of the core ({}, {})", 100 * costs.cpu_load, cycles, costs.source);
 }
 
 }  // namespace
@@ -176,29 +197,20 @@ TextTable trial_table(const std::vector<Trial>& trials) {
   return without_empty_notes(table);
 }
 
-bool streams_past(const Costs& costs, int64_t ram_limit_bytes) {
-  return costs.has_room_to_stream && costs.ram_bytes + costs.state_bytes > ram_limit_bytes;
-}
-
-TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes,
-                   bool counts_state) {
+TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes) {
   const bool is_estimated = costs.source == "estimated";
-  const std::string streaming =
-      "; streaming keeps " + format_bytes(costs.state_bytes) + " more" +
-      (counts_state                           ? ", which counts toward the limit"
-       : streams_past(costs, ram_limit_bytes) ? ", which passes the limit"
-                                              : "") +
-      (costs.has_room_to_stream ? "" : ", which this board lacks, so pass whole windows");
-  return {
+  TextTable facts{
       {"RAM", fmt::format("{} of {}, {}{}", format_bytes(costs.ram_bytes), format_bytes(ram_limit_bytes),
                           is_estimated ? "with an estimated stack" : "stack included",
-                          costs.state_bytes > 0 ? streaming : "")},
+                          state_text(costs, ram_limit_bytes))},
       {"Flash", fmt::format("{} of {}, {}", format_bytes(costs.flash_bytes), format_bytes(flash_limit_bytes),
                             is_estimated ? "estimated" : "in the linked image")},
       {"Latency",
        fmt::format("{}{} ({} cycles, {})", format_seconds(costs.latency_s),
-                   is_estimated ? "" : " at the slowest seen", with_commas(costs.cycles), costs.source)},
-      {"Energy", energy_text(costs)}};
+                   is_estimated ? "" : " at the slowest seen", with_commas(costs.cycles), costs.source)}};
+  if (costs.includes_state || costs.cpu_load > 0) facts.push_back({"Load", load_text(costs)});
+  facts.push_back({"Energy", energy_text(costs)});
+  return facts;
 }
 
 TextTable facts_of_best(const Results& results) {
@@ -250,7 +262,7 @@ TextTable facts_of_best(const Results& results) {
   if (!setup.goal.is_score_alone() || setup.goal.aims.at(0).limit)
     facts.push_back({"Objective", to_string(setup.goal)});
 
-  std::ranges::copy(facts_of(costs, setup.ram_limit_bytes, setup.flash_limit_bytes, setup.counts_state),
+  std::ranges::copy(facts_of(costs, setup.ram_limit_bytes, setup.flash_limit_bytes),
                     std::back_inserter(facts));
   std::ranges::copy(battery_facts(results), std::back_inserter(facts));
   if (setup.parameter_limit_bytes > 0)

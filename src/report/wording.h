@@ -17,9 +17,6 @@ std::string figure_text(const std::string& metric, double value);
 // "12 complete, 30 stopped".
 std::string state_counts(const std::vector<Trial>& trials);
 
-// Whether `model_push` would take a program that fits over the limit.
-bool streams_past(const Costs& costs, int64_t ram_limit_bytes);
-
 // "Pareto front of score and latency".
 std::string front_name(const Results& results);
 // The same, "with a hypervolume of 0.83".
@@ -31,8 +28,7 @@ TextTable without_empty_notes(TextTable table);
 
 TextTable trial_table(const std::vector<Trial>& trials);
 // Rows of a name and a statement, with no heading.
-TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes,
-                   bool counts_state = false);
+TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes);
 // Likewise, with the name on the first.
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name);
 // Likewise. There must be a best trial.

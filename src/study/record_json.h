@@ -39,10 +39,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, s
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
                                    goal, is_tuning, constraints, decodes, filter, battery, units)
-// Earlier versions lack the last four.
+// Earlier versions lack those from energy_method on.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s,
                                                 energy_uj, source, parameter_bytes, has_room_to_stream,
-                                                energy_method, energy_high_uj, idle_uj, strangeness)
+                                                energy_method, energy_high_uj, idle_uj, strangeness,
+                                                stride_cycles, cpu_load, includes_state, block)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
                                    rung_scores, float_score, extends, measures, curves, reason, tuned, rules,

@@ -29,7 +29,7 @@ struct Setup {
   std::string board;  // a name, or the absolute path of a board file
   std::string board_name, metric, split_method;
   int64_t ram_limit_bytes = 0, flash_limit_bytes = 0;
-  bool counts_state = false;          // toward the RAM limit
+  bool counts_state = false;  // programs were compiled to leave room for the state within the RAM limit
   int64_t parameter_limit_bytes = 0;  // 0 for none
   Kind kind = Kind::classify;
   std::vector<std::string> channels;
@@ -53,8 +53,10 @@ inline constexpr const char *kByPower = "power", *kByEstimator = "estimator", *k
 
 struct Costs {
   int64_t ram_bytes = 0, flash_bytes = 0, state_bytes = 0;
-  int64_t cycles = 0;  // 0 where the program was too large to run; its RAM then lacks the stack
-  double latency_s = 0, energy_uj = 0;
+  // Of the slowest call. 0 where the program was too large to run; its RAM then lacks the stack.
+  int64_t cycles = 0;
+  double latency_s = 0;            // of that call
+  double energy_uj = 0;            // of a stride
   std::string source;              // "estimated", "emulated" or "measured"
   int64_t parameter_bytes = 0;     // of the flash: every constant from the scaling on
   bool has_room_to_stream = true;  // on the board, beside the workspace
@@ -62,6 +64,19 @@ struct Costs {
   double energy_high_uj = 0;  // the top of its 95% interval, which a limit must hold; 0 with no interval
   double idle_uj = 0;         // that a meter subtracted from it
   std::string strangeness;    // how the program is unlike the estimator's training set, if it is
+  // Of all calls from one result to the next. Where nothing streams, that is the one call of model_run.
+  int64_t stride_cycles = 0;
+  double cpu_load = 0;          // their share of the core; 0 where the time between results is not known
+  bool includes_state = false;  // the costs are of a stream, and ram_bytes has state_bytes in it
+  int block = 1;                // samples pushed at once
+
+  // Studies before version 4 costed only a stream's slowest call, so their energy is that call's too.
+  bool lacks_stride() const { return cycles > 0 && stride_cycles == 0; }
+  // The time for which the core works on each result.
+  double stride_s() const {
+    return stride_cycles > 0 ? latency_s * static_cast<double>(stride_cycles) / static_cast<double>(cycles)
+                             : latency_s;
+  }
 };
 
 enum class TrialState { complete, infeasible, stopped, failed };
@@ -96,7 +111,9 @@ struct Trial {
 struct Artifact {
   Bytes program;
   int stride = 0;
-  std::vector<Bytes> sample_windows;  // for the self-test
+  // They show the range of the inputs, for the self-test. They are synthetic, but were recorded ones in
+  // studies before version 4, so they must never be exported as they are.
+  std::vector<Bytes> sample_windows;
 };
 
 struct LayerRow {

@@ -37,13 +37,26 @@ int integer_at(const Database::Row& row, size_t column) {
   return static_cast<int>(std::get<int64_t>(row.at(column)));
 }
 
+// Before version 4, a record had no stride_cycles, and its ram_bytes never had the streaming state in it.
+Costs stored_costs(const json& record) {
+  auto costs = record.get<Costs>();
+  if (record.contains("stride_cycles")) return costs;
+  costs.includes_state = costs.state_bytes > 0 && costs.has_room_to_stream;
+  if (costs.includes_state) {
+    costs.ram_bytes += costs.state_bytes;
+  } else {
+    costs.stride_cycles = costs.cycles;
+  }
+  return costs;
+}
+
 Trial trial_of(const Database::Row& row) {
   const auto* state = std::ranges::find(kStateNames, std::get<std::string>(row[1]));
   if (state == kStateNames.end()) throw std::out_of_range("unknown state");
   Trial trial{integer_at(row, 0), static_cast<TrialState>(state - kStateNames.begin()),
               point_of(json_at(row, 3))};
   if (const auto* score = std::get_if<double>(&row[2])) trial.score = *score;
-  if (std::holds_alternative<std::string>(row[4])) trial.costs = json_at(row, 4).get<Costs>();
+  if (std::holds_alternative<std::string>(row[4])) trial.costs = stored_costs(json_at(row, 4));
   // Earlier versions lack these.
   json record{{"tuned", json::object()}, {"rules", ""}, {"violations", json::object()}};
   record.update(json_at(row, 5));
@@ -142,8 +155,16 @@ Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& 
     } else if (const std::string change = study.parsed(changes); !change.empty()) {
       if (!database.query("SELECT 1 FROM trials WHERE state <> 'infeasible' UNION SELECT 1 FROM programs")
                .empty()) {
+        const std::string start_from = fmt::format(
+            "give another folder as --out, with --start-from {} to learn from this one.", run.string());
+        if (integer_at(database.query("PRAGMA user_version")[0], 0) < kStudyVersion && !setup.is_tuning) {
+          throw InputError(
+              database.place(),
+              "an earlier release started the study, with other costs, settings or data:" + change,
+              "It still shows, predicts and exports. To search on, " + start_from);
+        }
         throw InputError(database.place(), "the study was started with other settings or data:" + change,
-                         "Restore them to extend it, or give another folder as --out.");
+                         "Restore them to extend it, or " + start_from);
       }
       for (const char* table : {"trials", "earlier_trials"})
         database.query(fmt::format("DELETE FROM {}", table));
@@ -217,7 +238,8 @@ std::map<int, Verdict> Study::verdicts() const {
       // Earlier releases lack these.
       record.emplace("paths", json::array());
       record.emplace("findings", json::object());
-      verdicts[integer_at(row, 0)] = record.get<Verdict>();
+      Verdict& verdict = verdicts[integer_at(row, 0)] = record.get<Verdict>();
+      verdict.costs = stored_costs(record.at("costs"));
     }
     return verdicts;
   });

@@ -7,7 +7,7 @@
 namespace motesmith {
 
 // Kept as SQLite's user_version. A change that an earlier release could misread raises it, with a migration.
-inline constexpr int kStudyVersion = 3;
+inline constexpr int kStudyVersion = 4;
 
 // A search's durable state, in RUN/study.db. Each change is one transaction, so a kill loses only the trials
 // in flight. One thread at a time.

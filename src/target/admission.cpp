@@ -39,6 +39,7 @@ Workload checked_against(const Image& image, Workload workload) {
   if (!workload.stream.empty()) {
     ensure(image.manifest.sample_bytes > 0, "only a model with model_push is given a stream");
     ensure(workload.stream.size() % image.manifest.sample_bytes == 0, "a stream holds whole samples");
+    ensure(workload.block == 1 || image.manifest.push_block != 0, "only a model with a ring is given blocks");
   }
   for (const TimedFix& fix : workload.fixes)
     ensure(fix.values.size() == image.manifest.fix_bytes, "a fix is as long as the model takes");

@@ -35,12 +35,14 @@ struct Workload {
   std::stop_token cancel;
   std::vector<TimedFix> fixes;  // in order; their results are among the stream's
   bool wants_energy = false;    // of a device that has a meter
+  // Above 1, the stream goes to model_push_block, this many samples at once. A new block starts after a fix.
+  int block = 1;
 };
 
 // A bad program is a result. Only a missing or broken tool is an exception.
 enum class Outcome { ran, too_large, compile_error, fault, out_of_cycles };
 
-// With less of the slowest call in model_run, as in a tracker of detections, it is too brief to show the
+// With less of a stride in model_run, as in a tracker of detections, it is too brief to show the
 // power.
 inline constexpr double kLeastRunShare = 0.02;
 
@@ -53,8 +55,10 @@ struct Measurement {
   int64_t flash_bytes = 0, static_bytes = 0, workspace_bytes = 0, state_bytes = 0;
 
   int64_t stack_bytes = 0;  // the deepest of any call, from the caller's stack pointer
-  int64_t cycles = 0;       // the slowest call of model_run, model_push or model_fix
-  int64_t run_cycles = 0;   // the slowest direct call of model_run, or the one that was metered
+  int64_t cycles = 0;       // the slowest call of model_run, model_push, model_push_block or model_fix
+  // All calls from one result to the next; see StrideTally. It is `cycles` unless a stream gave two results.
+  int64_t stride_cycles = 0;
+  int64_t run_cycles = 0;  // the slowest direct call of model_run, or the one that was metered
   // For the slowest direct call of model_run: the cycles of each call that it made, in order, with its
   // own instructions counted toward the call that follows them.
   std::vector<int64_t> call_cycles;
@@ -64,7 +68,7 @@ struct Measurement {
   std::optional<MeteredEnergy> energy;  // of model_run on the first window, unless that is too brief
 
   double run_share() const {
-    return static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(cycles, 1));
+    return static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(stride_cycles, 1));
   }
   int64_t ram_bytes() const { return workspace_bytes + static_bytes + stack_bytes; }
 };

@@ -17,17 +17,17 @@ namespace motesmith {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlashCache, lines, line_bytes, ways)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlashTiming, wait_states, read_bytes, prefetch, code_cache, data_cache,
                                    shared_cache)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, input, run, reset, push, self_test, fix, workspace_bytes,
-                                   state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes,
-                                   fix_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, input, run, reset, push, self_test, fix, push_block,
+                                   workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes,
+                                   result_bytes, fix_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image::Function, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, flash_origin, flash, statics_origin, static_bytes, start, halt,
                                    manifest, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, fixes, self_test, cycle_limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, fixes, self_test, cycle_limit, block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes, workload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, stack_bytes, cycles, run_cycles, call_cycles,
-                                   window_outputs, stream_outputs, self_test_passed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, stack_bytes, cycles, stride_cycles,
+                                   run_cycles, call_cycles, window_outputs, stream_outputs, self_test_passed)
 
 namespace {
 

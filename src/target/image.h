@@ -11,8 +11,14 @@ namespace motesmith {
 
 // What boards/harness.c records about the model, word for word.
 struct Manifest {
-  uint32_t input, run, reset, push, self_test, fix;  // the functions' addresses
+  uint32_t input, run, reset, push, self_test, fix, push_block;  // the functions' addresses
   uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
+};
+
+// The third argument of the harness's push_block, which stands in for model_push_block's last three.
+struct BlockCall {
+  uint32_t samples;  // their address
+  int32_t count;     // how many are offered, and afterwards how many were taken
 };
 
 // Linked firmware.

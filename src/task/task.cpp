@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "base/error.h"
@@ -17,6 +18,8 @@
 
 namespace motesmith {
 namespace {
+
+constexpr int kMostBlockSamples = 65536;
 
 constexpr double kUsualFalseAlarms = 0.01, kUsualUnknown = 0.05;
 
@@ -56,8 +59,9 @@ std::vector<double> parse_input_scale(const TomlTable& target) {
 }
 
 void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
-  const TomlTable target = top.table("target", {"board", "ram", "flash", "parameters", "latency", "energy",
-                                                "streaming", "input", "input_scale", "fixed_point", "on"});
+  const TomlTable target =
+      top.table("target", {"board", "ram", "flash", "parameters", "latency", "energy", "load", "block",
+                           "streaming", "input", "input_scale", "fixed_point", "on"});
   task.board = target.text("board").value_or("");
   if (is_board_file(task.board)) task.board = (folder / task.board).string();
   task.limits = {target.bytes("ram"), target.bytes("flash"), target.bytes("parameters"),
@@ -65,7 +69,12 @@ void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
   if (const auto energy = target.text("energy")) {
     task.limits.energy_uj = parse_microjoules(*energy, target.place("energy"));
   }
-  task.streaming = target.flag("streaming").value_or(false);
+  if (const toml::node* load = target.find("load")) {
+    if (!load->is_string()) target.fail("load", "not a percentage", R"(Write it in quotes, as in "10%".)");
+    task.limits.load = parse_load(*target.text("load"), target.place("load"));
+  }
+  task.streaming = target.flag("streaming").value_or(task.streaming);
+  task.block = static_cast<int>(target.integer("block", 1, kMostBlockSamples).value_or(task.block));
   task.input_scale = parse_input_scale(target);
   task.fixed_point = target.flag("fixed_point");
   task.venue = parse_venue(target.text("on").value_or("emulator"), target.place("on"));
@@ -140,6 +149,18 @@ void add_overrides(const toml::table& table, const std::string& prefix, Task& ta
 }
 
 }  // namespace
+
+double parse_load(const std::string& text, const std::string& place) {
+  double percent = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, percent);
+  const std::string_view unit(end, last);
+  if (error != std::errc() || (unit != "%" && unit != " %") || !(percent > 0 && percent <= 100)) {
+    throw InputError(place, fmt::format("\"{}\" is not a share of the core", text),
+                     "Write a percentage above 0 and up to 100, such as 10%.");
+  }
+  return percent / 100;
+}
 
 Venue parse_venue(const std::string& word, const std::string& place) {
   const std::vector<std::string> words{"emulator", "finalists", "board"};

@@ -22,7 +22,11 @@ struct Limits {
   std::optional<int64_t> parameter_bytes;
   std::optional<double> latency_s;
   std::optional<double> energy_uj;
+  std::optional<double> load;  // a share of the core; by default all of it
 };
+
+// Reads a percentage such as "10%", and gives it as a share.
+double parse_load(const std::string& text, const std::string& place);
 
 // Where a search's programs run: all on the emulator, its leaders on the board too, or all on the board.
 enum class Venue { emulator, finalists, board };
@@ -44,8 +48,9 @@ struct Task {
   Limits limits;
   Venue venue = Venue::emulator;  // target.on
   std::optional<Battery> battery;
-  bool uses_estimator = true;       // the board's, if it names one
-  bool streaming = false;           // target.streaming: the streaming state counts toward the RAM limit
+  bool uses_estimator = true;  // the board's, if it names one
+  bool streaming = true;       // target.streaming: firmware pushes samples, and does not pass whole windows
+  int block = 1;               // target.block: how many samples it pushes at once
   std::vector<double> input_scale;  // target.input_scale: units an int16 count, for all channels or for each
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU
   SearchSettings search;

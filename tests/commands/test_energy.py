@@ -136,7 +136,7 @@ def test_a_search_keeps_the_top_of_the_interval_within_its_limit(tmp_path, price
     best = answer("search", priced.task, "--out", tmp_path, *flags)["best"]
     assert (best["energy_source"], best["energy_method"]) == ("estimated", "estimator")
     assert best["energy_uj"] < best["energy_high_uj"] <= limit
-    assert best["energy_uj"] == pytest.approx(3 * 99 * best["latency_ms"], rel=0.5)
+    assert 0.5 < best["energy_uj"] / (3 * 99 * best["stride_cycles"] / 180e3) < 2
     # A search also prices the gathering of the window from a stream.
     assert 0.5 < answer("energy", "predict", tmp_path)["energy_uj"] / best["energy_uj"] < 1
 
@@ -151,6 +151,7 @@ def test_a_program_that_mostly_gathers_its_window_is_priced_by_the_estimator_too
     task = write_task(tmp_path, '[model]\nbackbone = "mlp"\nhidden_layers = 0\n[features]\n' + ONLY_MEANS)
     board = tmp_path / "board.toml"
     board.write_text(priced_board(priced, 1))
+    task.write_text(task.read_text().replace("stride = 16", "stride = 200"))
     best = answer("search", task, "--out", tmp_path / "run", "--board", board, "--trials", 1)["best"]
     run_uj = answer("energy", "predict", tmp_path / "run")["energy_uj"]
     assert best["energy_method"] == "estimator" and best["energy_uj"] > 1.5 * run_uj
@@ -230,7 +231,7 @@ def test_the_report_gives_battery_life(tmp_path):
     task = write_task(tmp_path, battery)
     best = answer("search", task, "--out", tmp_path / "run", "--trials", 1)["best"]
     runs_per_s = 0.25 * 50 / 16
-    watts = runs_per_s * best["energy_uj"] * 1e-6 + 15e-6 * (1 - runs_per_s * best["latency_ms"] / 1e3)
+    watts = runs_per_s * best["energy_uj"] * 1e-6 + 15e-6 * (1 - runs_per_s * best["stride_cycles"] / 180e6)
     assert best["battery_days"] == pytest.approx(0.220 * 3.0 / watts / 24)
     assert "on 220 mAh at 3 V" in (tmp_path / "run/report.html").read_text()
     task.write_text(task.read_text().replace("220mAh", "220"))

@@ -167,7 +167,7 @@ def test_data_with_no_groups_cannot_leave_one_out(searched):
     assert "{group}" in run("cross-validate", searched.task, searched.run, status=2).stderr
 
 
-def test_streaming_state_need_not_fit_a_board_unless_the_task_streams(tmp_path):
+def test_streaming_state_must_fit_the_board_unless_the_task_does_not_stream(tmp_path):
     for label, level in ("low", 0), ("high", 1):
         (tmp_path / "data" / label).mkdir(parents=True)
         for take in range(6):
@@ -176,8 +176,8 @@ def test_streaming_state_need_not_fit_a_board_unless_the_task_streams(tmp_path):
                 np.random.default_rng(take).normal(level, 1, (400, 3)),
             )
     task = '[data]\npath = "data"\nwindow = 400\n[target]\nboard = "ispu-budget"\n'
-    best = search(tmp_path, task)["best"]
+    best = search(tmp_path, task + "streaming = false\n")["best"]
     assert best["ram_bytes"] + best["state_bytes"] > 8 * 1024
     assert "which this board lacks" in run("show", tmp_path / "run").stdout
-    (tmp_path / "task.toml").write_text(task + "streaming = true\n")
+    (tmp_path / "task.toml").write_text(task)
     run("search", tmp_path / "task.toml", "--out", tmp_path / "streams", "--trials", 1, status=3)

@@ -21,6 +21,21 @@ def on(board, *arguments):
     return json.loads(run(*arguments, "--board", board.file, "--json", env=board.env).stdout)
 
 
+def stride_s(trial):
+    return trial["cpu_load"] * 16 / 50
+
+
+def test_the_board_costs_a_stride_of_blocks_or_of_single_samples(tmp_path, board):
+    found = {}
+    for block in 1, 100:
+        task = write_task(tmp_path / str(block), f"block = {block}\n{SMALL}")
+        task.write_text(task.read_text().replace("stride = 16", "stride = 250"))
+        search = ("search", task, "--trials", 1, "--out", task.with_name("run"), "--on", "board")
+        best = found[block] = on(board, *search)["best"]
+        assert best["cost_source"] == "measured" and best["device_matches_host"]
+    assert found[1]["stride_cycles"] > found[100]["stride_cycles"] > found[100]["cycles"]
+
+
 def test_predictions_are_the_hosts(searched, board):
     arguments = ("predict", searched.run, searched.data / "wave/0.csv")
     assert on(board, *arguments, "--on", "board") == json.loads(run(*arguments, "--json").stdout)
@@ -61,9 +76,9 @@ def test_finalists_are_metered_and_one_over_the_limit_gives_way(tmp_path, board)
     metered = [trial for trial in checked["trials"] if trial["energy_source"] == "measured"]
     assert len(metered) == min(complete, 3) > 1
     for trial in metered:
-        assert trial["energy_uj"] == pytest.approx(30 * trial["latency_ms"], rel=0.02)
+        assert trial["energy_uj"] == pytest.approx(30e3 * stride_s(trial), rel=0.02)
     best = checked["best"]
-    busy_s = best["latency_ms"] / 1e3
+    busy_s = stride_s(best)
     milliwatts = (best["energy_uj"] + 5e3 * busy_s) / 1e3 + 0.006 * (1 - busy_s)
     assert best["battery_days"] == pytest.approx(300 / milliwatts / 24, rel=0.01)
 

@@ -120,7 +120,7 @@ def test_the_numbers_are_the_jsons(browser, searched):
     assert list(map(quantity, costs)) == pytest.approx([best[field] for field in fields], rel=0.006)
     sources = [best["cost_source"], "linked", best["cost_source"], best["energy_source"]]
     assert browser.texts(".card .source")[1:] == sources
-    share, state = re.fullmatch("(.*); streaming needs (.*) more", browser.texts(".card .note")[1]).groups()
+    share, state = re.fullmatch("(.*), with (.*) of state", browser.texts(".card .note")[1]).groups()
     assert share == f"{100 * best['ram_bytes'] / 8192:.0f}% of 8 KiB"
     assert quantity(state) == pytest.approx(best["state_bytes"], rel=0.006)
     confusion = browser.table("Confusion")

@@ -129,7 +129,7 @@ def test_without_a_compiler_costs_are_estimated(searched, tmp_path, board):
     assert "only estimated" in ended.stderr
     assert (best["cost_source"], best["device_matches_host"]) == ("estimated", None)
     assert best["score"] == emulated["score"]
-    for cost in ("ram_bytes", "flash_bytes", "cycles"):
+    for cost in ("ram_bytes", "flash_bytes", "cycles", "stride_cycles"):
         assert 0.5 < best[cost] / emulated[cost] < 2
     assert "the source of costs" in run(*search, tmp_path / "a", status=2).stderr
 
@@ -211,13 +211,3 @@ def test_a_search_compiles_each_kernel_once(searched, tmp_path):
     assert "passed" in found["qemu"]["detail"]
     kernels = re.findall(r"-c (model_\w+\.c)", log.read_text())
     assert "model_mean.c" in kernels and len(kernels) == len(set(kernels))
-
-
-def test_a_winner_that_fits_only_without_its_stream_is_warned_of(searched, tmp_path):
-    search = ["search", searched.task, "--trials", 1, "--out"]
-    roomy = answer(*search, tmp_path / "roomy")
-    needs = roomy["best"]["ram_bytes"] + roomy["best"]["state_bytes"]
-    assert not any("target.streaming" in warning for warning in roomy["warnings"])
-    tight = answer(*search, tmp_path / "tight", "--ram", f"{needs - 8}B")
-    assert "target.streaming = true" in tight["warnings"][-1]
-    assert "past the limit" in (tmp_path / "tight/report.html").read_text()

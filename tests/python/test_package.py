@@ -143,6 +143,8 @@ def test_errors_speak_of_arguments_and_not_of_files_or_flags(motesmith):
         motesmith.search(X, Y)
     with pytest.raises(motesmith.InputError, match=r"^task: .*unit"):
         motesmith.search(X, Y, **QUICK | {"task": {"model": {"unit": 3}}})
+    with pytest.raises(motesmith.InputError, match='"150%" is not a share'):
+        motesmith.search(X, Y, load=1.5, **QUICK)
     with pytest.raises(TypeError, match="energy cannot be 200"):
         motesmith.search(X, Y, energy=200, **QUICK)
     with pytest.raises(TypeError, match="for a range"):

@@ -1,17 +1,21 @@
 """Files as releases stored them. The studies are of the task that support.write_task makes."""
 
 import json
+import re
 import shutil
+import sqlite3
+import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import answer, run, write_task
+from support import answer, command, run, write_task
 
 HERE = Path(__file__).parent
 
 
 @pytest.mark.parametrize("stored", ["study_1", "study_2", "study_3"])
-def test_opens_predicts_exports_and_resumes(tmp_path, stored):
+def test_opens_predicts_exports_and_seeds_a_new_search(tmp_path, stored):
     task, folder, then = (
         write_task(tmp_path),
         tmp_path / "run",
@@ -20,17 +24,31 @@ def test_opens_predicts_exports_and_resumes(tmp_path, stored):
     folder.mkdir()
     shutil.copy(HERE / f"{stored}.db", folder / "study.db")
     shown = answer("show", folder)
+    # These releases left the streaming state out of the RAM, and costed no stride.
+    then["best"]["ram_bytes"] += then["best"]["state_bytes"]
+    assert shown["best"]["stride_cycles"] is shown["best"]["cpu_load"] is None
     assert {name: shown["best"][name] for name in then["best"]} == then["best"]
     assert [
         p["outputs"] for p in answer("predict", folder, tmp_path / "data/wave/0.csv")["predictions"]
     ] == then["outputs"]
     run("export", folder, "--out", tmp_path / "c")
-    assert (folder / "study.db").read_bytes() == (HERE / f"{stored}.db").read_bytes()
+    assert re.search(r"Stride +\d+ cycles .* emulated", (tmp_path / "c/README.md").read_text())
+    with sqlite3.connect(f"file:{HERE / stored}.db?immutable=1", uri=True) as study:
+        windows = b"".join(row[0] for row in study.execute("SELECT windows FROM programs"))
+    [inputs] = re.findall(r"_t windows\[.*?\{(.*?)\}", (tmp_path / "c/model_self_test.c").read_text(), re.S)
+    shipped = np.array(inputs.replace("f", " ").replace(",", " ").split(), np.float32)
+    assert len(shipped) >= 96 and np.isin(shipped, np.frombuffer(windows, np.float32)).mean() < 0.02
 
-    trials = answer("search", task, "--out", folder, "--trials", 3)["trials"]
-    assert [trial["score"] for trial in trials[:2]] == [trial["score"] for trial in shown["trials"]] and len(
-        trials
-    ) == 3
+    assert f"--start-from {folder}" in run("search", task, "--out", folder, "--trials", 3, status=2).stderr
+    assert (folder / "study.db").read_bytes() == (HERE / f"{stored}.db").read_bytes()
+    # The old winner was within this limit only without its state.
+    limit = shown["best"]["ram_bytes"] - 8
+    flags = ("--out", tmp_path / "new", "--start-from", folder, "--trials", 1, "--ram", f"{limit}B")
+    subprocess.run(command("search", task, *flags), capture_output=True)
+    with sqlite3.connect(tmp_path / "new/study.db") as study:
+        query = "SELECT record FROM earlier_trials WHERE number = ?"
+        [(record,)] = study.execute(query, [shown["best"]["number"]])
+    assert json.loads(record)["usage"]["RAM"] > 1
 
 
 def test_an_estimator_gives_what_it_gave_and_both_formats_train_on(tmp_path):

@@ -34,6 +34,30 @@ TEST(Device, RunsWindowsAndAStream) {
   EXPECT_EQ(f446().cost_source(), "emulated");
 }
 
+// The test program gives a result at every second sample. With no flash to wait for, each `nop` is one cycle.
+TEST(Device, AStrideHasEveryCallBetweenTwoResults) {
+  const auto costs = [](const char* push, int samples) {
+    return device_of("ispu-budget")
+        .measure(Program{.push = push}.sources(), {.stream = words(std::vector<int32_t>(2 * samples))});
+  };
+  const char* slow = R"(__asm volatile(".rept 1000\n nop.w\n .endr");)";
+  const Measurement quick = costs("", 6), padded = costs(slow, 6), unsteady = costs(slow, 3);
+  EXPECT_NEAR(padded.cycles - quick.cycles, 1000, 4);
+  EXPECT_NEAR(padded.stride_cycles - quick.stride_cycles, 2000, 8);
+  EXPECT_EQ(unsteady.stride_cycles, unsteady.cycles);
+}
+
+// These 400 bytes of code are 50 reads of the flash, at 5 wait states each, and then stay in its cache.
+TEST(Device, AStrideFindsTheCachesWarmAndTheSlowestCallDoesNot) {
+  const auto costs = [](const char* push) {
+    return device_of("nucleo-l4r5zi")
+        .measure(Program{.push = push}.sources(), {.stream = words(std::vector<int32_t>(12))});
+  };
+  const Measurement quick = costs(""), padded = costs(R"(__asm volatile(".rept 100\n nop.w\n .endr");)");
+  EXPECT_NEAR(padded.cycles - quick.cycles, 100 + 50 * 5, 10);
+  EXPECT_NEAR(padded.stride_cycles - quick.stride_cycles, 2 * 100, 10);
+}
+
 TEST(Device, RunsAModelOfBytesWithNoStream) {
   const std::vector<TextFile> sources{{"model.h", R"(#include <stdint.h>
       #define MODEL_WORKSPACE_BYTES 8

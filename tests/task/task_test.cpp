@@ -90,7 +90,9 @@ ram = "16KiB"
 flash = 65536
 latency = "5ms"
 energy = "1.5mJ"
-streaming = true
+load = "25%"
+block = 64
+streaming = false
 input = "int16"
 input_scale = [0.5, 2]
 [search]
@@ -102,8 +104,9 @@ seed = 7
 metric = "accuracy"
 )");
   EXPECT_EQ(task.board, scratch.path() / "boards/mine.toml");
-  EXPECT_THAT(task.limits, FieldsAre(16384, 65536, std::nullopt, 0.005, 1500));
-  EXPECT_TRUE(task.streaming);
+  EXPECT_THAT(task.limits, FieldsAre(16384, 65536, std::nullopt, 0.005, 1500, 0.25));
+  EXPECT_EQ(task.block, 64);
+  EXPECT_FALSE(task.streaming);
   EXPECT_THAT(task.input_scale, ElementsAre(0.5, 2));
   EXPECT_EQ(task.search.time_s, 120);
   EXPECT_EQ(task.search.trials, 30);

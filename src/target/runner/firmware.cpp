@@ -114,8 +114,9 @@ std::variant<Flashable, std::string> RunnerFirmware::join_with(const Image& mode
   const uint32_t workspace = padded(manifest.workspace_bytes) + kGapBytes,
                  state = padded(manifest.state_bytes) + kGapBytes;
   const int64_t buffers = int64_t{statics} + kGapBytes + workspace + state;
-  uint32_t inbox = padded(
-      std::max({kSmallInboxBytes, workload.stream.empty() ? 0 : manifest.sample_bytes, manifest.fix_bytes}));
+  uint32_t inbox =
+      padded(std::max({kSmallInboxBytes, workload.stream.empty() ? 0 : manifest.sample_bytes * workload.block,
+                       manifest.fix_bytes}));
   if (buffers + inbox + kLeastStackBytes > left_.ram_bytes) {
     return beyond_runner(buffers + kLeastStackBytes, "RAM", int64_t{left_.ram_bytes} - inbox);
   }

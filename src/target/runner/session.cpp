@@ -16,6 +16,8 @@ namespace {
 constexpr size_t kBytesInCommand = 128;
 constexpr double kPulseGapSeconds = 0.01;
 constexpr int64_t kTickCycles = 1 << 24;
+// Hours on any core. A reply with more is garbled, and could overflow the sum of a stride.
+constexpr int64_t kMostReplyCycles = int64_t{1} << 44;
 
 // The firmware notices an overrun a tick late, and may have made a tick's worth of calls before that one.
 double longest_call_s(const Board& board, int64_t cycle_limit) {
@@ -48,9 +50,11 @@ Measurement RunnerSession::run(Meter* meter) {
       result_.self_test_passed = call("test", "model_self_test").result == 0;
     }
     read_stack();
+    result_.stride_cycles = tally_.stride_cycles(result_.cycles);
     if (meter && workload_.wants_energy && result_.run_share() >= kLeastRunShare) measure_energy(*meter);
   } catch (const Stopped&) {
     read_stack();
+    result_.stride_cycles = result_.cycles;
   }
   return result_;
 }
@@ -59,17 +63,23 @@ void RunnerSession::run_stream() {
   call("reset", "model_reset");
   const Manifest& manifest = plan_.manifest;
   const auto take_result = [&](const Call& made) {
+    tally_.add(made.total_cycles, made.cycles);
     if (made.result != 0) result_.stream_outputs.push_back(read_output(manifest.result_bytes));
   };
   const int64_t sample_bytes = manifest.sample_bytes, total = std::ssize(workload_.stream) / sample_bytes;
-  const int64_t room = (plan_.ram_end - plan_.inbox) / sample_bytes;
+  const int64_t room = (plan_.ram_end - plan_.inbox) / sample_bytes / workload_.block * workload_.block;
+  const bool has_blocks = workload_.block > 1;
+  const std::string push = has_blocks ? fmt::format("push {}", workload_.block) : "push";
   auto fix = workload_.fixes.begin();
   for (int64_t pushed = 0; pushed < total;) {
     const int64_t next_fix = fix == workload_.fixes.end() ? total : std::max<int64_t>(fix->after, pushed + 1);
     const int64_t count = std::min({total, next_fix, pushed + room}) - pushed;
     load(std::span(workload_.stream).subspan(pushed * sample_bytes, count * sample_bytes));
-    for (Call made; made.pushed_bytes < count * sample_bytes; take_result(made))
-      made = timed_call("push", "model_push");
+    for (Call made; made.pushed_bytes < count * sample_bytes;) {
+      made = timed_call(push, has_blocks ? "model_push_block" : "model_push");
+      take_result(made);
+      if (made.result != 0) tally_.end_stride();
+    }
     for (pushed += count; fix != workload_.fixes.end() && fix->after <= pushed; ++fix) {
       load(fix->values);
       take_result(timed_call("fix", "model_fix"));
@@ -110,12 +120,16 @@ void RunnerSession::load(std::span<const std::byte> bytes) {
 RunnerSession::Call RunnerSession::call(const std::string& command, const std::string& function,
                                         RunnerLink::Busy busy) {
   last_function_ = function;
-  std::istringstream fields(field(command, "call", busy));
+  const std::string reply = link_.ask(command, busy);
+  std::istringstream fields(reply_field(reply, "call").value_or(""));
   Call made;
   uint32_t place = 0;
   std::string end;
   std::getline(fields >> made.cycles >> place >> made.result >> made.pushed_bytes >> std::ws, end);
-  if (!fields || made.cycles < 0) link_.reject_reply();
+  const auto total = reply_field(reply, "total");
+  made.total_cycles = total ? number<int64_t>(*total) : made.cycles;
+  if (!fields || made.cycles < 0 || made.total_cycles < made.cycles || made.total_cycles > kMostReplyCycles)
+    link_.reject_reply();
   if (end == "ran") return made;
   const bool overran = end == "out of cycles";
   if (overran) result_.cycles = std::max({result_.cycles, made.cycles, cycle_limit_});
@@ -148,8 +162,8 @@ Bytes RunnerSession::read_output(uint32_t bytes) {
   return output;
 }
 
-std::string RunnerSession::field(const std::string& command, const std::string& name, RunnerLink::Busy busy) {
-  const auto text = reply_field(link_.ask(command, busy), name);
+std::string RunnerSession::field(const std::string& command, const std::string& name) {
+  const auto text = reply_field(link_.ask(command), name);
   if (!text) link_.reject_reply();
   return *text;
 }

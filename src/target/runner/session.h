@@ -4,6 +4,7 @@
 #include "target/image.h"
 #include "target/runner/firmware.h"
 #include "target/runner/link.h"
+#include "target/stride_tally.h"
 
 namespace motesmith {
 
@@ -22,7 +23,7 @@ class RunnerSession {
 
  private:
   struct Call {
-    int64_t cycles = 0;
+    int64_t cycles = 0, total_cycles = 0;  // of the slowest call that the command made, and of them all
     uint32_t result = 0, pushed_bytes = 0;
   };
   struct Stopped {};
@@ -35,7 +36,7 @@ class RunnerSession {
   Bytes read_output(uint32_t bytes);
   void run_stream();
   void measure_energy(Meter& meter);
-  std::string field(const std::string& command, const std::string& name, RunnerLink::Busy busy = {0, 0});
+  std::string field(const std::string& command, const std::string& name);
   template <class T>
   T number(const std::string& digits, int base = 10) const;
 
@@ -46,6 +47,7 @@ class RunnerSession {
   const Workload& workload_;
   int64_t cycle_limit_ = 0;
   std::string last_function_;
+  StrideTally tally_;
   Measurement result_;
 };
 
