@@ -49,4 +49,8 @@ CLI::Option* add_board(CLI::App& command, Name& board) {
       ->type_name("BOARD");
 }
 
+inline void add_trust(CLI::App& command, bool& trusts) {
+  command.add_flag("--trust", trusts, "Let a study that came from elsewhere run its code");
+}
+
 }  // namespace motesmith

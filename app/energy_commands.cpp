@@ -49,6 +49,7 @@ void CommandLine::add_energy_commands() {
       ->required();
   predict.add_option("--trial", estimate_.trial, "A complete trial's number (default: the best)");
   add_board(predict, estimate_.board);
+  add_trust(predict, estimate_.trusts);
   predict.add_option("--estimator", estimate_.estimator, "An estimator, in place of the board's");
   add_measure(energy);
 }

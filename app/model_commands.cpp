@@ -76,6 +76,7 @@ void CommandLine::add_search() {
       .add_option("--on", search_.on,
                   "emulator (default), finalists to run the best few on the board, or board for all")
       ->type_name("emulator|finalists|board");
+  add_trust(search, search_.trusts);
 }
 
 void CommandLine::add_tune() {
@@ -113,6 +114,8 @@ void CommandLine::add_study_commands() {
   predict.add_option("--board", predict_.board, "A board, in place of the study's")->type_name("BOARD");
   predict.add_flag("--resample", predict_.resamples, "Bring recordings of another rate to the model's");
   predict.add_flag("--explain", predict_.explains, "Say on what values each rule fired");
+  add_trust(predict, predict_.trusts);
+  add_trust(write, export_.trusts);
   add_destination(write, export_, "|tflite");
   write.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");
 }

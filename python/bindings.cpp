@@ -36,6 +36,7 @@ void bind_search(nb::module_& module) {
       .def_rw("latency", &Options::latency)
       .def_rw("energy", &Options::energy)
       .def_rw("load", &Options::load)
+      .def_rw("trusts", &Options::trusts)
       .def_rw("cluster", &Options::cluster)
       .def_rw("python", &Options::python)
       .def_rw("on_warning", &Options::on_warning)
@@ -69,22 +70,22 @@ NB_MODULE(_core, module) {
   module.def("show", &api::show, Unlocked());
   module.def(
       "report",
-      [](const api::Path& run, bool in_python) {
-        return api::report(run, in_python ? api::Reader::in_python : api::Reader::at_a_shell);
+      [](const api::Path& run, bool in_python, bool trusts) {
+        return api::report(run, in_python ? api::Reader::in_python : api::Reader::at_a_shell, trusts);
       },
       Unlocked());
   module.def(
       "predict",
-      [](const api::Path& run, const api::Path& file, const std::string& on) {
-        return api::predict(run, {file}, on);
+      [](const api::Path& run, const api::Path& file, const std::string& on, bool trusts) {
+        return api::predict({.run = run, .files = {file}, .on = on, .trusts = trusts});
       },
       Unlocked());
   module.def(
       "export",
       [](const api::Path& run, const api::Path& out, std::optional<int> trial, const std::string& format,
-         const std::string& name) {
-        return api::export_program({run, out, trial, format, name});
+         const std::string& name, bool trusts) {
+        return api::export_program({run, out, trial, format, name, trusts});
       },
-      nb::arg("run"), nb::arg("out"), nb::arg("trial").none(), nb::arg("format"), nb::arg("name"),
+      nb::arg("run"), nb::arg("out"), nb::arg("trial").none(), nb::arg("format"), nb::arg("name"), nb::arg("trusts"),
       Unlocked());
 }

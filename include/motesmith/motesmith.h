@@ -48,6 +48,7 @@ struct SearchOptions : StudyOptions {
   std::optional<std::string> cluster;  // a Dask scheduler's address, or its scheduler file
   std::optional<std::string> python;   // that has Dask; by default $MOTESMITH_PYTHON, or python3
   std::optional<std::string> load;     // the share of the core that a stream may take, such as "10%"
+  bool trusts = false;  // lets a study that was not made here run its code
 };
 
 struct TuneOptions : StudyOptions {
@@ -60,6 +61,7 @@ struct ExportOptions {
   std::optional<int> trial;
   std::string format = "c";
   std::string name = "model";
+  bool trusts = false;  // as in SearchOptions
 };
 
 struct CompileOptions {
@@ -80,6 +82,7 @@ struct PredictOptions {
   bool explains = false;
   std::function<void(const std::string&)> on_warning;  // hears of a board that is waited for
   bool resamples = false;  // brings recordings to the model's rate, in place of refusing them
+  bool trusts = false;  // as in SearchOptions
 };
 
 struct CollectOptions {
@@ -109,6 +112,7 @@ struct EstimateOptions {
   std::optional<int> trial;
   std::optional<std::string> board;
   std::optional<Path> estimator;  // in place of the board's
+  bool trusts = false;  // as in SearchOptions
 };
 
 // What the trace's header does not say; docs/meters.md describes each.
@@ -155,7 +159,7 @@ Answer show(const Path& run);
 // The JSON is that of `show`, and the text is the study's report: one HTML page that fetches nothing.
 // It shows how to export each trial in the reader's own way.
 enum class Reader { at_a_shell, in_python };
-Answer report(const Path& run, Reader reader = Reader::at_a_shell);
+Answer report(const Path& run, Reader reader = Reader::at_a_shell, bool trusts = false);
 // Refits a trial, or the best, without each group of the data in turn.
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data = std::nullopt,
                       std::optional<int> trial = std::nullopt);

@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-def examples_of(X: ArrayLike) -> NDArray[np.float32]:
-    examples = np.asarray(X, np.float32)
+def examples_of(X: ArrayLike) -> NDArray[Any]:
+    """Numbers keep their type, since float32 would round away a small signal on a large offset."""
+    examples = np.asarray(X)
+    if examples.dtype not in (np.float32, np.uint8, np.uint16):
+        examples = examples.astype(np.float64)
     if not 2 <= examples.ndim <= 4:
         raise ValueError(
             f"X has the shape {examples.shape}. Give (examples, features), (examples, rows, channels) "

@@ -78,6 +78,7 @@ def search(
     load: str | float | None = None,
     cluster: str | None = None,
     progress: Callable[[str], object] | None = None,
+    trust: bool = False,
 ) -> Study:
     """Finds the best program that fits the board, as `motesmith search` does.
 
@@ -87,12 +88,13 @@ def search(
 
     A number for `time` or `latency` is in seconds, for `ram` or `flash` in bytes, and for `load` a share, so
     that 0.1 is "10%". `progress` gets each trial's line. With `out`, the study outlasts the result, and the
-    same call resumes it, also after Ctrl-C.
+    same call resumes it, also after Ctrl-C. `trust` lets a study in `out` that was made elsewhere run its code.
     """
     keeper = tempfile.TemporaryDirectory(prefix="motesmith-") if out is None else None
     options = _core.SearchOptions()
     options.out = Path(keeper.name if keeper else out or ".")
     options.python = sys.executable
+    options.trusts = trust
     given: dict[str, object] = {
         "board": board and os.fspath(board),
         "trials": trials,

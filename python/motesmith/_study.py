@@ -34,8 +34,10 @@ def fields_of(answer: _core.Answer) -> Record:
 class Study:
     """The folder of a search or a tuning, as the command line leaves it."""
 
-    def __init__(self, folder: PathLike) -> None:
+    def __init__(self, folder: PathLike, trust: bool = False) -> None:
+        """With `trust`, a study that was made elsewhere may run its own C and its board's commands."""
         self.folder = Path(folder).absolute()
+        self._trust = trust
         # A temporary folder lasts as long as whatever holds it here.
         self._keeper: object = None
         self.results: Record = fields_of(_core.show(self.folder))
@@ -86,15 +88,15 @@ class Study:
     def export(
         self, out: PathLike, *, trial: int | None = None, format: str = "c", name: str = "model"
     ) -> Path:
-        fields_of(_core.export(self.folder, Path(out), trial, format, name))
+        fields_of(_core.export(self.folder, Path(out), trial, format, name, self._trust))
         return Path(out)
 
     def report(self) -> str:
         """One HTML page that needs no other file."""
-        return _core.report(self.folder, self._keeper is not None).text
+        return _core.report(self.folder, self._keeper is not None, self._trust).text
 
     def _windows(self, recording: Path, on: str) -> list[Record]:
-        return list(fields_of(_core.predict(self.folder, recording, on))["predictions"])
+        return list(fields_of(_core.predict(self.folder, recording, on, self._trust))["predictions"])
 
     def _examples(self, X: ArrayLike | PathLike, on: str) -> list[list[Record]]:
         """The windows of each."""
@@ -117,7 +119,7 @@ class Study:
     def __reduce__(self) -> tuple[Any, ...]:
         """A temporary folder will not be there, so a pickle holds its one file."""
         if self._keeper is None:
-            return Study, (self.folder,)
+            return Study, (self.folder, self._trust)
         return temporary_study, ((self.folder / "study.db").read_bytes(),)
 
     def __repr__(self) -> str:
@@ -134,6 +136,7 @@ class Study:
 def temporary_study(database: bytes) -> Study:
     keeper = tempfile.TemporaryDirectory(prefix="motesmith-")
     (Path(keeper.name) / "study.db").write_bytes(database)
-    study = Study(keeper.name)
+    # Loading a pickle runs its code anyway.
+    study = Study(keeper.name, trust=True)
     study._keeper = keeper
     return study

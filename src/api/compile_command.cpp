@@ -70,7 +70,8 @@ Answer compile(const CompileOptions& options) {
     };
   }
   const Imported imported = compile_imported(job);
-  const std::vector<std::string>& warnings = imported.warnings;
+  std::vector<std::string> warnings = imported.warnings;
+  std::ranges::copy(imported.published.warnings, std::back_inserter(warnings));
   const bool is_run = imported.costing.costs.value().source != "estimated";
   Json layers = Json::array();
   for (const LayerCost& layer : imported.costing.layers) {

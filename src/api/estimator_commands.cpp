@@ -170,7 +170,7 @@ Answer train_energy(const EstimatorTraining& options) {
 Answer predict_energy(const EstimateOptions& options) {
   std::optional<Board> board = options.board ? std::optional(load_board(*options.board)) : std::nullopt;
   if (fs::is_directory(options.subject)) {
-    const Study study = Study::open(options.subject);
+    const Study study = Study::open(options.subject, options.trusts);
     const Results results = read_results(study);
     const int trial = choose_trial(results, options.trial, options.subject.string()).number;
     return predict_program(options, board ? *board : load_board(results.setup.board),

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "data/flaws.h"
 #include "data/load.h"
+#include "data/unit_conversion.h"
 #include "pipeline/path_scoring.h"
 #include "pipeline/predict.h"
 #include "pipeline/window_problem.h"
@@ -44,8 +44,8 @@ Answer predict_paths(const Setup& setup, const Shipment& shipment, const std::ve
   std::vector<std::string> warnings;
   std::string notes;
   for (const Path& file : files) {
-    const Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
-    refuse_other_units(data, setup.units);
+    Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
+    convert_units(data, setup.units, "the model");
     check_count_range(data, setup.count_scales);
     std::ranges::copy(data.warnings, std::back_inserter(warnings));
     const Journey& journey = data.recordings[0].journey;

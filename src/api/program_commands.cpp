@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "api/best_rules.h"
 #include "api/notices.h"
 #include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
@@ -10,6 +11,7 @@
 #include "pipeline/export_options.h"
 #include "pipeline/handover.h"
 #include "pipeline/predict.h"
+#include "pipeline/trust.h"
 #include "report/wording.h"
 #include "task/reading.h"
 
@@ -77,16 +79,18 @@ Json events_json(const std::vector<TimedEvent>& events, bool explains) {
 }  // namespace
 
 Answer predict(const PredictOptions& options) {
-  const auto& [run, files, on, board, explains, on_warning, resamples] = options;
+  const auto& [run, files, on, board, explains, on_warning, resamples, trusts] = options;
   if (on != "host" && on != "emulator" && on != "board")
     throw InputError("--on", fmt::format("a program cannot run on \"{}\"", on),
                      "Use host, emulator or board.");
   if (board && on == "host")
     throw InputError("--board", "the host needs no board", "Add --on emulator or --on board.");
-  const Study study = Study::open(run);
+  const Study study = Study::open(run, trusts);
   const Results results = read_results(study);
   const Setup& setup = results.setup;
   const Shipment shipment = load_shipment(study, choose_trial(results, std::nullopt, run.string()).number);
+  check_best_rules(results, run);
+  if (on != "host" && !board) check_board_may_run(study, on == "board");
   const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
   if (explains && outputs.empty())
     throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
@@ -112,12 +116,16 @@ Answer predict(const PredictOptions& options) {
           : std::vector<std::string>{"Label", setup.kind == Kind::anomaly ? "Score" : "Probability"};
   std::ranges::copy(headings, std::back_inserter(table[0]));
   for (const RuleOutput& output : outputs) table[0].push_back(output.name);
+  const bool has_strays =
+      std::ranges::any_of(found.windows, [](const Prediction& one) { return !one.out_of_range.empty(); });
+  if (has_strays) table[0].emplace_back("Out of range");
   for (const Prediction& prediction : found.windows) {
     predictions.push_back({{"file", prediction.file},
                            {"start_s", prediction.start_s},
                            {"start_row", prediction.start_row},
                            {"label", prediction.label},
-                           {"outputs", prediction.outputs}});
+                           {"outputs", prediction.outputs},
+                           {"out_of_range", setup.input_ranges.empty() ? Json() : Json(prediction.out_of_range)}});
     if (setup.kind == Kind::multilabel) predictions.back()["true_labels"] = true_labels(setup, prediction);
     table.push_back({prediction.file, prediction.start_s ? fmt::format("{:.2f} s", *prediction.start_s)
                                                          : fmt::format("row {}", prediction.start_row)});
@@ -127,6 +135,7 @@ Answer predict(const PredictOptions& options) {
       predictions.back()["rules"][outputs[i].name] = outputs[i].is_truth ? Json(value != 0) : Json(value);
       table.back().push_back(!outputs[i].is_truth ? fmt::format("{:.5g}", value) : value != 0 ? "true" : "-");
     }
+    if (has_strays) table.back().push_back(join(prediction.out_of_range));
   }
   Json fields{{"labels", setup.labels}, {"predictions", predictions}, {"warnings", found.warnings}};
   const auto truths = std::ranges::count(outputs, true, &RuleOutput::is_truth);
@@ -151,9 +160,11 @@ Answer export_program(const ExportOptions& options) {
   const bool is_whole = options.format != "tflite";
   if (is_whole) export_format(options.format, options.name, {"tflite"});
   check_model_name(options.name, "--name");
-  const Study study = Study::open(options.run);
+  const Study study = Study::open(options.run, options.trusts);
   const Results results = read_results(study);
   const Trial& trial = choose_trial(results, options.trial, options.run.string());
+  check_best_rules(results, options.run);
+  check_board_may_run(study);
   const auto [published, steps] =
       is_whole
           ? Handover{export_trial(study, results, trial, options.out, options.name, options.format)}
@@ -161,7 +172,8 @@ Answer export_program(const ExportOptions& options) {
   Json fields{{"trial", trial.number},
               {"folder", options.out.string()},
               {"files", published.files},
-              {"qemu", json_of(published.qemu)}};
+              {"qemu", json_of(published.qemu)},
+              {"warnings", published.warnings}};
   std::string text =
       fmt::format("Wrote trial {} to {} as {} files. Start at {}.\nQEMU: {}\n", trial.number,
                   options.out.string(), published.files.size(), published.start, published.qemu.detail);
@@ -172,7 +184,9 @@ Answer export_program(const ExportOptions& options) {
         "The softmax after it is left to you. The trial's costs do not hold for TFLite Micro.\n",
         options.name, fmt::join(steps, ", "));
   }
-  return answer(fields, text);
+  Answer result = answer(fields, text);
+  add_warnings(result, published.warnings);
+  return result;
 }
 
 }  // namespace motesmith::api

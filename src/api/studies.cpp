@@ -95,7 +95,9 @@ Json results_json(const Results& results) {
                                        {"kind", kind_name(setup.kind)},
                                        {"metric", setup.metric},
                                        {"labels", setup.labels},
-                                       {"columns", columns_of(setup)}};
+                                       {"columns", columns_of(setup)},
+                                       {"split", setup.split_method},
+                                       {"warnings", setup.warnings}};
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;

@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "api/best_rules.h"
 #include "api/notices.h"
 #include "api/studies.h"
 #include "base/file_trail.h"
@@ -49,16 +50,6 @@ std::string next_steps(const Path& run) {
                              "  ");
 }
 
-// Any other text is the user's: an edited copy, or the very rules that the task names.
-bool leave_best_rules(const Task& task, const Results& results, const Path& file) {
-  if (is_taken(file) && (!fs::is_regular_file(fs::symlink_status(file)) ||
-                         fs::weakly_canonical(file) == fs::weakly_canonical(task.rules.file) ||
-                         std::ranges::count(results.trials, read_file(file), &Trial::rules) == 0))
-    return false;
-  write_file(file, results.best->rules);
-  return true;
-}
-
 void check_report_is_ours(const Path& file) {
   if (!is_taken(file) || (fs::is_regular_file(fs::symlink_status(file)) &&
                           read_file(file).find("\n<title>Motesmith: ") != std::string::npos))
@@ -88,7 +79,7 @@ Task task_for(const SearchOptions& options) {
 
 Answer search(const SearchOptions& options) {
   const Clock::time_point start = Clock::now();
-  const Path page = options.out / "report.html", rules = options.out / "best.rules";
+  const Path page = options.out / "report.html";
   check_report_is_ours(page);
   const FileTrail trail;
   const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
@@ -109,15 +100,16 @@ Answer search(const SearchOptions& options) {
       options.cluster ? open_dask({*options.cluster, python_for(options)}, problem,
                                   pack_parcel(problem, options.source, trail.files()), notices.teller())
                       : nullptr;
-  const auto [results, qemu, is_exhausted, lock] =
-      run_search(problem, options.out, start, watch, notices.teller(), cluster.get());
+  const auto [results, published, is_exhausted, lock] =
+      run_search(problem, {options.out, start, warnings, options.trusts}, watch, notices.teller(), cluster.get());
+  const SecondOpinion& qemu = published.qemu;
+
   leave_rules(problem.task.search.strategy, options.out);
-  if (!results.best->rules.empty() && !leave_best_rules(problem.task, results, rules)) {
-    notices.teller()(warnings.emplace_back(
-        rules.string() + " is yours, and is left as it is; the report has the winner's rules"));
-  }
+  for (const std::string& warning : published.warnings) notices.teller()(warnings.emplace_back(warning));
+  if (const std::optional<std::string> warning = leave_best_rules(problem.task, results, options.out))
+    notices.teller()(warnings.emplace_back(*warning));
   check_report_is_ours(page);
-  write_file(page, html_report(Study::open(options.out), results, options.out));
+  write_file(page, html_report(Study::open(options.out, true), results, options.out));
   Json fields = results_json(results);
   fields["qemu"] = json_of(qemu);
   fields["warnings"] = warnings;
@@ -154,8 +146,8 @@ Answer show(const Path& run) {
   return answer(results_json(results), text + best_text(results));
 }
 
-Answer report(const Path& run, Reader reader) {
-  const Study study = Study::open(run);
+Answer report(const Path& run, Reader reader, bool trusts) {
+  const Study study = Study::open(run, trusts);
   const Results results = read_results(study);
   return {answer(results_json(results), "").json,
           html_report(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run))};

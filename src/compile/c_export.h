@@ -21,12 +21,14 @@ struct ExportOptions {
   std::vector<std::string> fix_values;  // of a program with a `fix` entry
   // If a sample is a whole frame, what that holds.
   std::vector<std::string> frame_notes;
+  // The lowest and the highest valid reading of each channel, in the recordings' units; empty if not known.
+  std::vector<std::pair<double, double>> input_ranges;
+  std::vector<float> count_scales;  // of the channels, if the input is raw counts
 
   // The rest leave the C as it is; see export_formats.h.
   std::string format = "c";
   std::vector<std::string> units;   // of the channels; empty where not stated
-  std::vector<float> count_scales;  // of the channels, if the input is raw counts
-  std::vector<std::string> cost_lines;
+  std::vector<std::string> score_lines, cost_lines;
   // How the costed firmware feeds a stream, which the README then shows: so many samples at once, or with 0
   // whole windows.
   int block = 1;

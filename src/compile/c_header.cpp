@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/hash.h"
 #include "base/text.h"
 #include "compile/c_text.h"
@@ -67,6 +69,27 @@ constexpr const char* kSampleHeader = R"(
 #define {NAME}_STRIDE_SAMPLES {stride}
 )";
 
+constexpr const char* kRangeHeader = R"(
+/* The valid readings of each channel: those of the training data, and some headroom. Beyond them the program
+ * may saturate, so a result may be wrong, and an alarm should not wait for it. */
+#define {NAME}_INPUT_LOW {{ \
+{low}}}
+#define {NAME}_INPUT_HIGH {{ \
+{high}}}
+
+/* Whether every reading of `count` samples is valid. A NaN is not. */
+static inline int {name}_in_range(const {name}_input_t *samples, int32_t count) {{
+  static const {name}_input_t low[{NAME}_CHANNEL_COUNT] = {NAME}_INPUT_LOW;
+  static const {name}_input_t high[{NAME}_CHANNEL_COUNT] = {NAME}_INPUT_HIGH;
+  for (; count > 0; --count) {{
+    for (int32_t i = 0; i < {NAME}_CHANNEL_COUNT; ++i, ++samples) {{
+      if (!(*samples >= low[i] && *samples <= high[i])) return 0;
+    }}
+  }}
+  return 1;
+}}
+)";
+
 constexpr const char* kStreamingHeader = R"({sample}{rate}{result}
 typedef struct {{
 {state}}} {name}_state_t;
@@ -117,6 +140,24 @@ std::string port(const std::string& name, const TensorType& type, const std::vec
   return text;
 }
 
+std::string range_header(Element element, const ExportOptions& options) {
+  using namespace fmt::literals;
+  if (options.input_ranges.empty()) return "";
+  std::string low, high;
+  for (size_t channel = 0; channel < options.input_ranges.size(); ++channel) {
+    const auto line = [&](double reading) {
+      const std::string literal =
+          element == Element::f32 ? c_text::float_literal(static_cast<float>(reading))
+                                  : fmt::format("{:.0f}", std::clamp(reading / options.count_scales.at(channel), -32768.0, 32767.0));
+      return "    " + literal + ", \\\n";
+    };
+    low += line(options.input_ranges[channel].first);
+    high += line(options.input_ranges[channel].second);
+  }
+  return fmt::format(fmt::runtime(kRangeHeader), "name"_a = options.name, "NAME"_a = upper_case(options.name),
+                     "low"_a = low, "high"_a = high);
+}
+
 std::string sample_header(const Executable& executable, const ExportOptions& options) {
   using namespace fmt::literals;
   const std::string prefix = upper_case(options.name);
@@ -134,7 +175,7 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
   return fmt::format(fmt::runtime(kSampleHeader), "NAME"_a = prefix,
                      "channels"_a = comment_lines(options.channels, "   "), "readings"_a = readings,
                      "channel_count"_a = input.channels(), "window"_a = input.rows(),
-                     "stride"_a = executable.ring ? executable.ring->stride : options.stride);
+                     "stride"_a = executable.ring ? executable.ring->stride : options.stride) + range_header(input.element, options);
 }
 
 std::string result_header(const Executable& executable, const ExportOptions& options) {

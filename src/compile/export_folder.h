@@ -11,7 +11,6 @@ void check_export_names(const fs::path& folder, const std::vector<std::string>& 
 struct WrittenExport {
   std::vector<std::string> files;
   std::vector<std::string> warnings;  // of the user's edits, and where those are now
-  operator std::vector<std::string>() const { return files; }
 };
 
 // Replaces only `model`'s own unedited files, all or none, and throws an InputError first if any other is in

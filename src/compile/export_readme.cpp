@@ -105,8 +105,15 @@ std::string channel_block(const ExportOptions& options) {
     lines[i] = fmt::format("{:<3}{}{}", i, options.channels[i], unit.empty() ? "" : ", in " + unit);
     if (i < options.count_scales.size())
       lines[i] += fmt::format("; one count is {}", options.count_scales[i]);
+    if (i < options.input_ranges.size())
+      lines[i] += fmt::format("; valid from {:.12g} to {:.12g}", options.input_ranges[i].first, options.input_ranges[i].second);
   }
-  return verbatim(lines) +
+  const std::string ranges =
+      options.input_ranges.empty()
+          ? ""
+          : fmt::format("\nOutside these ranges a result may be wrong. `{}_in_range` tells whether samples are within them.\n",
+                        options.name);
+  return verbatim(lines) + ranges +
          (lacks_unit ? "\nWhere no unit is given, use that of the training recordings.\n" : "");
 }
 
@@ -174,6 +181,7 @@ std::string export_readme(const Executable& executable, const ExportOptions& opt
   // Where there are costs, the later notes only repeat them and list the rules.
   std::vector<std::string> origin = options.notes;
   if (!options.cost_lines.empty()) origin.resize(1);
+  origin.insert(origin.end(), options.score_lines.begin(), options.score_lines.end());
   const std::string costs =
       options.cost_lines.empty()
           ? fmt::format("These files need {} bytes of workspace. Their other costs are not known.\n",

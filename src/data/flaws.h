@@ -15,6 +15,4 @@ void check_units(const Dataset& data, Inspection& result);
 // between two units.
 void refuse_units_by_label(const Dataset& data, const DataOptions& options);
 
-inline void refuse_other_units(const Dataset&, const std::vector<std::string>&) {}
-
 }  // namespace motesmith

@@ -52,6 +52,7 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
                         .stride = stride,
                         .count_scales = setup.count_scales};
   options.units = setup.units;
+  for (const auto& [low, high] : setup.input_ranges) options.input_ranges.emplace_back(low, high);
 
   if (setup.kind == Kind::regress)
     options.labels_note = "The outputs are these, in the units of the training data.";

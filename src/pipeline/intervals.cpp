@@ -74,8 +74,10 @@ double least_share(double value, const Jackknife& seen, const Leverage& leverage
 // Student's t on a logarithmic scale. A small sample tends to lack the largest errors, so the top allows for
 // two more parts like the worst. A few parts may also agree by chance, so they are taken to differ a little.
 Figure amount_figure(double value, const Jackknife& seen) {
-  if (value <= 0 || std::isnan(seen.variance)) return {value, value, value};
-  constexpr double kLeastDeviation = 0.1, kWidestFactor = 1e6;
+  constexpr double kLeastDeviation = 0.1, kWidestFactor = 1e6, kFactorOfOnePart = 10;
+  if (value <= 0) return {value, value, value};
+  // One part shows nothing of how parts differ.
+  if (std::isnan(seen.variance)) return {value, value / kFactorOfOnePart, value * kFactorOfOnePart};
   const double t = quantile(boost::math::students_t(seen.parts - 1), 1 - kTail);
   const double error = std::hypot(std::sqrt(seen.variance) / value, kLeastDeviation / seen.parts);
   const double factor = std::min(std::exp(t * error), kWidestFactor);

@@ -40,8 +40,7 @@ Sampling share_between(size_t rows, const std::function<bool(int)>& is_positive)
 Sampling share_by_cases(std::vector<double> cases);
 
 // Each measure that is defined over all the blocks, with a 95% interval for its value on new blocks. The
-// blocks must be independent, and the rows within one need not be. Where one block alone can give no
-// interval, both ends are the value. docs/splits.md has the method.
+// blocks must be independent, and the rows within one need not be. docs/splits.md has the method.
 std::map<std::string, Figure> figures_over(const std::vector<Rows>& blocks, const Measurer& measure,
                                            const Samplings& samplings = {});
 // Where each row is a block.

@@ -52,6 +52,24 @@ void warn_of_short(const Dataset& data, const std::vector<Window>& windows,
   if (!names.empty()) warnings.push_back("too short for the model's window: " + first_few(names));
 }
 
+void warn_of_ranges(const Setup& setup, Predictions& found) {
+  int64_t count = 0;
+  std::set<std::string> strays;
+  for (const Prediction& window : found.windows) {
+    count += window.out_of_range.empty() ? 0 : 1;
+    strays.insert(window.out_of_range.begin(), window.out_of_range.end());
+  }
+  std::vector<std::string> ranges;
+  for (size_t channel = 0; channel < setup.input_ranges.size(); ++channel) {
+    const auto [low, high] = setup.input_ranges[channel];
+    if (strays.contains(setup.channels.at(channel)))
+      ranges.push_back(fmt::format("{} from {:.12g} to {:.12g}", setup.channels[channel], low, high));
+  }
+  if (count == 0) return;
+  found.warnings.push_back(fmt::format("readings are outside the valid range in {} of {}, whose results may be wrong: {}",
+                                       count, counted(std::ssize(found.windows), "window"), first_few(ranges)));
+}
+
 }  // namespace
 
 void refuse_short(const fs::path& file, WindowShape window) {
@@ -83,6 +101,9 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
       Prediction& prediction = found.windows.emplace_back(
           Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
       if (setup.rate_hz > 0) prediction.start_s = segment.start_s + window.offset / setup.rate_hz;
+      for (const int channel :
+           channels_out_of_range(setup.input_ranges, data, segment, window.offset, shipment.window.length))
+        prediction.out_of_range.push_back(setup.channels.at(channel));
     }
     for (size_t at = 0, end = 0; at < windows.size(); at = end) {
       end = streams ? std::ranges::upper_bound(windows, windows[at].segment, {}, &Window::segment) -
@@ -105,6 +126,7 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
     if (!has_targets(setup.kind))
       prediction.label = setup.labels.at(answer_of(setup.kind, prediction.outputs));
   }
+  warn_of_ranges(setup, found);
   return found;
 }
 

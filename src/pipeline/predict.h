@@ -11,6 +11,7 @@ struct Prediction {
   std::optional<std::string> label;  // none for a regression
   std::vector<float> outputs;
   std::vector<float> rules;  // as in rule_outputs
+  std::vector<std::string> out_of_range;  // the channels that leave their valid range in this window
 };
 
 // A spell in which an output of the rules is true.

@@ -29,6 +29,7 @@ struct Problem {
   virtual Setup setup() const = 0;
   virtual Particulars particulars() const = 0;
   virtual std::vector<std::string> warnings() const = 0;
+  virtual std::vector<InputRange> input_ranges() const { return {}; }
   virtual Allowance allowance_at(const Point& point) const = 0;
   virtual const Space& space() const = 0;
   // With random constants, which cost what trained ones do.

@@ -27,7 +27,9 @@ Published publish(const Program& program, const ExportOptions& options, const st
   if (published.qemu.opinion == Opinion::disagrees) throw std::runtime_error(published.qemu.detail);
   std::vector<TextFile> files = laid_out(export_c(program, options), compile(program), options);
   files.insert(files.end(), companions.begin(), companions.end());
-  published.files = write_export(folder, options.name, std::move(files));
+  WrittenExport written = write_export(folder, options.name, std::move(files));
+  published.files = std::move(written.files);
+  published.warnings = std::move(written.warnings);
   const auto readme =
       std::ranges::find_if(published.files, [](const std::string& name) { return name.ends_with(".md"); });
   published.start = readme != published.files.end() ? *readme : published.files.at(0);

@@ -11,6 +11,7 @@ struct Published {
   std::vector<std::string> files;
   SecondOpinion qemu;
   std::string start;  // the file to read first
+  std::vector<std::string> warnings;
 };
 
 // Runs the export's self-test under QEMU, where that is possible, and then writes it in its format, with its

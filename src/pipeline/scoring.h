@@ -41,9 +41,6 @@ double score_of(const Outcomes& outcomes, const std::string& metric);
 // With intervals that take each unit of the split as one block, since its windows are alike.
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
                                          std::span<const Window> windows, const Samplings& samplings = {});
-inline std::map<std::string, Figure> resampled(size_t blocks, const Measurer& measure) {
-  return figures_over(blocks, measure, {{"mota", {Range::below_one}}, {"mota_idf1", {Range::below_one}}});
-}
 // What those blocks are.
 Resampling resampling_of(const Dataset& data, std::span<const Window> windows);
 

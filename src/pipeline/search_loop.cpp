@@ -135,20 +135,31 @@ Campaign campaign_on(const Problem& problem, Device* device, int jobs) {
   return campaign;
 }
 
-Searched run_search(const Problem& problem, const fs::path& run, Clock::time_point start,
-                    const SearchWatcher& watch, const Teller& tell, Executor* executor) {
+Searched run_search(const Problem& problem, const SearchRequest& request, const SearchWatcher& watch,
+                    const Teller& tell, Executor* executor) {
+  const auto& [run, start, warnings, trusts] = request;
   const Venue venue = problem.task.venue;
   std::unique_ptr<Device> board = executor && venue != Venue::emulator ? executor->board() : nullptr;
   if (!board && venue != Venue::emulator) board = open_device(problem.board, true, tell);
   const std::unique_ptr<Device> emulator = venue == Venue::board ? nullptr : device_for(problem.board);
   auto lock = std::make_unique<RunLock>(run);
   check_export_names(run / "export", {"model.h", "model.c"});
-  Study study = Study::resume(run, problem.setup(), problem.particulars());
+  Setup setup = problem.setup();
+  setup.input_ranges = problem.input_ranges();
+  setup.warnings = warnings;
+  Study study = Study::resume(run, setup, problem.particulars());
+  if (!study.is_trusted()) {
+    // Loading a program checks it. The board is the task's own from here on.
+    for (const Trial& trial : trusts ? std::vector<Trial>() : study.trials()) {
+      if (trial.state == TrialState::complete) load_shipment(study, trial.number);
+    }
+    study.claim();
+  }
   const bool is_exhausted = run_trials(
       campaign_for(problem, (venue == Venue::board ? board : emulator).get(), executor), study, start, watch);
   const Results results = conclude(problem, study, (board ? board : emulator).get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
-  return {results, export_trial(study, results, *results.best, run / "export", "model").qemu, is_exhausted,
+  return {results, export_trial(study, results, *results.best, run / "export", "model"), is_exhausted,
           std::move(lock)};
 }
 

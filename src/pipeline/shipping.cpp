@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
-
 #include <algorithm>
+#include <sstream>
 
 #include "base/error.h"
 #include "compile/executable.h"
@@ -12,6 +11,7 @@
 #include "ops/registry.h"
 #include "pipeline/costing.h"
 #include "pipeline/synthetic_inputs.h"
+#include "pipeline/trust.h"
 #include "recipes/feature_recipe.h"
 
 namespace motesmith {
@@ -40,12 +40,27 @@ Costs costs_of_export(const Setup& setup, const Shipment& shipment, const Export
   return stored;
 }
 
+// Only the winner was tested.
+std::vector<std::string> score_lines(const Results& results, const Trial& trial) {
+  std::vector<std::string> lines;
+  const auto figures =
+      results.verdict && results.best->number == trial.number ? results.verdict->figures : std::map<std::string, Figure>();
+  if (const auto figure = figures.find(results.setup.metric); figure != figures.end()) {
+    lines.push_back(fmt::format("Test {} {:.4f}, with a 95% interval of {:.4f} to {:.4f}.", figure->first,
+                                figure->second.value, figure->second.low, figure->second.high));
+  }
+  lines.push_back("Split " + results.setup.split_method + ".");
+  for (const std::string& warning : results.setup.warnings) lines.push_back("Warning: " + warning);
+  return lines;
+}
+
 }  // namespace
 
 Shipment load_shipment(const Study& study, int trial) {
   Artifact artifact = study.artifact(trial);
   const std::string place = fmt::format("study.db, trial {}", trial);
   Program program = load_program(artifact.program, find_op, place);
+  check_program_may_run(study, program);
   const std::optional<Graph> twin =
       program.has(kTwinEntry) ? std::optional(program.entry(kTwinEntry).graph) : std::nullopt;
   std::erase_if(program.entries, [](const Entry& entry) { return entry.name == kTwinEntry; });
@@ -91,6 +106,7 @@ Published export_trial(const Study& study, const Results& results, const Trial& 
       "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params), results.setup.metric,
       *trial.score,
       results.setup.makes_faults && results.setup.metric == "auc" ? ", against simulated faults" : "")};
+  options.score_lines = score_lines(results, trial);
   add_costs(options, costs_of_export(results.setup, shipment, options, *trial.costs),
             results.setup.board_name);
   std::istringstream rules(trial.rules);

@@ -229,11 +229,7 @@ Examination TrackingProblem::examine(const Shipment& shipment, int64_t device_ru
   Examination found{{.windows = static_cast<int>(test_runs()), .device_windows = checked.end - checked.first},
                     {{last_window(shipment.program, checked)}, samples_of(checked, shipment.program)}};
   found.verdict.findings = std::move(findings);
-  found.verdict.figures = resampled(counts.size(), [&](std::span<const int> chosen) {
-    TrackCounts pooled;
-    for (const int sequence : chosen) pooled += counts[sequence];
-    return pooled.measures();
-  });
+  found.verdict.figures = track_figures(counts);
   return found;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/input_ranges.h"
 #include "pipeline/problem.h"
 #include "recipes/feature_recipe.h"
 
@@ -12,6 +13,7 @@ struct WindowProblem : Problem {
   Setup setup() const override;
   Particulars particulars() const override;
   std::vector<std::string> warnings() const override;
+  std::vector<InputRange> input_ranges() const override { return input_ranges_of(data); }
   Allowance allowance_at(const Point& point) const override;
   const Space& space() const override { return recipe.space(); }
   Program untrained(const Point& point) const override;

@@ -13,8 +13,8 @@
 namespace motesmith {
 namespace {
 
-// With fewer blocks to draw from, an interval is too narrow.
-constexpr int kFewBlocks = 10;
+// With fewer units than this, their number decides an interval's width.
+constexpr int kFewUnits = 20;
 
 // Odometry's own metric only ranks trials, and people want metres.
 std::string leading_metric(const Results& results) {
@@ -90,22 +90,13 @@ std::string cost_cards(const Results& results, int stride) {
               costs.energy_method == kByMeter ? "measured" : "estimated");
 }
 
-std::string interval_text(const Results& results, const Figure& figure) {
+std::string interval_text(const Results& results) {
   const Findings& findings = results.verdict->findings;
   const auto& [name, count] =
       results.setup.metric == kEventMetric ? findings.event_resampling : findings.resampling;
-  if (count == 1) return "none, since it would be drawn from the test " + name + ", and there is only one";
-  const std::string blocks = count == 0 ? "the test data, in blocks that this study did not record"
-                                        : fmt::format("the {} test {}", with_commas(count), name);
-  if (figure.low >= figure.high)
-    return "none, since every resampling of " + blocks + " agrees; new data may still differ";
-  const auto groups = findings.parts.find("group");
-  const bool lacks_groups = groups != findings.parts.end() && name != "groups";
-  return "a percentile bootstrap over " + blocks +
-         (lacks_groups ? "; the test has too few groups to show how they differ" : "") +
-         (name == "windows"                 ? "; neighbouring windows are alike, so it is too narrow"
-          : count > 0 && count < kFewBlocks ? "; with so few, it is likely too narrow"
-                                            : "");
+  if (count == 0) return "from the test data, in units that this study did not record";
+  return fmt::format("for new {}, going by the {} in the test data{}", name, with_commas(count),
+                     count < kFewUnits ? "; more of them would narrow it" : "");
 }
 
 std::string provenance_text(const Costs& costs) {
@@ -150,8 +141,7 @@ std::string headline_of(const Results& results) {
 std::string answer_section(const Results& results, const Shipment& shipment) {
   const Trial& best = results.best.value();
   TextTable facts;
-  if (const Figure* figure = leading_figure(results))
-    facts.push_back({"Interval", interval_text(results, *figure)});
+  if (leading_figure(results)) facts.push_back({"Interval", interval_text(results)});
   facts.push_back({"Costs", provenance_text(best.costs.value())});
   // Later sections give the others in full.
   std::vector<std::string> later{"RAM", "Flash", "Latency", "Energy", "Parameters"};

@@ -30,7 +30,6 @@ std::string constraint_section(const Results& results) {
       const auto figure = tested.find(name);
       const bool is_tested = figure != tested.end(), is_validated = best.measures.contains(name);
       if (!is_tested && !is_validated) continue;
-      // Where every resampling agrees, as with no errors at all, they say nothing of the uncertainty.
       const bool has_interval = is_tested && figure->second.low < figure->second.high;
       rows.push_back(
           {metric_name(name), is_validated ? percent(best.measures.at(name)) : "-",

@@ -250,6 +250,7 @@ TextTable facts_of_best(const Results& results) {
     facts.push_back({"Test", "not run yet; repeat the search command to finish it"});
   }
   facts.push_back({"Split", setup.split_method});
+  for (const std::string& warning : setup.warnings) facts.push_back({"Warning", warning});
   if (const auto& filter = setup.filter) {
     facts.push_back(
         {"Heading",

@@ -29,6 +29,7 @@ problem(memory) :- exceeds(ram).
 problem(size) :- exceeds(flash).
 problem(size) :- exceeds(parameters).
 problem(latency) :- exceeds(latency).
+problem(latency) :- exceeds(load).
 problem(energy) :- exceeds(energy).
 problem(limit) :- too_dear, \+ problem(memory), \+ problem(size), \+ problem(latency), \+ problem(energy).
 too_dear :- exceeds(any), \+ exceeds(score).

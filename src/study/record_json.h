@@ -35,10 +35,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterNote, states, measured, fixes, span_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnPath, name, truth, inertial, fused, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Battery, capacity_mah, volts, sleep_ma, duty_cycle, every_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRange, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning, constraints, decodes, filter, battery, units)
+                                   goal, is_tuning, constraints, decodes, filter, battery, units, input_ranges, warnings)
 // Earlier versions lack those from energy_method on.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s,
                                                 energy_uj, source, parameter_bytes, has_room_to_stream,

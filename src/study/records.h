@@ -22,6 +22,11 @@ struct FilterNote {
   double span_s = 0;
 };
 
+// The readings of one channel that a program can be trusted with.
+struct InputRange {
+  double low = 0, high = 0;
+};
+
 // What a study's trials have in common, and what using their programs takes.
 struct Setup {
   // All that a trial's result depends on, by the names that users know. A study resumes only if these agree.
@@ -46,6 +51,8 @@ struct Setup {
   std::optional<FilterNote> filter;
   std::optional<Battery> battery;
   std::vector<std::string> units;  // of the channels, where stated
+  std::vector<InputRange> input_ranges;  // likewise; empty if they are not known
+  std::vector<std::string> warnings;  // about the data and the tools, to show beside the score
 };
 
 // How an energy was obtained: from cycles and the board's power, or by one of the others.
@@ -145,7 +152,7 @@ struct PartScore {
   Measures measures;
 };
 
-// What intervals draw at random: so many "groups", "recordings", "windows" or the like.
+// What intervals take as independent: so many "groups", "recordings" or the like.
 struct Resampling {
   std::string name;
   int count = 0;

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/input_limits.h"
 #include "data/headings.h"
+#include "study/origin.h"
 #include "study/record_json.h"
 
 namespace motesmith {
@@ -17,6 +18,10 @@ using nlohmann::json;
 
 constexpr int64_t kApplicationId = 0x4D6F7465;  // "Mote"
 constexpr std::array<std::string_view, 4> kStateNames{"complete", "infeasible", "stopped", "failed"};
+
+constexpr const char* kEarlierReleaseWarning =
+    "an earlier release made this study, so its split may have parted what belongs together, and its intervals "
+    "may be too narrow; a new search gives true figures";
 
 constexpr std::array kTables{
     "CREATE TABLE setup (record TEXT NOT NULL)",
@@ -126,10 +131,26 @@ bool Study::has_tables() const {
   return true;
 }
 
-Study Study::open(const fs::path& run) {
+bool Study::was_made_here() const {
+  return parsed([&] {
+    const json stored = json_at(database_.query("SELECT record FROM setup").at(0), 0);
+    const std::string origin = origin_of(place(), stored.at("board"));
+    return !origin.empty() && stored.value("origin", "") == origin;
+  });
+}
+
+void Study::claim() {
+  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)", {origin_of(place(), setup().board)});
+  is_trusted_ = true;
+}
+
+Study Study::open(const fs::path& run, bool trusts) {
   if (fs::is_regular_file(run / "study.db")) {
     Study study(run);
-    if (study.has_tables()) return study;
+    if (study.has_tables()) {
+      study.is_trusted_ = trusts || study.was_made_here();
+      return study;
+    }
   }
   throw InputError(run.string(), "no study is in this folder",
                    "Give the folder that `motesmith search` or `tune` had as --out.");
@@ -169,6 +190,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& 
       for (const char* table : {"trials", "earlier_trials"})
         database.query(fmt::format("DELETE FROM {}", table));
     }
+    study.is_trusted_ = database.query("SELECT 1 FROM programs LIMIT 1").empty() || study.was_made_here();
+    if (study.is_trusted_) record["origin"] = origin_of(study.place(), record["board"]);
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
     database.query("DELETE FROM setup");
     database.query("INSERT INTO setup VALUES (?)", {text_of(record)});
@@ -183,9 +206,12 @@ Setup Study::setup() const {
                 {"decodes", false},
                 {"filter", nullptr},
                 {"battery", nullptr},
-                {"units", json::array()}};
+                {"units", json::array()},
+                {"input_ranges", json::array()},
+                {"warnings", {kEarlierReleaseWarning}}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     auto stored = record.get<Setup>();
+    if (stored.is_tuning) stored.warnings.clear();
     if (stored.units.empty())
       std::ranges::transform(stored.channels, std::back_inserter(stored.units), unit_in);
     return stored;

@@ -14,10 +14,16 @@ inline constexpr int kStudyVersion = 4;
 class Study {
  public:
   // For reading. Throws an InputError if the folder has no study.
-  static Study open(const fs::path& run);
+  static Study open(const fs::path& run, bool trusts = false);
   // Starts the study, or resumes it. One that was set up otherwise is refused, unless nothing in it ever
   // fitted.
   static Study resume(const fs::path& run, const Setup& setup, const Particulars& particulars = {});
+
+  // Whether its code may run: it was made here, or the user trusts it.
+  bool is_trusted() const { return is_trusted_; }
+  // From now on, it counts as made here.
+  void claim();
+  const std::string& place() const { return database_.place(); }
 
   Setup setup() const;
   std::vector<Trial> trials() const { return trials_in("trials"); }  // by number
@@ -36,11 +42,13 @@ class Study {
   explicit Study(const fs::path& run);
   void check_format(int64_t application, int64_t version) const;
   bool has_tables() const;
+  bool was_made_here() const;
   std::vector<Trial> trials_in(const std::string& table) const;
   template <class Read>
   auto parsed(const Read& read) const;
 
   Database database_;
+  bool is_trusted_ = false;
 };
 
 }  // namespace motesmith

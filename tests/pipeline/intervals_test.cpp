@@ -139,7 +139,7 @@ Design regression(int windows, double spread_of_units) {
 TEST(Coverage, OfErrorsOnRows) { expect_coverage(regression(1, 0.3), {8, 20, 60}, {"r2", "rmse", "mae"}); }
 
 TEST(Coverage, OfErrorsOnGroups) {
-  expect_coverage(regression(12, 0.4), {2, 3, 6, 20}, {"r2", "rmse", "mae"});
+  expect_coverage(regression(12, 0.4), {1, 2, 3, 6, 20}, {"r2", "rmse", "mae"});
 }
 
 Design events(double false_alarms, double spread_of_units) {
@@ -177,7 +177,7 @@ TEST(Coverage, OfTracks) {
     }
     return track_figures(counts);
   };
-  expect_coverage(sequences, {2, 4, 10}, {"mota", "idf1", "mota_idf1"});
+  expect_coverage(sequences, {1, 2, 4, 10}, {"mota", "idf1", "mota_idf1"});
 }
 
 Figure accuracy_of(int right, int count) {

@@ -31,11 +31,9 @@ def assert_keeps(now, then):
 def test_shows_predicts_and_exports(tmp_path, stored):
     folder = shutil.copytree(stored, tmp_path / "run")
     then = json.loads((stored / "then.json").read_text())
-    shown = answer("show", folder)["best"]
-    # An interval of no width meant that there was none.
-    intervals = then["best"]["test"]["intervals"]
-    intervals.update({name: None for name, (low, high) in intervals.items() if low == high})
-    assert_keeps(shown, then["best"])
+    shown = answer("show", folder)
+    assert "earlier release" in shown["warnings"][0]
+    assert_keeps(shown["best"], then["best"])
 
     [(field, last)] = then["predicted"].items()
     assert last

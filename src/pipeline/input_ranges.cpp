@@ -1,0 +1,45 @@
+#include "pipeline/input_ranges.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace motesmith {
+namespace {
+
+// Of the training data's span, at each end. A regression's quantisation leaves at least this much.
+constexpr double kRangeHeadroom = 0.2;
+
+double offset_at(const Dataset& data, size_t channel) { return data.offsets.empty() ? 0 : data.offsets[channel]; }
+
+}  // namespace
+
+std::vector<InputRange> input_ranges_of(const Dataset& data) {
+  std::vector<InputRange> ranges;
+  if (is_sound_or_image(data.medium) || data.kind == Kind::anomaly) return ranges;
+  for (size_t channel = 0; channel < data.channels.size(); ++channel) {
+    std::vector<float> values;
+    for (const Segment& segment : data.segments) {
+      for (int row = 0; row < segment.rows && !segment.test; ++row) values.push_back(data.row(segment, row)[channel]);
+    }
+    const auto [low, high] = std::ranges::minmax(values);
+    const double room = kRangeHeadroom * (double{high} - low), offset = offset_at(data, channel);
+    ranges.push_back({offset + (low - room), offset + (high + room)});
+  }
+  return ranges;
+}
+
+std::vector<int> channels_out_of_range(const std::vector<InputRange>& ranges, const Dataset& data,
+                                       const Segment& segment, int offset, int rows) {
+  std::vector<int> outside;
+  for (size_t channel = 0; channel < ranges.size(); ++channel) {
+    for (int row = offset; row < offset + rows; ++row) {
+      const double reading = offset_at(data, channel) + data.row(segment, row)[channel];
+      if (reading >= ranges[channel].low && reading <= ranges[channel].high) continue;
+      outside.push_back(static_cast<int>(channel));
+      break;
+    }
+  }
+  return outside;
+}
+
+}  // namespace motesmith
