@@ -18,6 +18,13 @@
 namespace motesmith::api {
 namespace {
 
+// In the units of the recordings.
+std::vector<double> whole_outputs(const Setup& setup, const Prediction& prediction) {
+  std::vector<double> outputs(prediction.outputs.begin(), prediction.outputs.end());
+  for (size_t i = 0; i < setup.output_offsets.size(); ++i) outputs.at(i) += setup.output_offsets[i];
+  return outputs;
+}
+
 std::vector<std::string> answer_cells(const Setup& setup, const Prediction& prediction) {
   std::vector<std::string> cells;
   if (prediction.label) cells.push_back(*prediction.label);
@@ -27,7 +34,8 @@ std::vector<std::string> answer_cells(const Setup& setup, const Prediction& pred
         percent(std::ranges::max(outputs.first(outputs.size() - (setup.answers_unknown ? 1 : 0)))));
     return cells;
   }
-  for (const float output : prediction.outputs) cells.push_back(fmt::format("{:.5g}", output));
+  for (const double output : whole_outputs(setup, prediction))
+    cells.push_back(fmt::format("{:.{}g}", output, setup.output_offsets.empty() ? 5 : 13));
   return cells;
 }
 
@@ -124,7 +132,7 @@ Answer predict(const PredictOptions& options) {
                            {"start_s", prediction.start_s},
                            {"start_row", prediction.start_row},
                            {"label", prediction.label},
-                           {"outputs", prediction.outputs},
+                           {"outputs", whole_outputs(setup, prediction)},
                            {"out_of_range", setup.input_ranges.empty() ? Json() : Json(prediction.out_of_range)}});
     if (setup.kind == Kind::multilabel) predictions.back()["true_labels"] = true_labels(setup, prediction);
     table.push_back({prediction.file, prediction.start_s ? fmt::format("{:.2f} s", *prediction.start_s)

@@ -23,6 +23,7 @@ struct ExportOptions {
   std::vector<std::string> frame_notes;
   // The lowest and the highest valid reading of each channel, in the recordings' units; empty if not known.
   std::vector<std::pair<double, double>> input_ranges;
+  std::vector<double> output_offsets;  // that firmware must add to the outputs; empty if there are none
   std::vector<float> count_scales;  // of the channels, if the input is raw counts
 
   // The rest leave the C as it is; see export_formats.h.

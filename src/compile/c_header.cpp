@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -146,9 +147,10 @@ std::string range_header(Element element, const ExportOptions& options) {
   std::string low, high;
   for (size_t channel = 0; channel < options.input_ranges.size(); ++channel) {
     const auto line = [&](double reading) {
-      const std::string literal =
-          element == Element::f32 ? c_text::float_literal(static_cast<float>(reading))
-                                  : fmt::format("{:.0f}", std::clamp(reading / options.count_scales.at(channel), -32768.0, 32767.0));
+      std::string literal = fmt::format("{:.17g}", reading);
+      if (element == Element::f32) literal = c_text::float_literal(static_cast<float>(std::clamp<double>(reading, -FLT_MAX, FLT_MAX)));
+      if (element == Element::i16)
+        literal = fmt::format("{:.0f}", std::clamp(reading / options.count_scales.at(channel), -32768.0, 32767.0));
       return "    " + literal + ", \\\n";
     };
     low += line(options.input_ranges[channel].first);
@@ -168,7 +170,7 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
   }
   const TensorType& input = executable.routine(kRunEntry).input_types.at(0);
   const char* readings =
-      input.element == Element::f32
+      input.element != Element::i16
           ? "A NaN counts as its channel's previous reading in the window, or at the start as its first;\n"
             " * a channel of NaNs counts as 0. Readings are limited to +-1e12, infinities too."
           : "Give the sensor's raw counts. The program applies the task's scale.";
@@ -227,10 +229,14 @@ std::string c_header(const Program& program, const Executable& executable, const
   using namespace fmt::literals;
   const Routine& run = executable.routine(kRunEntry);
   const std::string &name = options.name, prefix = upper_case(name);
-  const std::string labels =
+  std::string labels =
       options.labels.empty() ? ""
                              : fmt::format("/* {} */\nextern const char *const {}_labels[{}_OUTPUT_COUNT];\n",
                                            options.labels_note, name, prefix);
+  if (!options.output_offsets.empty()) {
+    labels += fmt::format("/* Add these to the outputs, as doubles. */\n#define {}_OUTPUT_LEVELS {{{:.17g}}}\n", prefix,
+                          fmt::join(options.output_offsets, ", "));
+  }
   return fmt::format(
       fmt::runtime(kHeader), "name"_a = name, "NAME"_a = prefix,
       "notes"_a = comment_lines(options.notes, " "), "hash"_a = hash_digits(hash_text(to_string(program))),

@@ -107,6 +107,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     if (name == names.end() || request.expected) continue;
     columns.targets.push_back(static_cast<int>(name - names.begin()));
     columns.target_names.push_back(target);
+    columns.target_offsets.push_back(offset_of(target, options));
   }
   std::ranges::replace_if(
       names, [&](const std::string& name) { return is_target(name, options); }, "_");
@@ -144,9 +145,8 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     columns.channels.push_back(column);
     columns.channel_names.push_back(checked_name(name, place));
     columns.units.push_back(unit_in(name));
+    columns.offsets.push_back(offset_of(name, options));
   }
-  columns.offsets = offsets_of(columns.channel_names, options);
-  columns.offsets.resize(columns.channels.size());
   return columns;
 }
 

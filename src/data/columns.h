@@ -40,6 +40,7 @@ struct Columns {
   std::string label_heading;
   std::vector<int> targets;  // those of data.targets that are here, in its order
   std::vector<std::string> target_names;
+  std::vector<double> target_offsets;
   bool has_time = false;  // even if the task ignores it
 };
 

@@ -171,8 +171,9 @@ class Reader {
       if (!options_.fills_missing) return false;
       series_.samples.push_back(NAN);
     }
-    for (const int column : columns_.targets) {
-      if (!read_truth(column) && !read_float(column, series_.targets))
+    for (size_t target = 0; target < columns_.targets.size(); ++target) {
+      const int column = columns_.targets[target];
+      if (!read_truth(column) && !read_float(column, series_.targets, columns_.target_offsets[target]))
         return reject_cell(column, "A target is a number.");
     }
     if (goes_by_arrival_) times_.push_back(table_.arrival_s());
@@ -197,7 +198,7 @@ class Reader {
     return true;
   }
 
-  bool read_float(int column, std::vector<float>& values, double offset = 0) {
+  bool read_float(int column, std::vector<float>& values, double offset) {
     const std::optional<double> value = table_.number(column);
     if (!value || !fits_a_float(*value - offset)) return false;
     values.push_back(static_cast<float>(*value - offset));

@@ -94,6 +94,7 @@ struct Dataset {
   std::vector<std::string> targets;  // the columns to predict; such data has a single label
   std::vector<std::string> channels;
   std::vector<double> offsets;        // that were taken from each channel's readings; empty if none were
+  std::vector<double> target_offsets;  // likewise
   bool has_skipped_channels = false;  // such as ids, which a file for prediction may have too
   std::vector<std::string> labels;    // sorted
   std::vector<std::string> groups;    // empty if the data names none

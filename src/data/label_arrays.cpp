@@ -12,6 +12,7 @@
 #include "data/matrix_series.h"
 #include "data/names.h"
 #include "data/npy_array.h"
+#include "data/offsets.h"
 #include "data/split/side_names.h"
 #include "data/table.h"
 
@@ -176,6 +177,7 @@ void apply_label_array(Series& series, const SourceFile& file, const DataOptions
   const bool are_targets = has_targets(options.kind);
   if (are_targets)
     series.target_names = array_target_names(array.place(), static_cast<int>(values.size()), options);
+  const std::vector<double> offsets = offsets_of(are_targets ? series.target_names : std::vector<std::string>(), options);
   series.has_label_column = !are_targets;
   series.targets.clear();
   const std::vector<Span> groups = std::exchange(series.spans, {});
@@ -184,7 +186,7 @@ void apply_label_array(Series& series, const SourceFile& file, const DataOptions
     const int first = example * series.example_rows, end = first + series.example_rows;
     const std::string place = fmt::format("{}[{}]", array.place(), example);
     for (size_t index = 0; index < values.size() && !array.holds_text(); ++index) {
-      values[index] = array.at(example * values.size() + index);
+      values[index] = array.at(example * values.size() + index) - (offsets.empty() ? 0 : offsets[index]);
       if (fits_a_float(values[index])) continue;
       series.reject_row(options, place, fmt::format("{} is not a usable number", values[index]),
                         "Mend or remove the example");

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/flaws.h"
+#include "data/headings.h"
 #include "data/identifiers.h"
 #include "data/inertia.h"
 #include "data/journeys.h"
@@ -215,6 +216,12 @@ class Loader {
   // Offsets are tried once, and kept where they help. Gives whether the data was read with the right ones.
   bool settle_offsets(DataOptions& next) {
     data_.offsets = offsets_of(data_.channels, options_);
+    data_.target_offsets = offsets_of(data_.targets, options_);
+    for (const auto& [name, offset] : options_.offsets) {
+      if (find_name(data_.channels, name) || (data_.kind == Kind::regress && find_name(data_.targets, name))) continue;
+      throw InputError(options_.place("data.offset"), "no channel or target is called " + in_quotes(name),
+                       suggest(name, data_.channels));
+    }
     if (is_odometry() || options_.places.contains("data.offset")) return true;
     next.offsets =
         options_.corrections.has_tried_offsets ? offsets_worth_keeping(data_) : offsets_to_try(data_);

@@ -56,7 +56,8 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
       series.samples.push_back(static_cast<float>(
           number(columns.channels[channel], request.options.fills_missing, columns.offsets[channel])));
     }
-    for (const int column : columns.targets) series.targets.push_back(static_cast<float>(number(column)));
+    for (size_t target = 0; target < columns.targets.size(); ++target)
+      series.targets.push_back(static_cast<float>(number(columns.targets[target], false, columns.target_offsets[target])));
     if (columns.label || columns.group)
       series.annotate(row, row + 1, word(columns.label), word(columns.group));
     if (columns.time) times.push_back(number(*columns.time));

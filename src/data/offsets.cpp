@@ -22,8 +22,28 @@ float value_at_share(std::vector<float> values, double share) {
   return *nth;
 }
 
+// A channel or a target.
+struct Quantity {
+  std::string name;
+  std::vector<float> Recording::*values;
+  size_t width, index;
+  double offset;  // that it was read with
+};
+
+std::vector<Quantity> quantities_of(const Dataset& data) {
+  std::vector<Quantity> all;
+  const auto add = [&](const std::vector<std::string>& names, std::vector<float> Recording::*values,
+                       const std::vector<double>& offsets) {
+    for (size_t index = 0; index < names.size(); ++index)
+      all.push_back({names[index], values, names.size(), index, offsets.empty() ? 0 : offsets[index]});
+  };
+  if (!is_sound_or_image(data.medium)) add(data.channels, &Recording::samples, data.offsets);
+  if (data.kind == Kind::regress) add(data.targets, &Recording::targets, data.target_offsets);
+  return all;
+}
+
 // The spread is that within a usual recording, since their levels may differ by much more.
-ChannelLevel level_of_channel(const Dataset& data, size_t channel) {
+ChannelLevel level_of_quantity(const Dataset& data, const Quantity& quantity) {
   constexpr size_t kMostSegments = 256;
   constexpr int kMostRows = 64;
   ChannelLevel found;
@@ -33,9 +53,10 @@ ChannelLevel level_of_channel(const Dataset& data, size_t channel) {
   };
   for (size_t index = 0; index < data.segments.size(); index += 1 + data.segments.size() / kMostSegments) {
     const Segment& segment = data.segments[index];
+    const std::vector<float>& values = data.recordings[segment.recording].*quantity.values;
     std::vector<float> own;
     for (int row = 0; row < segment.rows; row += 1 + segment.rows / kMostRows)
-      own.push_back(data.row(segment, row)[channel]);
+      own.push_back(values[(segment.first_row + row) * quantity.width + quantity.index]);
     spreads.push_back(spread_of(own));
     found.sample.insert(found.sample.end(), own.begin(), own.end());
   }
@@ -53,33 +74,38 @@ bool is_too_fine(double spread, double level) {
 
 std::map<std::string, double> offsets_to_try(const Dataset& data) {
   std::map<std::string, double> offsets;
-  for (size_t channel = 0; channel < data.channels.size() && !is_sound_or_image(data.medium); ++channel) {
-    const ChannelLevel seen = level_of_channel(data, channel);
+  for (const Quantity& quantity : quantities_of(data)) {
+    const ChannelLevel seen = level_of_quantity(data, quantity);
     // A switch, or a count that small, has no further digits to show.
     const bool is_small_count = seen.level == std::floor(seen.level) && std::abs(seen.level) < 1 << 16;
-    if (is_too_fine(seen.spread, seen.level) && !is_small_count) offsets[data.channels[channel]] = seen.level;
+    if (is_too_fine(seen.spread, seen.level) && !is_small_count) offsets[quantity.name] = seen.level;
   }
   return offsets;
 }
 
 std::map<std::string, double> offsets_worth_keeping(const Dataset& data) {
   std::map<std::string, double> offsets;
-  for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
-    const double offset = data.offsets[channel];
-    const ChannelLevel seen = level_of_channel(data, channel);
+  for (const Quantity& quantity : quantities_of(data)) {
+    const double offset = quantity.offset;
+    const ChannelLevel seen = level_of_quantity(data, quantity);
     const bool was_rounded = std::ranges::any_of(
         seen.sample, [&](float value) { return static_cast<float>(offset + value) != offset + value; });
-    if (seen.spread > 0 && is_too_fine(seen.spread, offset) && was_rounded)
-      offsets[data.channels[channel]] = offset;
+    if (seen.spread > 0 && is_too_fine(seen.spread, offset) && was_rounded) offsets[quantity.name] = offset;
   }
   return offsets;
 }
 
-std::vector<double> offsets_of(const std::vector<std::string>& channels, const DataOptions& options) {
-  std::vector<double> offsets(options.offsets.empty() ? 0 : channels.size());
-  for (const auto& [name, offset] : options.offsets) {
-    if (const std::optional<int> channel = find_name(channels, name)) offsets[*channel] = offset;
+double offset_of(const std::string& name, const DataOptions& options) {
+  for (const auto& [given, offset] : options.offsets) {
+    if (find_name({name}, given)) return offset;
   }
+  return 0;
+}
+
+std::vector<double> offsets_of(const std::vector<std::string>& names, const DataOptions& options) {
+  std::vector<double> offsets(names.size());
+  std::ranges::transform(names, offsets.begin(), [&](const std::string& name) { return offset_of(name, options); });
+  if (std::ranges::count(offsets, 0) == std::ssize(offsets)) offsets.clear();
   return offsets;
 }
 

@@ -51,7 +51,8 @@ struct Setup {
   std::optional<FilterNote> filter;
   std::optional<Battery> battery;
   std::vector<std::string> units;  // of the channels, where stated
-  std::vector<InputRange> input_ranges;  // likewise; empty if they are not known
+  std::vector<double> output_offsets;  // to add to a regression's outputs; empty if all are 0
+  std::vector<InputRange> input_ranges;  // of the channels; empty if they are not known
   std::vector<std::string> warnings;  // about the data and the tools, to show beside the score
 };
 

@@ -208,6 +208,7 @@ Setup Study::setup() const {
                 {"battery", nullptr},
                 {"units", json::array()},
                 {"input_ranges", json::array()},
+{"output_offsets", json::array()},
                 {"warnings", {kEarlierReleaseWarning}}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     auto stored = record.get<Setup>();

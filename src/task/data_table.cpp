@@ -87,8 +87,10 @@ void parse_offsets(const TomlTable& data, DataOptions& options) {
   };
   if (!node->is_table()) refuse();
   for (const auto& [channel, offset] : *node->as_table()) {
-    const double value = options.offsets[std::string(channel.str())] = offset.value_or(double{NAN});
+    const double value = offset.value_or(double{NAN});
     if (!(std::abs(value) <= FLT_MAX)) refuse();
+    // The program keeps it as a float, and any level nearby serves as well.
+    options.offsets[std::string(channel.str())] = static_cast<float>(value);
   }
 }
 
