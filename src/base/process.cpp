@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ namespace {
 
 // Decades, and still within the range of the clock.
 constexpr double kLongestWaitSeconds = 1e9;
+constexpr std::chrono::milliseconds kTrimInterval(10);
 
 template <class T>
 T checked(T result, const char* call) {
@@ -45,13 +47,27 @@ class MemoryFile {
 
   int descriptor() const { return descriptor_; }
 
-  std::string text() const {
-    std::string text(checked(lseek(descriptor_, 0, SEEK_END), "lseek"), '\0');
-    text.resize(checked(pread(descriptor_, text.data(), text.size(), 0), "pread"));
+  // Frees the memory of all but the last `kept` bytes, and gives the offset of those.
+  off_t trim(size_t kept) const {
+    const off_t end = size(), start = end - static_cast<off_t>(std::min<size_t>(end, kept));
+    if (start > 0) fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, start);
+    return start;
+  }
+
+  std::string tail(size_t kept) const {
+    const off_t start = trim(kept);
+    std::string text(std::max<off_t>(size() - start, 0), '\0');
+    text.resize(checked(pread(descriptor_, text.data(), text.size(), start), "pread"));
     return text;
   }
 
  private:
+  // Seeking would move the offset that the child writes at.
+  off_t size() const {
+    struct stat status {};
+    return fstat(descriptor_, &status) == 0 ? status.st_size : 0;
+  }
+
   int descriptor_;
 };
 
@@ -160,7 +176,13 @@ ProcessResult run_process(const Command& command) {
   const std::chrono::duration<double> limit(std::min(command.time_limit_s, kLongestWaitSeconds));
   const bool late = [&] {
     const std::stop_callback on_cancel(command.cancel, [child] { kill(-child, SIGKILL); });
-    return ended.wait_for(limit) == std::future_status::timeout;
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    while (ended.wait_for(kTrimInterval) == std::future_status::timeout) {
+      if (std::chrono::steady_clock::now() >= deadline) return true;
+      launch.output.trim(command.kept_bytes);
+      launch.errors.trim(command.kept_bytes);
+    }
+    return false;
   }();
   kill(-child, SIGKILL);
   ended.wait();
@@ -169,8 +191,8 @@ ProcessResult run_process(const Command& command) {
   throw_if_cancelled(command.cancel);
   if (launch.error != 0) return {.end = End::not_started, .code = launch.error};
   const End killed = late ? End::timed_out : End::signalled;
-  return {end.si_code == CLD_EXITED ? End::exited : killed, end.si_status, launch.output.text(),
-          launch.errors.text()};
+  return {end.si_code == CLD_EXITED ? End::exited : killed, end.si_status,
+          launch.output.tail(command.kept_bytes), launch.errors.tail(command.kept_bytes)};
 }
 
 ProcessResult run_tool(const Command& command, const std::string& remedy) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -16,6 +17,7 @@ struct Command {
   double time_limit_s = 600;
   std::stop_token cancel;                // kills it, and throws Cancelled
   std::vector<std::string> environment;  // each NAME=value, on top of ours
+  size_t kept_bytes = SIZE_MAX;          // of the end of its output, and as many of its errors
 };
 
 struct ProcessResult {

@@ -12,7 +12,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr size_t kLongestQuote = 200, kLongestResultBytes = 4 << 20;
+constexpr size_t kLongestQuote = 200;
 
 std::string last_line(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);

@@ -6,6 +6,8 @@
 
 namespace motesmith {
 
+inline constexpr size_t kLongestResultBytes = 4 << 20;
+
 // What a user's command printed, or why that is no result.
 struct Printed {
   Measures measures;

@@ -14,6 +14,8 @@ namespace {
 
 Printed run_on(Command command, const nlohmann::json& input) {
   command.input = text_of(input) + "\n";
+  // Only the last line counts. This holds it and any blank ones after it, or shows that it is too long.
+  command.kept_bytes = 2 * kLongestResultBytes;
   const ProcessResult result = run_process(command);
   if (result.end == ProcessResult::End::not_started)
     throw InputError(command.argv[0], result.describe(), "Check its path, and that it may be run.");
