@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "pipeline/command_files.h"
 #include "pipeline/user_command.h"
 #include "recipes/overrides.h"
 
@@ -49,7 +50,10 @@ Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, 
                  const SearchWatcher& watch) {
   const Clock::time_point start = Clock::now();
   const RunLock lock(run);
-  Study study = Study::resume(run, setup_of(tuning, command));
+  CommandFiles files(tuning, command, run);
+  Setup setup = setup_of(tuning, command);
+  setup.identity.insert(files.hashes().begin(), files.hashes().end());
+  Study study = Study::resume(run, setup);
   const SearchSettings& settings = tuning.search;
   Campaign campaign = campaign_of(tuning);
   campaign.evaluate = [&](const TrialSpec& spec, const std::stop_token& cancel) {
@@ -63,7 +67,15 @@ Tuned run_tuning(const Tuning& tuning, const std::vector<std::string>& command, 
     if (!settings.trials) trial.work = std::chrono::duration<double>(Clock::now() - begun).count();
     return Evaluation{trial};
   };
+  campaign.evaluate = [&, evaluate = campaign.evaluate](const TrialSpec& spec,
+                                                        const std::stop_token& cancel) {
+    Evaluation evaluation = evaluate(spec, cancel);
+    files.note_outputs();
+    return evaluation;
+  };
   const bool is_exhausted = run_trials(campaign, study, start, watch);
+  // A trial that was cut off may have written too.
+  files.note_outputs();
   const Results results = read_results(study);
   if (!results.best) explain_no_winner(results);
   return {results, is_exhausted};
