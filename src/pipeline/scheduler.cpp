@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "pipeline/budget.h"
 #include "pipeline/ranking.h"
@@ -58,6 +59,7 @@ Scheduler::Scheduler(const Campaign& campaign, Study& study)
       study_(study),
       lag_(3 * (planned_jobs(campaign) - 1)),
       strategy_(strategy_for(campaign, study)) {
+  for (const auto& [number, verdict] : study.verdicts()) tested_.insert(number);
   for (Trial& trial : study.trials()) {
     if (trial.extends) extended_.insert(*trial.extends);
     finished_[trial.number] = std::move(trial);
@@ -92,7 +94,10 @@ Pace Scheduler::pace_of(const Trial& trial) const {
 
 double Scheduler::ending_s(const Trial& best) {
   const std::lock_guard lock(mutex_);
-  return campaign_.ending_s(best, pace_of(best));
+  Pace pace = pace_of(best);
+  // A stored test is not run again, so its windows take no time. A pace of 0 would mean an unknown one.
+  if (tested_.contains(best.number)) pace.window_s = std::numeric_limits<double>::min();
+  return campaign_.ending_s(best, pace);
 }
 
 std::vector<Trial> Scheduler::open_finalists() const {

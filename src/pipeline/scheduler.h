@@ -52,7 +52,7 @@ class Scheduler {
   std::map<int, Trial> finished_;
   std::map<int, TrialSpec> running_;
   std::map<int, Pace> paces_;
-  std::set<int> extended_;
+  std::set<int> extended_, tested_;
   std::vector<Trial> told_;  // the first trials, by number
   std::vector<Trial> leaders_, rivals_, news_;
   bool is_exhausted_ = false;

@@ -96,10 +96,12 @@ bool run_trials(const Campaign& campaign, Study& study, Clock::time_point start,
     return watch(status);
   };
   std::atomic<double> seconds_left = INFINITY;
+  const int stored_trials = status.trials;
   const auto has_time = [&] {
     // With nothing to show yet, going on is worth more than ending in good time.
     seconds_left = time_s - status.elapsed_s - (status.best ? scheduler.ending_s(*status.best) : 0);
-    return seconds_left > 0;
+    // A resumed study would otherwise stay as it is, however often the command is repeated.
+    return seconds_left > 0 || (stored_trials > 0 && status.trials == stored_trials);
   };
   Workers workers(campaign, scheduler, seconds_left);
   for (bool going = true; going;) going = !workers.end_within(kStatusInterval) && report() && has_time();

@@ -25,7 +25,7 @@ using SearchWatcher = std::function<bool(const SearchStatus&)>;
 void adopt_earlier(const Campaign& campaign, Study& study);
 
 // Adds trials to the study until its budget is spent, and says whether the space was exhausted first. The
-// time counts from `start`.
+// time counts from `start`. A study that has trials already gains at least one, however short that is.
 bool run_trials(const Campaign& campaign, Study& study, Clock::time_point start, const SearchWatcher& watch);
 
 }  // namespace motesmith
