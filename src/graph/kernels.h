@@ -10,5 +10,6 @@ extern "C" {
 #include "runtime/ms_layers.h"
 #include "runtime/ms_memory.h"
 #include "runtime/ms_rules.h"
+#include "runtime/ms_scaling.h"
 #include "runtime/ms_tracking.h"
 }

@@ -6,8 +6,9 @@
 
 namespace motesmith {
 
-// Version 2 adds ops, text attributes and the `follow` entry, and reads version 1 as it is.
-inline constexpr int kProgramVersion = 3;
+// Each version only adds to the one before, which reads as it is. Version 4 adds the op `compand` and 16-bit
+// pixels.
+inline constexpr int kProgramVersion = 4;
 
 // A program's stored form: CBOR, with a version.
 Bytes save_program(const Program& program);

@@ -9,14 +9,15 @@
 
 namespace motesmith {
 
-enum class Element { f32, i32, i16, i8, u8 };
+enum class Element { f32, i32, i16, i8, u8, u16 };
 
 template <class T>
-inline constexpr Element kElementOf = std::is_same_v<T, float>     ? Element::f32
-                                      : std::is_same_v<T, int32_t> ? Element::i32
-                                      : std::is_same_v<T, int16_t> ? Element::i16
-                                      : std::is_same_v<T, uint8_t> ? Element::u8
-                                                                   : Element::i8;
+inline constexpr Element kElementOf = std::is_same_v<T, float>      ? Element::f32
+                                      : std::is_same_v<T, int32_t>  ? Element::i32
+                                      : std::is_same_v<T, int16_t>  ? Element::i16
+                                      : std::is_same_v<T, uint8_t>  ? Element::u8
+                                      : std::is_same_v<T, uint16_t> ? Element::u16
+                                                                    : Element::i8;
 
 int bytes_of(Element element);
 const char* name_of(Element element);

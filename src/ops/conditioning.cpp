@@ -29,14 +29,17 @@ extern const Op kFromCounts{
     .inputs = 2,
     .type =
         [](const Node& node) {
-          node.require(node.in(0).element == Element::i16, "needs 16-bit counts");
+          node.require(node.in(0).element == Element::i16 || node.in(0).element == Element::u16,
+                       "needs 16-bit counts");
           check_per_channel(node);
           return floats(node.in(0).shape);
         },
     .lower =
         [](const Node& node, Lowering& to) {
-          to.call(
-              KERNEL(ms_from_counts)(to.in(0), node.type.rows(), node.type.channels(), to.in(1), to.out()));
+          const int rows = node.type.rows(), channels = node.type.channels();
+          to.call(node.in(0).element == Element::u16
+                      ? KERNEL(ms_from_pixels)(to.in(0), rows, channels, to.in(1), to.out())
+                      : KERNEL(ms_from_counts)(to.in(0), rows, channels, to.in(1), to.out()));
         },
 };
 

@@ -9,6 +9,7 @@ namespace {
 constexpr double kWholeLevel = 1 << 23;
 
 bool takes_counts(const Node& node) { return node.in(0).element == Element::i16; }
+bool takes_pixels(const Node& node) { return node.in(0).element == Element::u16; }
 
 // Floats come alone, and counts with their scales.
 TensorType fixed_signal_type(const Node& node) {
@@ -74,7 +75,7 @@ extern const Op kQuantizeFixed{
     .inputs = 2,
     .type =
         [](const Node& node) {
-          const TensorType& x = takes_counts(node) ? node.in(0) : float_input(node);
+          const TensorType& x = takes_counts(node) || takes_pixels(node) ? node.in(0) : float_input(node);
           node.require(node.in(1) == TensorType{Element::i32, {x.channels(), 4}} && node.integer("base") >= 0,
                        "its table does not match its input");
           node.require(node.type.quantization.scales.size() == 1, "needs one scale");
@@ -85,6 +86,8 @@ extern const Op kQuantizeFixed{
           const int rows = node.type.rows(), channels = node.type.channels(), base = node.integer("base");
           if (takes_counts(node))
             return to.call(KERNEL(ms_scale_counts)(to.in(0), rows, channels, to.in(1), base, to.out()));
+          if (takes_pixels(node))
+            return to.call(KERNEL(ms_scale_pixels)(to.in(0), rows, channels, to.in(1), base, to.out()));
           to.call_in_place(KERNEL(ms_scale_floats)(to.in(0), rows, channels, to.in(1), base, to.out()));
         },
 };

@@ -65,6 +65,7 @@
   OP(kClean)                \
   OP(kFromCounts)           \
   OP(kCompress)             \
+  OP(kCompand)              \
   OP(kStandardize)          \
   OP(kFixedSignal)          \
   OP(kCompressFixed)        \

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graphs.h"
+#include "ops/companding.h"
 #include "ops/front_ends.h"
 #include "ops/kalman.h"
 #include "ops/logic.h"
@@ -222,6 +223,24 @@ inline std::vector<Sample> samples() {
          return multiply(x, from_counts(constant(Tensor::of<int16_t>({-9, 0, 7})), {1, 2, 3}));
        }},
       {"compress", [](X x) { return compress(energy(x)); }},
+      {"compand",
+       [](X x) {
+         return compand(x, {{-9, 2, 1, 0.1F}, {}, {9, 0.5F}});
+       }},
+      {"compand_fixed",
+       [](X x) {
+         const Value y = compand_fixed(compand(x, {{0, 9, 4, 0.1F}, {}, {2, 1}}));
+         return dequantize(quantize(y, {{0.03F}, 5}));
+       }},
+      {"pixels",
+       [](X x) {
+         const Value pixels = constant(Tensor::of<uint16_t>({0, 40000, 65535}));
+         const Value values = from_counts(pixels, {1, 1, 1});
+         const Value levels =
+             quantize_fixed(standardize(values, {9, 39990, 65000}, {1, 0.1F, 0.001F}), {{0.03F}, 5});
+         const Value direct = dequantize(with_inputs(levels, {pixels, levels->inputs[1]}));
+         return multiply(x, add(direct, scaled(values, 1e-5F)));
+       }},
       {"standardize",
        [](X x) {
          return standardize(x, {0, 1, 2}, {9, 1, 0});

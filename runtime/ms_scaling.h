@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: 0BSD */
+/* Steps that bring readings of a wide range to a network. */
+#ifndef MS_SCALING_H
+#define MS_SCALING_H
+
+#include <stdint.h>
+
+/* A row of ms_compand's table. */
+enum { MS_COMPAND_CENTRE, MS_COMPAND_GAIN, MS_COMPAND_KNEE, MS_COMPAND_SLOPE, MS_COMPAND_VALUES };
+
+/* Changes `count` chosen channels, each by its row of the table, and copies the others. With
+ * t = |x - centre| * gain, the result is log(1 + t) + slope * max(t - knee, 0), with the sign of x - centre.
+ * out may be x. */
+void ms_compand(const float *x, int32_t length, int32_t channels, const int32_t *chosen, const float *table,
+                int32_t count, float *out);
+/* The same to within 0.0001, with an integer logarithm for cores with no FPU. */
+void ms_compand_fixed(const float *x, int32_t length, int32_t channels, const int32_t *chosen,
+                      const float *table, int32_t count, float *out);
+
+/* ms_from_counts and ms_scale_counts, for the unsigned counts of a 16-bit image. */
+void ms_from_pixels(const uint16_t *x, int32_t length, int32_t channels, const float *scales, float *out);
+void ms_scale_pixels(const uint16_t *x, int32_t length, int32_t channels, const int32_t *table, int32_t base,
+                     int8_t *out);
+
+#endif
