@@ -86,6 +86,7 @@ struct Event {
 struct Dataset {
   Medium medium = Medium::signal;
   int image_width = 0;               // pixels
+  int pixel_bits = 0;                // 8 or 16; 0 if no image shows which
   int example_rows = 0;              // of every segment, for images, tables and sets of examples; otherwise 0
   Kind kind = Kind::classify;        // of its windows, so odometry's is a regression
   std::vector<std::string> targets;  // the columns to predict; such data has a single label

@@ -63,7 +63,10 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
   sequence.across = 1.0 * stored.width / shape[1];
   const DataOptions options{.shape = shape};
   for (const fs::path& file : files) {
-    const std::vector<float> pixels = read_image_series({{file}, options}).samples;
+    Series image = read_image_series({{file}, options});
+    // A tracker takes bytes.
+    std::vector<float>& pixels = image.samples;
+    for (float& pixel : pixels) pixel /= image.pixel_bits == 16 ? 256 : 1;
     sequence.frames.push_back(to_bytes(std::vector<uint8_t>(pixels.begin(), pixels.end())));
   }
 }

@@ -56,6 +56,7 @@ void match_pictures(Dataset& data, Series& series) {
 }  // namespace
 
 void match_medium(Dataset& data, Series& series, const DataOptions& options) {
+  match_pixel_bits(data, series);
   if (data.recordings.empty()) return adopt_medium(data, series, options);
   const std::string& first = data.recordings[0].name;
   if (series.medium != data.medium) {

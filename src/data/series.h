@@ -28,6 +28,7 @@ struct Series {
   std::string place;  // its file, for messages
   Medium medium = Medium::signal;
   int image_width = 0;
+  int pixel_bits = 0;    // 8 or 16; 0 if the file does not show which
   int example_rows = 0;  // unless 0, each run of this many rows is an example, unrelated to the next
   std::vector<std::string> channels;
   std::vector<std::string> units;  // of the channels, where stated; empty for images
