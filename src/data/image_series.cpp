@@ -60,13 +60,21 @@ Series read_image_series(const ReadRequest& request) {
 
   // Asking for a depth keeps the decoder from adding alpha for a PNG's transparent colour.
   size.depth = size.depth < 3 ? 1 : 3;
-  ImageBytes bytes{contents};
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_callbacks(&kImageCallbacks, &bytes, &size.width, &size.height, nullptr, size.depth),
-      stbi_image_free);
-  if (bytes.ran_out) throw damaged_image(series.place, "the file is cut off");
-  if (!pixels) throw damaged_image(series.place, stbi_failure_reason());
-  add_picture(series, pixels.get(), size, request.options);
+  const auto decode = [&](auto load) {
+    ImageBytes bytes{contents};
+    auto* pixels = load(&kImageCallbacks, &bytes, &size.width, &size.height, nullptr, size.depth);
+    const std::unique_ptr<void, void (*)(void*)> owner(pixels, stbi_image_free);
+    if (bytes.ran_out) throw damaged_image(series.place, "the file is cut off");
+    if (!pixels) throw damaged_image(series.place, stbi_failure_reason());
+    add_picture(series, pixels, size, request.options);
+    series.pixel_bits = 8 * sizeof *pixels;
+  };
+  if (stbi_is_16_bit_from_memory(reinterpret_cast<const stbi_uc*>(contents.data()),
+                                 static_cast<int>(contents.size())) != 0) {
+    decode(stbi_load_16_from_callbacks);
+  } else {
+    decode(stbi_load_from_callbacks);
+  }
   return series;
 }
 

@@ -86,19 +86,19 @@ std::vector<int> example_shape(const NpyArray& array, const ReadRequest& request
       "width, colours].");
 }
 
-// Real numbers that all lie from 0 to 1 are shares of white.
-double pixel_scale(const NpyArray& array) {
+double highest_pixel(const NpyArray& array) {
   double highest = 0;
   for (size_t index = 0; index < array.size(); ++index) {
     const double value = array.at(index);
     if (!std::isfinite(value)) continue;
-    if (value < 0 || value > 255) {
-      throw InputError(array.place(), fmt::format("a pixel of {:g}", value),
-                       "Save the images as the camera gives them, from 0 to 255, or from 0.0 to 1.0.");
+    if (value < 0 || value > UINT16_MAX) {
+      throw InputError(
+          array.place(), fmt::format("a pixel of {:g}", value),
+          "Save the images as the camera gives them, from 0 to 255 or 65535, or from 0.0 to 1.0.");
     }
     highest = std::max(highest, value);
   }
-  return array.holds_reals() && highest <= 1 ? 255 : 1;
+  return highest;
 }
 
 Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const DataOptions& options) {
@@ -109,14 +109,16 @@ Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const D
   }
   check_picture(size, options, array.place());
   Series series{.place = array.place()};
-  const double scale = pixel_scale(array);
-  std::vector<uint8_t> pixels(values_in(shape));
+  // Real numbers that all lie from 0 to 1 are shares of white. Dark images may be of either depth.
+  const double highest = highest_pixel(array), scale = array.holds_reals() && highest <= 1 ? UINT8_MAX : 1;
+  if (highest > UINT8_MAX) series.pixel_bits = 16;
+  std::vector<uint16_t> pixels(values_in(shape));
   for (size_t start = 0; start < array.size(); start += pixels.size()) {
     bool is_finite = true;
     for (size_t index = 0; index < pixels.size(); ++index) {
       const double value = array.at(start + index);
       is_finite &= std::isfinite(value);
-      pixels[index] = is_finite ? static_cast<uint8_t>(std::lround(value * scale)) : 0;
+      pixels[index] = is_finite ? static_cast<uint16_t>(std::lround(value * scale)) : 0;
     }
     add_picture(series, pixels.data(), size, options);
     if (is_finite) continue;

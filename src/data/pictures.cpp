@@ -19,8 +19,9 @@ PictureSize held_size(PictureSize size, const std::vector<int>& shape) {
 }
 
 // Grey is the luma of ITU-R BT.601.
-std::vector<uint8_t> with_depth(const uint8_t* pixel, PictureSize size, int depth) {
-  std::vector<uint8_t> result;
+template <class Pixel>
+std::vector<Pixel> with_depth(const Pixel* pixel, PictureSize size, int depth) {
+  std::vector<Pixel> result;
   result.reserve(static_cast<size_t>(size.height) * size.width * depth);
   for (int left = size.height * size.width; left > 0; --left, pixel += size.depth) {
     if (size.depth < 3) {
@@ -32,6 +33,17 @@ std::vector<uint8_t> with_depth(const uint8_t* pixel, PictureSize size, int dept
     }
   }
   return result;
+}
+
+bool resize_pixels(const uint8_t* pixels, PictureSize size, uint8_t* out, PictureSize held) {
+  return stbir_resize_uint8(pixels, size.width, size.height, 0, out, held.width, held.height, 0,
+                            held.depth) != 0;
+}
+
+bool resize_pixels(const uint16_t* pixels, PictureSize size, uint16_t* out, PictureSize held) {
+  return stbir_resize_uint16_generic(pixels, size.width, size.height, 0, out, held.width, held.height, 0,
+                                     held.depth, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP,
+                                     STBIR_FILTER_DEFAULT, STBIR_COLORSPACE_LINEAR, nullptr) != 0;
 }
 
 void refuse_signal_settings(const DataOptions& options) {
@@ -64,13 +76,13 @@ void check_picture(PictureSize size, const DataOptions& options, const std::stri
   }
 }
 
-void add_picture(Series& series, const uint8_t* pixels, PictureSize size, const DataOptions& options) {
+template <class Pixel>
+void add_picture(Series& series, const Pixel* pixels, PictureSize size, const DataOptions& options) {
   const PictureSize held = held_size(size, options.shape);
-  std::vector<uint8_t> values = with_depth(pixels, size, held.depth);
+  std::vector<Pixel> values = with_depth(pixels, size, held.depth);
   if (held.height != size.height || held.width != size.width) {
-    std::vector<uint8_t> resized(static_cast<size_t>(held.height) * held.width * held.depth);
-    ensure(stbir_resize_uint8(values.data(), size.width, size.height, 0, resized.data(), held.width,
-                              held.height, 0, held.depth) != 0,
+    std::vector<Pixel> resized(static_cast<size_t>(held.height) * held.width * held.depth);
+    ensure(resize_pixels(values.data(), size, resized.data(), held),
            "an image of a checked size can be resized");
     values = std::move(resized);
   }
@@ -82,6 +94,20 @@ void add_picture(Series& series, const uint8_t* pixels, PictureSize size, const 
   series.rows.resize(series.rows.size() + series.example_rows);
   series.spans = {{0, series.row_count()}};
 }
+
+template void add_picture(Series&, const uint8_t*, PictureSize, const DataOptions&);
+template void add_picture(Series&, const uint16_t*, PictureSize, const DataOptions&);
+
+void match_pixel_bits(Dataset& data, const Series& series) {
+  if (data.pixel_bits == 0) data.pixel_bits = series.pixel_bits;
+  if (series.pixel_bits == 0 || series.pixel_bits == data.pixel_bits) return;
+  throw InputError(series.place,
+                   fmt::format("it has {}-bit pixels, but the images before it have {}-bit ones",
+                               series.pixel_bits, data.pixel_bits),
+                   "Save them all as the device's camera gives them, or choose one kind with data.files.");
+}
+
+bool has_deep_pixels(const Dataset& data) { return data.medium == Medium::image && data.pixel_bits == 16; }
 
 void widen_grey(std::vector<float>& samples) {
   std::vector<float> wide(3 * samples.size());

@@ -20,8 +20,16 @@ struct PictureSize {
 // quick.
 void check_picture(PictureSize size, const DataOptions& options, const std::string& place);
 
-// Appends one example to `series`, without alpha and in the shape of data.shape if that is set.
-void add_picture(Series& series, const uint8_t* pixels, PictureSize size, const DataOptions& options);
+// Appends one example to `series`, without alpha and in the shape of data.shape if that is set. A pixel's
+// values are uint8_t or uint16_t.
+template <class Pixel>
+void add_picture(Series& series, const Pixel* pixels, PictureSize size, const DataOptions& options);
+
+// Gives `data` the series' bit depth. Throws an InputError if it has another, since a model could then tell
+// the files apart by that.
+void match_pixel_bits(Dataset& data, const Series& series);
+// True if these are images of 16 bits, which a program takes as uint16_t.
+bool has_deep_pixels(const Dataset& data);
 
 // Of an image file, as it is stored. Throws an InputError unless it is one.
 PictureSize stored_size(std::string_view contents, const std::string& place);
