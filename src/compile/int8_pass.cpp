@@ -16,7 +16,8 @@ std::set<Value> int8_candidates(const Graph& graph) {
     const bool follows =
         std::ranges::any_of(node->inputs, [&](const Value& in) { return learned.contains(in); });
     if (follows || node->op->role == Role::parameter) learned.insert(node);
-    if (follows && node->op->to_int8 && varying.contains(node)) candidates.insert(node);
+    if (follows && node->op->to_int8 && varying.contains(node) && !node->attributes.contains(kKeepsFloat))
+      candidates.insert(node);
   }
   return candidates;
 }

@@ -8,6 +8,9 @@ namespace motesmith {
 
 using Ranges = std::map<Value, ValueRange>;
 
+// A node with this attribute stays in float.
+inline constexpr const char* kKeepsFloat = "keeps_float";
+
 // The values whose ranges `to_int8` may ask for.
 std::vector<Value> calibrated_values(const Graph& graph);
 

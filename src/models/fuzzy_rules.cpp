@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "compile/layer_values.h"
+#include "ops/companding.h"
 #include "rules/script.h"
 
 namespace motesmith {
@@ -27,12 +28,20 @@ Numbers constant_called(const Graph& network, const std::string& name) {
       *std::ranges::find_if(nodes, [&](const Value& node) { return node->data && node->name == name; }));
 }
 
+std::vector<ops::Companding> compandings_in(const Graph& network, size_t channels) {
+  for (const Value& node : schedule(network)) {
+    if (is_op(node, {"compand"})) return ops::compandings_of(*node);
+  }
+  return std::vector<ops::Companding>(channels);
+}
+
 std::vector<Formula> rounded_formulas(const Graph& network, int width) {
   const Numbers thresholds = constant_called(network, "fuzzy_above_threshold"),
                 needs = constant_called(network, "fuzzy_and_needs"),
                 accepts = constant_called(network, "fuzzy_or_accepts"),
                 means = constant_called(network, "scaling_means"),
                 gains = constant_called(network, "scaling_gains");
+  const std::vector<ops::Companding> compandings = compandings_in(network, gains.size());
   const size_t clauses = needs.size() / 2 / width;
   std::vector<Formula> formulas(accepts.size() / clauses);
   for (size_t at = 0; at < accepts.size(); ++at) {
@@ -42,7 +51,8 @@ std::vector<Formula> rounded_formulas(const Graph& network, int width) {
     for (int i = 0; i < 2 * width; ++i) {
       const int input = i % width, channel = input % static_cast<int>(gains.size());
       if (needs[at % clauses * 2 * width + i] > 0.5 && gains[channel] > 0)
-        clause.push_back({input, i < width, means[channel] + thresholds[input] / gains[channel]});
+        clause.push_back({input, i < width,
+                          compandings[channel].inverse(means[channel] + thresholds[input] / gains[channel])});
     }
   }
   return formulas;
@@ -83,6 +93,9 @@ std::string fuzzy_rules(const Graph& network, const LabelledRows& data, std::spa
                         const std::vector<std::string>& inputs, const std::vector<std::string>& labels) {
   const std::vector<int> sample = even_sample(rows, kReadRows);
   const std::vector<float> outputs = run_rows(network, data, sample);
+  RowBuffer buffer;
+  std::vector<const float*> values(sample.size());
+  std::ranges::transform(sample, values.begin(), [&](int row) { return buffer.row(data, row); });
   std::vector<Formula> formulas = rounded_formulas(network, data.width);
   std::string text;
   for (size_t label = 0; label < labels.size(); ++label) {
@@ -91,7 +104,7 @@ std::string fuzzy_rules(const Graph& network, const LabelledRows& data, std::spa
       double agreed = 0;
       for (size_t i = 0; i < sample.size(); ++i) {
         const auto mine = std::span(outputs).subspan(i * labels.size(), labels.size());
-        agreed += holds(formula, data.row(sample[i])) == (&*std::ranges::max_element(mine) == &mine[label]);
+        agreed += holds(formula, values[i]) == (&*std::ranges::max_element(mine) == &mine[label]);
       }
       return agreed / static_cast<double>(sample.size());
     };

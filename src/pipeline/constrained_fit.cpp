@@ -82,7 +82,6 @@ class Gathering {
 std::shared_ptr<Constraints> constraints_for(const Candidate& candidate, const Material& material,
                                              const LabelledRows& data, const Fold& fold, const Graph& finish,
                                              double unit) {
-  if (candidate.demands.empty()) return nullptr;
   const std::vector<RuleConstraint>& rules = material.problem().task.constraints.rules;
   Gathering gathering(candidate, material, fold);
   for (const auto& [name, demand] : candidate.demands) {

@@ -45,22 +45,110 @@ Table side_by_side(const std::vector<Table>& tables, const std::vector<Value>& p
   return std::make_shared<std::vector<float>>(std::move(joined));
 }
 
+// Gives a candidate's program each window: as recorded, augmented, or with a fault. Thread-safe.
+class WindowInputs {
+ public:
+  WindowInputs(const WindowProblem& problem, const Candidate& candidate, const Dataset& data,
+               const std::vector<Window>& windows, int variant)
+      : problem_(problem),
+        data_(data),
+        segments_(variant == kStreamedVariant ? data.streams : data.segments),
+        length_(candidate.window.length),
+        augmentation_(candidate.regimen.augmentation) {
+    if (variant == kFaultyVariant) faults_.emplace(data, windows);
+  }
+
+  uint64_t seed(int variant) const { return derive_seed(problem_.task.search.strategy.seed, variant); }
+
+  Bytes of(Window window, bool augments, Random& random) const {
+    const std::span<const float> scales = problem_.recipe.count_scales();
+    const std::span recorded(data_.row(segments_[window.segment], window.offset),
+                             length_ * data_.channels.size());
+    if (!augments && !faults_) return program_input(recorded, data_.medium, scales);
+    std::vector<float> readings(recorded.begin(), recorded.end());
+    if (augments)
+      augment(data_, window, length_, problem_.recipe.channels().triads, augmentation_, random,
+              readings.data());
+    if (faults_) faults_->add(readings.data(), length_, random);
+    return program_input(readings, data_.medium, scales);
+  }
+
+ private:
+  const WindowProblem& problem_;
+  const Dataset& data_;
+  const std::vector<Segment>& segments_;
+  int length_;
+  Augmentation augmentation_;
+  std::optional<Faults> faults_;
+};
+
+// Computes one window's features at a time. A row is the same whenever it is asked for. Thread-safe.
+class FeaturesOnDemand {
+ public:
+  FeaturesOnDemand(WindowInputs inputs, Graph features, std::vector<Window> windows)
+      : inputs_(std::move(inputs)), features_(std::move(features)), windows_(std::move(windows)) {}
+
+  void write(int index, int variant, float* out) {
+    std::unique_ptr<Interpreter> host = borrow();
+    Random random(derive_seed(inputs_.seed(variant), index));
+    host->call(kRunEntry, inputs_.of(windows_[index], variant > 0, random).data());
+    std::ranges::copy(host->floats(), out);
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(host));
+  }
+
+ private:
+  std::unique_ptr<Interpreter> borrow() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Interpreter>(compile(features_));
+    std::unique_ptr<Interpreter> host = std::move(idle_.back());
+    idle_.pop_back();
+    return host;
+  }
+
+  WindowInputs inputs_;
+  Graph features_;
+  std::vector<Window> windows_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Interpreter>> idle_;
+};
+
 }  // namespace
 
-std::vector<Table> FeatureCache::variants(const Candidate& candidate, const std::vector<Window>& windows,
-                                          const std::stop_token& cancel) {
-  std::vector<Table> tables(1 + augmented_copies(candidate, problem_.data.medium, windows.size()));
-  for (int variant = 0; variant < std::ssize(tables); ++variant)
-    tables[variant] = variant_table(candidate, problem_.data, windows, variant, cancel);
-  return tables;
+FeatureRows FeatureCache::variants(const Candidate& candidate, const std::vector<Window>& windows,
+                                   const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, 0,
+                 1 + augmented_copies(candidate, problem_.data.medium, windows.size()), cancel);
 }
 
-std::vector<Table> FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,
-                                            size_t variants, const std::stop_token& cancel) {
-  std::vector<Table> tables(variants);
-  for (int variant = 0; variant < std::ssize(tables); ++variant)
-    tables[variant] = variant_table(candidate, problem_.unlabelled, windows, variant, cancel);
-  return tables;
+FeatureRows FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,
+                                     size_t variants, const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.unlabelled, windows, 0, variants, cancel);
+}
+
+FeatureRows FeatureCache::streamed(const Candidate& candidate, const std::vector<Window>& windows,
+                                   const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, kStreamedVariant, 1, cancel);
+}
+
+FeatureRows FeatureCache::rows_of(const Candidate& candidate, const Dataset& data,
+                                  const std::vector<Window>& windows, int first_variant, size_t variants,
+                                  const std::stop_token& cancel) {
+  FeatureRows rows{{candidate.features.outputs[0]->type.count(), std::vector<const float*>(variants)}};
+  if (problem_.recipe.stores_features(candidate, windows.size())) {
+    for (int i = 0; i < std::ssize(rows.data.variants); ++i)
+      rows.data.variants[i] =
+          rows.tables.emplace_back(variant_table(candidate, data, windows, first_variant + i, cancel))
+              ->data();
+    return rows;
+  }
+  const auto source = std::make_shared<FeaturesOnDemand>(
+      WindowInputs(problem_, candidate, data, windows, first_variant), candidate.features, windows);
+  rows.data.compute = [source, first_variant, cancel](int index, size_t variant, float* out) {
+    throw_if_cancelled(cancel);
+    source->write(index, first_variant + static_cast<int>(variant), out);
+  };
+  return rows;
 }
 
 Table FeatureCache::signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
@@ -70,9 +158,9 @@ Table FeatureCache::signals(Candidate candidate, const Dataset& data, const std:
   return variant_table(candidate, data, windows, 0, cancel);
 }
 
-Table FeatureCache::faulty(const Candidate& candidate, const std::vector<Window>& windows,
-                           const std::stop_token& cancel) {
-  return variant_table(candidate, problem_.data, windows, kFaultyVariant, cancel);
+FeatureRows FeatureCache::faulty(const Candidate& candidate, const std::vector<Window>& windows,
+                                 const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, kFaultyVariant, 1, cancel);
 }
 
 Table FeatureCache::streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
@@ -112,22 +200,11 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Datas
   std::vector<std::vector<float>> values(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) values[i].reserve(windows.size() * parts[i]->type.count());
 
-  const int length = candidate.window.length;
-  const std::optional<Faults> faults =
-      variant == kFaultyVariant ? std::optional(Faults(data, windows)) : std::nullopt;
-  std::vector<float> readings(candidate.features.inputs[0]->type.count());
-  Random random(derive_seed(problem_.task.search.strategy.seed, variant));
+  const WindowInputs inputs(problem_, candidate, data, windows, variant);
+  Random random(inputs.seed(variant));
   for (const Window& window : windows) {
     throw_if_cancelled(cancel);
-    if (variant > 0) {
-      augment(data, window, length, problem_.recipe.channels().triads, candidate.regimen.augmentation, random,
-              readings.data());
-    } else {
-      const Segment& segment = (variant == kStreamedVariant ? data.streams : data.segments)[window.segment];
-      std::copy_n(data.row(segment, window.offset), readings.size(), readings.begin());
-    }
-    if (faults) faults->add(readings.data(), length, random);
-    host.call(kRunEntry, program_input(readings, data.medium, problem_.recipe.count_scales()).data());
+    host.call(kRunEntry, inputs.of(window, variant > 0, random).data());
     for (size_t i = 0; i < parts.size(); ++i) {
       const std::span<const float> row = host.floats(i);
       values[i].insert(values[i].end(), row.begin(), row.end());

@@ -1,29 +1,40 @@
 #include "pipeline/fitting.h"
 
-#include <cmath>
-#include <numeric>
-
+#include "compile/int8_pass.h"
 #include "compile/interpreter.h"
 #include "compile/layer_values.h"
 #include "compile/streaming.h"
 #include "pipeline/constrained_fit.h"
 #include "rules/filter.h"
-#include "train/calibration.h"
+#include "train/scaling.h"
 #include "train/settle.h"
+#include "train/target_coding.h"
 
 namespace motesmith {
 namespace {
 
 // A solver holds all its rows at once. It gets augmented copies only while they fit in this.
 constexpr size_t kMostLessonFloats = 12'000'000, kMostLessonVariants = 3;
+constexpr int kMostFloatLayerInputs = 128;
+
+// Odometry's filter, and not its network, decides how far an answer is believed.
+bool extrapolates(const Candidate& candidate) { return candidate.kind == Kind::regress && !candidate.motion; }
+
+// A constraint sees only the model's outputs, so they must be the whole answer.
+bool may_have_trend(const Candidate& candidate) {
+  return extrapolates(candidate) && candidate.demands.empty();
+}
 
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
   const Value& x = candidate.model.network.inputs.at(0);
-  return {{x}, {candidate.needs_scaling ? fit_scaling(x, data, rows, candidate.kind == Kind::anomaly) : x}};
+  if (!candidate.needs_scaling) return {{x}, {x}};
+  const Beyond beyond = extrapolates(candidate) ? Beyond::extrapolate : Beyond::clip;
+  return {{x}, {fit_scaling(x, data, rows, candidate.kind == Kind::anomaly ? Beyond::keep : beyond)}};
 }
 
 Graph with_fixed_scaling(const Graph& head) {
   return rewrite(head, [](const Value& node, std::vector<Value> inputs) {
+    if (is_op(node, {"compand"})) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
     if (node->op->name != "quantize") return with_inputs(node, std::move(inputs));
     Value source = inputs[0];
     while (source->op->is_view) source = source->inputs[0];
@@ -36,26 +47,22 @@ Graph with_fixed_scaling(const Graph& head) {
 // What the loss wants of each window, and the steps that turn the model's outputs into the program's.
 class Targets {
  public:
-  Targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows)
+  // Without `data`, it is for an untrained head.
+  Targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
+          const LabelledRows* data)
       : kind_(candidate.kind), width_(candidate.model.network.outputs[0]->type.count()) {
     if (kind_ == Kind::classify) {
       table_ = class_targets(truths.labels, rows, width_, candidate.regimen.label_smoothing,
                              candidate.regimen.class_weights);
     }
-    if (has_targets(kind_)) table_ = truths.values;
+    if (kind_ == Kind::multilabel) table_ = truths.values;
     if (kind_ != Kind::regress) return;
-    for (int target = 0; target < width_; ++target) {
-      double mean = 0, variance = 0;
-      const auto count = static_cast<double>(rows.size());
-      for (const int row : rows) mean += table_[row * width_ + target] / count;
-      for (const int row : rows) variance += std::pow(table_[row * width_ + target] - mean, 2) / count;
-      means_.push_back(static_cast<float>(mean));
-      const float deviation =
-          deviations_.emplace_back(static_cast<float>(std::sqrt(variance)) /
-                                   (candidate.target_weights.empty() ? 1 : candidate.target_weights[target]));
-      for (size_t at = target; at < table_.size(); at += width_)
-        table_[at] = deviation > 0 ? (table_[at] - means_.back()) / deviation : 0;
-    }
+    const Value& x = candidate.model.network.inputs.at(0);
+    coding_ = may_have_trend(candidate) && data
+                  ? TargetCoding::fit(x, *data, truths.values, width_, rows)
+                  : TargetCoding(truths.values, width_, rows, candidate.target_weights);
+    if (may_have_trend(candidate) && !data) coding_->assume_trend(x);
+    table_ = coding_->coded();
   }
 
   void lend_to(LabelledRows& data) const {
@@ -64,26 +71,30 @@ class Targets {
   }
 
   // The usual size of a change in the outputs.
-  double unit() const {
-    const double sum = std::reduce(deviations_.begin(), deviations_.end(), 0.0);
-    return sum > 0 ? sum / width_ : 1;
+  double unit() const { return coding_ ? coding_->unit() : 1; }
+
+  // Expanding a companded output magnifies its steps, so 256 levels are too few.
+  Graph with_needed_precision(Graph network) const {
+    Value& output = network.outputs[0];
+    if (coding_ && coding_->is_companded() && is_op(output, {"dense"}) &&
+        output->in(0).count() <= kMostFloatLayerInputs)
+      output = with_attribute(output, kKeepsFloat, 1);
+    return network;
   }
 
   Graph finished(Graph network) const {
     Value& output = network.outputs[0];
     if (kind_ == Kind::classify) output = named(ops::softmax(output), "probabilities");
     if (kind_ == Kind::multilabel) output = named(ops::logistic(output), "probabilities");
-    if (kind_ == Kind::regress) {
-      const Value spread = ops::multiply(output, ops::constant(Tensor::of(deviations_)));
-      output = named(ops::add(spread, ops::constant(Tensor::of(means_))), "values");
-    }
+    if (coding_) output = coding_->decoded(network.inputs[0], output);
     return network;
   }
 
  private:
   Kind kind_;
   int width_;
-  std::vector<float> table_, means_, deviations_;
+  std::vector<float> table_;
+  std::optional<TargetCoding> coding_;
 };
 
 Graph solved(const Candidate& candidate, const Graph& scaling, const LabelledRows& data,
@@ -113,13 +124,17 @@ void ship(Head& head, const Candidate& candidate, const Graph& network, const Ta
   // Trees are integer from the start.
   if (candidate.regimen.is_int8 && is_all_float(network)) {
     options.epochs = head.epochs;
-    const Quantized whole = quantized(network, data, rows, options, tuning, cancel);
+    if (extrapolates(candidate)) options.headroom = kHeadroom;
+    const Quantized whole =
+        quantized(targets.with_needed_precision(network), data, rows, options, tuning, cancel);
     head.twin = whole.source;
     head.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
     head.unquantized = std::exchange(head.graph, targets.finished(whole.network));
   }
   if (candidate.kind == Kind::regress) head.twin = targets.finished(head.twin);
-  if (candidate.arithmetic == Arithmetic::fixed) head.graph = with_fixed_scaling(head.graph);
+  // A 16-bit image would take twice its memory again as floats.
+  if (candidate.arithmetic == Arithmetic::fixed || candidate.features.inputs[0]->type.element == Element::u16)
+    head.graph = with_fixed_scaling(head.graph);
   head.graph = candidate.decision.decoded(head.graph, candidate.conditions.signals);
   if (candidate.decision.diagram) head.unquantized.reset();
 }
@@ -131,7 +146,7 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
   LabelledRows data = material.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.regimen.options;
-  const Targets targets(candidate, material.truths(), rows);
+  const Targets targets(candidate, material.truths(), rows, &data);
   targets.lend_to(data);
   const Graph scaling = scaling_of(candidate, data, rows);
   Head head;
@@ -144,9 +159,11 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
         return passes(targets.finished(so_far));
       };
     }
-    const Value logits = ops::input("outputs", candidate.model.network.outputs[0]->type);
-    options.constraints = constraints_for(candidate, material, data, fold,
-                                          targets.finished({{logits}, {logits}}), targets.unit());
+    if (!candidate.demands.empty()) {
+      const Value logits = ops::input("outputs", candidate.model.network.outputs[0]->type);
+      options.constraints = constraints_for(candidate, material, data, fold,
+                                            targets.finished({{logits}, {logits}}), targets.unit());
+    }
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, supervision);
     head = {.epochs = trained.epochs,
             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
@@ -168,7 +185,7 @@ Head untrained_head(const Candidate& candidate) {
   Random random(0);
   for (float& value : noise) value = static_cast<float>(random.uniform());
   const LabelledRows data{width, {noise.data()}};
-  const Targets targets(candidate, {std::vector(rows.size(), 0), noise}, rows);
+  const Targets targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
   Head head;
   ship(head, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
        rows, {}, FineTuning::never, {});
@@ -180,13 +197,16 @@ Program whole_program(const Candidate& candidate, const Head& fitted, const rule
   if (candidate.motion) head.outputs.push_back(outputs_for(fitted.twin, head.inputs)[0]);
   const Graph& features = candidate.features;
   // Training needs raw counts as floats, but fixed-point scaling gives the same levels without them.
-  const auto reads_floats = [](const Value& node) { return is_op(node, {"standardize"}); };
-  const bool reads_counts = is_op(features.outputs[0], {"from_counts"}) &&
-                            std::ranges::none_of(schedule(fitted.graph), reads_floats);
+  const auto reads_floats = [&](const Value& node) {
+    const auto is_input = [&](const Value& input) { return input == head.inputs[0]; };
+    return std::ranges::any_of(node->inputs, is_input) && !is_op(node, {"quantize_fixed"});
+  };
+  const bool reads_counts =
+      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
   if (head.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, head);
-  if (features.inputs[0]->type.element == Element::u8) return {{{kRunEntry, without_pixel_floats(graph)}}};
+  if (features.inputs[0]->type.shape.size() == 3) return {{{kRunEntry, without_pixel_floats(graph)}}};
   if (candidate.motion) graph.outputs = {candidate.motion(graph.outputs[0], graph.outputs[1])};
   if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
   Program program = with_streaming(graph, candidate.window.stride);

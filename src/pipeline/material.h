@@ -9,9 +9,6 @@ namespace motesmith {
 std::vector<float> run_head(const Graph& head, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel);
 
-// In the units of training's work.
-double feature_work(const Candidate& candidate, size_t windows);
-
 // Some windows as a candidate's front end gives them, to fit heads on and to score them. Thread-safe.
 class Material {
  public:
@@ -26,7 +23,8 @@ class Material {
   // The group of each of those rows, or -1.
   const std::vector<int>& unlabelled_groups() const { return unlabelled_groups_; }
   const Truths& truths() const { return truths_; }
-  // Numbers of windows. Only an anomaly task has any of the second kind.
+  // Numbers of windows. Only an anomaly task has any of the second kind. Those with a sentinel are in
+  // neither.
   const std::vector<int>& learnable() const { return learnable_; }
   const std::vector<int>& anomalies() const { return anomalies_; }
   double work() const { return work_; }
@@ -40,6 +38,7 @@ class Material {
   using Runner = std::function<std::vector<float>(const LabelledRows& data)>;
   Outcomes run_on(std::span<const int> rows, const Runner& run) const;
 
+  LabelledRows borrow(FeatureRows rows);
   void add_unlabelled(const Candidate& candidate, FeatureCache& features, const std::stop_token& cancel);
 
   const WindowProblem& problem_;
@@ -47,9 +46,8 @@ class Material {
   std::vector<Window> windows_;
   Truths truths_;
   std::vector<int> learnable_, anomalies_;
-  std::vector<Table> variants_;
-  Table faulty_;
-  std::vector<Table> borrowed_;  // what else the rows point into
+  std::optional<LabelledRows> faulty_;
+  std::vector<Table> borrowed_;  // what the rows point into
   LabelledRows data_, unlabelled_;
   std::vector<int> unlabelled_groups_;
   double work_;

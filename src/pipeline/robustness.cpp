@@ -4,28 +4,22 @@
 
 #include "base/cancel.h"
 #include "compile/interpreter.h"
+#include "train/distribution.h"
 
 namespace motesmith {
 
 Threat threat_of(const Task& task, const Dataset& data) {
   const std::optional<AttackConstraint>& attack = task.constraints.attack;
   if (!attack) return {};
-  const size_t channels = data.channels.size();
-  std::vector<double> means(channels), squares(channels);
-  double count = 0;
-  for (const Segment& segment : data.segments) {
-    for (int row = 0; !segment.test && row < segment.rows; ++row) {
-      ++count;
-      for (size_t c = 0; c < channels; ++c) {
-        const double reading = data.row(segment, row)[c], offset = reading - means[c];
-        means[c] += offset / count;
-        squares[c] += offset * (reading - means[c]);
-      }
-    }
-  }
   Threat threat{.steps = attack->steps};
-  for (const double sum : squares)
-    threat.bounds.push_back(static_cast<float>(attack->bound * std::sqrt(sum / count)));
+  for (size_t c = 0; c < data.channels.size(); ++c) {
+    std::vector<float> readings;
+    for (const Segment& segment : data.segments) {
+      for (int row = 0; !segment.test && row < segment.rows; ++row)
+        readings.push_back(data.row(segment, row)[c]);
+    }
+    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).deviation));
+  }
   return threat;
 }
 

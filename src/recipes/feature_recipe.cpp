@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "data/pictures.h"
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "recipes/overrides.h"
@@ -15,15 +16,20 @@ namespace {
 
 // In multiplications of training: for each constraint, and for each value that a front end reads.
 constexpr double kGaugeWork = 3e4, kFeatureSlopeWork = 200;
+// Features run a value at a time, where training has whole vectors.
+constexpr double kFeatureWorkWeight = 20;
+constexpr size_t kFreelyStoredFloats = 16'000'000;
 
 std::vector<float> scales_by_channel(const Task& task, const Dataset& data) {
   const size_t channels = data.channels.size();
   std::vector<float> scales(task.input_scale.begin(), task.input_scale.end());
   if (!scales.empty() && (data.medium == Medium::audio || data.medium == Medium::image)) {
-    throw InputError(task.data.place("target.input"), "audio is always 16-bit counts, and an image bytes",
+    throw InputError(task.data.place("target.input"),
+                     "audio is always 16-bit counts, and an image its pixels",
                      "Remove target.input and target.input_scale.");
   }
   if (data.medium == Medium::audio) scales = {1.0F / 32768};
+  if (has_deep_pixels(data)) scales = {1};
   if (scales.size() == 1) scales.resize(channels, scales[0]);
   if (!scales.empty() && scales.size() != channels) {
     throw InputError(task.data.place("target.input_scale"),
@@ -90,7 +96,8 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
           {static_cast<int>(data.channels.size()), find_triads(data.channels), scales_by_channel(task, data)},
           arithmetic,
           data.rate_hz,
-          data.image_width},
+          data.image_width,
+          large_offsets(data)},
       outputs_(static_cast<int>(has_targets(kind_) ? data.targets.size() : data.labels.size())),
       shapes_(std::move(shapes)),
       rulebook_(task.rules, {output_names(task, data),
@@ -105,6 +112,9 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
       constraints_(task, data, rulebook_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()) {
+  for (const WindowShape& shape : shapes_)
+    windows_[shape.length] = cut_windows(data, shape, Side::train).size();
+  for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
   std::vector<Setting> all = settings(task, data);
   if (data.inertia) odometry_.emplace(task, data, shapes_, front_end_).add_settings(all);
   constraints_.narrow(all);
@@ -133,8 +143,7 @@ std::vector<Setting> FeatureRecipe::settings(const Task& task, const Dataset& da
   all.push_back(only_with(
       only_with(one_of("model.layout", words({"sequence", "image"})), "model.input", spectral_inputs()),
       "model.backbone", words({"cnn", "resnet", "dscnn"})));
-  append(training_settings(task, data.medium,
-                           static_cast<int>(cut_windows(data, shapes_.at(0), Side::train).size())));
+  append(training_settings(task, data.medium, static_cast<int>(windows_.at(shapes_.at(0).length))));
   append(rulebook_.settings());
   append(constraints_.settings());
   if (task.rules.reasoner != Reasoner::rules) {
@@ -188,7 +197,7 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
                  std::move(model),
                  std::move(regimen),
                  arithmetic(),
-                 front_end_.medium != Medium::image,
+                 !front_end_.takes_bytes(),
                  period_s,
                  constraints_.decision(),
                  std::move(conditions),
@@ -201,7 +210,17 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
   // The loss alone does not show how a constrained training is going.
   if (!made.demands.empty()) made.regimen.stops_early = false;
   made.example_work = example_work(made);
+  if (!stores_features(made, windows_.at(window.length))) made.example_work += feature_work(made, 1);
   return made;
+}
+
+bool FeatureRecipe::stores_features(const Candidate& candidate, size_t windows) const {
+  return windows * candidate.features.outputs[0]->type.count() <=
+         std::max(kFreelyStoredFloats, data_floats_ * 3 / 2);
+}
+
+double feature_work(const Candidate& candidate, size_t windows) {
+  return kFeatureWorkWeight * static_cast<double>(count_work(candidate.features) * windows);
 }
 
 double FeatureRecipe::period_of(WindowShape window) const {

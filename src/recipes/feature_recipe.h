@@ -44,6 +44,9 @@ class FeatureRecipe {
   // For the parameters that the wish lacks.
   Point with_usual_values(Point wish) const;
   Candidate build(const Point& point, uint64_t seed) const;
+  // False if the features of so many windows would take far more memory than the data, as overlapping raw
+  // windows do. They are then computed for each batch.
+  bool stores_features(const Candidate& candidate, size_t windows) const;
 
   const Channels& channels() const { return front_end_.channels; }
   // Units a count, for each channel; empty unless the program takes counts.
@@ -66,7 +69,12 @@ class FeatureRecipe {
   bool is_attacked_, has_unlabelled_;
   Space space_;
   Point usual_;
+  std::map<int, size_t> windows_;  // how many the training side has of each length
+  size_t data_floats_ = 0;
 };
+
+// In the units of training's work.
+double feature_work(const Candidate& candidate, size_t windows);
 
 // The names of a program's outputs.
 std::vector<std::string> output_names(const Task& task, const Dataset& data);

@@ -7,6 +7,7 @@
 
 #include "ops/front_ends.h"
 #include "ops/symbolic.h"
+#include "train/distribution.h"
 
 namespace motesmith {
 namespace {
@@ -15,6 +16,8 @@ constexpr int kFewestFeatureRows = 4, kFewestSpectrogramRows = 32, kLongestFrame
 // Variances. Audio's is 80 dB below full scale, about a quiet room through a small microphone.
 constexpr float kAudioFloor = 1e-8F, kSignalFloor = 1e-12F;
 constexpr float kPixelScale = 1.0F / 64;
+constexpr double kLargeOffset = 30;  // standard deviations
+constexpr int kOffsetSampleStep = 7;
 
 std::vector<Setting> audio_settings() {
   const Choices mel = words({"mfcc", "log_mel"});
@@ -49,6 +52,24 @@ Value mel_input(const Value& window, const Point& point, double rate_hz) {
 }
 
 }  // namespace
+
+std::vector<float> large_offsets(const Dataset& data) {
+  if (data.medium != Medium::signal) return {};
+  std::vector<float> offsets;
+  for (size_t c = 0; c < data.channels.size(); ++c) {
+    std::vector<float> readings;
+    for (const Segment& segment : data.segments) {
+      for (int row = 0; !segment.test && row < segment.rows; row += kOffsetSampleStep)
+        readings.push_back(data.row(segment, row)[c]);
+    }
+    if (readings.empty()) return {};
+    const Distribution channel = distribution_of(readings);
+    offsets.push_back(
+        std::abs(channel.mean) > kLargeOffset * channel.deviation ? static_cast<float>(channel.mean) : 0);
+  }
+  if (std::ranges::count(offsets, 0.0F) == std::ssize(offsets)) return {};
+  return offsets;
+}
 
 Value pixel_values(const Value& image) {
   std::vector<int8_t> levels(256);
@@ -96,14 +117,15 @@ std::vector<Setting> FrontEnd::settings(int shortest_window) const {
 
 Value FrontEnd::window(int rows) const {
   if (medium == Medium::image)
-    return ops::input("window", {Element::u8, {rows / image_width, image_width, channels.count}});
+    return ops::input("window", {takes_bytes() ? Element::u8 : Element::u16,
+                                 {rows / image_width, image_width, channels.count}});
   return ops::input("window",
                     {channels.count_scales.empty() ? Element::f32 : Element::i16, {rows, channels.count}});
 }
 
 Graph FrontEnd::build_smooth(const Point& point, int window_rows) const {
   const Value readings = ops::input("readings", floats(window(window_rows)->type.shape));
-  if (medium == Medium::image)
+  if (takes_bytes())
     return {{readings},
             {ops::scaled(ops::subtract(readings, ops::constant(Tensor::of<float>({128}))), kPixelScale)}};
   if (word_at(point, "model.input") == "features")
@@ -117,11 +139,13 @@ Graph FrontEnd::build_smooth(const Point& point, int window_rows) const {
 
 Graph FrontEnd::build(const Point& point, int window_rows) const {
   const Value window = this->window(window_rows);
-  if (medium == Medium::image) return {{window}, {pixel_values(window)}};
+  if (takes_bytes()) return {{window}, {pixel_values(window)}};
   const std::string& input = word_at(point, "model.input");
   if (input == "mfcc" || input == "log_mel") return {{window}, {mel_input(window, point, rate_hz)}};
 
   Value readings = build_readings(window, channels, arithmetic);
+  if (input == "spectrogram" && !offsets.empty())
+    readings = named(ops::subtract(readings, ops::constant(Tensor::of(offsets), "offsets")), "centring");
   const bool filters = point.contains("features.cutoff");
   if (filters) {
     const ops::Pass pass = word_at(point, "features.filter") == "low_pass" ? ops::Pass::low : ops::Pass::high;

@@ -12,16 +12,22 @@ struct FrontEnd {
   Arithmetic arithmetic;
   double rate_hz;
   int image_width;
+  std::vector<float> offsets;  // to take off each channel before a spectrogram; empty for none
 
   // "model.input", and the settings of each of its forms.
   std::vector<Setting> settings(int shortest_window) const;
-  // It has no parameters. An image's values come out at about the scale of standardised ones.
+  // It has no parameters. An 8-bit image's values come out at about the scale of standardised ones.
   Graph build(const Point& point, int window_rows) const;
   // Nearly the same values, from readings as floats, by steps that have gradients.
   Graph build_smooth(const Point& point, int window_rows) const;
+  bool takes_bytes() const { return medium == Medium::image && channels.count_scales.empty(); }
   // The program's input.
   Value window(int rows) const;
 };
+
+// The level of each channel whose signal is tiny beside it, and 0 for the others. Such a level would leak
+// into a spectrogram's lowest bands, and drown them. Empty if no channel has one.
+std::vector<float> large_offsets(const Dataset& data);
 
 // Bytes of 0 to 255 become -2 to 2.
 Value pixel_values(const Value& image);

@@ -25,12 +25,13 @@ void Constraints::begin(const Learner& learner, int batch_size) {
   classes_ = learner.network().outputs[0]->type.count();
 }
 
-void Constraints::add_drawn(std::vector<Example>& batch, Random& random) const {
+void Constraints::add_drawn(std::vector<Example>& batch, Random& random) {
+  drawn_.clear();
   const auto labelled = static_cast<double>(batch.size());
   for (const auto& [data, rows, origin, share] : pools_) {
     for (auto left = static_cast<int>(std::ceil(share * labelled)); left > 0; --left) {
       const int row = rows[random.below(rows.size())];
-      batch.push_back({data.row(row, random.below(data.variants.size())),
+      batch.push_back({drawn_.row(data, row, random.below(data.variants.size())),
                        origin == Origin::unlabelled ? nullptr : data.target(row), origin, row,
                        data.context(row)});
     }

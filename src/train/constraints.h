@@ -39,7 +39,7 @@ class Constraints {
 
   // The trainer calls these: the first once, and the others in this order for each batch.
   void begin(const Learner& learner, int batch_size);
-  void add_drawn(std::vector<Example>& batch, Random& random) const;
+  void add_drawn(std::vector<Example>& batch, Random& random);
   void add_attacked(std::vector<Example>& batch, Random& random);
   void steer(std::span<const Example> batch, std::span<const float> outputs, std::span<float> slopes);
   void advance(double progress);
@@ -61,6 +61,7 @@ class Constraints {
   std::optional<Sparring> sparring_;
   std::unique_ptr<Plan> slopes_;
   std::unique_ptr<Plan> front_end_;
+  RowBuffer drawn_;
   std::vector<float> attacked_;
   int classes_ = 0;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "train/distribution.h"
+
 namespace motesmith {
 namespace {
 
@@ -16,20 +18,14 @@ enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kFa
 Faults::Faults(const Dataset& data, std::span<const Window> windows) : deviations_(data.channels.size()) {
   std::set<int> segments;
   for (const Window& window : windows) segments.insert(window.segment);
-  const float* origin = data.row(data.segments[windows[0].segment], 0);
-  std::vector<double> sums(deviations_.size()), squares(deviations_.size());
-  double count = 0;
-  for (const int index : segments) {
-    for (int row = 0; row < data.segments[index].rows; ++row, ++count) {
-      for (size_t c = 0; c < sums.size(); ++c) {
-        const double offset = double{data.row(data.segments[index], row)[c]} - origin[c];
-        sums[c] += offset;
-        squares[c] += offset * offset;
-      }
+  for (size_t c = 0; c < deviations_.size(); ++c) {
+    std::vector<float> readings;
+    for (const int index : segments) {
+      for (int row = 0; row < data.segments[index].rows; ++row)
+        readings.push_back(data.row(data.segments[index], row)[c]);
     }
+    deviations_[c] = distribution_of(readings).deviation;
   }
-  for (size_t c = 0; c < sums.size(); ++c)
-    deviations_[c] = std::sqrt(std::max(squares[c] - sums[c] * sums[c] / count, 0.0) / count);
 }
 
 void Faults::add(float* window, int length, Random& random) const {

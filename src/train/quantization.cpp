@@ -58,11 +58,13 @@ Projection weight_rounding(const Graph& network) {
 
 Quantized quantized(const Graph& network, const LabelledRows& data, std::span<const int> rows,
                     const TrainingOptions& options, FineTuning tuning, const std::stop_token& cancel) {
-  const Ranges ranges = calibrate(network, data, rows);
+  const Ranges ranges = calibrate(network, data, rows, options.headroom);
   if (tuning == FineTuning::never) return {to_int8(network, ranges), network};
 
+  RowBuffer inputs;
   std::vector<Example> probe;
-  for (const int row : even_sample(rows, kProbeRows)) probe.push_back({data.row(row), data.target(row)});
+  for (const int row : even_sample(rows, kProbeRows))
+    probe.push_back({inputs.row(data, row), data.target(row)});
   const auto loss_of = [&](const Graph& graph, const Projection& projection) {
     return Learner(graph, {.loss = options.learner.loss, .projection = projection}).loss(probe);
   };

@@ -6,6 +6,20 @@
 
 namespace motesmith {
 
+void LabelledRows::copy_row(int index, size_t variant, float* out) const {
+  if (compute) return compute(index, variant, out);
+  std::copy_n(row(index, variant), width, out);
+}
+
+const float* RowBuffer::row(const LabelledRows& data, int index, size_t variant) {
+  if (!data.compute) return data.row(index, variant);
+  if (used_ == rows_.size()) rows_.emplace_back();
+  std::vector<float>& values = rows_[used_++];
+  values.resize(data.width);
+  data.compute(index, variant, values.data());
+  return values.data();
+}
+
 std::vector<float> run_rows(const Graph& graph, const LabelledRows& data, std::span<const int> rows,
                             size_t variant) {
   Plan plan(graph, 32);
@@ -14,8 +28,7 @@ std::vector<float> run_rows(const Graph& graph, const LabelledRows& data, std::s
   outputs.reserve(rows.size() * count);
   for (size_t at = 0; at < rows.size(); at += plan.examples()) {
     const auto examples = static_cast<int>(std::min<size_t>(plan.examples(), rows.size() - at));
-    for (int i = 0; i < examples; ++i)
-      std::copy_n(data.row(rows[at + i], variant), data.width, plan.input(0) + i * data.width);
+    for (int i = 0; i < examples; ++i) data.copy_row(rows[at + i], variant, plan.input(0) + i * data.width);
     plan.run(examples);
     outputs.insert(outputs.end(), plan.output(0), plan.output(0) + examples * count);
   }

@@ -15,12 +15,28 @@ struct LabelledRows {
   const float* targets = nullptr;
   int context_width = 0;  // floats that rules read of each window, beside the outputs
   const float* contexts = nullptr;
+  // If set, the rows are too many to store, and this writes each when it is needed. `variants` then holds
+  // only nulls. Thread-safe.
+  std::function<void(int index, size_t variant, float* out)> compute;
 
+  // Only of stored rows.
   const float* row(int index, size_t variant = 0) const {
     return variants[variant] + static_cast<size_t>(index) * width;
   }
+  void copy_row(int index, size_t variant, float* out) const;
   const float* context(int index) const { return contexts + static_cast<size_t>(index) * context_width; }
   const float* target(int index) const { return targets + static_cast<size_t>(index) * target_width; }
+};
+
+// Gives rows an address, whether they are stored or computed. It holds until `clear`.
+class RowBuffer {
+ public:
+  const float* row(const LabelledRows& data, int index, size_t variant = 0);
+  void clear() { used_ = 0; }
+
+ private:
+  std::vector<std::vector<float>> rows_;
+  size_t used_ = 0;
 };
 
 struct Diverged : std::runtime_error {

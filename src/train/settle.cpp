@@ -26,8 +26,7 @@ std::map<Value, Numbers> population_moments(const Graph& network, const Labelled
   std::map<Value, Numbers> moments;
   for (size_t at = 0; at < sample.size(); at += plan.examples()) {
     const auto examples = static_cast<int>(std::min<size_t>(plan.examples(), sample.size() - at));
-    for (int i = 0; i < examples; ++i)
-      std::copy_n(data.row(sample[at + i]), data.width, plan.input(0) + i * data.width);
+    for (int i = 0; i < examples; ++i) data.copy_row(sample[at + i], 0, plan.input(0) + i * data.width);
     plan.run(examples);
     const double share = examples / static_cast<double>(sample.size());
     for (size_t n = 0; n < nodes.size(); ++n) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kWarmUpSteps = 30;
 constexpr int kLeastPatience = 8;
+constexpr size_t kMostWatchedFloats = 2'000'000;  // of rows that are not stored
 // Writing and reading a value and its gradient, with vectors and without.
 constexpr double kValueWork = 16, kScalarValueWork = 300;
 
@@ -47,9 +48,10 @@ class Plateau {
 };
 
 // Batch normalisation would be misled by batches of one label.
-std::vector<Example> mixed_examples(const LabelledRows& data, std::span<const int> rows) {
+std::vector<Example> mixed_examples(const LabelledRows& data, std::span<const int> rows, RowBuffer& inputs) {
   std::vector<Example> examples;
-  for (const int row : rows) examples.push_back({data.row(row), data.target(row)});
+  for (const int row : even_sample(rows, data.compute ? kMostWatchedFloats / data.width + 1 : rows.size()))
+    examples.push_back({inputs.row(data, row), data.target(row)});
   Random(0).shuffle(examples);
   return examples;
 }
@@ -62,9 +64,10 @@ std::vector<float> as_batched(Constraints& constraints, const LabelledRows& data
   random.shuffle(sample);
   std::vector<float> inputs;
   for (size_t first = 0; first < sample.size(); first += batch_size) {
+    RowBuffer labelled;
     std::vector<Example> batch;
     for (const int row : std::span(sample).subspan(first, std::min(batch_size, sample.size() - first)))
-      batch.push_back({data.row(row), data.target(row), Origin::labelled, row});
+      batch.push_back({labelled.row(data, row), data.target(row), Origin::labelled, row});
     constraints.add_drawn(batch, random);
     constraints.add_attacked(batch, random);
     for (const Example& example : batch)
@@ -89,8 +92,9 @@ DrawnRows::DrawnRows(const TrainingOptions& options, int width, int target_width
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
               const TrainingOptions& options, const Supervision& supervision) {
   Random random(derive_seed(options.learner.seed, 0));
-  std::vector<Example> examples(rows.size());
-  const std::vector<Example> watched = mixed_examples(data, supervision.watched);
+  std::vector<std::pair<int, size_t>> order(rows.size());  // each row, and its variant in this epoch
+  RowBuffer watched_inputs, batch_inputs;
+  const std::vector<Example> watched = mixed_examples(data, supervision.watched, watched_inputs);
   Constraints* constraints = options.constraints.get();
   std::vector<Example> batch;
   std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
@@ -114,14 +118,16 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   size_t rung = supervision.passes_rung ? 0 : kRungs.size();
   Plateau plateau(epochs);
   for (int epoch = 0; epoch < epochs; ++epoch) {
-    for (size_t i = 0; i < rows.size(); ++i)
-      examples[i] = {data.row(rows[i], random.below(data.variants.size())), data.target(rows[i]),
-                     Origin::labelled, rows[i], data.context(rows[i])};
-    random.shuffle(examples);
+    for (size_t i = 0; i < rows.size(); ++i) order[i] = {rows[i], random.below(data.variants.size())};
+    random.shuffle(order);
     for (size_t index = 0; index < batches; ++index) {
       throw_if_cancelled(supervision.cancel);
       const size_t first = index * rows.size() / batches, end = (index + 1) * rows.size() / batches;
-      batch.assign(examples.data() + first, examples.data() + end);
+      batch.clear();
+      batch_inputs.clear();
+      for (const auto& [row, variant] : std::span(order).subspan(first, end - first))
+        batch.push_back({batch_inputs.row(data, row, variant), data.target(row), Origin::labelled, row,
+                         data.context(row)});
       for (size_t i = 0; options.draw && i < batch.size(); ++i) {
         options.draw(random, &jittered[i * data.width], &drawn_targets[i * data.target_width]);
         batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
@@ -148,7 +154,7 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
     }
     std::vector<double> losses(supervision.charted.size());
     for (size_t i = 0; i < losses.size(); ++i)
-      losses[i] = learner.loss(mixed_examples(data, supervision.charted[i]));
+      losses[i] = learner.loss(mixed_examples(data, supervision.charted[i], batch_inputs));
     if (supervision.on_epoch) supervision.on_epoch(losses);
     const int done = epoch + 1;
     const bool holding = options.schedule == Schedule::trapezoid && done < epochs - falling_epochs(epochs);

@@ -18,6 +18,7 @@ struct TrainingOptions {
   Schedule schedule = Schedule::trapezoid;
   LearnerOptions learner;
   Jitter jitter;
+  float headroom = 1;  // of the int8 ranges; see `calibrate`
   // If set, it makes each example afresh. The rows then only size an epoch, and settle the network.
   std::function<void(Random& random, float* input, float* target)> draw;
   std::shared_ptr<Constraints> constraints;  // of one fit, since training changes them

@@ -8,6 +8,7 @@
 #include "train/components.h"
 #include "train/pruning.h"
 #include "train/quantization.h"
+#include "train/scaling.h"
 #include "train/settle.h"
 
 namespace motesmith {
@@ -202,7 +203,7 @@ TEST(Components, FindThePlantedDirections) {
 TEST(Scaling, SeesOnlyTheGivenRows) {
   const Floats values{1, 7, 3, 7, 1000, -1000};
   const Value x = ops::input("x", floats({2}));
-  const Graph scaling{{x}, {fit_scaling(x, {2, {values.data()}}, rows_from(0, 2))}};
+  const Graph scaling{{x}, {fit_scaling(x, {2, {values.data()}}, rows_from(0, 2), Beyond::clip)}};
   EXPECT_THAT(outputs_of(scaling, {4, 7}), is_close_to({2, 0}, 1e-5F));
 }
 

@@ -1,0 +1,66 @@
+#include "pipeline/sentinels.h"
+
+#include <algorithm>
+#include <set>
+
+#include "train/distribution.h"
+
+namespace motesmith {
+namespace {
+
+// A sentinel that is more frequent than this is a state of the sensor, which the model has to learn.
+constexpr size_t kFewSentinels = 5, kReadingsForEachSentinel = 200, kWindowsForEachLost = 4;
+
+// The segments and rows that hold a rare sentinel.
+std::set<std::pair<int, int>> sentinel_readings(const Dataset& data, const std::set<int>& segments) {
+  std::set<std::pair<int, int>> places;
+  for (size_t c = 0; c < data.channels.size(); ++c) {
+    std::vector<float> readings;
+    for (const int index : segments) {
+      for (int row = 0; row < data.segments[index].rows; ++row)
+        readings.push_back(data.row(data.segments[index], row)[c]);
+    }
+    const Bounds bounds = bounds_without_sentinels(readings);
+    const size_t count =
+        std::ranges::count_if(readings, [&](float reading) { return !bounds.contains(reading); });
+    if (count == 0 || count > std::max(kFewSentinels, readings.size() / kReadingsForEachSentinel)) continue;
+    auto reading = readings.begin();
+    for (const int index : segments) {
+      for (int row = 0; row < data.segments[index].rows; ++row) {
+        if (!bounds.contains(*reading++)) places.emplace(index, row);
+      }
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
+                                   std::vector<int> rows) {
+  if ((data.kind != Kind::regress && data.kind != Kind::anomaly) || data.inertia) return rows;
+  for (size_t target = 0; target < data.targets.size(); ++target) {
+    const auto value_at = [&](int row) {
+      const Segment& segment = data.segments[windows[row].segment];
+      const size_t last = segment.first_row + windows[row].offset + length - 1;
+      return data.recordings[segment.recording].targets[last * data.targets.size() + target];
+    };
+    std::vector<float> values(rows.size());
+    std::ranges::transform(rows, values.begin(), value_at);
+    const Bounds bounds = bounds_without_sentinels(values);
+    std::erase_if(rows, [&](int row) { return !bounds.contains(value_at(row)); });
+  }
+  if (is_sound_or_image(data.medium)) return rows;
+
+  std::set<int> segments;
+  for (const int row : rows) segments.insert(segments.end(), windows[row].segment);
+  const std::set<std::pair<int, int>> places = sentinel_readings(data, segments);
+  std::vector<int> kept = rows;
+  std::erase_if(kept, [&](int row) {
+    const auto [segment, offset] = windows[row];
+    return places.lower_bound({segment, offset}) != places.lower_bound({segment, offset + length});
+  });
+  return rows.size() - kept.size() <= rows.size() / kWindowsForEachLost ? kept : rows;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "data/windows.h"
+
+namespace motesmith {
+
+// `rows`, which number some of the windows, less those that hold a sentinel such as 65535 or -999, where one
+// would mislead training and decide the score: in a regression's target, or as a rare reading of a regression
+// or an anomaly task. A classifier keeps all its windows, since its scaling clips such a reading.
+std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
+                                   std::vector<int> rows);
+
+}  // namespace motesmith
