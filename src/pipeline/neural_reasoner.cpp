@@ -9,8 +9,8 @@
 #include "graph/kernels.h"
 #include "models/layers.h"
 #include "pipeline/event_scoring.h"
-#include "train/calibration.h"
 #include "train/quantization.h"
+#include "train/scaling.h"
 #include "train/settle.h"
 
 namespace motesmith {
@@ -98,7 +98,8 @@ Graph NeuralReasoner::untrained() const {
   const LabelledRows data{history_ * width_, {noise.data()}};
   const std::vector<int> rows{0, 1};
   const Value& x = network_.inputs[0];
-  const Graph network = settled(chain({{x}, {fit_scaling(x, data, rows, false)}}, network_), data, rows);
+  const Graph network =
+      settled(chain({{x}, {fit_scaling(x, data, rows, Beyond::clip)}}, network_), data, rows);
   return in_stream(quantized(network, data, rows, {}, FineTuning::never).network,
                    std::vector<float>(outputs_.size(), 1));
 }
@@ -191,9 +192,10 @@ Graph NeuralReasoner::fit(const Lessons& lessons, const std::vector<int>& rows,
   };
   const DrawnRows sample(options, history_ * width_, count, kEpochRows);
   const Value& x = network_.inputs[0];
-  const Graph network = train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, false)}}, network_),
-                              sample.data, sample.rows, options, {.cancel = cancel})
-                            .network;
+  const Graph network =
+      train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, Beyond::clip)}}, network_), sample.data,
+            sample.rows, options, {.cancel = cancel})
+          .network;
   work_ += training_work(network_) * kEpochRows * options.epochs;
   return quantized(network, sample.data, sample.rows, options, FineTuning::never).network;
 }

@@ -119,9 +119,7 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   HeldOutStreams streams{{data, candidate.window, problem.task.rules.tolerance_s, [&](const Segment& stream) {
                             return !stream.test && fold_of_unit.contains(stream.unit);
                           }}};
-  const Table table =
-      features.streamed(candidate, candidate.features.outputs[0], streams.timeline.windows, cancel);
-  LabelledRows rows{candidate.features.outputs[0]->type.count(), {table->data()}};
+  auto [rows, tables] = features.streamed(candidate, streams.timeline.windows, cancel);
   if (const Value& signals = candidate.conditions.signals) {
     streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
     rows.context_width = signals->type.count();

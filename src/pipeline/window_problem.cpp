@@ -19,6 +19,7 @@
 #include "pipeline/navigation.h"
 #include "pipeline/particulars.h"
 #include "pipeline/path_scoring.h"
+#include "pipeline/pixel_input.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/robustness.h"
 #include "pipeline/scoring.h"
@@ -250,6 +251,7 @@ std::vector<float> run_windows(const Program& program, const WindowProblem& prob
 }
 
 void check_count_range(const Dataset& data, std::span<const float> scales) {
+  if (data.medium == Medium::image) return check_pixel_depth(data, !scales.empty());
   if (scales.empty()) return;
   for (const Recording& recording : data.recordings) {
     for (size_t i = 0; i < recording.samples.size(); ++i) {
@@ -264,12 +266,7 @@ void check_count_range(const Dataset& data, std::span<const float> scales) {
 }
 
 Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales) {
-  if (medium == Medium::image) {
-    Bytes pixels(readings.size());
-    for (size_t i = 0; i < pixels.size(); ++i)
-      pixels[i] = static_cast<std::byte>(static_cast<int>(std::clamp(readings[i], 0.0F, 255.0F)));
-    return pixels;
-  }
+  if (medium == Medium::image) return pixel_input(readings, !count_scales.empty());
   if (count_scales.empty()) return to_bytes(readings);
   std::vector<int16_t> counts(readings.size());
   for (size_t channel = 0; channel < count_scales.size(); ++channel) {
