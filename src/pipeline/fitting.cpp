@@ -32,6 +32,13 @@ Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span
   return {{x}, {fit_scaling(x, data, rows, candidate.kind == Kind::anomaly ? Beyond::keep : beyond)}};
 }
 
+// A 16-bit image would take twice its memory again as floats.
+bool scales_in_integers(const Candidate& candidate) {
+  const auto is_deep_image = [](const Value& input) { return input->type.element == Element::u16; };
+  return candidate.arithmetic == Arithmetic::fixed ||
+         std::ranges::any_of(candidate.features.inputs, is_deep_image);
+}
+
 Graph with_fixed_scaling(const Graph& head) {
   return rewrite(head, [](const Value& node, std::vector<Value> inputs) {
     if (is_op(node, {"compand"})) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
@@ -132,9 +139,7 @@ void ship(Head& head, const Candidate& candidate, const Graph& network, const Ta
     head.unquantized = std::exchange(head.graph, targets.finished(whole.network));
   }
   if (candidate.kind == Kind::regress) head.twin = targets.finished(head.twin);
-  // A 16-bit image would take twice its memory again as floats.
-  if (candidate.arithmetic == Arithmetic::fixed || candidate.features.inputs[0]->type.element == Element::u16)
-    head.graph = with_fixed_scaling(head.graph);
+  if (scales_in_integers(candidate)) head.graph = with_fixed_scaling(head.graph);
   head.graph = candidate.decision.decoded(head.graph, candidate.conditions.signals);
   if (candidate.decision.diagram) head.unquantized.reset();
 }

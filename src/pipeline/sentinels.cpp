@@ -1,6 +1,7 @@
 #include "pipeline/sentinels.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "train/distribution.h"
@@ -61,6 +62,22 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
     return places.lower_bound({segment, offset}) != places.lower_bound({segment, offset + length});
   });
   return rows.size() - kept.size() <= rows.size() / kWindowsForEachLost ? kept : rows;
+}
+
+std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape) {
+  std::vector<Window> windows = cut_windows(data, shape, Side::test);
+  if (data.kind != Kind::regress) return windows;
+  // The test side alone may be too small to show what is usual.
+  const auto tests = std::ssize(windows);
+  std::ranges::copy(cut_windows(data, shape, Side::train), std::back_inserter(windows));
+  std::vector<int> rows(windows.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<Window> kept;
+  for (const int row : without_sentinels(data, windows, shape.length, rows)) {
+    if (row < tests) kept.push_back(windows[row]);
+  }
+  windows.resize(tests);
+  return kept.empty() ? windows : kept;
 }
 
 }  // namespace motesmith

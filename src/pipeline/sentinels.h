@@ -10,4 +10,8 @@ namespace motesmith {
 std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
                                    std::vector<int> rows);
 
+// The test side's windows, less those of a regression that hold a sentinel. In an anomaly task, one may be
+// the very anomaly.
+std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape);
+
 }  // namespace motesmith

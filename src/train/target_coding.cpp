@@ -11,7 +11,7 @@
 namespace motesmith {
 namespace {
 
-constexpr int kMostTrendInputs = 256;
+constexpr int kMostTrendInputs = 256, kFewestSignalRows = 16, kMostSignalChannels = 32;
 constexpr size_t kFewestTrendRows = 16, kMostTrendRows = 2048, kMostTrendFloats = 2'000'000;
 // The trend follows an input this far from the middle of its training range, in halves of that range.
 constexpr float kTrendReach = 5;
@@ -24,10 +24,23 @@ constexpr double kCompandedHeadroom = 3;
 
 bool is_narrow(const Value& x) { return x->type.count() <= kMostTrendInputs; }
 
-// All of x or, if that is too wide, each channel's mean. Null for an image.
+bool is_raw_signal(const Value& x) {
+  return x->type.rows() >= kFewestSignalRows && x->type.channels() <= kMostSignalChannels;
+}
+
+// Such a trend costs little, since it does no more to each value than weigh it.
+bool has_cheap_trend(const Value& x) { return is_narrow(x) && !is_raw_signal(x); }
+
+// All of x or, if that is too wide, each channel's mean. A raw signal adds its amplitudes and its latest
+// readings. Null for an image.
 Value trend_inputs(const Value& x) {
   if (x->type.shape.size() > 2 || x->type.channels() > kMostTrendInputs) return nullptr;
-  return is_narrow(x) ? ops::flatten(x) : named(ops::mean(x), "trend_inputs");
+  if (has_cheap_trend(x)) return ops::flatten(x);
+  std::vector<Value> parts{is_narrow(x) ? ops::flatten(x) : named(ops::mean(x), "trend")};
+  if (!is_raw_signal(x)) return parts[0];
+  parts.push_back(named(ops::mean_deviation(x), "trend"));
+  if (!is_narrow(x)) parts.push_back(ops::flatten(ops::slice_rows(x, x->type.rows() - 1, 1)));
+  return named(ops::concat(parts), "trend");
 }
 
 Value linear_layer(const Value& x, const std::vector<LinearFit>& fits) {
@@ -103,7 +116,7 @@ class TrendFitter {
     bool helps = false;
     for (size_t t = 0; t < fits.size(); ++t) {
       trend.error += median_error(fits[t], scaled, targets[t], t);
-      if (fits[t].r2 > (is_narrow(x_) ? kLeastTrendR2 : kLeastAveragedR2)) {
+      if (fits[t].r2 > (has_cheap_trend(x_) ? kLeastTrendR2 : kLeastAveragedR2)) {
         helps = true;
       } else {
         std::ranges::fill(fits[t].weights, 0);
@@ -208,7 +221,7 @@ TargetCoding TargetCoding::fit(const Value& x, const LabelledRows& data, std::sp
 }
 
 void TargetCoding::assume_trend(const Value& x) {
-  if (!is_narrow(x) || !trend_inputs(x)) return;
+  if (!has_cheap_trend(x) || !trend_inputs(x)) return;
   Random random(0);
   std::vector<float> numbers(x->type.count());
   std::vector<LinearFit> fits(means_.size());

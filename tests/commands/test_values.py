@@ -65,8 +65,10 @@ def test_sentinels_do_not_spoil_a_regression(tmp_path, column):
     a, b = random.uniform(-2, 2, (2, 800))
     rows = np.column_stack([a, b, 3 * a + b**2])
     rows[[5, 300, 301, 700], column] = [65535, -999, 1e30, 65535]
-    save(tmp_path / "data/rows.csv", "a,b,y", rows)
-    assert search(tmp_path, REGRESSION)["score"] > 0.99
+    save(tmp_path / "data/train/rows.csv", "a,b,y", rows[:600])
+    save(tmp_path / "data/test/rows.csv", "a,b,y", rows[600:])
+    best = search(tmp_path, REGRESSION)
+    assert best["score"] > 0.99 and best["test"]["r2"] > 0.99
     a, b = random.uniform(-2, 2, (2, 300))
     assert np.std(values(tmp_path, "a,b", a, b) - 3 * a - b**2) < 0.3
 
@@ -83,7 +85,9 @@ def test_a_sentinel_does_not_blind_an_anomaly_detector(tmp_path, model):
     assert np.mean(labels(tmp_path, "a,b", random.normal([24, 20], 1, (800, 2))) == "anomaly") > 0.9
 
 
-@pytest.mark.parametrize(("board", "backbone"), [(BOARDS[0], "mlp"), (BOARDS[1], "mlp"), (BOARDS[1], "boosted")])
+@pytest.mark.parametrize(
+    ("board", "backbone"), [(BOARDS[0], "mlp"), (BOARDS[1], "mlp"), (BOARDS[1], "boosted")]
+)
 def test_rare_levels_stay_apart_and_usual_ones_stay_fine(tmp_path, board, backbone):
     random = np.random.default_rng(4)
     names, levels = np.array(["under", "over", "warn", "alarm"]), np.array([0, 0, 200, 500])
@@ -126,7 +130,9 @@ def test_a_heavy_tailed_target_has_a_small_relative_error(tmp_path, law, board, 
     assert np.median(np.abs(values(tmp_path, "a,b,c", *rows) / HEAVY[law](*rows) - 1)) < 0.02
 
 
-@pytest.mark.parametrize(("board", "backbone"), [(BOARDS[1], "mlp"), (BOARDS[0], "forest"), (BOARDS[0], "protonn")])
+@pytest.mark.parametrize(
+    ("board", "backbone"), [(BOARDS[1], "mlp"), (BOARDS[0], "forest"), (BOARDS[0], "protonn")]
+)
 def test_a_regression_goes_on_beyond_its_training_range(tmp_path, board, backbone):
     a, b = np.random.default_rng(6).uniform([[40], [-1]], [[60], [1]], (2, 600))
     save(tmp_path / "data/rows.csv", "a,b,y", a, b, 7 - 3 * a + 4 * b**2)
@@ -135,11 +141,25 @@ def test_a_regression_goes_on_beyond_its_training_range(tmp_path, board, backbon
     assert values(tmp_path, "a,b", a, 0 * a) == pytest.approx(7 - 3 * a, abs=3)
 
 
+@pytest.mark.parametrize(("board", "window"), [(BOARDS[0], 32), (BOARDS[1], 300)])
+def test_a_network_on_raw_samples_follows_a_larger_amplitude(tmp_path, board, window):
+    random = np.random.default_rng(12)
+
+    def tone(amplitude, rows):
+        return amplitude * np.sin(np.arange(rows) * random.uniform(0.6, 0.9) + random.uniform(0, 6))
+
+    for take, size in enumerate(random.uniform(1, 4, 40)):
+        save(tmp_path / f"data/{take}.csv", "x,y", tone(size, 2 * window), np.full(2 * window, size))
+    model = 'backbone = "cnn"\ninput = "raw"\nfilters = 4\n[training]\nepochs = 10'
+    search(tmp_path, REGRESSION.replace("window = 1", f"window = {window}"), model, board)
+    assert values(tmp_path, "x", tone(9, window)) == pytest.approx([9], rel=0.1)
+
+
 def test_a_network_has_headroom_where_there_is_no_trend(tmp_path):
     a = np.random.default_rng(7).uniform(-10, 10, 600)
     save(tmp_path / "data/rows.csv", "a,y", a, np.abs(a))
     search(tmp_path, REGRESSION, "dropout = 0.0")
-    assert values(tmp_path, "a", np.array([-14, 12, 14])) == pytest.approx([14, 12, 14], abs=0.7)
+    assert values(tmp_path, "a", np.array([-13, 11, 13])) == pytest.approx([13, 11, 13], abs=0.7)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ namespace {
 
 Dataset two_labels(std::vector<std::string> channels) {
   Dataset data{.channels = std::move(channels), .labels = {"a", "b"}};
+  data.recordings = {{.samples = noise(500 * static_cast<int>(data.channels.size()), 0)}};
   data.segments = {{.rows = 500, .label = 0}, {.rows = 500, .label = 1}};
   return data;
 }
