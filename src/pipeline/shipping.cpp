@@ -71,7 +71,7 @@ Published export_trial(const Study& study, const Results& results, const Trial& 
   }
   if (!shipment.program.has(kPushEntry))
     options.notes.push_back(
-        "The input is an image's bytes, row by row from the top left, with its channels interleaved.");
+        "The input is an image's pixels, row by row from the top left, with its channels interleaved.");
   return publish(shipment.program, options, results.setup.board, folder);
 }
 

@@ -23,6 +23,7 @@
 #include "pipeline/program_goal.h"
 #include "pipeline/robustness.h"
 #include "pipeline/scoring.h"
+#include "pipeline/sentinels.h"
 #include "recipes/overrides.h"
 #include "task/reading.h"
 
@@ -210,7 +211,7 @@ Verdict WindowProblem::test_windows(const Shipment& shipment, const std::vector<
 
 Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs) const {
   const auto [length, stride] = shipment.window;
-  const std::vector<Window> windows = cut_windows(data, shipment.window, Side::test);
+  const std::vector<Window> windows = scorable_test_windows(data, shipment.window);
   const auto input_of = [&](Window window, int rows) {
     return program_input(data, window, rows, recipe.count_scales());
   };
