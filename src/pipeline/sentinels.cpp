@@ -21,7 +21,7 @@ std::set<std::pair<int, int>> sentinel_readings(const Dataset& data, const std::
       for (int row = 0; row < data.segments[index].rows; ++row)
         readings.push_back(data.row(data.segments[index], row)[c]);
     }
-    const Bounds bounds = bounds_without_sentinels(readings);
+    const ValueBounds bounds = bounds_without_sentinels(readings);
     const size_t count =
         std::ranges::count_if(readings, [&](float reading) { return !bounds.contains(reading); });
     if (count == 0 || count > std::max(kFewSentinels, readings.size() / kReadingsForEachSentinel)) continue;
@@ -48,7 +48,7 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
     };
     std::vector<float> values(rows.size());
     std::ranges::transform(rows, values.begin(), value_at);
-    const Bounds bounds = bounds_without_sentinels(values);
+    const ValueBounds bounds = bounds_without_sentinels(values);
     std::erase_if(rows, [&](int row) { return !bounds.contains(value_at(row)); });
   }
   if (is_sound_or_image(data.medium)) return rows;

@@ -162,7 +162,7 @@ Companding companding_for(const Distribution& distribution) {
   return {static_cast<float>(distribution.median), gain_for(2 * unit)};
 }
 
-Bounds bounds_without_sentinels(std::span<const float> values) {
+ValueBounds bounds_without_sentinels(std::span<const float> values) {
   if (values.size() < kFewestForOutliers) return {};
   const Tails tails(values);
   const std::span<const float> far = tails.far();

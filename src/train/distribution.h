@@ -32,12 +32,12 @@ Companding companding_for(const Distribution& distribution);
 
 // The bounds of all the values but sentinels: a few that lie ten times as far out as any other, or a usual
 // code for a failed reading, such as -999 or 65535, that stands apart from the rest.
-struct Bounds {
+struct ValueBounds {
   float low = -INFINITY, high = INFINITY;
 
   bool contains(float value) const { return value >= low && value <= high; }
 };
-Bounds bounds_without_sentinels(std::span<const float> values);
+ValueBounds bounds_without_sentinels(std::span<const float> values);
 
 // One of the `width` interleaved columns of `table`.
 std::vector<float> column_of(std::span<const float> table, size_t width, size_t column);

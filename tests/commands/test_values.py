@@ -1,4 +1,4 @@
-"""Values that plain scaling and eight bits would lose. Each model is checked on inputs that it has not seen."""
+"""Values that plain scaling and eight bits would lose. Models are checked on inputs that they never saw."""
 
 import struct
 import zlib

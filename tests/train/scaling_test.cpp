@@ -47,7 +47,7 @@ TEST(Distribution, TakesCodesForSentinelsButNotARareLevel) {
   std::fill_n(values.begin(), 40, 5000.0F);
   EXPECT_TRUE(bounds_without_sentinels(values).contains(5000));
   std::fill_n(values.begin(), 40, -999.0F);
-  const Bounds bounds = bounds_without_sentinels(values);
+  const ValueBounds bounds = bounds_without_sentinels(values);
   EXPECT_EQ(std::ranges::count_if(values, [&](float value) { return !bounds.contains(value); }), 40);
 }
 
