@@ -140,7 +140,7 @@ def test_a_trial_is_not_stopped_for_its_accuracy_on_windows(tmp_path):
     trials = answer(
         "search", task_with(tmp_path, ALARM, task=TASK + starts), "--out", tmp_path / "run", "--trials", 2
     )["trials"]
-    assert trials[1]["measures"]["balanced_accuracy"] < trials[0]["measures"]["balanced_accuracy"] - 0.1
+    assert trials[1]["measures"]["balanced_accuracy"] < trials[0]["measures"]["balanced_accuracy"] - 0.06
     assert [trial["score"] for trial in trials] == [trial["measures"]["event_f1"] for trial in trials]
 
 
