@@ -86,6 +86,6 @@ NB_MODULE(_core, module) {
          const std::string& name, bool trusts) {
         return api::export_program({run, out, trial, format, name, trusts});
       },
-      nb::arg("run"), nb::arg("out"), nb::arg("trial").none(), nb::arg("format"), nb::arg("name"), nb::arg("trusts"),
-      Unlocked());
+      nb::arg("run"), nb::arg("out"), nb::arg("trial").none(), nb::arg("format"), nb::arg("name"),
+      nb::arg("trusts"), Unlocked());
 }

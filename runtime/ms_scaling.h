@@ -22,4 +22,7 @@ void ms_from_pixels(const uint16_t *x, int32_t length, int32_t channels, const f
 void ms_scale_pixels(const uint16_t *x, int32_t length, int32_t channels, const int32_t *table, int32_t base,
                      int8_t *out);
 
+/* Takes each channel's offset from readings that have more digits than a float holds. */
+void ms_from_doubles(const double *x, int32_t length, int32_t channels, const float *offsets, float *out);
+
 #endif

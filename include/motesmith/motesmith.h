@@ -48,7 +48,7 @@ struct SearchOptions : StudyOptions {
   std::optional<std::string> cluster;  // a Dask scheduler's address, or its scheduler file
   std::optional<std::string> python;   // that has Dask; by default $MOTESMITH_PYTHON, or python3
   std::optional<std::string> load;     // the share of the core that a stream may take, such as "10%"
-  bool trusts = false;  // lets a study that was not made here run its code
+  bool trusts = false;                 // lets a study that was not made here run its code
 };
 
 struct TuneOptions : StudyOptions {
@@ -82,7 +82,7 @@ struct PredictOptions {
   bool explains = false;
   std::function<void(const std::string&)> on_warning;  // hears of a board that is waited for
   bool resamples = false;  // brings recordings to the model's rate, in place of refusing them
-  bool trusts = false;  // as in SearchOptions
+  bool trusts = false;     // as in SearchOptions
 };
 
 struct CollectOptions {
@@ -112,7 +112,7 @@ struct EstimateOptions {
   std::optional<int> trial;
   std::optional<std::string> board;
   std::optional<Path> estimator;  // in place of the board's
-  bool trusts = false;  // as in SearchOptions
+  bool trusts = false;            // as in SearchOptions
 };
 
 // What the trace's header does not say; docs/meters.md describes each.

@@ -33,7 +33,8 @@ std::optional<std::string> leave_best_rules(const Task& task, const Results& res
   if (is_taken(file) && (!fs::is_regular_file(fs::symlink_status(file)) ||
                          fs::weakly_canonical(file) == fs::weakly_canonical(task.rules.file) ||
                          std::ranges::count(results.trials, read_file(file), &Trial::rules) == 0))
-    return file.string() + " is yours, and is left as it is; the export and the report have the winner's rules";
+    return file.string() +
+           " is yours, and is left as it is; the export and the report have the winner's rules";
   write_file(file, results.best->rules);
   return std::nullopt;
 }
@@ -42,11 +43,13 @@ void check_best_rules(const Results& results, const fs::path& run) {
   const fs::path file = run / kRulesFile;
   if (results.best->rules.empty() || !fs::is_regular_file(file)) return;
   const std::string meaning = meaning_of(read_file(file));
-  if (std::ranges::any_of(results.trials, [&](const Trial& trial) { return meaning_of(trial.rules) == meaning; }))
+  if (std::ranges::any_of(results.trials,
+                          [&](const Trial& trial) { return meaning_of(trial.rules) == meaning; }))
     return;
-  throw InputError(file.string(), "these rules were edited, and the program still has the values that were scored",
-                   "To use the edits, name this file in rules.file, write each changed param without its range, "
-                   "and search into another --out. To go on without them, move this file away.");
+  throw InputError(
+      file.string(), "these rules were edited, and the program still has the values that were scored",
+      "To use the edits, name this file in rules.file, write each changed param as name = value, "
+      "and search into another --out. To go on without them, move this file away.");
 }
 
 }  // namespace motesmith::api

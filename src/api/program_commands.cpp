@@ -128,12 +128,13 @@ Answer predict(const PredictOptions& options) {
       std::ranges::any_of(found.windows, [](const Prediction& one) { return !one.out_of_range.empty(); });
   if (has_strays) table[0].emplace_back("Out of range");
   for (const Prediction& prediction : found.windows) {
-    predictions.push_back({{"file", prediction.file},
-                           {"start_s", prediction.start_s},
-                           {"start_row", prediction.start_row},
-                           {"label", prediction.label},
-                           {"outputs", whole_outputs(setup, prediction)},
-                           {"out_of_range", setup.input_ranges.empty() ? Json() : Json(prediction.out_of_range)}});
+    predictions.push_back(
+        {{"file", prediction.file},
+         {"start_s", prediction.start_s},
+         {"start_row", prediction.start_row},
+         {"label", prediction.label},
+         {"outputs", whole_outputs(setup, prediction)},
+         {"out_of_range", setup.input_ranges.empty() ? Json() : Json(prediction.out_of_range)}});
     if (setup.kind == Kind::multilabel) predictions.back()["true_labels"] = true_labels(setup, prediction);
     table.push_back({prediction.file, prediction.start_s ? fmt::format("{:.2f} s", *prediction.start_s)
                                                          : fmt::format("row {}", prediction.start_row)});

@@ -90,14 +90,11 @@ Json results_json(const Results& results) {
     best["device_windows"] = verdict->device_windows;
   }
   const Setup& setup = results.setup;
-  Json fields = setup.is_tuning ? Json::object()
-                                : Json{{"board", setup.board_name},
-                                       {"kind", kind_name(setup.kind)},
-                                       {"metric", setup.metric},
-                                       {"labels", setup.labels},
-                                       {"columns", columns_of(setup)},
-                                       {"split", setup.split_method},
-                                       {"warnings", setup.warnings}};
+  Json fields =
+      setup.is_tuning ? Json::object() : Json{{"board", setup.board_name},    {"kind", kind_name(setup.kind)},
+                                              {"metric", setup.metric},       {"labels", setup.labels},
+                                              {"columns", columns_of(setup)}, {"split", setup.split_method},
+                                              {"warnings", setup.warnings}};
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;

@@ -100,8 +100,8 @@ Answer search(const SearchOptions& options) {
       options.cluster ? open_dask({*options.cluster, python_for(options)}, problem,
                                   pack_parcel(problem, options.source, trail.files()), notices.teller())
                       : nullptr;
-  const auto [results, published, is_exhausted, lock] =
-      run_search(problem, {options.out, start, warnings, options.trusts}, watch, notices.teller(), cluster.get());
+  const auto [results, published, is_exhausted, lock] = run_search(
+      problem, {options.out, start, warnings, options.trusts}, watch, notices.teller(), cluster.get());
   const SecondOpinion& qemu = published.qemu;
 
   leave_rules(problem.task.search.strategy, options.out);

@@ -24,11 +24,11 @@ struct ExportOptions {
   // The lowest and the highest valid reading of each channel, in the recordings' units; empty if not known.
   std::vector<std::pair<double, double>> input_ranges;
   std::vector<double> output_offsets;  // that firmware must add to the outputs; empty if there are none
-  std::vector<float> count_scales;  // of the channels, if the input is raw counts
+  std::vector<float> count_scales;     // of the channels, if the input is raw counts
 
   // The rest leave the C as it is; see export_formats.h.
   std::string format = "c";
-  std::vector<std::string> units;   // of the channels; empty where not stated
+  std::vector<std::string> units;  // of the channels; empty where not stated
   std::vector<std::string> score_lines, cost_lines;
   // How the costed firmware feeds a stream, which the README then shows: so many samples at once, or with 0
   // whole windows.

@@ -147,10 +147,12 @@ std::string range_header(Element element, const ExportOptions& options) {
   std::string low, high;
   for (size_t channel = 0; channel < options.input_ranges.size(); ++channel) {
     const auto line = [&](double reading) {
-      std::string literal = fmt::format("{:.17g}", reading);
-      if (element == Element::f32) literal = c_text::float_literal(static_cast<float>(std::clamp<double>(reading, -FLT_MAX, FLT_MAX)));
+      std::string literal = c_text::double_literal(reading);
+      if (element == Element::f32)
+        literal = c_text::float_literal(static_cast<float>(std::clamp<double>(reading, -FLT_MAX, FLT_MAX)));
       if (element == Element::i16)
-        literal = fmt::format("{:.0f}", std::clamp(reading / options.count_scales.at(channel), -32768.0, 32767.0));
+        literal =
+            fmt::format("{:.0f}", std::clamp(reading / options.count_scales.at(channel), -32768.0, 32767.0));
       return "    " + literal + ", \\\n";
     };
     low += line(options.input_ranges[channel].first);
@@ -177,7 +179,8 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
   return fmt::format(fmt::runtime(kSampleHeader), "NAME"_a = prefix,
                      "channels"_a = comment_lines(options.channels, "   "), "readings"_a = readings,
                      "channel_count"_a = input.channels(), "window"_a = input.rows(),
-                     "stride"_a = executable.ring ? executable.ring->stride : options.stride) + range_header(input.element, options);
+                     "stride"_a = executable.ring ? executable.ring->stride : options.stride) +
+         range_header(input.element, options);
 }
 
 std::string result_header(const Executable& executable, const ExportOptions& options) {
@@ -229,13 +232,15 @@ std::string c_header(const Program& program, const Executable& executable, const
   using namespace fmt::literals;
   const Routine& run = executable.routine(kRunEntry);
   const std::string &name = options.name, prefix = upper_case(name);
-  std::string labels =
-      options.labels.empty() ? ""
-                             : fmt::format("/* {} */\nextern const char *const {}_labels[{}_OUTPUT_COUNT];\n",
-                                           options.labels_note, name, prefix);
+  std::string labels = options.labels.empty()
+                           ? ""
+                           : fmt::format("/* {} */\nextern const char *const {}_labels[{}_OUTPUT_COUNT];\n",
+                                         options.labels_note, name, prefix);
   if (!options.output_offsets.empty()) {
-    labels += fmt::format("/* Add these to the outputs, as doubles. */\n#define {}_OUTPUT_LEVELS {{{:.17g}}}\n", prefix,
-                          fmt::join(options.output_offsets, ", "));
+    std::vector<std::string> levels(options.output_offsets.size());
+    std::ranges::transform(options.output_offsets, levels.begin(), c_text::double_literal);
+    labels += fmt::format("/* Add these to the outputs, as doubles. */\n#define {}_OUTPUT_LEVELS {{{}}}\n",
+                          prefix, join(levels));
   }
   return fmt::format(
       fmt::runtime(kHeader), "name"_a = name, "NAME"_a = prefix,

@@ -18,6 +18,8 @@ std::string literals(std::span<const std::byte> bytes) {
   for (const T value : from_bytes<T>(bytes)) {
     if constexpr (std::is_same_v<T, float>) {
       items.push_back(float_literal(value));
+    } else if constexpr (std::is_same_v<T, double>) {
+      items.push_back(double_literal(value));
     } else {
       items.push_back(std::to_string(value));
     }
@@ -47,6 +49,8 @@ std::string float_literal(float value) {
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return text + "f";
 }
+
+std::string double_literal(double value) { return fmt::format("(double){:.16e}L", value); }
 
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
@@ -95,6 +99,7 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view inde
 
 std::string array_contents(Element element, std::span<const std::byte> bytes) {
   if (element == Element::f32) return literals<float>(bytes);
+  if (element == Element::f64) return literals<double>(bytes);
   if (element == Element::i32) return literals<int32_t>(bytes);
   if (element == Element::u8) return literals<uint8_t>(bytes);
   if (element == Element::u16) return literals<uint16_t>(bytes);

@@ -11,6 +11,8 @@ namespace motesmith::c_text {
 
 // The shortest literal that gives these bits back.
 std::string float_literal(float value);
+// It is written as a long double, since some builds make every plain literal a float.
+std::string double_literal(double value);
 // Anything but printable ASCII is escaped, so the bytes survive any compiler's idea of the source's encoding.
 std::string string_literal(std::string_view text);
 // Text that cannot end or nest a comment, or continue its line. It is ASCII, with "\u00fc" for the rest.

@@ -106,13 +106,15 @@ std::string channel_block(const ExportOptions& options) {
     if (i < options.count_scales.size())
       lines[i] += fmt::format("; one count is {}", options.count_scales[i]);
     if (i < options.input_ranges.size())
-      lines[i] += fmt::format("; valid from {:.12g} to {:.12g}", options.input_ranges[i].first, options.input_ranges[i].second);
+      lines[i] += fmt::format("; valid from {:.12g} to {:.12g}", options.input_ranges[i].first,
+                              options.input_ranges[i].second);
   }
-  const std::string ranges =
-      options.input_ranges.empty()
-          ? ""
-          : fmt::format("\nOutside these ranges a result may be wrong. `{}_in_range` tells whether samples are within them.\n",
-                        options.name);
+  const std::string ranges = options.input_ranges.empty()
+                                 ? ""
+                                 : fmt::format(
+                                       "\nOutside these ranges a result may be wrong. `{}_in_range` tells "
+                                       "whether samples are within them.\n",
+                                       options.name);
   return verbatim(lines) + ranges +
          (lacks_unit ? "\nWhere no unit is given, use that of the training recordings.\n" : "");
 }

@@ -232,7 +232,12 @@ int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
     pinned.insert(pinned.end(), group->begin(), group->end());
     groups.erase(group);
   }
-  const Group placed = remembered_placement(std::move(groups), pinned);
+  Group placed = remembered_placement(std::move(groups), pinned);
+  // Buffers lie on words, and only an input can be of doubles.
+  const auto is_misaligned = [&](const Block& block) {
+    return routine.buffers[block.buffer].type.element == Element::f64 && block.offset % 8 != 0;
+  };
+  if (pins.empty() && std::ranges::any_of(placed, is_misaligned)) move(placed, 4);
   for (const Block& block : placed) routine.buffers[block.buffer].offset = block.offset;
   return end_of(placed);
 }

@@ -32,7 +32,8 @@ uint64_t hash_of(const Dataset& data) {
   hash = hash_text(fmt::format("{} {} {}\n{}", medium_name(data.medium), data.image_width,
                                static_cast<int>(data.kind), join(data.targets, "\n")),
                    hash);
-  hash = hash_text(fmt::format("{} {}", fmt::join(data.offsets, " "), fmt::join(data.target_offsets, " ")), hash);
+  hash = hash_text(fmt::format("{} {}", fmt::join(data.offsets, " "), fmt::join(data.target_offsets, " ")),
+                   hash);
   for (const Segment& segment : data.segments) {
     hash = hash_text(fmt::format("{} {} {}", segment.label, segment.unit, segment.test), hash);
     hash = hash_bytes(std::as_bytes(std::span(data.row(segment, 0), data.row(segment, segment.rows))), hash);

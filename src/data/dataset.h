@@ -94,14 +94,14 @@ struct Dataset {
   Kind kind = Kind::classify;        // of its windows, so odometry's is a regression
   std::vector<std::string> targets;  // the columns to predict; such data has a single label
   std::vector<std::string> channels;
-  std::vector<double> offsets;        // that were taken from each channel's readings; empty if none were
+  std::vector<double> offsets;         // that were taken from each channel's readings; empty if none were
   std::vector<double> target_offsets;  // likewise
-  bool has_skipped_channels = false;  // such as ids, which a file for prediction may have too
-  std::vector<std::string> labels;    // sorted
-  std::vector<std::string> groups;    // empty if the data names none
-  std::string group_column;           // where the groups were inferred from one
-  std::string group_source;           // for people, where the groups were inferred: "the file names"
-  double rate_hz = 0;                 // 0 where neither the files nor the task give one
+  bool has_skipped_channels = false;   // such as ids, which a file for prediction may have too
+  std::vector<std::string> labels;     // sorted
+  std::vector<std::string> groups;     // empty if the data names none
+  std::string group_column;            // where the groups were inferred from one
+  std::string group_source;            // for people, where the groups were inferred: "the file names"
+  double rate_hz = 0;                  // 0 where neither the files nor the task give one
   std::vector<Recording> recordings;
   std::vector<Segment> segments;
   // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.

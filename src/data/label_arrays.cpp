@@ -177,7 +177,8 @@ void apply_label_array(Series& series, const SourceFile& file, const DataOptions
   const bool are_targets = has_targets(options.kind);
   if (are_targets)
     series.target_names = array_target_names(array.place(), static_cast<int>(values.size()), options);
-  const std::vector<double> offsets = offsets_of(are_targets ? series.target_names : std::vector<std::string>(), options);
+  const std::vector<double> offsets =
+      offsets_of(are_targets ? series.target_names : std::vector<std::string>(), options);
   series.has_label_column = !are_targets;
   series.targets.clear();
   const std::vector<Span> groups = std::exchange(series.spans, {});

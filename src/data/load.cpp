@@ -218,7 +218,8 @@ class Loader {
     data_.offsets = offsets_of(data_.channels, options_);
     data_.target_offsets = offsets_of(data_.targets, options_);
     for (const auto& [name, offset] : options_.offsets) {
-      if (find_name(data_.channels, name) || (data_.kind == Kind::regress && find_name(data_.targets, name))) continue;
+      if (find_name(data_.channels, name) || (data_.kind == Kind::regress && find_name(data_.targets, name)))
+        continue;
       throw InputError(options_.place("data.offset"), "no channel or target is called " + in_quotes(name),
                        suggest(name, data_.channels));
     }

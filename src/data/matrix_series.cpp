@@ -57,7 +57,8 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
           number(columns.channels[channel], request.options.fills_missing, columns.offsets[channel])));
     }
     for (size_t target = 0; target < columns.targets.size(); ++target)
-      series.targets.push_back(static_cast<float>(number(columns.targets[target], false, columns.target_offsets[target])));
+      series.targets.push_back(
+          static_cast<float>(number(columns.targets[target], false, columns.target_offsets[target])));
     if (columns.label || columns.group)
       series.annotate(row, row + 1, word(columns.label), word(columns.group));
     if (columns.time) times.push_back(number(*columns.time));

@@ -104,7 +104,8 @@ double offset_of(const std::string& name, const DataOptions& options) {
 
 std::vector<double> offsets_of(const std::vector<std::string>& names, const DataOptions& options) {
   std::vector<double> offsets(names.size());
-  std::ranges::transform(names, offsets.begin(), [&](const std::string& name) { return offset_of(name, options); });
+  std::ranges::transform(names, offsets.begin(),
+                         [&](const std::string& name) { return offset_of(name, options); });
   if (std::ranges::count(offsets, 0) == std::ssize(offsets)) offsets.clear();
   return offsets;
 }

@@ -8,6 +8,7 @@
 #include "data/label_arrays.h"
 #include "data/matrix_series.h"
 #include "data/names.h"
+#include "data/offsets.h"
 #include "data/table.h"
 
 // The .ts files of the UEA and UCR archives, sktime and aeon: tags, and after @data a case on each line, with
@@ -144,7 +145,8 @@ class TsReader {
     series.target_names = array_target_names(path_, 1, request_.options);
     series.targets.clear();
     for (const TsCase& one : cases_) {
-      const double target = parse_number(one.answer).value_or(NAN);
+      const double target =
+          parse_number(one.answer).value_or(NAN) - offset_of(series.target_names[0], request_.options);
       if (!fits_a_float(target))
         throw InputError(one.place, in_quotes(one.answer) + " is not a usable number",
                          "Mend or remove the case.");

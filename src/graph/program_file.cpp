@@ -64,7 +64,7 @@ std::vector<int> load_integers(const json& saved) {
 
 TensorType load_type(const json& saved) {
   for (const Element element :
-       {Element::f32, Element::i32, Element::i16, Element::i8, Element::u8, Element::u16}) {
+       {Element::f32, Element::i32, Element::i16, Element::i8, Element::u8, Element::u16, Element::f64}) {
     if (saved.at("element") == name_of(element)) {
       return {element,
               load_integers(saved.at("shape")),

@@ -15,12 +15,13 @@ struct ElementFacts {
 };
 
 const ElementFacts& facts(Element element) {
-  static constexpr std::array<ElementFacts, 6> kFacts{{{"f32", "float", 4},
+  static constexpr std::array<ElementFacts, 7> kFacts{{{"f32", "float", 4},
                                                        {"i32", "int32_t", 4},
                                                        {"i16", "int16_t", 2},
                                                        {"i8", "int8_t", 1},
                                                        {"u8", "uint8_t", 1},
-                                                       {"u16", "uint16_t", 2}}};
+                                                       {"u16", "uint16_t", 2},
+                                                       {"f64", "double", 8}}};
   return kFacts.at(static_cast<size_t>(element));
 }
 

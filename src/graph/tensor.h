@@ -9,10 +9,11 @@
 
 namespace motesmith {
 
-enum class Element { f32, i32, i16, i8, u8, u16 };
+enum class Element { f32, i32, i16, i8, u8, u16, f64 };
 
 template <class T>
 inline constexpr Element kElementOf = std::is_same_v<T, float>      ? Element::f32
+                                      : std::is_same_v<T, double>   ? Element::f64
                                       : std::is_same_v<T, int32_t>  ? Element::i32
                                       : std::is_same_v<T, int16_t>  ? Element::i16
                                       : std::is_same_v<T, uint8_t>  ? Element::u8

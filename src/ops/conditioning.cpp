@@ -43,6 +43,22 @@ extern const Op kFromCounts{
         },
 };
 
+extern const Op kFromDoubles{
+    .name = "from_doubles",
+    .inputs = 2,
+    .type =
+        [](const Node& node) {
+          node.require(node.in(0).element == Element::f64, "needs doubles");
+          check_per_channel(node);
+          return floats(node.in(0).shape);
+        },
+    .lower =
+        [](const Node& node, Lowering& to) {
+          to.call(
+              KERNEL(ms_from_doubles)(to.in(0), node.type.rows(), node.type.channels(), to.in(1), to.out()));
+        },
+};
+
 extern const Op kCompress{
     .name = "compress",
     .inputs = 1,
@@ -90,6 +106,14 @@ Value clean(const Value& x) { return make({&kClean, {x}}); }
 
 Value from_counts(const Value& x, const std::vector<float>& scales) {
   return make({&kFromCounts, {x, constant(Tensor::of(scales), "count_scales")}});
+}
+
+Graph with_offsets(const Graph& graph, std::span<const double> offsets) {
+  if (offsets.empty()) return graph;
+  const Value readings = input("window", {Element::f64, graph.inputs.at(0)->type.shape});
+  const Value levels =
+      constant(Tensor::of(std::vector<float>(offsets.begin(), offsets.end())), "input_offsets");
+  return chain({{readings}, {named(make({&kFromDoubles, {readings, levels}}), "offsets")}}, graph);
 }
 
 Value compress(const Value& x) { return make({&kCompress, {x}}); }

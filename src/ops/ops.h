@@ -135,6 +135,8 @@ Value rounded(const Value& x, const Quantization& levels);
 // runtime/ms_features.h and ms_float.h define the rest.
 Value clean(const Value& x);
 Value from_counts(const Value& x, const std::vector<float>& scales);
+// A graph of floats, made to take doubles and to subtract these from its channels first, if there are any.
+Graph with_offsets(const Graph& graph, std::span<const double> offsets);
 Value compress(const Value& x);
 // The limit is in standard deviations. Without one, an outlier would coarsen every feature's 8 bits.
 inline constexpr float kUsualLimit = 5;

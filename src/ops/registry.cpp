@@ -64,6 +64,7 @@
   OP(kRelabel)              \
   OP(kClean)                \
   OP(kFromCounts)           \
+  OP(kFromDoubles)          \
   OP(kCompress)             \
   OP(kCompand)              \
   OP(kStandardize)          \

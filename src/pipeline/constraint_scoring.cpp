@@ -25,9 +25,10 @@ Figures violation_figures(const WindowProblem& problem, const Shipment& shipment
                           std::vector<float> outputs) {
   const Dataset& data = problem.data;
   const int length = shipment.window.length;
-  const Conditions conditions =
-      problem.recipe.constraints().conditions(shipment.trained.entry(kRunEntry).graph.inputs[0],
-                                              data.rate_hz > 0 ? shipment.window.stride / data.rate_hz : 0);
+  const Value& input = shipment.trained.entry(kRunEntry).graph.inputs[0];
+  const Conditions conditions = problem.recipe.constraints().conditions(
+      data.offsets.empty() ? input : ops::input("window", floats(input->type.shape)),
+      data.rate_hz > 0 ? shipment.window.stride / data.rate_hz : 0);
   const std::vector<Segment>& segments = conditions.keep_state ? data.streams : data.segments;
   if (conditions.keep_state) {
     windows = cut_windows(segments, shipment.window, Side::test);
@@ -35,8 +36,9 @@ Figures violation_figures(const WindowProblem& problem, const Shipment& shipment
   }
   std::vector<float> signals;
   if (conditions.signals)
-    signals = run_windows({{{kRunEntry, {{conditions.window}, {conditions.signals}}}}}, problem, segments,
-                          windows, length);
+    signals = run_windows(
+        {{{kRunEntry, ops::with_offsets({{conditions.window}, {conditions.signals}}, data.offsets)}}},
+        problem, segments, windows, length);
   return figures_by(violation_measurer(problem.task, conditions, windows, outputs, signals.data()), segments,
                     windows);
 }

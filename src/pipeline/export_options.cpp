@@ -58,7 +58,8 @@ ExportOptions export_options(const Setup& setup, const Program& program, int str
     options.labels_note = "The outputs are these, in the units of the training data.";
   options.output_offsets = setup.output_offsets;
   if (!setup.output_offsets.empty())
-    options.labels_note = "The outputs are these, less the OUTPUT_LEVELS, which a float is too coarse to hold too.";
+    options.labels_note =
+        "The outputs are these, less the OUTPUT_LEVELS, which a float is too coarse to hold too.";
   if (setup.kind == Kind::multilabel)
     options.labels_note = "Each output is the probability of one of these, which is true above 0.5.";
   if (setup.decodes)

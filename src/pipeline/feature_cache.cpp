@@ -64,13 +64,13 @@ class WindowInputs {
     const std::span<const float> scales = problem_.recipe.count_scales();
     const std::span recorded(data_.row(segments_[window.segment], window.offset),
                              length_ * data_.channels.size());
-    if (!augments && !faults_) return program_input(recorded, data_.medium, scales);
+    if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
     std::vector<float> readings(recorded.begin(), recorded.end());
     if (augments)
       augment(data_, window, length_, problem_.recipe.channels().triads, augmentation_, random,
               readings.data());
     if (faults_) faults_->add(readings.data(), length_, random);
-    return program_input(readings, data_.medium, scales);
+    return front_end_input(readings, data_.medium, scales);
   }
 
  private:

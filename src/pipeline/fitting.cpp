@@ -214,7 +214,8 @@ Program whole_program(const Candidate& candidate, const Head& fitted, const rule
   if (features.inputs[0]->type.shape.size() == 3) return {{{kRunEntry, without_pixel_floats(graph)}}};
   if (candidate.motion) graph.outputs = {candidate.motion(graph.outputs[0], graph.outputs[1])};
   if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
-  Program program = with_streaming(graph, candidate.window.stride);
+  Program program =
+      with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
   if (reasoning) program.entries.push_back({kFollowEntry, reasoning->follow});
   if (reasoning && reasoning->fix) program.entries.push_back({kFixEntry, *reasoning->fix});
   if (candidate.motion) {

@@ -66,8 +66,9 @@ void warn_of_ranges(const Setup& setup, Predictions& found) {
       ranges.push_back(fmt::format("{} from {:.12g} to {:.12g}", setup.channels[channel], low, high));
   }
   if (count == 0) return;
-  found.warnings.push_back(fmt::format("readings are outside the valid range in {} of {}, whose results may be wrong: {}",
-                                       count, counted(std::ssize(found.windows), "window"), first_few(ranges)));
+  found.warnings.push_back(
+      fmt::format("readings are outside the valid range in {} of {}, whose results may be wrong: {}", count,
+                  counted(std::ssize(found.windows), "window"), first_few(ranges)));
 }
 
 }  // namespace

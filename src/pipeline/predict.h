@@ -10,7 +10,7 @@ struct Prediction {
   std::optional<double> start_s;     // none without a sample rate
   std::optional<std::string> label;  // none for a regression
   std::vector<float> outputs;
-  std::vector<float> rules;  // as in rule_outputs
+  std::vector<float> rules;               // as in rule_outputs
   std::vector<std::string> out_of_range;  // the channels that leave their valid range in this window
 };
 

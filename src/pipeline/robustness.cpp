@@ -31,7 +31,7 @@ std::vector<Duel> attack_program(const WindowProblem& problem, const Program& pr
   Plan slopes(reading_slopes(twin), kAtOnce);
   Interpreter host(compile(program));
   const auto answer_to = [&](std::span<const float> readings) {
-    host.call(kRunEntry, program_input(readings, data.medium, problem.recipe.count_scales()).data());
+    host.call(kRunEntry, program_input(readings, data, problem.recipe.count_scales()).data());
     return answer_of(data.kind, host.floats());
   };
   Random random(0);

@@ -28,8 +28,8 @@ struct Searched {
   std::unique_ptr<RunLock> lock;  // for what else the caller leaves in the folder
 };
 
-// Runs or resumes the study, tests its winner, and exports that to RUN/export, all within the task's time. With
-// no executor, trials run on this process's threads.
+// Runs or resumes the study, tests its winner, and exports that to RUN/export, all within the task's time.
+// With no executor, trials run on this process's threads.
 Searched run_search(const Problem& problem, const SearchRequest& request, const SearchWatcher& watch,
                     const Teller& tell, Executor* executor);
 

@@ -1,5 +1,7 @@
 #include "pipeline/sentinels.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -78,6 +80,23 @@ std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape
   }
   windows.resize(tests);
   return kept.empty() ? windows : kept;
+}
+
+std::string sentinel_warning(const Dataset& data, WindowShape shape) {
+  if (data.kind != Kind::regress && data.kind != Kind::anomaly) return "";
+  const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+  std::vector<int> rows;
+  for (int row = 0; row < std::ssize(windows); ++row) {
+    if (data.kind == Kind::regress || data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
+      rows.push_back(row);
+  }
+  const size_t training = rows.size() - without_sentinels(data, windows, shape.length, rows).size(),
+               test = cut_windows(data, shape, Side::test).size() - scorable_test_windows(data, shape).size();
+  if (training + test == 0) return "";
+  return fmt::format(
+      "windows with a value far from all others, as a failed reading's code is, were left out: {} of the "
+      "training data and {} of the test data",
+      training, test);
 }
 
 }  // namespace motesmith

@@ -14,4 +14,7 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
 // the very anomaly.
 std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape);
 
+// How many windows those two leave out; empty if none.
+std::string sentinel_warning(const Dataset& data, WindowShape shape);
+
 }  // namespace motesmith

@@ -43,8 +43,9 @@ Costs costs_of_export(const Setup& setup, const Shipment& shipment, const Export
 // Only the winner was tested.
 std::vector<std::string> score_lines(const Results& results, const Trial& trial) {
   std::vector<std::string> lines;
-  const auto figures =
-      results.verdict && results.best->number == trial.number ? results.verdict->figures : std::map<std::string, Figure>();
+  const auto figures = results.verdict && results.best->number == trial.number
+                           ? results.verdict->figures
+                           : std::map<std::string, Figure>();
   if (const auto figure = figures.find(results.setup.metric); figure != figures.end()) {
     lines.push_back(fmt::format("Test {} {:.4f}, with a 95% interval of {:.4f} to {:.4f}.", figure->first,
                                 figure->second.value, figure->second.low, figure->second.high));

@@ -1,6 +1,7 @@
 #include "pipeline/synthetic_inputs.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -33,6 +34,10 @@ auto with_element_type(Element element, const Act& act) {
   switch (element) {
     case Element::f32:
       return act(float{});
+    case Element::f64:
+      return act(double{});
+    case Element::u16:
+      return act(uint16_t{});
     case Element::i32:
       return act(int32_t{});
     case Element::i16:
@@ -65,12 +70,13 @@ Bytes stored_as(const std::vector<double>& numbers, Element element) {
   });
 }
 
-std::vector<ChannelStatistics> channel_statistics(const std::vector<double>& values, size_t channels) {
+std::vector<ChannelStatistics> channel_statistics(const std::vector<double>& values, size_t channels,
+                                                  double largest) {
   std::vector<ChannelStatistics> all(channels);
   for (size_t channel = 0; channel < channels; ++channel) {
     std::vector<double> readings;
     for (size_t at = channel; at < values.size(); at += channels) {
-      if (std::abs(values[at]) <= kLargestReading) readings.push_back(values[at]);
+      if (std::abs(values[at]) <= largest) readings.push_back(values[at]);
     }
     auto& [mean, spread, correlation] = all[channel];
     const auto count = static_cast<double>(readings.size());
@@ -114,11 +120,12 @@ std::vector<Bytes> synthetic_windows(const Program& program, const std::vector<B
     seed = hash_bytes(example, seed);
     std::ranges::copy(numbers_in(example, type.element), std::back_inserter(rows));
     if (type.rows() < kFewestRowsAlone && &example != &examples.back()) continue;
-    statistics.push_back(channel_statistics(std::exchange(rows, {}), channels));
+    statistics.push_back(channel_statistics(std::exchange(rows, {}), channels,
+                                            type.element == Element::f64 ? FLT_MAX : kLargestReading));
   }
 
   Random random(seed);
-  const double least_spread = type.element == Element::f32 ? 0 : 1;
+  const double least_spread = type.element == Element::f32 || type.element == Element::f64 ? 0 : 1;
   std::vector<Bytes> windows(count);
   for (size_t i = 0; i < count; ++i) {
     const double place = static_cast<double>(i * (statistics.size() - 1)) /

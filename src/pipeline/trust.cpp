@@ -30,7 +30,8 @@ bool is_harmless_flag(const std::string& flag) {
 }
 
 void check_name(const Study& study, const std::string& name) {
-  if (!has_only(name, "_. -")) refuse_to_run(study, "its program has the name " + in_quotes(name) + ", which may be code");
+  if (!has_only(name, "_. -"))
+    refuse_to_run(study, "its program has the name " + in_quotes(name) + ", which may be code");
 }
 
 void check_graph(const Study& study, const Graph& graph) {
@@ -59,7 +60,8 @@ void check_board_may_run(const Study& study, bool is_physical) {
   if (study.is_trusted() || !is_board_path(file) || !is_taken(file)) return;
   if (is_physical) refuse_to_run(study, "its board file " + file + " says how to flash the board");
   for (const std::string& flag : load_board(file).compiler_flags) {
-    if (!is_harmless_flag(flag)) refuse_to_run(study, "its board file " + file + " has the compiler flag " + in_quotes(flag));
+    if (!is_harmless_flag(flag))
+      refuse_to_run(study, "its board file " + file + " has the compiler flag " + in_quotes(flag));
   }
 }
 

@@ -85,6 +85,8 @@ void add_own_measures(Command command, const Goal& goal, Trial& trial) {
                                                 {"ram_bytes", costs.ram_bytes},
                                                 {"flash_bytes", costs.flash_bytes},
                                                 {"cycles", costs.cycles},
+                                                {"stride_cycles", costs.stride_cycles},
+                                                {"cpu_load", costs.cpu_load},
                                                 {"latency_ms", costs.latency_s * 1e3},
                                                 {"energy_uj", costs.energy_uj}});
   printed.measures.erase(kScore);

@@ -19,7 +19,6 @@
 #include "pipeline/navigation.h"
 #include "pipeline/particulars.h"
 #include "pipeline/path_scoring.h"
-#include "pipeline/pixel_input.h"
 #include "pipeline/program_goal.h"
 #include "pipeline/robustness.h"
 #include "pipeline/scoring.h"
@@ -150,6 +149,7 @@ Setup WindowProblem::setup() const {
   made.rate_hz = data.rate_hz;
   made.units = data.recordings[0].units;
   made.reading = reading_to_toml(settled_reading(task.data, data));
+  made.output_offsets = data.target_offsets;
   made.count_scales = recipe.count_scales();
   made.answers_unknown = data.kind == Kind::classify && task.threshold_share;
   made.makes_faults = makes_faults;
@@ -170,6 +170,8 @@ Particulars WindowProblem::particulars() const {
 std::vector<std::string> WindowProblem::warnings() const {
   std::vector<std::string> all = inspect(data, shapes).warnings;
   for (const std::string& warning : unlabelled.warnings) all.push_back("data.unlabelled: " + warning);
+  if (const std::string left_out = sentinel_warning(data, shapes[0]); !left_out.empty())
+    all.push_back(left_out);
   const Rulebook& rules = recipe.rulebook();
   if (data.events.empty() && !data.inertia && !rules.tuned_parameters(rules.script()).empty())
     all.emplace_back(
@@ -252,39 +254,6 @@ std::vector<float> run_windows(const Program& program, const WindowProblem& prob
     std::ranges::copy(host.floats(), std::back_inserter(outputs));
   }
   return outputs;
-}
-
-void check_count_range(const Dataset& data, std::span<const float> scales) {
-  if (data.medium == Medium::image) return check_pixel_depth(data, !scales.empty());
-  if (scales.empty()) return;
-  for (const Recording& recording : data.recordings) {
-    for (size_t i = 0; i < recording.samples.size(); ++i) {
-      const size_t channel = i % scales.size();
-      if (std::abs(recording.samples[i] / scales[channel]) < 32769) continue;
-      throw InputError(recording.name,
-                       fmt::format("{} reads {}, which is beyond 16 bits at {} a count",
-                                   data.channels[channel], recording.samples[i], scales[channel]),
-                       "Check the recording's units, and that target.input_scale is one count in them.");
-    }
-  }
-}
-
-Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales) {
-  if (medium == Medium::image) return pixel_input(readings, !count_scales.empty());
-  if (count_scales.empty()) return to_bytes(readings);
-  std::vector<int16_t> counts(readings.size());
-  for (size_t channel = 0; channel < count_scales.size(); ++channel) {
-    for (size_t i = channel; i < counts.size(); i += count_scales.size()) {
-      const float steps = std::clamp(readings[i] / count_scales[channel], -32768.0F, 32767.0F);
-      counts[i] = static_cast<int16_t>(steps + std::copysign(0.5F, steps));
-    }
-  }
-  return to_bytes(counts);
-}
-
-Bytes program_input(const Dataset& data, const Segment& segment, int offset, int rows,
-                    std::span<const float> count_scales) {
-  return program_input({data.row(segment, offset), rows * data.channels.size()}, data.medium, count_scales);
 }
 
 }  // namespace motesmith

@@ -2,6 +2,7 @@
 
 #include "pipeline/input_ranges.h"
 #include "pipeline/problem.h"
+#include "pipeline/program_input.h"
 #include "recipes/feature_recipe.h"
 
 namespace motesmith {
@@ -41,17 +42,5 @@ struct WindowProblem : Problem {
 std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
                                std::span<const Segment> segments, std::span<const Window> windows,
                                int length);
-
-// Throws an InputError if a reading is no 16-bit count at these scales.
-void check_count_range(const Dataset& data, std::span<const float> scales);
-
-// Readings as the program takes them: floats, an image's bytes, or with scales the nearest 16-bit counts.
-Bytes program_input(std::span<const float> readings, Medium medium, std::span<const float> count_scales);
-Bytes program_input(const Dataset& data, const Segment& segment, int offset, int rows,
-                    std::span<const float> count_scales);
-inline Bytes program_input(const Dataset& data, Window window, int length,
-                           std::span<const float> count_scales) {
-  return program_input(data, data.segments[window.segment], window.offset, length, count_scales);
-}
 
 }  // namespace motesmith

@@ -108,10 +108,13 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
                              0,
                              {},
                              kind_ != Kind::multilabel,
-                             data.inertia ? std::optional(data.inertia->has_fixes) : std::nullopt}),
+                             data.inertia ? std::optional(data.inertia->has_fixes) : std::nullopt,
+                             data.offsets,
+                             data.target_offsets}),
       constraints_(task, data, rulebook_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
-      has_unlabelled_(!task.data.unlabelled.empty()) {
+      has_unlabelled_(!task.data.unlabelled.empty()),
+      input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
     windows_[shape.length] = cut_windows(data, shape, Side::train).size();
   for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
@@ -202,6 +205,7 @@ Candidate FeatureRecipe::build(const Point& point, uint64_t seed) const {
                  constraints_.decision(),
                  std::move(conditions),
                  constraints_.demands(point)};
+  made.input_offsets = input_offsets_;
   if (is_attacked_) made.smooth_features = front_end_.build_smooth(point, window.length);
   if (odometry_) {
     made.motion = odometry_->motion(point, made.features.inputs[0], *rules);

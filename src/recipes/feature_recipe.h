@@ -25,6 +25,7 @@ struct Candidate {
   double example_work;                // of training on one labelled example
   MotionMaker motion;                 // only for odometry
   std::vector<float> target_weights;  // if a regression's differ
+  std::vector<double> input_offsets;  // which the whole program subtracts before `features`
 };
 
 // TinyNS's Symbolic-Neuro-Symbolic form: symbolic features, or the raw samples, then a model, then a
@@ -71,6 +72,7 @@ class FeatureRecipe {
   Point usual_;
   std::map<int, size_t> windows_;  // how many the training side has of each length
   size_t data_floats_ = 0;
+  std::vector<double> input_offsets_;
 };
 
 // In the units of training's work.

@@ -43,11 +43,18 @@ const Script& shipped_layers() {
   return kScript;
 }
 
+Value with_offset(const Value& x, const std::vector<double>& offsets, size_t index) {
+  if (offsets.empty() || offsets[index] == 0) return x;
+  return ops::add(x, ops::constant(Tensor::of<float>({static_cast<float>(offsets[index])})));
+}
+
 Value channel_of(const Vocabulary& vocabulary, int channel) {
   const TensorType& window = vocabulary.window->type;
   const Value column = ops::rearrange(vocabulary.window, {window.rows(), 1}, {window.channels(), 1}, channel);
   const std::vector<float>& scales = vocabulary.count_scales;
-  return ops::flatten(scales.empty() ? ops::clean(column) : ops::from_counts(column, {scales[channel]}));
+  return with_offset(
+      ops::flatten(scales.empty() ? ops::clean(column) : ops::from_counts(column, {scales[channel]})),
+      vocabulary.channel_offsets, channel);
 }
 
 Term indexed(const Term& list, const Term& index) {
@@ -68,7 +75,9 @@ Translation::Translation(Script script, Vocabulary vocabulary)
   for (int i = 0; i < count; ++i) {
     const std::string& name = vocabulary_.outputs[i];
     given_[name] = {
-        ops::quoted(ops::slice_rows(outputs_, i, 1), written(name), false), Type::number, Stage::stream,
+        ops::quoted(with_offset(ops::slice_rows(outputs_, i, 1), vocabulary_.output_offsets, i),
+                    written(name), false),
+        Type::number, Stage::stream,
         vocabulary_.are_classes ? ops::quoted(ops::slice_rows(flags, i, 1), written(name), true) : nullptr};
   }
   if (const std::optional<bool> has_fixes = vocabulary_.has_fixes) {

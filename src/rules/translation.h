@@ -21,6 +21,8 @@ struct Vocabulary {
   bool are_exclusive = true;  // otherwise each class is true by itself, when it is more probable than not
   // Only where there is a filter: whether the data has fixes for it.
   std::optional<bool> has_fixes;
+  // What the window and the outputs lack of their true values, which rules speak of. Each may be empty.
+  std::vector<double> channel_offsets, output_offsets;
 };
 
 // How some named values are computed in a stream.

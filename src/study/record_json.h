@@ -39,7 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRange, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
                                    flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
                                    count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning, constraints, decodes, filter, battery, units, input_ranges, warnings, output_offsets)
+                                   goal, is_tuning, constraints, decodes, filter, battery, units,
+                                   input_ranges, warnings, output_offsets)
 // Earlier versions lack those from energy_method on.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s,
                                                 energy_uj, source, parameter_bytes, has_room_to_stream,

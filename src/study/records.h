@@ -50,10 +50,10 @@ struct Setup {
   bool decodes = false;  // the outputs are then 0 or 1
   std::optional<FilterNote> filter;
   std::optional<Battery> battery;
-  std::vector<std::string> units;  // of the channels, where stated
-  std::vector<double> output_offsets;  // to add to a regression's outputs; empty if all are 0
+  std::vector<std::string> units;        // of the channels, where stated
+  std::vector<double> output_offsets;    // to add to a regression's outputs; empty if all are 0
   std::vector<InputRange> input_ranges;  // of the channels; empty if they are not known
-  std::vector<std::string> warnings;  // about the data and the tools, to show beside the score
+  std::vector<std::string> warnings;     // about the data and the tools, to show beside the score
 };
 
 // How an energy was obtained: from cycles and the board's power, or by one of the others.

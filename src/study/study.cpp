@@ -20,7 +20,8 @@ constexpr int64_t kApplicationId = 0x4D6F7465;  // "Mote"
 constexpr std::array<std::string_view, 4> kStateNames{"complete", "infeasible", "stopped", "failed"};
 
 constexpr const char* kEarlierReleaseWarning =
-    "an earlier release made this study, so its split may have parted what belongs together, and its intervals "
+    "an earlier release made this study, so its split may have parted what belongs together, and its "
+    "intervals "
     "may be too narrow; a new search gives true figures";
 
 constexpr std::array kTables{
@@ -140,7 +141,8 @@ bool Study::was_made_here() const {
 }
 
 void Study::claim() {
-  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)", {origin_of(place(), setup().board)});
+  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)",
+                  {origin_of(place(), setup().board)});
   is_trusted_ = true;
 }
 
@@ -208,7 +210,7 @@ Setup Study::setup() const {
                 {"battery", nullptr},
                 {"units", json::array()},
                 {"input_ranges", json::array()},
-{"output_offsets", json::array()},
+                {"output_offsets", json::array()},
                 {"warnings", {kEarlierReleaseWarning}}};
     record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
     auto stored = record.get<Setup>();

@@ -44,7 +44,10 @@ def test_the_board_of_a_study_from_elsewhere_runs_nothing_without_trust(tmp_path
 
     run("show", received)
     run("predict", received, recording)
-    for command in (["export", received, "--out", tmp_path / "c"], ["predict", received, recording, "--on", "emulator"]):
+    for command in (
+        ["export", received, "--out", tmp_path / "c"],
+        ["predict", received, recording, "--on", "emulator"],
+    ):
         said = run(*command, status=2).stderr
         assert "-wrapper" in said and "--trust" in said
     assert not marker.exists()

@@ -1,12 +1,13 @@
 """Values that plain scaling and eight bits would lose. Models are checked on inputs that they never saw."""
 
 import struct
+import subprocess
 import zlib
 
 import numpy as np
 import pytest
 from memory_use import peak_bytes
-from support import answer, run
+from support import STRICT_C, answer, run
 
 BOARDS = ["nucleo-f446re", "rp2040"]
 TABLE = '[data]\npath = "data"\nwindow = 1\n'
@@ -238,3 +239,68 @@ def test_overlapping_windows_are_not_copied(tmp_path):
     # Copies of the training windows would take over 300 MB.
     assert peak_bytes("search", tmp_path / "task.toml", *flags) < 150e6
     assert answer("show", tmp_path / "run")["best"]["score"] > 0.99
+
+
+def run_export(folder, body):
+    """What a small program prints that uses the exported C as firmware would."""
+    head = '#include <stdio.h>\n#include "model.h"\nstatic uint64_t workspace[MODEL_WORKSPACE_BYTES / 8];\n'
+    (folder / "main.c").write_text(
+        f"{head}int main(void) {{\n{body}\nreturn model_self_test(workspace);\n}}\n"
+    )
+    sources = [folder / "main.c", *(folder / "run/export").glob("*.c")]
+    flags = ["-fsanitize=undefined", "-fno-sanitize-recover", "-I", folder / "run/export"]
+    subprocess.run(["cc", *STRICT_C, *flags, *sources, "-o", folder / "main"], check=True)
+    return [float(word) for word in subprocess.check_output([folder / "main"], text=True).split()]
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_a_signal_finer_than_a_float_is_kept_from_the_file_to_the_firmware(tmp_path, board):
+    random = np.random.default_rng(0)
+
+    def tone(pitch):
+        wave = np.sin(np.arange(64) * (0.2, 0.6)[pitch] + random.uniform(0, 6)) + random.normal(0, 0.1, 64)
+        return (3e10 + 5 * wave).round(3)
+
+    for take in range(40):
+        save(tmp_path / f"data/tone{take % 2}/{take}.csv", "hz", tone(take % 2))
+    (tmp_path / "a.rules").write_text("output is_high = mean(hz) > 29000000000\n")
+    best = search(tmp_path, '[data]\npath = "data"\n[rules]\nfile = "a.rules"', 'backbone = "mlp"', board)
+    assert best["test"]["accuracy"] == 1
+    fresh = tone(1)
+    [found] = answer("predict", tmp_path / "run", save(tmp_path / "new.csv", "hz", fresh))["predictions"]
+    assert found["label"] == "tone1" and found["rules"]["is_high"]
+    body = f"""static const model_input_t hz[] = {{{", ".join(map(str, fresh))}}};
+    static model_state_t state;
+    const model_output_t *result = 0;
+    model_reset(&state);
+    for (int i = 0; i < 64; ++i) result = model_push(&state, workspace, hz + i);
+    printf("%.9g %d", result[1], model_in_range(hz, 64));"""
+    assert run_export(tmp_path, body) == [pytest.approx(found["outputs"][1], abs=1e-8), 1]
+
+
+def test_so_is_such_a_target(tmp_path):
+    x = np.random.default_rng(0).uniform(0, 10, (400, 2))
+    save(tmp_path / "data/t.csv", "a,b,y", x, 1e9 + 0.3 * x[:, 0])
+    assert search(tmp_path, REGRESSION, 'backbone = "mlp"')["test"]["rmse"] < 0.03
+    [found] = answer("predict", tmp_path / "run", save(tmp_path / "new.csv", "a,b", [7], [1]))["predictions"]
+    assert found["outputs"][0] == pytest.approx(1e9 + 2.1, abs=0.05)
+    body = """const double levels[] = MODEL_OUTPUT_LEVELS;
+    model_input(workspace)[0] = 7, model_input(workspace)[1] = 1;
+    printf("%.17g", levels[0] + model_run(workspace)[0]);"""
+    assert run_export(tmp_path, body) == found["outputs"]
+
+
+def test_predict_and_firmware_tell_when_a_reading_is_outside_the_valid_range(tmp_path):
+    x = np.random.default_rng(0).uniform(0, 10, (400, 2))
+    y = 2 * x[:, 0]
+    x[5, 0] = 65535
+    save(tmp_path / "data/t.csv", "x,other,y", x, y)
+    search(tmp_path, REGRESSION, 'backbone = "mlp"')
+    assert "were left out" in " ".join(answer("show", tmp_path / "run")["warnings"])
+    readings = [5, 12, 13, -3, 100]
+    found = answer("predict", tmp_path / "run", save(tmp_path / "far.csv", "x,other", readings, [1] * 5))
+    assert [window["out_of_range"] for window in found["predictions"]] == [[], [], ["x"], ["x"], ["x"]]
+    assert found["predictions"][1]["outputs"][0] == pytest.approx(24, rel=0.02)
+    assert "outside the valid range in 3 of 5 windows" in found["warnings"][0]
+    body = "".join(f'printf("%d ", model_in_range((const float[]){{{value}, 1}}, 1));' for value in readings)
+    assert run_export(tmp_path, body) == [1, 1, 0, 0, 0]

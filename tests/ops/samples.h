@@ -222,6 +222,13 @@ inline std::vector<Sample> samples() {
        [](X x) {
          return multiply(x, from_counts(constant(Tensor::of<int16_t>({-9, 0, 7})), {1, 2, 3}));
        }},
+      {"from_doubles",
+       [](X x) {
+         const Value levels = input("levels", floats({3}));
+         const Graph centring = with_offsets({{levels}, {levels}}, std::vector{1e9, 0.0, -1e9});
+         return multiply(x,
+                         outputs_for(centring, {constant(Tensor::of<double>({1e9 + 0.5, 2, -1e9 - 3}))})[0]);
+       }},
       {"compress", [](X x) { return compress(energy(x)); }},
       {"compand",
        [](X x) {
