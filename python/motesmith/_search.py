@@ -88,7 +88,7 @@ def search(
 
     A number for `time` or `latency` is in seconds, for `ram` or `flash` in bytes, and for `load` a share, so
     that 0.1 is "10%". `progress` gets each trial's line. With `out`, the study outlasts the result, and the
-    same call resumes it, also after Ctrl-C. `trust` lets a study in `out` that was made elsewhere run its code.
+    same call resumes it, also after Ctrl-C. `trust` lets one that was made elsewhere run its code.
     """
     keeper = tempfile.TemporaryDirectory(prefix="motesmith-") if out is None else None
     options = _core.SearchOptions()
