@@ -71,7 +71,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
   Task task = load_task(source);
   task.data.path = data.value_or(task.data.path);
   if (task.data.kind == Kind::track) return inspect_footage(task);
-  const Inspection seen = motesmith::inspect(task.data);
+  const Inspection seen = motesmith::inspect(task.data_within(task.limits.ram_bytes.value_or(0)));
   // Rules and constraints are checked against the data, which takes no board.
   const bool has_more =
       !task.rules.text.empty() || !task.constraints.measures().empty() || !task.data.unlabelled.empty();

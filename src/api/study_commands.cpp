@@ -161,8 +161,10 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
     throw InputError(run.string(), "a study of tracking or odometry has no groups to refit without",
                      "Search again with other sequences or journeys in split.test_groups.");
   const std::map<std::string, std::string>& identity = results.setup.identity;
-  const WindowProblem problem(task_for(
-      {{.source = source, .seed = std::stoull(identity.at("the seed"))}, data, results.setup.board}));
+  const WindowProblem problem(task_for({{.source = source, .seed = std::stoull(identity.at("the seed"))},
+                                        data,
+                                        results.setup.board,
+                                        fmt::format("{}B", results.setup.ram_limit_bytes)}));
   const Setup now = problem.setup();
   for (const char* part : {kDataHash, "data.window", "objective.metric"}) {
     if (now.identity.at(part) == identity.at(part)) continue;

@@ -264,7 +264,8 @@ std::vector<TextFile> laid_out(std::vector<TextFile> sources, const Executable& 
     file.name.insert(0, format.source_folder);
     if (file.name.ends_with(".c")) source_lines += "  " + file.name + "\n";
   }
-  const std::string mark = fmt::format("{}{}. The next export replaces this file.", kOwnerMark, name);
+  const std::string mark =
+      fmt::format("{}{}. The next export replaces it, unless you edit it.", kOwnerMark, name);
   const std::string example = example_core(executable, options);
   const std::string reset = executable.has(kPushEntry) ? fmt::format("  {}_reset(&state);\n", name) : "";
   const std::string result_count = result_count_macro(executable, options);

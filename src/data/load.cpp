@@ -161,6 +161,7 @@ class Loader {
     refuse_units_by_label(data_, options_);
     hold_out_named_groups(data_, options_);
     data_.default_window = default_window_rows(data_);
+    fit_default_window(data_, options_);
     const std::vector<int> windows = window_lengths(options_, data_);
     pad_clips(data_, windows);
     split_dataset(data_, options_, std::ranges::max(windows));
@@ -304,13 +305,11 @@ class Loader {
   void number_groups() {
     data_.groups = sorted_names(span_of_segment_, &Span::group);
     std::erase(data_.groups, "");
-    const std::string& column = options_.corrections.group_column;
     for (size_t index = 0; index < data_.segments.size(); ++index) {
       Segment& segment = data_.segments[index];
       const Source& source = sources_.recordings[segment.recording];
       const std::string& group = span_of_segment_[index].group;
-      if (group.empty() && !data_.groups.empty() &&
-          (column.empty() || identity_of(column) == Identity::person)) {
+      if (group.empty() && !data_.groups.empty()) {
         throw InputError(
             source.files[0].path.string(),
             fmt::format("no group from row {} on, though other rows have one", segment.first_row + 1),
@@ -364,7 +363,15 @@ class Loader {
 Dataset load_with_corrections(DataOptions options) {
   while (true) {
     Loader loader(options);
-    std::optional<DataOptions> corrected = loader.read();
+    std::optional<DataOptions> corrected;
+    try {
+      corrected = loader.read();
+    } catch (const InputError&) {
+      // A column with gaps or line breaks holds remarks, unless its heading says that it holds people.
+      const std::string& column = options.corrections.group_column;
+      if (column.empty() || identity_of(column) == Identity::person) throw;
+      corrected.emplace(options).corrections.group_column.clear();
+    }
     if (!corrected) return std::move(loader).finish();
     options = *std::move(corrected);
   }

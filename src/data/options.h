@@ -117,6 +117,7 @@ struct DataOptions {
   JourneyOptions journey;
 
   std::vector<Extent> windows;
+  int64_t room_for_readings = 0;  // how many the RAM could hold of a window, if that is limited
   std::optional<Extent> stride;
   SplitOptions split;
   Corrections corrections;

@@ -162,6 +162,18 @@ int default_window_rows(const Dataset& data) {
   return std::clamp(rows, kShortestDefaultWindow, longest_window(data));
 }
 
+void fit_default_window(Dataset& data, const DataOptions& options) {
+  const int64_t room = options.room_for_readings / std::ssize(data.channels);
+  const bool is_free = options.windows.empty() && data.medium == Medium::signal && data.example_rows == 0;
+  if (!is_free || room == 0 || 5 * int64_t{data.default_window} <= 4 * room) return;
+  const int rows = std::max(static_cast<int>(room / 2), kShortestDefaultWindow);
+  if (rows >= data.default_window) return;
+  data.warnings.push_back(fmt::format(
+      "the window is {} rows, since {} would leave no RAM for a model; data.window can say otherwise", rows,
+      data.default_window));
+  data.default_window = rows;
+}
+
 std::vector<int> window_lengths(const DataOptions& options, const Dataset& data) {
   if (options.windows.empty()) return {data.default_window};
   std::vector<int> lengths;

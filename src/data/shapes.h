@@ -16,6 +16,9 @@ constexpr int kLongestMediaWindow = 512 * 512;  // samples of audio, or pixels
 // too few rows to split.
 int default_window_rows(const Dataset& data);
 
+// Shortens a signal's default window where it would leave no RAM for a model, and says so.
+void fit_default_window(Dataset& data, const DataOptions& options);
+
 // The task's window lengths in rows, without repeats, or else the default.
 std::vector<int> window_lengths(const DataOptions& options, const Dataset& data);
 

@@ -74,7 +74,7 @@ double least_share(double value, const Jackknife& seen, const Leverage& leverage
 // Student's t on a logarithmic scale. A small sample tends to lack the largest errors, so the top allows for
 // two more parts like the worst. A few parts may also agree by chance, so they are taken to differ a little.
 Figure amount_figure(double value, const Jackknife& seen) {
-  constexpr double kLeastDeviation = 0.1, kWidestFactor = 1e6, kFactorOfOnePart = 10;
+  constexpr double kLeastDeviation = 0.1, kWidestFactor = 100, kFactorOfOnePart = 10;
   if (value <= 0) return {value, value, value};
   // One part shows nothing of how parts differ.
   if (std::isnan(seen.variance)) return {value, value / kFactorOfOnePart, value * kFactorOfOnePart};

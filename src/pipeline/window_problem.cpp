@@ -80,7 +80,7 @@ Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector
 
 WindowProblem::WindowProblem(Task given)
     : Problem(with_strategy_defaults(std::move(given))),
-      data(load_dataset(task.data)),
+      data(load_dataset(task.data_within(limits.ram_bytes))),
       shapes(window_shapes(task.data, data)),
       unlabelled(unlabelled_data(task, data, shapes)),
       makes_faults(lacks_anomalies(task, data, shapes)),

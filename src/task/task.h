@@ -69,6 +69,14 @@ struct Task {
 
   // Every key of [features], [model] and [training], by its dotted name: "model.backbone".
   std::map<std::string, Override> overrides;
+
+  // `data`, with a default window that fits so much RAM. A stream has it twice: in the state and the
+  // workspace.
+  DataOptions data_within(int64_t ram_bytes) const {
+    DataOptions options = data;
+    options.room_for_readings = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);
+    return options;
+  }
 };
 
 // `source` is a task file, or a data folder or file, which gives the defaults.

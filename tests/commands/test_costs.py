@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import STRICT_C, WITHOUT_TOOLS, answer, check_examples, run, write_task
+from support import STRICT_C, WITHOUT_TOOLS, answer, check_examples, run, write_recordings, write_task
 
 HERE = Path(__file__).parent
 # A start of the task's own is not shrunk to fit, so every search here tries the same program.
@@ -182,3 +182,11 @@ def test_built_in_boards_offer_only_the_ram_that_one_workspace_can_have():
         board["name"]: board["ram_bytes"] for board in json.loads(run("boards", "--json").stdout)["boards"]
     }
     assert [boards[name] / 1024 for name in ("nucleo-l476rg", "rp2040", "esp32-c3")] == [96, 256, 314]
+
+
+def test_a_default_window_leaves_room_for_a_model(tmp_path):
+    write_recordings(tmp_path / "data")
+    flags = ["--board", "nucleo-f446re", "--ram", "2400B", "--trials", 1, "--out", tmp_path / "run"]
+    best = answer("search", tmp_path / "data", *flags)["best"]
+    # The whole take of 96 rows would need 2,304 bytes for its two copies alone.
+    assert best["params"]["data.window"] == 50 and best["ram_bytes"] <= 2400

@@ -157,8 +157,8 @@ def test_changed_recordings_are_named(copied):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        (["user_version = 4"], "newer Motesmith"),
-        (["user_version = 4", "journal_mode = WAL"], "newer Motesmith"),
+        (["user_version = 5"], "newer Motesmith"),
+        (["user_version = 5", "journal_mode = WAL"], "newer Motesmith"),
         (["application_id = 7", "journal_mode = WAL"], "not a Motesmith study"),
     ],
 )

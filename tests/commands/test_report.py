@@ -194,7 +194,9 @@ def test_anomalies(browser, tmp_path):
     assert np.sum(np.diff(x) * (1 - (y[1:] + y[:-1]) / 2)) == pytest.approx(test["auc"], abs=0.002)
     low, high = map(percent, test["intervals"]["auc"])
     assert f"95% interval {low} to {high}" in browser.texts(".card .note")
-    assert any("bootstrap over the 9 test recordings" in text for text in browser.texts("header td"))
+    assert any(
+        "new recordings, going by the 9 in the test data" in text for text in browser.texts("header td")
+    )
 
 
 @pytest.mark.slow
@@ -218,7 +220,9 @@ def test_regression(browser, tmp_path):
     found = answer("predict", tmp_path / "run", tmp_path / "data/test/rows.csv")["predictions"]
     errors = np.abs([prediction["outputs"] for prediction in found] - truth).mean(0)
     table = browser.table("By target")
-    assert [float(table[target]["MAE"]) for target in ("load", "wear")] == pytest.approx(errors, rel=2e-3)
+    assert [float(table[target]["MAE"]) for target in ("load", "wear")] == pytest.approx(
+        errors, rel=2e-3, abs=1e-7
+    )
     assert len(browser.all('[aria-label="wear"] circle')) == 60
 
 

@@ -264,7 +264,12 @@ def test_a_signal_finer_than_a_float_is_kept_from_the_file_to_the_firmware(tmp_p
     for take in range(40):
         save(tmp_path / f"data/tone{take % 2}/{take}.csv", "hz", tone(take % 2))
     (tmp_path / "a.rules").write_text("output is_high = mean(hz) > 29000000000\n")
-    best = search(tmp_path, '[data]\npath = "data"\n[rules]\nfile = "a.rules"', 'backbone = "mlp"', board)
+    best = search(
+        tmp_path,
+        '[data]\npath = "data"\n[rules]\nfile = "a.rules"',
+        'backbone = "mlp"\n[features]\nmean_change = true',
+        board,
+    )
     assert best["test"]["accuracy"] == 1
     fresh = tone(1)
     [found] = answer("predict", tmp_path / "run", save(tmp_path / "new.csv", "hz", fresh))["predictions"]

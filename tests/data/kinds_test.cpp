@@ -54,7 +54,7 @@ TEST_F(Kinds, ATableIsRecognisedUnlessItHasTimes) {
   const auto row_at = [](int row) {
     return fmt::format("{},{},{}", 10 * row, row % 3, row % 10 ? "ok" : "rare");
   };
-  scratch.write("all.csv", table_text("weight,a,label", 200, row_at));
+  scratch.write("all.csv", table_text("weight (kg),a,label", 200, row_at));
   const Dataset guessed = load_dataset(options);
   EXPECT_EQ(guessed.medium, Medium::table);
   EXPECT_THAT(guessed.warnings, mentions("each row was read as one example"));

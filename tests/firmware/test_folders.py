@@ -35,7 +35,7 @@ def test_the_readme_gives_the_costs_the_input_and_the_use(searched, tmp_path):
     assert f"{trial['flash_bytes']} bytes, in the linked image" in readme
     assert f"({trial['cycles']} cycles), emulated" in readme
     assert re.search(r"Energy .*J, estimated", readme)
-    assert "at 50 Hz" in readme and "    2  az\n" in readme and "    1  shake\n" in readme
+    assert "at 50 Hz" in readme and "    2  az; valid from " in readme and "    1  shake\n" in readme
     check_examples(searched.run, tmp_path)
 
 
@@ -45,7 +45,7 @@ def test_the_readme_gives_stated_units_and_the_size_of_a_count(tmp_path):
         recording.write_text(recording.read_text().replace("ax,ay", "ax (g),ay"))
     run("search", task, "--out", tmp_path / "run", "--trials", 1, "--jobs", 1)
     readme = (tmp_path / "run/export/README.md").read_text()
-    assert "0  ax (g), in g; one count is 0.001\n" in readme and "1  ay; one count is 0.001\n" in readme
+    assert "0  ax (g), in g; one count is 0.001;" in readme and "1  ay; one count is 0.001;" in readme
     assert "`int16_t`" in readme and "Where no unit is given" in readme
 
 

@@ -24,7 +24,6 @@ bool are_real_groups(const Dataset& data) {
   const bool is_telling = by_label.size() == data.groups.size() &&
                           data.groups.size() >= 3 * data.labels.size() && data.targets.empty();
   return data.groups.size() > 1 && by_label.size() > data.labels.size() && has_runs &&
-         std::ranges::count(data.segments, -1, &Segment::group) == 0 &&
          (identity_of(data.group_column) != Identity::nothing || is_telling);
 }
 
