@@ -17,7 +17,7 @@ target_compile_options(runtime PRIVATE -pedantic -Wconversion $<$<NOT:$<BOOL:${M
 
 # A module may use only the modules before it. tools/check_includes.py reads this order.
 motesmith_module(base motesmith_assets fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash Threads::Threads)
-motesmith_module(data base runtime nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::samplerate
+motesmith_module(data base runtime Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::samplerate
                  PkgConfig::sndfile PkgConfig::stb PkgConfig::utf8proc)
 motesmith_module(search base Eigen3::Eigen PkgConfig::lbfgs)
 motesmith_module(task data search)

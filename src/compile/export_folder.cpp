@@ -1,5 +1,7 @@
 #include "compile/export_folder.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -72,7 +74,7 @@ std::vector<TextFile> backups_of(const fs::path& folder, const std::string& mode
   std::vector<TextFile> backups;
   for (const std::string& name : names) {
     if (provenance_of(folder / name, model).state == EditState::unknown)
-      backups.push_back({place + "/" + name + ".orig", read_file(folder / name)});
+      backups.push_back({fmt::format("{}/{}.orig", place, name), read_file(folder / name)});
   }
   return backups;
 }

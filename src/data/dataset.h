@@ -63,6 +63,7 @@ struct Recording {
   int64_t filled_values = 0;       // missing ones that were interpolated
   std::string unevenness;          // why its rows are not evenly spaced, if they are not
   std::vector<double> row_order;   // of a table, each row's time or number, if it has one
+  double first_s = 0, last_s = 0;  // its first and last rows' times, by its own clock
 };
 
 // Rows of one recording with one label and one group, and no break in time. Windows are cut inside one.

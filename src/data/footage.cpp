@@ -79,7 +79,7 @@ std::vector<std::string> sequences_to_test(const std::vector<std::string>& names
   std::ranges::transform(names, files.begin(), [](const std::string& name) { return fs::path(name) / "gt"; });
   const std::vector<SidedPath> sided = remove_side_names(files);
   LabelShares shares(1);
-  std::map<int, double> draws;
+  std::vector<double> draws(names.size());
   std::set<int> tested;
   for (int index = 0; index < std::ssize(names); ++index) {
     shares.add(index, 0, 1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -29,6 +30,13 @@ bool is_row_number_word(const std::string& word) {
                                            "number", "n",       "sample", "record", "seq", "key",
                                            "count",  "counter", "frame",  "line"};
   return words.contains(word) || is_id_word(word);
+}
+
+bool is_clock_word(const std::string& word) {
+  static const std::set<std::string> words{"time", "ts",      "timestamp", "stamp",   "uptime", "clock",
+                                           "tick", "ticks",   "ms",        "sec",     "secs",   "epoch",
+                                           "date", "created", "updated",   "elapsed", "counter"};
+  return words.contains(word);
 }
 
 struct ValueUse {
@@ -70,6 +78,22 @@ class ChannelView {
     return is_fixed && rows >= kFewestRowsToJudge && std::set(codes.begin(), codes.end()).size() > 1;
   }
 
+  // Each label has a value of its own in all but a few of its rows.
+  bool is_nearly_label_code(const ValueUses& values) const {
+    if (values.size() != data_.labels.size() || values.size() < 2) return false;
+    std::vector<std::map<float, double>> counts(values.size());
+    all([&](const Segment& segment, float value) { return ++counts[segment.label][value] > 0; });
+    std::set<float> codes;
+    for (const std::map<float, double>& own : counts) {
+      double rows = 0;
+      for (const auto& [value, count] : own) rows += count;
+      for (const auto& [value, count] : own) {
+        if (count >= 0.98 * rows && rows >= kFewestRowsToJudge) codes.insert(value);
+      }
+    }
+    return codes.size() == values.size();
+  }
+
   // From each row to the next, over an even sample of a few thousand.
   std::vector<double> steps() const {
     constexpr size_t kMostSegments = 4096, kMostSteps = 8192;
@@ -107,25 +131,48 @@ class ChannelView {
   int channel_;
 };
 
-// It rises at one pace in every recording, but for a rare restart.
-bool is_counter(std::vector<double> steps, bool must_count_by_one) {
-  if (std::ssize(steps) < kFewestRowsToJudge) return false;
-  std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
-  const double usual = steps[steps.size() / 2];
-  const auto share = [&](const auto& holds) {
-    return static_cast<double>(std::ranges::count_if(steps, holds)) / static_cast<double>(steps.size());
-  };
-  if (must_count_by_one) return share([](double step) { return step == 1; }) >= 0.98;
-  return usual > 0 && share([](double step) { return step > 0; }) >= 0.98 &&
-         share([&](double step) { return std::abs(step - usual) <= usual / 4; }) >= 0.9;
+template <class Test>
+bool are_nearly_all(const std::vector<double>& steps, double share, const Test& holds) {
+  return std::ssize(steps) >= kFewestRowsToJudge &&
+         static_cast<double>(std::ranges::count_if(steps, holds)) >=
+             share * static_cast<double>(steps.size());
 }
 
-// Nearly every row has a number of its own, and nearly every number is used, which no readings are by chance.
-bool is_numbering(const ValueUses& values, size_t rows) {
-  const auto distinct = static_cast<double>(values.size());
-  const double span = double{values.rbegin()->first} - values.begin()->first + 1;
-  return rows >= 2 * kFewestRowsToJudge && distinct >= 0.9 * static_cast<double>(rows) &&
-         span <= (values.size() == rows ? 2 : 1.25) * distinct;
+// These two allow for a rare restart.
+bool counts_by_one(const std::vector<double>& steps) {
+  return are_nearly_all(steps, 0.98, [](double step) { return step == 1; });
+}
+
+bool rises_steadily(std::vector<double> steps) {
+  if (!are_nearly_all(steps, 0.98, [](double step) { return step > 0; })) return false;
+  std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
+  const double usual = steps[steps.size() / 2];
+  return are_nearly_all(steps, 0.9, [&](double step) { return std::abs(step - usual) <= usual / 4; });
+}
+
+bool rises_with_each_row(const std::vector<double>& steps) {
+  return std::ssize(steps) >= 2 * kFewestRowsToJudge && std::ranges::min(steps) > 0;
+}
+
+double span_of(const ValueUses& values) { return double{values.rbegin()->first} - values.begin()->first + 1; }
+
+// Readings over so narrow a range would repeat far more often.
+bool is_unique_beyond_chance(const ValueUses& values, size_t rows) {
+  const auto count = static_cast<double>(rows);
+  const double expected = count + span_of(values) * std::expm1(-count / span_of(values));
+  return expected >= 10 && count - static_cast<double>(values.size()) <= 0.2 * expected;
+}
+
+bool is_dense_range(const ValueUses& values) {
+  return span_of(values) <= 2 * static_cast<double>(values.size());
+}
+
+// Seconds or milliseconds from 2001 to 2039, over ten minutes or more.
+bool are_unix_times(const ValueUses& values) {
+  return std::ranges::any_of(std::array{1.0, 1e3}, [&](double second) {
+    return values.begin()->first > 1e9 * second && values.rbegin()->first < 2.2e9 * second &&
+           span_of(values) > 600 * second;
+  });
 }
 
 // Each value goes with one label, too often for chance. A table's reading may do that by passing a threshold,
@@ -155,41 +202,81 @@ bool gives_label_away(const Dataset& data, const ValueUses& values) {
       "or a device, call it group in data.columns.");
 }
 
-std::optional<Identifier> identifier_at(const Dataset& data, const DataOptions& options, int channel) {
+// Each value goes with one value of a target, which jumps about as they rise.
+bool gives_target_away(const Dataset& data, int channel) {
+  std::map<float, float> targets;
+  for (const Segment& segment : data.segments) {
+    const float target = data.recordings[segment.recording].targets[segment.first_row * data.targets.size()];
+    if (targets.try_emplace(data.row(segment, 0)[channel], target).first->second != target) return false;
+  }
+  size_t turns = 0;
+  float before = targets.begin()->second, slope = 0;
+  for (const auto& [value, target] : targets) {
+    turns += (target - before) * slope < 0;
+    slope = target - std::exchange(before, target);
+  }
+  return targets.size() >= 8 && data.segments.size() >= 3 * targets.size() && 5 * turns > 2 * targets.size();
+}
+
+// Where a column is not certainly an id or a reading, what else it may be.
+struct Finding {
+  std::optional<Identifier> identifier;
+  const char* doubt = nullptr;
+};
+
+// Temperatures and angles rise steadily too, so a fraction needs a clock's heading.
+Finding find_in_signal(const ChannelView& view, const std::vector<std::string>& words, bool is_whole) {
+  const std::vector<double> steps = view.steps();
+  if (!rises_steadily(steps)) return {};
+  if (std::ranges::any_of(words, is_clock_word) || (is_whole && counts_by_one(steps)))
+    return {Identifier{.reason = "counts the rows or the time"}};
+  return {.doubt =
+              is_whole ? "rises at one pace in every recording, so it may be a clock or a reading" : nullptr};
+}
+
+Finding find_in_table(const Dataset& data, const ChannelView& view, const std::vector<std::string>& words,
+                      const ValueUses& whole_values) {
+  const std::vector<double> steps = view.steps();
+  const bool is_whole = !whole_values.empty(), is_regression = data.kind == Kind::regress;
+  const bool is_unix_time = is_whole && are_unix_times(whole_values);
+  const bool is_unique = is_whole && is_unique_beyond_chance(whole_values, data.segments.size());
+  const bool is_dense = counts_by_one(steps) || (is_unique && is_dense_range(whole_values));
+  const bool only_rises = rises_steadily(steps) || (is_whole && rises_with_each_row(steps));
+  const bool is_named = words.empty() || is_row_number_word(words.back());
+  const Identifier numbering{.reason = "numbers the rows, or gives their time", .could_be_order = true};
+  if ((is_dense || is_unique) && is_named) return {numbering};
+  if ((is_unix_time || only_rises) && std::ranges::any_of(words, is_clock_word)) return {numbering};
+  if (is_dense && !is_regression) return {numbering};
+  if (is_dense || is_unique) return {.doubt = "may number the rows, or be an input that was swept"};
+  if (is_unix_time || (only_rises && !is_regression))
+    return {.doubt = "may be a clock, or an input that was swept"};
+  return {};
+}
+
+Finding find_in_channel(const Dataset& data, int channel) {
   const ChannelView view(data, channel);
   const bool is_table = data.medium == Medium::table;
-  if (view.is_label_code()) return Identifier{channel, "restates the label"};
-  const std::vector<double> steps = view.steps();
-  if (!is_table && is_counter(steps, false)) return Identifier{channel, "counts the rows or the time"};
-  const bool is_whole = view.is_whole_numbers();
-  const bool only_rises = std::ssize(steps) >= 2 * kFewestRowsToJudge && std::ranges::min(steps) > 0;
-  const bool may_be_clock =
-      is_table && data.kind != Kind::regress && (is_counter(steps, false) || (is_whole && only_rises));
-  constexpr const char* kClockDoubt =
-      "rises with every row, so it may be a clock, or an input that was swept";
-  if (!is_whole && may_be_clock) refuse_channel(data, options, channel, kClockDoubt);
-  if (!is_whole) return std::nullopt;
-
+  if (view.is_label_code()) return {Identifier{.reason = "restates the label"}};
   const std::string& name = data.channels[channel];
-  const std::vector<std::string> words = plain_parts(name);
-  // A motor's currents are id and iq, and no id changes with most rows of a signal.
-  const bool is_reading =
-      is_table ? lower_case(name) == "id" && std::ranges::count(data.channels, "iq", lower_case) > 0
-               : 2 * std::ranges::count(steps, 0) < std::ssize(steps);
-  if (identity_of(name) != Identity::nothing && !is_reading)
-    return Identifier{channel, "is an identifier", true, true};
-  if (!is_table && !view.is_held_in_segments()) return std::nullopt;
-
-  const ValueUses values = view.uses_of_values();
-  if (is_table && (is_counter(steps, true) || is_numbering(values, data.segments.size()))) {
-    const bool is_named = words.empty() || is_row_number_word(words.back());
-    if (is_named || data.kind != Kind::regress) return Identifier{channel, "numbers the rows", false, true};
-    refuse_channel(data, options, channel, "may number the rows, or be an input that was swept");
+  const bool is_whole = view.is_whole_numbers();
+  if (is_whole && identity_of(name) != Identity::nothing) {
+    // A motor's currents are id and iq, and no id changes with most rows of a signal.
+    const std::vector<double> steps = view.steps();
+    const bool is_reading =
+        is_table ? lower_case(name) == "id" && std::ranges::count(data.channels, "iq", lower_case) > 0
+                 : 2 * std::ranges::count(steps, 0) < std::ssize(steps) && !rises_steadily(steps);
+    if (!is_reading) return {Identifier{0, "is an identifier", true, true}};
   }
-  if (may_be_clock) refuse_channel(data, options, channel, kClockDoubt);
-  if (gives_label_away(data, values))
-    refuse_channel(data, options, channel, "may be an id, since each of its values goes with one label");
-  return std::nullopt;
+  const ValueUses values =
+      is_whole && (is_table || view.is_held_in_segments()) ? view.uses_of_values() : ValueUses();
+  Finding found = is_table ? find_in_table(data, view, plain_parts(name), values)
+                           : find_in_signal(view, plain_parts(name), is_whole);
+  if (found.identifier || found.doubt || values.empty()) return found;
+  if (gives_label_away(data, values) || (data.kind == Kind::regress && gives_target_away(data, channel)))
+    return {.doubt = "may be an id, since each of its values goes with one answer"};
+  if (view.is_nearly_label_code(values))
+    return {.doubt = "may be the label's code, since it nearly always goes with it"};
+  return {};
 }
 
 }  // namespace
@@ -222,8 +309,9 @@ std::vector<Identifier> find_identifiers(const Dataset& data, const DataOptions&
     axes.insert(triad.channels.begin(), triad.channels.end());
   for (int channel = 0; channel < std::ssize(data.channels); ++channel) {
     if (axes.contains(channel) || !unit_in(data.channels[channel]).empty()) continue;
-    if (std::optional<Identifier> one = identifier_at(data, options, channel))
-      found.push_back(*std::move(one));
+    const Finding one = find_in_channel(data, channel);
+    if (one.doubt) refuse_channel(data, options, channel, one.doubt);
+    if (one.identifier) found.emplace_back(*one.identifier).channel = channel;
   }
   // With nothing else to learn from, the channels must be what the user means.
   if (found.size() == data.channels.size())

@@ -60,11 +60,12 @@ bool is_source_word(std::string_view word) {
 std::vector<std::string> parts_beside_label(std::string_view name, std::string_view label) {
   std::vector<std::string> parts = plain_parts(fs::path(name).replace_extension().string());
   const std::vector<std::string> own = plain_parts(label);
-  // A label that is a number comes once, and the same number may be the take's.
+  // A label of one letter or a number comes once, and the take may have the same.
   for (bool again = !own.empty(); again;) {
-    const auto found = std::ranges::search(parts, own);
-    again = !found.empty() && !is_number_part(own[0]);
-    parts.erase(found.begin(), found.end());
+    const auto found = std::search(parts.begin(), parts.end(), own.begin(), own.end());
+    if (found == parts.end()) break;
+    parts.erase(found, found + std::ssize(own));
+    again = label.size() > 1 && !is_number_part(own[0]);
   }
   return parts;
 }

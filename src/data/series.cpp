@@ -104,7 +104,10 @@ std::vector<int> add_recording(Dataset& data, const std::string& name, Series& s
        .units = series.units,
        .filled_values = series.filled_values,
        .unevenness = uneven,
-       .row_order = std::move(series.row_order)});
+       .row_order = std::move(series.row_order),
+       .first_s = series.clock.origin_s,
+       .last_s =
+           series.clock.origin_s + (series.clock.elapsed_s.empty() ? 0 : series.clock.elapsed_s.back())});
   return span_of_segment;
 }
 

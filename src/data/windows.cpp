@@ -61,7 +61,8 @@ Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int 
   std::ranges::stable_sort(units, std::greater(), size_of);
 
   const std::map<int, double> places = places_of_blocks(data);
-  std::ranges::stable_partition(units, [&](const UnitShares& unit) { return places.contains(unit.unit); });
+  std::stable_partition(units.begin(), units.end(),
+                        [&](const UnitShares& unit) { return places.contains(unit.unit); });
   std::vector<Fold> filling(std::clamp(folds, 2, static_cast<int>(units.size())),
                             {std::vector<double>(data.labels.size())});
   std::map<int, const Fold*> fold_of_unit;

@@ -9,7 +9,6 @@ namespace {
 
 // A regression's network follows its input for this share of the training data's span beyond each end.
 constexpr double kRangeHeadroom = 0.25;
-constexpr size_t kMostSampledRows = 200'000;
 
 double offset_at(const Dataset& data, size_t channel) {
   return data.offsets.empty() ? 0 : data.offsets[channel];
@@ -21,19 +20,14 @@ std::vector<InputRange> input_ranges_of(const Dataset& data) {
   std::vector<InputRange> ranges;
   if (is_sound_or_image(data.medium) || data.kind == Kind::anomaly) return ranges;
   for (size_t channel = 0; channel < data.channels.size(); ++channel) {
-    std::vector<float> values, sample;
+    std::vector<float> values;
     for (const Segment& segment : data.segments) {
       for (int row = 0; row < segment.rows && !segment.test; ++row)
         values.push_back(data.row(segment, row)[channel]);
     }
-    for (size_t at = 0; at < values.size(); at += 1 + values.size() / kMostSampledRows)
-      sample.push_back(values[at]);
-    const auto [least, most] = std::ranges::minmax(values);
-    sample.insert(sample.end(), {least, most});
-    const ValueBounds usual = bounds_without_sentinels(sample);
-    std::erase_if(values, [&](float value) { return !usual.contains(value); });
-    const auto [low, high] = std::ranges::minmax(values);
-    const double room = kRangeHeadroom * (double{high} - low), offset = offset_at(data, channel);
+    const Distribution usual = distribution_of(values);
+    const double low = usual.low, high = usual.high;
+    const double room = kRangeHeadroom * (high - low), offset = offset_at(data, channel);
     ranges.push_back({offset + (low - room), offset + (high + room)});
   }
   return ranges;

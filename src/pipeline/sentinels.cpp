@@ -37,11 +37,43 @@ std::set<std::pair<int, int>> sentinel_readings(const Dataset& data, const std::
   return places;
 }
 
+// Whether a window has a rare reading that is no code, which could explain a rare target.
+class RareReadings {
+ public:
+  RareReadings(const Dataset& data, std::span<const Window> windows, int length)
+      : data_(data), length_(length) {
+    for (size_t c = 0; c < data.channels.size(); ++c) {
+      std::vector<float> readings(windows.size());
+      std::ranges::transform(windows, readings.begin(), [&](Window window) { return last_row(window)[c]; });
+      usual_.push_back(distribution_of(readings));
+    }
+  }
+
+  bool are_in(Window window) const {
+    for (size_t c = 0; c < usual_.size(); ++c) {
+      const float reading = last_row(window)[c];
+      if ((reading < usual_[c].low || reading > usual_[c].high) && !is_error_code(reading)) return true;
+    }
+    return false;
+  }
+
+ private:
+  const float* last_row(Window window) const {
+    return data_.row(data_.segments[window.segment], window.offset + length_ - 1);
+  }
+
+  const Dataset& data_;
+  int length_;
+  std::vector<Distribution> usual_;
+};
+
 }  // namespace
 
 std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
                                    std::vector<int> rows) {
   if ((data.kind != Kind::regress && data.kind != Kind::anomaly) || data.inertia) return rows;
+  std::optional<RareReadings> rare;
+  std::set<int> explained;
   for (size_t target = 0; target < data.targets.size(); ++target) {
     const auto value_at = [&](int row) {
       const Segment& segment = data.segments[windows[row].segment];
@@ -51,7 +83,12 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
     std::vector<float> values(rows.size());
     std::ranges::transform(rows, values.begin(), value_at);
     const ValueBounds bounds = bounds_without_sentinels(values);
-    std::erase_if(rows, [&](int row) { return !bounds.contains(value_at(row)); });
+    std::erase_if(rows, [&](int row) {
+      if (bounds.contains(value_at(row))) return false;
+      if (!rare) rare.emplace(data, windows, length);
+      if (!is_error_code(value_at(row)) && rare->are_in(windows[row])) explained.insert(row);
+      return !explained.contains(row);
+    });
   }
   if (is_sound_or_image(data.medium)) return rows;
 
@@ -61,7 +98,8 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
   std::vector<int> kept = rows;
   std::erase_if(kept, [&](int row) {
     const auto [segment, offset] = windows[row];
-    return places.lower_bound({segment, offset}) != places.lower_bound({segment, offset + length});
+    return !explained.contains(row) &&
+           places.lower_bound({segment, offset}) != places.lower_bound({segment, offset + length});
   });
   return rows.size() - kept.size() <= rows.size() / kWindowsForEachLost ? kept : rows;
 }

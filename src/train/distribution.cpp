@@ -18,12 +18,6 @@ constexpr double kSameShare = 0.002;
 // Four fifths of a normal distribution lie within this many standard deviations.
 constexpr double kFourFifths = 1.28;
 
-bool is_error_code(float value) {
-  constexpr std::array kCodes{999.0F,   999.9F,   9999.0F,  9999.9F, 99999.0F, 999999.0F,
-                              32767.0F, 32768.0F, 65535.0F, 0x1p31F, 0x1p32F};
-  return std::abs(value) >= 1e12F || std::ranges::count(kCodes, std::abs(value)) > 0;
-}
-
 template <class Number>
 double quantile_of(std::span<const Number> sorted, double share) {
   return sorted[static_cast<size_t>(share * static_cast<double>(sorted.size()))];
@@ -137,6 +131,17 @@ Distribution moments_within(std::span<const float> values, double origin, double
 }
 
 }  // namespace
+
+bool is_error_code(float value) {
+  constexpr std::array kCodes{999.0F,   999.9F,   9999.0F,  9999.9F, 99999.0F, 999999.0F,
+                              32767.0F, 32768.0F, 65535.0F, 0x1p31F, 0x1p32F};
+  // With the other sign these are ordinary. The first is what a DS18B20's library gives when it is unplugged.
+  constexpr std::array kNegativeCodes{-127.0F, -99.0F, -99.9F, -273.15F};
+  const double size = std::abs(value);
+  const bool is_round = size >= 1e12 && std::abs(std::log10(size) - std::round(std::log10(size))) < 1e-6;
+  return size >= 1e30 || is_round ||
+         std::ranges::count(kCodes, size) + std::ranges::count(kNegativeCodes, value) > 0;
+}
 
 Distribution distribution_of(std::span<const float> values) {
   if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) throw Diverged();

@@ -30,6 +30,9 @@ using ops::Companding;
 // median.
 Companding companding_for(const Distribution& distribution);
 
+// Whether loggers write this for a failed reading.
+bool is_error_code(float value);
+
 // The bounds of all the values but sentinels: a few that lie ten times as far out as any other, or a usual
 // code for a failed reading, such as -999 or 65535, that stands apart from the rest.
 struct ValueBounds {

@@ -75,13 +75,24 @@ def test_people_in_file_names_stay_whole(tmp_path, random, form):
 
 
 @pytest.mark.parametrize(
-    "form", ["{take}", "{label}_{take:03}", "{hash:x}", "{manner}_{take}", "take{take}_raw"]
+    "form",
+    [
+        "{take}",
+        "{label}_{take:03}",
+        "{hash:x}",
+        "{manner}_{take}",
+        "take{take}_raw",
+        "2024-05-{day}_10-00-{take:02}",
+        "{day}00rpm_{take}",
+    ],
 )
 def test_other_names_make_no_groups(tmp_path, random, form):
     for label in "ab":
         for take in range(18):
             manner = ("slow", "medium", "fast")[take % 3]
-            name = form.format(label=label, take=take, hash=random.integers(1 << 40), manner=manner)
+            name = form.format(
+                label=label, take=take, hash=random.integers(1 << 40), manner=manner, day=17 + take % 3
+            )
             save(tmp_path / label / f"{name}.csv", "x,y,z", noise(random, 0))
     assert inspect(tmp_path)["split"].startswith("by recording")
 
@@ -211,6 +222,55 @@ def test_a_row_id_is_no_input_and_prediction_passes_over_it(tmp_path, random, he
     if heading == "Id":
         assert search(tmp_path, TABLE)["score"] < 0.7
         assert len(answer("predict", tmp_path / "found", tmp_path / "t.csv")["predictions"]) == 200
+
+
+@pytest.mark.parametrize("form", ["gaps", "epoch", "nearly a code"])
+def test_other_columns_that_may_give_the_label_away_are_not_guessed_at(tmp_path, random, form):
+    labels, order = np.repeat([0, 1], 300), random.permutation(600)
+    column = {
+        "gaps": random.integers(1, 9, 600).cumsum(),
+        "epoch": 1_700_000_000 + random.integers(1, 900, 600).cumsum(),
+        "nearly a code": np.r_[1, labels[1:]],
+    }[form]
+    save(tmp_path / "t.csv", "ticket,a,label", column[order], random.normal(size=600), labels[order])
+    assert "data.channels" in refusal(tmp_path, TABLE)
+
+
+def test_an_id_that_gives_a_target_away_is_not_guessed_at(tmp_path, random):
+    people = random.integers(30, size=400)
+    save(tmp_path / "t.csv", "pid,a,y", people, random.normal(size=400), random.normal(size=30)[people])
+    assert "data.channels" in refusal(tmp_path, f'kind = "regress"\n{TABLE}targets = ["y"]\n')
+
+
+def test_a_steady_ramp_of_temperature_is_no_clock(tmp_path, random):
+    for take in range(12):
+        warmth = 20 + take + 0.05 * np.arange(48)
+        save(tmp_path / "ab"[take % 2] / f"{take}.csv", "temperature,x,y,z", warmth, noise(random, 0))
+    assert "temperature" in inspect(tmp_path)["channels"]
+
+
+def test_a_few_files_with_other_names_make_no_groups(tmp_path, random):
+    for label in "ab":
+        for name in [*(f"rec_{take}" for take in range(20)), "new_1", "extra_1", "more"]:
+            save(tmp_path / label / f"{name}.csv", "x,y,z", noise(random, 0))
+    assert inspect(tmp_path)["split"].startswith("by recording")
+
+
+def test_a_shared_cue_and_chords_are_no_copies(tmp_path, random):
+    cue = random.normal(size=250)
+    for take in range(16):
+        steps = np.arange(900) + random.integers(500)
+        save(tmp_path / "cued" / f"{take}.csv", "x", np.r_[cue, random.normal(size=650)].round(4))
+        save(tmp_path / "chord" / f"{take}.csv", "x", (np.sin(0.31 * steps) + np.sin(0.57 * steps)).round(4))
+    assert units_in(inspect(tmp_path)) == 32
+
+
+def test_files_whose_times_run_on_are_one_log(tmp_path, random):
+    for label in "ab":
+        rows = np.c_[10 * np.arange(2000), random.normal(size=2000).cumsum()]
+        for index, part in enumerate(np.split(rows, 20)):
+            save(tmp_path / label / f"{index}.csv", "time_ms,x", part + np.array([1e6 * (label == "b"), 0]))
+    assert inspect(tmp_path)["split"].startswith("by block of time")
 
 
 def test_a_swept_input_of_a_regression_is_not_guessed_at(tmp_path, random):

@@ -26,6 +26,7 @@ def save(file, seed, header="x,y", extra=None):
         ("{side}/{label}/{take}.csv", "1 - trainset", "2 - testset"),
         ("{side}/{label}/{take}.csv", "imu_train", "imu_holdout"),
         ("{side}/{label}/{take}.csv", "train", "val"),
+        ("{side}/{label}/{take}.csv", "learn", "held_out"),
         ("{label}_{side}/{take}.csv", "train", "test"),
         ("{label}/{side}_{take}.csv", "train", "test"),
     ],

@@ -309,3 +309,19 @@ def test_predict_and_firmware_tell_when_a_reading_is_outside_the_valid_range(tmp
     assert "outside the valid range in 3 of 5 windows" in found["warnings"][0]
     body = "".join(f'printf("%d ", model_in_range((const float[]){{{value}, 1}}, 1));' for value in readings)
     assert run_export(tmp_path, body) == [1, 1, 0, 0, 0]
+
+
+def test_rare_large_targets_that_an_input_explains_are_no_sentinels(tmp_path):
+    x = np.random.default_rng(0).uniform(0, 1, (600, 2))
+    y = 10 * x[:, 0]
+    x[:4, 0], y[:4] = 3, [480, 495, 505, 520]
+    y[10:15] = -127
+    save(tmp_path / "data/t.csv", "x,other,y", x, y)
+    search(tmp_path, REGRESSION, 'backbone = "mlp"')
+    [warning] = answer("show", tmp_path / "run")["warnings"]
+    assert sum(int(word) for word in warning.split() if word.isdigit()) == 5
+    near, far = answer(
+        "predict", tmp_path / "run", save(tmp_path / "new.csv", "x,other", [0.5, 3], [0.5] * 2)
+    )["predictions"]
+    assert near["outputs"][0] == pytest.approx(5, abs=0.3)
+    assert far["out_of_range"] == ["x"] or far["outputs"][0] > 400

@@ -50,7 +50,7 @@ double draw_by_content(uint64_t hash, int repeat, uint64_t seed) {
   return wrapped(Random(hash).uniform() + repeat * kGoldenStep, seed);
 }
 
-std::set<int> choose_test_units(std::vector<UnitShares> units, const std::map<int, double>& draws,
+std::set<int> choose_test_units(std::vector<UnitShares> units, const std::vector<double>& draws,
                                 double test_share, int most_topped_up) {
   struct Left {
     double share = 0;
@@ -61,7 +61,7 @@ std::set<int> choose_test_units(std::vector<UnitShares> units, const std::map<in
   for (const UnitShares& unit : units) {
     for (const auto& [label, share] : unit.shares) left[label] = {1, left[label].units + 1};
   }
-  std::ranges::stable_sort(units, {}, [&](const UnitShares& unit) { return draws.at(unit.unit); });
+  std::ranges::stable_sort(units, {}, [&](const UnitShares& unit) { return draws[unit.unit]; });
   std::set<int> chosen;
   const auto take_if = [&](const UnitShares& unit, double least_share, int fewest_units) {
     const auto leaves_enough = [&](const auto& entry) {
@@ -75,7 +75,7 @@ std::set<int> choose_test_units(std::vector<UnitShares> units, const std::map<in
   // Validation needs two units.
   const double least_share = (1 - test_share) / 2;
   for (const UnitShares& unit : units) {
-    if (draws.at(unit.unit) < test_share) take_if(unit, least_share, 2);
+    if (draws[unit.unit] < test_share) take_if(unit, least_share, 2);
   }
   const auto lacks_tests = [&](const auto& entry) {
     const Left& own = left[entry.first];

@@ -15,9 +15,10 @@ double draw_by_name(const std::vector<std::string>& parts, uint64_t seed);
 // `repeat` counts the equal examples before this one.
 double draw_by_content(uint64_t hash, int repeat, uint64_t seed);
 
-// The units to test on. Whatever the draws, a label keeps most of its data for training, and one that drew
+// The units to test on, from a draw for each number that a unit may have.
+// Whatever the draws, a label keeps most of its data for training, and one that drew
 // less than its share is topped up to `most_topped_up` units.
-std::set<int> choose_test_units(std::vector<UnitShares> units, const std::map<int, double>& draws,
+std::set<int> choose_test_units(std::vector<UnitShares> units, const std::vector<double>& draws,
                                 double test_share, int most_topped_up = 1);
 
 }  // namespace motesmith

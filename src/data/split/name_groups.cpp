@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "base/text.h"
@@ -35,6 +36,12 @@ std::map<std::string, size_t> tally_of(const NameField& field) {
 
 bool is_usual(size_t count, size_t all) { return 5 * count >= 4 * all; }
 
+size_t commonest_count(const NameField& field) {
+  size_t most = 0;
+  for (const auto& [value, count] : tally_of(field)) most = std::max(most, count);
+  return most;
+}
+
 NameField with_own_groups(NameField field, const Dataset& data) {
   for (size_t index = 0; index < field.size(); ++index) {
     if (field[index].empty()) field[index] = data.recordings[index].name;
@@ -58,6 +65,15 @@ std::string person_in(const std::string& name, const std::string& label) {
     person = *part;
   }
   return person;
+}
+
+// When a recording was made tells nothing of whom it is of, and neither does a setting such as 600rpm.
+std::string without_times_and_settings(const std::string& name) {
+  static const std::regex found(
+      R"((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d([-_ T]?[0-2]\d[-_.:]?[0-5]\d[-_.:]?[0-5]\d)?|\d\d[-.:]\d\d[-.:]\d\d|)"
+      R"(\d+_?(rpm|k?hz|hp|kg|kmh|mph|db|cm|mm|bar|pct)(?![a-z])|(rpm|load|speed|level)_?\d+)",
+      std::regex::icase);
+  return std::regex_replace(name, found, "");
 }
 
 // The stretches between separators, without the label's.
@@ -107,17 +123,22 @@ std::vector<NameField> fields_of(const std::vector<std::vector<std::vector<std::
       for (size_t part = 0; part < token.size(); ++part) fields[first + part][index] = token[part];
     }
   }
-  std::erase_if(fields, [](const NameField& field) { return tally_of(field).size() < 2; });
+  // One that nearly all names lack, or have alike, is no field.
+  std::erase_if(fields, [](const NameField& field) {
+    return !is_usual(field.size() - std::ranges::count(field, ""), field.size()) ||
+           is_usual(commonest_count(field), field.size());
+  });
   return fields;
 }
 
 // A model should learn every way of doing a thing, so these are never held out whole.
 bool is_manner(const std::string& word) {
   static const std::set<std::string> words{
-      "slow",  "fast",   "medium",   "normal",  "left",  "right",     "low",   "mid",   "high",
-      "up",    "down",   "near",     "far",     "front", "back",      "soft",  "hard",  "small",
-      "large", "indoor", "outdoor",  "quiet",   "loud",  "noisy",     "clean", "light", "heavy",
-      "train", "test",   "training", "testing", "val",   "validation"};
+      "slow",    "fast",  "medium",     "normal", "left",  "right", "low",   "mid",   "high",   "up",
+      "down",    "near",  "far",        "front",  "back",  "soft",  "hard",  "small", "large",  "indoor",
+      "outdoor", "quiet", "loud",       "noisy",  "clean", "light", "heavy", "train", "test",   "training",
+      "testing", "val",   "validation", "wrist",  "ankle", "hip",   "waist", "chest", "pocket", "hand",
+      "arm",     "leg",   "thigh",      "head",   "ear",   "bag"};
   return words.contains(word);
 }
 
@@ -133,8 +154,8 @@ bool could_be_groups(const NameField& field, const Dataset& data, const std::vec
   const auto manners =
       std::ranges::count_if(counts, [](const auto& entry) { return is_manner(entry.first); });
   return counts.size() >= 3 && 2 * counts.size() <= data.recordings.size() &&
-         is_usual(field.size() - std::ranges::count(field, ""), field.size()) &&
-         by_label.size() >= 2 * labels.size() && 2 * manners < std::ssize(counts);
+         2 * commonest_count(field) <= field.size() && by_label.size() >= 2 * labels.size() &&
+         2 * manners < std::ssize(counts);
 }
 
 // The share of the recordings' variation within a label that the field explains, beyond chance.
@@ -184,19 +205,22 @@ std::vector<std::string> shared_parts_of_names(const Dataset& data) {
   const std::vector<const Segment*> firsts = first_segments(data);
   std::vector<std::vector<std::vector<std::string>>> names;
   for (size_t index = 0; index < firsts.size(); ++index)
-    names.push_back(
-        tokens_of(data.recordings[index].name, firsts[index] ? data.labels[firsts[index]->label] : ""));
+    names.push_back(tokens_of(without_times_and_settings(data.recordings[index].name),
+                              firsts[index] ? data.labels[firsts[index]->label] : ""));
   std::vector<NameField> fields = fields_of(names);
   if (fields.empty()) return {};
   const auto is_numbers = [](const NameField& field) {
-    return std::ranges::all_of(tally_of(field), [](const auto& entry) {
-      return entry.first.find_first_not_of("0123456789") == std::string::npos;
-    });
+    return is_usual(std::ranges::count_if(field,
+                                          [](const std::string& value) {
+                                            return !value.empty() &&
+                                                   value.find_first_not_of("0123456789") == std::string::npos;
+                                          }),
+                    field.size());
   };
   // A last number counts the takes, unless the recordings show otherwise.
   const NameField takes = is_numbers(fields.back()) ? fields.back() : NameField{};
   std::erase_if(fields, [&](const NameField& field) { return !could_be_groups(field, data, firsts); });
-  std::ranges::stable_partition(fields, std::not_fn(is_numbers));
+  std::stable_partition(fields.begin(), fields.end(), std::not_fn(is_numbers));
   if (fields.empty() || fields[0] == takes) return {};
   if (fields.size() == 1) return with_own_groups(fields[0], data);
 

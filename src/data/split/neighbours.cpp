@@ -10,7 +10,7 @@ namespace {
 
 using Column = std::vector<double>;
 
-constexpr size_t kMostComparedExamples = 20'000, kFewestComparedExamples = 8;
+constexpr size_t kMostComparedExamples = 20'000, kFewestComparedExamples = 8, kMostInterleavedLogs = 4;
 // Correlations of being above the median, from which neighbours give one another away: in any one column, or
 // on average.
 constexpr double kStrongLikeness = 0.25, kWideLikeness = 0.08;
@@ -43,26 +43,26 @@ void remove_trend(Column& column) {
   }
 }
 
-// The lag-one autocorrelation of being above the median, which no outlier can sway.
+// The autocorrelation of being above the median, which no outlier can sway.
 struct Likeness {
   double products = 0, squares = 0, pairs = 0;
 
-  void add(const Column& column) {
+  void add(const Column& column, size_t lag) {
     Column above = column;
     std::ranges::nth_element(above, above.begin() + std::ssize(above) / 2);
     const double median = above[above.size() / 2];
     std::ranges::transform(column, above.begin(),
                            [&](double value) { return (value > median) - (value < median); });
     const double mean = std::reduce(above.begin(), above.end()) / static_cast<double>(above.size());
-    for (size_t at = 1; at < above.size(); ++at) {
-      products += (above[at] - mean) * (above[at - 1] - mean);
+    for (size_t at = lag; at < above.size(); ++at) {
+      products += (above[at] - mean) * (above[at - lag] - mean);
       squares += (above[at] - mean) * (above[at] - mean);
     }
-    pairs += static_cast<double>(above.size() - 1);
+    pairs += static_cast<double>(above.size() - lag);
   }
 };
 
-void add_examples(const Dataset& data, const std::vector<const Segment*>& examples,
+void add_examples(const Dataset& data, const std::vector<const Segment*>& examples, size_t lag,
                   std::vector<Likeness>& likenesses) {
   std::vector<Column> columns, targets(data.targets.size());
   for (const Segment* example : examples) {
@@ -80,8 +80,20 @@ void add_examples(const Dataset& data, const std::vector<const Segment*>& exampl
   for (size_t index = 0; index < columns.size(); ++index) {
     if (is_sort_key(columns[index])) continue;
     if (is_sorted) remove_trend(columns[index]);
-    likenesses[index].add(columns[index]);
+    likenesses[index].add(columns[index], lag);
   }
+}
+
+bool is_beyond_chance(std::vector<Likeness> likenesses) {
+  std::erase_if(likenesses, [](const Likeness& one) { return one.squares == 0; });
+  double mean = 0, pairs = 0;
+  for (const Likeness& one : likenesses) {
+    const double correlation = one.products / one.squares;
+    if (correlation > std::max(kStrongLikeness, kStandardErrors / std::sqrt(one.pairs))) return true;
+    mean += correlation / static_cast<double>(likenesses.size());
+    pairs = std::max(pairs, one.pairs);
+  }
+  return pairs > 0 && mean > std::max(kWideLikeness, kStandardErrors / std::sqrt(pairs));
 }
 
 }  // namespace
@@ -105,25 +117,23 @@ std::vector<double> summary_of(const Dataset& data, const Segment& segment) {
   return summary;
 }
 
+// The rows of a few sensors may take turns in one log.
 bool are_neighbours_alike(const Dataset& data) {
   std::map<std::pair<int, int>, std::vector<const Segment*>> by_file_and_label;
   for (const Segment& segment : data.segments)
     by_file_and_label[{segment.recording, segment.label}].push_back(&segment);
-  std::vector<Likeness> likenesses;
+  std::vector<std::vector<const Segment*>> lists;
   for (auto& [key, examples] : by_file_and_label) {
     const size_t share = kMostComparedExamples * examples.size() / data.segments.size();
     examples.resize(std::min(examples.size(), std::max(share, kFewestComparedExamples)));
-    if (examples.size() >= kFewestComparedExamples) add_examples(data, examples, likenesses);
+    if (examples.size() >= kFewestComparedExamples) lists.push_back(std::move(examples));
   }
-  std::erase_if(likenesses, [](const Likeness& one) { return one.squares == 0; });
-  double mean = 0, pairs = 0;
-  for (const Likeness& one : likenesses) {
-    const double correlation = one.products / one.squares;
-    if (correlation > std::max(kStrongLikeness, kStandardErrors / std::sqrt(one.pairs))) return true;
-    mean += correlation / static_cast<double>(likenesses.size());
-    pairs = std::max(pairs, one.pairs);
+  for (size_t lag = 1; lag <= kMostInterleavedLogs; ++lag) {
+    std::vector<Likeness> likenesses;
+    for (const std::vector<const Segment*>& examples : lists) add_examples(data, examples, lag, likenesses);
+    if (is_beyond_chance(std::move(likenesses))) return true;
   }
-  return pairs > 0 && mean > std::max(kWideLikeness, kStandardErrors / std::sqrt(pairs));
+  return false;
 }
 
 }  // namespace motesmith

@@ -1,5 +1,6 @@
 #include "data/split/shared_runs.h"
 
+#include <Eigen/QR>
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
@@ -14,6 +15,7 @@ using Values = std::span<const float>;
 constexpr int64_t kFewestKeyValues = 12, kFewestKeyRows = 3;
 // A shared run that is no overlap of two ends must be this long.
 constexpr int64_t kLongRunValues = 192, kLongRunRows = 32;
+constexpr int kMostPartialCopies = 4;
 // So that the filter of keys stays in the processor's cache.
 constexpr int64_t kMostInnerKeys = 1 << 16;
 // A table's row of this many columns may be a window of a signal.
@@ -60,22 +62,25 @@ bool is_blank(Values values, size_t channels) {
   return std::ranges::equal(values.subspan(period), values.first(values.size() - period));
 }
 
-// A pure tone, a ramp or a constant has x[n - k] + x[n + k] = a x[n] + b at every k. No recording follows
-// that for long, and any two generated ones agree wherever their phases do.
+// In a sum of three pure tones or fewer, or a ramp, x[n] is a fixed mix of the sums x[n - k] + x[n + k] at
+// three lags. No recording follows that for long, and any two generated ones agree wherever their phases do.
 bool is_generated(Values values, int64_t channels) {
-  constexpr int64_t kFewestRows = 16, kMostRows = 256;
-  constexpr double kMostUnexplained = 1e-4;
-  const int64_t rows = std::min(std::ssize(values) / channels, kMostRows), lag = rows / 4;
+  constexpr int64_t kFewestRows = 16, kMostRows = 256, kTones = 3;
+  constexpr double kMostUnexplained = 1e-5;
+  const int64_t rows = std::min(std::ssize(values) / channels, kMostRows),
+                lag = std::max<int64_t>(rows / 12, 1);
   for (int64_t channel = 0; channel < channels && rows >= kFewestRows; ++channel) {
     const auto at = [&](int64_t row) { return double{values[row * channels + channel]} - values[channel]; };
-    const auto count = static_cast<double>(rows - 2 * lag);
-    double x = 0, y = 0, xx = 0, xy = 0, yy = 0;
-    for (int64_t row = lag; row < rows - lag; ++row) {
-      const double own = at(row), around = at(row - lag) + at(row + lag);
-      x += own, y += around, xx += own * own, xy += own * around, yy += around * around;
+    Eigen::MatrixXd around = Eigen::MatrixXd::Ones(rows - 2 * kTones * lag, kTones + 1);
+    Eigen::VectorXd own(around.rows());
+    for (int64_t row = 0; row < around.rows(); ++row) {
+      const int64_t middle = row + kTones * lag;
+      own[row] = at(middle);
+      for (int64_t step = 1; step <= kTones; ++step)
+        around(row, step) = at(middle - step * lag) + at(middle + step * lag);
     }
-    xx -= x * x / count, xy -= x * y / count, yy -= y * y / count;
-    if (yy - (xx > 0 ? xy * xy / xx : 0) > kMostUnexplained * xx) return false;
+    const double unexplained = (own - around * around.colPivHouseholderQr().solve(own)).squaredNorm();
+    if (unexplained > kMostUnexplained * (own.array() - own.mean()).square().sum() + 1e-30) return false;
   }
   return rows >= kFewestRows;
 }
@@ -130,7 +135,7 @@ class RunFinder {
     for (int index = 0; index < std::ssize(data_.segments); ++index) {
       each_match(index, [&](Key& key, int64_t) {
         has_match = true;
-        key.repeats += key.segment == index ? 1 : 0;
+        ++(key.segment == index ? key.repeats : key.matches);
       });
     }
     for (int index = 0; has_match && index < std::ssize(data_.segments); ++index) {
@@ -141,7 +146,7 @@ class RunFinder {
                               at - key.at == latest.first - latest.other_first;
         if (is_known || key.repeats > 1 || !search_.is_wanted(index, key.segment)) return;
         latest = followed(index, at, key);
-        if (is_convincing(latest)) search_.found(latest);
+        if (is_convincing(latest, key)) search_.found(latest);
       });
     }
   }
@@ -151,6 +156,7 @@ class RunFinder {
     int segment = 0;
     int64_t at = 0;
     int repeats = 0;  // elsewhere in its own segment; a periodic signal has many
+    int matches = 0;  // in other segments
   };
 
   size_t filter_bit(const float* key) const {
@@ -200,14 +206,16 @@ class RunFinder {
     return {segment, key.segment, at - before, key.at - before, before + after - after % step_};
   }
 
-  bool is_convincing(const SharedRun& run) const {
+  bool is_convincing(const SharedRun& run, const Key& key) const {
     const auto ends = [&](int segment, int64_t first) {
       return first + run.length == std::ssize(values_of(data_, data_.segments[segment]));
     };
     const bool joins_ends = (run.first == 0 || run.other_first == 0) &&
                             (ends(run.segment, run.first) || ends(run.other, run.other_first));
     const Values rest = values_of(data_, data_.segments[run.other]);
-    return (joins_ends || run.length >= std::max(kLongRunValues, kLongRunRows * step_)) &&
+    // A small part that many have in common is a cue or a jingle.
+    const bool is_cue = key.matches > kMostPartialCopies && 2 * run.length < std::ssize(rest);
+    return (joins_ends || (run.length >= std::max(kLongRunValues, kLongRunRows * step_) && !is_cue)) &&
            !is_generated(rest.subspan(run.length < kLongRunRows * step_ ? 0 : run.other_first), step_);
   }
 

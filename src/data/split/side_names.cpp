@@ -16,18 +16,19 @@ enum class Role { none, train, validation, holdout, test };
 
 Role role_of(const std::string& word) {
   static const std::map<std::string, Role> roles{
-      {"train", Role::train},      {"training", Role::train},        {"val", Role::validation},
-      {"valid", Role::validation}, {"validation", Role::validation}, {"validate", Role::validation},
-      {"dev", Role::validation},   {"eval", Role::holdout},          {"evaluation", Role::holdout},
-      {"holdout", Role::holdout},  {"heldout", Role::holdout},       {"unseen", Role::holdout},
-      {"test", Role::test},        {"testing", Role::test}};
+      {"train", Role::train},         {"training", Role::train},   {"learn", Role::train},
+      {"learning", Role::train},      {"held", Role::holdout},     {"hold", Role::holdout},
+      {"val", Role::validation},      {"valid", Role::validation}, {"validation", Role::validation},
+      {"validate", Role::validation}, {"dev", Role::validation},   {"eval", Role::holdout},
+      {"evaluation", Role::holdout},  {"holdout", Role::holdout},  {"heldout", Role::holdout},
+      {"unseen", Role::holdout},      {"test", Role::test},        {"testing", Role::test}};
   return roles.contains(word) ? roles.at(word) : Role::none;
 }
 
 bool is_filler(const std::string& word) {
-  static const std::set<std::string> words{"set",    "sets",  "data",  "dataset", "split",
-                                           "files",  "part",  "clips", "samples", "recordings",
-                                           "images", "audio", "csv",   "wav"};
+  static const std::set<std::string> words{"set",        "sets",   "data",  "dataset", "split",
+                                           "files",      "part",   "out",   "clips",   "samples",
+                                           "recordings", "images", "audio", "csv",     "wav"};
   return words.contains(word);
 }
 

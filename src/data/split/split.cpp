@@ -23,31 +23,35 @@ namespace {
 
 // A unit draws by the name of its group or file, and an example among others by its values. Of several, the
 // shortest name counts, since a copy's is usually longer.
-std::map<int, double> draws_of(const Dataset& data, uint64_t seed) {
-  std::vector<int> units_in(data.recordings.size());
-  std::map<int, std::set<int>> units_of_group;
-  std::set<std::pair<int, int>> seen;
+std::vector<double> draws_of(const Dataset& data, uint64_t seed) {
+  constexpr int kNone = -1, kSeveral = -2;
+  std::vector<int> unit_of_recording(data.recordings.size(), kNone), unit_of_group(data.groups.size(), kNone);
   for (const Segment& segment : data.segments) {
-    units_in[segment.recording] += seen.emplace(segment.recording, segment.unit).second;
-    if (segment.group >= 0) units_of_group[segment.group].insert(segment.unit);
+    const auto note = [&](int& unit) {
+      unit = unit == kNone || unit == segment.unit ? segment.unit : kSeveral;
+    };
+    note(unit_of_recording[segment.recording]);
+    if (segment.group >= 0) note(unit_of_group[segment.group]);
   }
   const auto is_by_group = [&](const Segment& segment) {
-    return segment.group >= 0 && units_of_group[segment.group].size() == 1;
+    return segment.group >= 0 && unit_of_group[segment.group] != kSeveral;
   };
   const auto name_of = [&](const Segment& segment) -> const std::string& {
     return is_by_group(segment) ? data.groups[segment.group] : data.recordings[segment.recording].name;
   };
-  std::map<int, const Segment*> firsts;
+  std::vector<const Segment*> firsts(std::ranges::max(data.segments, {}, &Segment::unit).unit + 1);
   for (const Segment& segment : data.segments) {
-    const Segment*& first = firsts.try_emplace(segment.unit, &segment).first->second;
-    if (name_of(segment).size() < name_of(*first).size()) first = &segment;
+    const Segment*& first = firsts[segment.unit];
+    if (!first || name_of(segment).size() < name_of(*first).size()) first = &segment;
   }
-  std::map<int, double> draws;
+  std::vector<double> draws(firsts.size());
   std::unordered_map<uint64_t, int> repeats;
-  for (const auto& [unit, first] : firsts) {
+  for (size_t unit = 0; unit < firsts.size(); ++unit) {
+    const Segment* first = firsts[unit];
+    if (!first) continue;
     if (is_by_group(*first)) {
       draws[unit] = draw_by_name(plain_parts(name_of(*first)), seed);
-    } else if (data.example_rows == 0 || units_in[first->recording] == 1) {
+    } else if (data.example_rows == 0 || unit_of_recording[first->recording] != kSeveral) {
       draws[unit] = draw_by_name(parts_beside_label(name_of(*first), data.labels[first->label]), seed);
     } else {
       const uint64_t hash = hash_of_values(data, *first);

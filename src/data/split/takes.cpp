@@ -69,6 +69,25 @@ void put_chains_in_order(std::vector<Segment>& segments, Chains& chains) {
   }
 }
 
+// A logger that starts a new file now and then keeps its clock running. Gives how many it joined.
+size_t join_continued_files(Chains& chains, const Dataset& data) {
+  std::map<double, int> by_start;
+  for (int index = 0; index < std::ssize(data.segments); ++index) {
+    const Recording& recording = data.recordings[data.segments[index].recording];
+    if (recording.rate_hz > 0) by_start.try_emplace(recording.first_s, index);
+  }
+  size_t joined = 0;
+  for (const auto& [start_s, index] : by_start) {
+    const Recording& recording = data.recordings[data.segments[index].recording];
+    const auto next = by_start.upper_bound(recording.last_s);
+    if (next == by_start.end() || (next->first - recording.last_s) * recording.rate_hz > 1.5 ||
+        data.segments[next->second].group != data.segments[index].group)
+      continue;
+    joined += chains.join(next->second, index, std::ssize(recording.samples));
+  }
+  return joined;
+}
+
 // In the order of their file, or else in that of its times or numbers, which they then keep.
 bool find_alike_neighbours(Dataset& data) {
   if (are_neighbours_alike(data)) return true;
@@ -121,6 +140,7 @@ TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
   }
   // Where most examples overlap, that shows their recordings better.
   links.has_neighbours &= 2 * joined < segments.size();
+  if (data.example_rows == 0 && !split.is_independent) joined += join_continued_files(overlaps, data);
   Chains sets = overlaps;
   if (data.example_rows == 0 || links.has_neighbours)
     join_alike(sets, segments, [](const Segment& one) { return std::pair(one.recording, one.group); });
