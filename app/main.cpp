@@ -1,3 +1,6 @@
+#include <malloc.h>
+#include <sys/resource.h>
+
 #include <csignal>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -10,7 +13,17 @@ namespace {
 
 enum ExitStatus { kDone = 0, kOurFault = 1, kBadInput = 2, kNothingFits = 3 };
 
+bool is_lack_of_memory(const std::exception& error) {
+  const auto* system = dynamic_cast<const std::system_error*>(&error);
+  return system ? system->code() == std::errc::resource_unavailable_try_again ||
+                      system->code() == std::errc::not_enough_memory
+                : dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+}
+
 int run(int argc, char** argv) {
+  // Each further arena of malloc reserves 64 MiB, which `ulimit -v` counts as used.
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1);
   // A write past `ulimit -f` then fails with a message, like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   // Known before parsing, so that a mistake in the arguments is answered in JSON too.
@@ -44,6 +57,12 @@ int run(int argc, char** argv) {
   } catch (const NothingFits& error) {
     return fail(kNothingFits, error.what());
   } catch (const std::exception& error) {
+    if (is_lack_of_memory(error)) {
+      return fail(kBadInput,
+                  InputError("motesmith", "this machine has no more memory, or threads, for it",
+                             "Free some, raise any ulimit, or give fewer --jobs. A search then resumes.")
+                      .what());
+    }
     return fail(kOurFault, std::string("a fault in Motesmith: ") + error.what() +
                                "\n  Please report it, with the command.");
   }

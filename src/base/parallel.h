@@ -21,7 +21,9 @@ inline void in_parallel(int count, int jobs, const std::function<void(int)>& wor
     }
   };
   std::vector<std::future<void>> threads(std::min(count, jobs));
-  for (std::future<void>& thread : threads) thread = std::async(std::launch::async, take_turns);
+  // Where no thread can be started, the caller does its work.
+  for (std::future<void>& thread : threads)
+    thread = std::async(std::launch::async | std::launch::deferred, take_turns);
   for (std::future<void>& thread : threads) thread.get();
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -145,7 +146,8 @@ void CommandFiles::check_against(const Facts& stored, const fs::path& run) {
 void CommandFiles::note_outputs() {
   const std::lock_guard lock(mutex_);
   const size_t known = outputs_.size();
-  for (const auto& [name, time] : write_times_) {
+  // A command writes its outputs from its first trial on, so a later change is someone's edit.
+  for (const auto& [name, time] : std::exchange(write_times_, {})) {
     if (write_time(files_.at(name)) != time) outputs_.insert(name);
   }
   if (outputs_.size() == known) return;

@@ -11,7 +11,8 @@ namespace motesmith {
 
 // The files that a tuning's commands name: scripts, settings, data, and the program unless it is the
 // system's. Scores from before and after an edit cannot be compared, so their hashes are part of the study's
-// identity. One that changes while a trial runs, and is no program, is taken for the command's output.
+// identity. One that changes while the first trial runs, and is no program, is taken for the command's
+// output.
 class CommandFiles {
  public:
   // Throws an InputError if the study in `run` has trials, and one of its files has changed since.

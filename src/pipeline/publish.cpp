@@ -16,7 +16,7 @@ SecondOpinion ask_qemu(const Program& program, ExportOptions options, const std:
   return run_under_qemu(load_board(board), export_c(program, options));
 } catch (const InputError& error) {
   // A study outlives the board file that it was searched with.
-  return {Opinion::unavailable, error.what()};
+  return {Opinion::unavailable, std::string("the self-test was not run; ") + error.what()};
 }
 
 }  // namespace

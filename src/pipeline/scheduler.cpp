@@ -200,11 +200,12 @@ void Scheduler::finish(Evaluation evaluation) {
   std::swap(mine->second, slot->second);
   trial.number = slot->first;
   await_storage();
-  storage_ = std::async(std::launch::async, [this, trial, artifact = std::move(evaluation.artifact)] {
-    study_.add(trial, artifact);
-    // Only now, so that a trial that the disk refused is never reported.
-    news_.push_back(trial);
-  });
+  storage_ = std::async(std::launch::async | std::launch::deferred,
+                        [this, trial, artifact = std::move(evaluation.artifact)] {
+                          study_.add(trial, artifact);
+                          // Only now, so that a trial that the disk refused is never reported.
+                          news_.push_back(trial);
+                        });
   running_.erase(slot);
   paces_[trial.number] = evaluation.pace;
   finished_[trial.number] = trial;

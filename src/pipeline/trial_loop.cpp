@@ -33,7 +33,13 @@ class Workers {
         throw;
       }
     };
-    for (int job = 0; job < campaign.jobs; ++job) threads_.push_back(std::async(std::launch::async, work));
+    try {
+      for (int job = 0; job < campaign.jobs; ++job) threads_.push_back(std::async(std::launch::async, work));
+    } catch (...) {
+      // No destructor will run, and the threads that did start would be waited for.
+      stop_.request_stop();
+      throw;
+    }
   }
   ~Workers() { stop_.request_stop(); }
 
@@ -56,13 +62,24 @@ class Workers {
 
 }  // namespace
 
+// The choices of these settings follow from how much data there is, and so move when it is split anew.
+bool is_same_but_for_data(Point point, Point other) {
+  for (const char* name : {"training.epochs", "training.batch_size", "data.window"}) {
+    point.erase(name);
+    other.erase(name);
+  }
+  return point == other;
+}
+
 void adopt_earlier(const Campaign& campaign, Study& study) {
   if (!campaign.settings.start_from || !study.earlier_trials().empty()) return;
   const fs::path& run = *campaign.settings.start_from;
   std::vector<Trial> kept;
-  for (const Trial& trial : Study::open(run).trials()) {
+  for (Trial& trial : Study::open(run).trials()) {
     Random random(0);
-    if (trial.extends || campaign.space.complete(trial.params, random) != trial.params) continue;
+    const Point nearest = campaign.space.complete(trial.params, random);
+    if (trial.extends || !is_same_but_for_data(nearest, trial.params)) continue;
+    trial.params = nearest;
     if (std::optional<Trial> here = campaign.translate(trial)) kept.push_back(*std::move(here));
   }
   if (kept.empty()) {

@@ -7,6 +7,7 @@
 
 #include "base/assets.h"
 #include "base/hash.h"
+#include "base/parallel.h"
 
 namespace motesmith {
 namespace {
@@ -75,14 +76,17 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
 
   const std::shared_ptr<ObjectCache> cache = current_cache();
   std::vector<std::pair<std::string, ObjectCache::Pending>> objects;
+  std::vector<std::packaged_task<CompiledFile()>> jobs;
   for (const TextFile& file : sources) {
     if (!file.name.ends_with(".c")) continue;
-    const auto start = [&] { return start_compiling(folder.path(), file.name); };
+    const auto start = [&] {
+      return jobs.emplace_back([&] { return compile(folder.path(), file.name); }).get_future().share();
+    };
     const auto hash = reusable_hash(file, sources);
     objects.emplace_back(file.name + ".o", hash ? cache->find_or_start(*hash, start) : start());
   }
-  // Other builds may be waiting for these, so the folder must outlast them all even if one has failed.
-  for (const auto& [name, pending] : objects) pending.wait();
+  // Other builds may be waiting for these, so all run even if one has failed.
+  in_parallel(static_cast<int>(jobs.size()), static_cast<int>(lanes_.size()), [&](int job) { jobs[job](); });
 
   std::vector<fs::path> paths;
   for (const auto& [name, pending] : objects) {
@@ -102,13 +106,11 @@ std::shared_ptr<ObjectCache> FirmwareBuilder::current_cache() {
   return cache_ = ObjectCache::of(toolchain_);
 }
 
-ObjectCache::Pending FirmwareBuilder::start_compiling(const fs::path& folder, const std::string& source) {
-  return std::async(std::launch::async, [this, folder, source] {
-    const std::scoped_lock lock(lanes_[next_lane_++ % lanes_.size()]);
-    const std::string object = source + ".o";
-    const BuildError error = toolchain_.compile(folder, source, object);
-    return CompiledFile{error ? "" : read_file(folder / object), error};
-  });
+CompiledFile FirmwareBuilder::compile(const fs::path& folder, const std::string& source) {
+  const std::scoped_lock lock(lanes_[next_lane_++ % lanes_.size()]);
+  const std::string object = source + ".o";
+  const BuildError error = toolchain_.compile(folder, source, object);
+  return {error ? "" : read_file(folder / object), error};
 }
 
 }  // namespace motesmith

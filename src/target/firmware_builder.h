@@ -28,7 +28,7 @@ class FirmwareBuilder {
 
  private:
   std::shared_ptr<ObjectCache> current_cache();
-  ObjectCache::Pending start_compiling(const fs::path& folder, const std::string& source);
+  CompiledFile compile(const fs::path& folder, const std::string& source);
 
   std::string startup_code_, linker_script_;
   Toolchain toolchain_;

@@ -314,7 +314,7 @@ def test_a_tables_clock_is_not_guessed_at_and_its_whole_readings_stay(tmp_path, 
     labels = np.repeat([0, 1], 200)
     save(
         tmp_path / "t.csv",
-        "uptime,a,label",
+        "reading,a,label",
         random.integers(1, 900, 400).cumsum(),
         random.normal(size=400),
         labels,

@@ -1,10 +1,12 @@
 """What repeating a command does to its study, and what a tuned command may print."""
 
+import resource
+import subprocess
 import sys
 
 import pytest
 from memory_use import peak_bytes
-from support import answer, run, write_task
+from support import answer, command, run, write_recordings, write_task
 
 SCRIPT = """import json, sys
 open("log.txt", "a").write("ran\\n")
@@ -59,3 +61,23 @@ def test_only_the_end_of_a_commands_output_is_kept(tmp_path):
     flags = ["--out", tmp_path / "run", "--trials", 1]
     assert peak_bytes("tune", tmp_path / "space.toml", *flags, "--", "sh", "-c", chatter) < 100e6
     assert answer("show", tmp_path / "run")["best"]["score"] == 7
+
+
+def test_a_study_of_less_data_can_be_started_from(tmp_path):
+    flags = ["--board", "nucleo-f446re", "--trials", 1, "--jobs", 1]
+    old = answer("search", write_recordings(tmp_path / "few"), "--out", tmp_path / "old", *flags)
+    more = write_recordings(tmp_path / "more", takes=9)
+    new = answer("search", more, "--out", tmp_path / "new", "--start-from", tmp_path / "old", *flags)
+    assert new["best"]["params"]["training.epochs"] != old["best"]["params"]["training.epochs"]
+
+
+# AddressSanitizer cannot start under a limit on address space.
+@pytest.mark.slow
+@pytest.mark.parametrize("mebibytes", [60, 75, 90, 110, 200])
+def test_a_lack_of_memory_is_never_a_fault_or_a_hang(tmp_path, mebibytes):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))
+
+    search = command("search", write_task(tmp_path), "--out", tmp_path / "run", "--trials", 2, "--jobs", 2)
+    ended = subprocess.run(search, preexec_fn=limit, capture_output=True, text=True, timeout=300)
+    assert ended.returncode in (0, 2, 3), ended.stderr
