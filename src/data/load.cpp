@@ -218,15 +218,22 @@ class Loader {
   bool settle_offsets(DataOptions& next) {
     data_.offsets = offsets_of(data_.channels, options_);
     data_.target_offsets = offsets_of(data_.targets, options_);
+    const bool are_given = options_.places.contains("data.offset");
+    std::map<std::string, double> of_identifiers;
     for (const auto& [name, offset] : options_.offsets) {
       if (find_name(data_.channels, name) || (data_.kind == Kind::regress && find_name(data_.targets, name)))
         continue;
-      throw InputError(options_.place("data.offset"), "no channel or target is called " + in_quotes(name),
-                       suggest(name, data_.channels));
+      if (are_given) {
+        throw InputError(options_.place("data.offset"), "no channel or target is called " + in_quotes(name),
+                         suggest(name, data_.channels));
+      }
+      // Only its further digits showed it to be one.
+      of_identifiers[name] = offset;
     }
-    if (is_odometry() || options_.places.contains("data.offset")) return true;
+    if (is_odometry() || are_given) return true;
     next.offsets =
         options_.corrections.has_tried_offsets ? offsets_worth_keeping(data_) : offsets_to_try(data_);
+    next.offsets.merge(of_identifiers);
     next.corrections.has_tried_offsets = true;
     return next.offsets == options_.offsets;
   }

@@ -139,7 +139,7 @@ bool is_error_code(float value) {
   constexpr std::array kNegativeCodes{-127.0F, -99.0F, -99.9F, -273.15F};
   const double size = std::abs(value);
   const bool is_round = size >= 1e12 && std::abs(std::log10(size) - std::round(std::log10(size))) < 1e-6;
-  return size >= 1e30 || is_round ||
+  return size >= 1e37 || is_round ||
          std::ranges::count(kCodes, size) + std::ranges::count(kNegativeCodes, value) > 0;
 }
 

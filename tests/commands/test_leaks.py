@@ -242,6 +242,13 @@ def test_an_id_that_gives_a_target_away_is_not_guessed_at(tmp_path, random):
     assert "data.channels" in refusal(tmp_path, f'kind = "regress"\n{TABLE}targets = ["y"]\n')
 
 
+def test_a_clock_that_is_finer_than_a_float_is_no_input(tmp_path, random):
+    for take in range(12):
+        epoch = 1_715_000_000_000 + 5000 * take + 10 * np.arange(48)
+        save(tmp_path / "ab"[take % 2] / f"{take}.csv", "epoch,x,y,z", epoch, noise(random, 0))
+    assert inspect(tmp_path)["channels"] == ["x", "y", "z"]
+
+
 def test_a_steady_ramp_of_temperature_is_no_clock(tmp_path, random):
     for take in range(12):
         warmth = 20 + take + 0.05 * np.arange(48)
