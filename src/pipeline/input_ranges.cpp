@@ -1,6 +1,7 @@
 #include "pipeline/input_ranges.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "train/distribution.h"
 
@@ -28,7 +29,10 @@ std::vector<InputRange> input_ranges_of(const Dataset& data) {
     const Distribution usual = distribution_of(values);
     const double low = usual.low, high = usual.high;
     const double room = kRangeHeadroom * (high - low), offset = offset_at(data, channel);
-    ranges.push_back({offset + (low - room), offset + (high + room)});
+    // Three digits of the span are all that the bounds mean.
+    const double step = high > low ? std::pow(10, std::floor(std::log10(high - low)) - 2) : 0;
+    const auto rounded = [&](double bound) { return step > 0 ? step * std::round(bound / step) : bound; };
+    ranges.push_back({rounded(offset + (low - room)), rounded(offset + (high + room))});
   }
   return ranges;
 }

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "data/inspect.h"
 #include "data/load.h"
 #include "tests/data/scratch.h"
@@ -23,8 +24,8 @@ class Kinds : public testing::Test {
 };
 
 TEST_F(Kinds, ATablesRowsAreItsSplitUnits) {
-  int rows = 0;
-  const auto colour = [&](int row) { return fmt::format("{},{}", ++rows * 370 % 1010, row % 5); };
+  Random random(0);
+  const auto colour = [&](int) { return fmt::format("{},{}", random.normal(), random.below(5)); };
   scratch.write("apple.csv", table_text("red,green", 50, colour));
   const fs::path lemon = scratch.write("lemon.csv", table_text("red,green", 50, colour));
   options.windows = {{.rows = 1}};
