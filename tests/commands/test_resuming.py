@@ -55,6 +55,8 @@ def test_tune_refuses_to_resume_after_an_edit_but_not_after_its_own_writes(tmp_p
     assert (tmp_path / "log.txt").read_text().count("ran") == 4
 
 
+# AddressSanitizer holds on to freed memory, which would count in the peak.
+@pytest.mark.slow
 def test_only_the_end_of_a_commands_output_is_kept(tmp_path):
     (tmp_path / "space.toml").write_text("[params]\nx = [1]\n")
     chatter = "yes 'loss 0.5' | head -c 300000000; yes oops | head -c 200000000 >&2; echo; echo 7"

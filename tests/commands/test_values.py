@@ -226,6 +226,8 @@ def test_an_image_keeps_all_sixteen_bits(tmp_path, form):
         assert "8-bit pixels" in run("inspect", tmp_path / "task.toml", status=2).stderr
 
 
+# AddressSanitizer holds on to freed memory, which would count in the peak.
+@pytest.mark.slow
 def test_overlapping_windows_are_not_copied(tmp_path):
     random = np.random.default_rng(11)
     for take in range(10):
