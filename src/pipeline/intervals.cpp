@@ -72,14 +72,14 @@ double least_share(double value, const Jackknife& seen, const Leverage& leverage
 }
 
 // Student's t on a logarithmic scale. A small sample tends to lack the largest errors, so the top allows for
-// two more parts like the worst. A few parts may also agree by chance, so they are taken to differ a little.
+// two more parts like the worst. A few parts may also agree by chance, so they are given a least spread.
 Figure amount_figure(double value, const Jackknife& seen) {
-  constexpr double kLeastDeviation = 0.1, kWidestFactor = 100, kFactorOfOnePart = 10;
+  constexpr double kLeastSpread = 0.3, kWidestFactor = 100, kFactorOfOnePart = 10;
   if (value <= 0) return {value, value, value};
   // One part shows nothing of how parts differ.
   if (std::isnan(seen.variance)) return {value, value / kFactorOfOnePart, value * kFactorOfOnePart};
   const double t = quantile(boost::math::students_t(seen.parts - 1), 1 - kTail);
-  const double error = std::hypot(std::sqrt(seen.variance) / value, kLeastDeviation / seen.parts);
+  const double error = std::hypot(std::sqrt(seen.variance) / value, kLeastSpread / std::sqrt(seen.parts));
   const double factor = std::min(std::exp(t * error), kWidestFactor);
   return {value, value / factor, (value + 2 * seen.largest_rise) * factor};
 }

@@ -142,6 +142,19 @@ TEST(Coverage, OfErrorsOnGroups) {
   expect_coverage(regression(12, 0.4), {1, 2, 3, 6, 20}, {"r2", "rmse", "mae"});
 }
 
+// A few sensors whose offsets happen to be small agree closely, and hide the large errors of others.
+TEST(Coverage, OfErrorsThatComeFromEachUnitsOffset) {
+  const Design sensors = windows_design(Kind::regress, [](int, Random& random, Outcomes& outcomes) {
+    const double offset = 0.3 * random.normal();
+    for (int window = 0; window < 20; ++window) {
+      const auto truth = static_cast<float>(random.normal());
+      outcomes.append(
+          {Kind::regress, {static_cast<float>(truth + offset + 0.15 * random.normal())}, {{0}, {truth}}});
+    }
+  });
+  expect_coverage(sensors, {3, 4, 5, 8}, {"r2", "rmse", "mae"});
+}
+
 Design events(double false_alarms, double spread_of_units) {
   return [=](int count, Random& random) {
     std::vector<EventUnit> units(std::min(count, 100));
