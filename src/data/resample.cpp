@@ -186,6 +186,12 @@ void check_resampling(const Series& series, const DataOptions& options) {
         fmt::format("{:g} Hz is too far from the {:.4g} Hz of {}, or gives over a billion values",
                     options.resample_hz, series.clock.rate_hz, series.place),
         "Stay within a factor of 256. If the file's rate is wrong, set data.time_unit.");
+  // Among few rows, wild stamps pass for usual steps, and the grid would be almost all invented.
+  if (values > kLargestRatio * static_cast<double>(series.samples.size()))
+    throw InputError(series.place,
+                     fmt::format("its {} rows span {:.4g} s, which is too long to fill in by resampling",
+                                 series.row_count(), seconds),
+                     "Mend the wrong time stamps, or set data.max_gap to the longest step that is no pause.");
 }
 
 // One long file may hold people who were recorded with different devices.
