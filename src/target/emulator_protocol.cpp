@@ -24,12 +24,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image::Function, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, flash_origin, flash, statics_origin, static_bytes, start, halt,
                                    manifest, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, fixes, self_test, cycle_limit, block)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes, workload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, stack_bytes, cycles, stride_cycles,
-                                   run_cycles, call_cycles, window_outputs, stream_outputs, self_test_passed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes)
 
 namespace {
+
+// The emulator needs only some fields. The cluster sends them all, and a type may have only one JSON form.
+struct EmulatedWorkload : Workload {};
+struct EmulatedMeasurement : Measurement {};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatedWorkload, windows, stream, fixes, self_test, cycle_limit, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatedMeasurement, outcome, detail, stack_bytes, cycles, stride_cycles,
+                                   run_cycles, call_cycles, window_outputs, stream_outputs, self_test_passed)
 
 std::string pack(const nlohmann::json& value) {
   std::string message;
@@ -39,9 +43,23 @@ std::string pack(const nlohmann::json& value) {
 
 }  // namespace
 
-std::string encode(const EmulatorJob& job) { return pack(job); }
-std::string encode(const Measurement& measurement) { return pack(measurement); }
-EmulatorJob decode_job(std::string_view message) { return nlohmann::json::from_msgpack(message); }
-Measurement decode_measurement(std::string_view message) { return nlohmann::json::from_msgpack(message); }
+std::string encode(const EmulatorJob& job) {
+  nlohmann::json value = job;
+  value["workload"] = EmulatedWorkload{job.workload};
+  return pack(value);
+}
+
+std::string encode(const Measurement& measurement) { return pack(EmulatedMeasurement{measurement}); }
+
+EmulatorJob decode_job(std::string_view message) {
+  const nlohmann::json value = nlohmann::json::from_msgpack(message);
+  auto job = value.get<EmulatorJob>();
+  job.workload = value.at("workload").get<EmulatedWorkload>();
+  return job;
+}
+
+Measurement decode_measurement(std::string_view message) {
+  return nlohmann::json::from_msgpack(message).get<EmulatedMeasurement>();
+}
 
 }  // namespace motesmith
