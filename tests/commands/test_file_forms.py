@@ -260,9 +260,9 @@ def test_predict_and_the_export_know_units_that_are_in_no_name(tmp_path):
 
 
 def test_wild_stamps_among_few_rows_are_not_filled_in_by_resampling(tmp_path):
-    times = [*TIMES[:5], 65536, *TIMES[6:10], 1e18]
+    times = [*TIMES[:6], 65536, *TIMES[7:12], 1e18]
     (tmp_path / "data").mkdir()
     (tmp_path / "data/walk.1.csv").write_text("time_s,x\n" + "".join(f"{t},{t % 3}\n" for t in times))
     (tmp_path / "task.toml").write_text('[data]\npath = "data"\nresample_hz = 40\n')
     refusal = run("inspect", tmp_path / "task.toml", status=2).stderr
-    assert "walk.1.csv" in refusal and "11 rows span" in refusal and "data.max_gap" in refusal
+    assert "walk.1.csv" in refusal and "13 rows span" in refusal and "data.max_gap" in refusal
