@@ -91,6 +91,13 @@ bool swap_whole(const fs::path& given, const std::vector<TextFile>& files,
   return true;
 }
 
+// Why files cannot be put in `folder`, found without creating it.
+std::error_code obstacle_to_writing(fs::path folder) {
+  while (!is_taken(folder)) folder = folder.parent_path();
+  if (!fs::is_directory(folder)) return std::make_error_code(std::errc::not_a_directory);
+  return access(folder.c_str(), W_OK) == 0 ? std::error_code() : last_error();
+}
+
 void move_in(const fs::path& folder, const std::vector<TextFile>& files,
              const std::vector<std::string>& obsolete) {
   const fs::path place = fs::absolute(folder / ".");
@@ -100,21 +107,21 @@ void move_in(const fs::path& folder, const std::vector<TextFile>& files,
   const TemporaryFolder staging(
       folder.empty() ? place : folder,
       R"([ -d "$FOLDER/ready" ] && cd "$FOLDER/.." && rm -f -- "$@" && cd "$FOLDER/ready" && )"
-      R"(find . -type f -exec mv -f {} ../../{} ';')",
+      R"(find . -type d -exec mkdir -p ../../{} ';' && find . -type f -exec mv -f {} ../../{} ';')",
       obsolete);
   const fs::path ready = staging.path() / "ready";
   stage(staging.path() / "new", files, folder);
   std::set<fs::path> parents;
   for (const TextFile& file : files) parents.insert(fs::path(file.name).parent_path());
-  // Found now, while the earlier files are still whole.
-  for (const fs::path& parent : parents) {
-    fs::create_directories(place / parent, error);
-    check_written(folder / parent,
-                  error || access((place / parent).c_str(), W_OK) == 0 ? error : last_error());
-  }
+  for (const fs::path& parent : parents) check_written(folder / parent, obstacle_to_writing(place / parent));
+  // Nothing of the user's changes before this rename. After it, the janitor would finish the move.
   fs::rename(staging.path() / "new", ready, error);
   check_written(folder, error);
   for (const std::string& name : obsolete) fs::remove(place / name);
+  for (const fs::path& parent : parents) {
+    fs::create_directories(place / parent, error);
+    check_written(folder / parent, error);
+  }
   for (const TextFile& file : files) {
     fs::rename(ready / file.name, place / file.name, error);
     check_written(folder / file.name, error);
