@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/ranking.h"
+#include "trials/ranking.h"
 #include "task/task.h"
 
 // RUN/best.rules shows the winner's rules, and is not what the program is built from.

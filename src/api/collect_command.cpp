@@ -9,15 +9,15 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "pipeline/collection.h"
-#include "pipeline/search_loop.h"
+#include "deploy/collection.h"
+#include "problem/search_loop.h"
 #include "report/wording.h"
 
 namespace motesmith::api {
 namespace {
 
 constexpr int kMostInputValues = 1 << 20, kMostClasses = 1000, kMostCollectedRows = 100'000;
-constexpr double kUsualSpecimenS = 1;
+constexpr double kDefaultLatencyS = 1;
 
 Shape parse_input_shape(const std::string& text) {
   Shape shape;
@@ -72,7 +72,7 @@ Collected watched_collection(CollectionJob job, EnergyLog& log, const CollectOpt
   std::atomic<int> rows = static_cast<int>(log.data().rows.size());
   Progress progress;
   Notices lines([&](const std::string& line) { progress.trials.push_back(line); });
-  job.on_row = [&rows, say = lines.teller()](const EnergyRow& row, int count) {
+  job.on_row = [&rows, say = lines.notifier()](const EnergyRow& row, int count) {
     say(fmt::format("row {:<6}{:>3} steps{:>14} MACs{:>10} {}", rows = count, row.graph.size() - 1,
                     with_commas(count_macs(row.graph)), format_microjoules(row.energy_uj),
                     row.is_measured ? "measured" : "emulated"));
@@ -113,17 +113,17 @@ Answer collect_energy(const CollectOptions& options) {
     throw InputError(task.board, "the board has no [meter], so its energy cannot be measured",
                      "Add one to a board file of your own: see docs/meters.md.");
   const std::unique_ptr<Problem> problem = options.source ? load_problem(task) : nullptr;
-  Allowance allowance = allowance_on(board, task.limits);
-  allowance.latency_s = allowance.latency_s.value_or(kUsualSpecimenS);
-  SpecimenSource source =
-      problem ? task_specimens(*problem)
-              : freeform_specimens(allowance, parse_input_shape(options.input.value_or("32x32x3")),
+  ResourceBudget budget = budget_on(board, task.limits);
+  budget.latency_s = budget.latency_s.value_or(kDefaultLatencyS);
+  ProgramSampler source =
+      problem ? task_sampler(*problem)
+              : freeform_sampler(budget, parse_input_shape(options.input.value_or("32x32x3")),
                                    options.classes.value_or(10));
   Notices notices(options.on_warning);
-  const std::unique_ptr<Device> device = open_device(board, measures, notices.teller());
+  const std::unique_ptr<Device> device = open_device(board, measures, notices.notifier());
   EnergyLog log(options.out, testbed_of(board));
   check_rows_agree(log.data(), board, measures, options.out);
-  std::ranges::for_each(log.data().warnings, notices.teller());
+  std::ranges::for_each(log.data().warnings, notices.notifier());
   const Collected collected =
       watched_collection({std::move(source), device.get(), options.rows, options.is_guided, options.seed,
                           task.search.jobs.value_or(available_cores())},

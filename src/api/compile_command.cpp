@@ -5,18 +5,18 @@
 #include "base/units.h"
 #include "compile/export_formats.h"
 #include "graph/print.h"
-#include "pipeline/imported.h"
+#include "deploy/imported.h"
 #include "report/wording.h"
 
 namespace motesmith::api {
 namespace {
 
-Allowance allowance_for(const CompileOptions& options) {
+ResourceBudget budget_for(const CompileOptions& options) {
   Limits limits;
   override_limits(limits, options.ram, options.flash, options.latency, options.energy);
-  Allowance allowance = allowance_on(load_board(options.board), limits);
-  allowance.estimator = estimator_of(allowance.board);
-  return allowance;
+  ResourceBudget budget = budget_on(load_board(options.board), limits);
+  budget.estimator = estimator_of(budget.board);
+  return budget;
 }
 
 Json tensors_json(const std::vector<TensorType>& types) {
@@ -35,7 +35,7 @@ std::string tensors_text(const std::vector<TensorType>& types) {
   return join(texts);
 }
 
-std::string compiled_text(const Imported& imported, const Allowance& allowance) {
+std::string compiled_text(const Imported& imported, const ResourceBudget& budget) {
   const Costs& costs = imported.costing.costs.value();
   TextTable layers{{"Layer", "Last step", "Kernel", "Cycles", "Share", "RAM", "Flash"}};
   int64_t code_bytes = costs.flash_bytes;
@@ -49,8 +49,8 @@ std::string compiled_text(const Imported& imported, const Allowance& allowance) 
   TextTable facts{
       {"Model", fmt::format("{} to {}, with {} multiplications", tensors_text(imported.inputs),
                             tensors_text(imported.outputs), with_commas(imported.multiplications))},
-      {"Board", allowance.board.name + ", " + allowance.board.chip}};
-  std::ranges::copy(facts_of(costs, allowance.ram_bytes, allowance.flash_bytes), std::back_inserter(facts));
+      {"Board", budget.board.name + ", " + budget.board.chip}};
+  std::ranges::copy(facts_of(costs, budget.ram_bytes, budget.flash_bytes), std::back_inserter(facts));
   if (costs.source != "estimated")
     facts.push_back({"Device", costs.source + ", it equals the host bit for bit on random inputs"});
   facts.push_back({"QEMU", imported.published.qemu.detail});
@@ -62,7 +62,7 @@ std::string compiled_text(const Imported& imported, const Allowance& allowance) 
 Answer compile(const CompileOptions& options) {
   check_model_name(options.name, "--name");
   export_format(options.format, options.name);
-  ImportJob job{options.model, options.out, options.name, options.board, allowance_for(options)};
+  ImportJob job{options.model, options.out, options.name, options.board, budget_for(options)};
   job.format = options.format;
   if (options.on_pass) {
     job.passes.after_pass = [&](std::string_view pass, const Graph& graph) {
@@ -82,7 +82,7 @@ Answer compile(const CompileOptions& options) {
                       {"ram_bytes", layer.ram_bytes},
                       {"flash_bytes", layer.constant_bytes}});
   }
-  Json fields{{"board", job.allowance.board.name},
+  Json fields{{"board", job.budget.board.name},
               {"inputs", tensors_json(imported.inputs)},
               {"outputs", tensors_json(imported.outputs)},
               {"macs", imported.multiplications}};
@@ -94,7 +94,7 @@ Answer compile(const CompileOptions& options) {
                      {"files", imported.published.files},
                      {"warnings", warnings}});
   Answer result = answer(
-      fields, fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.allowance),
+      fields, fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.budget),
                           imported.published.files.size(), options.out.string(), imported.published.start));
   add_warnings(result, warnings);
   return result;

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "api/odometry_commands.h"
-#include "api/tracking_commands.h"
+#include "odometry/odometry_commands.h"
+#include "tracking/tracking_commands.h"
 #include "base/text.h"
 #include "data/inspect.h"
-#include "pipeline/search_loop.h"
+#include "problem/search_loop.h"
 #include "report/wording.h"
 #include "target/board.h"
 #include "task/init.h"

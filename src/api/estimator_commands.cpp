@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "energy/estimator_training.h"
-#include "pipeline/imported.h"
-#include "pipeline/shipping.h"
+#include "deploy/imported.h"
+#include "problem/stored_programs.h"
 #include "report/wording.h"
 
 namespace motesmith::api {
@@ -174,7 +174,7 @@ Answer predict_energy(const EstimateOptions& options) {
     const Results results = read_results(study);
     const int trial = choose_trial(results, options.trial, options.subject.string()).number;
     return predict_program(options, board ? *board : load_board(results.setup.board),
-                           load_shipment(study, trial).program);
+                           load_deployment(study, trial).program);
   }
   if (options.trial) throw InputError("--trial", "only a search's folder has trials", "Leave it out.");
   if (lower_case(options.subject.extension().string()) != ".tflite") return predict_rows(options, board);

@@ -18,7 +18,7 @@ class Notices {
 
   explicit Notices(Listener listener) : listener_(std::move(listener)) {}
 
-  Listener teller() {
+  Listener notifier() {
     return [this](const std::string& notice) {
       {
         const std::scoped_lock lock(mutex_);

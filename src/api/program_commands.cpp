@@ -4,14 +4,14 @@
 
 #include "api/best_rules.h"
 #include "api/notices.h"
-#include "api/odometry_commands.h"
-#include "api/tracking_commands.h"
+#include "odometry/odometry_commands.h"
+#include "tracking/tracking_commands.h"
 #include "compile/export_formats.h"
-#include "pipeline/costing.h"
+#include "deploy/costing.h"
 #include "pipeline/export_options.h"
-#include "pipeline/handover.h"
-#include "pipeline/predict.h"
-#include "pipeline/trust.h"
+#include "deploy/tflite_export.h"
+#include "windowed/predict.h"
+#include "deploy/trust.h"
 #include "report/wording.h"
 #include "task/reading.h"
 
@@ -96,26 +96,26 @@ Answer predict(const PredictOptions& options) {
   const Study study = Study::open(run, trusts);
   const Results results = read_results(study);
   const Setup& setup = results.setup;
-  const Shipment shipment = load_shipment(study, choose_trial(results, std::nullopt, run.string()).number);
+  const Deployment deployment = load_deployment(study, choose_trial(results, std::nullopt, run.string()).number);
   check_best_rules(results, run);
   if (on != "host" && !board) check_board_may_run(study, on == "board");
-  const std::vector<RuleOutput> outputs = rule_outputs(shipment.program);
+  const std::vector<RuleOutput> outputs = rule_outputs(deployment.program);
   if (explains && outputs.empty())
     throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
   Notices notices(on_warning);
   const std::unique_ptr<Device> device =
       on == "host" ? nullptr
-                   : open_device(load_board(board.value_or(setup.board)), on == "board", notices.teller());
-  if (setup.kind == Kind::track) return predict_tracks(setup, shipment, files, device.get());
+                   : open_device(load_board(board.value_or(setup.board)), on == "board", notices.notifier());
+  if (setup.kind == Kind::track) return predict_tracks(setup, deployment, files, device.get());
   DataOptions reading = reading_from_toml(setup.reading, setup.filter ? setup.kind : Kind::classify);
   if (resamples) {
     if (setup.rate_hz == 0) throw InputError("--resample", "the model's rate is not known", "Leave it out.");
     reading.resample_hz = setup.rate_hz;
     reading.places["data.resample_hz"] = "--resample";
   }
-  if (setup.filter) return predict_paths(setup, shipment, files, reading, device.get());
+  if (setup.filter) return predict_paths(setup, deployment, files, reading, device.get());
 
-  const Predictions found = predict_files(setup, shipment, files, reading, device.get(), explains);
+  const Predictions found = predict_files(setup, deployment, files, reading, device.get(), explains);
   Json predictions = Json::array();
   TextTable table{{"File", "Start"}};
   const std::vector<std::string> headings =
@@ -124,9 +124,9 @@ Answer predict(const PredictOptions& options) {
           : std::vector<std::string>{"Label", setup.kind == Kind::anomaly ? "Score" : "Probability"};
   std::ranges::copy(headings, std::back_inserter(table[0]));
   for (const RuleOutput& output : outputs) table[0].push_back(output.name);
-  const bool has_strays =
+  const bool has_out_of_range =
       std::ranges::any_of(found.windows, [](const Prediction& one) { return !one.out_of_range.empty(); });
-  if (has_strays) table[0].emplace_back("Out of range");
+  if (has_out_of_range) table[0].emplace_back("Out of range");
   for (const Prediction& prediction : found.windows) {
     predictions.push_back(
         {{"file", prediction.file},
@@ -144,7 +144,7 @@ Answer predict(const PredictOptions& options) {
       predictions.back()["rules"][outputs[i].name] = outputs[i].is_truth ? Json(value != 0) : Json(value);
       table.back().push_back(!outputs[i].is_truth ? fmt::format("{:.5g}", value) : value != 0 ? "true" : "-");
     }
-    if (has_strays) table.back().push_back(join(prediction.out_of_range));
+    if (has_out_of_range) table.back().push_back(join(prediction.out_of_range));
   }
   Json fields{{"labels", setup.labels}, {"predictions", predictions}, {"warnings", found.warnings}};
   const auto truths = std::ranges::count(outputs, true, &RuleOutput::is_truth);
@@ -176,8 +176,8 @@ Answer export_program(const ExportOptions& options) {
   check_board_may_run(study);
   const auto [published, steps] =
       is_whole
-          ? Handover{export_trial(study, results, trial, options.out, options.name, options.format)}
-          : hand_over_to_tflite(results.setup, load_shipment(study, trial.number), options.out, options.name);
+          ? TfliteExport{export_trial(study, results, trial, options.out, options.name, options.format)}
+          : export_for_tflite(results.setup, load_deployment(study, trial.number), options.out, options.name);
   Json fields{{"trial", trial.number},
               {"folder", options.out.string()},
               {"files", published.files},

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "pipeline/battery.h"
+#include "problem/battery.h"
 #include "report/tuning_text.h"
 #include "search/symptoms.h"
 #include "task/reading.h"
@@ -78,16 +78,16 @@ Json results_json(const Results& results) {
   for (const Trial& trial : results.front) front.push_back(trial.number);
   if (results.best) best = trial_json(*results.best);
   if (const auto life = battery_life(results)) best["battery_days"] = life->days;
-  if (const auto& verdict = results.verdict) {
-    best["test"] = json_of(verdict->figures);
-    best["test"].update(Json{{"windows", verdict->windows}, {"confusion", verdict->confusion}});
-    for (const auto& [kind, parts] : verdict->findings.parts) {
+  if (const auto& test_result = results.test_result) {
+    best["test"] = json_of(test_result->figures);
+    best["test"].update(Json{{"windows", test_result->windows}, {"confusion", test_result->confusion}});
+    for (const auto& [kind, parts] : test_result->findings.parts) {
       for (const PartScore& part : parts)
         best["test_by"][kind].push_back(
             {{"name", part.name}, {"count", part.count}, {"measures", part.measures}});
     }
-    best["device_matches_host"] = verdict->device_windows > 0 ? Json(verdict->device_matches_host) : Json();
-    best["device_windows"] = verdict->device_windows;
+    best["device_matches_host"] = test_result->device_windows > 0 ? Json(test_result->device_matches_host) : Json();
+    best["device_windows"] = test_result->device_windows;
   }
   const Setup& setup = results.setup;
   Json fields =

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "api/answer.h"
-#include "pipeline/ranking.h"
-#include "pipeline/trial_loop.h"
+#include "trials/ranking.h"
+#include "trials/trial_loop.h"
 #include "task/task.h"
 
 // What `search`, `tune` and `show` share.

@@ -10,12 +10,12 @@
 #include "base/process.h"
 #include "base/units.h"
 #include "cluster/dask.h"
-#include "cluster/parcel.h"
+#include "cluster/task_bundle.h"
 #include "cluster/worker.h"
-#include "pipeline/cross_validation.h"
-#include "pipeline/search_loop.h"
-#include "pipeline/shipping.h"
-#include "pipeline/tuning.h"
+#include "windowed/training/cross_validation.h"
+#include "problem/search_loop.h"
+#include "problem/stored_programs.h"
+#include "trials/tuning.h"
 #include "report/html.h"
 #include "report/tuning_text.h"
 
@@ -67,7 +67,7 @@ Task task_for(const SearchOptions& options) {
   Task task = load_task(options.source);
   task.data.path = options.data.value_or(task.data.path);
   task.board = options.board.value_or(task.board);
-  if (options.on) task.venue = parse_venue(*options.on, "--on");
+  if (options.on) task.measure_on = parse_measure_on(*options.on, "--on");
   override_limits(task.limits, options.ram, options.flash, options.latency, options.energy);
   if (options.load) task.limits.load = parse_load(*options.load, "--load");
   override_settings(task.search, options);
@@ -91,23 +91,23 @@ Answer search(const SearchOptions& options) {
       battery && battery->every_s == 0 && problem.setup().rate_hz == 0)
     warnings.emplace_back("the data has no rate, so battery life needs battery.every, the time between runs");
   Notices notices(options.on_warning);
-  std::ranges::for_each(warnings, notices.teller());
+  std::ranges::for_each(warnings, notices.notifier());
   const auto watch = [&notices, watcher = watcher_for(options, false)](const SearchStatus& status) {
     notices.deliver();
     return watcher(status);
   };
   const std::unique_ptr<Executor> cluster =
       options.cluster ? open_dask({*options.cluster, python_for(options)}, problem,
-                                  pack_parcel(problem, options.source, trail.files()), notices.teller())
+                                  pack_bundle(problem, options.source, trail.files()), notices.notifier())
                       : nullptr;
   const auto [results, published, is_exhausted, lock] = run_search(
-      problem, {options.out, start, warnings, options.trusts}, watch, notices.teller(), cluster.get());
+      problem, {options.out, start, warnings, options.trusts}, watch, notices.notifier(), cluster.get());
   const SecondOpinion& qemu = published.qemu;
 
   leave_rules(problem.task.search.strategy, options.out);
-  for (const std::string& warning : published.warnings) notices.teller()(warnings.emplace_back(warning));
+  for (const std::string& warning : published.warnings) notices.notifier()(warnings.emplace_back(warning));
   if (const std::optional<std::string> warning = leave_best_rules(problem.task, results, options.out))
-    notices.teller()(warnings.emplace_back(*warning));
+    notices.notifier()(warnings.emplace_back(*warning));
   check_report_is_ours(page);
   write_file(page, html_report(Study::open(options.out, true), results, options.out));
   Json fields = results_json(results);

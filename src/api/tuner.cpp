@@ -1,5 +1,5 @@
 #include "api/studies.h"
-#include "pipeline/tuning.h"
+#include "trials/tuning.h"
 
 namespace motesmith::api {
 

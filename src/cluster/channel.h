@@ -14,7 +14,7 @@ namespace motesmith {
 // On the socket: its kind, a 32-bit id, a 64-bit length, and the payload. bridge.py has the same kinds.
 struct Frame {
   enum Kind : char {
-    parcel = 'P',  // comes first; the bridge answers it with what the cluster has
+    bundle = 'P',  // comes first; the bridge answers it with what the cluster has
     trial = 'T',
     measurement = 'M',  // on the physical board
     result = 'R',       // of the request with its id

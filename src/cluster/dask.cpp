@@ -73,18 +73,18 @@ class Bridge {
 
 class DaskExecutor : public Executor {
  public:
-  DaskExecutor(const DaskOptions& options, const Problem& problem, std::string parcel, const Teller& tell)
+  DaskExecutor(const DaskOptions& options, const Problem& problem, std::string bundle, const Notifier& tell)
       : place_("--cluster " + options.address),
         bridge_(options.python,
                 {options.address, problem.board.name, emulator_path().replace_filename("motesmith")}),
         channel_(bridge_.socket(), tell) {
-    const nlohmann::json found = nlohmann::json::parse(asker()(Frame::parcel, std::move(parcel), {}).payload);
+    const nlohmann::json found = nlohmann::json::parse(asker()(Frame::bundle, std::move(bundle), {}).payload);
     found.at("threads").get_to(slots_);
     found.at("has_board").get_to(has_board_);
     if (slots_ == 0 && !problem.task.search.jobs)
       throw InputError(place_, "the cluster has no workers",
                        "Start some. To wait for them, say with --jobs how many trials to run at once.");
-    if (!has_board_ && problem.task.venue == Venue::board)
+    if (!has_board_ && problem.task.measure_on == MeasureOn::board)
       throw InputError(place_, "no worker offers the board",
                        fmt::format("On the machine that has it, run: dask worker {} --resources {}=1",
                                    options.address, problem.board.name));
@@ -117,9 +117,9 @@ class DaskExecutor : public Executor {
 
 }  // namespace
 
-std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string parcel,
-                                    const Teller& tell) {
-  return std::make_unique<DaskExecutor>(options, problem, std::move(parcel), tell);
+std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string bundle,
+                                    const Notifier& tell) {
+  return std::make_unique<DaskExecutor>(options, problem, std::move(bundle), tell);
 }
 
 }  // namespace motesmith

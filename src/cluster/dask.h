@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/executor.h"
-#include "pipeline/problem.h"
+#include "trials/executor.h"
+#include "problem/problem.h"
 
 namespace motesmith {
 
@@ -11,7 +11,7 @@ struct DaskOptions {
 };
 
 // Connects, and gives every worker the parcel, also those that join later.
-std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string parcel,
-                                    const Teller& tell);
+std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string bundle,
+                                    const Notifier& tell);
 
 }  // namespace motesmith

@@ -18,10 +18,10 @@ struct nlohmann::adl_serializer<motesmith::Bytes> {
 
 namespace motesmith {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bar, score, usual_gain)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, fits, epoch_s, other_s, measuring_s, window_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PruningThreshold, score, median_gain)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, other_s, measuring_s, window_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, bars, most_work, extends, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, self_test, ram_limit_bytes, flash_limit_bytes,
@@ -84,9 +84,9 @@ json serve(const Frame& request, const Services& services) {
   if (request.kind == Frame::measurement) return services.measure(given.at("sources"), given.at("workload"));
   auto spec = given.at("spec").get<TrialSpec>();
   spec.point = point_of(given.at("point"));
-  std::ranges::transform(given.at("rivals"), std::back_inserter(spec.rivals), whole_trial);
+  std::ranges::transform(given.at("rivals"), std::back_inserter(spec.incumbents), whole_trial);
   const Evaluation done = services.evaluate(spec);
-  return {{"trial", whole_json(done.trial)}, {"artifact", done.artifact}, {"pace", done.pace}};
+  return {{"trial", whole_json(done.trial)}, {"artifact", done.artifact}, {"pace", done.timings}};
 }
 
 std::string failure_of(const std::exception& error, bool is_input) {
@@ -98,12 +98,12 @@ std::string failure_of(const std::exception& error, bool is_input) {
 }  // namespace
 
 Evaluation evaluate_remotely(const Asker& ask, const TrialSpec& spec, const std::stop_token& cancel) {
-  json rivals = json::array();
-  std::ranges::transform(spec.rivals, std::back_inserter(rivals), whole_json);
+  json incumbents = json::array();
+  std::ranges::transform(spec.incumbents, std::back_inserter(incumbents), whole_json);
   const json done = value_of(ask(
-      Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"rivals", rivals}}), cancel));
+      Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"rivals", incumbents}}), cancel));
   return {whole_trial(done.at("trial")), done.at("artifact").get<std::optional<Artifact>>(),
-          done.at("pace").get<Pace>()};
+          done.at("pace").get<TrialTimings>()};
 }
 
 std::unique_ptr<Device> remote_board(Asker ask) { return std::make_unique<RemoteBoard>(std::move(ask)); }

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "cluster/channel.h"
-#include "pipeline/executor.h"
+#include "trials/executor.h"
 
 // What crosses a cluster, as CBOR. Both ends are of one release, so this is no stored format.
 namespace motesmith {

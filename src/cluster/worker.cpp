@@ -3,8 +3,8 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "cluster/messages.h"
-#include "cluster/parcel.h"
-#include "pipeline/search_loop.h"
+#include "cluster/task_bundle.h"
+#include "problem/search_loop.h"
 
 namespace motesmith {
 namespace {
@@ -12,29 +12,29 @@ namespace {
 // Each part is made when first needed, so that its failure is the answer to a request.
 class TrialServer {
  public:
-  TrialServer(Channel& channel, std::string parcel) : channel_(channel), parcel_bytes_(std::move(parcel)) {}
+  TrialServer(Channel& channel, std::string bundle) : channel_(channel), bundle_bytes_(std::move(bundle)) {}
 
   Evaluation evaluate(const TrialSpec& spec) {
-    if (!campaign_) {
-      problem_ = parcel().problem();
-      device_ = problem_->task.venue == Venue::board ? remote_board(asker()) : device_for(problem_->board);
-      campaign_ = campaign_on(*problem_, device_.get(), 1);
+    if (!problem_) {
+      problem_ = bundle().problem();
+      device_ = problem_->task.measure_on == MeasureOn::board ? remote_board(asker()) : device_for(problem_->board);
+      problem_ = campaign_on(*problem_, device_.get(), 1);
     }
-    return campaign_->evaluate(spec, channel_.closing());
+    return problem_->evaluate(spec, channel_.closing());
   }
 
   Measurement measure(const std::vector<TextFile>& sources, Workload workload) {
     const auto tell = [this](const std::string& notice) { channel_.send({Frame::notice, 0, notice}); };
-    if (!board_) board_ = open_device(parcel().board(), true, tell);
+    if (!board_) board_ = open_device(bundle().board(), true, tell);
     workload.cancel = channel_.closing();
     return board_->measure(sources, workload);
   }
 
  private:
-  const Parcel& parcel() {
-    if (!parcel_) parcel_.emplace(parcel_bytes_);
-    std::string().swap(parcel_bytes_);
-    return *parcel_;
+  const TaskBundle& bundle() {
+    if (!bundle_) bundle_.emplace(bundle_bytes_);
+    std::string().swap(bundle_bytes_);
+    return *bundle_;
   }
 
   Asker asker() {
@@ -46,22 +46,22 @@ class TrialServer {
   }
 
   Channel& channel_;
-  std::string parcel_bytes_;
-  std::optional<Parcel> parcel_;
+  std::string bundle_bytes_;
+  std::optional<TaskBundle> bundle_;
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<Device> device_, board_;
-  std::optional<Campaign> campaign_;
+  std::optional<SearchProblem> problem_;
 };
 
 }  // namespace
 
 void serve_cluster(int socket) try {
   Channel channel(socket, [](const std::string&) {});
-  std::optional<Frame> parcel = channel.next_request();
-  if (!parcel || parcel->kind != Frame::parcel)
+  std::optional<Frame> bundle = channel.next_request();
+  if (!bundle || bundle->kind != Frame::bundle)
     throw InputError("motesmith cluster-worker", "no search is connected to it",
                      "Start `dask worker`, which runs this by itself.");
-  TrialServer server(channel, std::move(parcel->payload));
+  TrialServer server(channel, std::move(bundle->payload));
   const Services services{std::bind_front(&TrialServer::evaluate, &server),
                           std::bind_front(&TrialServer::measure, &server)};
   while (const std::optional<Frame> request = channel.next_request())

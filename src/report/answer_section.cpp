@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "base/units.h"
-#include "pipeline/path_scoring.h"
-#include "recipes/feature_recipe.h"
-#include "report/markup.h"
-#include "report/plot.h"
+#include "odometry/path_scoring.h"
+#include "windowed/recipe.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -19,12 +19,12 @@ constexpr int kFewUnits = 20;
 // Odometry's own metric only ranks trials, and people want metres.
 std::string leading_metric(const Results& results) {
   if (!results.setup.filter) return results.setup.metric;
-  return results.verdict && results.verdict->figures.contains(kFusedAte) ? kFusedAte : kAte;
+  return results.test_result && results.test_result->figures.contains(kFusedAte) ? kFusedAte : kAte;
 }
 
 const Figure* leading_figure(const Results& results) {
   const std::string metric = leading_metric(results);
-  return results.verdict && results.verdict->figures.contains(metric) ? &results.verdict->figures.at(metric)
+  return results.test_result && results.test_result->figures.contains(metric) ? &results.test_result->figures.at(metric)
                                                                       : nullptr;
 }
 
@@ -43,7 +43,7 @@ std::string score_card(const Results& results) {
   if (!figure) {
     const double score = *results.best->score;
     return card("score", "Validation " + metric_name(results.setup.metric), percent(score), bar(0, score),
-                results.verdict ? "the test data cannot give this figure" : "not tested yet",
+                results.test_result ? "the test data cannot give this figure" : "not tested yet",
                 "validation data");
   }
 
@@ -91,7 +91,7 @@ std::string cost_cards(const Results& results, int stride) {
 }
 
 std::string interval_text(const Results& results) {
-  const Findings& findings = results.verdict->findings;
+  const Findings& findings = results.test_result->findings;
   const auto& [name, count] =
       results.setup.metric == kEventMetric ? findings.event_resampling : findings.resampling;
   if (count == 0) return "from the test data, in units that this study did not record";
@@ -138,14 +138,14 @@ std::string headline_of(const Results& results) {
                      format_seconds(results.best->costs->latency_s));
 }
 
-std::string answer_section(const Results& results, const Shipment& shipment) {
+std::string answer_section(const Results& results, const Deployment& deployment) {
   const Trial& best = results.best.value();
   TextTable facts;
   if (leading_figure(results)) facts.push_back({"Interval", interval_text(results)});
   facts.push_back({"Costs", provenance_text(best.costs.value())});
   // Later sections give the others in full.
   std::vector<std::string> later{"RAM", "Flash", "Latency", "Energy", "Parameters"};
-  if (results.verdict) later.insert(later.end(), {"Validation", "Test"});
+  if (results.test_result) later.insert(later.end(), {"Validation", "Test"});
   std::ranges::copy(chosen_facts(results, later, false), std::back_inserter(facts));
   return element(
              "p", "lead",
@@ -153,7 +153,7 @@ std::string answer_section(const Results& results, const Shipment& shipment) {
                          results.trials.size() == 1 ? "one program"
                                                     : with_commas(std::ssize(results.trials)) + " programs",
                          best.number, element("strong", "", escaped(describe(best.params))))) +
-         element("div", "cards", score_card(results) + cost_cards(results, shipment.window.stride)) +
+         element("div", "cards", score_card(results) + cost_cards(results, deployment.window.stride)) +
          table_of(escaped(facts), "facts");
 }
 

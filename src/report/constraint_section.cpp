@@ -1,19 +1,19 @@
-#include "report/markup.h"
-#include "report/plot.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 
 namespace motesmith {
 namespace {
 
 std::string course_plot(const std::string& name, const std::vector<double>& amounts) {
-  Trace course;
+  Trace trajectory;
   for (size_t i = 0; i < amounts.size(); ++i) {
-    course.x.push_back(static_cast<float>(i + 1) / static_cast<float>(amounts.size()));
-    course.y.push_back(static_cast<float>(amounts[i]));
+    trajectory.x.push_back(static_cast<float>(i + 1) / static_cast<float>(amounts.size()));
+    trajectory.y.push_back(static_cast<float>(amounts[i]));
   }
   Plot plot(name + " over the training", share_scale("Of the last fit"),
-            linear_scale("Mean amount by which windows break it", Bounds{0, 0}.add(course.y)));
-  plot.line("front", course);
+            linear_scale("Mean amount by which windows break it", Bounds{0, 0}.add(trajectory.y)));
+  plot.line("front", trajectory);
   return plot.html();
 }
 
@@ -22,7 +22,7 @@ std::string course_plot(const std::string& name, const std::vector<double>& amou
 std::string constraint_section(const Results& results) {
   if (results.setup.constraints.empty()) return "";
   const Trial& best = results.best.value();
-  const std::map<std::string, Figure>& tested = results.verdict.value().figures;
+  const std::map<std::string, Figure>& tested = results.test_result.value().figures;
   std::string html;
   for (const ConstraintNote& note : results.setup.constraints) {
     TextTable rows{{"Of the quantised program", "Validation", "Test", "95% interval"}};

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/units.h"
-#include "pipeline/battery.h"
-#include "pipeline/publish.h"
+#include "problem/battery.h"
+#include "deploy/publish.h"
 
 namespace motesmith {
 namespace {

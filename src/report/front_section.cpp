@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/units.h"
-#include "recipes/feature_recipe.h"
-#include "report/markup.h"
-#include "report/plot.h"
+#include "windowed/recipe.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 #include "study/record_json.h"
 

@@ -7,7 +7,7 @@
 
 #include "graph/layer_names.h"
 #include "graph/op.h"
-#include "report/markup.h"
+#include "display/markup.h"
 
 namespace motesmith {
 namespace {
@@ -114,7 +114,7 @@ std::string bundles_svg(const Bundles& by_box, int side) {
 std::string draw_graph(const Graph& graph, const std::function<std::string(const std::string&)>& style_of) {
   const std::vector<GraphBox> boxes = boxes_of(graph);
   std::string svg;
-  Bundles spreading, gathering;
+  Bundles spreading, builder;
   for (int row = 0; row < std::ssize(boxes); ++row) {
     const GraphBox& box = boxes[row];
     const bool is_output = std::ranges::find_first_of(box.nodes, graph.outputs) != box.nodes.end();
@@ -124,7 +124,7 @@ std::string draw_graph(const Graph& graph, const std::function<std::string(const
         svg += fmt::format(R"(<path class="edge" d="M{} {}V{}m-3 -5l3 5l3 -5"/>)", kDrawingWidth / 2,
                            source * kBoxPitch + kBoxHeight + 1, row * kBoxPitch);
       } else {
-        (boxes[source].readers.size() > 1 ? spreading[source] : gathering[row]).emplace_back(source, row);
+        (boxes[source].readers.size() > 1 ? spreading[source] : builder[row]).emplace_back(source, row);
       }
     }
   }
@@ -132,7 +132,7 @@ std::string draw_graph(const Graph& graph, const std::function<std::string(const
       R"(<svg class="graph" viewBox="0 0 {} {}" role="group" aria-label="The program's graph">{}{}{}</svg>)"
       "\n",
       kDrawingWidth, std::max<int64_t>(std::ssize(boxes), 1) * kBoxPitch - 10, svg,
-      bundles_svg(spreading, -1), bundles_svg(gathering, 1));
+      bundles_svg(spreading, -1), bundles_svg(builder, 1));
 }
 
 }  // namespace motesmith

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/assets.h"
-#include "report/markup.h"
+#include "display/markup.h"
 #include "report/sections.h"
 #include "report/tuning_text.h"
 
@@ -33,13 +33,13 @@ ReportPage search_page(const Study& study, const Results& results, const std::op
   ReportPage page{fmt::format("{} on {}", kind_name(results.setup.kind), results.setup.board_name),
                   "No program fits yet"};
   if (!results.best) return page;
-  const Shipment shipment = load_shipment(study, results.best->number);
+  const Deployment deployment = load_deployment(study, results.best->number);
   page.headline = headline_of(results);
-  page.answer = answer_section(results, shipment);
+  page.answer = answer_section(results, deployment);
   page.sections = {{"What each cost buys", front_section(results, run)},
-                   {"How good it is", results.verdict ? score_section(results) : ""},
-                   {"Constraints", results.verdict ? constraint_section(results) : ""},
-                   {"The program", program_section(results, shipment)}};
+                   {"How good it is", results.test_result ? score_section(results) : ""},
+                   {"Constraints", results.test_result ? constraint_section(results) : ""},
+                   {"The program", program_section(results, deployment)}};
   return page;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/ranking.h"
+#include "trials/ranking.h"
 
 namespace motesmith {
 

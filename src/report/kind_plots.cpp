@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "report/markup.h"
-#include "report/plot.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -15,14 +15,14 @@ std::string sureness_plot(const Trace& curve) {
   return plot.html();
 }
 
-std::string roc_plot(const Verdict& verdict) {
-  if (verdict.findings.roc.x.empty()) return "";
+std::string roc_plot(const TestResult& test_result) {
+  if (test_result.findings.roc.x.empty()) return "";
   Plot plot("ROC curve", share_scale("Normal windows that alarm"),
             share_scale("Anomalous windows that alarm"));
   plot.diagonal();
-  plot.line("front", verdict.findings.roc);
+  plot.line("front", test_result.findings.roc);
   const auto alarm_share = [&](size_t label) {
-    const std::vector<int>& counts = verdict.confusion.at(label);
+    const std::vector<int>& counts = test_result.confusion.at(label);
     return static_cast<double>(counts.at(1)) / (counts.at(0) + counts.at(1));
   };
   plot.dot("best", alarm_share(0), alarm_share(1));
@@ -76,9 +76,9 @@ std::string event_plot(const DrawnEvent& drawn) {
 std::string sequence_plots(const DrawnSequence& drawn) {
   Bounds across, down;
   for (const auto* courses : {&drawn.objects, &drawn.tracks}) {
-    for (const Trace& course : *courses) {
-      across.add(course.x);
-      down.add(course.y);
+    for (const Trace& trajectory : *courses) {
+      across.add(trajectory.x);
+      down.add(trajectory.y);
     }
   }
   auto [x, y] = map_scales("Pixels across", across, "Pixels down", down);
@@ -147,15 +147,15 @@ std::string gallery(const char* title, const char* note, const std::vector<Item>
 
 }  // namespace
 
-std::string kind_plots(const Verdict& verdict) {
-  const Findings& found = verdict.findings;
+std::string kind_plots(const TestResult& test_result) {
+  const Findings& found = test_result.findings;
   std::string journeys;
-  for (size_t i = 0; i < verdict.paths.size(); ++i) {
-    journeys += journey_plot(verdict.paths[i]);
+  for (size_t i = 0; i < test_result.paths.size(); ++i) {
+    journeys += journey_plot(test_result.paths[i]);
     if (i < found.drifts.size())
-      journeys += drift_plot(verdict.paths[i].name, found.drifts[i], found.fused_drifts.at(i));
+      journeys += drift_plot(test_result.paths[i].name, found.drifts[i], found.fused_drifts.at(i));
   }
-  return side_by_side(sureness_plot(found.sureness) + roc_plot(verdict) + alarm_plot(found.alarm_rates),
+  return side_by_side(sureness_plot(found.sureness) + roc_plot(test_result) + alarm_plot(found.alarm_rates),
                       "wide") +
          gallery("Precision against recall", "Of each label, as its threshold falls.", found.precision_curves,
                  precision_plot) +

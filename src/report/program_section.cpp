@@ -6,8 +6,8 @@
 #include "compile/executable.h"
 #include "compile/lifetimes.h"
 #include "report/graph_drawing.h"
-#include "report/markup.h"
-#include "report/plot.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -45,24 +45,24 @@ std::string memory_plot(const Routine& routine, int workspace_bytes, LayerHues& 
                                "the colour of the layer that writes it. An input is grey.");
 }
 
-std::string layer_table(const Verdict& verdict, LayerHues& hues) {
-  if (verdict.layers.empty()) return "";
+std::string layer_table(const TestResult& test_result, LayerHues& hues) {
+  if (test_result.layers.empty()) return "";
   double total = 0, most = 1;
-  for (const LayerRow& layer : verdict.layers) {
+  for (const LayerRow& layer : test_result.layers) {
     total += static_cast<double>(layer.cycles);
     most = std::max(most, static_cast<double>(layer.cycles));
   }
   TextTable rows{{"Layer", "Cycles", "Share", "", "RAM", "Constants"}};
-  for (const LayerRow& layer : verdict.layers) {
+  for (const LayerRow& layer : test_result.layers) {
     const auto cycles = static_cast<double>(layer.cycles);
     rows.push_back({element("i", hues(layer.name), "") + escaped(layer.name),
                     total > 0 ? with_commas(layer.cycles) : "-", total > 0 ? percent(cycles / total) : "-",
                     total > 0 ? bar(0, cycles / most, hues(layer.name)) : "", format_bytes(layer.ram_bytes),
                     layer.constant_bytes > 0 ? format_bytes(layer.constant_bytes) : "-"});
   }
-  const std::string timing = verdict.costs.source == "measured"
+  const std::string timing = test_result.costs.source == "measured"
                                  ? "The board counts the cycles of a whole run, and not of each layer."
-                             : verdict.costs.source == "estimated" ? "Estimated."
+                             : test_result.costs.source == "estimated" ? "Estimated."
                                                                    : "Emulated, for the slowest test window.";
   return titled("Cycles by layer",
                 element("p", "note",
@@ -82,18 +82,18 @@ std::string entry_title(const std::string& name) {
 
 }  // namespace
 
-std::string program_section(const Results& results, const Shipment& shipment) {
+std::string program_section(const Results& results, const Deployment& deployment) {
   const Trial& best = results.best.value();
-  const Executable executable = compile(shipment.program);
+  const Executable executable = compile(deployment.program);
   std::string html = facts_table(results, {"RAM", "Flash", "Latency", "Energy", "Parameters"});
   if (!best.rules.empty())
     html += foldable("Its rules", element("pre", "", escaped(best.rules)), !results.setup.filter);
-  for (const Entry& entry : shipment.program.entries) {
+  for (const Entry& entry : deployment.program.entries) {
     LayerHues hues;
     const bool is_run = entry.name == kRunEntry;
     const std::string graph = draw_graph(entry.graph, std::ref(hues));
     std::string costs = memory_plot(executable.routine(entry.name), executable.workspace_bytes, hues);
-    if (is_run && results.verdict) costs += layer_table(*results.verdict, hues);
+    if (is_run && results.test_result) costs += layer_table(*results.test_result, hues);
     html += foldable(entry_title(entry.name),
                      element("div", "entry", element("div", "drawing", graph) + element("div", "", costs)),
                      is_run);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "report/markup.h"
-#include "report/plot.h"
+#include "display/markup.h"
+#include "display/plot.h"
 #include "report/sections.h"
 #include "report/tuning_text.h"
 

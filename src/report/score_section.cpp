@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "report/markup.h"
+#include "display/markup.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -125,13 +125,13 @@ std::string part_table(const PartKind& kind, std::vector<PartScore> parts, const
 }  // namespace
 
 std::string score_section(const Results& results) {
-  const Verdict& verdict = results.verdict.value();
-  std::string tables = confusion_matrix(verdict.confusion, results.setup.labels);
+  const TestResult& test_result = results.test_result.value();
+  std::string tables = confusion_matrix(test_result.confusion, results.setup.labels);
   for (const PartKind& kind : kPartKinds) {
-    if (verdict.findings.parts.contains(kind.key))
-      tables += part_table(kind, verdict.findings.parts.at(kind.key), results.setup.metric);
+    if (test_result.findings.parts.contains(kind.key))
+      tables += part_table(kind, test_result.findings.parts.at(kind.key), results.setup.metric);
   }
-  return facts_table(results, {"Validation", "Test"}) + side_by_side(tables, "wide") + kind_plots(verdict);
+  return facts_table(results, {"Validation", "Test"}) + side_by_side(tables, "wide") + kind_plots(test_result);
 }
 
 }  // namespace motesmith

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/shipping.h"
+#include "problem/stored_programs.h"
 
 // The report's sections, in their order. Each gives its HTML with no heading, or nothing if the study has
 // nothing for it.
@@ -8,15 +8,15 @@ namespace motesmith {
 
 // These three need a best trial with a program.
 std::string headline_of(const Results& results);
-std::string answer_section(const Results& results, const Shipment& shipment);
+std::string answer_section(const Results& results, const Deployment& deployment);
 std::string front_section(const Results& results, const std::optional<fs::path>& run);
 
 // These three need a verdict.
 std::string score_section(const Results& results);
-std::string kind_plots(const Verdict& verdict);
+std::string kind_plots(const TestResult& test_result);
 std::string constraint_section(const Results& results);
 
-std::string program_section(const Results& results, const Shipment& shipment);
+std::string program_section(const Results& results, const Deployment& deployment);
 std::string progress_section(const Results& results);
 
 // The rows of facts_of_best that come under these names.

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "pipeline/publish.h"
-#include "recipes/feature_recipe.h"
+#include "deploy/publish.h"
+#include "windowed/recipe.h"
 #include "report/energy_text.h"
 
 namespace motesmith {
@@ -240,11 +240,11 @@ TextTable facts_of_best(const Results& results) {
   }
   if (best.float_score)
     facts.push_back({"", fmt::format("{} in float, before quantisation", percent(*best.float_score))});
-  if (const auto& verdict = results.verdict) {
+  if (const auto& test_result = results.test_result) {
     facts.push_back(
-        {"Test", fmt::format("{} {} that the search never saw", with_commas(verdict->windows), runs)});
-    std::ranges::copy(facts_of(verdict->figures, ""), std::back_inserter(facts));
-    if (const std::string crossings = threshold_text(setup, verdict->confusion); !crossings.empty())
+        {"Test", fmt::format("{} {} that the search never saw", with_commas(test_result->windows), runs)});
+    std::ranges::copy(facts_of(test_result->figures, ""), std::back_inserter(facts));
+    if (const std::string crossings = threshold_text(setup, test_result->confusion); !crossings.empty())
       facts.push_back({"Threshold", crossings});
   } else {
     facts.push_back({"Test", "not run yet; repeat the search command to finish it"});
@@ -269,10 +269,10 @@ TextTable facts_of_best(const Results& results) {
   if (setup.parameter_limit_bytes > 0)
     facts.push_back({"Parameters", format_bytes(costs.parameter_bytes) + " of " +
                                        format_bytes(setup.parameter_limit_bytes)});
-  if (const auto& verdict = results.verdict; verdict && verdict->device_windows > 0) {
+  if (const auto& test_result = results.test_result; test_result && test_result->device_windows > 0) {
     facts.push_back({"Device", fmt::format("{} {} equals the host bit for bit on {} test {}",
                                            costs.source == "measured" ? "the physical" : costs.source,
-                                           setup.board_name, with_commas(verdict->device_windows), runs)});
+                                           setup.board_name, with_commas(test_result->device_windows), runs)});
   }
   return facts;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "pipeline/ranking.h"
+#include "trials/ranking.h"
 
 // Phrases and tables that the terminal and the report share.
 namespace motesmith {

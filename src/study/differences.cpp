@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-constexpr size_t kMostParticulars = 12;
+constexpr size_t kMostDetails = 12;
 
 // A fixed setting is stored as a choice of one, and a task file has just the value.
 std::string as_written(const std::string& value) {
@@ -41,7 +41,7 @@ Facts outline_of_data(const Setup& setup) {
 
 }  // namespace
 
-std::string differences(const Setup& before, Particulars was, const Setup& now, Particulars is) {
+std::string differences(const Setup& before, IdentityDetails was, const Setup& now, IdentityDetails is) {
   if (before.is_tuning != now.is_tuning)
     return fmt::format("\n    it was made by `motesmith {}`", before.is_tuning ? "tune" : "search");
   std::string text;
@@ -52,8 +52,8 @@ std::string differences(const Setup& before, Particulars was, const Setup& now, 
     };
     if (name == kDataHash) add(outline_of_data(before), outline_of_data(now));
     if (was.contains(name) && is.contains(name)) add(was[name], is[name]);
-    if (const size_t count = lines.size(); count > kMostParticulars) {
-      lines.resize(kMostParticulars - 1);
+    if (const size_t count = lines.size(); count > kMostDetails) {
+      lines.resize(kMostDetails - 1);
       lines.push_back(fmt::format("and {} more", count - lines.size()));
     }
     text += "\n    " + change + (lines.empty() ? "" : ":\n      " + join(lines, "\n      "));

@@ -12,9 +12,9 @@ inline constexpr const char *kDataHash = "a hash of the data and its split",
 
 // For each such hash, what went into it, in words. They explain a refusal and never decide one.
 using Facts = std::map<std::string, std::string>;
-using Particulars = std::map<std::string, Facts>;
+using IdentityDetails = std::map<std::string, Facts>;
 
 // An indented line for each way in which the identities differ, each after a line end. Empty if they agree.
-std::string differences(const Setup& before, Particulars was, const Setup& now, Particulars is);
+std::string differences(const Setup& before, IdentityDetails was, const Setup& now, IdentityDetails is);
 
 }  // namespace motesmith

@@ -54,13 +54,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_byte
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, name, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartScore, name, count, measures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resampling, name, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndependentUnits, name, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnEvent, recording, event, start_s, end_s, allowed, alarms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnSequence, name, objects, tracks, object_counts, track_counts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Findings, resampling, event_resampling, parts, sureness, roc,
                                                 alarm_rates, precision_curves, fits, drifts, fused_drifts,
                                                 events, sequences)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, windows, figures, confusion, costs, layers, device_windows,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, windows, figures, confusion, costs, layers, device_windows,
                                    device_matches_host, objection, paths, findings)
 
 inline nlohmann::json json_of(const Point& point) {

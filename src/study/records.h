@@ -154,7 +154,7 @@ struct PartScore {
 };
 
 // What intervals take as independent: so many "groups", "recordings" or the like.
-struct Resampling {
+struct IndependentUnits {
   std::string name;
   int count = 0;
 };
@@ -176,7 +176,7 @@ struct DrawnSequence {
 
 // What the final test keeps for the report. Nothing is chosen by it, and earlier studies have none.
 struct Findings {
-  Resampling resampling, event_resampling;
+  IndependentUnits resampling, event_resampling;
   // By "group", "recording", "sequence", "journey", "label", "target" or "event".
   std::map<std::string, std::vector<PartScore>> parts;
   Trace sureness;                           // accuracy against the share of windows kept, the surest first
@@ -190,7 +190,7 @@ struct Findings {
 };
 
 // A winner's results on the test data.
-struct Verdict {
+struct TestResult {
   int windows = 0;
   std::map<std::string, Figure> figures;
   std::vector<std::vector<int>> confusion;  // by true label, then by answer; empty for a regression

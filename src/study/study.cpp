@@ -158,7 +158,7 @@ Study Study::open(const fs::path& run, bool trusts) {
                    "Give the folder that `motesmith search` or `tune` had as --out.");
 }
 
-Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& particulars) {
+Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetails& particulars) {
   Study study(run);
   json record = setup;
   record["particulars"] = particulars;
@@ -166,8 +166,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const Particulars& 
   record = json::parse(text_of(record));
   const auto changes = [&] {
     const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);
-    return differences(study.setup(), stored.value("particulars", Particulars()), record.get<Setup>(),
-                       record["particulars"].get<Particulars>());
+    return differences(study.setup(), stored.value("particulars", IdentityDetails()), record.get<Setup>(),
+                       record["particulars"].get<IdentityDetails>());
   };
   Database& database = study.database_;
   database.transaction([&] {
@@ -259,16 +259,16 @@ Artifact Study::artifact(int trial) const {
   });
 }
 
-std::map<int, Verdict> Study::verdicts() const {
+std::map<int, TestResult> Study::verdicts() const {
   return parsed([&] {
-    std::map<int, Verdict> verdicts;
+    std::map<int, TestResult> verdicts;
     for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) {
       json record = json_at(row, 1);
       // Earlier releases lack these.
       record.emplace("paths", json::array());
       record.emplace("findings", json::object());
-      Verdict& verdict = verdicts[integer_at(row, 0)] = record.get<Verdict>();
-      verdict.costs = stored_costs(record.at("costs"));
+      TestResult& test_result = verdicts[integer_at(row, 0)] = record.get<TestResult>();
+      test_result.costs = stored_costs(record.at("costs"));
     }
     return verdicts;
   });
@@ -294,8 +294,8 @@ void Study::amend(const Trial& trial) {
   });
 }
 
-void Study::add(int trial, const Verdict& verdict) {
-  database_.query("INSERT INTO verdicts VALUES (?, ?)", {int64_t{trial}, text_of(json(verdict))});
+void Study::add(int trial, const TestResult& test_result) {
+  database_.query("INSERT INTO verdicts VALUES (?, ?)", {int64_t{trial}, text_of(json(test_result))});
 }
 
 }  // namespace motesmith

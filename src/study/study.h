@@ -17,7 +17,7 @@ class Study {
   static Study open(const fs::path& run, bool trusts = false);
   // Starts the study, or resumes it. One that was set up otherwise is refused, unless nothing in it ever
   // fitted.
-  static Study resume(const fs::path& run, const Setup& setup, const Particulars& particulars = {});
+  static Study resume(const fs::path& run, const Setup& setup, const IdentityDetails& particulars = {});
 
   // Whether its code may run: it was made here, or the user trusts it.
   bool is_trusted() const { return is_trusted_; }
@@ -30,11 +30,11 @@ class Study {
   // Those of the study that this one started from. They are kept here, so that it resumes without that one.
   std::vector<Trial> earlier_trials() const { return trials_in("earlier_trials"); }
   Artifact artifact(int trial) const;
-  std::map<int, Verdict> verdicts() const;
+  std::map<int, TestResult> verdicts() const;
 
   void adopt(const std::vector<Trial>& earlier);
   void add(const Trial& trial, const std::optional<Artifact>& artifact);
-  void add(int trial, const Verdict& verdict);
+  void add(int trial, const TestResult& test_result);
   // With better costs. Any verdict was of the old ones, and goes.
   void amend(const Trial& trial);
 

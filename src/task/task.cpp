@@ -21,7 +21,7 @@ namespace {
 
 constexpr int kMostBlockSamples = 65536;
 
-constexpr double kUsualFalseAlarms = 0.01, kUsualUnknown = 0.05;
+constexpr double kDefaultFalseAlarms = 0.01, kDefaultUnknown = 0.05;
 
 Kind parse_kind(const TomlTable& top) {
   const std::string kind =
@@ -80,7 +80,7 @@ void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
     target.fail("input", "16-bit counts have no digits for data.offset to keep", "Remove one of the two.");
   task.data.corrections.has_tried_offsets = !task.input_scale.empty();
   task.fixed_point = target.flag("fixed_point");
-  task.venue = parse_venue(target.text("on").value_or("emulator"), target.place("on"));
+  task.measure_on = parse_measure_on(target.text("on").value_or("emulator"), target.place("on"));
 }
 
 Battery parse_battery(const TomlTable& top) {
@@ -122,8 +122,8 @@ void parse_objective(const TomlTable& top, Task& task) {
   task.span_s = objective.seconds("span").value_or(task.span_s);
   if (objective.find("span") && kind != Kind::odometry)
     objective.fail("span", "this is only for kind = \"odometry\"", "Remove it.");
-  if (kind == Kind::anomaly) task.threshold_share = kUsualFalseAlarms;
-  if (task.constraints.unknown) task.threshold_share = kUsualUnknown;
+  if (kind == Kind::anomaly) task.threshold_share = kDefaultFalseAlarms;
+  if (task.constraints.unknown) task.threshold_share = kDefaultUnknown;
   for (const auto& [key, owner] :
        {std::pair("unknown", Kind::classify), std::pair("false_alarms", Kind::anomaly)}) {
     const std::optional<double> share = objective.positive(key);
@@ -165,12 +165,12 @@ double parse_load(const std::string& text, const std::string& place) {
   return percent / 100;
 }
 
-Venue parse_venue(const std::string& word, const std::string& place) {
+MeasureOn parse_measure_on(const std::string& word, const std::string& place) {
   const std::vector<std::string> words{"emulator", "finalists", "board"};
   const auto found = std::ranges::find(words, word);
   if (found == words.end())
     throw InputError(place, fmt::format("a search cannot run on \"{}\"", word), suggest(word, words));
-  return static_cast<Venue>(found - words.begin());
+  return static_cast<MeasureOn>(found - words.begin());
 }
 
 bool is_board_file(const std::string& board) {

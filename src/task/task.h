@@ -29,8 +29,8 @@ struct Limits {
 double parse_load(const std::string& text, const std::string& place);
 
 // Where a search's programs run: all on the emulator, its leaders on the board too, or all on the board.
-enum class Venue { emulator, finalists, board };
-Venue parse_venue(const std::string& word, const std::string& place);
+enum class MeasureOn { emulator, finalists, board };
+MeasureOn parse_measure_on(const std::string& word, const std::string& place);
 
 // A user's range for one search parameter. The recipe, which knows the parameters, checks it.
 struct Override {
@@ -46,7 +46,7 @@ struct Task {
   DataOptions data;
   std::string board;  // a name, or the path of a board file; empty if not given
   Limits limits;
-  Venue venue = Venue::emulator;  // target.on
+  MeasureOn measure_on = MeasureOn::emulator;  // target.on
   std::optional<Battery> battery;
   bool uses_estimator = true;  // the board's, if it names one
   bool streaming = true;       // target.streaming: firmware pushes samples, and does not pass whole windows

@@ -7,7 +7,7 @@ target_link_libraries(fuzz_targets PUBLIC task rules tflite target energy GTest:
 
 if(MOTESMITH_FUZZ)
   # This one file spares building the rest of its module.
-  add_executable(fuzzer ${PROJECT_SOURCE_DIR}/src/pipeline/command_output.cpp)
+  add_executable(fuzzer ${PROJECT_SOURCE_DIR}/src/trials/command_output.cpp)
   target_link_libraries(fuzzer fuzz_targets -fsanitize=fuzzer)
   # scripted_port.cpp takes its place.
   set_source_files_properties(${PROJECT_SOURCE_DIR}/src/target/serial_port.cpp TARGET_DIRECTORY target

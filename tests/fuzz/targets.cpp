@@ -12,7 +12,7 @@
 #include "graph/program_file.h"
 #include "ops/registry.h"
 #include "ops/samples.h"
-#include "pipeline/command_output.h"
+#include "trials/command_output.h"
 #include "rules/params.h"
 #include "rules/streams.h"
 #include "search/symptoms.h"

@@ -3,7 +3,7 @@
 
 #include "compile/interpreter.h"
 #include "models/backbone.h"
-#include "recipes/feature_library.h"
+#include "windowed/front_ends/feature_library.h"
 #include "study/record_json.h"
 #include "train/learner.h"
 

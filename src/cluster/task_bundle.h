@@ -1,0 +1,32 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "problem/problem.h"
+
+namespace motesmith {
+
+// All that another machine needs to load the problem: the `files` that loading it read, and what flags
+// changed.
+std::string pack_bundle(const Problem& problem, const fs::path& source, const std::set<fs::path>& files);
+
+// A parcel's files, laid out in a private folder as they lay on the coordinator.
+class TaskBundle {
+ public:
+  explicit TaskBundle(std::string_view bytes);
+
+  // To measure on. A bench knows its own ports, so its copy of the board's file comes first.
+  Board board() const;
+  // Throws an InputError unless it is the coordinator's problem in all that a trial depends on.
+  std::unique_ptr<Problem> problem() const;
+
+ private:
+  fs::path local(const std::string& path) const;
+  std::string board_here() const;
+
+  nlohmann::json facts_;
+  TemporaryFolder folder_;
+};
+
+}  // namespace motesmith

@@ -1,0 +1,151 @@
+#include "deploy/imported.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/error.h"
+#include "base/input_limits.h"
+#include "base/random.h"
+#include "compile/interpreter.h"
+#include "ops/ops.h"
+#include "tflite/import.h"
+
+namespace motesmith {
+namespace {
+
+constexpr int64_t kMostEmulatedCycles = 1'000'000'000;
+constexpr int64_t kLargestFileBytes = 64 << 20;
+
+std::vector<TensorType> types_of(const std::vector<Value>& values) {
+  std::vector<TensorType> types(values.size());
+  std::ranges::transform(values, types.begin(), &Node::type);
+  return types;
+}
+
+// The C API has one input and one output, so several lie one after another.
+Graph with_single_ports(Graph graph, const std::string& place) {
+  for (const auto& [values, side] :
+       {std::pair(&graph.inputs, "inputs"), std::pair(&graph.outputs, "outputs")}) {
+    const auto differ = [](const Value& a, const Value& b) { return a->type.element != b->type.element; };
+    if (std::ranges::adjacent_find(*values, differ) != values->end()) {
+      throw InputError(place, fmt::format("its {} are of different types", side),
+                       fmt::format("Convert the model with one type for all its {}.", side));
+    }
+  }
+  if (graph.inputs.size() > 1) {
+    int total = 0, first = 0;
+    for (const Value& input : graph.inputs) total += input->type.count();
+    const Value all = ops::input("inputs", {graph.inputs[0]->type.element, {total}});
+    std::vector<Value> parts;
+    for (const TensorType& type : types_of(graph.inputs)) {
+      parts.push_back(ops::relabel(ops::reshape(ops::slice_rows(all, first, type.count()), type.shape),
+                                   type.quantization));
+      first += type.count();
+    }
+    graph = {{all}, outputs_for(graph, parts)};
+  }
+  if (graph.outputs.size() > 1) {
+    for (Value& output : graph.outputs) output = ops::relabel(ops::flatten(output), {});
+    graph.outputs = {named(ops::concat(graph.outputs), "outputs")};
+  }
+  return graph;
+}
+
+// Within `spread` of zero, as a share of all the levels or of +-1.
+Bytes random_input(const TensorType& type, double spread) {
+  Random random(1);
+  std::vector<float> values(type.count());
+  for (float& value : values) value = static_cast<float>(random.uniform(-spread, spread));
+  if (type.element == Element::f32) return to_bytes(values);
+  const long lowest = type.element == Element::u8 ? 0 : -128;
+  Bytes levels(values.size());
+  std::ranges::transform(values, levels.begin(), [&](float value) {
+    return static_cast<std::byte>(
+        std::clamp(std::lround(128 * value) + type.quantization.zero_point, lowest, lowest + 255));
+  });
+  return levels;
+}
+
+// A mild one, which leaves a self-test's outputs unsaturated, and a wild one. NaNs differ between processors,
+// so an input that gives any is left out.
+std::vector<Bytes> trial_inputs(const Program& program, const std::string& place) {
+  const Graph& graph = program.entry(kRunEntry).graph;
+  Interpreter host(compile(program));
+  std::vector<Bytes> inputs;
+  for (const double spread : {0.125, 1.0}) {
+    Bytes input = random_input(graph.inputs[0]->type, spread);
+    host.call(kRunEntry, input.data());
+    const auto is_finite = [](float value) { return std::isfinite(value); };
+    if (graph.outputs[0]->type.element != Element::f32 || std::ranges::all_of(host.floats(), is_finite))
+      inputs.push_back(std::move(input));
+  }
+  if (inputs.empty())
+    throw InputError(place, "its outputs are not finite, even for small inputs",
+                     "Check its weights, and convert it again.");
+  return inputs;
+}
+
+Costing cost_imported(const ResourceBudget& budget, const Program& program, const std::vector<Bytes>& inputs,
+                      std::vector<std::string>& warnings) {
+  const std::unique_ptr<Device> device = device_for(budget.board);
+  if (device && estimate_costs(program, budget.board).costs.cycles < kMostEmulatedCycles) {
+    Costing costing = cost_program(budget, device.get(), program, {},
+                                   {.windows = inputs, .cycle_limit = kMostEmulatedCycles});
+    if (!costing.is_cut_off) return costing;
+  }
+  warnings.push_back(
+      !device ? estimate_warning(budget.board)
+              : "the model takes a billion cycles or more, too long to emulate, so its costs are only "
+                "estimated. Without an FPU, an int8 model is tens of times quicker than a float one");
+  return cost_program(budget, nullptr, program, {}, {});
+}
+
+Graph read_model(const fs::path& file) {
+  const std::string bytes =
+      read_within(file, kLargestFileBytes, "Give a model that is made for a microcontroller.");
+  return import_tflite(std::as_bytes(std::span(bytes)), file.string());
+}
+
+Program shipped_form(const Graph& graph, const std::string& place, int64_t ram_bytes,
+                     const OptimiseOptions& passes) {
+  return for_device({{{kRunEntry, with_single_ports(graph, place)}}}, ram_bytes, false, passes);
+}
+
+}  // namespace
+
+Program imported_program(const fs::path& model, int64_t ram_bytes) {
+  return shipped_form(read_model(model), model.string(), ram_bytes, {});
+}
+
+Imported compile_imported(const ImportJob& job) {
+  const Graph graph = read_model(job.model);
+  if (job.passes.after_pass) job.passes.after_pass("import", graph);
+  Imported result{types_of(graph.inputs), types_of(graph.outputs)};
+  result.warnings = estimator_warnings(job.budget.estimator.get());
+  for (const Value& node : schedule(graph))
+    result.multiplications += node->attributes.contains("strip") ? work_of(*node) : 0;
+
+  const std::string place = job.model.string();
+  const Program program = shipped_form(graph, place, job.budget.ram_bytes, job.passes);
+  const std::vector<Bytes> inputs = trial_inputs(program, place);
+  const Costing& costing = result.costing = cost_imported(job.budget, program, inputs, result.warnings);
+  if (!costing.excess.empty()) {
+    throw NothingFits(fmt::format(
+        "{} does not fit {}. It is over in {}\n  Raise that limit, or use a larger board or a smaller model.",
+        place, job.budget.board.name, costing.excess));
+  }
+  if (!costing.fault.empty()) throw std::runtime_error("the program did not run: " + costing.fault);
+  ensure(!costing.differs_from_host, "the device gives the host's outputs, bit for bit");
+  ExportOptions options{.name = job.name,
+                        .notes = {"From " + job.model.filename().string() + "."},
+                        .self_test_windows = {inputs[0]},
+                        .input_parts = result.inputs,
+                        .output_parts = result.outputs,
+                        .format = job.format};
+  add_costs(options, costing.costs.value(), job.budget.board.name);
+  result.published = publish(program, options, job.board, job.folder);
+  return result;
+}
+
+}  // namespace motesmith

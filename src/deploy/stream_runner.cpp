@@ -1,0 +1,49 @@
+#include "deploy/stream_runner.h"
+
+#include "base/error.h"
+#include "compile/interpreter.h"
+#include "deploy/costing.h"
+
+namespace motesmith {
+
+StreamRunner host_stream(const Program& program) {
+  return [host = std::make_shared<Interpreter>(compile(program)),
+          step = program.entry(kPushEntry).graph.inputs.at(0)->type.bytes(),
+          outputs = program.entry(program.has(kFollowEntry) ? kFollowEntry : kRunEntry).graph.outputs.size()](
+             const Bytes& samples, const std::vector<TimedFix>& fixes) {
+    std::vector<float> results;
+    const auto feed = [&](const char* entry, const std::byte* values) {
+      if (!host->call(entry, values)) return;
+      for (size_t i = 0; i < outputs; ++i) std::ranges::copy(host->floats(i), std::back_inserter(results));
+    };
+    host->reset();
+    auto fix = fixes.begin();
+    for (int pushed = 0; pushed < std::ssize(samples) / step;) {
+      feed(kPushEntry, &samples[static_cast<size_t>(pushed++) * step]);
+      for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(kFixEntry, fix->values.data());
+    }
+    return results;
+  };
+}
+
+Measurement run_proven(Device& device, const std::vector<TextFile>& sources, const Workload& workload) {
+  Measurement measured = device.measure(sources, workload);
+  if (measured.outcome == Outcome::ran) return measured;
+  if (measured.outcome == Outcome::too_large)
+    throw InputError("--on", "the program " + measured.detail, "Run it on the host, or on a larger board.");
+  throw std::runtime_error("the program did not run: " + measured.detail);
+}
+
+StreamRunner stream_on(Device* device, const Setup& setup, const Program& program, int stride) {
+  if (!device) return host_stream(program);
+  return [device, sources = export_c(program, export_options(setup, program, stride))](
+             const Bytes& samples, const std::vector<TimedFix>& fixes) {
+    const Measurement measured = run_proven(*device, sources, {.stream = samples, .fixes = fixes});
+    std::vector<float> results;
+    for (const Bytes& result : measured.stream_outputs)
+      std::ranges::copy(from_bytes<float>(result), std::back_inserter(results));
+    return results;
+  };
+}
+
+}  // namespace motesmith

@@ -1,0 +1,200 @@
+#include "events/rule_tuning.h"
+
+#include "base/cancel.h"
+#include "graph/print.h"
+#include "events/event_scoring.h"
+#include "events/neural_reasoner.h"
+#include "trials/ranking.h"
+#include "rules/params.h"
+#include "search/descent.h"
+
+namespace motesmith {
+namespace {
+
+constexpr int kValuesTried = 7, kTuningPasses = 2;
+// Of one kernel call on the host, in multiplications of training.
+constexpr double kRuleStepWork = 500;
+
+// Runs rules over the held-out streams. Most changes touch one output, so each one's alarms are kept.
+class RuleEvaluator {
+ public:
+  RuleEvaluator(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
+            const HeldOutStreams& streams, FeatureCache& features, const std::stop_token& cancel)
+      : problem_(problem),
+        candidate_(candidate),
+        trial_(trial),
+        streams_(streams),
+        features_(features),
+        cancel_(cancel) {}
+
+  rules::Translation translated(const rules::Script& script, Point values) const {
+    values.insert(trial_.params.begin(), trial_.params.end());
+    return problem_.recipe.rule_set().translated(script, values, candidate_.features.inputs[0],
+                                                 candidate_.period_s);
+  }
+
+  Table signals_of(const rules::Reasoning& reasoning) {
+    return reasoning.signals
+               ? features_.streamed(candidate_, reasoning.signals, streams_.timeline.windows, cancel_)
+               : nullptr;
+  }
+
+  rules::Tally tally(const rules::Translation& rules, const std::string& output) {
+    throw_if_cancelled(cancel_);
+    const rules::Reasoning reasoning = rules.reasoning({output});
+    const uint64_t key = fingerprint(
+        {{},
+         {reasoning.follow.outputs[0], reasoning.signals ? reasoning.signals : reasoning.follow.inputs[0]}});
+    if (tallies_.contains(key)) return tallies_.at(key);
+    const Timeline& timeline = streams_.timeline;
+    const Table signals = signals_of(reasoning);
+    const std::vector<float> results = follow_over(
+        timeline.windows, reasoning.follow, {streams_.outputs.data(), signals ? signals->data() : nullptr});
+    work += kRuleStepWork * static_cast<double>(timeline.windows.size() * schedule(reasoning.follow).size());
+    return tallies_[key] =
+               rules::match(timeline.spells_of(results, reasoning.follow.outputs[0]->type.count() - 1),
+                            timeline.occasions.at(output));
+  }
+
+  Measures measures(const rules::Translation& rules) {
+    Tallies tallies;
+    for (const auto& [name, occasions] : streams_.timeline.occasions) tallies[name] = tally(rules, name);
+    return event_measures(tallies, streams_.timeline.period_s, streams_.timeline.hours());
+  }
+
+  // Within the limits first, and then by the goal. Where that says nothing of events, by their F1.
+  // Of settings that tie, those that answer nearest to the true times lie furthest from failing.
+  double merit(const Measures& found) const {
+    Trial trial{.state = TrialState::complete,
+                .score = found.at(kEventMetric),
+                .costs = trial_.costs,
+                .measures = found};
+    apply_limits(problem_.goal, trial);
+    if (const double usage = worst_usage(trial.usage); usage > 1) return -1e6 * usage;
+    const double weighed = problem_.goal.merit(measures_of(trial));
+    return (std::isnan(weighed) ? 0 : weighed) + 1e-6 * found.at(kEventMetric) -
+           1e-12 * std::abs(found.at(kDelay));
+  }
+
+  double work = 0;
+
+ private:
+  const WindowProblem& problem_;
+  const Candidate& candidate_;
+  const Trial& trial_;
+  const HeldOutStreams& streams_;
+  FeatureCache& features_;
+  const std::stop_token& cancel_;
+  std::map<uint64_t, rules::Tally> tallies_;
+};
+
+rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& shortlists,
+                                RuleEvaluator& evaluator) {
+  rules::Script script = problem.recipe.rule_set().script();
+  for (const std::string& output : rules::holes_of(script)) {
+    const auto merit = [&](const rules::Synthesised& rule) {
+      return evaluator.tally(evaluator.translated(with_found_rule(problem, script, output, rule), {}), output)
+                 .f1() -
+             rules::kPriceOfLength * rule.length;
+    };
+    script = with_found_rule(problem, script, output, std::ranges::max(shortlists.at(output), {}, merit));
+  }
+  return script;
+}
+
+}  // namespace
+
+HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
+                                const std::vector<Window>& windows, const std::vector<Fold>& folds,
+                                const std::vector<Graph>& heads, FeatureCache& features,
+                                const std::stop_token& cancel) {
+  const Dataset& data = problem.data;
+  std::map<int, int> fold_of_unit;
+  for (int fold = 0; fold < std::ssize(folds); ++fold) {
+    for (const int row : folds[fold].held_out) fold_of_unit[data.segments[windows[row].segment].unit] = fold;
+    // No fold learns from a unit that has only anomalies.
+    for (const int row : folds[fold].scored)
+      fold_of_unit.emplace(data.segments[windows[row].segment].unit, fold);
+  }
+  HeldOutStreams streams{{data, candidate.window, problem.task.rules.tolerance_s, [&](const Segment& stream) {
+                            return !stream.test && fold_of_unit.contains(stream.unit);
+                          }}};
+  auto [rows, tables] = features.streamed(candidate, streams.timeline.windows, cancel);
+  if (const Value& signals = candidate.conditions.signals) {
+    streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
+    rows.context_width = signals->type.count();
+    rows.contexts = streams.signals->data();
+  }
+  std::vector<std::vector<int>> by_fold(folds.size());
+  for (const Window& window : streams.timeline.windows) {
+    by_fold[fold_of_unit.at(data.streams[window.segment].unit)].push_back(
+        static_cast<int>(streams.folds.size()));
+    streams.folds.push_back(fold_of_unit.at(data.streams[window.segment].unit));
+  }
+  const size_t width = heads[0].outputs[0]->type.count();
+  streams.outputs.resize(streams.folds.size() * width);
+  for (size_t fold = 0; fold < folds.size(); ++fold) {
+    const std::vector<float> outputs = run_model(heads[fold], rows, by_fold[fold], cancel);
+    for (size_t i = 0; i < by_fold[fold].size(); ++i)
+      std::copy_n(&outputs[i * width], width, &streams.outputs[by_fold[fold][i] * width]);
+  }
+  return streams;
+}
+
+Postprocessing first_reasoning(const WindowProblem& problem, const Candidate& candidate,
+                                const Point& point) {
+  const RuleSet& rule_set = problem.recipe.rule_set();
+  const rules::Translation rules =
+      rule_set.translated(rule_set.script(), point, candidate.features.inputs[0], candidate.period_s);
+  Postprocessing first{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  if (problem.task.rules.reasoner != Reasoner::rules)
+    first.reasoning.follow = NeuralReasoner(problem, candidate, point, first.reasoning.follow).untrained();
+  return first;
+}
+
+bool fits_reasoning(const WindowProblem& problem) {
+  return !problem.data.events.empty() || problem.task.rules.reasoner != Reasoner::rules;
+}
+
+Postprocessing fit_reasoning(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
+                              const HeldOutStreams& streams, const Shortlists& shortlists,
+                              FeatureCache& features, const std::stop_token& cancel) {
+  const RuleSet& rule_set = problem.recipe.rule_set();
+  const Reasoner reasoner = problem.task.rules.reasoner;
+  const bool tunes = reasoner != Reasoner::learned && !problem.data.events.empty();
+  RuleEvaluator evaluator(problem, candidate, trial, streams, features, cancel);
+  const rules::Script script = tunes ? with_holes_filled(problem, shortlists, evaluator) : rule_set.script();
+  const std::vector<Parameter> parameters =
+      tunes ? rule_set.tuned_parameters(script) : std::vector<Parameter>();
+  Point values = rule_set.default_values(script);
+  std::erase_if(values, [&](const auto& entry) {
+    return std::ranges::count(parameters, entry.first, &Parameter::name) == 0;
+  });
+  if (tunes) {
+    values = descend(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
+      return evaluator.merit(evaluator.measures(evaluator.translated(script, point)));
+    });
+  }
+
+  const rules::Translation rules = evaluator.translated(script, values);
+  Postprocessing fitted{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  const Point written = rules::values_of(rules.script());
+  for (const auto& [name, value] : values)
+    fitted.tuned[name] = real_at(written.contains(name) ? written : values, name);
+  if (reasoner == Reasoner::rules) {
+    fitted.measures = evaluator.measures(rules);
+  } else {
+    NeuralReasoner network(problem, candidate, trial.params, fitted.reasoning.follow);
+    const Table signals = evaluator.signals_of(fitted.reasoning);
+    fitted.reasoning.follow =
+        network.trained(streams, signals ? signals->data() : nullptr, fitted.measures, cancel);
+    fitted.work = network.work();
+    fitted.text = reasoner == Reasoner::learned
+                      ? ""
+                      : "# A network that imitates these rules runs in their place.\n" + fitted.text;
+  }
+  fitted.work += evaluator.work;
+  return fitted;
+}
+
+}  // namespace motesmith

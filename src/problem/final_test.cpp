@@ -1,0 +1,84 @@
+#include "problem/final_test.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "deploy/costing.h"
+#include "problem/stored_programs.h"
+
+namespace motesmith {
+namespace {
+
+constexpr int64_t kFewestDeviceWindows = 2;
+
+// A measured figure is not given up for an emulated one.
+Costs worse_of(const Costs& a, const Costs& b) {
+  if (a.source == "measured" && b.source != a.source) return a;
+  // The energy and the load go with the stride.
+  Costs worse = b.stride_cycles > a.stride_cycles ? b : a;
+  worse.ram_bytes = std::max(a.ram_bytes, b.ram_bytes);
+  worse.cycles = std::max(a.cycles, b.cycles);
+  worse.latency_s = std::max(a.latency_s, b.latency_s);
+  return worse;
+}
+
+// Gives the first leader that has not run on the board its costs there, and says whether there was one.
+bool measure_a_finalist(const Problem& problem, Study& study, const Results& results, Device* board,
+                        std::set<int>& visited) {
+  std::vector<Trial> leaders = ranked(problem.goal, results.trials);
+  leaders.resize(std::min<size_t>(leaders.size(), kBoardFinalists));
+  if (results.best) leaders.push_back(*results.best);
+  const auto unmeasured = std::ranges::find_if(leaders, [&](const Trial& trial) {
+    const bool lacks_meter = problem.board.meter && trial.costs->energy_method != kByMeter;
+    return (trial.costs->source != "measured" || lacks_meter) && !visited.contains(trial.number);
+  });
+  if (unmeasured == leaders.end()) return false;
+  Trial& trial = *unmeasured;
+  visited.insert(trial.number);
+  const Deployment deployment = load_deployment(study, trial.number);
+  const MeasurementJob job = problem.job(trial.params, deployment.trained);
+  record_costs(job.cost(board, {}, {job.window}), trial);
+  apply_limits(problem.goal, trial);
+  study.amend(trial);
+  return true;
+}
+
+TestResult test_trial(const Problem& problem, const Trial& trial, const Deployment& deployment, Device* device,
+                   int64_t device_cycles) {
+  auto [test_result, workload] =
+      problem.test(deployment, std::max(device_cycles / trial.costs->cycles, kFewestDeviceWindows));
+  const Costing costing = cost_program(
+      problem.budget_at(trial.params), device, deployment.program,
+      export_options(problem.setup(), deployment.program, deployment.window.stride), std::move(workload));
+  test_result.costs = worse_of(*trial.costs, costing.costs.value_or(*trial.costs));
+  if (!device) test_result.device_windows = 0;
+  test_result.device_matches_host = device && !costing.differs_from_host;
+  test_result.objection = costing.excess + costing.fault;
+  if (!test_result.objection.empty()) return test_result;
+  ensure(!costing.differs_from_host, "the device gives the host's outputs, bit for bit");
+  for (const LayerCost& layer : costing.layers) {
+    test_result.layers.push_back({layer.name, layer.result, layer.cycles, layer.constant_bytes, layer.ram_bytes});
+  }
+  return test_result;
+}
+
+}  // namespace
+
+Results conclude(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
+  for (std::set<int> visited;;) {
+    Results results = read_results(study);
+    if (problem.task.measure_on == MeasureOn::finalists &&
+        measure_a_finalist(problem, study, results, device, visited))
+      continue;
+    if (!results.best) explain_no_winner(results);
+    if (results.test_result) return results;
+    const Trial& best = *results.best;
+    study.add(best.number,
+              test_trial(problem, best, load_deployment(study, best.number), device, device_cycles));
+  }
+}
+
+}  // namespace motesmith

@@ -1,0 +1,131 @@
+#include "trials/ranking.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace motesmith {
+
+Measures measures_of(const Trial& trial) {
+  Measures measures = trial.measures;
+  if (trial.score) measures[kScore] = *trial.score;
+  if (const std::optional<Costs>& costs = trial.costs) {
+    // A study with no costs of a stride ranked its trials without their state, and keeps the winner that it
+    // tested.
+    const int64_t unranked_bytes = costs->lacks_stride() && costs->includes_state ? costs->state_bytes : 0;
+    measures["ram"] = static_cast<double>(costs->ram_bytes - unranked_bytes);
+    measures["flash"] = static_cast<double>(costs->flash_bytes);
+    measures["latency"] = costs->latency_s;
+    measures["energy"] = costs->energy_uj;
+  }
+  return measures;
+}
+
+double mean_usage(const Trial& trial) {
+  if (!trial.costs) return 0;
+  double total = 0;
+  for (const auto& [limit, share] : trial.usage) total += share / static_cast<double>(trial.usage.size());
+  return total;
+}
+
+void apply_limits(const Goal& goal, Trial& trial) {
+  constexpr double kMostUsage = 1e300;  // so that it can be stored
+  const Measures measures = measures_of(trial);
+  std::vector<Aim> aims = goal.aims;
+  for (const auto& [name, value] : trial.measures) {
+    if (name.starts_with(kConstraintPrefix)) aims.push_back({.name = name, .limit = 0});
+  }
+  for (const Aim& aim : aims) {
+    if (!aim.limit || !measures.contains(aim.name)) continue;
+    const double value = measures.at(aim.name);
+    const double share = trial.usage[aim.name] = std::min(aim.usage(value), kMostUsage);
+    if (share <= 1 || trial.state == TrialState::infeasible || trial.state == TrialState::stopped) continue;
+    trial.state = TrialState::infeasible;
+    trial.detail = fmt::format("{}: it is {:g}, and the limit is {:g}", aim.name, value, *aim.limit);
+  }
+}
+
+std::vector<Trial> ranked(const Goal& goal, std::vector<Trial> trials) {
+  std::vector<std::tuple<double, double, int64_t, int, Trial*>> keys;
+  for (Trial& trial : trials) {
+    if (trial.state != TrialState::complete) continue;
+    keys.emplace_back(-goal.merit(measures_of(trial)), mean_usage(trial), trial.costs ? trial.costs->cycles : 0,
+                      trial.number, &trial);
+  }
+  std::ranges::sort(keys);
+  std::vector<Trial> ranking(keys.size());
+  std::ranges::transform(keys, ranking.begin(),
+                         [](const auto& key) { return std::move(*std::get<Trial*>(key)); });
+  return ranking;
+}
+
+std::vector<Trial> pareto_front(const Goal& goal, const std::vector<Trial>& ranking) {
+  std::vector<Gains> gains(ranking.size());
+  std::ranges::transform(ranking, gains.begin(),
+                         [&](const Trial& trial) { return goal.gains(measures_of(trial)); });
+  std::vector<Trial> front;
+  for (const size_t member : non_dominated(gains)) front.push_back(ranking[member]);
+  return front;
+}
+
+Results read_results(const Study& study) {
+  Results results{study.setup(), study.trials()};
+  const std::map<int, TestResult> verdicts = study.verdicts();
+  const auto trial_numbered = [&](int number) {
+    return std::ranges::find(results.trials, number, &Trial::number);
+  };
+  for (const auto& [number, test_result] : verdicts) {
+    const auto trial = trial_numbered(number);
+    if (test_result.objection.empty() || trial == results.trials.end()) continue;
+    *trial = {number, TrialState::infeasible, trial->params, std::nullopt, {}, test_result.costs, trial->usage};
+    trial->detail = test_result.objection;
+  }
+  const Goal& goal = results.setup.goal;
+  std::vector<Trial> ranking = ranked(goal, results.trials);
+  if (ranking.empty()) return results;
+  results.front = pareto_front(goal, ranking);
+  // Of points that tie in the first aim, one may dominate another.
+  Trial& best = results.best.emplace(goal.method != Goal::Method::pareto ? ranking[0] : results.front[0]);
+  if (results.setup.battery && results.setup.rate_hz > 0)
+    results.period_s = study.artifact(best.number).stride / results.setup.rate_hz;
+  if (verdicts.contains(best.number)) {
+    results.test_result = verdicts.at(best.number);
+    trial_numbered(best.number)->costs = best.costs = results.test_result->costs;
+    std::ranges::replace_if(
+        results.front, [&](const Trial& trial) { return trial.number == best.number; }, best);
+  }
+  std::vector<Measures> measures(ranking.size());
+  std::ranges::transform(ranking, measures.begin(), measures_of);
+  results.hypervolume = goal.hypervolume(measures);
+  return results;
+}
+
+void explain_no_winner(const Results& results) {
+  const std::vector<Trial>& trials = results.trials;
+  if (trials.empty())
+    throw InputError("the search", "it ended before any trial finished",
+                     "Let it run, or give it a longer --time; the same command resumes it.");
+  const auto overshoot = [](const Trial& trial) {
+    return trial.state == TrialState::infeasible ? worst_usage(trial.usage) : INFINITY;
+  };
+  const Trial& nearest = *std::ranges::min_element(trials, {}, overshoot);
+  const bool is_tuning = results.setup.is_tuning;
+  if (nearest.state != TrialState::infeasible) {
+    throw NothingFits(
+        fmt::format("none of {} trials gave a result. Trial {} {}: {}\n  {}", trials.size(), nearest.number,
+                    to_string(nearest.state), nearest.detail,
+                    is_tuning ? "Mend the command and give another folder as --out, or ask for more trials."
+                              : "Search for longer, or change the task's [model] and [training] settings."));
+  }
+  const std::string binding = nearest.detail.substr(0, nearest.detail.find(':'));
+  const bool is_cost = !is_tuning && binding != kScore && !nearest.measures.contains(binding);
+  throw NothingFits(
+      fmt::format("none of {} trials fits. The nearest, number {}, is over in {}\n  Ease that limit, {}or "
+                  "search for longer.",
+                  trials.size(), nearest.number, nearest.detail,
+                  is_cost ? "use a shorter window or fewer channels, " : ""));
+}
+
+}  // namespace motesmith

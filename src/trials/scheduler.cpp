@@ -1,0 +1,220 @@
+#include "trials/scheduler.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "trials/budget.h"
+#include "trials/ranking.h"
+
+namespace motesmith {
+namespace {
+
+// Of the score, for using the whole of every limit. It steers toward cheaper programs where scores level off.
+constexpr double kCostWeight = 0.004;
+// A regression's score has no floor, and one very bad trial would flatten the model of all the others.
+constexpr double kLeastScore = -0.1;
+
+constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
+// The most of a search that finals get, and how much of the time left one may be planned to take.
+constexpr double kFinalsShare = 0.4, kPlannedShare = 0.85;
+// Fewer times the epochs than this would gain nothing.
+constexpr double kLeastEpochsGain = 1.5;
+// A trial this far behind the best is not worth a final.
+constexpr double kFinalistMargin = 0.03;
+
+Observation observation_of(const Goal& goal, const Trial& trial) {
+  Observation observation{.point = trial.params,
+                          .usage = trial.usage,
+                          .work = trial.work,
+                          .curves = trial.curves,
+                          .reason = trial.reason,
+                          .number = trial.number};
+  if (!trial.score) return observation;
+  Measures measures = measures_of(trial);
+  if (trial.costs) measures[kScore] = std::max(*trial.score, kLeastScore);
+  observation.score = goal.merit(measures) - (goal.is_score_alone() ? kCostWeight * mean_usage(trial) : 0);
+  if (goal.method == Goal::Method::pareto) observation.objectives = goal.gains(measures);
+  return observation;
+}
+
+// A worker that cannot help with a long trial needs more of its own to get on with meanwhile.
+int planned_jobs(const SearchProblem& problem) {
+  return problem.shares_fits ? problem.jobs : 2 * problem.jobs;
+}
+
+std::unique_ptr<Strategy> strategy_for(const SearchProblem& problem, const Study& study) {
+  StrategyOptions options{
+      problem.settings.strategy, problem.starts, {}, problem.fits, planned_jobs(problem)};
+  for (const Trial& trial : study.earlier_trials())
+    options.earlier.push_back(observation_of(problem.goal, trial));
+  return make_strategy(problem.space, options);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(const SearchProblem& problem, Study& study)
+    : problem_(problem),
+      goal_(problem.goal),
+      study_(study),
+      lag_(3 * (planned_jobs(problem) - 1)),
+      strategy_(strategy_for(problem, study)) {
+  for (const auto& [number, test_result] : study.verdicts()) tested_.insert(number);
+  for (Trial& trial : study.trials()) {
+    if (trial.extends) extended_.insert(*trial.extends);
+    finished_[trial.number] = std::move(trial);
+  }
+}
+
+int Scheduler::first_free_number() const {
+  auto number = static_cast<int>(told_.size());
+  while (finished_.contains(number) || running_.contains(number)) ++number;
+  return number;
+}
+
+// An extension's epochs lie outside the space, and it is no fair rival for shorter trials.
+void Scheduler::tell_until(int end) {
+  while (std::ssize(told_) < end && finished_.contains(static_cast<int>(told_.size()))) {
+    const Trial& trial = told_.emplace_back(finished_.at(static_cast<int>(told_.size())));
+    if (trial.extends) continue;
+    strategy_->tell(observation_of(goal_, trial));
+    incumbents_.push_back(trial);
+    incumbents_ = pareto_front(goal_, ranked(goal_, std::move(incumbents_)));
+    leaders_.push_back(trial);
+    leaders_ = finalists(goal_, std::move(leaders_));
+  }
+}
+
+TrialTimings Scheduler::timings_of(const Trial& trial) const {
+  if (timings_.contains(trial.number)) return timings_.at(trial.number);
+  // It is from an earlier call, so this is a guess for a slow core.
+  const auto fits = static_cast<int>(trial.fold_scores.size()) + 1;
+  return {fits, 2 * trial.work / work_per_second() / fits / std::max(trial.epochs, 1), 1};
+}
+
+double Scheduler::ending_s(const Trial& best) {
+  const std::lock_guard lock(mutex_);
+  TrialTimings timings = timings_of(best);
+  // A stored test is not run again, so its windows take no time. A pace of 0 would mean an unknown one.
+  if (tested_.contains(best.number)) timings.window_s = std::numeric_limits<double>::min();
+  return problem_.ending_s(best, timings);
+}
+
+std::vector<Trial> Scheduler::open_finalists() const {
+  if (!problem_.has_finals) return {};
+  std::vector<Trial> open = leaders_;
+  const double best = incumbents_.empty() ? 0 : goal_.merit(measures_of(incumbents_[0]));
+  std::erase_if(open, [&](const Trial& trial) {
+    return extended_.contains(trial.number) || goal_.merit(measures_of(trial)) < best - kFinalistMargin;
+  });
+  return open;
+}
+
+std::optional<TrialSpec> Scheduler::counted_final(int number) const {
+  const std::vector<Trial> open = open_finalists();
+  if ((number + 1) % kTrialsForEachFinal != 0 || open.empty()) return std::nullopt;
+  return extension_of(open[0], std::min(full_epochs(open[0]), kMostCountedGain * open[0].epochs));
+}
+
+std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
+  std::optional<TrialSpec> first;
+  double wanted_s = 0;
+  const int cores = problem_.shares_fits ? problem_.jobs : 1;
+  const bool has_starts_left = finished_.size() + running_.size() < problem_.starts.size();
+  for (const Trial& trial : open_finalists()) {
+    // Another kind of model promises more than further epochs do, unless the trial's were cut.
+    if (has_starts_left && trial.work < problem_.work_limit / 2) continue;
+    const TrialTimings timings = timings_of(trial);
+    const int rounds = (timings.fits + cores - 1) / cores;
+    const double affordable = (kPlannedShare * seconds_left - timings.other_s) / (rounds * timings.epoch_s);
+    if (affordable < kLeastEpochsGain * trial.epochs) continue;
+    if (!first)
+      first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
+    const double own_s = (timings.other_s + rounds * timings.epoch_s * full_epochs(trial)) / kPlannedShare;
+    wanted_s = cores == problem_.jobs ? wanted_s + own_s : std::max(wanted_s, own_s);
+  }
+  const double horizon_s = std::min(kFinalsShare * *problem_.settings.time_s,
+                                    wanted_s + problem_.work_limit / work_per_second() / cores);
+  return seconds_left <= horizon_s ? first : std::nullopt;
+}
+
+std::optional<TrialSpec> Scheduler::proposal(int number) {
+  std::map<int, Point> untold;
+  for (const auto& [other, spec] : running_) {
+    if (!spec.extends) untold[other] = spec.point;
+  }
+  for (auto trial = finished_.lower_bound(static_cast<int>(told_.size())); trial != finished_.end();
+       ++trial) {
+    if (!trial->second.extends) untold[trial->first] = trial->second.params;
+  }
+  std::vector<Point> pending;
+  pending.reserve(untold.size());
+  for (const auto& [other, point] : untold) pending.push_back(point);
+  const std::optional<Proposal> proposed = strategy_->ask(number, pending);
+  is_exhausted_ = !proposed;
+  if (!proposed) return std::nullopt;
+  // Where costs are weighed too, a weaker score is no reason to give up.
+  const std::vector<PruningThreshold> pruning_thresholds = goal_.is_score_alone() ? halving_thresholds(told_) : std::vector<PruningThreshold>();
+  return TrialSpec{proposed->point, incumbents_, pruning_thresholds, problem_.work_limit, std::nullopt, proposed->reason};
+}
+
+Scheduler::Turn Scheduler::next(double seconds_left) {
+  const std::lock_guard lock(mutex_);
+  Turn given = turn(seconds_left);
+  await_storage();
+  return given;
+}
+
+void Scheduler::await_storage() {
+  if (storage_.valid()) storage_.get();
+}
+
+Scheduler::Turn Scheduler::turn(double seconds_left) {
+  const std::optional<int> total = problem_.settings.trials;
+  if (is_exhausted_ || (total && std::ssize(finished_) + std::ssize(running_) >= *total))
+    return {.is_over = running_.empty()};
+  const int number = first_free_number();
+  tell_until(total ? number - lag_ : number);
+  if (total && std::ssize(told_) < number - lag_) return {};
+
+  std::optional<TrialSpec> spec = total ? counted_final(number) : timed_final(seconds_left);
+  // On one machine, a timed final has all the cores, and comes after every other result.
+  const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
+  if (!total && problem_.shares_fits && (spec ? !running_.empty() : std::ranges::any_of(running_, is_final)))
+    return {};
+  if (spec) extended_.insert(*spec->extends);
+  if (!spec) spec = proposal(number);
+  if (spec) running_[number] = *spec;
+  return {spec};
+}
+
+void Scheduler::finish(Evaluation evaluation) {
+  const std::lock_guard lock(mutex_);
+  Trial& trial = evaluation.trial;
+  const auto mine = std::ranges::find_if(running_, [&](const auto& entry) {
+    return entry.second.point == trial.params && entry.second.extends == trial.extends;
+  });
+  // Taking the lowest running number, and leaving this one to its worker, keeps the numbers free of gaps.
+  const auto slot = problem_.settings.trials ? mine : running_.begin();
+  trial.reason = mine->second.reason;
+  std::swap(mine->second, slot->second);
+  trial.number = slot->first;
+  await_storage();
+  storage_ = std::async(std::launch::async | std::launch::deferred,
+                        [this, trial, artifact = std::move(evaluation.artifact)] {
+                          study_.add(trial, artifact);
+                          // Only now, so that a trial that the disk refused is never reported.
+                          news_.push_back(trial);
+                        });
+  running_.erase(slot);
+  timings_[trial.number] = evaluation.timings;
+  finished_[trial.number] = trial;
+}
+
+std::vector<Trial> Scheduler::take_news() {
+  const std::lock_guard lock(mutex_);
+  await_storage();
+  return std::exchange(news_, {});
+}
+
+}  // namespace motesmith

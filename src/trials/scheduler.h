@@ -1,0 +1,64 @@
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "trials/search_problem.h"
+#include "study/study.h"
+
+namespace motesmith {
+
+// Hands trials to workers, and records what they bring back. Thread-safe.
+//
+// With a trial count, trial n is proposed from the results of exactly the trials before n - lag, so the study
+// does not depend on which worker is quicker, and every twelfth trains a leader for longer. With only a time
+// limit, a proposal sees all that has finished, trials are numbered as they finish, and the leaders get the
+// end of the time.
+class Scheduler {
+ public:
+  Scheduler(const SearchProblem& problem, Study& study);
+
+  // With no trial, the worker should help the others and ask again, unless the search is over.
+  struct Turn {
+    std::optional<TrialSpec> spec;
+    bool is_over = false;
+  };
+  Turn next(double seconds_left);
+  void finish(Evaluation evaluation);
+
+  // The trials finished since the last call.
+  std::vector<Trial> take_news();
+  double ending_s(const Trial& best);
+  // Whether every point has been tried. Only once the workers have ended.
+  bool is_exhausted() const { return is_exhausted_; }
+
+ private:
+  int first_free_number() const;
+  TrialTimings timings_of(const Trial& trial) const;
+  void tell_until(int end);
+  std::vector<Trial> open_finalists() const;
+  std::optional<TrialSpec> counted_final(int number) const;
+  std::optional<TrialSpec> timed_final(double seconds_left) const;
+  std::optional<TrialSpec> proposal(int number);
+  Turn turn(double seconds_left);
+  void await_storage();
+
+  const SearchProblem& problem_;
+  const Goal& goal_;
+  Study& study_;
+  int lag_;
+  std::unique_ptr<Strategy> strategy_;
+  std::mutex mutex_;
+  std::map<int, Trial> finished_;
+  std::map<int, TrialSpec> running_;
+  std::map<int, TrialTimings> timings_;
+  std::set<int> extended_, tested_;
+  std::vector<Trial> told_;  // the first trials, by number
+  std::vector<Trial> leaders_, incumbents_, news_;
+  bool is_exhausted_ = false;
+  // Waiting for the disk takes about as long as a proposal, so the two overlap. No trial starts, and no news
+  // goes out, before the last one is stored.
+  std::future<void> storage_;
+};
+
+}  // namespace motesmith

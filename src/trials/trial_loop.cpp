@@ -1,0 +1,130 @@
+#include "trials/trial_loop.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "trials/ranking.h"
+#include "trials/scheduler.h"
+
+namespace motesmith {
+namespace {
+
+constexpr auto kStatusInterval = std::chrono::milliseconds(100);
+
+// Threads that evaluate trials until none is left, one of them fails, or they are stopped.
+class Workers {
+ public:
+  Workers(const SearchProblem& problem, Scheduler& scheduler, const std::atomic<double>& seconds_left) {
+    const auto work = [&, this, cancel = stop_.get_token()] {
+      try {
+        while (!cancel.stop_requested()) {
+          const Scheduler::Turn turn = scheduler.next(seconds_left);
+          if (turn.is_over) return;
+          turn.spec ? scheduler.finish(problem.evaluate(*turn.spec, cancel)) : problem.help();
+        }
+      } catch (const Cancelled&) {
+        return;
+      } catch (...) {
+        stop_.request_stop();
+        throw;
+      }
+    };
+    try {
+      for (int job = 0; job < problem.jobs; ++job) threads_.push_back(std::async(std::launch::async, work));
+    } catch (...) {
+      // No destructor will run, and the threads that did start would be waited for.
+      stop_.request_stop();
+      throw;
+    }
+  }
+  ~Workers() { stop_.request_stop(); }
+
+  bool end_within(Clock::duration wait) const {
+    const Clock::time_point until = Clock::now() + wait;
+    return std::ranges::all_of(
+        threads_, [&](const auto& thread) { return thread.wait_until(until) == std::future_status::ready; });
+  }
+
+  // Throws what a worker threw.
+  void stop() {
+    stop_.request_stop();
+    for (std::future<void>& thread : threads_) thread.get();
+  }
+
+ private:
+  std::stop_source stop_;
+  std::vector<std::future<void>> threads_;
+};
+
+}  // namespace
+
+// The choices of these settings follow from how much data there is, and so move when it is split anew.
+bool is_same_but_for_data(Point point, Point other) {
+  for (const char* name : {"training.epochs", "training.batch_size", "data.window"}) {
+    point.erase(name);
+    other.erase(name);
+  }
+  return point == other;
+}
+
+void adopt_earlier(const SearchProblem& problem, Study& study) {
+  if (!problem.settings.start_from || !study.earlier_trials().empty()) return;
+  const fs::path& run = *problem.settings.start_from;
+  std::vector<Trial> kept;
+  for (Trial& trial : Study::open(run).trials()) {
+    Random random(0);
+    const Point nearest = problem.space.complete(trial.params, random);
+    if (trial.extends || !is_same_but_for_data(nearest, trial.params)) continue;
+    trial.params = nearest;
+    if (std::optional<Trial> here = problem.translate(trial)) kept.push_back(*std::move(here));
+  }
+  if (kept.empty()) {
+    throw InputError(run.string(), "none of this study's trials is a point of the space that is searched now",
+                     "Start from a study of the same parameters, or from none.");
+  }
+  study.adopt(kept);
+}
+
+bool run_trials(const SearchProblem& problem, Study& study, Clock::time_point start, const SearchWatcher& watch) {
+  const SearchSettings& settings = problem.settings;
+  adopt_earlier(problem, study);
+  SearchStatus status{.news = study.trials()};
+  const auto absorb_news = [&] {
+    status.trials += static_cast<int>(status.news.size());
+    std::vector<Trial> contenders = status.news;
+    if (status.best) contenders.push_back(*status.best);
+    contenders = ranked(problem.goal, std::move(contenders));
+    if (!contenders.empty()) status.best = contenders.front();
+  };
+  absorb_news();
+
+  Scheduler scheduler(problem, study);
+  const double time_s = settings.time_s.value_or(INFINITY);
+  const auto report = [&] {
+    status.news = scheduler.take_news();
+    absorb_news();
+    status.elapsed_s = std::chrono::duration<double>(Clock::now() - start).count();
+    status.share_done =
+        std::max(status.elapsed_s / time_s, settings.trials ? 1.0 * status.trials / *settings.trials : 0);
+    return watch(status);
+  };
+  std::atomic<double> seconds_left = INFINITY;
+  const int stored_trials = status.trials;
+  const auto has_time = [&] {
+    // With nothing to show yet, going on is worth more than ending in good time.
+    seconds_left = time_s - status.elapsed_s - (status.best ? scheduler.ending_s(*status.best) : 0);
+    // A resumed study would otherwise stay as it is, however often the command is repeated.
+    return seconds_left > 0 || (stored_trials > 0 && status.trials == stored_trials);
+  };
+  Workers workers(problem, scheduler, seconds_left);
+  for (bool going = true; going;) going = !workers.end_within(kStatusInterval) && report() && has_time();
+  workers.stop();
+  report();
+  return scheduler.is_exhausted();
+}
+
+}  // namespace motesmith

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "study/records.h"
+
+namespace motesmith {
+
+// What a dear trial must reach at a rung of its first fit to go on.
+struct PruningThreshold {
+  double score = 0;
+  double median_gain = 0;  // from there to the end, by which a stopped trial's score is projected
+};
+
+// With the problem, all that a trial's result depends on.
+struct TrialSpec {
+  Point point;
+  // Complete trials. The candidate stops once it is clearly behind one that is about as quick, or quicker.
+  std::vector<Trial> incumbents;
+  std::vector<PruningThreshold> pruning_thresholds;  // for the first rungs
+  // Of all its fits. The point's epochs are cut to keep within it, unless the task sets them.
+  double work_limit = 0;
+  std::optional<int> extends;  // such a trial trains for all its epochs
+  Reason reason;
+};
+
+// How long a trial's steps took, to plan a longer one by, and the search's end. It is not part of the result.
+struct TrialTimings {
+  int fits = 0;
+  double epoch_s = 0;  // of the slowest fit's training
+  double other_s = 0;
+  double measuring_s = 1;  // to build and run the trained program; a cautious guess where it was not timed
+  double window_s = 0;     // of that program on the host; 0 where it was not timed
+};
+
+struct Evaluation {
+  Trial trial;  // not yet numbered
+  std::optional<Artifact> artifact;
+  TrialTimings timings;
+};
+
+}  // namespace motesmith

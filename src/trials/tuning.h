@@ -1,0 +1,40 @@
+#pragma once
+
+#include "trials/ranking.h"
+#include "trials/scheduler.h"
+#include "trials/trial_loop.h"
+#include "study/run_lock.h"
+#include "task/tuning_file.h"
+
+namespace motesmith {
+
+struct TuningResult {
+  Results results;
+  bool is_exhausted;
+};
+
+// Runs or resumes a study in `run` whose trials are runs of the command.
+TuningResult run_tuning(const Tuning& tuning, const std::vector<std::string>& command, const fs::path& run,
+                 const SearchWatcher& watch);
+
+// Such a study, whose trials the caller runs. Several may be out at once.
+class OpenTuning {
+ public:
+  OpenTuning(Tuning tuning, const fs::path& run);
+  OpenTuning(const OpenTuning&) = delete;
+  OpenTuning& operator=(const OpenTuning&) = delete;
+
+  // Nothing once every point has been asked for.
+  std::optional<Point> ask();
+  // Once for each of those. `result` is what a command would print.
+  void tell(const Point& point, std::string_view result);
+
+ private:
+  Tuning tuning_;
+  RunLock lock_;
+  Study study_;
+  SearchProblem problem_;
+  std::optional<Scheduler> scheduler_;
+};
+
+}  // namespace motesmith

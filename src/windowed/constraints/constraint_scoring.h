@@ -1,0 +1,31 @@
+#pragma once
+
+#include "windowed/outcomes.h"
+#include "windowed/window_problem.h"
+
+// How far a program's outputs keep a task's constraints, on validation and on test data alike.
+namespace motesmith {
+
+// The share of the windows on which each rule is false. Those with time operators start afresh at an offset
+// of 0.
+Measurer violation_measurer(const Task& task, const ConstraintGraphs& conditions, std::span<const Window> windows,
+                            std::span<const float> outputs, const float* signals);
+
+// How far the class's logit is above every other's, by a classifier's probabilities.
+float lead_of(std::span<const float> probabilities, int label);
+
+// The AUC of the classes of an auc constraint, and any false-positive rate at its recall.
+Measurer ranking_measurer(const WindowProblem& problem, const Outcomes& outcomes);
+
+// The candidate's threshold, from held-out outcomes: those of its energy score, if it is on that.
+float threshold_for(const Decision& decision, const Outcomes& outcomes);
+
+// With the answers that any threshold for a recall gives, if it is set on these very outcomes.
+Outcomes at_operating_point(const Decision& decision, Outcomes outcomes);
+
+// `outcomes` are the shipment's on the test `windows`.
+std::map<std::string, Figure> constraint_figures(const WindowProblem& problem, const Deployment& deployment,
+                                                 const std::vector<Window>& windows,
+                                                 const Outcomes& outcomes);
+
+}  // namespace motesmith

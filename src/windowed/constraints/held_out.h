@@ -1,0 +1,30 @@
+#pragma once
+
+#include "windowed/training/fitting.h"
+#include "events/rule_tuning.h"
+#include "windowed/constraints/robustness.h"
+
+namespace motesmith {
+
+// What one fold's head shows on the windows that it did not learn from.
+struct HeldOut {
+  Outcomes outcomes;
+  std::vector<int> rows;
+  Outcomes energies;  // only where the threshold is on them
+  std::vector<float> unlabelled_energies;
+  std::vector<AttackOutcome> attack_outcomes;
+
+  void append(const HeldOut& more);
+};
+
+HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& head,
+                 const std::stop_token& cancel);
+
+// Before any window is scored, any threshold costs the same.
+float decision_threshold(const Decision& decision, const HeldOut& pooled);
+
+// For the task's constraints. `streams` are needed only if its rules keep state.
+Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& matrix, const HeldOut& pooled,
+                             const HeldOutStreams* streams);
+
+}  // namespace motesmith

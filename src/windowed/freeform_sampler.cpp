@@ -1,0 +1,62 @@
+#include "windowed/freeform_sampler.h"
+
+#include <fmt/format.h>
+
+#include "base/hash.h"
+#include "models/backbone.h"
+#include "models/freeform.h"
+#include "windowed/training/fitting.h"
+#include "problem/overrides.h"
+
+namespace motesmith {
+namespace {
+
+// No core that we know does more in a cycle.
+constexpr double kMostMacsPerCycle = 2;
+
+// Most of the space is far too large, and this finds it out without quantising it.
+bool is_plainly_too_large(const Graph& network, const ResourceBudget& budget) {
+  int64_t weights = 0;
+  for (const Value& node : schedule(network)) weights += node->data ? node->type.count() : 0;
+  const double cycles =
+      budget.latency_s.value_or(INFINITY) * static_cast<double>(budget.board.clock_hz);
+  return weights > budget.flash_bytes ||
+         static_cast<double>(count_work(network)) > kMostMacsPerCycle * cycles;
+}
+
+}  // namespace
+
+ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input, int classes) {
+  Space space;
+  for (const Setting& setting : freeform_settings()) space.parameters.push_back(setting.parameter);
+  const auto draw = [=](uint64_t seed) -> std::optional<MeasurementJob> {
+    Random random(seed);
+    Point point = space.sample(random);
+    point.insert(
+        {{"model.backbone", std::string("freeform")}, {"model.dropout", 0.0}, {"model.sparsity", 0.0}});
+    const Candidate candidate{.kind = Kind::classify,
+                              .model = build_model(point, floats(input), Kind::classify, classes, seed)};
+    if (is_plainly_too_large(candidate.model.network, budget)) return std::nullopt;
+    std::vector<float> window(floats(input).count());
+    for (float& value : window) value = static_cast<float>(random.uniform());
+    return MeasurementJob{
+        .budget = budget,
+        .program = for_device({{{kRunEntry, untrained_model(candidate).graph}}}, budget.ram_bytes, false),
+        .window = to_bytes(window)};
+  };
+  return {fmt::format("muNAS's space on {} with {} classes", fmt::join(input, "x"), classes), draw};
+}
+
+ProgramSampler task_sampler(const Problem& problem) {
+  uint64_t hash = 0;
+  for (const Parameter& parameter : problem.space().parameters)
+    hash = hash_text(parameter.name + to_string(parameter.domain), hash);
+  hash = hash_text(problem.setup().identity.at(kDataHash), hash);
+  return {"the space of task " + hash_digits(hash), [&problem](uint64_t seed) {
+            Random random(seed);
+            const Point point = problem.space().sample(random);
+            return problem.job(point, problem.untrained(point));
+          }};
+}
+
+}  // namespace motesmith

@@ -1,0 +1,67 @@
+#include "windowed/training/cross_validation.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "problem/run_trial.h"
+#include "windowed/training/feature_matrix.h"
+
+namespace motesmith {
+namespace {
+
+constexpr size_t kScaleRows = 512;
+
+}  // namespace
+
+CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs) {
+  const Dataset& data = problem.data;
+  Candidate candidate = candidate_for(problem, trial.params);
+  candidate.training.options.epochs = trial.epochs;
+  std::vector<Window> windows = cut_windows(data, candidate.window, Side::train);
+  std::ranges::copy(cut_windows(data, candidate.window, Side::test), std::back_inserter(windows));
+  const auto group_of = [&](int row) { return data.segments[windows[row].segment].group; };
+  std::map<int, std::vector<int>> rows_by_group;
+  for (int row = 0; row < std::ssize(windows); ++row) rows_by_group[group_of(row)].push_back(row);
+  if (data.groups.empty() || rows_by_group.size() < 2) {
+    throw InputError("data", "it does not have two groups, so none can be left out",
+                     "Name the people or devices with {group} in data.files, or with a group column.");
+  }
+
+  FeatureCache features(problem);
+  const FeatureMatrix matrix(problem, candidate, windows, features, false, {});
+  std::map<int, Outcomes> outcomes;
+  std::vector<std::function<void()>> fits;
+  for (const auto& entry : rows_by_group) {
+    std::vector<int> others = matrix.learnable();
+    std::erase_if(others, [&](int row) { return group_of(row) == entry.first; });
+    if (others.empty()) {
+      throw InputError("data",
+                       "group " + data.groups[entry.first] + " has all the windows that can be trained on",
+                       "Add normal recordings of the other groups.");
+    }
+    fits.emplace_back([&, others, result = &outcomes[entry.first]] {
+      const FittedModel head = fit_model(candidate, matrix, fold_of(matrix, others), {});
+      *result = matrix.outcomes(head.graph, entry.second, {});
+      if (data.kind != Kind::anomaly) return;
+      // Each fit's errors have a scale of their own, which must not count when the groups are pooled.
+      const float usual =
+          threshold_of(matrix.outcomes(head.graph, even_sample(others, kScaleRows), {}), 0.5);
+      for (float& score : result->outputs) score /= usual > 0 ? usual : 1;
+    });
+  }
+  in_parallel(static_cast<int>(fits.size()), jobs, [&](int fit) { fits[fit](); });
+
+  CrossValidation result;
+  Outcomes pooled;
+  std::vector<Window> in_order;
+  for (const auto& [group, rows] : rows_by_group) {
+    result.groups.push_back({data.groups[group], static_cast<int>(rows.size()),
+                             data.segments[windows[rows[0]].segment].test,
+                             score_of(outcomes.at(group), problem.task.window_metric)});
+    pooled.append(outcomes.at(group));
+    for (const int row : rows) in_order.push_back(windows[row]);
+  }
+  result.figures = figures_of(pooled, data, in_order);
+  return result;
+}
+
+}  // namespace motesmith

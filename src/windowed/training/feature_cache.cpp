@@ -1,0 +1,240 @@
+#include "windowed/training/feature_cache.h"
+
+#include <algorithm>
+
+#include "base/cancel.h"
+#include "base/hash.h"
+#include "compile/interpreter.h"
+#include "graph/op.h"
+#include "graph/print.h"
+#include "train/faults.h"
+
+namespace motesmith {
+namespace {
+
+constexpr size_t kMostKeptFloats = 24'000'000;
+constexpr int64_t kAugmentedFloats = 12'000'000;
+constexpr int kMostCopies = 16;
+constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
+// Sound has many samples for each feature, and would otherwise get one copy.
+constexpr int kAudioSamplesAFloat = 16;
+
+int augmented_copies(const Candidate& candidate, Medium medium, size_t windows) {
+  if (candidate.training.augmentation == Augmentation{}) return 0;
+  const int samples = candidate.features.inputs[0]->type.count();
+  const int width = std::max(medium == Medium::audio ? samples / kAudioSamplesAFloat : samples,
+                             candidate.features.outputs[0]->type.count());
+  return static_cast<int>(
+      std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1, kMostCopies));
+}
+
+Table side_by_side(const std::vector<Table>& tables, const std::vector<Value>& parts) {
+  if (tables.size() == 1) return tables[0];
+  const size_t rows = tables[0]->size() / parts[0]->type.channels();
+  size_t width = 0;
+  for (const Value& part : parts) width += part->type.channels();
+  std::vector<float> joined;
+  joined.reserve(rows * width);
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const int channels = parts[i]->type.channels();
+      const float* values = tables[i]->data() + row * channels;
+      joined.insert(joined.end(), values, values + channels);
+    }
+  }
+  return std::make_shared<std::vector<float>>(std::move(joined));
+}
+
+// Gives a candidate's program each window: as recorded, augmented, or with a fault. Thread-safe.
+class WindowInputs {
+ public:
+  WindowInputs(const WindowProblem& problem, const Candidate& candidate, const Dataset& data,
+               const std::vector<Window>& windows, int variant)
+      : problem_(problem),
+        data_(data),
+        segments_(variant == kStreamedVariant ? data.streams : data.segments),
+        length_(candidate.window.length),
+        augmentation_(candidate.training.augmentation) {
+    if (variant == kFaultyVariant) faults_.emplace(data, windows);
+  }
+
+  uint64_t seed(int variant) const { return derive_seed(problem_.task.search.strategy.seed, variant); }
+
+  Bytes of(Window window, bool augments, Random& random) const {
+    const std::span<const float> scales = problem_.recipe.count_scales();
+    const std::span recorded(data_.row(segments_[window.segment], window.offset),
+                             length_ * data_.channels.size());
+    if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
+    std::vector<float> readings(recorded.begin(), recorded.end());
+    if (augments)
+      augment(data_, window, length_, problem_.recipe.channels().triads, augmentation_, random,
+              readings.data());
+    if (faults_) faults_->add(readings.data(), length_, random);
+    return front_end_input(readings, data_.medium, scales);
+  }
+
+ private:
+  const WindowProblem& problem_;
+  const Dataset& data_;
+  const std::vector<Segment>& segments_;
+  int length_;
+  Augmentation augmentation_;
+  std::optional<Faults> faults_;
+};
+
+// Computes one window's features at a time. A row is the same whenever it is asked for. Thread-safe.
+class FeaturesOnDemand {
+ public:
+  FeaturesOnDemand(WindowInputs inputs, Graph features, std::vector<Window> windows)
+      : inputs_(std::move(inputs)), features_(std::move(features)), windows_(std::move(windows)) {}
+
+  void write(int index, int variant, float* out) {
+    std::unique_ptr<Interpreter> host = borrow();
+    Random random(derive_seed(inputs_.seed(variant), index));
+    host->call(kRunEntry, inputs_.of(windows_[index], variant > 0, random).data());
+    std::ranges::copy(host->floats(), out);
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(host));
+  }
+
+ private:
+  std::unique_ptr<Interpreter> borrow() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Interpreter>(compile(features_));
+    std::unique_ptr<Interpreter> host = std::move(idle_.back());
+    idle_.pop_back();
+    return host;
+  }
+
+  WindowInputs inputs_;
+  Graph features_;
+  std::vector<Window> windows_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Interpreter>> idle_;
+};
+
+}  // namespace
+
+FeatureRows FeatureCache::variants(const Candidate& candidate, const std::vector<Window>& windows,
+                                   const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, 0,
+                 1 + augmented_copies(candidate, problem_.data.medium, windows.size()), cancel);
+}
+
+FeatureRows FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,
+                                     size_t variants, const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.unlabelled, windows, 0, variants, cancel);
+}
+
+FeatureRows FeatureCache::streamed(const Candidate& candidate, const std::vector<Window>& windows,
+                                   const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, kStreamedVariant, 1, cancel);
+}
+
+FeatureRows FeatureCache::rows_of(const Candidate& candidate, const Dataset& data,
+                                  const std::vector<Window>& windows, int first_variant, size_t variants,
+                                  const std::stop_token& cancel) {
+  FeatureRows rows{{candidate.features.outputs[0]->type.count(), std::vector<const float*>(variants)}};
+  if (problem_.recipe.stores_features(candidate, windows.size())) {
+    for (int i = 0; i < std::ssize(rows.data.variants); ++i)
+      rows.data.variants[i] =
+          rows.tables.emplace_back(variant_table(candidate, data, windows, first_variant + i, cancel))
+              ->data();
+    return rows;
+  }
+  const auto source = std::make_shared<FeaturesOnDemand>(
+      WindowInputs(problem_, candidate, data, windows, first_variant), candidate.features, windows);
+  rows.data.compute = [source, first_variant, cancel](int index, size_t variant, float* out) {
+    throw_if_cancelled(cancel);
+    source->write(index, first_variant + static_cast<int>(variant), out);
+  };
+  return rows;
+}
+
+Table FeatureCache::signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
+                            const std::stop_token& cancel) {
+  if (!candidate.conditions.signals) return nullptr;
+  candidate.features.outputs = {candidate.conditions.signals};
+  return variant_table(candidate, data, windows, 0, cancel);
+}
+
+FeatureRows FeatureCache::faulty(const Candidate& candidate, const std::vector<Window>& windows,
+                                 const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, kFaultyVariant, 1, cancel);
+}
+
+Table FeatureCache::streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
+                             const std::stop_token& cancel) {
+  candidate.features.outputs = {output};
+  return variant_table(candidate, problem_.data, windows, kStreamedVariant, cancel);
+}
+
+Table FeatureCache::variant_table(const Candidate& candidate, const Dataset& data,
+                                  const std::vector<Window>& windows, int variant,
+                                  const std::stop_token& cancel) {
+  const Value& features = candidate.features.outputs.at(0);
+  const std::vector<Value> parts = features->op->name == "concat" ? features->inputs : std::vector{features};
+  const uint64_t source = variant == kStreamedVariant ? hash_bytes(to_bytes(windows))
+                          : variant <= 0
+                              ? variant
+                              : hash_bytes(to_bytes(std::array{candidate.training.augmentation}), variant);
+  std::vector<uint64_t> keys;
+  std::vector<Table> tables;
+  std::vector<Value> missing;
+  for (const Value& part : parts) {
+    keys.push_back(derive_seed(fingerprint({candidate.features.inputs, {part}}), source ^ data.hash));
+    if (!tables.emplace_back(find(keys.back()))) missing.push_back(part);
+  }
+  const std::vector<Table> computed = compute(candidate, data, missing, windows, variant, cancel);
+  for (size_t i = 0, next = 0; i < parts.size(); ++i) {
+    if (!tables[i]) keep(keys[i], tables[i] = computed[next++]);
+  }
+  return side_by_side(tables, parts);
+}
+
+std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Dataset& data,
+                                         const std::vector<Value>& parts, const std::vector<Window>& windows,
+                                         int variant, const std::stop_token& cancel) const {
+  if (parts.empty()) return {};
+  Interpreter host(compile(Graph{candidate.features.inputs, parts}));
+  std::vector<std::vector<float>> values(parts.size());
+  for (size_t i = 0; i < parts.size(); ++i) values[i].reserve(windows.size() * parts[i]->type.count());
+
+  const WindowInputs inputs(problem_, candidate, data, windows, variant);
+  Random random(inputs.seed(variant));
+  for (const Window& window : windows) {
+    throw_if_cancelled(cancel);
+    host.call(kRunEntry, inputs.of(window, variant > 0, random).data());
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const std::span<const float> row = host.floats(i);
+      values[i].insert(values[i].end(), row.begin(), row.end());
+    }
+  }
+  std::vector<Table> tables;
+  tables.reserve(values.size());
+  for (std::vector<float>& table : values)
+    tables.push_back(std::make_shared<std::vector<float>>(std::move(table)));
+  return tables;
+}
+
+Table FeatureCache::find(uint64_t key) {
+  const std::lock_guard lock(mutex_);
+  const auto found = kept_.find(key);
+  if (found == kept_.end()) return nullptr;
+  found->second.last_use = ++uses_;
+  return found->second.table;
+}
+
+void FeatureCache::keep(uint64_t key, const Table& table) {
+  const std::lock_guard lock(mutex_);
+  if (table->size() > kMostKeptFloats || !kept_.emplace(key, Kept{table, ++uses_}).second) return;
+  kept_floats_ += table->size();
+  while (kept_floats_ > kMostKeptFloats) {
+    const auto oldest =
+        std::ranges::min_element(kept_, {}, [](const auto& entry) { return entry.second.last_use; });
+    kept_floats_ -= oldest->second.table->size();
+    kept_.erase(oldest);
+  }
+}
+
+}  // namespace motesmith

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <mutex>
+
+#include "windowed/window_problem.h"
+
+namespace motesmith {
+
+// Values for every window, a row each.
+using Table = std::shared_ptr<const std::vector<float>>;
+
+// A model's inputs for every window, and the tables that they point into if they are stored.
+struct FeatureRows {
+  LabelledRows data;
+  std::vector<Table> tables;
+};
+
+// Runs candidates' feature graphs over one side's windows, with the device's kernels. Each part of a
+// concatenation is kept by itself, so a new mask computes only the features that no recent trial had.
+// What is kept changes only the time taken. Thread-safe.
+class FeatureCache {
+ public:
+  explicit FeatureCache(const WindowProblem& problem) : problem_(problem) {}
+
+  // The windows as recorded, then augmented copies of them: as many as a fixed amount of memory and work
+  // allows.
+  FeatureRows variants(const Candidate& candidate, const std::vector<Window>& windows,
+                       const std::stop_token& cancel);
+  // Likewise, of the unlabelled data.
+  FeatureRows unlabelled(const Candidate& candidate, const std::vector<Window>& windows, size_t variants,
+                         const std::stop_token& cancel);
+  // The rules' signals, for windows of the labelled or the unlabelled data. Null if they read none.
+  Table signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
+                const std::stop_token& cancel);
+  // The windows, each with a made fault.
+  FeatureRows faulty(const Candidate& candidate, const std::vector<Window>& windows,
+                     const std::stop_token& cancel);
+  // For windows of the data's streams.
+  FeatureRows streamed(const Candidate& candidate, const std::vector<Window>& windows,
+                       const std::stop_token& cancel);
+
+  // Any graph of the candidate's window, over windows of the data's streams.
+  Table streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
+                 const std::stop_token& cancel);
+
+ private:
+  struct Kept {
+    Table table;
+    uint64_t last_use;
+  };
+
+  FeatureRows rows_of(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
+                      int first_variant, size_t variants, const std::stop_token& cancel);
+  Table variant_table(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
+                      int variant, const std::stop_token& cancel);
+  std::vector<Table> compute(const Candidate& candidate, const Dataset& data, const std::vector<Value>& parts,
+                             const std::vector<Window>& windows, int variant,
+                             const std::stop_token& cancel) const;
+  Table find(uint64_t key);
+  void keep(uint64_t key, const Table& table);
+
+  const WindowProblem& problem_;
+  std::mutex mutex_;
+  std::map<uint64_t, Kept> kept_;
+  size_t kept_floats_ = 0;
+  uint64_t uses_ = 0;
+};
+
+}  // namespace motesmith

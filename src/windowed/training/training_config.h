@@ -1,0 +1,27 @@
+#pragma once
+
+#include "data/dataset.h"
+#include "models/settings.h"
+#include "task/task.h"
+#include "train/augment.h"
+#include "train/quantization.h"
+
+namespace motesmith {
+
+// How a point is trained and quantised.
+struct TrainingConfig {
+  TrainingOptions options;
+  Augmentation augmentation;
+  bool stops_early = true;
+  float label_smoothing = 0;
+  bool class_weights = false;
+  bool is_int8 = true;
+  FineTuning fine_tuning = FineTuning::never;
+};
+
+// "model.precision" and the [training] table.
+std::vector<Setting> training_settings(const Task& task, Medium medium, int training_windows);
+
+TrainingConfig training_config_of(const Point& point, Kind kind, Medium medium, uint64_t seed);
+
+}  // namespace motesmith
