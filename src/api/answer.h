@@ -4,22 +4,13 @@
 #include "motesmith/motesmith.h"
 #include "study/record_json.h"
 #include "target/qemu.h"
+#include "display/answer.h"
 
 namespace motesmith::api {
 
-using Json = nlohmann::ordered_json;
 
-inline constexpr int kJsonVersion = 1;
 
-inline Answer answer(const Json& fields, std::string_view text) {
-  Json object{{"version", kJsonVersion}};
-  object.update(fields);
-  return {text_of(object), printable_lines(text)};
-}
 
-inline void add_warnings(Answer& result, const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) result.warnings.push_back(printable_lines(warning));
-}
 
 inline Json json_of(const SecondOpinion& qemu) {
   return {{"passed", qemu.opinion == Opinion::agrees ? Json(true) : Json()}, {"detail", qemu.detail}};
@@ -43,7 +34,7 @@ inline Json json_of(const std::optional<Costs>& known_costs) {
           {"energy_source", timed(costs.energy_method == kByMeter ? "measured" : "estimated")},
           {"energy_method", timed(costs.energy_method)},
           {"energy_high_uj", costs.energy_high_uj > 0 ? Json(costs.energy_high_uj) : Json()},
-          {"unlike_training", costs.strangeness.empty() ? Json() : Json(costs.strangeness)}};
+          {"unlike_training", costs.out_of_distribution.empty() ? Json() : Json(costs.out_of_distribution)}};
 }
 
 // Each metric's value by its name, and its 95% interval under "intervals".

@@ -67,7 +67,7 @@ void check_rows_agree(const EnergyData& data, const Board& board, bool measures,
 // On other threads, so that this one can report progress and be told to stop.
 Collected watched_collection(CollectionJob job, EnergyLog& log, const CollectOptions& options,
                              Notices& notices) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch watch;
   const double time_s = options.time ? parse_seconds(*options.time, "--time") : INFINITY;
   std::atomic<int> rows = static_cast<int>(log.data().rows.size());
   Progress progress;
@@ -85,7 +85,7 @@ Collected watched_collection(CollectionJob job, EnergyLog& log, const CollectOpt
   std::jthread worker(std::move(collecting));
   for (bool is_over = false; !is_over;) {
     is_over = collected.wait_for(std::chrono::milliseconds(100)) == std::future_status::ready;
-    const double elapsed_s = std::chrono::duration<double>(Clock::now() - start).count();
+    const double elapsed_s = watch.seconds();
     progress = {std::min(std::max(elapsed_s / time_s, 1.0 * rows / job.rows), 1.0),
                 fmt::format("{:.0f} s, {} of {} rows", elapsed_s, rows, job.rows)};
     notices.deliver();

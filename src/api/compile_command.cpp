@@ -93,11 +93,9 @@ Answer compile(const CompileOptions& options) {
                      {"folder", options.out.string()},
                      {"files", imported.published.files},
                      {"warnings", warnings}});
-  Answer result = answer(
+  return answer(
       fields, fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.budget),
-                          imported.published.files.size(), options.out.string(), imported.published.start));
-  add_warnings(result, warnings);
-  return result;
+                          imported.published.files.size(), options.out.string(), imported.published.start), warnings);
 }
 
 }  // namespace motesmith::api

@@ -96,9 +96,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
               {"events", events},
               {"warnings", seen.warnings}};
   if (seen.inertia) fields["odometry"] = inertia_json(seen);
-  Answer result = answer(fields, inspection_text(seen));
-  add_warnings(result, seen.warnings);
-  return result;
+  return answer(fields, inspection_text(seen), seen.warnings);
 }
 
 }  // namespace motesmith::api

@@ -73,9 +73,7 @@ Json prediction_json(const EnergyPrediction& found) {
 
 Answer with_warnings(Json fields, std::string_view text, const std::vector<std::string>& warnings) {
   fields["warnings"] = warnings;
-  Answer result = answer(fields, text);
-  add_warnings(result, warnings);
-  return result;
+  return answer(fields, text, warnings);
 }
 
 Path estimator_file(const EstimateOptions& options, const std::optional<Board>& board) {
@@ -173,8 +171,8 @@ Answer predict_energy(const EstimateOptions& options) {
     const Study study = Study::open(options.subject, options.trusts);
     const Results results = read_results(study);
     const int trial = choose_trial(results, options.trial, options.subject.string()).number;
-    return predict_program(options, board ? *board : load_board(results.setup.board),
-                           load_deployment(study, trial).program);
+    return predict_program(options, board ? *board : load_board(results.program().board),
+                           load_deployment(study, trial, handler_of(results.program().kind)).program);
   }
   if (options.trial) throw InputError("--trial", "only a search's folder has trials", "Leave it out.");
   if (lower_case(options.subject.extension().string()) != ".tflite") return predict_rows(options, board);

@@ -33,41 +33,19 @@ Json trial_json(const Trial& trial) {
   return fields;
 }
 
-void add_program_progress(const SearchStatus& status, Progress& progress) {
-  if (const auto& best = status.best) {
-    progress.status += fmt::format(
-        ", best {} ({} RAM, {} flash, {})", percent(*best->score), format_bytes(best->costs->ram_bytes),
-        format_bytes(best->costs->flash_bytes), format_seconds(best->costs->latency_s));
-  }
-  const TextTable table = trial_table(status.news);
-  for (size_t i = 1; i < table.size(); ++i) {
-    const std::vector<std::string>& row = table[i];
-    const bool is_best = status.best && status.best->number == status.news[i - 1].number;
-    const std::string note = is_best ? "best so far"
-                             : status.news[i - 1].state == TrialState::stopped || row.size() < 8 ? ""
-                                                                                                 : row[7];
-    progress.trials.push_back(fmt::format("trial {:<4}{:<11}{:>6}{:>11} RAM{:>11} flash{:>10}  {}{}", row[0],
-                                          row[1], row[2], row[3], row[4], row[5], row[6],
-                                          note.empty() ? "" : "; " + note));
-  }
-}
 
-void add_tuning_progress(const SearchStatus& status, Progress& progress) {
-  if (status.best) progress.status += ", best " + outcome_text(*status.best);
-  for (const Trial& trial : status.news) {
-    const bool is_best = status.best && status.best->number == trial.number;
-    const std::string note = is_best ? "best so far" : trial.detail;
-    progress.trials.push_back(printable(
-        fmt::format("trial {:<4}{:<11}{:>12}  {}{}", trial.number, to_string(trial.state),
-                    outcome_text(trial), params_text(trial.params), note.empty() ? "" : "; " + note)));
-  }
-}
+
 
 // What a recording with no header must have, in order.
-std::vector<std::string> columns_of(const Setup& setup) {
-  const std::vector<std::string> named =
-      reading_from_toml(setup.reading, setup.filter ? setup.kind : Kind::classify).columns;
+std::vector<std::string> columns_of(const ProgramSetup& setup) {
+  const std::vector<std::string> named = reading_from_toml(setup.reading, task_kind(setup.kind).target_type).columns;
   return named.empty() ? setup.channels : named;
+}
+
+Json baselines_json(const std::vector<Baseline>& baselines) {
+  Json list = Json::array();
+  for (const Baseline& baseline : baselines) list.push_back({{"name", baseline.name}, {"score", baseline.score}, {"test", json_of(baseline.test)}});
+  return list;
 }
 
 }  // namespace
@@ -81,7 +59,7 @@ Json results_json(const Results& results) {
   if (const auto& test_result = results.test_result) {
     best["test"] = json_of(test_result->figures);
     best["test"].update(Json{{"windows", test_result->windows}, {"confusion", test_result->confusion}});
-    for (const auto& [kind, parts] : test_result->findings.parts) {
+    for (const auto& [kind, parts] : test_result->parts) {
       for (const PartScore& part : parts)
         best["test_by"][kind].push_back(
             {{"name", part.name}, {"count", part.count}, {"measures", part.measures}});
@@ -89,12 +67,12 @@ Json results_json(const Results& results) {
     best["device_matches_host"] = test_result->device_windows > 0 ? Json(test_result->device_matches_host) : Json();
     best["device_windows"] = test_result->device_windows;
   }
-  const Setup& setup = results.setup;
-  Json fields =
-      setup.is_tuning ? Json::object() : Json{{"board", setup.board_name},    {"kind", kind_name(setup.kind)},
-                                              {"metric", setup.metric},       {"labels", setup.labels},
-                                              {"columns", columns_of(setup)}, {"split", setup.split_method},
-                                              {"warnings", setup.warnings}};
+  Json fields = Json::object();
+  if (const auto& program = results.setup.program) {
+    fields = {{"board", program->board_name}, {"kind", program->kind}, {"metric", results.setup.metric}, {"labels", program->labels},
+              {"columns", columns_of(*program)}, {"split", program->split_method}, {"warnings", results.setup.warnings}};
+  }
+  if (const auto& test = results.test_result; test && !test->baselines.empty()) fields["baselines"] = baselines_json(test->baselines);
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;
@@ -129,19 +107,19 @@ void override_settings(SearchSettings& settings, const StudyOptions& options) {
     throw InputError("--jobs", "out of range", "Give 1 to 1024.");
 }
 
-SearchWatcher watcher_for(const StudyOptions& options, bool is_tuning) {
-  return [on_progress = options.on_progress, is_tuning](const SearchStatus& status) {
+SearchWatcher watcher_for(const StudyOptions& options, const StudyView& view) {
+  return [on_progress = options.on_progress, &view](const SearchStatus& status) {
     if (!on_progress) return true;
     Progress progress{std::min(status.share_done, 1.0),
                       fmt::format("{:.0f} s, {} trials", status.elapsed_s, status.trials)};
-    (is_tuning ? add_tuning_progress : add_program_progress)(status, progress);
+    view.add_progress(status, progress);
     return on_progress(progress);
   };
 }
 
 void leave_rules(const StrategySettings& settings, const Path& run) {
   const TextFile rules = usual_tuning_rules();
-  if (settings.name == "tuner" && !settings.rules && !is_taken(run / rules.name))
+  if (traits_of(settings).has_rules_file && !settings.rules && !is_taken(run / rules.name))
     write_file(run / rules.name, rules.text);
 }
 

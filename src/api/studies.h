@@ -4,6 +4,7 @@
 #include "trials/ranking.h"
 #include "trials/trial_loop.h"
 #include "task/task.h"
+#include "api/kinds.h"
 
 // What `search`, `tune` and `show` share.
 
@@ -20,7 +21,7 @@ void override_limits(Limits& limits, const Quantity& ram, const Quantity& flash,
 void override_settings(SearchSettings& settings, const StudyOptions& options);
 
 // Passes each status on to the options' on_progress.
-SearchWatcher watcher_for(const StudyOptions& options, bool is_tuning);
+SearchWatcher watcher_for(const StudyOptions& options, const StudyView& view);
 
 // Leaves the tuner's usual rules in the study's folder, to be read and copied.
 void leave_rules(const StrategySettings& settings, const Path& run);

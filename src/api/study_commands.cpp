@@ -24,21 +24,6 @@ namespace {
 
 constexpr double kDefaultTimeS = 120;
 
-std::string best_text(const Results& results, const TextTable& more_facts = {}) {
-  std::string counts = fmt::format("Trials: {}.\n", state_counts(results.trials));
-  if (!results.best) return counts;
-  TextTable facts = facts_of_best(results);
-  facts.insert(facts.end(), more_facts.begin(), more_facts.end());
-  TextTable rules;
-  std::istringstream lines(results.best->rules);
-  for (std::string line; std::getline(lines, line);) {
-    // A filter's equations are long, and only its params differ from trial to trial.
-    if (!results.setup.filter || line.starts_with("param ")) rules.push_back({line});
-  }
-  return fmt::format("{}Best: trial {}, {}\n{}{}{}", counts, results.best->number,
-                     describe(results.best->params), aligned(facts, "  "),
-                     rules.empty() ? "" : "\nIts rules, as in best.rules:\n", aligned(rules, "  "));
-}
 
 std::string next_steps(const Path& run) {
   const std::string folder = shell_word(run.string());
@@ -78,7 +63,7 @@ Task task_for(const SearchOptions& options) {
 }  // namespace
 
 Answer search(const SearchOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch start;
   const Path page = options.out / "report.html";
   check_report_is_ours(page);
   const FileTrail trail;
@@ -88,11 +73,12 @@ Answer search(const SearchOptions& options) {
   if (!has_toolchain(problem.board)) warnings.push_back(estimate_warning(problem.board));
   std::ranges::copy(estimator_warnings(problem.limits.estimator.get()), std::back_inserter(warnings));
   if (const auto& battery = problem.task.battery;
-      battery && battery->every_s == 0 && problem.setup().rate_hz == 0)
+      battery && battery->every_s == 0 && problem.setup().program.value().rate_hz == 0)
     warnings.emplace_back("the data has no rate, so battery life needs battery.every, the time between runs");
   Notices notices(options.on_warning);
   std::ranges::for_each(warnings, notices.notifier());
-  const auto watch = [&notices, watcher = watcher_for(options, false)](const SearchStatus& status) {
+  const std::unique_ptr<StudyView> view = program_view(problem.handler);
+  const auto watch = [&notices, watcher = watcher_for(options, *view)](const SearchStatus& status) {
     notices.deliver();
     return watcher(status);
   };
@@ -109,16 +95,16 @@ Answer search(const SearchOptions& options) {
   if (const std::optional<std::string> warning = leave_best_rules(problem.task, results, options.out))
     notices.notifier()(warnings.emplace_back(*warning));
   check_report_is_ours(page);
-  write_file(page, html_report(Study::open(options.out, true), results, options.out));
+  write_file(page, html_report(view->page(Study::open(options.out, true), results, options.out)));
   Json fields = results_json(results);
   fields["qemu"] = json_of(qemu);
   fields["warnings"] = warnings;
   fields["exhausted"] = is_exhausted;
-  return answer(fields, (is_exhausted ? kExhaustedNote : "") + best_text(results, {{"QEMU", qemu.detail}}) +
+  return answer(fields, (is_exhausted ? kExhaustedNote : "") + view->summary(results, {{"QEMU", qemu.detail}}) +
                             "\n" + next_steps(options.out));
 }
 
-void work_for_cluster() { serve_cluster(STDIN_FILENO); }
+void work_for_cluster() { serve_cluster(STDIN_FILENO, load_problem); }
 
 Answer tune(const TuneOptions& options) {
   Tuning tuning = load_tuning(options.source);
@@ -128,50 +114,48 @@ Answer tune(const TuneOptions& options) {
     throw InputError("motesmith tune", "it has no budget", "Add --trials or --time.");
   if (options.command.empty())
     throw InputError("motesmith tune", "no command is given", "Add it at the end, after --.");
+  const std::unique_ptr<StudyView> view = tuning_view();
   const auto [results, is_exhausted] =
-      run_tuning(tuning, options.command, options.out, watcher_for(options, true));
+      run_tuning(tuning, options.command, options.out, watcher_for(options, *view));
   leave_rules(tuning.search.strategy, options.out);
   Json fields = results_json(results);
   fields["exhausted"] = is_exhausted;
-  return answer(fields, (is_exhausted ? kExhaustedNote : "") + tuning_summary(results));
+  return answer(fields, (is_exhausted ? kExhaustedNote : "") + view->summary(results, {}));
 }
 
 Answer show(const Path& run) {
   const Results results = read_results(Study::open(run));
-  if (results.setup.is_tuning)
-    return answer(results_json(results),
-                  aligned(tuning_table(results.trials)) + "\n" + tuning_summary(results));
-  std::string text = aligned(trial_table(results.trials)) + "\n";
-  if (results.best) text += front_heading(results) + ":\n" + aligned(trial_table(results.front)) + "\n";
-  return answer(results_json(results), text + best_text(results));
+  return answer(results_json(results), view_of(results.setup)->overview(results));
 }
 
 Answer report(const Path& run, Reader reader, bool trusts) {
   const Study study = Study::open(run, trusts);
   const Results results = read_results(study);
   return {answer(results_json(results), "").json,
-          html_report(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run))};
+          html_report(view_of(results.setup)->page(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run)))};
 }
 
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data,
                       std::optional<int> number) {
   const Results results = read_results(Study::open(run));
   const Trial& trial = choose_trial(results, number, run.string());
-  if (results.setup.kind == Kind::track || results.setup.filter)
+  const KindHandler& kind = handler_of(results.program().kind);
+  if (!kind.can_cross_validate())
     throw InputError(run.string(), "a study of tracking or odometry has no groups to refit without",
                      "Search again with other sequences or journeys in split.test_groups.");
   const std::map<std::string, std::string>& identity = results.setup.identity;
-  const WindowProblem problem(task_for({{.source = source, .seed = std::stoull(identity.at("the seed"))},
+  const std::unique_ptr<Problem> loaded = load_problem(task_for({{.source = source, .seed = std::stoull(identity.at("the seed"))},
                                         data,
-                                        results.setup.board,
-                                        fmt::format("{}B", results.setup.ram_limit_bytes)}));
-  const Setup now = problem.setup();
+                                        results.program().board,
+                                        fmt::format("{}B", results.program().ram_limit_bytes)}));
+  const Setup now = loaded->setup();
   for (const char* part : {kDataHash, "data.window", "objective.metric"}) {
     if (now.identity.at(part) == identity.at(part)) continue;
     throw InputError(source.string(),
                      fmt::format("the study was searched with other settings: {} differs", part),
                      "Give the task and the data that the search had.");
   }
+  const auto& problem = dynamic_cast<const WindowProblem&>(*loaded);
   const CrossValidation found =
       leave_each_group_out(problem, trial, problem.task.search.jobs.value_or(available_cores()));
   Json groups = Json::array();
@@ -193,7 +177,7 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
       fmt::format(
           "Trial {}, {}, fitted without each group in turn:\n{}\n{}"
           "The search chose these settings on the training groups, so their scores are a little high.\n",
-          trial.number, describe(trial.params), aligned(table),
+          trial.number, describe_trial(kind, trial), aligned(table),
           aligned(facts_of(found.figures, "Together"))));
 }
 

@@ -84,7 +84,7 @@ json serve(const Frame& request, const Services& services) {
   if (request.kind == Frame::measurement) return services.measure(given.at("sources"), given.at("workload"));
   auto spec = given.at("spec").get<TrialSpec>();
   spec.point = point_of(given.at("point"));
-  std::ranges::transform(given.at("rivals"), std::back_inserter(spec.incumbents), whole_trial);
+  std::ranges::transform(given.at("incumbents"), std::back_inserter(spec.incumbents), whole_trial);
   const Evaluation done = services.evaluate(spec);
   return {{"trial", whole_json(done.trial)}, {"artifact", done.artifact}, {"pace", done.timings}};
 }
@@ -101,7 +101,7 @@ Evaluation evaluate_remotely(const Asker& ask, const TrialSpec& spec, const std:
   json incumbents = json::array();
   std::ranges::transform(spec.incumbents, std::back_inserter(incumbents), whole_json);
   const json done = value_of(ask(
-      Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"rivals", incumbents}}), cancel));
+      Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"incumbents", incumbents}}), cancel));
   return {whole_trial(done.at("trial")), done.at("artifact").get<std::optional<Artifact>>(),
           done.at("pace").get<TrialTimings>()};
 }

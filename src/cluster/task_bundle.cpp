@@ -78,7 +78,7 @@ Board TaskBundle::board() const {
   return shipped;
 }
 
-std::unique_ptr<Problem> TaskBundle::problem() const {
+std::unique_ptr<Problem> TaskBundle::problem(ProblemLoader load) const {
   Task task = load_task(local(facts_.at("source")));
   task.data.path = local(facts_.at("data"));
   task.board = board_here();
@@ -88,7 +88,7 @@ std::unique_ptr<Problem> TaskBundle::problem() const {
   facts_.at("seed").get_to(task.search.strategy.seed);
   facts_.at("time_s").get_to(task.search.time_s);
   facts_.at("trials").get_to(task.search.trials);
-  std::unique_ptr<Problem> problem = load_problem(std::move(task));
+  std::unique_ptr<Problem> problem = load(std::move(task));
   std::map<std::string, std::string> here = problem->setup().identity;
   for (const auto& [what, there] : facts_.at("identity").get<std::map<std::string, std::string>>()) {
     if (here[what] == there) continue;

@@ -7,6 +7,8 @@
 
 namespace motesmith {
 
+using ProblemLoader = std::unique_ptr<Problem> (*)(Task task);
+
 // All that another machine needs to load the problem: the `files` that loading it read, and what flags
 // changed.
 std::string pack_bundle(const Problem& problem, const fs::path& source, const std::set<fs::path>& files);
@@ -19,7 +21,7 @@ class TaskBundle {
   // To measure on. A bench knows its own ports, so its copy of the board's file comes first.
   Board board() const;
   // Throws an InputError unless it is the coordinator's problem in all that a trial depends on.
-  std::unique_ptr<Problem> problem() const;
+  std::unique_ptr<Problem> problem(ProblemLoader load) const;
 
  private:
   fs::path local(const std::string& path) const;

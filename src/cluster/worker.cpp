@@ -12,15 +12,15 @@ namespace {
 // Each part is made when first needed, so that its failure is the answer to a request.
 class TrialServer {
  public:
-  TrialServer(Channel& channel, std::string bundle) : channel_(channel), bundle_bytes_(std::move(bundle)) {}
+  TrialServer(Channel& channel, std::string bundle, ProblemLoader load) : channel_(channel), load_(load), bundle_bytes_(std::move(bundle)) {}
 
   Evaluation evaluate(const TrialSpec& spec) {
     if (!problem_) {
-      problem_ = bundle().problem();
+      problem_ = bundle().problem(load_);
       device_ = problem_->task.measure_on == MeasureOn::board ? remote_board(asker()) : device_for(problem_->board);
-      problem_ = campaign_on(*problem_, device_.get(), 1);
     }
-    return problem_->evaluate(spec, channel_.closing());
+    JobQueue fits;
+    return run_trial(*problem_, spec, device_.get(), fits, channel_.closing());
   }
 
   Measurement measure(const std::vector<TextFile>& sources, Workload workload) {
@@ -46,22 +46,23 @@ class TrialServer {
   }
 
   Channel& channel_;
+  ProblemLoader load_;
   std::string bundle_bytes_;
   std::optional<TaskBundle> bundle_;
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<Device> device_, board_;
-  std::optional<SearchProblem> problem_;
+  
 };
 
 }  // namespace
 
-void serve_cluster(int socket) try {
+void serve_cluster(int socket, ProblemLoader load) try {
   Channel channel(socket, [](const std::string&) {});
   std::optional<Frame> bundle = channel.next_request();
   if (!bundle || bundle->kind != Frame::bundle)
     throw InputError("motesmith cluster-worker", "no search is connected to it",
                      "Start `dask worker`, which runs this by itself.");
-  TrialServer server(channel, std::move(bundle->payload));
+  TrialServer server(channel, std::move(bundle->payload), load);
   const Services services{std::bind_front(&TrialServer::evaluate, &server),
                           std::bind_front(&TrialServer::measure, &server)};
   while (const std::optional<Frame> request = channel.next_request())

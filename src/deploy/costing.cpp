@@ -114,10 +114,10 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
   Interpreter host(compile(program));
   std::vector<Bytes> window_outputs;
   for (const Bytes& window : workload.windows) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     host.call(kRunEntry, window.data());
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    window_s = window_outputs.empty() ? took.count() : std::min(window_s, took.count());
+    
+    window_s = window_outputs.empty() ? watch.seconds() : std::min(window_s, watch.seconds());
     window_outputs.push_back(to_bytes(host.output()));
   }
   if (workload.stream.empty()) return window_outputs == measured.window_outputs;
@@ -167,7 +167,7 @@ Costs costs_under(const ResourceBudget& budget, Costs costs) {
   set_times(budget, costs);
   costs.energy_method = kByPower;
   costs.energy_high_uj = costs.idle_uj = 0;
-  costs.strangeness.clear();
+  costs.out_of_distribution.clear();
   return costs;
 }
 

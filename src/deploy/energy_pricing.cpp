@@ -57,7 +57,7 @@ void price_by_estimator(const EnergyPredictor& predictor, const Program& program
   const EnergyPrediction found = predictor.predict(resource_graph(program.entry(kRunEntry).graph));
   const Costs by_power = costs;
   reprice(kByEstimator, found.microjoules, found.high_uj, predictor.estimator().idle_mw, run_share, costs);
-  costs.strangeness = found.strangeness;
+  costs.out_of_distribution = found.strangeness;
   // A search would find whatever the estimator underrates, so a strange graph gets the dearer price.
   if (found.strangeness.empty() || costs.energy_uj >= by_power.energy_uj) return;
   reprice(kByPower, by_power.energy_uj, std::max(by_power.energy_uj, costs.energy_high_uj), 0, 1, costs);

@@ -34,9 +34,9 @@ Measurement run_proven(Device& device, const std::vector<TextFile>& sources, con
   throw std::runtime_error("the program did not run: " + measured.detail);
 }
 
-StreamRunner stream_on(Device* device, const Setup& setup, const Program& program, int stride) {
-  if (!device) return host_stream(program);
-  return [device, sources = export_c(program, export_options(setup, program, stride))](
+StreamRunner stream_on(Device* device, const Deployment& deployment) {
+  if (!device) return host_stream(deployment.program);
+  return [device, sources = export_c(deployment.program, deployment.options)](
              const Bytes& samples, const std::vector<TimedFix>& fixes) {
     const Measurement measured = run_proven(*device, sources, {.stream = samples, .fixes = fixes});
     std::vector<float> results;

@@ -13,7 +13,7 @@ using StreamRunner =
 // A result is all the outputs of the last entry, end to end.
 StreamRunner host_stream(const Program& program);
 // On the device, which must outlive it, or with none on the host.
-StreamRunner stream_on(Device* device, const Setup& setup, const Program& program, int stride);
+StreamRunner stream_on(Device* device, const Deployment& deployment);
 
 // Of a program that has run before, so that any failure is an error.
 Measurement run_proven(Device& device, const std::vector<TextFile>& sources, const Workload& workload);

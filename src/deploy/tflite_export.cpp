@@ -12,12 +12,12 @@
 
 namespace motesmith {
 
-TfliteExport export_for_tflite(const Setup& setup, const Deployment& deployment, const fs::path& folder,
+TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& deployment, const fs::path& folder,
                              const std::string& name) {
   const Graph& whole = deployment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 || setup.kind != Kind::classify || !is_op(whole.outputs[0], {"softmax"}) ||
+  if (network.size() < 2 ||  !is_op(whole.outputs[0], {"softmax"}) ||
       whole.outputs[0]->name == "threshold" || deployment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
@@ -33,7 +33,7 @@ TfliteExport export_for_tflite(const Setup& setup, const Deployment& deployment,
   Program steps = deployment.trained;
   steps.entries.at(0).graph = {whole.inputs, {network.front()}};
   const Program front = for_device(steps, setup.ram_limit_bytes, setup.counts_state);
-  ExportOptions options = export_options(setup, front, deployment.window.stride);
+  ExportOptions options = deployment.options;
   options.name = name;
   options.self_test_windows = self_test_windows(front, deployment.sample_windows);
   options.notes = {

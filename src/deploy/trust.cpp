@@ -44,19 +44,19 @@ void check_graph(const Study& study, const Graph& graph) {
 
 }  // namespace
 
-void check_program_may_run(const Study& study, const Program& program) {
+void check_program_may_run(const Study& study, const Program& program, const ExportOptions& options) {
   if (study.is_trusted()) return;
   for (const Entry& entry : program.entries) {
     check_name(study, entry.name);
     check_graph(study, entry.graph);
   }
-  const ExportOptions options = export_options(study.setup(), program, 1);
+  
   for (const auto& [name, place] : options.result_macros) check_name(study, name);
   for (const std::string& name : options.fix_values) check_name(study, name);
 }
 
 void check_board_may_run(const Study& study, bool is_physical) {
-  const std::string file = study.setup().board;
+  const std::string file = study.setup().program.value().board;
   if (study.is_trusted() || !is_board_path(file) || !is_taken(file)) return;
   if (is_physical) refuse_to_run(study, "its board file " + file + " says how to flash the board");
   for (const std::string& flag : load_board(file).compiler_flags) {

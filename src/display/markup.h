@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/wording.h"
+#include "display/text_table.h"
 
 // Pieces of HTML. A parameter that is called `text` or `title` is escaped, and one called `html` is not.
 namespace motesmith {
@@ -27,5 +27,14 @@ TextTable escaped(TextTable text);
 std::string table_of(const TextTable& html, std::string_view style = "");
 // Likewise, with the rows beyond the first few folded away.
 std::string long_table_of(const TextTable& html, std::string_view style = "");
+
+// A titled row of plots, or nothing if there are no items.
+template <class Item>
+std::string gallery(const char* title, const char* note, const std::vector<Item>& items,
+                    std::string (*draw)(const Item&), const char* style = "") {
+  std::string plots;
+  for (const Item& item : items) plots += draw(item);
+  return plots.empty() ? "" : titled(title, element("p", "note", note) + side_by_side(plots, style));
+}
 
 }  // namespace motesmith

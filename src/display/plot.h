@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "study/records.h"
+#include "display/trace.h"
 
 // The report's plots. Marks are placed by percentages, so a plot takes any width while its text keeps its
 // size. A `style` is a class of report.css.

@@ -8,43 +8,33 @@
 #include "deploy/stream_runner.h"
 #include "rules/params.h"
 #include "search/axis.h"
+#include "display/markup.h"
+#include "display/plot.h"
 
 namespace motesmith {
 namespace {
 
 constexpr size_t kMostDrawnEvents = 24, kMostDrawnAlarms = 2000;
 
-void check_events(const WindowProblem& problem, const rules::Translation& rules) {
-  const std::vector<std::string> outputs = problem.recipe.rule_set().outputs();
-  const std::string place = problem.task.data.place("rules.events");
-  std::set<std::string> trained_on;
-  for (const Event& event : problem.data.events) {
-    if (std::ranges::count(outputs, event.name) == 0)
-      throw InputError(place,
-                       fmt::format("it has the event \"{}\", and the rules have no such output", event.name),
-                       outputs.empty() ? "Add one." : suggest(event.name, outputs));
-    if (!rules.is_condition(event.name))
-      throw InputError(place, fmt::format("the output {} is a number, and so no event", event.name),
-                       "Compare it with a threshold.");
-    if (!problem.data.streams[event.stream].test) trained_on.insert(event.name);
-  }
-  if (!problem.data.events.empty() && trained_on.empty())
-    throw InputError(place, "every event is in the test data", "Add some of the training recordings'.");
-  const Reasoner reasoner = problem.task.rules.reasoner;
-  for (const std::string& name : outputs) {
-    const rules::Statement& output = *rules.script().find(name);
-    const bool is_open = output.value->form == rules::Expression::Form::hole;
-    const char* cause = (is_open || reasoner == Reasoner::learned) && !trained_on.contains(name)
-                            ? "no training recording has this event, to find it from"
-                        : is_open && reasoner != Reasoner::learned && problem.data.kind != Kind::classify
-                            ? "rules are found only for a classifier"
-                        : reasoner != Reasoner::rules && !rules.is_condition(name)
-                            ? "a network can stand in only for outputs that are true or false"
-                            : nullptr;
-    if (cause)
-      rules::fail_at(rules.script().source, output.name_extent.first, cause,
-                     "List its events in rules.events, or write its rule and leave rules.reasoner out.");
-  }
+
+// One event over one test stream, in seconds from the start of its recording.
+struct DrawnEvent {
+  std::string recording, event;
+  float start_s = 0, end_s = 0;
+  Trace allowed;  // for each true one, the first and the last time at which a report counts
+  std::vector<float> alarms;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnEvent, recording, event, start_s, end_s, allowed, alarms)
+
+std::string event_plot(const DrawnEvent& drawn) {
+  Plot plot(drawn.event + " in " + drawn.recording, linear_scale("Seconds", {drawn.start_s, drawn.end_s}),
+            {.ticks = {{0.72, "true"}, {0.28, "reports"}}});
+  for (size_t i = 0; i < drawn.allowed.x.size(); ++i)
+    plot.box("complete", {drawn.allowed.x[i], drawn.allowed.y.at(i)}, {0.55, 0.9});
+  for (const float time : drawn.alarms)
+    plot.box("best", {time, time}, {0.1, 0.62}, fmt::format("{:.1f} s", time));
+  return plot.html("strip");
 }
 
 // `first_s` is the time of the stream's first result.
@@ -130,7 +120,7 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   const int first_column = deployment.program.entry(kRunEntry).graph.outputs[0]->type.count();
   const StreamRunner run = host_stream(deployment.program);
   std::map<int, EventUnit> by_unit;
-  Findings& findings = test_result.findings;
+  std::vector<DrawnEvent> drawn;
   Tallies totals;
   std::set<int> groups;
   double period_s = 0;
@@ -152,16 +142,17 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
       tallies[name] += tally;
       totals[name] += tally;
       const size_t marks = alarms.size() + occasions.size();
-      if (marks == 0 || marks > kMostDrawnAlarms || findings.events.size() == kMostDrawnEvents) continue;
-      findings.events.push_back(
+      if (marks == 0 || marks > kMostDrawnAlarms || drawn.size() == kMostDrawnEvents) continue;
+      drawn.push_back(
           drawn_event({data.recordings[stream.recording].name, name, static_cast<float>(stream.start_s),
                        static_cast<float>(stream.start_s + stream.rows / data.rate_hz)},
                       timeline, stream.start_s + deployment.window.length / data.rate_hz, alarms));
     }
   }
   for (const auto& [name, tally] : totals)
-    findings.parts["event"].push_back(event_score(name, tally, period_s));
-  findings.event_resampling = {groups.size() == by_unit.size() ? "groups" : "recordings",
+    test_result.parts["event"].push_back(event_score(name, tally, period_s));
+  test_result.plots["events"] = drawn;
+  if (problem.task.metric == kEventMetric) test_result.units = {groups.size() == by_unit.size() ? "groups" : "recordings",
                                static_cast<int>(by_unit.size())};
   std::vector<EventUnit> units;
   units.reserve(by_unit.size());
@@ -169,25 +160,9 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   test_result.figures.merge(event_figures(units, period_s));
 }
 
-void check_rules(const WindowProblem& problem) {
-  const RuleSet& rule_set = problem.recipe.rule_set();
-  if (rule_set.script().statements.empty()) return;
-  if (problem.has_outputs() && problem.data.medium == Medium::image)
-    throw InputError(problem.task.rules.file, "images have no stream, and so no outputs of rules",
-                     "Keep only layers in it.");
-  if (problem.task.rules.reasoner != Reasoner::rules &&
-      (!problem.has_outputs() || problem.data.streams.empty() || problem.data.rate_hz == 0))
-    throw InputError(problem.task.data.place("rules.reasoner"),
-                     "a network needs outputs, and recordings over time", "Remove this.");
-  // A size that a param gives may be wrong at only one end of its range.
-  for (const double end : {0.0, 1.0}) {
-    Point point = problem.recipe.starts().at(0);
-    for (const Parameter& parameter : rules::parameters_of(rule_set.script()))
-      point[parameter.name] = Axis(parameter.domain).at(end);
-    const Candidate candidate = problem.recipe.build(point, 0);
-    check_events(problem, rule_set.translated(rule_set.script(), point, candidate.features.inputs[0],
-                                              candidate.period_s));
-  }
+
+std::string event_charts(const TestResult& test) {
+  return gallery("Events over time", "A grey span is when a true event may be reported, and a stroke is a report.", stored_list<DrawnEvent>(test.plots, "events"), event_plot, "single");
 }
 
 }  // namespace motesmith

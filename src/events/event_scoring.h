@@ -23,7 +23,7 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
 // program.
 void test_events(const WindowProblem& problem, const Deployment& deployment, TestResult& test_result);
 
-// Throws an InputError unless the rules suit the data, its events and the task's layers.
-void check_rules(const WindowProblem& problem);
+
+std::string event_charts(const TestResult& test);
 
 }  // namespace motesmith

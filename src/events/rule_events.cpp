@@ -7,13 +7,13 @@
 
 namespace motesmith {
 
-RuleEvents::RuleEvents(const Setup& setup, const Deployment& deployment, Device* device, bool explains)
-    : outputs_(rule_outputs(deployment.program)),
-      run_(stream_on(device, setup, deployment.program, deployment.window.stride)),
-      window_(deployment.window),
-      rate_hz_(setup.rate_hz) {
-  if (!explains) return;
-  Program probed = deployment.program;
+RuleEvents::RuleEvents(const PredictRequest& request)
+    : outputs_(rule_outputs(request.deployment.program)),
+      run_(stream_on(request.device, request.deployment)),
+      window_(request.deployment.window),
+      rate_hz_(request.setup.rate_hz) {
+  if (!request.explains) return;
+  Program probed = request.deployment.program;
   Graph& follow = std::ranges::find(probed.entries, kFollowEntry, &Entry::name)->graph;
   parts_ = schedule(follow);
   std::erase_if(parts_,
@@ -34,31 +34,33 @@ void RuleEvents::explain(const std::vector<float>& values, size_t result, const 
     const auto value_at = [&](size_t when) { return values[when * parts_.size() + column]; };
     size_t alike = 1;
     while (alike <= result && value_at(result - alike) == value_at(result)) ++alike;
-    const std::string standing = part->integer("is_truth") == 0 ? fmt::format("{:.4g}", value_at(result))
-                                 : value_at(result) != 0
-                                     ? alike == 1 ? "true, just now" : "true for " + time_of(alike)
-                                 : alike > result ? "false so far"
-                                                  : "false, and last true " + time_of(alike) + " ago";
-    const std::pair reason(part->text("text"), standing);
+    const auto describe_value = [&]() -> std::string {
+      if (part->integer("is_truth") == 0) return fmt::format("{:.4g}", value_at(result));
+      if (value_at(result) != 0) return alike == 1 ? "true, just now" : "true for " + time_of(alike);
+      return alike > result ? "false so far" : "false, and last true " + time_of(alike) + " ago";
+    };
+    const std::pair reason(part->text("text"), describe_value());
     if (std::ranges::count(event.reasons, reason) == 0) event.reasons.push_back(reason);
   }
 }
 
-void RuleEvents::run(const Bytes& samples, std::span<Prediction> predictions,
+std::vector<float> RuleEvents::run(const Bytes& samples, std::span<Prediction> predictions,
                      std::vector<TimedEvent>& events) const {
   const std::vector<float> results = run_(samples, {}),
                            parts = run_parts_ ? run_parts_(samples, {}) : std::vector<float>();
   const size_t width = results.size() / predictions.size();
+  std::vector<float> values;
   std::map<size_t, size_t> open;  // by output, its event
   for (size_t result = 0; result < predictions.size(); ++result) {
     Prediction& prediction = predictions[result];
     const std::span<const float> row = std::span(results).subspan(result * width, width);
     prediction.outputs.assign(row.begin(), row.end() - std::ssize(outputs_));
-    prediction.rules.assign(row.end() - std::ssize(outputs_), row.end());
+    const std::span<const float> rules = row.last(outputs_.size());
+    values.insert(values.end(), rules.begin(), rules.end());
     const std::optional<double> now_s =
         prediction.start_s ? std::optional(*prediction.start_s + window_.length / rate_hz_) : std::nullopt;
     for (size_t i = 0; i < outputs_.size(); ++i) {
-      if (!outputs_[i].is_truth || (prediction.rules[i] != 0) == open.contains(i)) continue;
+      if (!outputs_[i].is_truth || (rules[i] != 0) == open.contains(i)) continue;
       if (const auto ended = open.extract(i)) {
         events[ended.mapped()].end_s = now_s;
         continue;
@@ -68,6 +70,7 @@ void RuleEvents::run(const Bytes& samples, std::span<Prediction> predictions,
       if (run_parts_) explain(parts, result, outputs_[i], events.back());
     }
   }
+  return values;
 }
 
 }  // namespace motesmith

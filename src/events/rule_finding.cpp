@@ -11,7 +11,7 @@ namespace {
 
 // One that nothing of the user's has in any letter case, even followed by `ending` and more.
 std::string unused_name(const WindowProblem& problem, std::string name, const char* ending = nullptr) {
-  std::vector<std::string> taken = output_names(problem.task, problem.data);
+  std::vector<std::string> taken = problem.head->output_names(problem.task, problem.data);
   std::ranges::copy(problem.data.channels, std::back_inserter(taken));
   for (const rules::Statement& statement : problem.recipe.rule_set().script().statements)
     taken.push_back(statement.name);
@@ -32,7 +32,7 @@ std::vector<float> perfect_outputs(const WindowProblem& problem, const Timeline&
   const Dataset& data = problem.data;
   std::map<std::pair<int, int>, int> labels;
   for (const Segment& segment : data.segments) labels[{segment.recording, segment.first_row}] = segment.label;
-  const size_t width = output_names(problem.task, data).size();
+  const size_t width = problem.head->output_names(problem.task, data).size();
   std::vector<float> outputs(timeline.windows.size() * width);
   for (size_t row = 0; row < timeline.windows.size(); ++row) {
     const Segment& stream = data.streams[timeline.windows[row].segment];
@@ -46,7 +46,7 @@ std::vector<float> perfect_outputs(const WindowProblem& problem, const Timeline&
 
 }  // namespace
 
-Shortlists find_rules(const WindowProblem& problem, FeatureCache& features) {
+Shortlists find_rules(const WindowProblem& problem) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const std::vector<std::string> holes = rules::holes_of(rule_set.script());
   if (holes.empty() || problem.task.rules.reasoner == Reasoner::learned) return {};
@@ -65,7 +65,7 @@ Shortlists find_rules(const WindowProblem& problem, FeatureCache& features) {
   for (const rules::Statement& statement : rule_set.script().statements) {
     if (statement.kind == rules::Statement::Kind::definition && rules.is_condition(statement.name)) {
       const auto [signals, follow, no_fix] = rules.reasoning({statement.name});
-      const Table table = signals ? features.streamed(candidate, signals, timeline.windows, {}) : nullptr;
+      const Table table = signals ? problem.features->streamed(candidate, signals, timeline.windows, {}) : nullptr;
       const std::vector<float> results =
           follow_over(timeline.windows, follow, {outputs.data(), table ? table->data() : nullptr});
       job.conditions.push_back(

@@ -8,7 +8,7 @@ namespace motesmith {
 // For each output that the rules leave open, the rules that best give its events from the true labels of the
 // training recordings. Each trial chooses among them for its own network.
 using Shortlists = std::map<std::string, std::vector<rules::Synthesised>>;
-Shortlists find_rules(const WindowProblem& problem, FeatureCache& features);
+Shortlists find_rules(const WindowProblem& problem);
 
 // The script with that rule in the output's hole, below what it needs.
 rules::Script with_found_rule(const WindowProblem& problem, const rules::Script& script,

@@ -19,12 +19,12 @@ constexpr double kRuleStepWork = 500;
 class RuleEvaluator {
  public:
   RuleEvaluator(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
-            const HeldOutStreams& streams, FeatureCache& features, const std::stop_token& cancel)
+            const HeldOutStreams& streams,  const std::stop_token& cancel)
       : problem_(problem),
         candidate_(candidate),
         trial_(trial),
         streams_(streams),
-        features_(features),
+        
         cancel_(cancel) {}
 
   rules::Translation translated(const rules::Script& script, Point values) const {
@@ -35,7 +35,7 @@ class RuleEvaluator {
 
   Table signals_of(const rules::Reasoning& reasoning) {
     return reasoning.signals
-               ? features_.streamed(candidate_, reasoning.signals, streams_.timeline.windows, cancel_)
+               ? problem_.features->streamed(candidate_, reasoning.signals, streams_.timeline.windows, cancel_)
                : nullptr;
   }
 
@@ -83,7 +83,7 @@ class RuleEvaluator {
   const Candidate& candidate_;
   const Trial& trial_;
   const HeldOutStreams& streams_;
-  FeatureCache& features_;
+  
   const std::stop_token& cancel_;
   std::map<uint64_t, rules::Tally> tallies_;
 };
@@ -104,65 +104,25 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
 
 }  // namespace
 
-HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
-                                const std::vector<Window>& windows, const std::vector<Fold>& folds,
-                                const std::vector<Graph>& heads, FeatureCache& features,
-                                const std::stop_token& cancel) {
-  const Dataset& data = problem.data;
-  std::map<int, int> fold_of_unit;
-  for (int fold = 0; fold < std::ssize(folds); ++fold) {
-    for (const int row : folds[fold].held_out) fold_of_unit[data.segments[windows[row].segment].unit] = fold;
-    // No fold learns from a unit that has only anomalies.
-    for (const int row : folds[fold].scored)
-      fold_of_unit.emplace(data.segments[windows[row].segment].unit, fold);
-  }
-  HeldOutStreams streams{{data, candidate.window, problem.task.rules.tolerance_s, [&](const Segment& stream) {
-                            return !stream.test && fold_of_unit.contains(stream.unit);
-                          }}};
-  auto [rows, tables] = features.streamed(candidate, streams.timeline.windows, cancel);
-  if (const Value& signals = candidate.conditions.signals) {
-    streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
-    rows.context_width = signals->type.count();
-    rows.contexts = streams.signals->data();
-  }
-  std::vector<std::vector<int>> by_fold(folds.size());
-  for (const Window& window : streams.timeline.windows) {
-    by_fold[fold_of_unit.at(data.streams[window.segment].unit)].push_back(
-        static_cast<int>(streams.folds.size()));
-    streams.folds.push_back(fold_of_unit.at(data.streams[window.segment].unit));
-  }
-  const size_t width = heads[0].outputs[0]->type.count();
-  streams.outputs.resize(streams.folds.size() * width);
-  for (size_t fold = 0; fold < folds.size(); ++fold) {
-    const std::vector<float> outputs = run_model(heads[fold], rows, by_fold[fold], cancel);
-    for (size_t i = 0; i < by_fold[fold].size(); ++i)
-      std::copy_n(&outputs[i * width], width, &streams.outputs[by_fold[fold][i] * width]);
-  }
-  return streams;
-}
 
-Postprocessing first_reasoning(const WindowProblem& problem, const Candidate& candidate,
-                                const Point& point) {
+Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const rules::Translation rules =
-      rule_set.translated(rule_set.script(), point, candidate.features.inputs[0], candidate.period_s);
+      rule_set.translated(rule_set.script(), candidate.point, candidate.features.inputs[0], candidate.period_s);
   Postprocessing first{rules.reasoning(rule_set.outputs()), rules.script().source.text};
   if (problem.task.rules.reasoner != Reasoner::rules)
-    first.reasoning.follow = NeuralReasoner(problem, candidate, point, first.reasoning.follow).untrained();
+    first.graphs.follow = NeuralReasoner(problem, candidate, candidate.point, first.graphs.follow).untrained();
   return first;
 }
 
-bool fits_reasoning(const WindowProblem& problem) {
-  return !problem.data.events.empty() || problem.task.rules.reasoner != Reasoner::rules;
-}
 
-Postprocessing fit_reasoning(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
+Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
                               const HeldOutStreams& streams, const Shortlists& shortlists,
-                              FeatureCache& features, const std::stop_token& cancel) {
+                               const std::stop_token& cancel) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const Reasoner reasoner = problem.task.rules.reasoner;
   const bool tunes = reasoner != Reasoner::learned && !problem.data.events.empty();
-  RuleEvaluator evaluator(problem, candidate, trial, streams, features, cancel);
+  RuleEvaluator evaluator(problem, candidate, trial, streams, cancel);
   const rules::Script script = tunes ? with_holes_filled(problem, shortlists, evaluator) : rule_set.script();
   const std::vector<Parameter> parameters =
       tunes ? rule_set.tuned_parameters(script) : std::vector<Parameter>();
@@ -184,9 +144,9 @@ Postprocessing fit_reasoning(const WindowProblem& problem, const Candidate& cand
   if (reasoner == Reasoner::rules) {
     fitted.measures = evaluator.measures(rules);
   } else {
-    NeuralReasoner network(problem, candidate, trial.params, fitted.reasoning.follow);
-    const Table signals = evaluator.signals_of(fitted.reasoning);
-    fitted.reasoning.follow =
+    NeuralReasoner network(problem, candidate, trial.params, fitted.graphs.follow);
+    const Table signals = evaluator.signals_of(fitted.graphs);
+    fitted.graphs.follow =
         network.trained(streams, signals ? signals->data() : nullptr, fitted.measures, cancel);
     fitted.work = network.work();
     fitted.text = reasoner == Reasoner::learned

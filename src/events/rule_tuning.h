@@ -3,41 +3,21 @@
 #include "windowed/training/folds.h"
 #include "events/rule_finding.h"
 #include "windowed/training/timeline.h"
+#include "windowed/training/held_out_streams.h"
 
 namespace motesmith {
 
-// The training streams as the folds' models answered them, each without having learned from it.
-struct HeldOutStreams {
-  Timeline timeline;
-  std::vector<float> outputs;
-  std::vector<int> folds;  // of each window
-  Table signals;           // that the constraints read, if any
-};
 
-// `folds` are of `windows`, and each has a head.
-HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
-                                const std::vector<Window>& windows, const std::vector<Fold>& folds,
-                                const std::vector<Graph>& heads, FeatureCache& features,
-                                const std::stop_token& cancel);
 
-// The steps after a trial's model.
-struct Postprocessing {
-  rules::Reasoning reasoning;
-  std::string text;
-  Measures tuned, measures;
-  double work = 0;
-};
 
 // With its params at their first values, and any network untrained.
-Postprocessing first_reasoning(const WindowProblem& problem, const Candidate& candidate, const Point& point);
+Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate);
 
-// Whether there is anything to fit it to.
-bool fits_reasoning(const WindowProblem& problem);
 
 // Fills the holes, tunes the params toward the problem's goal, and trains any network. `trial` has the point,
 // and the costs that the goal weighs.
-Postprocessing fit_reasoning(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
+Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
                               const HeldOutStreams& streams, const Shortlists& shortlists,
-                              FeatureCache& features, const std::stop_token& cancel);
+                               const std::stop_token& cancel);
 
 }  // namespace motesmith

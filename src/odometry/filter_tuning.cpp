@@ -12,6 +12,7 @@
 #include "rules/filter.h"
 #include "rules/params.h"
 #include "search/descent.h"
+#include "base/assets.h"
 
 namespace motesmith {
 namespace {
@@ -21,23 +22,21 @@ constexpr int kNoisesTried = 5, kFilterPasses = 2;
 constexpr size_t kMostTunedResults = 6000;
 // In multiplications of training.
 constexpr double kFilterStepWork = 2e5, kInterpretedWork = 20;
-constexpr size_t kMostDrawnPaths = 12, kMostDrawnPoints = 400;
 
 // Runs filters over what the folds' networks said of each training segment.
 class Replay {
  public:
   Replay(const WindowProblem& problem, const Candidate& candidate, const std::vector<Window>& windows,
-         FeatureCache& features, const std::stop_token& cancel)
-      : problem_(problem),
+         const std::stop_token& cancel) : problem_(problem),
         candidate_(candidate),
         windows_(windows),
-        features_(features),
+        
         cancel_(cancel),
         note_(filter_note(problem)),
         motions_(windows.size() * motion_names().size()) {}
 
-  void add_fold(const Fold& fold, const FittedModel& head) {
-    const Graph run = whole_program(candidate_, head).entry(kRunEntry).graph;
+  void add_fold(const Fold& fold, const FittedModel& model) {
+    const Graph run = whole_program(candidate_, model).entry(kRunEntry).graph;
     Interpreter host(compile(run));
     for (const int row : fold.held_out) {
       throw_if_cancelled(cancel_);
@@ -60,7 +59,7 @@ class Replay {
     if (filter.fix) program.entries.push_back({kFixEntry, *filter.fix});
     Interpreter host(compile(program));
     const Table signals =
-        filter.signals ? features_.streamed(candidate_, filter.signals, windows_, cancel_) : nullptr;
+        filter.signals ? problem_.features->streamed(candidate_, filter.signals, windows_, cancel_) : nullptr;
     std::vector<PathErrors> found(folds_);
     for (Leg leg : legs_) {
       throw_if_cancelled(cancel_);
@@ -115,7 +114,7 @@ class Replay {
   const WindowProblem& problem_;
   const Candidate& candidate_;
   const std::vector<Window>& windows_;
-  FeatureCache& features_;
+  
   const std::stop_token& cancel_;
   FilterNote note_;
   std::vector<float> motions_;
@@ -139,56 +138,18 @@ uint64_t means_fingerprint(const rules::Reasoning& filter) {
   return fingerprint(means);
 }
 
-std::vector<float> drawn_line(const std::vector<Position>& points) {
-  std::vector<float> line;
-  for (const Position& point : even_sample(points, kMostDrawnPoints))
-    line.insert(line.end(), {static_cast<float>(point.real()), static_cast<float>(point.imag())});
-  return line;
-}
 
 }  // namespace
 
 FilterNote filter_note(const WindowProblem& problem) {
   const rules::Script& script = problem.recipe.rule_set().script();
   const JourneyOptions& options = problem.task.data.journey;
-  return {script.names_of(rules::Statement::Kind::state), rules::measured_names(script),
-          !problem.data.inertia->has_fixes ? ""
-          : options.simulated_period_s == 0
-              ? "as recorded"
-              : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis",
-                            options.simulated_period_s, options.simulated_noise_m),
-          problem.task.span_s};
+  FilterNote note{.states = script.names_of(rules::Statement::Kind::state), .measured = rules::measured_names(script), .span_s = problem.task.span_s};
+  if (!problem.data.inertia->has_fixes) return note;
+  note.fixes = options.simulated_period_s == 0 ? "as recorded" : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis", options.simulated_period_s, options.simulated_noise_m);
+  return note;
 }
 
-void check_filter(const WindowProblem& problem) {
-  const FilterNote note = filter_note(problem);
-  const rules::Script& script = problem.recipe.rule_set().script();
-  if (std::ranges::count(note.states, "east") + std::ranges::count(note.states, "north") < 2)
-    throw InputError(script.source.name, "the filter has no position", "Give it the states east and north.");
-  std::set<std::string> columns;
-  for (const Recording& recording : problem.data.recordings) {
-    for (const Fix& fix : recording.journey.fixes) {
-      for (const auto& [name, value] : fix.values) columns.insert(name);
-    }
-  }
-  for (const std::string& name : note.measured) {
-    if (!columns.empty() && !columns.contains(name))
-      rules::fail_at(script.source, script.find("measure " + name)->name_extent.first,
-                     "the fixes have no column " + name, suggest(name, {columns.begin(), columns.end()}));
-  }
-  const Point point = problem.recipe.starts().at(0);
-  const Candidate candidate = problem.recipe.build(point, 0);
-  whole_program(candidate, untrained_model(candidate));
-  filter_at(problem, candidate, point);
-  for (const WindowShape& shape : problem.shapes) {
-    for (const Side side : {Side::train, Side::test}) {
-      if (std::ranges::none_of(cut_windows(problem.data, shape, side),
-                               [](const Window& window) { return window.offset > 0; }))
-        throw InputError(problem.task.data.place("data.window"), "the journeys are too short for two windows",
-                         "Shorten it, or record for longer.");
-    }
-  }
-}
 
 Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidate, const Point& values) {
   const RuleSet& rule_set = problem.recipe.rule_set();
@@ -197,22 +158,20 @@ Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidat
   return {rules::filter_of(
               rules, {real_at(values, "model.outlier_gate"), integer_at(values, "model.outlier_patience")},
               problem.data.rate_hz),
-          rules.script().source.text};
+          rules.script().source.text, {rules::count_rows(rules::literal(1).value)}};
 }
 
-FittedFilter fit_filter(const WindowProblem& problem, const Candidate& candidate, const Point& point,
-                        const std::vector<Window>& windows, const std::vector<Fold>& folds,
-                        const std::vector<FittedModel>& heads, FeatureCache& features,
-                        const std::stop_token& cancel) {
-  Replay replay(problem, candidate, windows, features, cancel);
-  for (size_t fold = 0; fold < folds.size(); ++fold) replay.add_fold(folds[fold], heads[fold]);
+Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& validated) {
+  const Candidate& candidate = validated.candidate;
+  Replay replay(problem, candidate, validated.windows, validated.cancel);
+  for (size_t fold = 0; fold < validated.folds.size(); ++fold) replay.add_fold(validated.folds[fold], validated.models[fold]);
   const RuleSet& rule_set = problem.recipe.rule_set();
   const std::vector<Parameter> parameters = rule_set.tuned_parameters(rule_set.script());
-  Point values = point;
+  Point values = candidate.point;
   values.merge(rule_set.default_values(rule_set.script()));
   std::map<uint64_t, double> merits;
   values = descend(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
-    const rules::Reasoning filter = filter_at(problem, candidate, tried).reasoning;
+    const rules::Reasoning filter = filter_at(problem, candidate, tried).graphs;
     const auto [known, is_new] =
         merits.try_emplace(replay.is_fused() ? merits.size() : means_fingerprint(filter));
     if (!is_new) return known->second;
@@ -220,65 +179,25 @@ FittedFilter fit_filter(const WindowProblem& problem, const Candidate& candidate
     return known->second = replay.is_fused() ? errors.likelihood() : errors.measures()[kPathMetric];
   });
 
-  FittedFilter fitted{filter_at(problem, candidate, values)};
-  const std::vector<PathErrors> by_fold = replay.errors(fitted.filter.reasoning, false);
+  Postprocessing fitted = filter_at(problem, candidate, values);
+  const std::vector<PathErrors> by_fold = replay.errors(fitted.graphs, false);
   for (const PathErrors& errors : by_fold) fitted.fold_scores.push_back(errors.measures()[kPathMetric]);
-  fitted.filter.measures = pooled_errors(by_fold).measures();
+  fitted.measures = pooled_errors(by_fold).measures();
   const Point written = rules::values_of(rules::with_values(rule_set.script(), values));
   for (const Parameter& parameter : parameters)
-    fitted.filter.tuned[parameter.name] =
+    fitted.tuned[parameter.name] =
         real_at(written.contains(parameter.name) ? written : values, parameter.name);
-  fitted.filter.work = replay.work;
+  fitted.work = replay.work;
   return fitted;
 }
 
-TestResult test_journeys(const WindowProblem& problem, const Deployment& deployment) {
-  const Dataset& data = problem.data;
-  const FilterNote note = filter_note(problem);
-  const StreamRunner run = host_stream(deployment.program);
-  TestResult test_result;
-  std::vector<PathErrors> journeys;
-  for (const Segment& segment : data.segments) {
-    if (!segment.test || segment.rows < deployment.window.length + deployment.window.stride) continue;
-    const Bytes samples = program_input(data, segment, 0, segment.rows, problem.recipe.count_scales());
-    const Trajectory inertial(run(samples, {}), note, deployment.window, {});
-    test_result.windows += static_cast<int>(inertial.rows.size());
-    const Recording& recording = data.recordings[segment.recording];
-    const auto truth = recording.journey.truth.begin() + segment.first_row;
-    const std::vector<Position> placed =
-        journeys.emplace_back().add_inertial(data, segment, inertial, note.span_s);
-    const auto drift = [&](const std::vector<Position>& positions, const Trajectory& trajectory, size_t first) {
-      std::vector<std::pair<double, double>> errors;
-      for (size_t i = first; i < positions.size(); ++i)
-        errors.emplace_back(trajectory.rows[i] / data.rate_hz, std::abs(positions[i] - truth[trajectory.rows[i]]));
-      return trace_of(recording.name, errors);
-    };
-    Trace fused_drift;
-    DrawnPath path{segment.group < 0 ? recording.name : data.groups[segment.group],
-                   drawn_line({truth, truth + segment.rows}), drawn_line(placed)};
-    if (const std::vector<TimedFix> fixes = fixes_in(data, segment, note); !fixes.empty()) {
-      const Trajectory fused(run(samples, fixes), note, deployment.window, fixes);
-      journeys.back().add_fused(data, segment, fused);
-      const auto first = std::ranges::lower_bound(fused.rows, fixes[0].after) - fused.rows.begin();
-      path.fused = drawn_line({fused.positions.begin() + first, fused.positions.end()});
-      fused_drift = drift(fused.positions, fused, first);
-      std::vector<Position> places;
-      for (const TimedFix& fix : fixes_in(data, segment, {.measured = {"east", "north"}})) {
-        const std::vector<float> values = from_bytes<float>(fix.values);
-        if (!std::isnan(values[0])) places.emplace_back(values[0], values[1]);
-      }
-      path.fixes = drawn_line(places);
-    }
-    test_result.findings.parts["journey"].push_back(
-        part_score(path.name, inertial.rows.size(), journeys.back().measures()));
-    if (test_result.paths.size() == kMostDrawnPaths) continue;
-    test_result.paths.push_back(path);
-    test_result.findings.drifts.push_back(drift(placed, inertial, 0));
-    test_result.findings.fused_drifts.push_back(fused_drift);
-  }
-  test_result.findings.resampling = {"journeys", static_cast<int>(journeys.size())};
-  test_result.figures = PathErrors::figures_of(journeys);
-  return test_result;
+
+rules::Script with_default_filter(rules::Script script, bool has_fixes) {
+  if (!script.names_of(rules::Statement::Kind::state).empty()) return script;
+  const auto add = [&](const std::string& name) { script = rules::with_more(script, {name, std::string(assets().at("src/odometry/" + name))}); };
+  add("odometry.rules");
+  if (has_fixes) add("gps.rules");
+  return script;
 }
 
 }  // namespace motesmith

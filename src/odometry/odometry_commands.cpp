@@ -9,9 +9,9 @@
 #include "windowed/predict.h"
 #include "windowed/window_problem.h"
 
-namespace motesmith::api {
+namespace motesmith {
 
-Json inertia_json(const Inspection& seen) {
+Json imu_json(const Inspection& seen) {
   const Inertia& inertia = seen.inertia.value();
   return {{"speed_mps", inertia.usual_speed}, {"fixes", seen.fixes},
           {"fix_error_m", seen.fix_error_m},  {"gyro_scale", inertia.gyro_scale},
@@ -19,7 +19,7 @@ Json inertia_json(const Inspection& seen) {
           {"still_s", inertia.still_s}};
 }
 
-TextTable inertia_facts(const Inspection& seen) {
+TextTable imu_facts(const Inspection& seen) {
   const Inertia& inertia = seen.inertia.value();
   return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.usual_speed)},
           {"Fixes", seen.fixes == 0 ? "none"
@@ -34,19 +34,19 @@ TextTable inertia_facts(const Inspection& seen) {
                            : "from the quietest 2 s, since the training data is never still")}};
 }
 
-Answer predict_paths(const Setup& setup, const Deployment& deployment, const std::vector<Path>& files,
-                     const DataOptions& reading, Device* device) {
-  const FilterNote& filter = setup.filter.value();
-  const StreamRunner run = stream_on(device, setup, deployment.program, deployment.window.stride);
+api::Answer predict_paths(const PredictRequest& request) {
+  const ProgramSetup& setup = request.setup;
+  const Deployment& deployment = request.deployment;
+  const DataOptions reading = reading_for(request, Kind::odometry);
+  const FilterNote filter = stored_filter(setup);
+  const StreamRunner run = stream_on(request.device, deployment);
   const auto states = std::ssize(filter.states);
   Json points = Json::array(), origins = Json::object();
   TextTable table{{"File", "Time", "East", "North", "Deviation"}};
   std::vector<std::string> warnings;
   std::string notes;
-  for (const Path& file : files) {
-    Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz);
-    convert_units(data, setup.units, "the model");
-    check_count_range(data, setup.count_scales);
+  for (const fs::path& file : request.files) {
+    const Dataset data = load_as_trained(setup, reading, file);
     std::ranges::copy(data.warnings, std::back_inserter(warnings));
     const Journey& journey = data.recordings[0].journey;
     if (journey.fixes.empty() && !filter.measured.empty())
@@ -83,11 +83,8 @@ Answer predict_paths(const Setup& setup, const Deployment& deployment, const std
     }
     if (points.size() == before) refuse_short(file, deployment.window);
   }
-  Answer result =
-      answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
-             notes + aligned(table));
-  add_warnings(result, warnings);
-  return result;
+  return answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
+             notes + aligned(table), warnings);
 }
 
-}  // namespace motesmith::api
+}  // namespace motesmith

@@ -3,6 +3,7 @@
 #include "data/windows.h"
 #include "problem/intervals.h"
 #include "deploy/stream_runner.h"
+#include "odometry/filter_note.h"
 
 namespace motesmith {
 

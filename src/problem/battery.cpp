@@ -3,7 +3,8 @@
 namespace motesmith {
 
 std::optional<BatteryLife> battery_life(const Results& results) {
-  const std::optional<Battery>& battery = results.setup.battery;
+  if (!results.setup.program) return std::nullopt;
+  const std::optional<Battery>& battery = results.program().battery;
   if (!battery || !results.best) return std::nullopt;
   const Costs& costs = results.best->costs.value();
   const double period_s = battery->every_s > 0 ? battery->every_s : results.period_s;

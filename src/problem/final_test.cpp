@@ -38,8 +38,8 @@ bool measure_a_finalist(const Problem& problem, Study& study, const Results& res
   if (unmeasured == leaders.end()) return false;
   Trial& trial = *unmeasured;
   visited.insert(trial.number);
-  const Deployment deployment = load_deployment(study, trial.number);
-  const MeasurementJob job = problem.job(trial.params, deployment.trained);
+  const Deployment deployment = load_deployment(study, trial.number, problem.handler);
+  const MeasurementJob job = problem.measurement_job(trial.params, deployment.trained);
   record_costs(job.cost(board, {}, {job.window}), trial);
   apply_limits(problem.goal, trial);
   study.amend(trial);
@@ -52,7 +52,7 @@ TestResult test_trial(const Problem& problem, const Trial& trial, const Deployme
       problem.test(deployment, std::max(device_cycles / trial.costs->cycles, kFewestDeviceWindows));
   const Costing costing = cost_program(
       problem.budget_at(trial.params), device, deployment.program,
-      export_options(problem.setup(), deployment.program, deployment.window.stride), std::move(workload));
+      deployment.options, std::move(workload));
   test_result.costs = worse_of(*trial.costs, costing.costs.value_or(*trial.costs));
   if (!device) test_result.device_windows = 0;
   test_result.device_matches_host = device && !costing.differs_from_host;
@@ -67,17 +67,17 @@ TestResult test_trial(const Problem& problem, const Trial& trial, const Deployme
 
 }  // namespace
 
-Results conclude(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
+Results test_winner(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
   for (std::set<int> visited;;) {
     Results results = read_results(study);
     if (problem.task.measure_on == MeasureOn::finalists &&
         measure_a_finalist(problem, study, results, device, visited))
       continue;
-    if (!results.best) explain_no_winner(results);
+    if (!results.best) explain_no_winner(results, "Search for longer, or change the task's [model] and [training] settings.");
     if (results.test_result) return results;
     const Trial& best = *results.best;
     study.add(best.number,
-              test_trial(problem, best, load_deployment(study, best.number), device, device_cycles));
+              test_trial(problem, best, load_deployment(study, best.number, problem.handler), device, device_cycles));
   }
 }
 

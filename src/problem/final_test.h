@@ -12,6 +12,6 @@ inline constexpr int kBoardFinalists = 3;
 // Tests the best trial, on the host over every test window and on the device over as many as `device_cycles`
 // allow, and stores the verdict. If a test window breaks a limit, the next best takes its place.
 // Throws NothingFits if no trial is left.
-Results conclude(const Problem& problem, Study& study, Device* device, int64_t device_cycles);
+Results test_winner(const Problem& problem, Study& study, Device* device, int64_t device_cycles);
 
 }  // namespace motesmith

@@ -78,16 +78,5 @@ void keep_only(Setting& setting, const Choices& kept, const std::map<std::string
   if (searched.empty()) searched = allowed;
 }
 
-void keep_differentiable(std::vector<Setting>& settings, const std::map<std::string, Override>& overrides,
-                         const std::string& cause, const std::string& remedy) {
-  for (Setting& setting : settings) {
-    const std::string& name = setting.parameter.name;
-    const auto keep = [&](const Choices& kept) { keep_only(setting, kept, overrides, cause, remedy); };
-    if (name == "model.backbone") keep(descending_backbones());
-    if (name == "model.input") keep(words({"features", "raw"}));
-    if (name == "features.filter") keep(words({"none"}));
-    if (is_feature_without_gradient(name)) keep({{false}});
-  }
-}
 
 }  // namespace motesmith

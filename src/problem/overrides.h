@@ -14,8 +14,5 @@ std::vector<Parameter> with_overrides(const std::vector<Setting>& settings,
 // To the values that are `kept`. A task that asks for another is told the cause and the remedy.
 void keep_only(Setting& setting, const Choices& kept, const std::map<std::string, Override>& overrides,
                const std::string& cause, const std::string& remedy);
-// Likewise, to the programs that have a gradient with respect to their readings.
-void keep_differentiable(std::vector<Setting>& settings, const std::map<std::string, Override>& overrides,
-                         const std::string& cause, const std::string& remedy);
 
 }  // namespace motesmith

@@ -15,8 +15,7 @@ Board board_of(const Task& task) {
                    "Add --board, or set target.board. `motesmith boards` lists them.");
 }
 
-Problem::Problem(Task given)
-    : task(std::move(given)), board(board_of(task)), limits(budget_on(board, task.limits)) {
+Problem::Problem(Task given, const KindHandler& kind) : task(std::move(given)), handler(kind), board(board_of(task)), limits(budget_on(board, task.limits)) {
   if (task.uses_estimator) limits.estimator = estimator_of(board);
   if (limits.estimator) estimator_hash_ = hash_text(read_file(board.estimator));
 }
@@ -67,17 +66,20 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
   if (counts_state) identity[kCostSpan] = "a whole stride";
   if (task.block > 1) identity["target.block"] = std::to_string(task.block);
   for (const auto& [name, given] : task.overrides) identity[name] = to_string(given.domain);
-  return {.identity = identity,
+  return {.identity = identity, .metric = task.metric, .goal = goal,
+          .program = ProgramSetup{.kind = task.kind->name,
           .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,
           .board_name = board.name,
-          .metric = task.metric,
           .ram_limit_bytes = limits.ram_bytes,
           .flash_limit_bytes = limits.flash_bytes,
-          .counts_state = counts_state,
           .parameter_limit_bytes = task.limits.parameter_bytes.value_or(0),
-          .kind = task.data.kind,
-          .goal = goal,
-          .battery = task.battery};
+          .counts_state = counts_state,
+          .battery = task.battery}};
+}
+
+MeasurementJob Problem::job_for(const Point& point, const Program& program) const {
+  const ResourceBudget budget = budget_at(point);
+  return {budget, for_device(program, budget.ram_bytes, budget.counts_state), handler.export_options(setup().program.value(), program, budget.stride)};
 }
 
 }  // namespace motesmith

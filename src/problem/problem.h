@@ -4,6 +4,8 @@
 #include "deploy/costing.h"
 #include "problem/stored_programs.h"
 #include "task/task.h"
+#include "problem/training.h"
+#include "deploy/deployment.h"
 
 namespace motesmith {
 
@@ -19,44 +21,59 @@ inline constexpr const char* kCostSpan = "the span of the costs";
 // Throws an InputError if the task names none.
 Board board_of(const Task& task);
 
+
+class KindHandler;
+
 // A task with its data and board loaded: everything but the point that a trial depends on.
 struct Problem {
-  explicit Problem(Task given);
+  Problem(Task given, const KindHandler& kind);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
   virtual ~Problem() = default;
 
   virtual Setup setup() const = 0;
-  virtual IdentityDetails particulars() const = 0;
+  virtual IdentityDetails identity_details() const = 0;
   virtual std::vector<std::string> warnings() const = 0;
+  // This reads all the training data, so `setup` leaves it out.
   virtual std::vector<InputRange> input_ranges() const { return {}; }
-  virtual ResourceBudget budget_at(const Point& point) const = 0;
+
   virtual const Space& space() const = 0;
-  // With random constants, which cost what trained ones do.
-  virtual Program untrained(const Point& point) const = 0;
+  // The points to try first, each of which can be trained within that work.
+  virtual std::vector<Point> starts(double work_limit) const = 0;
+  // True if its models take far longer to train than those of sensor signals do.
+  virtual bool is_expensive() const = 0;
+  // True if a leading trial can be run again with more "training.epochs".
+  virtual bool can_train_longer() const { return false; }
+  // A quick guess, with no build. It may pass a point that does not fit.
+  virtual bool seems_to_fit(const Point& /*point*/) const { return true; }
+
+  virtual ResourceBudget budget_at(const Point& point) const = 0;
+  virtual std::unique_ptr<Training> begin_training(const Point& point) const = 0;
   // A program of that point, ready to be measured on training data.
-  virtual MeasurementJob job(const Point& point, const Program& program) const = 0;
-  // Its space, its starts and how a trial runs. `device` is null where costs are estimated.
-  virtual SearchProblem problem(Device* device, int jobs) const = 0;
-  // How often testing runs the program on the host.
+  virtual MeasurementJob measurement_job(const Point& point, const Program& program) const = 0;
+
+  // How often the final test runs the program on the host.
   virtual size_t test_runs() const = 0;
-  // On the test data. The workload has about `device_runs` results.
+  // Scores it on the test data. The workload for the device has about `device_runs` results.
   virtual TestRun test(const Deployment& deployment, int64_t device_runs) const = 0;
 
-  // By the point and not the trial's number, which under a time limit depends on the order of finishing.
+  // It depends on the point and not the trial's number, which under a time limit follows the order of finishing.
   uint64_t seed_for(const Point& point) const;
 
   Task task;
+  const KindHandler& handler;
   Board board;
   ResourceBudget limits;  // as the task and the board give them
   Goal goal;
 
  protected:
-  // The program must keep up: with no limit on latency in the task, the time between results is the limit,
-  // and with a longer one, the load may be at most the whole core. `rate_hz` is 0 if it is not known.
+  // The program must keep up. With no limit on latency in the task, the time between results is the limit, and
+  // with a longer one, the load may be at most the whole core. `rate_hz` is 0 if it is not known.
   ResourceBudget budget_for(int stride, double rate_hz, bool counts_state) const;
-  // What every kind has.
+  // The part of the setup that every kind has.
   Setup common_setup(uint64_t data_hash, bool counts_state) const;
+  // With no workload yet.
+  MeasurementJob job_for(const Point& point, const Program& program) const;
 
  private:
   uint64_t estimator_hash_ = 0;

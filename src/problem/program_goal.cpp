@@ -25,7 +25,7 @@ Measures cost_limits(const ResourceBudget& budget) {
   return limits;
 }
 
-// Mango's is Eq. 7 of TinyNS, with the weights of its authors' code.
+// The costs' weights are those of Eq. 7 of TinyNS, as its authors' code has them.
 Goal default_goal(const Task& task, const Measures& limits) {
   Goal goal{.aims = {{.name = kScore, .maximises = true, .weight = 1, .ideal = 1, .is_on_front = true}}};
   // The score alone would choose the trial that keeps a constraint least.
@@ -40,7 +40,7 @@ Goal default_goal(const Task& task, const Measures& limits) {
     weigh(all.auc->recall ? kFprAtRecall : kAuc, !all.auc->recall, 1);
   if (all.unknown == UnknownBy::woods) weigh(kUnlabelledKnown, false, 0.1);
   if (all.attack && is_trained_for(task, "attack")) weigh(kAttackedAccuracy, true, 0.2);
-  if (task.search.strategy.name != "mango") return goal;
+  if (!traits_of(task.search.strategy).weighs_costs) return goal;
   for (const auto& [name, weight] : {std::pair("ram", 0.01), {"flash", 0.01}, {"latency", 0.05}}) {
     if (limits.contains(name))
       goal.aims.push_back({.name = name, .weight = weight, .per = 0, .is_on_front = true});
@@ -66,8 +66,7 @@ Goal program_goal(const Task& task, const ResourceBudget& budget) {
   if (has_one_aim) widen_front(goal);
   std::vector<std::string> known{kScore, "ram", "flash", "latency", "energy"};
   if (!task.data.events_file.empty()) known.insert(known.end(), {kEventMetric, kDelay, kFalseAlarmRate});
-  if (task.data.kind == Kind::track) known.insert(known.end(), {"mota", "idf1"});
-  if (task.data.kind == Kind::odometry) known.insert(known.end(), {kAte, kRte, kFusedAte});
+  std::ranges::copy(task.kind->aims, std::back_inserter(known));
   std::ranges::copy(task.constraints.measures(), std::back_inserter(known));
   for (Aim& aim : goal.aims) {
     const bool is_cost = std::ranges::count(kCostNames, aim.name) > 0, is_limited = limits.contains(aim.name);

@@ -1,186 +1,61 @@
 #include "problem/run_trial.h"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <climits>
 
-#include <numeric>
-
-#include "graph/program_file.h"
-#include "windowed/constraints/constraint_scoring.h"
-#include "deploy/costing.h"
-#include "odometry/filter_tuning.h"
-#include "odometry/path_scoring.h"
-#include "trials/ranking.h"
-#include "deploy/synthetic_inputs.h"
-#include "windowed/constraints/held_out.h"
-#include "rules/params.h"
+#include "base/stopwatch.h"
+#include "problem/pruning.h"
+#include "train/trainer.h"
 
 namespace motesmith {
 namespace {
 
-constexpr double kSimilarCost = 1.25;
-// A fit of less work than this is not worth scoring at its rungs.
-constexpr double kDearFitWork = 2e10;
+// A fit of less work than this is not worth scoring at the rungs.
+constexpr double kLeastPrunedWork = 2e10;
 constexpr int kFewestEpochs = 3;
 // Even where limits are only penalised, a program this far past one is not worth training.
 constexpr double kMostPenalisedUsage = 4;
-constexpr size_t kChartedRows = 256;
-// How far a constraint's measure on some folds may be from that on all.
-constexpr double kMeasureNoise = 0.05;
 
-// Two equally good programs differ by about this much on `windows`, by their seeds and by sampling.
-double noise_margin(double score, size_t windows) {
-  const double share = std::clamp(score, 0.5, 1.0);
-  return 0.005 + std::sqrt(2 * share * (1 - share) / static_cast<double>(windows));
-}
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-// One fold's fit, or the last, on all the windows.
-struct Fit {
-  FittedModel head;
-  HeldOut seen;
-  Outcomes float_outcomes;
+struct TimedFit {
+  FitResult result;
   std::vector<double> rung_scores;
-  Curves curves;
-  double training_s = 0, scoring_s = 0;
+  double seconds = 0;
 };
 
 class TrialRun {
  public:
-  TrialRun(const WindowProblem& problem, const TrialSpec& spec, Workshop& workshop,
-           const std::stop_token& cancel)
-      : problem_(problem),
-        spec_(spec),
-        workshop_(workshop),
+  TrialRun(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& queue, const std::stop_token& cancel)
+      : problem_(problem), spec_(spec), device_(device), queue_(queue),
         relay_(cancel, [this] { stop_.request_stop(); }),
-        candidate_(candidate_for(problem, spec.point)),
-        windows_(cut_windows(problem.data, candidate_.window, Side::train)),
-        trial_{.params = spec.point, .extends = spec.extends},
-        reasoning_(starting_reasoning(problem, candidate_, spec.point)) {}
+        training_(problem.begin_training(spec.point)),
+        trial_{.params = spec.point, .extends = spec.extends} {}
 
   ~TrialRun() {
     stop_.request_stop();
-    for (const auto& job : chores_) job->withdraw();
+    for (const auto& job : jobs_) job->withdraw();
   }
 
-  bool fits_untrained() { return fits(program_with(untrained_model(candidate_)), {}); }
-
   Evaluation run() try {
-    const auto start = std::chrono::steady_clock::now();
-    if (!fits_untrained() && !is_penalised()) return {trial_};
-    const FeatureMatrix& matrix = matrix_.emplace(problem_, candidate_, windows_, workshop_.features,
-                                                 problem_.makes_faults, stop_.get_token());
-    trial_.work += matrix.work();
-    folds_ = validation_folds(problem_, matrix);
-    fits_.resize(folds_.size() + 1);
-    TrialTimings timings{static_cast<int>(fits_.size()), 0, seconds_since(start)};
-    if (!afford_epochs() || !validate()) return {trial_};
-
-    const auto validated = std::chrono::steady_clock::now();
-    conclude_validation();
-    timings.other_s += seconds_since(validated);
-    if (trial_.state == TrialState::infeasible) return {trial_};
-    const FittedModel& head = finished(folds_.size()).head;
-    Program program = program_with(head);
-    trial_.violations = head.violations;
-    trial_.rules = rules_text(head);
-    const std::vector<Bytes> samples{input_of(windows_[windows_.size() / 4]),
-                                     input_of(windows_[windows_.size() * 3 / 4])};
-    const auto trained = std::chrono::steady_clock::now();
-    if (!fits(program, samples)) return {trial_};
-    timings.measuring_s = seconds_since(trained);
-    timings.window_s = host_window_s_;
-    trial_.state = TrialState::complete;
-    if (problem_.task.constraints.attack)
-      program.entries.push_back({kTwinEntry, chain(candidate_.smooth_features, head.twin)});
-    for (const Fit& fit : fits_)
-      timings.epoch_s = std::max(timings.epoch_s, fit.training_s / std::max(trial_.epochs, 1));
-    timings.other_s += fits_[0].scoring_s;
-    return {trial_, Artifact{save_program(program), candidate_.window.stride, stand_ins(program)}, timings};
+    const Stopwatch preparing;
+    if (!measure(training_->untrained()) && !is_penalised()) return {trial_};
+    plan_ = training_->prepare(stop_.get_token());
+    trial_.work += plan_.work;
+    fits_.resize(plan_.fits());
+    timings_.fits = plan_.fits();
+    timings_.other_s = preparing.seconds();
+    if (!limit_epochs() || !validate()) return {trial_};
+    const Stopwatch tuning;
+    training_->finish_validation(trial_, stop_.get_token());
+    timings_.other_s += tuning.seconds();
+    return trial_.state == TrialState::infeasible ? Evaluation{trial_} : finish();
   } catch (const Diverged& error) {
     end(TrialState::failed, error.what());
     return {trial_};
   }
 
  private:
-  Graph thresholded(const Graph& head) const {
-    return candidate_.decision.thresholded(head, decision_threshold(candidate_.decision, pooled_));
-  }
-
-  double scored(const Outcomes& outcomes) const {
-    return score_of(at_operating_point(candidate_.decision, outcomes), problem_.task.window_metric);
-  }
-
-  Program program_with(const FittedModel& head) const {
-    return trial_program(candidate_, head, pooled_, reasoning_);
-  }
-
-  // What follows from all the folds together.
-  void conclude_validation() {
-    if (candidate_.motion) return navigate();
-    std::optional<HeldOutStreams> streams;
-    if (fits_reasoning(problem_) || candidate_.conditions.keep_state) {
-      std::vector<Graph> heads;
-      for (size_t fold = 0; fold < folds_.size(); ++fold)
-        heads.push_back(thresholded(fits_[fold].head.graph));
-      streams = held_out_streams(problem_, candidate_, windows_, folds_, heads, workshop_.features,
-                                 stop_.get_token());
-    }
-    if (candidate_.conditions.keep_state)
-      trial_.measures = constraint_measures(candidate_, *matrix_, pooled_, &*streams);
-    if (fits_reasoning(problem_))
-      adopt(fit_reasoning(problem_, candidate_, trial_, *streams, workshop_.shortlists, workshop_.features,
-                          stop_.get_token()));
-  }
-
-  void navigate() {
-    std::vector<FittedModel> heads;
-    for (size_t fold = 0; fold < folds_.size(); ++fold) heads.push_back(fits_[fold].head);
-    const FittedFilter fitted = fit_filter(problem_, candidate_, spec_.point, windows_, folds_, heads,
-                                           workshop_.features, stop_.get_token());
-    trial_.fold_scores = fitted.fold_scores;
-    adopt(fitted.filter);
-  }
-
-  void adopt(Postprocessing fitted) {
-    reasoning_ = std::move(fitted);
-    trial_.tuned = reasoning_->tuned;
-    trial_.measures.merge(reasoning_->measures);
-    trial_.work += reasoning_->work;
-    if (races()) return;
-    if (!candidate_.motion) trial_.measures[problem_.task.window_metric] = *trial_.score;
-    trial_.score = trial_.measures.at(problem_.task.metric);
-    trial_.float_score.reset();
-  }
-
-  std::string rules_text(const FittedModel& head) const {
-    const rules::Script& script = problem_.recipe.rule_set().script();
-    std::string text = reasoning_ ? reasoning_->text : rules::with_values(script, trial_.params).source.text;
-    if (!text.empty() && !text.ends_with('\n')) text += '\n';
-    if (!candidate_.model.read_out) return text;
-    return text + candidate_.model.read_out(
-                      head.unquantized.value_or(head.graph), matrix_->data(), matrix_->learnable(),
-                      feature_names(candidate_.features.outputs[0], problem_.data.channels),
-                      problem_.data.labels);
-  }
-
-  Bytes input_of(Window window) const {
-    return program_input(problem_.data, window, candidate_.window.length, problem_.recipe.count_scales());
-  }
-
-  // The study keeps these in place of any recorded window.
-  std::vector<Bytes> stand_ins(const Program& program) const {
-    constexpr size_t kExamples = 16;
-    const size_t count = std::min(kExamples, windows_.size());
-    std::vector<Bytes> examples(count);
-    for (size_t i = 0; i < count; ++i)
-      examples[i] = input_of(windows_[(2 * i + 1) * windows_.size() / (2 * count)]);
-    // Windows this short have no statistics of their own, so it takes more of them to show the inputs' range.
-    return synthetic_windows(program, examples, candidate_.window.length < kFewestRowsAlone ? kExamples : 2);
-  }
-
+  // Gives false, so that a step can return it.
   bool end(TrialState state, std::string detail) {
     trial_.state = state;
     trial_.detail = std::move(detail);
@@ -188,218 +63,138 @@ class TrialRun {
     return false;
   }
 
-  // Such a trial is scored, and stays infeasible.
+  // A penalised trial is validated although it is over a limit, and stays infeasible.
   bool is_penalised() const {
-    return problem_.task.search.strategy.over_limit == OverLimit::penalise &&
-           trial_.state == TrialState::infeasible && trial_.costs &&
-           worst_usage(trial_.usage) <= kMostPenalisedUsage;
+    return problem_.task.search.strategy.over_limit == OverLimit::penalise && trial_.state == TrialState::infeasible && trial_.costs && worst_usage(trial_.usage) <= kMostPenalisedUsage;
   }
 
-  bool fits(const Program& program, const std::vector<Bytes>& windows) {
-    const Costing costing =
-        problem_.job(spec_.point, program).cost(workshop_.device, stop_.get_token(), windows);
-    host_window_s_ = costing.host_window_s;
+  // Records the program's costs, and says whether it is within the limits.
+  bool measure(const Program& program, const std::vector<Bytes>& inputs = {}) {
+    const Stopwatch watch;
+    const Costing costing = problem_.measurement_job(spec_.point, program).cost(device_, stop_.get_token(), inputs);
+    timings_.measuring_s = watch.seconds();
+    timings_.window_s = costing.host_window_s;
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
-  double epoch_work(size_t rows) const { return candidate_.example_work * static_cast<double>(rows); }
-
-  // So that one large candidate cannot use up a short search.
-  bool afford_epochs() {
-    if (candidate_.model.solve || spec_.extends || problem_.task.overrides.contains("training.epochs"))
-      return true;
-    size_t rows = matrix_->learnable().size();
-    for (const Fold& fold : folds_) rows += fold.training.size();
-    const double affordable = spec_.work_limit / epoch_work(rows);
-    int& epochs = candidate_.training.options.epochs;
-    epochs = static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, epochs));
-    return affordable >= kFewestEpochs / 2.0 || spec_.incumbents.empty() ||
-           end(TrialState::stopped, "too dear to train in a search of this length");
+  // Cuts the epochs to the work limit, so that one large candidate cannot use up a short search.
+  bool limit_epochs() {
+    if (!plan_.may_cut_epochs || spec_.extends) return true;
+    const double affordable = spec_.work_limit / plan_.epoch_work;
+    plan_.epochs = std::min(plan_.epochs, static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, INT_MAX)));
+    training_->set_epochs(plan_.epochs);
+    return affordable >= kFewestEpochs / 2.0 || spec_.incumbents.empty() || end(TrialState::stopped, "too expensive to train in a search of this length");
   }
 
-  // A model that trails on windows may still give the better events, or paths.
-  bool races() const { return problem_.task.metric == problem_.task.window_metric; }
+  bool stops_early() const { return plan_.stops_early && !spec_.extends; }
 
-  bool stops_early() const {
-    return candidate_.training.stops_early && !candidate_.model.solve && !spec_.extends;
-  }
-
-  void run_fit(size_t index) {
-    const auto start = std::chrono::steady_clock::now();
-    Fit& fit = fits_[index];
-    const Fold* fold = index < folds_.size() ? &folds_[index] : nullptr;
-    Supervision supervision{.cancel = stop_.get_token()};
-    if (index == 0 && stops_early()) supervision.watched = fold->held_out;
-    if (index == 0 && !spec_.extends && races() &&
-        epoch_work(fold->training.size()) * candidate_.training.options.epochs > kDearFitWork) {
-      supervision.passes_rung = [&](const Graph& head) {
-        const size_t rung = fit.rung_scores.size();
-        fit.rung_scores.push_back(scored(matrix_->float_outcomes(head, fold->scored)));
-        return rung >= spec_.pruning_thresholds.size() || fit.rung_scores[rung] >= spec_.pruning_thresholds[rung].score;
-      };
-    }
-    const bool is_charted = index == 0 && problem_.task.search.strategy.name == "tuner";
-    if (is_charted) chart(*fold, supervision, fit.curves);
-    fit.head = fit_model(candidate_, *matrix_, fold ? *fold : fold_of(*matrix_, matrix_->learnable()),
-                        supervision);
-    fit.training_s = seconds_since(start);
-    if (!fold || fit.head.is_given_up) return;
-    fit.seen = hold_out(candidate_, *matrix_, *fold, fit.head, supervision.cancel);
-    if (fit.head.unquantized)
-      fit.float_outcomes = matrix_->float_outcomes(*fit.head.unquantized, fold->scored);
-    if (is_charted && problem_.data.kind != Kind::anomaly) {
-      const Outcomes learned =
-          matrix_->outcomes(fit.head.graph, even_sample(fold->training, kChartedRows), supervision.cancel);
-      fit.curves.training_score = scored(learned);
-      fit.curves.validation_score = scored(fit.seen.outcomes);
-    }
-    fit.scoring_s = seconds_since(start) - fit.training_s;
-  }
-
-  static void chart(const Fold& fold, Supervision& supervision, Curves& curves) {
-    supervision.charted = {even_sample(fold.training, kChartedRows),
-                           even_sample(fold.held_out, kChartedRows)};
-    supervision.on_epoch = [&curves](const std::vector<double>& losses) {
-      if (!std::isfinite(losses[0] + losses[1])) return;
-      curves.training_loss.push_back(losses[0]);
-      curves.validation_loss.push_back(losses[1]);
+  // Only the first fit stops early, is pruned, or records curves.
+  FitRequest first_request(std::vector<double>& rung_scores) const {
+    FitRequest request{.stops_early = stops_early(), .records_curves = traits_of(problem_.task.search.strategy).reads_curves, .cancel = stop_.get_token()};
+    if (spec_.extends || !plan_.scores_task_metric || plan_.first_epoch_work * plan_.epochs <= kLeastPrunedWork) return request;
+    request.passes_rung = [&rung_scores, &thresholds = spec_.pruning_thresholds](double score) {
+      const size_t rung = rung_scores.size();
+      rung_scores.push_back(score);
+      return rung >= thresholds.size() || score >= thresholds[rung].score;
     };
+    return request;
   }
 
-  // A first fit that may stop early runs alone, and the others then train for as long as it did.
-  const Fit& finished(size_t index) {
-    while (chores_.size() < (index == 0 && stops_early() ? 1 : fits_.size()))
-      chores_.push_back(workshop_.chores.offer([this, next = chores_.size()] { run_fit(next); }));
-    chores_[index]->finish();
-    const Fit& fit = fits_[index];
-    trial_.work += fit.head.work;
-    trial_.epochs = fit.head.epochs;
-    if (index == 0 && stops_early()) candidate_.training.options.epochs = fit.head.epochs;
+  void run_fit(int index) {
+    const Stopwatch watch;
+    TimedFit& fit = fits_[index];
+    fit.result = training_->fit(index, index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()});
+    fit.seconds = watch.seconds();
+  }
+
+  // A first fit that may stop early runs alone, since it decides the others' epochs.
+  const TimedFit& await_fit(int index) {
+    const bool sets_epochs = index == 0 && stops_early();
+    while (std::ssize(jobs_) < (sets_epochs ? 1 : plan_.fits()))
+      jobs_.push_back(queue_.offer([this, next = static_cast<int>(jobs_.size())] { run_fit(next); }));
+    jobs_[index]->finish();
+    const TimedFit& fit = fits_[index];
+    trial_.work += fit.result.work;
+    trial_.epochs = fit.result.epochs;
+    if (sets_epochs) training_->set_epochs(fit.result.epochs);
     return fit;
   }
 
-  // Whether a lead in it makes up for some of the score.
-  bool trades_for_score(const Aim& aim) const {
-    return problem_.goal.method == Goal::Method::weights && trial_.measures.contains(aim.name);
-  }
-
-  // The most that this trial's constraints, on the folds so far, may gain it over the rival. In units of the
-  // score.
-  double lead_over(const Trial& incumbent) const {
-    const Aim& score = *std::ranges::find(problem_.goal.aims, kScore, &Aim::name);
-    double lead = 0;
-    for (const Aim& aim : problem_.goal.aims) {
-      if (trades_for_score(aim))
-        lead += aim.weight * (aim.gain(trial_.measures.at(aim.name)) - aim.gain(incumbent.measures.at(aim.name)) +
-                              kMeasureNoise / aim.per);
-    }
-    return lead * score.per / score.weight;
-  }
-
-  // In time, and in each cost that the goal weighs. The user's own measures are not known yet.
-  bool is_about_as_cheap(const Trial& incumbent) const {
-    const Measures mine = measures_of(trial_), theirs = measures_of(incumbent);
-    const auto is_no_worse = [&](const Aim& aim) {
-      return aim.weight == 0 || aim.name == kScore || trades_for_score(aim) ||
-             (!aim.maximises && mine.contains(aim.name) &&
-              theirs.at(aim.name) <= kSimilarCost * mine.at(aim.name));
-    };
-    return incumbent.costs->latency_s <= kSimilarCost * trial_.costs->latency_s &&
-           std::ranges::all_of(problem_.goal.aims, is_no_worse);
-  }
-
-  const Trial* strongest_rival() const {
-    // Where the score is only limited, trailing a rival does not keep a trial from winning.
-    if (!problem_.goal.weighs(kScore) || !races()) return nullptr;
-    const Trial* strongest = nullptr;
-    for (const Trial& incumbent : spec_.incumbents) {
-      const bool competes = is_about_as_cheap(incumbent) && incumbent.fold_scores.size() == folds_.size();
-      if (competes &&
-          (!strongest || *incumbent.score - lead_over(incumbent) > *strongest->score - lead_over(*strongest)))
-        strongest = &incumbent;
-    }
-    return strongest;
-  }
-
-  bool passes_first_fit(const Fit& fit) {
+  bool passes_first_fit(const TimedFit& fit) {
     trial_.rung_scores = fit.rung_scores;
-    trial_.curves = fit.curves;
-    if (!fit.head.is_given_up)
-      return !candidate_.model.is_sized_by_training || fits(program_with(fit.head), {}) || is_penalised();
+    trial_.curves = fit.result.curves;
+    if (!fit.result.is_pruned) return !plan_.is_sized_by_training || measure(training_->program(0)) || is_penalised();
     const size_t rung = fit.rung_scores.size() - 1;
     trial_.score = fit.rung_scores[rung] + spec_.pruning_thresholds[rung].median_gain;
-    return end(TrialState::stopped,
-               fmt::format("in the worse half after {:.0f}% of its training", 100 * kRungs[rung]));
+    return end(TrialState::stopped, fmt::format("in the worse half after {:.0f}% of its training", 100 * kRungs[rung]));
   }
 
   bool validate() {
-    Outcomes in_float;
-    for (size_t fold = 0; fold < folds_.size(); ++fold) {
-      const Fit& fit = finished(fold);
+    for (int fold = 0; fold < plan_.folds; ++fold) {
+      const TimedFit& fit = await_fit(fold);
       if (fold == 0 && !passes_first_fit(fit)) return false;
-      pooled_.append(fit.seen);
-      if (fit.head.unquantized) in_float.append(fit.float_outcomes);
-      trial_.fold_scores.push_back(scored(fit.seen.outcomes));
-      if (!candidate_.conditions.keep_state)
-        trial_.measures = constraint_measures(candidate_, *matrix_, pooled_, nullptr);
-      const Trial* incumbent = strongest_rival();
-      if (!incumbent) continue;
-      const double deficit = std::transform_reduce(trial_.fold_scores.begin(), trial_.fold_scores.end(),
-                                                   incumbent->fold_scores.begin(), 0.0, std::plus(),
-                                                   [](double mine, double theirs) { return theirs - mine; }) /
-                             static_cast<double>(fold + 1);
-      if (deficit - lead_over(*incumbent) <= noise_margin(*incumbent->score, pooled_.outcomes.count())) continue;
-      trial_.score = *incumbent->score - deficit;
-      return end(TrialState::stopped,
-                 fmt::format("behind trial {} after {} of {} folds", incumbent->number, fold + 1, folds_.size()));
+      const FoldResult result = training_->add_fold(fold);
+      trial_.fold_scores.push_back(result.score);
+      trial_.measures = result.measures;
+      // After the last fit, stopping would save nothing.
+      if (!plan_.scores_task_metric || fold + 1 == plan_.fits()) continue;
+      const auto loss = FoldRace(problem_.goal, trial_).loss_to(spec_.incumbents, plan_.folds, result.examples);
+      if (!loss) continue;
+      trial_.score = loss->projected_score;
+      return end(TrialState::stopped, fmt::format("behind trial {} after {} of {} folds", loss->incumbent, fold + 1, plan_.folds));
     }
-    trial_.score = scored(pooled_.outcomes);
-    if (in_float.count() > 0) trial_.float_score = scored(in_float);
     return true;
   }
 
-  const WindowProblem& problem_;
+  Evaluation finish() {
+    if (plan_.refits) await_fit(plan_.folds);
+    Program program = training_->program(plan_.fits() - 1);
+    training_->describe(trial_);
+    if (plan_.learns && !measure(program, training_->check_inputs())) return {trial_};
+    trial_.state = TrialState::complete;
+    for (const TimedFit& fit : fits_)
+      timings_.epoch_s = std::max(timings_.epoch_s, (fit.seconds - fit.result.scoring_s) / std::max(trial_.epochs, 1));
+    timings_.other_s += fits_[0].result.scoring_s;
+    return {trial_, training_->artifact(std::move(program)), timings_};
+  }
+
+  const Problem& problem_;
   const TrialSpec& spec_;
-  Workshop& workshop_;
+  Device* device_;
+  JobQueue& queue_;
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> relay_;
-  Candidate candidate_;
-  std::vector<Window> windows_;
+  std::unique_ptr<Training> training_;
   Trial trial_;
-  std::optional<FeatureMatrix> matrix_;
-  std::vector<Fold> folds_;
-  std::vector<Fit> fits_;
-  std::vector<std::shared_ptr<Job>> chores_;
-  HeldOut pooled_;
-  double host_window_s_ = 0;  // of the last program measured
-  std::optional<Postprocessing> reasoning_;
+  TrainingPlan plan_;
+  TrialTimings timings_;
+  std::vector<TimedFit> fits_;
+  std::vector<std::shared_ptr<Job>> jobs_;
 };
 
 }  // namespace
 
-Candidate candidate_for(const WindowProblem& problem, const Point& point) {
-  return problem.recipe.build(point, problem.seed_for(point));
+Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& jobs, const std::stop_token& cancel) {
+  const auto failure = [&](const char* why) {
+    return Evaluation{{.params = spec.point, .detail = why, .extends = spec.extends}};
+  };
+  try {
+    return TrialRun(problem, spec, device, jobs, cancel).run();
+  } catch (const TooLarge& error) {
+    return failure(error.what());
+  } catch (const std::bad_alloc&) {
+    return failure("this machine ran out of memory for it; fewer --jobs or a longer stride needs less");
+  }
 }
 
-std::optional<Postprocessing> starting_reasoning(const WindowProblem& problem, const Candidate& candidate,
-                                                  const Point& point) {
-  if (candidate.motion) return filter_at(problem, candidate, point);
-  return problem.has_outputs() ? std::optional(first_reasoning(problem, candidate, point)) : std::nullopt;
-}
-
-Program trial_program(const Candidate& candidate, FittedModel head, const HeldOut& seen,
-                      const std::optional<Postprocessing>& reasoning) {
-  head.graph = candidate.decision.thresholded(head.graph, decision_threshold(candidate.decision, seen));
-  return whole_program(candidate, head, reasoning ? &reasoning->reasoning : nullptr);
-}
-
-bool fits_untrained(const WindowProblem& problem, const Point& point, Workshop& workshop) {
-  return TrialRun(problem, {point}, workshop, {}).fits_untrained();
-}
-
-Evaluation evaluate(const WindowProblem& problem, const TrialSpec& spec, Workshop& workshop,
-                    const std::stop_token& cancel) {
-  return TrialRun(problem, spec, workshop, cancel).run();
+bool fits_untrained(const Problem& problem, const Point& point, Device* device) try {
+  if (!problem.seems_to_fit(point)) return false;
+  Trial trial;
+  return record_costs(problem.measurement_job(point, problem.begin_training(point)->untrained()).cost(device, {}), trial);
+} catch (const TooLarge&) {
+  return false;
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 }  // namespace motesmith

@@ -32,108 +32,92 @@ double device_check_s(const Task& task) {
   return std::min(kMostDeviceCheckS, task.search.time_s.value_or(INFINITY) / 25);
 }
 
-// The cycles are taken to be the same on this board.
-std::optional<Trial> on_this_board(const Problem& problem, Trial trial) {
-  if (!trial.costs) return std::nullopt;
-  const ResourceBudget budget = problem.budget_at(trial.params);
-  trial.costs = costs_under(budget, *trial.costs);
-  trial.usage = usage_of(budget, *trial.costs);
-  apply_limits(problem.goal, trial);
-  // One that was turned away there, and fits here, was no failure.
-  const bool fits = worst_usage(trial.usage) <= 1;
-  return fits && !trial.score && trial.state != TrialState::failed ? std::nullopt : std::optional(trial);
-}
 
 // For a trial of an earlier call, whose pace was not kept. Training does not change how long a program takes.
 double timed_host_run_s(const Problem& problem, const Trial& trial) {
-  const MeasurementJob job = problem.job(trial.params, problem.untrained(trial.params));
+  const MeasurementJob job = problem.measurement_job(trial.params, problem.begin_training(trial.params)->untrained());
   Interpreter host(compile(job.program));
   double quickest_s = INFINITY;
   for (int run = 0; run < 3; ++run) {
-    const Clock::time_point start = Clock::now();
+    const Stopwatch watch;
     host.call(kRunEntry, job.window.data());
-    quickest_s = std::min(quickest_s, std::chrono::duration<double>(Clock::now() - start).count());
+    quickest_s = std::min(quickest_s, watch.seconds());
   }
   return std::max(quickest_s, static_cast<double>(trial.costs->cycles) / kFastestHostCyclesPerS);
 }
 
-SearchProblem campaign_for(const Problem& problem, Device* device, Executor* executor) {
-  const Task& task = problem.task;
-  const int jobs = task.search.jobs.value_or(executor ? executor->slots() : available_cores());
-  // A trial's work is a share of all the cores' time, but on a cluster it has to end on just one.
-  constexpr int kMostCoresInATrial = 4;
-  SearchProblem problem = campaign_on(problem, device, executor ? std::min(jobs, kMostCoresInATrial) : jobs);
-  if (executor) {
-    problem.evaluate = std::bind_front(&Executor::evaluate, executor);
-    problem.shares_fits = false;
+
+// A problem as the scheduler sees it, with trials that run here or on an executor.
+class ProgramSearch : public SearchProblem {
+ public:
+  ProgramSearch(const Problem& problem, Device* device, Executor* executor)
+      : problem_(problem), task_(problem.task), device_(device), executor_(executor), test_runs_(static_cast<double>(problem.test_runs())) {
+    settings = task_.search;
+    goal = problem.goal;
+    space = problem.space();
+    jobs = settings.jobs.value_or(executor ? executor->slots() : available_cores());
+    shares_fits = executor == nullptr;
+    // A trial's work is a share of all the cores' time, but on a cluster one core has to do it all.
+    constexpr int kMostCoresInATrial = 4;
+    work_limit = trial_work_limit(settings, executor ? std::min(jobs, kMostCoresInATrial) : jobs, problem.is_expensive());
+    starts = problem.starts(work_limit);
+    has_finals = goal.weighs(kScore) && problem.can_train_longer();
   }
-  problem.settings = task.search;
-  problem.goal = problem.goal;
-  problem.jobs = jobs;
-  problem.evaluate = [&, evaluate = problem.evaluate](const TrialSpec& spec,
-                                                        const std::stop_token& cancel) {
-    Evaluation evaluation = evaluate(spec, cancel);
+
+  Evaluation evaluate(const TrialSpec& spec, const std::stop_token& cancel) override {
+    Evaluation evaluation = executor_ ? executor_->evaluate(spec, cancel) : run_trial(problem_, spec, device_, fits_, cancel);
     Trial& trial = evaluation.trial;
-    if (trial.score && !task.command.empty())
-      add_own_measures({.argv = task.command, .folder = task.folder, .cancel = cancel}, problem.goal, trial);
-    apply_limits(problem.goal, trial);
+    if (trial.score && !task_.command.empty())
+      add_own_measures({.argv = task_.command, .folder = task_.folder, .cancel = cancel}, goal, trial);
+    apply_limits(goal, trial);
     if (trial.state != TrialState::complete) evaluation.artifact.reset();
     return evaluation;
-  };
-  const auto test_windows = static_cast<double>(problem.test_runs());
-  // The scheduler's lock guards the times.
-  problem.ending_s = [&problem, &task, test_windows, leaving_s = executor ? kLeavingClusterS : 0,
-                       host_times = std::map<int, double>()](const Trial& best, const TrialTimings& timings) mutable {
-    if (timings.window_s == 0 && !host_times.contains(best.number))
-      host_times[best.number] = timed_host_run_s(problem, best);
-    const double host_s = timings.window_s > 0 ? timings.window_s : host_times.at(best.number);
+  }
+
+  bool fits(const Point& point) override { return fits_untrained(problem_, point, device_); }
+  void help() override { fits_.help(); }
+
+  double ending_s(const Trial& best, const TrialTimings& timings) override {
+    if (timings.window_s == 0 && !host_times_.contains(best.number)) host_times_[best.number] = timed_host_run_s(problem_, best);
+    const double host_s = timings.window_s > 0 ? timings.window_s : host_times_.at(best.number);
     const double emulated_s = static_cast<double>(best.costs->cycles) / kEmulatedCyclesPerS;
     // The device's check ends early when it runs out of test windows.
-    const double check_s = std::min(device_check_s(task), (test_windows + kFewestDeviceRuns) * emulated_s);
-    const int visits = task.measure_on == MeasureOn::finalists ? kBoardFinalists + 1
-                       : task.measure_on == MeasureOn::board   ? 1
-                                                      : 0;
-    const double spare_s = std::min(kMostSpareS, kSpareShare * task.search.time_s.value_or(0));
-    return spare_s + leaving_s + kWritingS + kLastMeasurings * timings.measuring_s + visits * kBoardVisitS +
-           std::max(check_s, kFewestDeviceRuns * emulated_s) + test_windows * kTestingOverhead * host_s;
-  };
-  problem.translate = [&](Trial trial) { return on_this_board(problem, std::move(trial)); };
-  return problem;
-}
+    const double check_s = std::min(device_check_s(task_), (test_runs_ + kFewestDeviceRuns) * emulated_s);
+    const double spare_s = std::min(kMostSpareS, kSpareShare * settings.time_s.value_or(0));
+    return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + kLastMeasurings * timings.measuring_s + board_visits() * kBoardVisitS +
+           std::max(check_s, kFewestDeviceRuns * emulated_s) + test_runs_ * kTestingOverhead * host_s;
+  }
+
+  // The cycles are taken to be the same on this board.
+  std::optional<Trial> translate(Trial trial) const override {
+    if (!trial.costs) return std::nullopt;
+    const ResourceBudget budget = problem_.budget_at(trial.params);
+    trial.costs = costs_under(budget, *trial.costs);
+    trial.usage = usage_of(budget, *trial.costs);
+    apply_limits(goal, trial);
+    // A trial that was only too large there, and fits here, is still untried.
+    const bool is_untried = worst_usage(trial.usage) <= 1 && !trial.score && trial.state != TrialState::failed;
+    return is_untried ? std::nullopt : std::optional(trial);
+  }
+
+ private:
+  int board_visits() const {
+    if (task_.measure_on == MeasureOn::finalists) return kBoardFinalists + 1;
+    return task_.measure_on == MeasureOn::board ? 1 : 0;
+  }
+
+  const Problem& problem_;
+  const Task& task_;
+  Device* device_;
+  Executor* executor_;
+  double test_runs_;
+  JobQueue fits_;
+  std::map<int, double> host_times_;  // by trial
+};
 
 }  // namespace
 
-std::unique_ptr<Problem> load_problem(Task task) {
-  if (task.data.kind == Kind::track) return std::make_unique<TrackingProblem>(std::move(task));
-  return std::make_unique<WindowProblem>(std::move(task));
-}
 
-// Whichever step finds that no kernel, or this machine's memory, can hold a candidate, only its trial fails.
-SearchProblem campaign_on(const Problem& problem, Device* device, int jobs) {
-  SearchProblem problem = problem.problem(device, jobs);
-  problem.evaluate = [evaluate = problem.evaluate](const TrialSpec& spec, const std::stop_token& cancel) {
-    try {
-      return evaluate(spec, cancel);
-    } catch (const TooLarge& error) {
-      return Evaluation{{.params = spec.point, .detail = error.what(), .extends = spec.extends}};
-    } catch (const std::bad_alloc&) {
-      return Evaluation{
-          {.params = spec.point,
-           .detail = "this machine ran out of memory for it; fewer --jobs or a longer stride needs less",
-           .extends = spec.extends}};
-    }
-  };
-  problem.fits = [fits = problem.fits](const Point& point) {
-    try {
-      return fits(point);
-    } catch (const TooLarge&) {
-      return false;
-    } catch (const std::bad_alloc&) {
-      return false;
-    }
-  };
-  return problem;
-}
 
 SearchResult run_search(const Problem& problem, const SearchRequest& request, const SearchWatcher& watch,
                     const Notifier& tell, Executor* executor) {
@@ -145,21 +129,21 @@ SearchResult run_search(const Problem& problem, const SearchRequest& request, co
   auto lock = std::make_unique<RunLock>(run);
   check_export_names(run / "export", {"model.h", "model.c"});
   Setup setup = problem.setup();
-  setup.input_ranges = problem.input_ranges();
+  setup.program->input_ranges = problem.input_ranges();
   setup.warnings = warnings;
-  Study study = Study::resume(run, setup, problem.particulars());
+  Study study = Study::resume(run, setup, problem.identity_details());
   if (!study.is_trusted()) {
     // Loading a program checks it. The board is the task's own from here on.
     for (const Trial& trial : trusts ? std::vector<Trial>() : study.trials()) {
-      if (trial.state == TrialState::complete) load_deployment(study, trial.number);
+      if (trial.state == TrialState::complete) load_deployment(study, trial.number, problem.handler);
     }
     study.claim();
   }
-  const bool is_exhausted = run_trials(
-      campaign_for(problem, (measure_on == MeasureOn::board ? board : emulator).get(), executor), study, start, watch);
-  const Results results = conclude(problem, study, (board ? board : emulator).get(),
+  ProgramSearch search(problem, (measure_on == MeasureOn::board ? board : emulator).get(), executor);
+  const bool is_exhausted = run_trials(search, study, start, watch);
+  const Results results = test_winner(problem, study, (board ? board : emulator).get(),
                                    static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
-  return {results, export_trial(study, results, *results.best, run / "export", "model"), is_exhausted,
+  return {results, export_trial(study, problem.handler, results, *results.best, run / "export", "model"), is_exhausted,
           std::move(lock)};
 }
 

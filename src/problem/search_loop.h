@@ -9,14 +9,11 @@
 
 namespace motesmith {
 
-std::unique_ptr<Problem> load_problem(Task task);
 
-// The problem's space and starts, and how one of its trials runs in this process.
-SearchProblem campaign_on(const Problem& problem, Device* device, int jobs);
 
 struct SearchRequest {
   fs::path run;
-  Clock::time_point start;            // of the task's time
+  Stopwatch start;            // of the task's time
   std::vector<std::string> warnings;  // for the study to keep
   bool trusts = false;                // the programs of a study that was not made here
 };

@@ -19,10 +19,9 @@ namespace {
 
 // The trial's own, unless it has none of a stride. The export's code is then run on the emulator, if
 // possible.
-Costs costs_of_export(const Setup& setup, const Deployment& deployment, const ExportOptions& options,
+Costs costs_of_export(const ProgramSetup& setup, const Deployment& deployment, const ExportOptions& options,
                       const Costs& stored) try {
-  // A tracker's time depends on its scenes, which the study does not keep.
-  if (!stored.lacks_stride() || stored.source != "emulated" || setup.kind == Kind::track) return stored;
+  if (!stored.lacks_stride() || stored.source != "emulated" ) return stored;
   ResourceBudget budget = budget_on(load_board(setup.board), {});
   const std::unique_ptr<Device> device = device_for(budget.board);
   if (!device) return stored;
@@ -33,7 +32,7 @@ Costs costs_of_export(const Setup& setup, const Deployment& deployment, const Ex
   workload.windows = options.self_test_windows;
   const Costing costing =
       cost_program(budget, device.get(), deployment.program,
-                   export_options(setup, deployment.program, deployment.window.stride), std::move(workload));
+                   deployment.options, std::move(workload));
   return costing.excess.empty() && costing.fault.empty() ? costing.costs.value() : stored;
 } catch (const InputError&) {
   // A study outlives the board file that it was searched with.
@@ -50,18 +49,20 @@ std::vector<std::string> score_lines(const Results& results, const Trial& trial)
     lines.push_back(fmt::format("Test {} {:.4f}, with a 95% interval of {:.4f} to {:.4f}.", figure->first,
                                 figure->second.value, figure->second.low, figure->second.high));
   }
-  lines.push_back("Split " + results.setup.split_method + ".");
+  lines.push_back("Split " + results.program().split_method + ".");
   for (const std::string& warning : results.setup.warnings) lines.push_back("Warning: " + warning);
   return lines;
 }
 
 }  // namespace
 
-Deployment load_deployment(const Study& study, int trial) {
+Deployment load_deployment(const Study& study, int trial, const KindHandler& kind) {
   Artifact artifact = study.artifact(trial);
   const std::string place = fmt::format("study.db, trial {}", trial);
   Program program = load_program(artifact.program, find_op, place);
-  check_program_may_run(study, program);
+  const ProgramSetup setup = study.setup().program.value();
+  ExportOptions options = kind.export_options(setup, program, artifact.stride);
+  check_program_may_run(study, program, options);
   const std::optional<Graph> twin =
       program.has(kTwinEntry) ? std::optional(program.entry(kTwinEntry).graph) : std::nullopt;
   std::erase_if(program.entries, [](const Entry& entry) { return entry.name == kTwinEntry; });
@@ -71,16 +72,16 @@ Deployment load_deployment(const Study& study, int trial) {
       !std::ranges::all_of(artifact.sample_windows, is_whole)) {
     throw InputError(place, "its windows do not match its program", "Restore the study from a copy.");
   }
-  const Setup setup = study.setup();
+  
   return {program,
           for_device(program, setup.ram_limit_bytes, setup.counts_state),
           {window.rows(), artifact.stride},
           std::move(artifact.sample_windows),
-          twin};
+          twin, std::move(options)};
 }
 
 const Trial& choose_trial(const Results& results, std::optional<int> number, const std::string& place) {
-  if (results.setup.is_tuning)
+  if (!results.setup.program)
     throw InputError(place, "this study tuned a command, so it has no program",
                      "`motesmith show` gives its best parameters.");
   if (!results.best)
@@ -96,20 +97,21 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
                    "Choose a complete trial. `motesmith show` lists them.");
 }
 
-Published export_trial(const Study& study, const Results& results, const Trial& trial, const fs::path& folder,
+Published export_trial(const Study& study, const KindHandler& kind, const Results& results, const Trial& trial, const fs::path& folder,
                        const std::string& name, const std::string& format) {
-  const Deployment deployment = load_deployment(study, trial.number);
-  ExportOptions options = export_options(results.setup, deployment.program, deployment.window.stride);
+  const Deployment deployment = load_deployment(study, trial.number, kind);
+  ExportOptions options = deployment.options;
   options.name = name;
   options.format = format;
   options.self_test_windows = self_test_windows(deployment.program, deployment.sample_windows);
+  const std::string note = kind.summary(results).validation_note;
   options.notes = {fmt::format(
-      "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe(trial.params), results.setup.metric,
+      "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe_trial(kind, trial), results.setup.metric,
       *trial.score,
-      results.setup.makes_faults && results.setup.metric == "auc" ? ", against simulated faults" : "")};
+      note.empty() ? "" : "," + note)};
   options.score_lines = score_lines(results, trial);
-  add_costs(options, costs_of_export(results.setup, deployment, options, *trial.costs),
-            results.setup.board_name);
+  const ProgramSetup& setup = results.program();
+  add_costs(options, kind.has_input_dependent_cost() ? *trial.costs : costs_of_export(setup, deployment, options, *trial.costs), setup.board_name);
   std::istringstream rules(trial.rules);
   for (std::string line; std::getline(rules, line);) {
     if (line.find_first_not_of(" \t\r") != std::string::npos)
@@ -118,7 +120,7 @@ Published export_trial(const Study& study, const Results& results, const Trial& 
   if (!deployment.program.has(kPushEntry))
     options.notes.push_back(
         "The input is an image's pixels, row by row from the top left, with its channels interleaved.");
-  return publish(deployment.program, options, results.setup.board, folder);
+  return publish(deployment.program, options, setup.board, folder);
 }
 
 }  // namespace motesmith

@@ -16,14 +16,9 @@ namespace {
 // With fewer units than this, their number decides an interval's width.
 constexpr int kFewUnits = 20;
 
-// Odometry's own metric only ranks trials, and people want metres.
-std::string leading_metric(const Results& results) {
-  if (!results.setup.filter) return results.setup.metric;
-  return results.test_result && results.test_result->figures.contains(kFusedAte) ? kFusedAte : kAte;
-}
 
-const Figure* leading_figure(const Results& results) {
-  const std::string metric = leading_metric(results);
+const Figure* leading_figure(const Results& results, const KindHandler& kind) {
+  const std::string metric = kind.summary(results).leading_metric;
   return results.test_result && results.test_result->figures.contains(metric) ? &results.test_result->figures.at(metric)
                                                                       : nullptr;
 }
@@ -37,9 +32,9 @@ std::string card(std::string_view style, std::string_view title, std::string_vie
          "\n";
 }
 
-std::string score_card(const Results& results) {
-  const std::string metric = leading_metric(results);
-  const Figure* figure = leading_figure(results);
+std::string score_card(const Results& results, const KindHandler& kind) {
+  const std::string metric = kind.summary(results).leading_metric;
+  const Figure* figure = leading_figure(results, kind);
   if (!figure) {
     const double score = *results.best->score;
     return card("score", "Validation " + metric_name(results.setup.metric), percent(score), bar(0, score),
@@ -47,9 +42,9 @@ std::string score_card(const Results& results) {
                 "validation data");
   }
 
+  const bool is_share = !find_metric(metric) || find_metric(metric)->unit == MetricUnit::share;
   return card("score", "Test " + metric_name(metric), figure_text(metric, figure->value),
-              results.setup.filter ? "" : bar(figure->low, figure->high),
-              figure->low < figure->high
+              is_share ? bar(figure->low, figure->high) : "", figure->low < figure->high
                   ? fmt::format("95% interval {} to {}", figure_text(metric, figure->low),
                                 figure_text(metric, figure->high))
                   : "no interval",
@@ -57,10 +52,11 @@ std::string score_card(const Results& results) {
 }
 
 std::string cost_cards(const Results& results, int stride) {
-  const Setup& setup = results.setup;
+  const ProgramSetup& setup = results.program();
+  const Facts& identity = results.setup.identity;
   const Costs& costs = results.best->costs.value();
   const auto stated = [&](const char* name) {
-    return setup.identity.contains(name) ? std::strtod(setup.identity.at(name).c_str(), nullptr) : 0;
+    return identity.contains(name) ? std::strtod(identity.at(name).c_str(), nullptr) : 0;
   };
   const auto cost = [](const char* title, double used, double more, double limit, const TickText& text,
                        const std::string& proviso, const std::string& source) {
@@ -91,9 +87,7 @@ std::string cost_cards(const Results& results, int stride) {
 }
 
 std::string interval_text(const Results& results) {
-  const Findings& findings = results.test_result->findings;
-  const auto& [name, count] =
-      results.setup.metric == kEventMetric ? findings.event_resampling : findings.resampling;
+  const auto& [name, count] = results.test_result->units;
   if (count == 0) return "from the test data, in units that this study did not record";
   return fmt::format("for new {}, going by the {} in the test data{}", name, with_commas(count),
                      count < kFewUnits ? "; more of them would narrow it" : "");
@@ -108,13 +102,13 @@ std::string provenance_text(const Costs& costs) {
                        : costs.energy_method == kByEstimator ? "is predicted by the board's estimator"
                                                              : "is the cycles' time at the board's power";
   return fmt::format("{}. Energy {}{}", program, energy,
-                     costs.strangeness.empty() ? "" : ", and is in doubt");
+                     costs.out_of_distribution.empty() ? "" : ", and is in doubt");
 }
 
-TextTable chosen_facts(const Results& results, const std::vector<std::string>& names, bool is_wanted) {
+TextTable chosen_facts(const Results& results, const KindHandler& kind, const std::vector<std::string>& names, bool is_wanted) {
   TextTable kept;
   bool keeps = false;
-  for (const auto& row : facts_of_best(results)) {
+  for (const auto& row : facts_of_best(results, kind)) {
     if (!row[0].empty()) keeps = (std::ranges::count(names, row[0]) > 0) == is_wanted;
     if (keeps) kept.push_back(row);
   }
@@ -123,37 +117,36 @@ TextTable chosen_facts(const Results& results, const std::vector<std::string>& n
 
 }  // namespace
 
-std::string facts_table(const Results& results, const std::vector<std::string>& names) {
-  return table_of(escaped(chosen_facts(results, names, true)), "facts");
+std::string facts_table(const Results& results, const KindHandler& kind, const std::vector<std::string>& names) {
+  return table_of(escaped(chosen_facts(results, kind, names, true)), "facts");
 }
 
-std::string headline_of(const Results& results) {
-  const std::string metric = leading_metric(results);
-  const Figure* figure = leading_figure(results);
+std::string headline_of(const Results& results, const KindHandler& kind) {
+  const std::string metric = kind.summary(results).leading_metric;
+  const Figure* figure = leading_figure(results, kind);
   return fmt::format("{}, in {} of RAM and {}",
                      figure ? figure_text(metric, figure->value) + " " + metric_name(metric)
-                     : results.setup.kind == Kind::anomaly ? "An anomaly detector"
-                                                           : "A program",
+                     : kind.summary(results).subject,
                      format_bytes(results.best->costs.value().ram_bytes),
                      format_seconds(results.best->costs->latency_s));
 }
 
-std::string answer_section(const Results& results, const Deployment& deployment) {
+std::string answer_section(const Results& results, const KindHandler& kind, const Deployment& deployment) {
   const Trial& best = results.best.value();
   TextTable facts;
-  if (leading_figure(results)) facts.push_back({"Interval", interval_text(results)});
+  if (leading_figure(results, kind)) facts.push_back({"Interval", interval_text(results)});
   facts.push_back({"Costs", provenance_text(best.costs.value())});
   // Later sections give the others in full.
   std::vector<std::string> later{"RAM", "Flash", "Latency", "Energy", "Parameters"};
-  if (results.test_result) later.insert(later.end(), {"Validation", "Test"});
-  std::ranges::copy(chosen_facts(results, later, false), std::back_inserter(facts));
+  if (results.test_result) later.insert(later.end(), {"Validation", "Test", "Baseline"});
+  std::ranges::copy(chosen_facts(results, kind, later, false), std::back_inserter(facts));
   return element(
              "p", "lead",
              fmt::format("The search tried {} and chose trial {}: {}.",
                          results.trials.size() == 1 ? "one program"
                                                     : with_commas(std::ssize(results.trials)) + " programs",
-                         best.number, element("strong", "", escaped(describe(best.params))))) +
-         element("div", "cards", score_card(results) + cost_cards(results, deployment.window.stride)) +
+                         best.number, element("strong", "", escaped(describe_trial(kind, best))))) +
+         element("div", "cards", score_card(results, kind) + cost_cards(results, deployment.window.stride)) +
          table_of(escaped(facts), "facts");
 }
 

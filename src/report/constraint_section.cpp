@@ -20,11 +20,11 @@ std::string course_plot(const std::string& name, const std::vector<double>& amou
 }  // namespace
 
 std::string constraint_section(const Results& results) {
-  if (results.setup.constraints.empty()) return "";
+  if (results.program().constraints.empty()) return "";
   const Trial& best = results.best.value();
   const std::map<std::string, Figure>& tested = results.test_result.value().figures;
   std::string html;
-  for (const ConstraintNote& note : results.setup.constraints) {
+  for (const ConstraintNote& note : results.program().constraints) {
     TextTable rows{{"Of the quantised program", "Validation", "Test", "95% interval"}};
     for (const std::string& name : note.figures) {
       const auto figure = tested.find(name);

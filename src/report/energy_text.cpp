@@ -28,9 +28,9 @@ std::string power_text(double milliwatts) {
 std::string energy_text(const Costs& costs) {
   const std::string energy = format_microjoules(costs.energy_uj) + " " + energy_span_text(costs);
   const char* by_power = " (estimated: cycles times the board's power)";
-  if (!costs.strangeness.empty()) {
+  if (!costs.out_of_distribution.empty()) {
     return energy + (costs.energy_method == kByPower ? by_power : " (estimated by the board's estimator)") +
-           "; in doubt, since the program is unlike the estimator's training set: " + costs.strangeness;
+           "; in doubt, since the program is unlike the estimator's training set: " + costs.out_of_distribution;
   }
   if (costs.energy_method == kByPower) return energy + by_power;
   return fmt::format("{}{} ({}; its 95% interval reaches {})", energy,
@@ -42,7 +42,7 @@ std::string energy_text(const Costs& costs) {
 TextTable battery_facts(const Results& results) {
   const std::optional<BatteryLife> life = battery_life(results);
   if (!life) return {};
-  const Battery& battery = results.setup.battery.value();
+  const Battery& battery = results.program().battery.value();
   TextTable facts{
       {"Battery",
        fmt::format("{} on {:g} mAh at {:g} V (estimated{})", span_text(life->days), battery.capacity_mah,

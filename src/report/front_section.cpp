@@ -87,7 +87,7 @@ double least_drawn_score(const Results& results, const std::vector<const Trial*>
 }
 
 // report.js shows one of these at a time.
-std::string trial_panel(const Results& results, const Trial& trial, const std::string& folder) {
+std::string trial_panel(const Results& results, const KindHandler& kind, const Trial& trial, const std::string& folder) {
   const Measures measures = measures_of(trial);
   TextTable facts{{"Validation", percent(*trial.score)}};
   for (const CostAxis& axis : kCostAxes) facts.push_back({axis.title, axis.text(measures.at(axis.measure))});
@@ -98,15 +98,15 @@ std::string trial_panel(const Results& results, const Trial& trial, const std::s
                      standing == "best"    ? "chosen"
                      : standing == "front" ? "on the front"
                                            : standing,
-                     paragraph(describe(trial.params)), table_of(escaped(facts), "facts"),
+                     paragraph(describe_trial(kind, trial)), table_of(escaped(facts), "facts"),
                      command.empty() ? paragraph("It was stopped early, so it has no program to export.")
                                      : element("code", "command", escaped(command)));
 }
 
 }  // namespace
 
-TextTable costed_trial_table(const std::vector<Trial>& trials) {
-  TextTable table = trial_table(trials);
+TextTable costed_trial_table(const std::vector<Trial>& trials, const KindHandler& kind) {
+  TextTable table = trial_table(trials, kind);
   const auto column = std::ranges::find(table[0], "Program") - table[0].begin();
   table[0].insert(table[0].begin() + column, "Energy");
   for (size_t i = 0; i < trials.size(); ++i) {
@@ -117,7 +117,7 @@ TextTable costed_trial_table(const std::vector<Trial>& trials) {
   return table;
 }
 
-std::string front_section(const Results& results, const std::optional<fs::path>& run) {
+std::string front_section(const Results& results, const KindHandler& kind, const std::optional<fs::path>& run) {
   std::vector<const Trial*> trials;
   for (const Trial& trial : results.trials) {
     if (trial.score && trial.costs &&
@@ -131,7 +131,7 @@ std::string front_section(const Results& results, const std::optional<fs::path>&
   std::string panels, choices, plots;
   for (const Trial* trial : trials) {
     scores.add(*trial->score);
-    panels += trial_panel(results, *trial, folder);
+    panels += trial_panel(results, kind, *trial, folder);
   }
   scores.add(scores.high - 0.02);
   const Scale scale = linear_scale("Validation " + metric_name(results.setup.metric), scores, percent_tick);
@@ -141,7 +141,7 @@ std::string front_section(const Results& results, const std::optional<fs::path>&
                            axis.measure, choices.empty() ? " checked" : "", axis.title);
     plots += element("div", fmt::format("view {}", axis.measure), front_plot(results, trials, scale, axis));
   }
-  TextTable front = escaped(costed_trial_table(results.front));
+  TextTable front = escaped(costed_trial_table(results.front, kind));
   const auto notes = std::ranges::find(front[0], "Note") - front[0].begin();
   for (size_t row = 0; row < front.size(); ++row) {
     front[row].resize(notes);

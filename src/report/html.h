@@ -1,11 +1,18 @@
 #pragma once
 
-#include "trials/ranking.h"
+#include <string>
+#include <vector>
+
 
 namespace motesmith {
 
-// One page with nothing to fetch, of any study, finished or not. Of the path `run` it has only the last name,
-// so that it can be sent on. With none, it gives exports as Python calls.
-std::string html_report(const Study& study, const Results& results, const std::optional<fs::path>& run);
+struct ReportPage {
+  std::string subject, headline;
+  std::string answer;                                         // HTML, below the headline
+  std::vector<std::pair<std::string, std::string>> sections;  // titles and HTML; an empty one is left out
+};
+
+// One page with nothing to fetch.
+std::string html_report(const ReportPage& page);
 
 }  // namespace motesmith

@@ -82,12 +82,12 @@ std::string entry_title(const std::string& name) {
 
 }  // namespace
 
-std::string program_section(const Results& results, const Deployment& deployment) {
+std::string program_section(const Results& results, const KindHandler& kind, const Deployment& deployment) {
   const Trial& best = results.best.value();
   const Executable executable = compile(deployment.program);
-  std::string html = facts_table(results, {"RAM", "Flash", "Latency", "Energy", "Parameters"});
+  std::string html = facts_table(results, kind, {"RAM", "Flash", "Latency", "Energy", "Parameters"});
   if (!best.rules.empty())
-    html += foldable("Its rules", element("pre", "", escaped(best.rules)), !results.setup.filter);
+    html += foldable("Its rules", element("pre", "", escaped(best.rules)), !kind.summary(results).has_long_rules);
   for (const Entry& entry : deployment.program.entries) {
     LayerHues hues;
     const bool is_run = entry.name == kRunEntry;

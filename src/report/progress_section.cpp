@@ -12,7 +12,7 @@ namespace motesmith {
 namespace {
 
 // Plots the trials against `x_of`, which is NaN for one to leave out.
-void add_trials(Plot& plot, const Results& results, const std::function<double(const Trial&)>& x_of) {
+void add_trials(Plot& plot, const Results& results, const ProgressStyle& style, const std::function<double(const Trial&)>& x_of) {
   for (const Trial& trial : results.trials) {
     if (!trial.score) continue;
     const bool is_best = results.best && results.best->number == trial.number;
@@ -21,11 +21,11 @@ void add_trials(Plot& plot, const Results& results, const std::function<double(c
                                                    : "stopped",
              x_of(trial), *trial.score,
              fmt::format("Trial {}: {}", trial.number,
-                         results.setup.is_tuning ? outcome_text(trial) : percent(*trial.score)));
+                         style.score_text(trial)));
   }
 }
 
-std::string progress_plot(const Results& results, const Scale& scores) {
+std::string progress_plot(const Results& results, const ProgressStyle& style, const Scale& scores) {
   Plot plot("Progress", count_scale("Trial", {0, static_cast<double>(results.trials.back().number)}), scores);
   Trace leaders;
   double highest = -HUGE_VAL;
@@ -43,7 +43,7 @@ std::string progress_plot(const Results& results, const Scale& scores) {
     leaders.y.push_back(static_cast<float>(*trial.score));
   }
   plot.stairs("front", leaders);
-  add_trials(plot, results, [](const Trial& trial) { return trial.number; });
+  add_trials(plot, results, style, [](const Trial& trial) { return trial.number; });
   plot.key("front", "the leader so far");
   plot.key("best", "chosen");
   plot.key("complete", "complete");
@@ -53,7 +53,7 @@ std::string progress_plot(const Results& results, const Scale& scores) {
 }
 
 // Numbers stand for themselves, and other values go side by side.
-std::string parameter_plot(const Results& results, const std::string& name, const Scale& scores) {
+std::string parameter_plot(const Results& results, const ProgressStyle& style, const std::string& name, const Scale& scores) {
   std::vector<std::string> words;
   const auto place_of = [&](const Trial& trial) -> double {
     if (!trial.params.contains(name)) return NAN;
@@ -69,14 +69,14 @@ std::string parameter_plot(const Results& results, const std::string& name, cons
   if (!words.empty()) scale = {name, -0.5, static_cast<double>(words.size()) - 0.5};
   for (size_t i = 0; i < words.size(); ++i) scale.ticks.emplace_back(i, words[i]);
   Plot plot("", scale, scores);
-  add_trials(plot, results, place_of);
+  add_trials(plot, results, style, place_of);
   return plot.html();
 }
 
 }  // namespace
 
-std::string progress_section(const Results& results) {
-  const bool is_tuning = results.setup.is_tuning;
+std::string progress_section(const Results& results, const ProgressStyle& style) {
+  
   std::string html = paragraph("Trials: " + state_counts(results.trials) + ".");
   if (results.trials.empty()) return html;
   Bounds scores;
@@ -85,14 +85,11 @@ std::string progress_section(const Results& results) {
     scores.add(trial.score.value_or(NAN));
     for (const auto& [name, value] : trial.params) parameters.insert(name);
   }
-  if (!is_tuning) scores.add(scores.high - 0.02);
-  const Scale scale =
-      is_tuning ? linear_scale("Result", scores)
-                : linear_scale("Validation " + metric_name(results.setup.metric), scores, percent_tick);
-  if (results.best && results.trials.size() > 1) html += progress_plot(results, scale);
-  if (is_tuning && results.best) {
+  const Scale scale = style.score_scale(scores);
+  if (results.best && results.trials.size() > 1) html += progress_plot(results, style, scale);
+  if (style.plots_parameters && results.best) {
     std::string plots;
-    for (const std::string& name : parameters) plots += parameter_plot(results, name, scale);
+    for (const std::string& name : parameters) plots += parameter_plot(results, style, name, scale);
     html += titled("The result against each parameter", side_by_side(plots));
   }
   TextTable actions{{"Trial", "Why it was tried"}};
@@ -101,8 +98,7 @@ std::string progress_section(const Results& results) {
   }
   if (actions.size() > 1) html += titled("The tuner's actions", long_table_of(escaped(actions), "prose"));
   return html + foldable("Every trial",
-                         table_of(escaped(is_tuning ? tuning_table(results.trials)
-                                                    : costed_trial_table(results.trials)),
+                         table_of(escaped(style.trials),
                                   "trials"),
                          !results.best);
 }

@@ -54,66 +54,33 @@ constexpr std::array<PartKind, 7> kPartKinds{{{"group", "By subject", "Group", "
                                               {"target", "By target", "Target", "Windows"},
                                               {"event", "By event", "Event", "True"}}};
 
-struct PartColumn {
-  const char *measure, *heading;
-  bool is_count = false;
-};
 
-// In their order, but for the one with a bar. Headings are short, since there may be six.
-constexpr std::array<PartColumn, 26> kPartColumns{{{"event_f1", "F1"},
-                                                   {"balanced_accuracy", "Balanced"},
-                                                   {"accuracy", "Accuracy"},
-                                                   {"f1", "F1"},
-                                                   {"auc", "AUC"},
-                                                   {"precision", "Precision"},
-                                                   {"recall", "Recall"},
-                                                   {"false_positive_rate", "False alarms"},
-                                                   {"exact_match", "Exact"},
-                                                   {"label_accuracy", "Labels right"},
-                                                   {"r2", "R²"},
-                                                   {"rmse", "RMSE"},
-                                                   {"mae", "MAE"},
-                                                   {"mota", "MOTA"},
-                                                   {"idf1", "IDF1"},
-                                                   {"fused_ate_m", "With fixes"},
-                                                   {"ate_m", "No fixes"},
-                                                   {"rte_m", "Relative"},
-                                                   {"gps_ate_m", "Last fix"},
-                                                   {"coverage", "In ellipse"},
-                                                   {"found", "Found", true},
-                                                   {"missed", "Missed", true},
-                                                   {"false_alarms", "False alarms", true},
-                                                   {"false_reports", "False", true},
-                                                   {"switches", "Switches", true},
-                                                   {"delay_s", "Delay, s"}}};
 
 std::string part_table(const PartKind& kind, std::vector<PartScore> parts, const std::string& metric) {
-  std::vector<PartColumn> columns(kPartColumns.begin(), kPartColumns.end());
-  std::erase_if(columns, [&](const PartColumn& column) {
-    return std::ranges::none_of(
-        parts, [&](const PartScore& part) { return part.measures.contains(column.measure); });
+  std::vector<Metric> columns(all_metrics().begin(), all_metrics().end());
+  std::erase_if(columns, [&](const Metric& column) {
+    return !column.heading || std::ranges::none_of(
+        parts, [&](const PartScore& part) { return part.measures.contains(column.name); });
   });
   if (columns.empty()) return "";
   std::stable_partition(columns.begin(), columns.end(),
-                        [&](const PartColumn& column) { return column.measure == metric; });
-  const std::string first = columns[0].measure;
-  const bool is_error = first.ends_with("_m") || first == "false_positive_rate";
-  double whole = first.ends_with("_m") ? 1e-9 : 1;
+                        [&](const Metric& column) { return column.name == metric; });
+  const std::string first = columns[0].name;
+  const bool is_error = columns[0].unit == MetricUnit::metres || first == "false_positive_rate";
+  double whole = columns[0].unit == MetricUnit::metres ? 1e-9 : 1;
   for (const PartScore& part : parts)
     whole = std::max(whole, part.measures.contains(first) ? part.measures.at(first) : 0);
   std::ranges::stable_sort(parts, {}, [&](const PartScore& part) {
     return part.measures.contains(first) ? (is_error ? -1 : 1) * part.measures.at(first) : HUGE_VAL;
   });
   TextTable rows{{kind.heading, kind.counted}};
-  for (const PartColumn& column : columns) rows[0].emplace_back(column.heading);
+  for (const Metric& column : columns) rows[0].emplace_back(column.heading);
   rows[0].insert(rows[0].begin() + 3, "");
   for (const PartScore& part : parts) {
     auto& row = rows.emplace_back(std::vector{escaped(part.name), with_commas(part.count)});
-    for (const PartColumn& column : columns) {
-      const auto found = part.measures.find(column.measure);
-      row.push_back(found == part.measures.end() ? "-"
-                    : column.is_count            ? with_commas(std::llround(found->second))
-                                                 : figure_text(column.measure, found->second));
+    for (const Metric& column : columns) {
+      const auto found = part.measures.find(column.name);
+      row.push_back(found == part.measures.end() ? "-"                                                 : figure_text(column.name, found->second));
     }
     row.insert(row.begin() + 3, part.measures.contains(first) ? bar(0, part.measures.at(first) / whole) : "");
   }
@@ -124,14 +91,14 @@ std::string part_table(const PartKind& kind, std::vector<PartScore> parts, const
 
 }  // namespace
 
-std::string score_section(const Results& results) {
+std::string score_section(const Results& results, const KindHandler& kind) {
   const TestResult& test_result = results.test_result.value();
-  std::string tables = confusion_matrix(test_result.confusion, results.setup.labels);
-  for (const PartKind& kind : kPartKinds) {
-    if (test_result.findings.parts.contains(kind.key))
-      tables += part_table(kind, test_result.findings.parts.at(kind.key), results.setup.metric);
+  std::string tables = confusion_matrix(test_result.confusion, results.program().labels);
+  for (const PartKind& part : kPartKinds) {
+    if (test_result.parts.contains(part.key))
+      tables += part_table(part, test_result.parts.at(part.key), results.setup.metric);
   }
-  return facts_table(results, {"Validation", "Test"}) + side_by_side(tables, "wide") + kind_plots(test_result);
+  return facts_table(results, kind, {"Validation", "Test", "Baseline"}) + side_by_side(tables, "wide") + kind.charts(test_result);
 }
 
 }  // namespace motesmith

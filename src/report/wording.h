@@ -2,18 +2,13 @@
 
 #include "base/text.h"
 #include "trials/ranking.h"
+#include "problem/kind_handler.h"
+#include "display/metrics.h"
 
 // Phrases and tables that the terminal and the report share.
 namespace motesmith {
 
-using TextTable = std::vector<std::vector<std::string>>;  // the first row is the heading
 
-std::string percent(double share);
-std::string with_commas(int64_t number);
-// "balanced accuracy".
-std::string metric_name(const std::string& metric);
-// An error as a number, and any other metric as a percentage.
-std::string figure_text(const std::string& metric, double value);
 // "12 complete, 30 stopped".
 std::string state_counts(const std::vector<Trial>& trials);
 
@@ -26,17 +21,13 @@ std::string note_on(const Trial& trial);
 // Drops the last column if it has only its heading.
 TextTable without_empty_notes(TextTable table);
 
-TextTable trial_table(const std::vector<Trial>& trials);
+TextTable trial_table(const std::vector<Trial>& trials, const KindHandler& kind);
 // Rows of a name and a statement, with no heading.
 TextTable facts_of(const Costs& costs, int64_t ram_limit_bytes, int64_t flash_limit_bytes);
 // Likewise, with the name on the first.
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name);
 // Likewise. There must be a best trial.
-TextTable facts_of_best(const Results& results);
+TextTable facts_of_best(const Results& results, const KindHandler& kind);
 
-// Printable, with columns padded to one width.
-std::string aligned(const TextTable& table, std::string_view indent = "");
-// A path as one word of a shell command, which is not taken for a flag.
-std::string shell_word(const std::string& text);
 
 }  // namespace motesmith

@@ -31,8 +31,8 @@ Facts changes_between(const Facts& before, const Facts& now, const char* absent)
   return changes;
 }
 
-// Even a study with no particulars has these.
-Facts outline_of_data(const Setup& setup) {
+// A study has these even if it has no identity details.
+Facts outline_of_data(const ProgramSetup& setup) {
   return {{"the list of channels", join(setup.channels)},
           {"the list of labels", join(setup.labels)},
           {"the rate", setup.rate_hz > 0 ? fmt::format("{} Hz", setup.rate_hz) : "unknown"},
@@ -42,15 +42,15 @@ Facts outline_of_data(const Setup& setup) {
 }  // namespace
 
 std::string differences(const Setup& before, IdentityDetails was, const Setup& now, IdentityDetails is) {
-  if (before.is_tuning != now.is_tuning)
-    return fmt::format("\n    it was made by `motesmith {}`", before.is_tuning ? "tune" : "search");
+  if (before.program.has_value() != now.program.has_value())
+    return fmt::format("\n    it was made by `motesmith {}`", before.program ? "search" : "tune");
   std::string text;
   for (const auto& [name, change] : changes_between(before.identity, now.identity, "not set")) {
     std::vector<std::string> lines;
     const auto add = [&](const Facts& first, const Facts& second) {
       for (const auto& entry : changes_between(first, second, "absent")) lines.push_back(entry.second);
     };
-    if (name == kDataHash) add(outline_of_data(before), outline_of_data(now));
+    if (name == kDataHash && before.program && now.program) add(outline_of_data(*before.program), outline_of_data(*now.program));
     if (was.contains(name) && is.contains(name)) add(was[name], is[name]);
     if (const size_t count = lines.size(); count > kMostDetails) {
       lines.resize(kMostDetails - 1);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "study/records.h"
+#include "base/input_limits.h"
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -15,15 +16,10 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
-// Records as the study stores them. These field names are a released format: see study.h.
+// Records as the study stores them. The names of these fields are the stored keys, so renaming one takes an
+// upgrade. tests/stored fails if one changes.
 namespace motesmith {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::classify, "classify"},
-                                    {Kind::anomaly, "anomaly"},
-                                    {Kind::regress, "regress"},
-                                    {Kind::track, "track"},
-                                    {Kind::multilabel, "multilabel"},
-                                    {Kind::odometry, "odometry"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Goal::Method, {{Goal::Method::weights, "weights"},
                                             {Goal::Method::ideal, "ideal"},
                                             {Goal::Method::pareto, "pareto"}})
@@ -32,36 +28,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Goal, method, aims)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Curves, training_loss, validation_loss, training_score, validation_score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterNote, states, measured, fixes, span_s)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnPath, name, truth, inertial, fused, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Battery, capacity_mah, volts, sleep_ma, duty_cycle, every_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRange, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, board, board_name, metric, split_method, ram_limit_bytes,
-                                   flash_limit_bytes, counts_state, channels, labels, rate_hz, reading,
-                                   count_scales, kind, parameter_limit_bytes, answers_unknown, makes_faults,
-                                   goal, is_tuning, constraints, decodes, filter, battery, units,
-                                   input_ranges, warnings, output_offsets)
-// Earlier versions lack those from energy_method on.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s,
-                                                energy_uj, source, parameter_bytes, has_room_to_stream,
-                                                energy_method, energy_high_uj, idle_uj, strangeness,
-                                                stride_cycles, cpu_load, includes_state, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramSetup, kind, board, board_name, split_method, ram_limit_bytes, flash_limit_bytes, parameter_limit_bytes, counts_state, battery, constraints, reading, rate_hz, channels, units, count_scales, input_ranges, labels, output_offsets, details)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, metric, goal, warnings, program)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj, source, parameter_bytes, has_room_to_stream, energy_method, energy_high_uj, idle_uj, out_of_distribution, stride_cycles, cpu_load, includes_state, block)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
                                    rung_scores, float_score, extends, measures, curves, reason, tuned, rules,
                                    violations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_bytes, ram_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, name, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartScore, name, count, measures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndependentUnits, name, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnEvent, recording, event, start_s, end_s, allowed, alarms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnSequence, name, objects, tracks, object_counts, track_counts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Findings, resampling, event_resampling, parts, sureness, roc,
-                                                alarm_rates, precision_curves, fits, drifts, fused_drifts,
-                                                events, sequences)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, windows, figures, confusion, costs, layers, device_windows,
-                                   device_matches_host, objection, paths, findings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, name, score, test)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, windows, figures, confusion, costs, layers, device_windows, device_matches_host, objection, units, parts, baselines, plots)
 
 inline nlohmann::json json_of(const Point& point) {
   nlohmann::json object = nlohmann::json::object();
@@ -85,6 +66,11 @@ inline Point point_of(const nlohmann::json& object) {
 template <class Json>
 std::string text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+inline nlohmann::json parse_record(const std::string& text) {
+  if (json_nesting(text) > kMostDocumentNesting) throw std::out_of_range("nested too deeply");
+  return nlohmann::json::parse(text);
 }
 
 }  // namespace motesmith

@@ -4,8 +4,8 @@
 
 #include "base/battery.h"
 #include "base/bytes.h"
-#include "data/options.h"
 #include "search/goal.h"
+#include <nlohmann/json.hpp>
 
 namespace motesmith {
 
@@ -15,45 +15,45 @@ struct ConstraintNote {
   std::vector<std::string> figures;
 };
 
-// What using odometry's filter takes.
-struct FilterNote {
-  std::vector<std::string> states, measured;
-  std::string fixes;  // for people: where they came from, or nothing if there were none
-  double span_s = 0;
-};
 
 // The readings of one channel that a program can be trusted with.
 struct InputRange {
   double low = 0, high = 0;
 };
 
-// What a study's trials have in common, and what using their programs takes.
+
+// What it takes to use the programs of a study.
+struct ProgramSetup {
+  std::string kind;   // a name from the table of kinds
+  std::string board;  // a name, or the absolute path of a board file
+  std::string board_name, split_method;
+  int64_t ram_limit_bytes = 0, flash_limit_bytes = 0;
+  int64_t parameter_limit_bytes = 0;  // 0 for none
+  bool counts_state = false;          // programs leave room for their streaming state within the RAM limit
+  std::optional<Battery> battery;
+  std::vector<ConstraintNote> constraints;
+
+  std::string reading;  // how a recording is read, as TOML
+  double rate_hz = 0;   // 0 if unknown
+  std::vector<std::string> channels;
+  std::vector<std::string> units;        // of the channels, where stated
+  std::vector<float> count_scales;       // empty unless programs take raw counts
+  std::vector<InputRange> input_ranges;  // of the channels; empty if they are not known
+  std::vector<std::string> labels;       // the answers that a program can give, or the names of its outputs
+  std::vector<double> output_offsets;    // to add to the outputs; empty if all are 0
+
+  // The kind of task keeps here whatever else it needs, and alone reads it.
+  nlohmann::json details = nlohmann::json::object();
+};
+
+// What a study's trials have in common.
 struct Setup {
   // All that a trial's result depends on, by the names that users know. A study resumes only if these agree.
   std::map<std::string, std::string> identity;
-  std::string board;  // a name, or the absolute path of a board file
-  std::string board_name, metric, split_method;
-  int64_t ram_limit_bytes = 0, flash_limit_bytes = 0;
-  bool counts_state = false;  // programs were compiled to leave room for the state within the RAM limit
-  int64_t parameter_limit_bytes = 0;  // 0 for none
-  Kind kind = Kind::classify;
-  std::vector<std::string> channels;
-  std::vector<std::string> labels;  // the answers that a program can give; of a regression, its targets
-  double rate_hz = 0;               // 0 if unknown
-  std::string reading;              // how a recording is read, as TOML
-  std::vector<float> count_scales;  // empty unless programs take counts
-  bool answers_unknown = false;     // the last label is then kUnknownLabel
-  bool makes_faults = false;        // validation scores are against simulated anomalies
+  std::string metric;
   Goal goal;
-  bool is_tuning = false;  // of a user's command, so that there is no board, no costs and no program
-  std::vector<ConstraintNote> constraints;
-  bool decodes = false;  // the outputs are then 0 or 1
-  std::optional<FilterNote> filter;
-  std::optional<Battery> battery;
-  std::vector<std::string> units;        // of the channels, where stated
-  std::vector<double> output_offsets;    // to add to a regression's outputs; empty if all are 0
-  std::vector<InputRange> input_ranges;  // of the channels; empty if they are not known
-  std::vector<std::string> warnings;     // about the data and the tools, to show beside the score
+  std::vector<std::string> warnings;    // about the data and the tools, to show beside the score
+  std::optional<ProgramSetup> program;  // absent where trials run a user's command
 };
 
 // How an energy was obtained: from cycles and the board's power, or by one of the others.
@@ -71,14 +71,14 @@ struct Costs {
   std::string energy_method = kByPower;
   double energy_high_uj = 0;  // the top of its 95% interval, which a limit must hold; 0 with no interval
   double idle_uj = 0;         // that a meter subtracted from it
-  std::string strangeness;    // how the program is unlike the estimator's training set, if it is
+  std::string out_of_distribution;    // how the program is unlike the estimator's training set, if it is
   // Of all calls from one result to the next. Where nothing streams, that is the one call of model_run.
   int64_t stride_cycles = 0;
   double cpu_load = 0;          // their share of the core; 0 where the time between results is not known
   bool includes_state = false;  // the costs are of a stream, and ram_bytes has state_bytes in it
   int block = 1;                // samples pushed at once
 
-  // Studies before version 4 costed only a stream's slowest call, so their energy is that call's too.
+  // Studies of version 3 costed only a stream's slowest call, so their energy is that call's too.
   bool lacks_stride() const { return cycles > 0 && stride_cycles == 0; }
   // The time for which the core works on each result.
   double stride_s() const {
@@ -120,7 +120,7 @@ struct Artifact {
   Bytes program;
   int stride = 0;
   // They show the range of the inputs, for the self-test. They are synthetic, but were recorded ones in
-  // studies before version 4, so they must never be exported as they are.
+  // studies of version 3, so they must never be exported as they are.
   std::vector<Bytes> sample_windows;
 };
 
@@ -134,17 +134,7 @@ struct Figure {
   double value = 0, low = 0, high = 0;
 };
 
-// A test journey, thinned for drawing. Each line is east and north in turn.
-struct DrawnPath {
-  std::string name;
-  std::vector<float> truth, inertial, fused, fixes;
-};
 
-// Points to draw, all finite.
-struct Trace {
-  std::string name;
-  std::vector<float> x, y;
-};
 
 // The figures of one part of the test data, or of one of the program's outputs.
 struct PartScore {
@@ -159,48 +149,49 @@ struct IndependentUnits {
   int count = 0;
 };
 
-// One event over one test stream, in seconds from the start of its recording.
-struct DrawnEvent {
-  std::string recording, event;
-  float start_s = 0, end_s = 0;
-  Trace allowed;  // for each true one, the first and the last time at which a report counts
-  std::vector<float> alarms;
-};
 
-// A test sequence: the course of each box's centre, in pixels, and the boxes in each frame.
-struct DrawnSequence {
+
+
+
+// A simple method's scores on the same split as the search.
+struct Baseline {
   std::string name;
-  std::vector<Trace> objects, tracks;
-  Trace object_counts, track_counts;
+  double score = 0;  // on the validation data
+  std::map<std::string, Figure> test;
 };
 
-// What the final test keeps for the report. Nothing is chosen by it, and earlier studies have none.
-struct Findings {
-  IndependentUnits resampling, event_resampling;
-  // By "group", "recording", "sequence", "journey", "label", "target" or "event".
-  std::map<std::string, std::vector<PartScore>> parts;
-  Trace sureness;                           // accuracy against the share of windows kept, the surest first
-  Trace roc;                                // of anomalies
-  std::vector<Trace> alarm_rates;           // against the threshold, for normal windows and for anomalies
-  std::vector<Trace> precision_curves;      // against recall, for each of several labels
-  std::vector<Trace> fits;                  // output against truth, for each target
-  std::vector<Trace> drifts, fused_drifts;  // metres from the truth against seconds, for each drawn path
-  std::vector<DrawnEvent> events;
-  std::vector<DrawnSequence> sequences;
-};
-
-// A winner's results on the test data.
+// A winner's results on the test data. Nothing is chosen by them.
 struct TestResult {
   int windows = 0;
   std::map<std::string, Figure> figures;
-  std::vector<std::vector<int>> confusion;  // by true label, then by answer; empty for a regression
+  std::vector<std::vector<int>> confusion;  // by true label, then by answer; empty if there are no labels
   Costs costs;                              // the worst seen, in the trial or here
   std::vector<LayerRow> layers;
   int device_windows = 0;
   bool device_matches_host = false;
   std::string objection;  // empty unless a test window broke a limit, which disqualifies the trial
-  std::vector<DrawnPath> paths;
-  Findings findings;
+  IndependentUnits units;  // behind the interval of the task's metric
+  // The scores by "group", "recording", "sequence", "journey", "label", "target" or "event".
+  std::map<std::string, std::vector<PartScore>> parts;
+  std::vector<Baseline> baselines;
+  // The kind of task keeps the data of its charts here, and alone reads it.
+  nlohmann::json plots = nlohmann::json::object();
 };
+
+[[noreturn]] void refuse_damaged_record(const std::string& place, const std::exception& error);
+
+// A field of ProgramSetup::details or TestResult::plots. If it is absent, that is damage unless there is a
+// fallback.
+template <class T>
+T stored_field(const nlohmann::json& record, const char* key, const std::optional<T>& fallback = {}) try {
+  return fallback && !record.contains(key) ? *fallback : record.at(key).get<T>();
+} catch (const nlohmann::json::exception& error) {
+  refuse_damaged_record("study.db", error);
+}
+
+template <class T>
+std::vector<T> stored_list(const nlohmann::json& record, const char* key) {
+  return stored_field<std::vector<T>>(record, key, std::vector<T>());
+}
 
 }  // namespace motesmith

@@ -10,6 +10,7 @@
 #include "data/headings.h"
 #include "study/origin.h"
 #include "study/record_json.h"
+#include "study/upgrade.h"
 
 namespace motesmith {
 namespace {
@@ -19,10 +20,6 @@ using nlohmann::json;
 constexpr int64_t kApplicationId = 0x4D6F7465;  // "Mote"
 constexpr std::array<std::string_view, 4> kStateNames{"complete", "infeasible", "stopped", "failed"};
 
-constexpr const char* kEarlierReleaseWarning =
-    "an earlier release made this study, so its split may have parted what belongs together, and its "
-    "intervals "
-    "may be too narrow; a new search gives true figures";
 
 constexpr std::array kTables{
     "CREATE TABLE setup (record TEXT NOT NULL)",
@@ -34,27 +31,14 @@ constexpr std::array kTables{
     "CREATE TABLE verdicts (trial INTEGER PRIMARY KEY REFERENCES trials, record TEXT NOT NULL)",
 };
 
-json json_at(const Database::Row& row, size_t column) {
-  const auto& text = std::get<std::string>(row.at(column));
-  if (json_nesting(text) > kMostDocumentNesting) throw std::out_of_range("nested too deeply");
-  return json::parse(text);
-}
+json json_at(const Database::Row& row, size_t column) { return parse_record(std::get<std::string>(row.at(column))); }
+
+std::string board_in(const Setup& setup) { return setup.program ? setup.program->board : ""; }
+
 int integer_at(const Database::Row& row, size_t column) {
   return static_cast<int>(std::get<int64_t>(row.at(column)));
 }
 
-// Before version 4, a record had no stride_cycles, and its ram_bytes never had the streaming state in it.
-Costs stored_costs(const json& record) {
-  auto costs = record.get<Costs>();
-  if (record.contains("stride_cycles")) return costs;
-  costs.includes_state = costs.state_bytes > 0 && costs.has_room_to_stream;
-  if (costs.includes_state) {
-    costs.ram_bytes += costs.state_bytes;
-  } else {
-    costs.stride_cycles = costs.cycles;
-  }
-  return costs;
-}
 
 Trial trial_of(const Database::Row& row) {
   const auto* state = std::ranges::find(kStateNames, std::get<std::string>(row[1]));
@@ -62,11 +46,8 @@ Trial trial_of(const Database::Row& row) {
   Trial trial{integer_at(row, 0), static_cast<TrialState>(state - kStateNames.begin()),
               point_of(json_at(row, 3))};
   if (const auto* score = std::get_if<double>(&row[2])) trial.score = *score;
-  if (std::holds_alternative<std::string>(row[4])) trial.costs = stored_costs(json_at(row, 4));
-  // Earlier versions lack these.
-  json record{{"tuned", json::object()}, {"rules", ""}, {"violations", json::object()}};
-  record.update(json_at(row, 5));
-  record.get_to(trial);
+  if (std::holds_alternative<std::string>(row[4])) trial.costs = json_at(row, 4).get<Costs>();
+  json_at(row, 5).get_to(trial);
   return trial;
 }
 
@@ -93,6 +74,10 @@ int64_t header_field(const std::string& header, size_t at) {
 
 std::string to_string(TrialState state) { return std::string(kStateNames.at(static_cast<size_t>(state))); }
 
+void refuse_damaged_record(const std::string& place, const std::exception& error) {
+  throw InputError(place, fmt::format("a record is damaged ({})", error.what()), "Restore the study from a copy, or search into another folder.");
+}
+
 template <class Read>
 auto Study::parsed(const Read& read) const {
   try {
@@ -100,8 +85,7 @@ auto Study::parsed(const Read& read) const {
   } catch (const InputError&) {
     throw;
   } catch (const std::exception& error) {
-    throw InputError(database_.place(), fmt::format("a record is damaged ({})", error.what()),
-                     "Restore the study from a copy, or search into another folder.");
+    refuse_damaged_record(database_.place(), error);
   }
 }
 
@@ -117,6 +101,9 @@ void Study::check_format(int64_t application, int64_t version) const {
     throw InputError(database_.place(), "this file is not a Motesmith study, or is damaged",
                      "Use another folder, or restore the study from a copy.");
   }
+  if (version < kOldestStudyVersion) {
+    throw InputError(database_.place(), fmt::format("the study has version {}, which no release wrote", version), "Restore it from a copy, or search into another folder.");
+  }
   if (version > kStudyVersion) {
     throw InputError(
         database_.place(),
@@ -128,21 +115,23 @@ void Study::check_format(int64_t application, int64_t version) const {
 bool Study::has_tables() const {
   if (database_.query("SELECT 1 FROM sqlite_master").empty()) return false;
   check_format(integer_at(database_.query("PRAGMA application_id")[0], 0),
-               integer_at(database_.query("PRAGMA user_version")[0], 0));
+               version());
   return true;
 }
 
+
+
+int Study::version() const { return integer_at(database_.query("PRAGMA user_version")[0], 0); }
+
 bool Study::was_made_here() const {
   return parsed([&] {
-    const json stored = json_at(database_.query("SELECT record FROM setup").at(0), 0);
-    const std::string origin = origin_of(place(), stored.at("board"));
-    return !origin.empty() && stored.value("origin", "") == origin;
+    const std::string origin = origin_of(place(), board_in(setup()));
+    return !origin.empty() && json_at(database_.query("SELECT record FROM setup").at(0), 0).value("origin", "") == origin;
   });
 }
 
 void Study::claim() {
-  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)",
-                  {origin_of(place(), setup().board)});
+  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)", {origin_of(place(), board_in(setup()))});
   is_trusted_ = true;
 }
 
@@ -150,6 +139,7 @@ Study Study::open(const fs::path& run, bool trusts) {
   if (fs::is_regular_file(run / "study.db")) {
     Study study(run);
     if (study.has_tables()) {
+      if (study.version() < kStudyVersion) study.parsed([&] { upgrade_in_memory(study.database_); });
       study.is_trusted_ = trusts || study.was_made_here();
       return study;
     }
@@ -158,20 +148,23 @@ Study Study::open(const fs::path& run, bool trusts) {
                    "Give the folder that `motesmith search` or `tune` had as --out.");
 }
 
-Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetails& particulars) {
+Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetails& identity_details) {
   Study study(run);
   json record = setup;
-  record["particulars"] = particulars;
+  record["identity_details"] = identity_details;
   // As it would read back, since storing replaces bytes that are not UTF-8.
   record = json::parse(text_of(record));
   const auto changes = [&] {
     const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);
-    return differences(study.setup(), stored.value("particulars", IdentityDetails()), record.get<Setup>(),
-                       record["particulars"].get<IdentityDetails>());
+    return differences(study.setup(), stored.value("identity_details", IdentityDetails()), record.get<Setup>(),
+                       record["identity_details"].get<IdentityDetails>());
   };
   Database& database = study.database_;
   database.transaction([&] {
-    if (!study.has_tables()) {
+    const bool is_new = !study.has_tables(), is_old = !is_new && study.version() < kStudyVersion;
+    // A refusal below rolls this back.
+    if (is_old) study.parsed([&] { upgrade_study(database); });
+    if (is_new) {
       for (const char* table : kTables) database.query(table);
       database.query(fmt::format("PRAGMA application_id = {}", kApplicationId));
 
@@ -180,7 +173,7 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
                .empty()) {
         const std::string start_from = fmt::format(
             "give another folder as --out, with --start-from {} to learn from this one.", run.string());
-        if (integer_at(database.query("PRAGMA user_version")[0], 0) < kStudyVersion && !setup.is_tuning) {
+        if (is_old && setup.program) {
           throw InputError(
               database.place(),
               "an earlier release started the study, with other costs, settings or data:" + change,
@@ -193,7 +186,7 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
         database.query(fmt::format("DELETE FROM {}", table));
     }
     study.is_trusted_ = database.query("SELECT 1 FROM programs LIMIT 1").empty() || study.was_made_here();
-    if (study.is_trusted_) record["origin"] = origin_of(study.place(), record["board"]);
+    if (study.is_trusted_) record["origin"] = origin_of(study.place(), board_in(setup));
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
     database.query("DELETE FROM setup");
     database.query("INSERT INTO setup VALUES (?)", {text_of(record)});
@@ -201,28 +194,18 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
   return study;
 }
 
+
 Setup Study::setup() const {
   return parsed([&] {
-    // Earlier versions lack these.
-    json record{{"constraints", json::array()},
-                {"decodes", false},
-                {"filter", nullptr},
-                {"battery", nullptr},
-                {"units", json::array()},
-                {"input_ranges", json::array()},
-                {"output_offsets", json::array()},
-                {"warnings", {kEarlierReleaseWarning}}};
-    record.update(json_at(database_.query("SELECT record FROM setup").at(0), 0));
-    auto stored = record.get<Setup>();
-    if (stored.is_tuning) stored.warnings.clear();
-    if (stored.units.empty())
-      std::ranges::transform(stored.channels, std::back_inserter(stored.units), unit_in);
+    auto stored = json_at(database_.query("SELECT record FROM setup").at(0), 0).get<Setup>();
+    if (auto& program = stored.program; program && program->units.empty())
+      std::ranges::transform(program->channels, std::back_inserter(program->units), unit_in);
     return stored;
   });
 }
 
 std::vector<Trial> Study::trials_in(const std::string& table) const {
-  const bool has_costs = !setup().is_tuning;
+  const bool has_costs = setup().program.has_value();
   return parsed([&] {
     std::vector<Trial> trials;
     for (const auto& row : database_.query("SELECT number, state, score, params, costs, record FROM " +
@@ -259,18 +242,12 @@ Artifact Study::artifact(int trial) const {
   });
 }
 
-std::map<int, TestResult> Study::verdicts() const {
+
+std::map<int, TestResult> Study::test_results() const {
   return parsed([&] {
-    std::map<int, TestResult> verdicts;
-    for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) {
-      json record = json_at(row, 1);
-      // Earlier releases lack these.
-      record.emplace("paths", json::array());
-      record.emplace("findings", json::object());
-      TestResult& test_result = verdicts[integer_at(row, 0)] = record.get<TestResult>();
-      test_result.costs = stored_costs(record.at("costs"));
-    }
-    return verdicts;
+    std::map<int, TestResult> results;
+    for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) json_at(row, 1).get_to(results[integer_at(row, 0)]);
+    return results;
   });
 }
 

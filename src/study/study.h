@@ -7,7 +7,7 @@
 namespace motesmith {
 
 // Kept as SQLite's user_version. A change that an earlier release could misread raises it, with a migration.
-inline constexpr int kStudyVersion = 4;
+inline constexpr int kStudyVersion = 4, kOldestStudyVersion = 3;
 
 // A search's durable state, in RUN/study.db. Each change is one transaction, so a kill loses only the trials
 // in flight. One thread at a time.
@@ -17,7 +17,7 @@ class Study {
   static Study open(const fs::path& run, bool trusts = false);
   // Starts the study, or resumes it. One that was set up otherwise is refused, unless nothing in it ever
   // fitted.
-  static Study resume(const fs::path& run, const Setup& setup, const IdentityDetails& particulars = {});
+  static Study resume(const fs::path& run, const Setup& setup, const IdentityDetails& identity_details = {});
 
   // Whether its code may run: it was made here, or the user trusts it.
   bool is_trusted() const { return is_trusted_; }
@@ -30,7 +30,7 @@ class Study {
   // Those of the study that this one started from. They are kept here, so that it resumes without that one.
   std::vector<Trial> earlier_trials() const { return trials_in("earlier_trials"); }
   Artifact artifact(int trial) const;
-  std::map<int, TestResult> verdicts() const;
+  std::map<int, TestResult> test_results() const;
 
   void adopt(const std::vector<Trial>& earlier);
   void add(const Trial& trial, const std::optional<Artifact>& artifact);
@@ -42,6 +42,7 @@ class Study {
   explicit Study(const fs::path& run);
   void check_format(int64_t application, int64_t version) const;
   bool has_tables() const;
+  int version() const;
   bool was_made_here() const;
   std::vector<Trial> trials_in(const std::string& table) const;
   template <class Read>

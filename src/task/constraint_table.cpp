@@ -36,7 +36,7 @@ std::string parse_rule(const TomlTable& table, Task& task) {
   const toml::node& node = *table.find("rule");
   rules.push_back({name, table.place("rule"), *node.source().path, text, first_line_of(node),
                    table.positive("allow"), table.flag("decode").value_or(false)});
-  if (rules.back().decodes && task.data.kind != Kind::classify && task.data.kind != Kind::multilabel)
+  if (rules.back().decodes && !task.kind->has_key("constraint.decode"))
     table.fail("decode", "only classes can be decoded", "Remove it.");
   return name;
 }
@@ -128,10 +128,8 @@ void parse_constraints(const TomlTable& top, Task& task) {
     keys.insert(keys.end(), {subject->key, "method", "weight"});
     const TomlTable table(*node.as_table(), "constraint", keys);
     const bool is_rule = subject == subjects().begin();
-    if (is_rule ? task.data.kind == Kind::track || task.data.kind == Kind::odometry ||
-                      task.data.kind == Kind::anomaly
-                : task.data.kind != Kind::classify)
-      table.fail(subject->key, fmt::format("this is not for kind = \"{}\"", kind_name(task.data.kind)),
+    if (!task.kind->has_key(std::string("constraint.") + subject->key))
+      table.fail(subject->key, fmt::format("this is not for kind = \"{}\"", task.kind->name),
                  "Remove the constraint.");
     if (!is_rule && std::ranges::count(seen, subject->key) > 0)
       table.fail(subject->key, "a task has at most one of these", "Remove one.");

@@ -23,16 +23,45 @@ constexpr int kMostBlockSamples = 65536;
 
 constexpr double kDefaultFalseAlarms = 0.01, kDefaultUnknown = 0.05;
 
-Kind parse_kind(const TomlTable& top) {
-  const std::string kind =
-      top.one_of("kind", {"classify", "multilabel", "anomaly", "regress", "track", "odometry"})
-          .value_or("classify");
-  return kind == "anomaly"      ? Kind::anomaly
-         : kind == "regress"    ? Kind::regress
-         : kind == "odometry"   ? Kind::odometry
-         : kind == "track"      ? Kind::track
-         : kind == "multilabel" ? Kind::multilabel
-                                : Kind::classify;
+
+const TaskKind& parse_kind(const TomlTable& top) {
+  std::vector<std::string> names;
+  std::ranges::transform(task_kinds(), std::back_inserter(names), &TaskKind::name);
+  return task_kind(top.one_of("kind", names).value_or(names[0]));
+}
+
+// Refuses the keys of other kinds, and gives the plain values of this one's.
+Point parse_kind_keys(const toml::table& document, const TaskKind& kind) {
+  Point values;
+  for (const TaskKind& owner : task_kinds()) {
+    for (const std::string& key : owner.keys) {
+      const toml::node* node = document.at_path(key).node();
+      if (!node) continue;
+      if (!kind.has_key(key))
+        throw InputError(place_of(*node) + ": " + key, fmt::format("this is only for kind = \"{}\"", owner.name), "Remove it.");
+      if (node->is_value()) values[key] = parse_value(*node, key);
+    }
+  }
+  return values;
+}
+
+void set_metric(const std::string& metric, Task& task) {
+  task.metric = metric;
+  task.window_metric = std::ranges::count(task.kind->metrics, metric) > 0 ? metric : task.kind->metrics[0];
+}
+
+// The task for data that comes with no task file.
+Task default_task(const fs::path& data) {
+  const char* name = "classify";
+  if (with_journey_layout({.path = data})) {
+    name = "odometry";
+  } else if (!sequence_folders(data).empty()) {
+    name = "track";
+  }
+  const TaskKind& kind = task_kind(name);
+  Task task{.data = {.path = data, .kind = kind.target_type}, .kind = &kind};
+  set_metric(kind.allowed_objectives()[0], task);
+  return task;
 }
 
 std::vector<double> parse_input_scale(const TomlTable& target) {
@@ -99,42 +128,30 @@ Battery parse_battery(const TomlTable& top) {
 }
 
 void parse_objective(const TomlTable& top, Task& task) {
-  const Kind kind = task.data.kind;
-  const TomlTable objective =
-      top.table("objective", {"metric", "unknown", "false_alarms", "method", "aims", "command", "span"});
+  const TaskKind& kind = *task.kind;
+  std::vector<std::string> keys = kind_keys_in("objective");
+  keys.insert(keys.begin(), {"metric", "method", "aims", "command"});
+  const TomlTable objective = top.table("objective", keys);
   GoalRules rules{true, true, {kEventMetric, "mota", "idf1"}};
   if (task.constraints.auc) rules.maximised.emplace_back(kAuc);
   if (task.constraints.attack) rules.maximised.insert(rules.maximised.end(), {kAttackedAccuracy, kAgreement});
   if (objective.find("method") || objective.find("aims")) task.goal = parse_goal(objective, rules);
   task.aims_place = objective.place("aims");
   task.command = parse_command(objective, "command");
-  const std::map<Kind, std::vector<std::string>> by_kind{
-      {Kind::classify, {"balanced_accuracy", "accuracy"}},
-      {Kind::multilabel, {"f1", "exact_match", "label_accuracy"}},
-      {Kind::anomaly, {"auc"}},
-      {Kind::regress, {"r2"}},
-      {Kind::odometry, {kPathMetric}},
-      {Kind::track, {kTrackingMetric, "mota", "idf1"}}};
-  std::vector<std::string> metrics = by_kind.at(kind);
+  std::vector<std::string> metrics = kind.allowed_objectives();
   if (!task.data.events_file.empty()) metrics.insert(metrics.begin(), kEventMetric);
-  task.metric = objective.one_of("metric", metrics).value_or(metrics[0]);
-  task.window_metric = task.metric == kEventMetric ? metrics[1] : kind == Kind::odometry ? "r2" : task.metric;
+  set_metric(objective.one_of("metric", metrics).value_or(metrics[0]), task);
   task.span_s = objective.seconds("span").value_or(task.span_s);
-  if (objective.find("span") && kind != Kind::odometry)
-    objective.fail("span", "this is only for kind = \"odometry\"", "Remove it.");
-  if (kind == Kind::anomaly) task.threshold_share = kDefaultFalseAlarms;
+  if (kind.has_key("objective.false_alarms")) task.threshold_share = kDefaultFalseAlarms;
   if (task.constraints.unknown) task.threshold_share = kDefaultUnknown;
-  for (const auto& [key, owner] :
-       {std::pair("unknown", Kind::classify), std::pair("false_alarms", Kind::anomaly)}) {
+  for (const char* key : {"unknown", "false_alarms"}) {
     const std::optional<double> share = objective.positive(key);
     if (!share) continue;
-    if (kind != owner)
-      objective.fail(key, fmt::format("this is only for kind = \"{}\"", kind_name(owner)), "Remove it.");
     if (*share > 0.5)
       objective.fail(key, "a share above a half", "Write a share of the windows, such as 0.02.");
     task.threshold_share = share;
   }
-  task.data.sets_unknown_aside = kind == Kind::classify && task.threshold_share;
+  task.data.sets_unknown_aside = kind.has_key("objective.unknown") && task.threshold_share;
 }
 
 // A table is a domain if it looks like one, and otherwise a part of the dotted name.
@@ -178,18 +195,15 @@ bool is_board_file(const std::string& board) {
 }
 
 Task load_task(const fs::path& source) {
-  if (lower_case(source.extension().string()) != ".toml") {
-    if (with_journey_layout({.path = source}))
-      return {.data = {.path = source, .kind = Kind::odometry}, .metric = kPathMetric, .window_metric = "r2"};
-    if (sequence_folders(source).empty()) return {.data = {.path = source}};
-    return {.data = {.path = source, .kind = Kind::track}, .metric = kTrackingMetric};
-  }
+  if (lower_case(source.extension().string()) != ".toml") return default_task(source);
   const toml::table document = parse_toml(read_toml_text(source), source.string());
   check_version(document);
   const TomlTable top(document, "",
                       {"version", "kind", "data", "split", "target", "search", "objective", "features",
                        "model", "training", "rules", "functions", "constraint", "battery"});
-  Task task{.data = parse_data_options(top, source.parent_path(), parse_kind(top))};
+  const TaskKind& kind = parse_kind(top);
+  Point kind_values = parse_kind_keys(document, kind);
+  Task task{.data = parse_data_options(top, source.parent_path(), kind.target_type), .kind = &kind, .kind_values = std::move(kind_values)};
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
   if (top.find("battery")) task.battery = parse_battery(top);

@@ -12,6 +12,7 @@
 #include "task/constraint_table.h"
 #include "task/rules_table.h"
 #include "task/search_table.h"
+#include "task/kinds.h"
 
 namespace motesmith {
 
@@ -44,6 +45,8 @@ inline constexpr const char *kDelay = "delay_s", *kFalseAlarmRate = "false_alarm
 
 struct Task {
   DataOptions data;
+  const TaskKind* kind = task_kinds().data();
+  Point kind_values;  // of the kind's own keys, by their dotted names
   std::string board;  // a name, or the path of a board file; empty if not given
   Limits limits;
   MeasureOn measure_on = MeasureOn::emulator;  // target.on

@@ -4,6 +4,20 @@
 #include "graph/kernels.h"
 
 namespace motesmith {
+namespace {
+
+Clip busiest_part(const Clip& clip, int frames) {
+  Clip best{clip.sequence, clip.first, std::min(clip.end, clip.first + frames)};
+  const auto boxes = [&](int frame) {
+    return clip.sequence->truth[frame].size() + clip.sequence->detections[frame].size();
+  };
+  for (int end = best.end; end <= clip.end; ++end) {
+    if (end > clip.first && boxes(end - 1) > boxes(best.end - 1)) best = {clip.sequence, end - frames, end};
+  }
+  return best;
+}
+
+}  // namespace
 
 Bytes samples_of(const Clip& clip, const Program& program) {
   const TensorType& type = program.entry(kPushEntry).graph.inputs.at(0)->type;
@@ -33,6 +47,22 @@ Boxes tracks_in(const Clip& clip, const Program& program, const StreamRunner& ru
           {static_cast<int>(row[0]), row[1] * across, row[2] * down, row[3] * across, row[4] * down, row[5]});
   }
   return tracks;
+}
+
+Clip busiest_of(std::vector<Clip> clips, int frames) {
+  for (Clip& clip : clips) clip = busiest_part(clip, frames);
+  return std::ranges::max(clips, {}, [](const Clip& clip) {
+    return clip.sequence->truth[clip.end - 1].size() + clip.sequence->detections[clip.end - 1].size();
+  });
+}
+
+Bytes last_window(const Program& program, const Clip& clip) {
+  const Graph& push = program.entry(kPushEntry).graph;
+  Interpreter first(compile(push));
+  const Bytes samples = samples_of(clip, program);
+  for (size_t at = 0; at < samples.size(); at += push.inputs[0]->type.bytes())
+    first.call(kRunEntry, &samples[at]);
+  return to_bytes(first.output());
 }
 
 }  // namespace motesmith

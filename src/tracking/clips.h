@@ -22,4 +22,13 @@ Bytes samples_of(const Clip& clip, const Program& program);
 // In the stored frames' pixels.
 Boxes tracks_in(const Clip& clip, const Program& program, const StreamRunner& run);
 
+// A tracker's time depends on what it sees, so it is measured on this many of the busiest frames.
+inline constexpr int kTrackerFrames = 12, kDetectorFrames = 2;
+
+// So many frames of one clip, ending with the frame that has the most boxes.
+Clip busiest_of(std::vector<Clip> clips, int frames);
+
+// What `run` would be given after the clip's frames, with no tracks.
+Bytes last_window(const Program& program, const Clip& clip);
+
 }  // namespace motesmith

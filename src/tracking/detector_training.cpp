@@ -8,7 +8,7 @@
 namespace motesmith {
 namespace {
 
-constexpr int kDetectorBatch = 8, kSettlingFrames = 128;
+constexpr int kDetectorBatch = 8, kEpochFrames = 128;
 // As in CenterTrack, the heatmap of the frame before has the faults of a tracker, so that the network does
 // not simply copy it.
 constexpr double kLostShare = 0.4, kSpuriousShare = 0.1, kPlaceError = 0.05;
@@ -95,7 +95,7 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
   ms_stack_frames(now.data(), before.data(), shape[0], shape[1], shape[2], reports.data(),
                   static_cast<int>(reports.size()) / MS_REPORT, 0, stacked.data());
   // As pixel_values.
-  std::ranges::transform(stacked, input, [](uint8_t byte) { return static_cast<float>(byte - 128) / 64; });
+  std::ranges::transform(stacked, input, [](uint8_t byte) { return static_cast<float>(byte - 128) * kPixelScale; });
 
   std::vector<Sighting> objects;
   for (const Box& box : view.of(sequence, frame)) {
@@ -109,31 +109,37 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
 
 }  // namespace
 
-Detector fit_detector(const Point& point, const std::vector<int>& shape, const std::vector<Clip>& clips,
-                      bool trains, uint64_t seed, const std::stop_token& cancel) {
-  const Graph network = detector_network(point, {shape[0], shape[1], 2 * shape[2] + 1}, derive_seed(seed, 0));
-  std::vector<std::pair<const Clip*, int>> frames;
+
+DetectorTraining::DetectorTraining(const Point& point, const std::vector<int>& shape, const std::vector<Clip>& clips, uint64_t seed)
+    : network_(detector_network(point, {shape[0], shape[1], 2 * shape[2] + 1}, derive_seed(seed, 0))),
+      options_{std::max(integer_at(point, "training.steps") * kDetectorBatch / kEpochFrames, 1), real_at(point, "training.learning_rate"), Schedule::trapezoid,
+               {.batch_size = kDetectorBatch, .loss = detector_loss, .weight_decay = 0.02F, .seed = derive_seed(seed, 1)}} {
   for (const Clip& clip : clips) {
-    for (int frame = clip.first; frame < clip.end; ++frame) frames.emplace_back(&clip, frame);
+    for (int frame = clip.first; frame < clip.end; ++frame) frames_.emplace_back(&clip, frame);
   }
-  const int epochs = std::max(integer_at(point, "training.steps") * kDetectorBatch / kSettlingFrames, 1);
-  TrainingOptions options{epochs,
-                          real_at(point, "training.learning_rate"),
-                          Schedule::trapezoid,
-                          {.batch_size = kDetectorBatch,
-                           .loss = detector_loss,
-                           .weight_decay = 0.02F,
-                           .seed = derive_seed(seed, 1)}};
-  options.draw = [&](Random& random, float* input, float* target) {
-    const auto [clip, frame] = frames[random.below(frames.size())];
-    draw_pair(*clip, frame, shape, network, random, input, target);
+  options_.draw = [this, shape](Random& random, float* input, float* target) {
+    const auto [clip, frame] = frames_[random.below(frames_.size())];
+    draw_pair(*clip, frame, shape, network_, random, input, target);
   };
-  const DrawnRows sample(options, network.inputs[0]->type.count(), detector_target_floats(network),
-                         trains ? kSettlingFrames : 2);
-  const Graph fitted = trains ? train(network, sample.data, sample.rows, options, {.cancel = cancel}).network
-                              : settled(network, sample.data, sample.rows);
-  return {quantized(fitted, sample.data, sample.rows, options, FineTuning::never).network,
-          trains ? training_work(network) * epochs * kSettlingFrames : 0};
+}
+
+double DetectorTraining::epoch_work() const { return training_work(network_) * kEpochFrames; }
+
+Graph DetectorTraining::untrained() const {
+  const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_), 2);
+  return quantized(settled(network_, sample.data, sample.rows), sample.data, sample.rows, options_, FineTuning::never).network;
+}
+
+Trained DetectorTraining::trained(const std::function<bool(const Graph&)>& passes_rung, const std::stop_token& cancel) const {
+  const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_), kEpochFrames);
+  const auto in_int8 = [&](const Graph& network) {
+    return quantized(network, sample.data, sample.rows, options_, FineTuning::never).network;
+  };
+  Supervision hooks{.cancel = cancel};
+  if (passes_rung) hooks.passes_rung = [&](const Graph& so_far) { return passes_rung(in_int8(so_far)); };
+  Trained result = train(network_, sample.data, sample.rows, options_, hooks);
+  if (!result.is_given_up) result.network = in_int8(result.network);
+  return result;
 }
 
 }  // namespace motesmith

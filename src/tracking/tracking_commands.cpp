@@ -6,10 +6,10 @@
 #include "report/wording.h"
 #include "task/reading.h"
 
-namespace motesmith::api {
+namespace motesmith {
 namespace {
 
-void add_tracks(const Path& file, const Boxes& tracks, Json& list) {
+void add_tracks(const fs::path& file, const Boxes& tracks, Json& list) {
   for (size_t frame = 0; frame < tracks.size(); ++frame) {
     for (const Box& box : tracks[frame]) {
       list.push_back({{"file", file.string()},
@@ -32,8 +32,8 @@ int64_t count_boxes(const Boxes& boxes) {
 
 }  // namespace
 
-Answer inspect_footage(const Task& task) {
-  const Footage footage = footage_for(task);
+api::Answer inspect_sequences(const Task& task) {
+  const Footage footage = tracking_data_for(task);
   Json sequences = Json::array();
   TextTable table{{"Sequence", "Frames", "True boxes", "Detections", "Side"}};
   for (const Sequence& sequence : footage.sequences) {
@@ -59,13 +59,13 @@ Answer inspect_footage(const Task& task) {
                 aligned(facts) + "\n" + aligned(table));
 }
 
-Answer predict_tracks(const Setup& setup, const Deployment& deployment, const std::vector<Path>& sequences,
-                      Device* device) {
-  const StreamRunner run = stream_on(device, setup, deployment.program, 1);
+api::Answer predict_tracks(const PredictRequest& request) {
+  const auto& [setup, deployment, sequences, device, explains, resamples] = request;
+  const StreamRunner run = stream_on(device, deployment);
   std::vector<int> shape = reading_from_toml(setup.reading).shape;
   Json list = Json::array();
   std::string text;
-  for (const Path& path : sequences) {
+  for (const fs::path& path : sequences) {
     const Sequence sequence = load_sequence(path, !shape.empty(), shape);
     const Boxes tracks = tracks_in(Clip::of(sequence), deployment.program, run);
     add_tracks(path, tracks, list);
@@ -74,7 +74,9 @@ Answer predict_tracks(const Setup& setup, const Deployment& deployment, const st
   return answer({{"tracks", list}}, text);
 }
 
-Answer track(const Path& detections) {
+
+
+api::Answer track_detections(const fs::path& detections) {
   std::vector<int> no_shape;
   const Sequence sequence = load_sequence(detections, false, no_shape);
   const Program program = tracker_program(default_tracker(sequence));
@@ -84,7 +86,7 @@ Answer track(const Path& detections) {
   return answer({{"tracks", list}}, boxes_text(tracks));
 }
 
-Answer score_tracks(const Path& truth, const Path& tracks) {
+api::Answer score_track_files(const fs::path& truth, const fs::path& tracks) {
   const Boxes objects = read_boxes(truth, BoxFile::truth);
   const TrackCounts counts = count_tracks(objects, read_boxes(tracks, BoxFile::tracks));
   const Measures measures = counts.measures();
@@ -104,4 +106,4 @@ Answer score_tracks(const Path& truth, const Path& tracks) {
                          {"Switches", with_commas(counts.switches)}}));
 }
 
-}  // namespace motesmith::api
+}  // namespace motesmith

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "api/answer.h"
-#include "problem/stored_programs.h"
-#include "task/task.h"
 
-// What the other commands do for a tracking task.
-namespace motesmith::api {
+#include "problem/kind_handler.h"
 
-Answer inspect_footage(const Task& task);
-Answer predict_tracks(const Setup& setup, const Deployment& deployment, const std::vector<Path>& sequences,
-                      Device* device);
+namespace motesmith {
 
-}  // namespace motesmith::api
+api::Answer inspect_sequences(const Task& task);
+api::Answer predict_tracks(const PredictRequest& request);
+
+// `motesmith track`: the tracker with its default settings, on a file of detections.
+api::Answer track_detections(const fs::path& detections);
+// `motesmith score-tracks`.
+api::Answer score_track_files(const fs::path& truth, const fs::path& tracks);
+
+}  // namespace motesmith

@@ -7,34 +7,34 @@
 namespace motesmith {
 
 // What a tracking task reads, which its "model.backbone" may decide.
-Footage footage_for(const Task& task);
+Footage tracking_data_for(const Task& task);
 
-class TrackingProblem : public Problem {
- public:
-  explicit TrackingProblem(Task given);
+
+// A task whose program takes frames, or their detections, and gives tracks.
+struct TrackingProblem : Problem {
+  TrackingProblem(Task given, const KindHandler& kind);
 
   Setup setup() const override;
-  IdentityDetails particulars() const override;
+  IdentityDetails identity_details() const override;
   std::vector<std::string> warnings() const override;
+  const Space& space() const override { return recipe.space(); }
+  std::vector<Point> starts(double work_limit) const override;
+  bool is_expensive() const override { return detects(); }
   ResourceBudget budget_at(const Point& point) const override;
-  const Space& space() const override { return recipe_.space(); }
-  Program untrained(const Point& point) const override;
-  MeasurementJob job(const Point& point, const Program& program) const override;
-  SearchProblem problem(Device* device, int jobs) const override;
+  std::unique_ptr<Training> begin_training(const Point& point) const override;
+  MeasurementJob measurement_job(const Point& point, const Program& program) const override;
   size_t test_runs() const override;
   TestRun test(const Deployment& deployment, int64_t device_runs) const override;
 
- private:
-  bool detects() const { return !footage_.shape.empty(); }
-  void choose_clips();
-  Program program_at(const Point& point, const Graph& network) const;
-  bool fits(const Program& program, Device* device, Trial& trial, const std::stop_token& cancel) const;
-  Measures validated(const Program& program, const std::stop_token& cancel) const;
-  Evaluation evaluated(const Point& point, Device* device, const std::stop_token& cancel) const;
+  // True if a detector reads the frames, and false if the user gives detections.
+  bool detects() const { return !data.shape.empty(); }
 
-  Footage footage_;
-  TrackingRecipe recipe_;
-  std::vector<Clip> training_, validation_;
+  Footage data;
+  TrackingRecipe recipe;
+  std::vector<Clip> training_clips, validation_clips;
+
+ private:
+  void choose_clips();
 };
 
 }  // namespace motesmith

@@ -72,11 +72,11 @@ std::vector<Trial> pareto_front(const Goal& goal, const std::vector<Trial>& rank
 
 Results read_results(const Study& study) {
   Results results{study.setup(), study.trials()};
-  const std::map<int, TestResult> verdicts = study.verdicts();
+  const std::map<int, TestResult> test_results = study.test_results();
   const auto trial_numbered = [&](int number) {
     return std::ranges::find(results.trials, number, &Trial::number);
   };
-  for (const auto& [number, test_result] : verdicts) {
+  for (const auto& [number, test_result] : test_results) {
     const auto trial = trial_numbered(number);
     if (test_result.objection.empty() || trial == results.trials.end()) continue;
     *trial = {number, TrialState::infeasible, trial->params, std::nullopt, {}, test_result.costs, trial->usage};
@@ -88,10 +88,10 @@ Results read_results(const Study& study) {
   results.front = pareto_front(goal, ranking);
   // Of points that tie in the first aim, one may dominate another.
   Trial& best = results.best.emplace(goal.method != Goal::Method::pareto ? ranking[0] : results.front[0]);
-  if (results.setup.battery && results.setup.rate_hz > 0)
-    results.period_s = study.artifact(best.number).stride / results.setup.rate_hz;
-  if (verdicts.contains(best.number)) {
-    results.test_result = verdicts.at(best.number);
+  if (const auto& program = results.setup.program; program && program->battery && program->rate_hz > 0)
+    results.period_s = study.artifact(best.number).stride / program->rate_hz;
+  if (test_results.contains(best.number)) {
+    results.test_result = test_results.at(best.number);
     trial_numbered(best.number)->costs = best.costs = results.test_result->costs;
     std::ranges::replace_if(
         results.front, [&](const Trial& trial) { return trial.number == best.number; }, best);
@@ -102,7 +102,7 @@ Results read_results(const Study& study) {
   return results;
 }
 
-void explain_no_winner(const Results& results) {
+void explain_no_winner(const Results& results, const char* remedy_for_failures) {
   const std::vector<Trial>& trials = results.trials;
   if (trials.empty())
     throw InputError("the search", "it ended before any trial finished",
@@ -111,16 +111,15 @@ void explain_no_winner(const Results& results) {
     return trial.state == TrialState::infeasible ? worst_usage(trial.usage) : INFINITY;
   };
   const Trial& nearest = *std::ranges::min_element(trials, {}, overshoot);
-  const bool is_tuning = results.setup.is_tuning;
+  
   if (nearest.state != TrialState::infeasible) {
     throw NothingFits(
         fmt::format("none of {} trials gave a result. Trial {} {}: {}\n  {}", trials.size(), nearest.number,
                     to_string(nearest.state), nearest.detail,
-                    is_tuning ? "Mend the command and give another folder as --out, or ask for more trials."
-                              : "Search for longer, or change the task's [model] and [training] settings."));
+                    remedy_for_failures));
   }
   const std::string binding = nearest.detail.substr(0, nearest.detail.find(':'));
-  const bool is_cost = !is_tuning && binding != kScore && !nearest.measures.contains(binding);
+  const bool is_cost = nearest.costs && binding != kScore && !nearest.measures.contains(binding);
   throw NothingFits(
       fmt::format("none of {} trials fits. The nearest, number {}, is over in {}\n  Ease that limit, {}or "
                   "search for longer.",

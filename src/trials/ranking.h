@@ -31,11 +31,14 @@ struct Results {
   std::optional<TestResult> test_result;  // of the best; none if its search was killed before testing it
   double hypervolume = 0;
   double period_s = 0;  // between the best's results, if there is a battery and a rate
+
+  // Only for a study of programs.
+  const ProgramSetup& program() const { return setup.program.value(); }
 };
 
 Results read_results(const Study& study);
 
 // Throws NothingFits with the trial that came nearest, or an InputError if none finished.
-[[noreturn]] void explain_no_winner(const Results& results);
+[[noreturn]] void explain_no_winner(const Results& results, const char* remedy_for_failures);
 
 }  // namespace motesmith

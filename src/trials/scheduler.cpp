@@ -43,9 +43,9 @@ int planned_jobs(const SearchProblem& problem) {
   return problem.shares_fits ? problem.jobs : 2 * problem.jobs;
 }
 
-std::unique_ptr<Strategy> strategy_for(const SearchProblem& problem, const Study& study) {
+std::unique_ptr<Strategy> strategy_for(SearchProblem& problem, const Study& study) {
   StrategyOptions options{
-      problem.settings.strategy, problem.starts, {}, problem.fits, planned_jobs(problem)};
+      problem.settings.strategy, problem.starts, {}, std::bind_front(&SearchProblem::fits, &problem), planned_jobs(problem)};
   for (const Trial& trial : study.earlier_trials())
     options.earlier.push_back(observation_of(problem.goal, trial));
   return make_strategy(problem.space, options);
@@ -53,13 +53,13 @@ std::unique_ptr<Strategy> strategy_for(const SearchProblem& problem, const Study
 
 }  // namespace
 
-Scheduler::Scheduler(const SearchProblem& problem, Study& study)
+Scheduler::Scheduler(SearchProblem& problem, Study& study)
     : problem_(problem),
       goal_(problem.goal),
       study_(study),
       lag_(3 * (planned_jobs(problem) - 1)),
       strategy_(strategy_for(problem, study)) {
-  for (const auto& [number, test_result] : study.verdicts()) tested_.insert(number);
+  for (const auto& [number, test_result] : study.test_results()) tested_.insert(number);
   for (Trial& trial : study.trials()) {
     if (trial.extends) extended_.insert(*trial.extends);
     finished_[trial.number] = std::move(trial);

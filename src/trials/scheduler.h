@@ -16,7 +16,7 @@ namespace motesmith {
 // end of the time.
 class Scheduler {
  public:
-  Scheduler(const SearchProblem& problem, Study& study);
+  Scheduler(SearchProblem& problem, Study& study);
 
   // With no trial, the worker should help the others and ask again, unless the search is over.
   struct Turn {
@@ -43,7 +43,7 @@ class Scheduler {
   Turn turn(double seconds_left);
   void await_storage();
 
-  const SearchProblem& problem_;
+  SearchProblem& problem_;
   const Goal& goal_;
   Study& study_;
   int lag_;

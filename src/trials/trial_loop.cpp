@@ -18,7 +18,7 @@ constexpr auto kStatusInterval = std::chrono::milliseconds(100);
 // Threads that evaluate trials until none is left, one of them fails, or they are stopped.
 class Workers {
  public:
-  Workers(const SearchProblem& problem, Scheduler& scheduler, const std::atomic<double>& seconds_left) {
+  Workers(SearchProblem& problem, Scheduler& scheduler, const std::atomic<double>& seconds_left) {
     const auto work = [&, this, cancel = stop_.get_token()] {
       try {
         while (!cancel.stop_requested()) {
@@ -43,8 +43,8 @@ class Workers {
   }
   ~Workers() { stop_.request_stop(); }
 
-  bool end_within(Clock::duration wait) const {
-    const Clock::time_point until = Clock::now() + wait;
+  bool end_within(std::chrono::milliseconds wait) const {
+    const auto until = std::chrono::steady_clock::now() + wait;
     return std::ranges::all_of(
         threads_, [&](const auto& thread) { return thread.wait_until(until) == std::future_status::ready; });
   }
@@ -60,8 +60,6 @@ class Workers {
   std::vector<std::future<void>> threads_;
 };
 
-}  // namespace
-
 // The choices of these settings follow from how much data there is, and so move when it is split anew.
 bool is_same_but_for_data(Point point, Point other) {
   for (const char* name : {"training.epochs", "training.batch_size", "data.window"}) {
@@ -71,7 +69,10 @@ bool is_same_but_for_data(Point point, Point other) {
   return point == other;
 }
 
-void adopt_earlier(const SearchProblem& problem, Study& study) {
+}  // namespace
+
+
+void adopt_earlier(SearchProblem& problem, Study& study) {
   if (!problem.settings.start_from || !study.earlier_trials().empty()) return;
   const fs::path& run = *problem.settings.start_from;
   std::vector<Trial> kept;
@@ -89,7 +90,7 @@ void adopt_earlier(const SearchProblem& problem, Study& study) {
   study.adopt(kept);
 }
 
-bool run_trials(const SearchProblem& problem, Study& study, Clock::time_point start, const SearchWatcher& watch) {
+bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, const SearchWatcher& watch) {
   const SearchSettings& settings = problem.settings;
   adopt_earlier(problem, study);
   SearchStatus status{.news = study.trials()};
@@ -107,7 +108,7 @@ bool run_trials(const SearchProblem& problem, Study& study, Clock::time_point st
   const auto report = [&] {
     status.news = scheduler.take_news();
     absorb_news();
-    status.elapsed_s = std::chrono::duration<double>(Clock::now() - start).count();
+    status.elapsed_s = start.seconds();
     status.share_done =
         std::max(status.elapsed_s / time_s, settings.trials ? 1.0 * status.trials / *settings.trials : 0);
     return watch(status);

@@ -4,10 +4,10 @@
 
 #include "trials/search_problem.h"
 #include "study/study.h"
+#include "base/stopwatch.h"
 
 namespace motesmith {
 
-using Clock = std::chrono::steady_clock;
 
 struct SearchStatus {
   double elapsed_s = 0;
@@ -22,10 +22,10 @@ struct SearchStatus {
 using SearchWatcher = std::function<bool(const SearchStatus&)>;
 
 // Gives a new study the trials of the one that it starts from, if there is one.
-void adopt_earlier(const SearchProblem& problem, Study& study);
+void adopt_earlier(SearchProblem& problem, Study& study);
 
 // Adds trials to the study until its budget is spent, and says whether the space was exhausted first. The
 // time counts from `start`. A study that has trials already gains at least one, however short that is.
-bool run_trials(const SearchProblem& problem, Study& study, Clock::time_point start, const SearchWatcher& watch);
+bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, const SearchWatcher& watch);
 
 }  // namespace motesmith

@@ -20,7 +20,7 @@ TuningResult run_tuning(const Tuning& tuning, const std::vector<std::string>& co
 // Such a study, whose trials the caller runs. Several may be out at once.
 class OpenTuning {
  public:
-  OpenTuning(Tuning tuning, const fs::path& run);
+  OpenTuning(const Tuning& tuning, const fs::path& run);
   OpenTuning(const OpenTuning&) = delete;
   OpenTuning& operator=(const OpenTuning&) = delete;
 
@@ -30,10 +30,10 @@ class OpenTuning {
   void tell(const Point& point, std::string_view result);
 
  private:
-  Tuning tuning_;
+  
   RunLock lock_;
   Study study_;
-  SearchProblem problem_;
+  std::unique_ptr<SearchProblem> problem_;
   std::optional<Scheduler> scheduler_;
 };
 

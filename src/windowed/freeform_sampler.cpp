@@ -26,15 +26,18 @@ bool is_plainly_too_large(const Graph& network, const ResourceBudget& budget) {
 
 }  // namespace
 
+extern const HeadFactory kClassificationHead;
+
 ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input, int classes) {
   Space space;
   for (const Setting& setting : freeform_settings()) space.parameters.push_back(setting.parameter);
+  const std::shared_ptr<const OutputHead> head = kClassificationHead(task_kind("classify"));
   const auto draw = [=](uint64_t seed) -> std::optional<MeasurementJob> {
     Random random(seed);
     Point point = space.sample(random);
     point.insert(
         {{"model.backbone", std::string("freeform")}, {"model.dropout", 0.0}, {"model.sparsity", 0.0}});
-    const Candidate candidate{.kind = Kind::classify,
+    const Candidate candidate{.head = head.get(),
                               .model = build_model(point, floats(input), Kind::classify, classes, seed)};
     if (is_plainly_too_large(candidate.model.network, budget)) return std::nullopt;
     std::vector<float> window(floats(input).count());
@@ -47,16 +50,5 @@ ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input
   return {fmt::format("muNAS's space on {} with {} classes", fmt::join(input, "x"), classes), draw};
 }
 
-ProgramSampler task_sampler(const Problem& problem) {
-  uint64_t hash = 0;
-  for (const Parameter& parameter : problem.space().parameters)
-    hash = hash_text(parameter.name + to_string(parameter.domain), hash);
-  hash = hash_text(problem.setup().identity.at(kDataHash), hash);
-  return {"the space of task " + hash_digits(hash), [&problem](uint64_t seed) {
-            Random random(seed);
-            const Point point = problem.space().sample(random);
-            return problem.job(point, problem.untrained(point));
-          }};
-}
 
 }  // namespace motesmith

@@ -19,7 +19,7 @@ double offset_at(const Dataset& data, size_t channel) {
 
 std::vector<InputRange> input_ranges_of(const Dataset& data) {
   std::vector<InputRange> ranges;
-  if (is_sound_or_image(data.medium) || data.kind == Kind::anomaly) return ranges;
+  
   for (size_t channel = 0; channel < data.channels.size(); ++channel) {
     std::vector<float> values;
     for (const Segment& segment : data.segments) {

@@ -6,8 +6,7 @@
 namespace motesmith {
 
 // For each channel, the readings that a program can be trusted with: those of the training data, less any
-// outliers, and some headroom. Empty for sound and images, whose types bound them, and for an anomaly
-// detector, which is there for what lies beyond.
+// outliers, and some headroom.
 std::vector<InputRange> input_ranges_of(const Dataset& data);
 
 // The channels that leave their range in these rows.

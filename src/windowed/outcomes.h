@@ -13,13 +13,14 @@ namespace motesmith {
 struct Truths {
   std::vector<int> labels;
   std::vector<float> values;  // the targets, window by window
+
+  Truths of_rows(std::span<const int> rows) const;
 };
 
-Truths truths_of(const Dataset& data, std::span<const Window> windows, int length);
 
 // A program's outputs for some windows, and what is true of them.
 struct Outcomes {
-  Kind kind = Kind::classify;
+  
   std::vector<float> outputs;
   Truths truths;
 
@@ -29,14 +30,12 @@ struct Outcomes {
     return std::span(outputs).subspan(window * width(), width());
   }
   void append(const Outcomes& more);
+  Outcomes of_rows(std::span<const int> rows) const;
+  // One output and its target, where each output has one.
+  Outcomes of_column(size_t column) const;
 };
 
-// Into Setup::labels: the first of the most probable, or whether a score passes 1.
-int answer_of(Kind kind, std::span<const float> outputs);
 
-std::vector<std::string> metrics_of(Kind kind);
-// Of any of the kind's metrics. NaN where the windows leave it undefined.
-double score_of(const Outcomes& outcomes, const std::string& metric);
 
 // With intervals that take each unit of the split as one block, since its windows are alike.
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
@@ -59,14 +58,16 @@ class ScoreSeparation {
   std::array<std::vector<float>, 2> scores_;
 };
 
-// Each of the kind's metrics that is defined.
-std::map<std::string, Figure> figures_of(const Outcomes& outcomes, const Dataset& data,
-                                         std::span<const Window> windows);
 
-std::vector<std::vector<int>> confusion_of(const Outcomes& outcomes, size_t answers);
 
-// What `share` of the windows lie beyond: the normal ones' scores above it, or a classifier's confidence
-// below.
-float threshold_of(const Outcomes& outcomes, double share);
+
+// The index of the first of the largest.
+int most_probable(std::span<const float> outputs);
+
+// The rows of each segment that the windows come from.
+std::vector<Rows> rows_by_segment(std::span<const Window> windows);
+
+// For a mean over labels: each label has an equal part, which the rows that concern it share.
+Sampling share_by_label(size_t rows, size_t labels, const std::function<bool(int, size_t)>& concerns);
 
 }  // namespace motesmith

@@ -1,17 +1,12 @@
 #include "windowed/predict.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
-#include <set>
-
-#include "base/error.h"
-#include "compile/interpreter.h"
+#include "base/text.h"
 #include "data/load.h"
-#include "data/names.h"
 #include "data/unit_conversion.h"
-#include "events/rule_events.h"
-#include "windowed/outcomes.h"
-#include "windowed/window_problem.h"
+#include "task/reading.h"
 
 namespace motesmith {
 namespace {
@@ -19,9 +14,9 @@ namespace {
 // Windows in one run of a device, which bounds its time and our memory.
 constexpr size_t kWindowsAtOnce = 512;
 
-using Runner = std::function<std::vector<Bytes>(const std::vector<Bytes>& windows)>;
+using BatchRunner = std::function<std::vector<Bytes>(const std::vector<Bytes>& windows)>;
 
-Runner host_runner(const Deployment& deployment) {
+BatchRunner host_runner(const Deployment& deployment) {
   return
       [host = std::make_shared<Interpreter>(compile(deployment.program))](const std::vector<Bytes>& windows) {
         std::vector<Bytes> outputs;
@@ -33,10 +28,8 @@ Runner host_runner(const Deployment& deployment) {
       };
 }
 
-Runner device_runner(Device* device, const Setup& setup, const Deployment& deployment) {
-  return [device, sources = export_c(deployment.program,
-                                     export_options(setup, deployment.program, deployment.window.stride))](
-             const std::vector<Bytes>& windows) {
+BatchRunner device_runner(Device* device, const Deployment& deployment) {
+  return [device, sources = export_c(deployment.program, deployment.options)](const std::vector<Bytes>& windows) {
     return run_proven(*device, sources, {.windows = windows}).window_outputs;
   };
 }
@@ -52,7 +45,7 @@ void warn_of_short(const Dataset& data, const std::vector<Window>& windows,
   if (!names.empty()) warnings.push_back("too short for the model's window: " + first_few(names));
 }
 
-void warn_of_ranges(const Setup& setup, Predictions& found) {
+void warn_of_ranges(const ProgramSetup& setup, Predictions& found) {
   int64_t count = 0;
   std::set<std::string> outside;
   for (const Prediction& window : found.windows) {
@@ -79,56 +72,82 @@ void refuse_short(const fs::path& file, WindowShape window) {
                    "Give a longer recording.");
 }
 
-Predictions predict_files(const Setup& setup, const Deployment& deployment, const std::vector<fs::path>& files,
-                          const DataOptions& reading, Device* device, bool explains) {
-  const bool streams = deployment.program.has(kFollowEntry);
-  Runner run;
-  if (!streams) run = device ? device_runner(device, setup, deployment) : host_runner(deployment);
-  const auto rules = streams ? std::make_unique<RuleEvents>(setup, deployment, device, explains) : nullptr;
+DataOptions reading_for(const PredictRequest& request, Kind target_type) {
+  DataOptions reading = reading_from_toml(request.setup.reading, target_type);
+  if (!request.resamples) return reading;
+  if (request.setup.rate_hz == 0) throw InputError("--resample", "the model's rate is not known", "Leave it out.");
+  reading.resample_hz = request.setup.rate_hz;
+  reading.places["data.resample_hz"] = "--resample";
+  return reading;
+}
+
+Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file, std::set<fs::path>* already_read) {
+  Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, already_read);
+  convert_units(data, setup.units, "the model");
+  check_count_range(data, setup.count_scales);
+  return data;
+}
+
+Predictions predict_files(const PredictRequest& request, const WindowRunner& run) {
+  const ProgramSetup& setup = request.setup;
+  const WindowShape shape = request.deployment.window;
+  const DataOptions reading = reading_for(request);
   Predictions found;
-  std::set<fs::path> joined;
-  for (const fs::path& file : files) {
-    if (joined.contains(fs::weakly_canonical(file))) continue;
-    Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, &joined);
-    convert_units(data, setup.units, "the model");
-    check_count_range(data, setup.count_scales);
+  std::set<fs::path> already_read;
+  for (const fs::path& file : request.files) {
+    if (already_read.contains(fs::weakly_canonical(file))) continue;
+    const Dataset data = load_as_trained(setup, reading, file, &already_read);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
-    const std::vector<Window> windows = cut_windows(data, deployment.window, Side::train);
-    if (windows.empty()) refuse_short(file, deployment.window);
+    const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+    if (windows.empty()) refuse_short(file, shape);
     warn_of_short(data, windows, found.warnings);
-    const size_t first = found.windows.size();
     for (const Window& window : windows) {
       const Segment& segment = data.segments[window.segment];
-      Prediction& prediction = found.windows.emplace_back(
-          Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
+      Prediction& prediction = found.windows.emplace_back(Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
       if (setup.rate_hz > 0) prediction.start_s = segment.start_s + window.offset / setup.rate_hz;
-      for (const int channel :
-           channels_out_of_range(setup.input_ranges, data, segment, window.offset, deployment.window.length))
+      for (const int channel : channels_out_of_range(setup.input_ranges, data, segment, window.offset, shape.length))
         prediction.out_of_range.push_back(setup.channels.at(channel));
     }
-    for (size_t at = 0, end = 0; at < windows.size(); at = end) {
-      end = streams ? std::ranges::upper_bound(windows, windows[at].segment, {}, &Window::segment) -
-                          windows.begin()
-                    : std::min(at + kWindowsAtOnce, windows.size());
-      const std::span<Prediction> part = std::span(found.windows).subspan(first + at, end - at);
-      if (streams) {
-        const Segment& segment = data.segments[windows[at].segment];
-        rules->run(program_input(data, segment, 0, segment.rows, setup.count_scales), part, found.events);
-        continue;
-      }
-      std::vector<Bytes> inputs;
-      for (size_t i = at; i < end; ++i)
-        inputs.push_back(program_input(data, windows[i], deployment.window.length, setup.count_scales));
-      const std::vector<Bytes> outputs = run(inputs);
-      for (size_t i = 0; i < part.size(); ++i) part[i].outputs = from_bytes<float>(outputs[i]);
-    }
-  }
-  for (Prediction& prediction : found.windows) {
-    if (!has_targets(setup.kind))
-      prediction.label = setup.labels.at(answer_of(setup.kind, prediction.outputs));
+    run(data, windows, std::span(found.windows).last(windows.size()));
   }
   warn_of_ranges(setup, found);
   return found;
+}
+
+PredictionTable::PredictionTable(const ProgramSetup& setup, const OutputHead& head, const Predictions& found)
+    : fields{{"labels", setup.labels}, {"predictions", Json::array()}, {"warnings", found.warnings}}, rows{{"File", "Start"}} {
+  std::ranges::copy(head.headings(setup), std::back_inserter(rows[0]));
+  Json& predictions = fields["predictions"];
+  for (const Prediction& one : found.windows) {
+    const std::optional<int> label = head.answer(one.outputs);
+    predictions.push_back({{"file", one.file}, {"start_s", value_or_null(one.start_s)}, {"start_row", one.start_row}, {"label", label ? Json(setup.labels.at(*label)) : Json()},
+                           {"outputs", with_output_offsets(setup, one.outputs)}, {"out_of_range", setup.input_ranges.empty() ? Json() : Json(one.out_of_range)}});
+    head.add_fields(setup, one.outputs, predictions.back());
+    rows.push_back({one.file, one.start_s ? fmt::format("{:.2f} s", *one.start_s) : fmt::format("row {}", one.start_row)});
+    std::ranges::copy(head.cells(setup, one.outputs), std::back_inserter(rows.back()));
+  }
+}
+
+std::string PredictionTable::text(const Predictions& found) const {
+  if (std::ranges::all_of(found.windows, &std::vector<std::string>::empty, &Prediction::out_of_range)) return aligned(rows);
+  TextTable wider = rows;
+  wider[0].emplace_back("Out of range");
+  for (size_t i = 0; i < found.windows.size(); ++i) wider[i + 1].push_back(join(found.windows[i].out_of_range));
+  return aligned(wider);
+}
+
+api::Answer Postprocessor::predict(const PredictRequest& request, const OutputHead& head) const {
+  const BatchRunner run = request.device ? device_runner(request.device, request.deployment) : host_runner(request.deployment);
+  const Predictions found = predict_files(request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {
+    for (size_t first = 0; first < windows.size(); first += kWindowsAtOnce) {
+      std::vector<Bytes> inputs(std::min(kWindowsAtOnce, windows.size() - first));
+      for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = program_input(data, windows[first + i], request.deployment.window.length, request.setup.count_scales);
+      const std::vector<Bytes> outputs = run(inputs);
+      for (size_t i = 0; i < inputs.size(); ++i) predictions[first + i].outputs = from_bytes<float>(outputs[i]);
+    }
+  });
+  const PredictionTable table(request.setup, head, found);
+  return answer(table.fields, table.text(found), found.warnings);
 }
 
 }  // namespace motesmith

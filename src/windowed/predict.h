@@ -1,39 +1,47 @@
 #pragma once
 
-#include "problem/stored_programs.h"
+#include <set>
+
+#include "windowed/postprocessor.h"
 
 namespace motesmith {
 
 struct Prediction {
   std::string file;
   int start_row = 0;
-  std::optional<double> start_s;     // none without a sample rate
-  std::optional<std::string> label;  // none for a regression
-  std::vector<float> outputs;
-  std::vector<float> rules;               // as in rule_outputs
+  std::optional<double> start_s;          // none without a sample rate
+  std::vector<float> outputs;             // the head's
   std::vector<std::string> out_of_range;  // the channels that leave their valid range in this window
-};
-
-// A spell in which an output of the rules is true.
-struct TimedEvent {
-  std::string file, name;
-  int row = 0;                           // the number of the recording's rows that had come by then
-  std::optional<double> start_s, end_s;  // it has no end if the stream ends first
-  std::vector<std::pair<std::string, std::string>> reasons;  // each part of the rule, and how it stood
 };
 
 struct Predictions {
   std::vector<Prediction> windows;
-  std::vector<TimedEvent> events;
   std::vector<std::string> warnings;
 };
 
-// A prediction for each window of each file, cut as in training. Files that hold one recording's sensors
-// count once.
-Predictions predict_files(const Setup& setup, const Deployment& deployment, const std::vector<fs::path>& files,
-                          const DataOptions& reading, Device* device, bool explains);
+// How the training data was read. `target_type` matters only where a file of truths or fixes lies beside it.
+DataOptions reading_for(const PredictRequest& request, Kind target_type = Kind::classify);
+
+// One file in the model's channels and units. `already_read` is as in load_for_prediction.
+Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file, std::set<fs::path>* already_read = nullptr);
 
 // For a file that has no window.
 [[noreturn]] void refuse_short(const fs::path& file, WindowShape window);
+
+// Sets the outputs of the predictions, which are of these windows of one file's data.
+using WindowRunner = std::function<void(const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions)>;
+
+// A prediction for each window of each file, cut as in training. Files that hold one recording's sensors count once.
+Predictions predict_files(const PredictRequest& request, const WindowRunner& run);
+
+// The fields of `predict`, and its table, which has a row for each prediction below its heading.
+struct PredictionTable {
+  Json fields;
+  TextTable rows;
+
+  PredictionTable(const ProgramSetup& setup, const OutputHead& head, const Predictions& found);
+  // With a last column for the channels that are out of range, if any are.
+  std::string text(const Predictions& found) const;
+};
 
 }  // namespace motesmith

@@ -20,24 +20,6 @@ constexpr double kConstraintWork = 3e4, kFeatureGradientWork = 200;
 constexpr double kFeatureWorkWeight = 20;
 constexpr size_t kFreelyStoredFloats = 16'000'000;
 
-std::vector<float> scales_by_channel(const Task& task, const Dataset& data) {
-  const size_t channels = data.channels.size();
-  std::vector<float> scales(task.input_scale.begin(), task.input_scale.end());
-  if (!scales.empty() && (data.medium == Medium::audio || data.medium == Medium::image)) {
-    throw InputError(task.data.place("target.input"),
-                     "audio is always 16-bit counts, and an image its pixels",
-                     "Remove target.input and target.input_scale.");
-  }
-  if (data.medium == Medium::audio) scales = {1.0F / 32768};
-  if (has_deep_pixels(data)) scales = {1};
-  if (scales.size() == 1) scales.resize(channels, scales[0]);
-  if (!scales.empty() && scales.size() != channels) {
-    throw InputError(task.data.place("target.input_scale"),
-                     fmt::format("{} scales, but the data has {} channels", scales.size(), channels),
-                     "Give one scale for all the channels, or one for each.");
-  }
-  return scales;
-}
 
 // Turns on the first feature that may be on, where none is.
 std::function<void(Point&)> mask_repair(const std::vector<std::string>& switches, const Task& task) {
@@ -77,41 +59,28 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
   parameters = std::move(kept);
 }
 
-}  // namespace
-
-std::vector<std::string> output_names(const Task& task, const Dataset& data) {
-  if (data.inertia) return motion_names();
-  if (has_targets(data.kind)) return data.targets;
-  if (data.kind == Kind::anomaly) return {"anomaly_score"};
-  std::vector<std::string> labels = data.labels;
-  if (task.threshold_share) labels.emplace_back(kUnknownLabel);
-  return labels;
+RuleSet rule_set_for(const Task& task, const Dataset& data, const FrontEnd& front_end, const OutputHead& head, const Postprocessor& postprocessor) {
+  rules::Vocabulary vocabulary{.outputs = head.output_names(task, data), .are_classes = head.traits.gives_probabilities};
+  // Rules read channels over time, which an image does not have.
+  if (front_end.traits.streams) vocabulary.channels = data.channels;
+  vocabulary.count_scales = front_end.channels.count_scales;
+  vocabulary.are_exclusive = head.traits.picks_one_class || !head.traits.gives_probabilities;
+  vocabulary.channel_offsets = data.offsets;
+  vocabulary.output_offsets = data.target_offsets;
+  rules::Script script = rules::parse({task.rules.file, task.rules.text, task.rules.first_line});
+  postprocessor.add_rules(data, vocabulary, script);
+  return {std::move(script), std::move(vocabulary), task.rules.functions};
 }
 
-Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes,
-                             Arithmetic arithmetic)
-    : kind_(data.kind),
-      front_end_{
-          data.medium,
-          {static_cast<int>(data.channels.size()), find_triads(data.channels), scales_by_channel(task, data)},
-          arithmetic,
-          data.rate_hz,
-          data.image_width,
-          large_offsets(data)},
-      outputs_(static_cast<int>(has_targets(kind_) ? data.targets.size() : data.labels.size())),
+}  // namespace
+
+
+Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic, OutputHead& head, const Postprocessor& postprocessor)
+    : head_(head), front_end_(front_ends().at(data.medium)(task, data, arithmetic)), rate_hz_(data.rate_hz),
+      outputs_(static_cast<int>((data.targets.empty() ? data.labels : data.targets).size())),
       shapes_(std::move(shapes)),
-      rule_set_(task.rules, {output_names(task, data),
-                             kind_ == Kind::classify || kind_ == Kind::multilabel,
-                             data.medium == Medium::image ? std::vector<std::string>() : data.channels,
-                             nullptr,
-                             count_scales(),
-                             0,
-                             {},
-                             kind_ != Kind::multilabel,
-                             data.inertia ? std::optional(data.inertia->has_fixes) : std::nullopt,
-                             data.offsets,
-                             data.target_offsets}),
-      constraints_(task, data, rule_set_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
+      rule_set_(rule_set_for(task, data, *front_end_, head, postprocessor)),
+      constraints_(task, data, head.traits, rule_set_, front_end_->window(shapes_.at(0).length), period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()),
       input_offsets_(data.offsets) {
@@ -119,7 +88,8 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
     windows_[shape.length] = cut_windows(data, shape, Side::train).size();
   for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
   std::vector<Setting> all = settings(task, data);
-  if (data.inertia) odometry_.emplace(task, data, shapes_, front_end_).add_settings(all);
+  head.prepare(task, data, shapes_, *front_end_, all);
+  postprocessor.add_settings(task, all);
   constraints_.narrow(all);
   for (const Setting& setting : all) defaults_[setting.parameter.name] = usual_value(setting);
   space_.parameters = with_overrides(all, task.overrides);
@@ -130,7 +100,7 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
     if (is_size(parameter)) space_.sizes.push_back(parameter.name);
   }
   if (std::ranges::count(space_.parameters, "features.mean", &Parameter::name) > 0)
-    space_.repair = mask_repair(feature_switches(channels()), task);
+    space_.repair = mask_repair(feature_switches(front_end_->channels), task);
 }
 
 std::vector<Setting> Recipe::settings(const Task& task, const Dataset& data) const {
@@ -141,80 +111,68 @@ std::vector<Setting> Recipe::settings(const Task& task, const Dataset& data) con
   const auto append = [&](const std::vector<Setting>& more) {
     all.insert(all.end(), more.begin(), more.end());
   };
-  append(front_end_.settings(lengths[0]));
-  append(backbone_settings(data.medium, kind_));
+  append(front_end_->settings(lengths[0]));
+  append(backbone_settings(data.medium, head_.traits.model_outputs));
   all.push_back(only_with(
       only_with(one_of("model.layout", words({"sequence", "image"})), "model.input", spectral_inputs()),
       "model.backbone", words({"cnn", "resnet", "dscnn"})));
-  append(training_settings(task, data.medium, static_cast<int>(windows_.at(shapes_.at(0).length))));
+  append(training_settings(task, head_, *front_end_, static_cast<int>(windows_.at(shapes_.at(0).length))));
   append(rule_set_.settings());
   append(constraints_.settings());
-  if (task.rules.reasoner != Reasoner::rules) {
-    all.push_back(counted("model.reasoner_filters", {8, 12, 16, 24}, 12, 1, 128));
-    all.push_back(counted("model.reasoner_units", {16, 24, 32, 48, 64}, 24, 1, 512));
-  }
   return all;
 }
 
 std::vector<Point> Recipe::starts() const {
-  std::vector<Point> points = first_points(space_, defaults_, front_end_.medium, kind_);
+  Starts listed(defaults_);
+  head_.add_starts(*front_end_, listed);
+  std::vector<Point> points = std::move(listed).within(space_, front_end_->traits.default_input);
   const Choices& inputs =
       std::get<Choices>(std::ranges::find(space_.parameters, "model.input", &Parameter::name)->domain);
   for (size_t i = 0; i < points.size(); ++i) {
     points[i]["data.window"] = int64_t{shapes_[i % shapes_.size()].length};
     if (std::ranges::count(inputs.values, points[i].at("model.input")) == 0)
       points[i]["model.input"] = inputs.values[i / 3 % inputs.values.size()];
-    if (odometry_ && i % 2 == 1) points[i]["model.noise"] = "constant";
+    head_.vary_start(i, points[i]);
     Random random(i);
     points[i] = space_.complete(points[i], random);
   }
   return points;
 }
 
-Point Recipe::with_defaults(Point wish) const {
-  wish.insert(defaults_.begin(), defaults_.end());
-  return wish;
+
+
+Point Recipe::with_defaults(Point point) const {
+  point.insert(defaults_.begin(), defaults_.end());
+  return point;
+}
+
+WindowShape Recipe::shape_at(const Point& point) const {
+  return *std::ranges::find(shapes_, integer_at(point, "data.window"), &WindowShape::length);
 }
 
 Candidate Recipe::build(const Point& point, uint64_t seed) const {
-  const WindowShape window =
-      *std::ranges::find(shapes_, integer_at(point, "data.window"), &WindowShape::length);
-  Graph features = front_end_.build(point, window.length);
-  const double period_s = period_of(window);
-  ConstraintGraphs conditions = constraints_.conditions(features.inputs[0], period_s);
+  const WindowShape shape = shape_at(point);
+  Candidate made{.head = &head_, .point = point, .window = shape, .period_s = period_of(shape), .features = front_end_->build(point, shape.length),
+                 .input_offsets = input_offsets_, .arithmetic = front_end_->arithmetic, .needs_scaling = front_end_->needs_scaling(), .streams = front_end_->traits.streams,
+                 .training = training_config_of(point, head_, *front_end_, derive_seed(seed, 1)), .decision = constraints_.decision(), .constraint_terms = constraints_.constraint_terms(point)};
+  const Value& window = made.features.inputs[0];
+  Value& features = made.features.outputs[0];
+  made.conditions = constraints_.conditions(window, made.period_s);
   std::optional<rules::Translation> rules;
   if (!rule_set_.script().statements.empty()) {
-    rules = rule_set_.translated(rule_set_.script(), point, features.inputs[0], period_s);
-    features.outputs[0] = with_features(features.outputs[0], rules->features());
+    rules = rule_set_.translated(rule_set_.script(), point, window, made.period_s);
+    features = with_features(features, rules->features());
   }
-  if (odometry_)
-    features.outputs[0] = with_features(features.outputs[0], odometry_->physics(point, features.inputs[0]));
-  Model model = build_model(point, features.outputs[0]->type, kind_, outputs_, derive_seed(seed, 0),
-                            rules ? &*rules : nullptr);
-  TrainingConfig training = training_config_of(point, kind_, front_end_.medium, derive_seed(seed, 1));
-  if (model.loss) training.options.learner.loss = model.loss;
-  training.options.learner.projection = projection_of(model.pruning);
-  Candidate made{kind_,
-                 window,
-                 std::move(features),
-                 std::move(model),
-                 std::move(training),
-                 arithmetic(),
-                 !front_end_.takes_bytes(),
-                 period_s,
-                 constraints_.decision(),
-                 std::move(conditions),
-                 constraints_.constraint_terms(point)};
-  made.input_offsets = input_offsets_;
-  if (is_attacked_) made.smooth_features = front_end_.build_smooth(point, window.length);
-  if (odometry_) {
-    made.motion = odometry_->motion(point, made.features.inputs[0], *rules);
-    made.target_weights = odometry_->target_weights(point);
-  }
+  features = with_features(features, head_.extra_features(point, window));
+  if (is_attacked_) made.differentiable_features = front_end_->build_differentiable(point, shape.length);
+  made.model = build_model(point, features->type, head_.traits.model_outputs, outputs_, derive_seed(seed, 0), rules ? &*rules : nullptr);
+  made.window_nodes = head_.window_nodes(point, window, rules ? &*rules : nullptr);
+  if (made.model.loss) made.training.options.learner.loss = made.model.loss;
+  made.training.options.learner.projection = projection_of(made.model.pruning);
   // The loss alone does not show how a constrained training is going.
   if (!made.constraint_terms.empty()) made.training.stops_early = false;
   made.example_work = example_work(made);
-  if (!stores_features(made, windows_.at(window.length))) made.example_work += feature_work(made, 1);
+  if (!stores_features(made, windows_.at(shape.length))) made.example_work += feature_work(made, 1);
   return made;
 }
 
@@ -228,48 +186,23 @@ double feature_work(const Candidate& candidate, size_t windows) {
 }
 
 double Recipe::period_of(WindowShape window) const {
-  return front_end_.rate_hz > 0 ? window.stride / front_end_.rate_hz : 0;
+  return rate_hz_ > 0 ? window.stride / rate_hz_ : 0;
 }
 
 double Recipe::example_work(const Candidate& candidate) const {
   const double network = training_work(candidate.model.network);
   if (candidate.constraint_terms.empty()) return network;
   // Constraints see the outputs before the step, which takes one more forward pass.
-  const double steered = 4 * network / 3 + kConstraintWork * static_cast<double>(candidate.constraint_terms.size());
-  double work = steered * ((has_unlabelled_ ? 2 : 1) + (candidate.constraint_terms.contains("auc") ? kRareShare : 0));
+  const double constrained = 4 * network / 3 + kConstraintWork * static_cast<double>(candidate.constraint_terms.size());
+  double work = constrained * ((has_unlabelled_ ? 2 : 1) + (candidate.constraint_terms.contains("auc") ? kRareShare : 0));
   if (const auto attack = candidate.constraint_terms.find("attack"); attack != candidate.constraint_terms.end()) {
-    const Graph& front = candidate.smooth_features;
-    const double slopes =
+    const Graph& front = candidate.differentiable_features;
+    const double gradients =
         network + kFeatureGradientWork * static_cast<double>(count_work(front) + front.inputs[0]->type.count());
-    work += (steered + (attack->second.attack_steps + 0.5) * slopes) / kAttackedOneIn;
+    work += (constrained + (attack->second.attack_steps + 0.5) * gradients) / kAttackedOneIn;
   }
   return work;
 }
 
-std::string describe(const Point& point) try {
-  const std::string& backbone = word_at(point, "model.backbone");
-  if (backbone == "detections")
-    return fmt::format("tracker of {} objects, on detections", integer_at(point, "model.max_tracks"));
-  if (backbone == "centernet")
-    return fmt::format("centernet of {} x {} filters, and a tracker", integer_at(point, "model.stacks"),
-                       integer_at(point, "model.filters"));
-  const int window = integer_at(point, "data.window");
-  const std::string& input = word_at(point, "model.input");
-  if (point.contains("training.flip")) return fmt::format("{} on {} pixels", backbone, window);
-  if (input == "raw")
-    return window == 1 ? backbone + " on one row" : fmt::format("{} on {} raw samples", backbone, window);
-  if (input != "features")
-    return fmt::format("{} on the {} of {} samples", backbone, input == "log_mel" ? "log-mel" : input,
-                       window);
-  const auto features = std::ranges::count_if(point, [](const auto& entry) {
-    return entry.first.starts_with("features.") && entry.second == ParamValue(true);
-  });
-  const int frames = integer_at(point, "features.frames");
-  return fmt::format("{} on {} feature{}{} of {} samples", backbone, features, features == 1 ? "" : "s",
-                     frames == 1 ? "" : fmt::format(" x {} frames", frames), window);
-} catch (const std::exception&) {
-  // Only a stored point can lack these settings.
-  throw InputError("study.db", "a trial's settings are damaged", "Restore the study from a copy.");
-}
 
 }  // namespace motesmith

@@ -3,74 +3,82 @@
 #include "models/model.h"
 #include "windowed/constraints/constraint_set.h"
 #include "windowed/front_ends/front_end.h"
-#include "odometry/odometry_head.h"
 #include "windowed/training/training_config.h"
+#include "windowed/postprocessor.h"
 
 namespace motesmith {
 
-// One point of the space, ready to be trained. The program is `features`, scaling, the model and a decision.
+
+
+// One point of the space, ready to be trained. Its program is `features`, scaling, the model, the head's last
+// nodes and a decision.
 struct Candidate {
-  Kind kind;
+  const OutputHead* head = nullptr;
+  Point point;
   WindowShape window;
-  Graph features;  // from a window to the model's input; it has no parameters
+  double period_s = 0;  // between its results; 0 if unknown
+
+  Graph features;                     // from a window to the model's input; it has no trained parameters
+  Graph differentiable_features;      // only where there are attacks
+  std::vector<double> input_offsets;  // which the whole program subtracts before `features`
+  Arithmetic arithmetic = Arithmetic::floating;
+  bool needs_scaling = false, streams = false;
+
   Model model;
   TrainingConfig training;
-  Arithmetic arithmetic;
-  bool needs_scaling;
-  double period_s;  // of its results; 0 if unknown
+  double example_work = 0;  // of training on one labelled example
+  WindowNodes window_nodes;
+
   Decision decision;
   ConstraintGraphs conditions;
-  std::map<std::string, ConstraintTraining> constraint_terms;
-  Graph smooth_features;              // only where there are attacks
-  double example_work;                // of training on one labelled example
-  MotionMaker motion;                 // only for odometry
-  std::vector<float> target_weights;  // if a regression's differ
-  std::vector<double> input_offsets;  // which the whole program subtracts before `features`
+  std::map<std::string, ConstraintTraining> constraint_terms;  // by name, for those that it trains for
+
+  int output_count() const { return model.network.outputs[0]->type.count(); }
 };
 
-// TinyNS's Symbolic-Neuro-Symbolic form: symbolic features, or the raw samples, then a model, then a
-// decision.
+// Maps a task to a search space, and a point to a candidate. It has TinyNS's Symbolic-Neuro-Symbolic form:
+// symbolic features or the raw samples, then a model, then a decision.
 class Recipe {
  public:
-  Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes,
-                Arithmetic arithmetic);
+  // It prepares the head. All but `shapes` must outlive it.
+  Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic, OutputHead& head, const Postprocessor& postprocessor);
   Recipe(const Recipe&) = delete;
   Recipe& operator=(const Recipe&) = delete;
 
   const Space& space() const { return space_; }
+  const FrontEnd& front_end() const { return *front_end_; }
   const RuleSet& rule_set() const { return rule_set_; }
   const ConstraintSet& constraints() const { return constraints_; }
+  // The size of one count of each channel; empty unless the program takes counts.
+  const std::vector<float>& count_scales() const { return front_end_->channels.count_scales; }
+
   // Valid points to try first, spread over the windows.
   std::vector<Point> starts() const;
-  // For the parameters that the wish lacks.
-  Point with_defaults(Point wish) const;
+  // Adds a default for each parameter that the point lacks.
+  Point with_defaults(Point point) const;
+
+  WindowShape shape_at(const Point& point) const;
   Candidate build(const Point& point, uint64_t seed) const;
   // False if the features of so many windows would take far more memory than the data, as overlapping raw
   // windows do. They are then computed for each batch.
   bool stores_features(const Candidate& candidate, size_t windows) const;
 
-  const Channels& channels() const { return front_end_.channels; }
-  // Units a count, for each channel; empty unless the program takes counts.
-  const std::vector<float>& count_scales() const { return channels().count_scales; }
-  Arithmetic arithmetic() const { return front_end_.arithmetic; }
-
  private:
   std::vector<Setting> settings(const Task& task, const Dataset& data) const;
-
   double period_of(WindowShape window) const;
   double example_work(const Candidate& candidate) const;
 
-  Kind kind_;
-  FrontEnd front_end_;
+  const OutputHead& head_;
+  std::unique_ptr<FrontEnd> front_end_;
+  double rate_hz_;
   int outputs_;
   std::vector<WindowShape> shapes_;
   RuleSet rule_set_;
   ConstraintSet constraints_;
-  std::optional<OdometryRecipe> odometry_;
   bool is_attacked_, has_unlabelled_;
   Space space_;
   Point defaults_;
-  std::map<int, size_t> windows_;  // how many the training side has of each length
+  std::map<int, size_t> windows_;  // how many training windows there are of each length
   size_t data_floats_ = 0;
   std::vector<double> input_offsets_;
 };
@@ -78,10 +86,6 @@ class Recipe {
 // In the units of training's work.
 double feature_work(const Candidate& candidate, size_t windows);
 
-// The names of a program's outputs.
-std::vector<std::string> output_names(const Task& task, const Dataset& data);
 
-// In a few words: "cnn on 128 raw samples".
-std::string describe(const Point& point);
 
 }  // namespace motesmith

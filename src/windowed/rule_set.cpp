@@ -11,17 +11,10 @@
 
 namespace motesmith {
 
-RuleSet::RuleSet(const RuleSettings& settings, rules::Vocabulary vocabulary)
-    : script_(rules::parse({settings.file, settings.text, settings.first_line})),
-      vocabulary_(std::move(vocabulary)),
-      functions_(settings.functions) {
+
+RuleSet::RuleSet(rules::Script script, rules::Vocabulary vocabulary, std::vector<FunctionSettings> functions)
+    : script_(std::move(script)), vocabulary_(std::move(vocabulary)), functions_(std::move(functions)) {
   for (const FunctionSettings& function : functions_) ops::check_builds({function.name, function.source});
-  if (!vocabulary_.has_fixes || !script_.names_of(rules::Statement::Kind::state).empty()) return;
-  const auto add = [&](const std::string& name) {
-    script_ = rules::with_more(script_, {name, std::string(assets().at("src/recipes/" + name))});
-  };
-  add("odometry.rules");
-  if (*vocabulary_.has_fixes) add("gps.rules");
 }
 
 std::vector<Parameter> RuleSet::parameters(const rules::Script& script, bool of_network) const {

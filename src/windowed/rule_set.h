@@ -12,9 +12,8 @@ namespace motesmith {
 // network.
 class RuleSet {
  public:
-  // `vocabulary` lacks the window, the period and the functions. If it has a filter and the rules
-  // state none, ours follows them.
-  RuleSet(const RuleSettings& settings, rules::Vocabulary vocabulary);
+  // `vocabulary` lacks the window, the period and the functions, which each translation adds.
+  RuleSet(rules::Script script, rules::Vocabulary vocabulary, std::vector<FunctionSettings> functions);
 
   const rules::Script& script() const { return script_; }
 

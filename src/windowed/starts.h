@@ -2,12 +2,34 @@
 
 #include "data/dataset.h"
 #include "models/settings.h"
+#include "models/backbone.h"
 
 namespace motesmith {
 
-// What an engineer would try first on such data, from the quickest up, and at least one point for each
-// backbone in the space. `usual` has every setting's usual value.
-std::vector<Point> first_points(const Space& space, const Point& usual, Medium medium, Kind kind);
+
+// Sizes of the sets of features that starts use. Each set holds the smaller ones.
+inline constexpr size_t kBasicFeatures = 2, kTimeFeatures = 9, kBroadFeatures = 16;
+
+// The points that an engineer would try first, from the quickest up. Front ends and heads list them.
+class Starts {
+ public:
+  // `defaults` has a value for every setting.
+  explicit Starts(Point defaults) : defaults_(std::move(defaults)) {}
+
+  // `input` is a value of "model.input", and `features` the size of the set to use if that input has any. A name
+  // in `settings` that has no dot is one of [model].
+  void add(const std::string& backbone, const char* input, size_t features, const char* augment, const Point& settings = {});
+  // Networks on raw samples are expensive to train, and do best at a high rate, for fewer epochs.
+  void add_raw(const std::string& backbone, const char* augment, Point settings = {});
+  int64_t epochs() const { return integer_at(defaults_, "training.epochs"); }
+
+  // Those whose backbones the space has, and at least one for each of its backbones, on `default_input`.
+  std::vector<Point> within(const Space& space, const char* default_input) &&;
+
+ private:
+  Point defaults_;
+  std::vector<Point> points_;
+};
 
 // Whether such a start usually comes close to the best that a long search finds, for little training.
 bool is_promising(const Point& start);

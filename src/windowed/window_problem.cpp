@@ -29,23 +29,23 @@
 namespace motesmith {
 namespace {
 
-// Evolution brings muNAS's space, and the tuner needs a batch size that it can raise.
-Task with_strategy_defaults(Task task) {
-  const std::string& strategy = task.search.strategy.name;
-  if (strategy == "tuner")
-    task.overrides.try_emplace("training.batch_size", Override{integers({32, 64, 128}), "search.strategy"});
-  if (strategy == "evolution" && task.data.kind != Kind::anomaly &&
-      task.overrides.try_emplace("model.backbone", Override{words({"freeform"}), "search.strategy"}).second)
-    task.overrides.try_emplace("model.sparsity", Override{RealRange{0, 0.8}, "search.strategy"});
 
+Task with_strategy_defaults(Task task, const HeadTraits& head) {
+  const StrategyTraits& strategy = traits_of(task.search.strategy);
+  const auto set_default = [&](const char* name, const Domain& domain) {
+    return task.overrides.try_emplace(name, Override{domain, "search.strategy"}).second;
+  };
+  if (strategy.varies_batch_size) set_default("training.batch_size", integers({32, 64, 128}));
+  // That is muNAS's space, which has no one-class models.
+  if (strategy.morphs_networks && !head.is_one_class && set_default("model.backbone", words({"freeform"}))) set_default("model.sparsity", RealRange{0, 0.8});
   return task;
 }
 
 // Every trial must be validated alike, whatever its window.
-bool lacks_anomalies(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes) {
-  if (data.kind != Kind::anomaly) return false;
+bool lacks_anomalies(const Task& task, const OutputHead& head, const Dataset& data, const std::vector<WindowShape>& shapes) {
+  if (!head.traits.is_one_class) return false;
   const auto lacks = [&](const WindowShape& shape) {
-    return std::ranges::count(truths_of(data, cut_windows(data, shape, Side::train), shape.length).labels,
+    return std::ranges::count(head.truths(data, cut_windows(data, shape, Side::train), shape.length).labels,
                               1) == 0;
   };
   const auto without = std::ranges::find_if(shapes, lacks);
@@ -78,51 +78,30 @@ Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector
 
 }  // namespace
 
-WindowProblem::WindowProblem(Task given)
-    : Problem(with_strategy_defaults(std::move(given))),
-      data(load_dataset(task.data_within(limits.ram_bytes))),
+
+
+
+
+
+WindowProblem::WindowProblem(Task given, const KindHandler& kind, std::unique_ptr<OutputHead> own_head, std::unique_ptr<Postprocessor> after)
+    : Problem(with_strategy_defaults(std::move(given), own_head->traits), kind), head(std::move(own_head)), postprocessor(std::move(after)),
+      data(head->load(task, task.data_within(limits.ram_bytes))),
       shapes(window_shapes(task.data, data)),
       unlabelled(unlabelled_data(task, data, shapes)),
-      makes_faults(lacks_anomalies(task, data, shapes)),
-      recipe(task, data, shapes,
-             task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating),
-      threat(threat_of(task, data)) {
+      makes_faults(lacks_anomalies(task, *head, data, shapes)),
+      recipe(task, data, shapes, task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating, *head, *postprocessor),
+      threat(threat_of(task, data)), features(std::make_unique<FeatureCache>(*this)) {
   if (task.block > 1 && !counts_state()) {
-    throw InputError("target.block", "this program is given whole windows, and no samples are pushed",
-                     can_stream() ? "Remove it, or target.streaming = false." : "Remove it.");
+    throw InputError("target.block", "this program is given whole windows, and no samples are pushed", can_stream() ? "Remove it, or target.streaming = false." : "Remove it.");
   }
   check_count_range(unlabelled, recipe.count_scales());
   check_count_range(data, recipe.count_scales());
   check_starts(task.search, recipe.space());
-  goal = program_goal(task, budget(std::ranges::max(shapes, {}, &WindowShape::stride).stride));
-  check_rules(*this);
-  if (data.inertia) check_filter(*this);
+  goal = program_goal(task, budget_for(std::ranges::max(shapes, {}, &WindowShape::stride).stride, data.rate_hz, counts_state()));
+  postprocessor->check(*this);
 }
 
-ResourceBudget WindowProblem::budget(int stride) const {
-  return budget_for(stride, data.rate_hz, counts_state());
-}
-
-ResourceBudget WindowProblem::budget_at(const Point& point) const {
-  return budget(std::ranges::find(shapes, integer_at(point, "data.window"), &WindowShape::length)->stride);
-}
-
-Program WindowProblem::untrained(const Point& point) const {
-  const Candidate candidate = candidate_for(*this, point);
-  return trial_program(candidate, untrained_model(candidate), {}, starting_reasoning(*this, candidate, point));
-}
-
-MeasurementJob WindowProblem::job(const Point& point, const Program& program) const {
-  const WindowShape shape =
-      *std::ranges::find(shapes, integer_at(point, "data.window"), &WindowShape::length);
-  const ResourceBudget allowed = budget(shape.stride);
-  MeasurementJob made{allowed, for_device(program, allowed.ram_bytes, allowed.counts_state),
-                export_options(setup(), program, shape.stride)};
-  made.window =
-      program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
-  made.workload = workload_of(program, made.window);
-  return made;
-}
+WindowProblem::~WindowProblem() = default;
 
 Setup WindowProblem::setup() const {
   std::vector<int> strides(shapes.size());
@@ -133,113 +112,91 @@ Setup WindowProblem::setup() const {
                         {"target.streaming", counts_state() ? "true" : "false"},
                         {"target.input_scale", fmt::format("{}", task.input_scale)}});
   if (can_stream() && !counts_state()) made.identity[kCostSpan] = "one call of model_run";
-  if (recipe.arithmetic() == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
+  if (recipe.front_end().arithmetic == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
   if (task.threshold_share)
     made.identity["the threshold's share"] = fmt::format("{:g}", *task.threshold_share);
   if (!task.rules.text.empty()) made.identity[kRulesHash] = hash_digits(hash_of(task.rules));
-  made.split_method = data.split_method;
-  made.channels = data.channels;
-  made.labels = data.kind == Kind::anomaly ? std::vector<std::string>{kNormalLabel, "anomaly"}
-                                           : output_names(task, data);
-  made.constraints = constraint_notes(task);
-  made.decodes = recipe.constraints().decision().diagram != nullptr;
-  for (size_t i = 0; i < made.constraints.size(); ++i)
-    made.identity[fmt::format("constraint {}", i + 1)] = made.constraints[i].text;
   if (!task.data.unlabelled.empty()) made.identity[kUnlabelledHash] = hash_digits(unlabelled.hash);
-  made.rate_hz = data.rate_hz;
-  made.units = data.recordings[0].units;
-  made.reading = reading_to_toml(settled_reading(task.data, data));
-  made.output_offsets = data.target_offsets;
-  made.count_scales = recipe.count_scales();
-  made.answers_unknown = data.kind == Kind::classify && task.threshold_share;
-  made.makes_faults = makes_faults;
-  if (data.inertia) {
-    made.filter = filter_note(*this);
-    made.identity["objective.span"] = fmt::format("{:g} s", task.span_s);
-  }
+  ProgramSetup& program = *made.program;
+  program.split_method = data.split_method;
+  program.reading = reading_to_toml(settled_reading(task.data, data));
+  program.rate_hz = data.rate_hz;
+  program.channels = data.channels;
+  program.units = data.recordings[0].units;
+  program.count_scales = recipe.count_scales();
+  program.labels = head->output_names(task, data);
+  program.output_offsets = data.target_offsets;
+  program.constraints = constraint_notes(task);
+  for (size_t i = 0; i < program.constraints.size(); ++i) made.identity[fmt::format("constraint {}", i + 1)] = program.constraints[i].text;
+  if (recipe.constraints().decision().diagram) program.details["decodes"] = true;
+  head->describe(*this, program);
+  postprocessor->describe(*this, made);
   return made;
 }
 
-IdentityDetails WindowProblem::particulars() const {
+IdentityDetails WindowProblem::identity_details() const {
   return {{kDataHash, details_of(data)},
           {kUnlabelledHash, details_of(unlabelled)},
           {kBoardHash, details_of(board)},
           {kRulesHash, details_of(task.rules)}};
 }
 
+
+
+
+
+
 std::vector<std::string> WindowProblem::warnings() const {
   std::vector<std::string> all = inspect(data, shapes).warnings;
   for (const std::string& warning : unlabelled.warnings) all.push_back("data.unlabelled: " + warning);
-  if (const std::string left_out = sentinel_warning(data, shapes[0]); !left_out.empty())
-    all.push_back(left_out);
-  const RuleSet& rules = recipe.rule_set();
-  if (data.events.empty() && !data.inertia && !rules.tuned_parameters(rules.script()).empty())
-    all.emplace_back(
-        "with no rules.events, nothing scores the rules, so the params of their outputs keep their first "
-        "values");
+  if (const std::string left_out = sentinel_warning(*this, shapes[0]); !left_out.empty()) all.push_back(left_out);
+  std::ranges::copy(postprocessor->warnings(*this), std::back_inserter(all));
   return all;
 }
 
-SearchProblem WindowProblem::problem(Device* device, int jobs) const {
-  const auto workshop = std::make_shared<Workshop>(*this, device);
-  SearchProblem made{.space = recipe.space(), .work_limit = trial_work_limit(*this, jobs)};
-  made.starts = fitted_starts(*this, made.work_limit);
-  made.has_finals = goal.weighs(kScore) && !task.overrides.contains("training.epochs");
-  made.fits = [this, workshop](const Point& point) {
-    return seems_to_fit(*this, candidate_for(*this, point)) && fits_untrained(*this, point, *workshop);
-  };
-  made.evaluate = [this, workshop](const TrialSpec& spec, const std::stop_token& cancel) {
-    return evaluate(*this, spec, *workshop, cancel);
-  };
-  made.help = [workshop] { workshop->chores.help(); };
-  return made;
+std::vector<InputRange> WindowProblem::input_ranges() const {
+  // A one-class model is there for what lies beyond the training data.
+  if (recipe.front_end().traits.is_bounded || head->traits.is_one_class) return {};
+  return input_ranges_of(data);
+}
+
+std::vector<Point> WindowProblem::starts(double work_limit) const { return affordable_starts(*this, work_limit); }
+
+bool WindowProblem::seems_to_fit(const Point& point) const { return fits_by_proxies(*this, candidate_at(point)); }
+
+ResourceBudget WindowProblem::budget_at(const Point& point) const {
+  return budget_for(recipe.shape_at(point).stride, data.rate_hz, counts_state());
+}
+
+std::unique_ptr<Training> WindowProblem::begin_training(const Point& point) const { return window_training(*this, point); }
+
+MeasurementJob WindowProblem::measurement_job(const Point& point, const Program& program) const {
+  const WindowShape shape = recipe.shape_at(point);
+  MeasurementJob job = job_for(point, program);
+  job.window = program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
+  job.workload = workload_of(program, job.window);
+  return job;
 }
 
 size_t WindowProblem::test_runs() const {
   const size_t windows = cut_windows(data, shapes[0], Side::test).size();
-  // A step of an attack is in floats, and goes both ways.
-  return windows * (data.events.empty() && !data.inertia ? 1 : 2) +
-         (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
+  // A step of an attack runs in floats, forward and backward.
+  return windows * (postprocessor->tests_streams(*this) ? 2 : 1) + (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
 }
 
-TestResult WindowProblem::test_windows(const Deployment& deployment, const std::vector<Window>& windows) const {
-  const int length = deployment.window.length;
-  const Outcomes outcomes{data.kind, run_windows(deployment.program, *this, data.segments, windows, length),
-                          truths_of(data, windows, length)};
-  TestResult test_result{static_cast<int>(windows.size()), figures_of(outcomes, data, windows),
-                  confusion_of(outcomes, setup().labels.size())};
-  test_result.findings = findings_of(outcomes, data, windows, setup().labels);
-  if (!data.events.empty()) test_events(*this, deployment, test_result);
-  test_result.figures.merge(constraint_figures(*this, deployment, windows, outcomes));
-  return test_result;
-}
+TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const { return test_windowed(*this, deployment, device_runs); }
 
-TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const {
-  const auto [length, stride] = deployment.window;
-  const std::vector<Window> windows = scorable_test_windows(data, deployment.window);
-  const auto input_of = [&](Window window, int rows) {
-    return program_input(data, window, rows, recipe.count_scales());
-  };
-  TestRun found{data.inertia ? test_journeys(*this, deployment) : test_windows(deployment, windows)};
-
-  // Rules show only in a stream, which then gets half of the device's time.
-  const bool follows = deployment.program.has(kFollowEntry);
-  const int64_t count = std::min(follows ? (device_runs + 1) / 2 : device_runs, std::ssize(windows));
-  for (int64_t i = 0; i < count; ++i)
-    found.workload.windows.push_back(input_of(windows[i * windows.size() / count], length));
-  found.test_result.device_windows = static_cast<int>(count);
-  if (!deployment.program.has(kPushEntry)) return found;
-  std::vector<Segment> streams = data.streams;
-  std::erase_if(streams, [](const Segment& stream) { return !stream.test; });
-  const Segment longest = follows && !streams.empty() ? std::ranges::max(streams, {}, &Segment::rows)
-                                                      : data.segments[windows[0].segment];
-  // At least a second result, by which time the ring has wrapped.
-  const auto rows = std::min<int64_t>(longest.rows, length + stride * (follows ? count : 1));
-  found.workload.stream = program_input(data, longest, 0, static_cast<int>(rows), recipe.count_scales());
-  if (data.inertia)
-    found.workload.fixes =
-        fixes_in(data, {longest.recording, longest.first_row, static_cast<int>(rows)}, filter_note(*this));
-  return found;
+std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) {
+  const RuleSet& rule_set = problem.recipe.rule_set();
+  if (rule_set.script().statements.empty()) return {};
+  std::vector<rules::Translation> both;
+  for (const double end : {0.0, 1.0}) {
+    Point point = problem.recipe.starts().at(0);
+    for (const Parameter& parameter : rules::parameters_of(rule_set.script())) point[parameter.name] = Axis(parameter.domain).at(end);
+    const Candidate candidate = problem.recipe.build(point, 0);
+    both.push_back(rule_set.translated(rule_set.script(), point, candidate.features.inputs[0], candidate.period_s));
+  }
+  return both;
 }
 
 std::vector<float> run_windows(const Program& program, const WindowProblem& problem,

@@ -56,12 +56,12 @@ class ConstraintBuilder {
                           int row, Random& random, float* readings) {
       const Window window = matrix.windows()[row];
       if (candidate.training.augmentation != Augmentation{})
-        return augment(problem.data, window, candidate.window.length, problem.recipe.channels().triads,
+        return augment(problem.data, window, candidate.window.length, problem.recipe.front_end().channels.triads,
                        candidate.training.augmentation, random, readings);
       std::copy_n(problem.data.row(problem.data.segments[window.segment], window.offset),
-                  candidate.smooth_features.inputs[0]->type.count(), readings);
+                  candidate.differentiable_features.inputs[0]->type.count(), readings);
     };
-    made->use_attacks({{problem_.threat.bounds, term.attack_steps}, candidate_.smooth_features, read});
+    made->use_attacks({{problem_.threat.bounds, term.attack_steps}, candidate_.differentiable_features, read});
   }
 
   std::shared_ptr<Constraints> made = std::make_shared<Constraints>();

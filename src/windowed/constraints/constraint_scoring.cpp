@@ -46,7 +46,7 @@ Figures violation_figures(const WindowProblem& problem, const Deployment& deploy
 Figures operating_figures(const Outcomes& outcomes, int label, std::span<const Segment> segments,
                           std::span<const Window> windows) {
   const auto is_its = [&](int row) { return outcomes.truths.labels[row] == label; };
-  const auto fires = [&](int row) { return answer_of(outcomes.kind, outcomes.of(row)) == label; };
+  const auto fires = [&](int row) { return most_probable( outcomes.of(row)) == label; };
   const auto measure = [&](std::span<const int> rows) {
     return Measures{{"recall", share_of(rows, is_its, fires)},
                     {"false_positive_rate", share_of(rows, std::not_fn(is_its), fires)}};
@@ -60,12 +60,11 @@ Figures operating_figures(const Outcomes& outcomes, int label, std::span<const S
 Figures unknown_figures(const WindowProblem& problem, const Deployment& deployment, std::vector<Window> windows,
                         Outcomes outcomes) {
   std::vector<Segment> segments = problem.data.segments;
-  std::vector<Window> strangers = cut_windows(problem.data.strangers, deployment.window, Side::test);
+  std::vector<Window> unknown = cut_windows(problem.data.strangers, deployment.window, Side::test);
   outcomes.append(
-      {outcomes.kind,
-       run_windows(deployment.program, problem, problem.data.strangers, strangers, deployment.window.length),
-       {std::vector(strangers.size(), -1)}});
-  for (const Window& window : strangers)
+      {run_windows(deployment.program, problem, problem.data.strangers, unknown, deployment.window.length),
+       {std::vector(unknown.size(), -1)}});
+  for (const Window& window : unknown)
     windows.push_back({window.segment + static_cast<int>(segments.size()), window.offset});
   std::ranges::copy(problem.data.strangers, std::back_inserter(segments));
 
@@ -73,17 +72,17 @@ Figures unknown_figures(const WindowProblem& problem, const Deployment& deployme
   const auto is_known = [&](int row) { return outcomes.truths.labels[row] >= 0; };
   const auto is_refused = [&](int row) { return outcomes.of(row).back() > std::ranges::max(classes(row)); };
   const auto is_right = [&](int row) {
-    return answer_of(outcomes.kind, classes(row)) == outcomes.truths.labels[row];
+    return most_probable( classes(row)) == outcomes.truths.labels[row];
   };
   const auto measure = [&](std::span<const int> rows) {
-    ScoreSeparation trust;
+    ScoreSeparation confidence;
     for (const int row : rows)
-      trust.add(is_known(row), -outcomes.of(row).back() / std::ranges::max(classes(row)));
+      confidence.add(is_known(row), -outcomes.of(row).back() / std::ranges::max(classes(row)));
     return Measures{{"known_refused", share_of(rows, is_known, is_refused)},
                     {"known_accuracy", share_of(rows, is_known, is_right)},
                     {"unknown_recall", share_of(rows, std::not_fn(is_known), is_refused)},
-                    {"unknown_auc", trust.auc()},
-                    {"unknown_fpr95", trust.false_positive_rate(kKnownKept)}};
+                    {"unknown_auc", confidence.auc()},
+                    {"unknown_fpr95", confidence.false_positive_rate(kKnownKept)}};
   };
   const Sampling known = share_among(windows.size(), is_known),
                  both = share_between(windows.size(), is_known);
@@ -124,11 +123,11 @@ Measurer violation_measurer(const Task& task, const ConstraintGraphs& conditions
 
 float lead_of(std::span<const float> probabilities, int label) {
   constexpr float kLeast = 1e-37F;
-  float incumbent = kLeast;
+  float runner_up = kLeast;
   for (int i = 0; i < std::ssize(probabilities); ++i)
-    incumbent = i == label ? incumbent : std::max(incumbent, probabilities[i]);
+    runner_up = i == label ? runner_up : std::max(runner_up, probabilities[i]);
   // Steps that are far finer than a logit's levels, and far coarser than the softmax's errors.
-  return std::round(4096 * (std::log(std::max(probabilities[label], kLeast)) - std::log(incumbent))) / 4096;
+  return std::round(4096 * (std::log(std::max(probabilities[label], kLeast)) - std::log(runner_up))) / 4096;
 }
 
 Measurer ranking_measurer(const WindowProblem& problem, const Outcomes& outcomes) {
@@ -145,8 +144,8 @@ Measurer ranking_measurer(const WindowProblem& problem, const Outcomes& outcomes
   };
 }
 
-float threshold_for(const Decision& decision, const Outcomes& outcomes) {
-  if (decision.threshold != Decision::Threshold::recall) return threshold_of(outcomes, decision.share);
+float threshold_for(const OutputHead& head, const Decision& decision, const Outcomes& outcomes) {
+  if (decision.threshold != Decision::Threshold::recall) return head.threshold(outcomes, decision.share);
   ScoreSeparation leads;
   for (size_t row = 0; row < outcomes.count(); ++row)
     leads.add(outcomes.truths.labels[row] == decision.label, lead_of(outcomes.of(row), decision.label));
@@ -154,9 +153,9 @@ float threshold_for(const Decision& decision, const Outcomes& outcomes) {
   return std::isnan(level) ? 0 : level - kTieBreak;
 }
 
-Outcomes at_operating_point(const Decision& decision, Outcomes outcomes) {
+Outcomes at_operating_point(const OutputHead& head, const Decision& decision, Outcomes outcomes) {
   if (decision.threshold != Decision::Threshold::recall) return outcomes;
-  const float level = threshold_for(decision, outcomes);
+  const float level = threshold_for(head, decision, outcomes);
   for (size_t row = 0; row < outcomes.count(); ++row)
     outcomes.outputs[row * outcomes.width() + decision.label] =
         lead_of(outcomes.of(row), decision.label) > level ? 2 : -1;

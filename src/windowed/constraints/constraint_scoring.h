@@ -18,10 +18,10 @@ float lead_of(std::span<const float> probabilities, int label);
 Measurer ranking_measurer(const WindowProblem& problem, const Outcomes& outcomes);
 
 // The candidate's threshold, from held-out outcomes: those of its energy score, if it is on that.
-float threshold_for(const Decision& decision, const Outcomes& outcomes);
+float threshold_for(const OutputHead& head, const Decision& decision, const Outcomes& outcomes);
 
 // With the answers that any threshold for a recall gives, if it is set on these very outcomes.
-Outcomes at_operating_point(const Decision& decision, Outcomes outcomes);
+Outcomes at_operating_point(const OutputHead& head, const Decision& decision, Outcomes outcomes);
 
 // `outcomes` are the shipment's on the test `windows`.
 std::map<std::string, Figure> constraint_figures(const WindowProblem& problem, const Deployment& deployment,

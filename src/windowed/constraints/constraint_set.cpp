@@ -26,9 +26,9 @@ bool keeps_state(const Graph& graph) {
 
 }  // namespace
 
-ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const RuleSet& rule_set,
+ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head, const RuleSet& rule_set,
                                const Value& window, double period_s)
-    : task_(task),
+    : task_(task), head_(head),
       rule_set_(rule_set),
       has_margin_(task.constraints.rules.size()),
       diagrams_(has_margin_.size()) {
@@ -39,7 +39,7 @@ ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const RuleSe
       const RuleConstraint& rule = all.rules[i];
       const Graph truth{first.truths.inputs, {first.truths.outputs[i]}};
       const bool is_timed = keeps_state(truth),
-                 is_logic = data.kind != Kind::regress && rules::is_propositional(truth);
+                 is_logic = head.gives_probabilities && rules::is_propositional(truth);
       if (is_timed && data.streams.empty())
         throw InputError(rule.place, rule.name + " looks back in time, and the examples are unrelated",
                          "Remove its time operators.");
@@ -55,7 +55,7 @@ ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const RuleSe
       has_margin_[i] = !is_logic && is_trained_for(task, rule.name);
     }
     compile_rules(conditions(window, period_s),
-                  static_cast<int>((has_targets(data.kind) ? data.targets : data.labels).size()));
+                  static_cast<int>((data.targets.empty() ? data.labels : data.targets).size()));
   }
   for (const auto& [name, is_set] : {std::pair("auc", all.auc.has_value()),
                                      {"unknown", all.unknown == UnknownBy::woods},
@@ -74,7 +74,7 @@ void ConstraintSet::compile_rules(const ConstraintGraphs& first, int classes) {
                             const std::string& place) {
     try {
       return std::make_shared<const Diagram>(
-          rules::diagram_of({first.truths.inputs, truths}, classes, task_.data.kind == Kind::classify));
+          rules::diagram_of({first.truths.inputs, truths}, classes, head_.picks_one_class));
     } catch (const rules::Uncompilable& refusal) {
       throw InputError(place, fmt::format("for \"{}\", {}", name, refusal.what()), refusal.remedy);
     }
@@ -98,10 +98,9 @@ void ConstraintSet::set_threshold(const Dataset& data) {
   const ConstraintSettings& all = task_.constraints;
   if (task_.threshold_share) {
     decision_.share = *task_.threshold_share;
-    decision_.threshold = data.kind == Kind::anomaly ? Threshold::anomaly
-                          : all.unknown.value_or(UnknownBy::softmax) == UnknownBy::softmax
-                              ? Threshold::softmax
-                              : Threshold::energy;
+    const bool is_by_softmax = all.unknown.value_or(UnknownBy::softmax) == UnknownBy::softmax;
+    decision_.threshold = is_by_softmax ? Threshold::softmax : Threshold::energy;
+    if (head_.is_one_class) decision_.threshold = Threshold::anomaly;
   }
   for (const std::string& label : all.auc ? all.auc->labels : std::vector<std::string>()) {
     const auto found = std::ranges::find(data.labels, label);

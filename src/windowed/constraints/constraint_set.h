@@ -4,6 +4,7 @@
 #include "windowed/constraints/decision.h"
 #include "windowed/rule_set.h"
 #include "train/multipliers.h"
+#include "windowed/heads/output_head.h"
 
 namespace motesmith {
 
@@ -25,7 +26,7 @@ struct ConstraintTraining {
 // A task's constraints, checked against its data. Throws an InputError at any that cannot be met or compiled.
 class ConstraintSet {
  public:
-  ConstraintSet(const Task& task, const Dataset& data, const RuleSet& rule_set, const Value& window,
+  ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head, const RuleSet& rule_set, const Value& window,
                  double period_s);
 
   std::vector<Setting> settings() const;
@@ -45,6 +46,7 @@ class ConstraintSet {
   void set_threshold(const Dataset& data);
 
   Task task_;
+  HeadTraits head_;
   const RuleSet& rule_set_;
   std::vector<std::string> trained_;
   std::vector<bool> has_margin_;

@@ -37,12 +37,12 @@ void HeldOut::append(const HeldOut& more) {
   std::ranges::copy(more.attack_outcomes, std::back_inserter(attack_outcomes));
 }
 
-HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& head,
+HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& model,
                  const std::stop_token& cancel) {
   const WindowProblem& problem = matrix.problem();
-  HeldOut seen{matrix.outcomes(head.graph, fold.scored, cancel), fold.scored};
+  HeldOut seen{matrix.outcomes(model.graph, fold.scored, cancel), fold.scored};
   if (candidate.decision.threshold == Decision::Threshold::energy) {
-    const Graph energy = energy_score(head.graph);
+    const Graph energy = energy_score(model.graph);
     seen.energies = matrix.outcomes(energy, fold.scored, cancel);
     seen.unlabelled_energies = run_model(energy, matrix.unlabelled(), fold.unlabelled_held_out, cancel);
   }
@@ -50,15 +50,16 @@ HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const 
     std::vector<Window> windows;
     for (const int row : even_sample(fold.held_out, kMostAttackedInFold))
       windows.push_back(matrix.windows()[row]);
-    seen.attack_outcomes = attack_program(problem, whole_program(candidate, head),
-                                chain(candidate.smooth_features, head.twin), windows, cancel);
+    seen.attack_outcomes = attack_program(problem, whole_program(candidate, model),
+                                chain(candidate.differentiable_features, model.twin), windows, cancel);
   }
   return seen;
 }
 
-float decision_threshold(const Decision& decision, const HeldOut& pooled) {
+float decision_threshold(const Candidate& candidate, const HeldOut& pooled) {
+  const Decision& decision = candidate.decision;
   if (decision.threshold == Decision::Threshold::none || pooled.rows.empty()) return 0.5F;
-  return threshold_for(decision,
+  return threshold_for(*candidate.head, decision,
                    decision.threshold == Decision::Threshold::energy ? pooled.energies : pooled.outcomes);
 }
 
@@ -71,7 +72,7 @@ Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& ma
   if (all.auc) measures.merge(over_all(ranking_measurer(problem, pooled.outcomes), pooled.rows.size()));
   if (all.attack) measures.merge(over_all(robustness_measurer(pooled.attack_outcomes), pooled.attack_outcomes.size()));
   if (all.unknown == UnknownBy::woods) {
-    const auto is_known = [level = decision_threshold(candidate.decision, pooled)](float energy) {
+    const auto is_known = [level = decision_threshold(candidate, pooled)](float energy) {
       return energy >= level;
     };
     measures[kUnlabelledKnown] =

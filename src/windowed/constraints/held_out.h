@@ -1,12 +1,12 @@
 #pragma once
 
 #include "windowed/training/fitting.h"
-#include "events/rule_tuning.h"
+#include "windowed/training/held_out_streams.h"
 #include "windowed/constraints/robustness.h"
 
 namespace motesmith {
 
-// What one fold's head shows on the windows that it did not learn from.
+// What one fold's model shows on the windows that it did not learn from.
 struct HeldOut {
   Outcomes outcomes;
   std::vector<int> rows;
@@ -17,11 +17,11 @@ struct HeldOut {
   void append(const HeldOut& more);
 };
 
-HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& head,
+HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& model,
                  const std::stop_token& cancel);
 
 // Before any window is scored, any threshold costs the same.
-float decision_threshold(const Decision& decision, const HeldOut& pooled);
+float decision_threshold(const Candidate& candidate, const HeldOut& pooled);
 
 // For the task's constraints. `streams` are needed only if its rules keep state.
 Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& matrix, const HeldOut& pooled,

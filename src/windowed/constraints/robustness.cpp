@@ -28,11 +28,11 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
   constexpr int kAtOnce = 16;
   const Dataset& data = problem.data;
   const size_t samples = twin.inputs[0]->type.count(), classes = data.labels.size();
-  Plan slopes(reading_slopes(twin), kAtOnce);
+  Plan gradients(reading_slopes(twin), kAtOnce);
   Interpreter host(compile(program));
   const auto answer_to = [&](std::span<const float> readings) {
     host.call(kRunEntry, program_input(readings, data, problem.recipe.count_scales()).data());
-    return answer_of(data.kind, host.floats());
+    return most_probable( host.floats());
   };
   Random random(0);
   std::vector<AttackOutcome> attack_outcomes;
@@ -46,7 +46,7 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
       targets[i * classes + segment.label] = 1;
     }
     std::vector<float> moved = clean;
-    attack(slopes, problem.threat, moved, targets, part.size(), random);
+    attack(gradients, problem.threat, moved, targets, part.size(), random);
     for (size_t i = 0; i < part.size(); ++i) {
       const int before = answer_to({&clean[i * samples], samples}),
                 after = answer_to({&moved[i * samples], samples});

@@ -1,38 +1,73 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "data/dataset.h"
+#include "task/task.h"
 #include "windowed/front_ends/feature_library.h"
+#include "windowed/starts.h"
+#include "windowed/training/training_config.h"
 
 namespace motesmith {
 
-// From a window to what a model reads: its samples, filtered or not, features of them, or a spectrogram.
-struct FrontEnd {
-  Medium medium;
-  Channels channels;
-  Arithmetic arithmetic;
-  double rate_hz;
-  int image_width;
-  std::vector<float> offsets;  // to take off each channel before a spectrogram; empty for none
-
-  // "model.input", and the settings of each of its forms.
-  std::vector<Setting> settings(int shortest_window) const;
-  // It has no parameters. An 8-bit image's values come out at about the scale of standardised ones.
-  Graph build(const Point& point, int window_rows) const;
-  // Nearly the same values, from readings as floats, by steps that have gradients.
-  Graph build_smooth(const Point& point, int window_rows) const;
-  bool takes_bytes() const { return medium == Medium::image && channels.count_scales.empty(); }
-  // The program's input.
-  Value window(int rows) const;
+struct FrontEndTraits {
+  bool is_expensive = false;  // its models take far longer to train, and gain from every further epoch
+  bool is_bounded = false;    // the type of its readings bounds them, so none is out of range
+  bool streams = true;        // firmware can push its samples one at a time
+  int samples_per_feature = 1;        // roughly, to plan the memory of augmented copies
+  const char* default_input = "raw";  // of "model.input"
 };
 
-// The level of each channel whose signal is tiny beside it, and 0 for the others. Such a level would leak
-// into a spectrogram's lowest bands, and drown them. Empty if no channel has one.
-std::vector<float> large_offsets(const Dataset& data);
+// One medium's way from a window of samples to a model's input. This class gives the readings as they are, and
+// each medium adds its own forms.
+class FrontEnd {
+ public:
+  FrontEnd(const FrontEnd&) = delete;
+  FrontEnd& operator=(const FrontEnd&) = delete;
+  virtual ~FrontEnd() = default;
 
-// Bytes of 0 to 255 become -2 to 2.
-Value pixel_values(const Value& image);
-// An image's bytes go to an int8 network's levels through one table, so that they never exist as floats.
-Graph without_pixel_floats(const Graph& graph);
+  // "model.input", and the settings of each of its forms.
+  virtual std::vector<Setting> settings(int shortest_window) const;
+  virtual void add_starts(Starts& starts) const = 0;
+
+  // The program's input.
+  virtual Value window(int rows) const;
+  // From that to the model's input. It has no trained parameters.
+  virtual Graph build(const Point& point, int window_rows) const;
+  // Nearly the same values, from readings as floats, by steps that have gradients.
+  virtual Graph build_differentiable(const Point& point, int window_rows) const;
+  // False if `build` already gives values at about the scale of standardised ones.
+  virtual bool needs_scaling() const { return true; }
+
+  // "training.augment" and the like. They are searched only if the truth survives such changes.
+  virtual std::vector<Setting> augmentation_settings(bool is_searched) const;
+  virtual void set_augmentation(bool is_strong, TrainingConfig& training) const = 0;
+
+  const FrontEndTraits traits;
+  const Channels channels;
+  const Arithmetic arithmetic;
+
+ protected:
+  // `count_scales` has one value for all channels or one for each, and none if the program takes floats.
+  FrontEnd(const FrontEndTraits& own, const Task& task, const Dataset& data, std::vector<float> count_scales, Arithmetic numbers);
+};
+
+// Shorter windows have no spectrogram, and no frame of one is longer than the second.
+inline constexpr int kFewestSpectrogramRows = 32, kLongestFrame = 4096;
+
+// Throws an InputError if the task gives a scale to a medium whose readings have their own.
+void refuse_input_scale(const Task& task);
+
+using FrontEndFactory = std::unique_ptr<FrontEnd> (*)(const Task& task, const Dataset& data, Arithmetic arithmetic);
+
+template <class Implementation>
+std::unique_ptr<FrontEnd> make_front_end(const Task& task, const Dataset& data, Arithmetic arithmetic) {
+  return std::make_unique<Implementation>(task, data, arithmetic);
+}
+
+// Every front end, by the medium that it reads.
+const std::map<Medium, FrontEndFactory>& front_ends();
 
 // The forms of input that have a row for each frame and a column for each band.
 inline Choices spectral_inputs() { return words({"spectrogram", "log_mel", "mfcc"}); }

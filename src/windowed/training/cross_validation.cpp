@@ -14,7 +14,7 @@ constexpr size_t kScaleRows = 512;
 
 CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs) {
   const Dataset& data = problem.data;
-  Candidate candidate = candidate_for(problem, trial.params);
+  Candidate candidate = problem.candidate_at(trial.params);
   candidate.training.options.epochs = trial.epochs;
   std::vector<Window> windows = cut_windows(data, candidate.window, Side::train);
   std::ranges::copy(cut_windows(data, candidate.window, Side::test), std::back_inserter(windows));
@@ -26,8 +26,8 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
                      "Name the people or devices with {group} in data.files, or with a group column.");
   }
 
-  FeatureCache features(problem);
-  const FeatureMatrix matrix(problem, candidate, windows, features, false, {});
+  const OutputHead& head = *problem.head;
+  const FeatureMatrix matrix(problem, candidate, windows, false, {});
   std::map<int, Outcomes> outcomes;
   std::vector<std::function<void()>> fits;
   for (const auto& entry : rows_by_group) {
@@ -39,12 +39,12 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
                        "Add normal recordings of the other groups.");
     }
     fits.emplace_back([&, others, result = &outcomes[entry.first]] {
-      const FittedModel head = fit_model(candidate, matrix, fold_of(matrix, others), {});
-      *result = matrix.outcomes(head.graph, entry.second, {});
-      if (data.kind != Kind::anomaly) return;
+      const FittedModel model = fit_model(candidate, matrix, fold_of(matrix, others), {});
+      *result = matrix.outcomes(model.graph, entry.second, {});
+      if (!head.traits.is_one_class) return;
       // Each fit's errors have a scale of their own, which must not count when the groups are pooled.
       const float usual =
-          threshold_of(matrix.outcomes(head.graph, even_sample(others, kScaleRows), {}), 0.5);
+          head.threshold(matrix.outcomes(model.graph, even_sample(others, kScaleRows), {}), 0.5);
       for (float& score : result->outputs) score /= usual > 0 ? usual : 1;
     });
   }
@@ -56,11 +56,11 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
   for (const auto& [group, rows] : rows_by_group) {
     result.groups.push_back({data.groups[group], static_cast<int>(rows.size()),
                              data.segments[windows[rows[0]].segment].test,
-                             score_of(outcomes.at(group), problem.task.window_metric)});
+                             head.score(outcomes.at(group), problem.task.window_metric)});
     pooled.append(outcomes.at(group));
     for (const int row : rows) in_order.push_back(windows[row]);
   }
-  result.figures = figures_of(pooled, data, in_order);
+  result.figures = head.figures(pooled, data, in_order);
   return result;
 }
 

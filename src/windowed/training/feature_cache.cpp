@@ -16,13 +16,11 @@ constexpr size_t kMostKeptFloats = 24'000'000;
 constexpr int64_t kAugmentedFloats = 12'000'000;
 constexpr int kMostCopies = 16;
 constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
-// Sound has many samples for each feature, and would otherwise get one copy.
-constexpr int kAudioSamplesAFloat = 16;
 
-int augmented_copies(const Candidate& candidate, Medium medium, size_t windows) {
+int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size_t windows) {
   if (candidate.training.augmentation == Augmentation{}) return 0;
   const int samples = candidate.features.inputs[0]->type.count();
-  const int width = std::max(medium == Medium::audio ? samples / kAudioSamplesAFloat : samples,
+  const int width = std::max(samples / front_end.traits.samples_per_feature,
                              candidate.features.outputs[0]->type.count());
   return static_cast<int>(
       std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1, kMostCopies));
@@ -67,7 +65,7 @@ class WindowInputs {
     if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
     std::vector<float> readings(recorded.begin(), recorded.end());
     if (augments)
-      augment(data_, window, length_, problem_.recipe.channels().triads, augmentation_, random,
+      augment(data_, window, length_, problem_.recipe.front_end().channels.triads, augmentation_, random,
               readings.data());
     if (faults_) faults_->add(readings.data(), length_, random);
     return front_end_input(readings, data_.medium, scales);
@@ -118,7 +116,7 @@ class FeaturesOnDemand {
 FeatureRows FeatureCache::variants(const Candidate& candidate, const std::vector<Window>& windows,
                                    const std::stop_token& cancel) {
   return rows_of(candidate, problem_.data, windows, 0,
-                 1 + augmented_copies(candidate, problem_.data.medium, windows.size()), cancel);
+                 1 + augmented_copies(candidate, problem_.recipe.front_end(), windows.size()), cancel);
 }
 
 FeatureRows FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,

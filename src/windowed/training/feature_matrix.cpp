@@ -13,37 +13,37 @@ constexpr size_t kLeastUnlabelledKept = 8192;
 
 }  // namespace
 
-std::vector<float> run_model(const Graph& head, const LabelledRows& data, std::span<const int> rows,
+std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel) {
-  Interpreter host(compile(head));
+  Interpreter host(compile(model));
   std::vector<float> outputs, features(data.width);
   for (const int row : rows) {
     throw_if_cancelled(cancel);
     data.copy_row(row, 0, features.data());
     const std::array<const void*, 2> inputs{features.data(), data.context(row)};
-    host.call(kRunEntry, std::span(inputs).first(head.inputs.size()));
+    host.call(kRunEntry, std::span(inputs).first(model.inputs.size()));
     std::ranges::copy(host.floats(), std::back_inserter(outputs));
   }
   return outputs;
 }
 
 FeatureMatrix::FeatureMatrix(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
-                   FeatureCache& features, bool makes_faults, const std::stop_token& cancel)
+                   bool makes_faults, const std::stop_token& cancel)
     : problem_(problem),
-      kind_(candidate.kind),
+      
       windows_(std::move(windows)),
-      truths_(truths_of(problem.data, windows_, candidate.window.length)),
-      data_(borrow(features.variants(candidate, windows_, cancel))),
+      truths_(problem.head->truths(problem.data, windows_, candidate.window.length)),
+      data_(borrow(problem_.features->variants(candidate, windows_, cancel))),
       work_(data_.compute ? 0 : feature_work(candidate, windows_.size() * data_.variants.size())) {
   for (int row = 0; row < std::ssize(windows_); ++row)
-    (kind_ == Kind::anomaly && truths_.labels[row] == 1 ? anomalies_ : learnable_).push_back(row);
-  learnable_ = without_sentinels(problem.data, windows_, candidate.window.length, std::move(learnable_));
-  if (makes_faults) faulty_ = borrow(features.faulty(candidate, windows_, cancel));
-  if (const Table signals = features.signals(candidate, problem.data, windows_, cancel)) {
+    (problem.head->traits.is_one_class && truths_.labels[row] == 1 ? anomalies_ : learnable_).push_back(row);
+  learnable_ = without_sentinels(problem, windows_, candidate.window.length, std::move(learnable_));
+  if (makes_faults) faulty_ = borrow(problem_.features->faulty(candidate, windows_, cancel));
+  if (const Table signals = problem_.features->signals(candidate, problem.data, windows_, cancel)) {
     data_.context_width = candidate.conditions.signals->type.count();
     data_.contexts = borrowed_.emplace_back(signals)->data();
   }
-  if (!problem.unlabelled.segments.empty()) add_unlabelled(candidate, features, cancel);
+  if (!problem.unlabelled.segments.empty()) add_unlabelled(candidate, cancel);
 }
 
 LabelledRows FeatureMatrix::borrow(FeatureRows rows) {
@@ -52,40 +52,34 @@ LabelledRows FeatureMatrix::borrow(FeatureRows rows) {
 }
 
 // They are augmented as the labelled ones are, or a network could tell the two apart by that.
-void FeatureMatrix::add_unlabelled(const Candidate& candidate, FeatureCache& features,
+void FeatureMatrix::add_unlabelled(const Candidate& candidate,
                               const std::stop_token& cancel) {
   const Dataset& data = problem_.unlabelled;
   const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Side::train),
                                                   std::max(2 * windows_.size(), kLeastUnlabelledKept));
   for (const Window& window : windows) unlabelled_groups_.push_back(data.segments[window.segment].group);
-  unlabelled_ = borrow(features.unlabelled(candidate, windows, data_.variants.size(), cancel));
+  unlabelled_ = borrow(problem_.features->unlabelled(candidate, windows, data_.variants.size(), cancel));
   unlabelled_.context_width = data_.context_width;
-  if (const Table signals = features.signals(candidate, data, windows, cancel))
+  if (const Table signals = problem_.features->signals(candidate, data, windows, cancel))
     unlabelled_.contexts = borrowed_.emplace_back(signals)->data();
   work_ *= 1 + static_cast<double>(windows.size()) / static_cast<double>(windows_.size());
 }
 
 Outcomes FeatureMatrix::run_on(std::span<const int> rows, const Runner& run) const {
-  Outcomes outcomes{kind_, run(data_)};
-  const size_t targets = truths_.values.size() / windows_.size();
-  for (const int row : rows) {
-    outcomes.truths.labels.push_back(truths_.labels[row]);
-    std::ranges::copy(std::span(truths_.values).subspan(row * targets, targets),
-                      std::back_inserter(outcomes.truths.values));
-  }
-  if (faulty_) outcomes.append({kind_, run(*faulty_), {std::vector(rows.size(), 1)}});
+  Outcomes outcomes{run(data_), truths_.of_rows(rows)};
+  if (faulty_) outcomes.append({run(*faulty_), {std::vector(rows.size(), 1)}});
   if (!std::ranges::all_of(outcomes.outputs, [](float output) { return std::isfinite(output); }))
     throw Diverged();
   return outcomes;
 }
 
-Outcomes FeatureMatrix::outcomes(const Graph& head, std::span<const int> rows,
+Outcomes FeatureMatrix::outcomes(const Graph& model, std::span<const int> rows,
                             const std::stop_token& cancel) const {
-  return run_on(rows, [&](const LabelledRows& data) { return run_model(head, data, rows, cancel); });
+  return run_on(rows, [&](const LabelledRows& data) { return run_model(model, data, rows, cancel); });
 }
 
-Outcomes FeatureMatrix::float_outcomes(const Graph& head, std::span<const int> rows) const {
-  return run_on(rows, [&](const LabelledRows& data) { return run_rows(head, data, rows); });
+Outcomes FeatureMatrix::float_outcomes(const Graph& model, std::span<const int> rows) const {
+  return run_on(rows, [&](const LabelledRows& data) { return run_rows(model, data, rows); });
 }
 
 }  // namespace motesmith

@@ -5,8 +5,8 @@
 
 namespace motesmith {
 
-// A head's outputs for each of `rows`, by the device's kernels. One that decodes also gets their contexts.
-std::vector<float> run_model(const Graph& head, const LabelledRows& data, std::span<const int> rows,
+// A model's outputs for each of `rows`, by the device's kernels. One that decodes also gets their contexts.
+std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::span<const int> rows,
                             const std::stop_token& cancel);
 
 // Some windows as a candidate's front end gives them, to fit heads on and to score them. Thread-safe.
@@ -14,7 +14,7 @@ class FeatureMatrix {
  public:
   // With `makes_faults`, each window is also scored with a simulated fault.
   FeatureMatrix(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
-           FeatureCache& features, bool makes_faults, const std::stop_token& cancel);
+           bool makes_faults, const std::stop_token& cancel);
 
   const WindowProblem& problem() const { return problem_; }
   const std::vector<Window>& windows() const { return windows_; }
@@ -30,19 +30,19 @@ class FeatureMatrix {
   double work() const { return work_; }
 
   // By the device's kernels.
-  Outcomes outcomes(const Graph& head, std::span<const int> rows, const std::stop_token& cancel) const;
-  // Of a float head, by the trainer's.
-  Outcomes float_outcomes(const Graph& head, std::span<const int> rows) const;
+  Outcomes outcomes(const Graph& model, std::span<const int> rows, const std::stop_token& cancel) const;
+  // Of a float model, by the trainer's.
+  Outcomes float_outcomes(const Graph& model, std::span<const int> rows) const;
 
  private:
   using Runner = std::function<std::vector<float>(const LabelledRows& data)>;
   Outcomes run_on(std::span<const int> rows, const Runner& run) const;
 
   LabelledRows borrow(FeatureRows rows);
-  void add_unlabelled(const Candidate& candidate, FeatureCache& features, const std::stop_token& cancel);
+  void add_unlabelled(const Candidate& candidate, const std::stop_token& cancel);
 
   const WindowProblem& problem_;
-  Kind kind_;
+  
   std::vector<Window> windows_;
   Truths truths_;
   std::vector<int> learnable_, anomalies_;

@@ -17,19 +17,14 @@ namespace {
 constexpr size_t kMostSolverFloats = 12'000'000, kMostSolverVariants = 3;
 constexpr int kMostFloatLayerInputs = 128;
 
-// Odometry's filter, and not its network, decides how far an answer is believed.
-bool extrapolates(const Candidate& candidate) { return candidate.kind == Kind::regress && !candidate.motion; }
 
-// A constraint sees only the model's outputs, so they must be the whole answer.
-bool may_have_trend(const Candidate& candidate) {
-  return extrapolates(candidate) && candidate.constraint_terms.empty();
-}
 
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
   const Value& x = candidate.model.network.inputs.at(0);
   if (!candidate.needs_scaling) return {{x}, {x}};
-  const Beyond beyond = extrapolates(candidate) ? Beyond::extrapolate : Beyond::clip;
-  return {{x}, {fit_scaling(x, data, rows, candidate.kind == Kind::anomaly ? Beyond::keep : beyond)}};
+  const HeadTraits& head = candidate.head->traits;
+  const Beyond beyond = head.extrapolates ? Beyond::extrapolate : Beyond::clip;
+  return {{x}, {fit_scaling(x, data, rows, head.is_one_class ? Beyond::keep : beyond)}};
 }
 
 // A 16-bit image would take twice its memory again as floats.
@@ -39,8 +34,8 @@ bool scales_in_integers(const Candidate& candidate) {
          std::ranges::any_of(candidate.features.inputs, is_deep_image);
 }
 
-Graph with_fixed_scaling(const Graph& head) {
-  return rewrite(head, [](const Value& node, std::vector<Value> inputs) {
+Graph with_fixed_scaling(const Graph& model) {
+  return rewrite(model, [](const Value& node, std::vector<Value> inputs) {
     if (is_op(node, {"compand"})) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
     if (node->op->name != "quantize") return with_inputs(node, std::move(inputs));
     Value source = inputs[0];
@@ -51,58 +46,17 @@ Graph with_fixed_scaling(const Graph& head) {
   });
 }
 
-// What the loss wants of each window, and the steps that turn the model's outputs into the program's.
-class Targets {
- public:
-  // Without `data`, it is for an untrained head.
-  Targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
-          const LabelledRows* data)
-      : kind_(candidate.kind), width_(candidate.model.network.outputs[0]->type.count()) {
-    if (kind_ == Kind::classify) {
-      table_ = class_targets(truths.labels, rows, width_, candidate.training.label_smoothing,
-                             candidate.training.class_weights);
-    }
-    if (kind_ == Kind::multilabel) table_ = truths.values;
-    if (kind_ != Kind::regress) return;
-    const Value& x = candidate.model.network.inputs.at(0);
-    coding_ = may_have_trend(candidate) && data
-                  ? TargetCoding::fit(x, *data, truths.values, width_, rows)
-                  : TargetCoding(truths.values, width_, rows, candidate.target_weights);
-    if (may_have_trend(candidate) && !data) coding_->assume_trend(x);
-    table_ = coding_->coded();
-  }
 
-  void lend_to(LabelledRows& data) const {
-    data.targets = table_.data();
-    data.target_width = table_.empty() ? 0 : width_;
-  }
+Graph with_needed_precision(const TrainingTargets& targets, Graph network) {
+  Value& output = network.outputs[0];
+  if (targets.needs_fine_outputs && is_op(output, {"dense"}) && output->in(0).count() <= kMostFloatLayerInputs) output = with_attribute(output, kKeepsFloat, 1);
+  return network;
+}
 
-  // The usual size of a change in the outputs.
-  double unit() const { return coding_ ? coding_->unit() : 1; }
-
-  // Expanding a companded output magnifies its steps, so 256 levels are too few.
-  Graph with_needed_precision(Graph network) const {
-    Value& output = network.outputs[0];
-    if (coding_ && coding_->is_companded() && is_op(output, {"dense"}) &&
-        output->in(0).count() <= kMostFloatLayerInputs)
-      output = with_attribute(output, kKeepsFloat, 1);
-    return network;
-  }
-
-  Graph finished(Graph network) const {
-    Value& output = network.outputs[0];
-    if (kind_ == Kind::classify) output = named(ops::softmax(output), "probabilities");
-    if (kind_ == Kind::multilabel) output = named(ops::logistic(output), "probabilities");
-    if (coding_) output = coding_->decoded(network.inputs[0], output);
-    return network;
-  }
-
- private:
-  Kind kind_;
-  int width_;
-  std::vector<float> table_;
-  std::optional<TargetCoding> coding_;
-};
+Graph with_last_nodes(const TrainingTargets& targets, Graph network) {
+  network.outputs[0] = targets.last_nodes(network.inputs[0], network.outputs[0]);
+  return network;
+}
 
 Graph solved(const Candidate& candidate, const Graph& scaling, const LabelledRows& data,
              std::span<const int> rows, const std::stop_token& cancel, double& work) {
@@ -124,62 +78,63 @@ bool is_all_float(const Graph& graph) {
                              [](const Value& node) { return node->type.element == Element::f32; });
 }
 
-void ship(FittedModel& head, const Candidate& candidate, const Graph& network, const Targets& targets,
+void finish_model(FittedModel& model, const Candidate& candidate, const Graph& network, const TrainingTargets& targets,
           const LabelledRows& data, std::span<const int> rows, TrainingOptions options, FineTuning tuning,
           const std::stop_token& cancel) {
-  head.graph = targets.finished(head.twin = network);
+  model.graph = with_last_nodes(targets, model.twin = network);
   // Trees are integer from the start.
   if (candidate.training.is_int8 && is_all_float(network)) {
-    options.epochs = head.epochs;
-    if (extrapolates(candidate)) options.headroom = kHeadroom;
+    options.epochs = model.epochs;
+    if (candidate.head->traits.extrapolates) options.headroom = kHeadroom;
     const Quantized whole =
-        quantized(targets.with_needed_precision(network), data, rows, options, tuning, cancel);
-    head.twin = whole.source;
-    head.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
-    head.unquantized = std::exchange(head.graph, targets.finished(whole.network));
+        quantized(with_needed_precision(targets, network), data, rows, options, tuning, cancel);
+    model.twin = whole.source;
+    model.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
+    model.unquantized = std::exchange(model.graph, with_last_nodes(targets, whole.network));
   }
-  if (candidate.kind == Kind::regress) head.twin = targets.finished(head.twin);
-  if (scales_in_integers(candidate)) head.graph = with_fixed_scaling(head.graph);
-  head.graph = candidate.decision.decoded(head.graph, candidate.conditions.signals);
-  if (candidate.decision.diagram) head.unquantized.reset();
+  if (!candidate.head->traits.gives_probabilities) model.twin = with_last_nodes(targets, model.twin);
+  if (scales_in_integers(candidate)) model.graph = with_fixed_scaling(model.graph);
+  model.graph = candidate.decision.decoded(model.graph, candidate.conditions.signals);
+  if (candidate.decision.diagram) model.unquantized.reset();
 }
 
 }  // namespace
 
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-              Supervision supervision) {
+              Supervision hooks) {
   LabelledRows data = matrix.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.training.options;
-  const Targets targets(candidate, matrix.truths(), rows, &data);
-  targets.lend_to(data);
+  const TrainingTargets targets = candidate.head->targets(candidate, matrix.truths(), rows, &data);
+  data.targets = targets.table.data();
+  data.target_width = targets.table.empty() ? 0 : candidate.output_count();
   const Graph scaling = scaling_of(candidate, data, rows);
-  FittedModel head;
+  FittedModel model;
   Graph network;
   if (candidate.model.solve) {
-    network = solved(candidate, scaling, data, rows, supervision.cancel, head.work);
+    network = solved(candidate, scaling, data, rows, hooks.cancel, model.work);
   } else {
-    if (supervision.passes_rung) {
-      supervision.passes_rung = [&, passes = supervision.passes_rung](const Graph& so_far) {
-        return passes(targets.finished(so_far));
+    if (hooks.passes_rung) {
+      hooks.passes_rung = [&, passes = hooks.passes_rung](const Graph& so_far) {
+        return passes(with_last_nodes(targets, so_far));
       };
     }
     if (!candidate.constraint_terms.empty()) {
       const Value logits = ops::input("outputs", candidate.model.network.outputs[0]->type);
       options.constraints = constraints_for(candidate, matrix, data, fold,
-                                            targets.finished({{logits}, {logits}}), targets.unit());
+                                            with_last_nodes(targets, {{logits}, {logits}}), targets.unit);
     }
-    const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, supervision);
-    head = {.epochs = trained.epochs,
+    const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, hooks);
+    model = {.epochs = trained.epochs,
             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
             .is_given_up = trained.is_given_up};
     network = trained.network;
-    if (options.constraints) head.violations = options.constraints->conclude();
+    if (options.constraints) model.violations = options.constraints->conclude();
   }
-  if (!head.is_given_up)
-    ship(head, candidate, network, targets, data, rows, options, candidate.training.fine_tuning,
-         supervision.cancel);
-  return head;
+  if (!model.is_given_up)
+    finish_model(model, candidate, network, targets, data, rows, options, candidate.training.fine_tuning,
+         hooks.cancel);
+  return model;
 }
 
 FittedModel untrained_model(const Candidate& candidate) {
@@ -190,38 +145,35 @@ FittedModel untrained_model(const Candidate& candidate) {
   Random random(0);
   for (float& value : noise) value = static_cast<float>(random.uniform());
   const LabelledRows data{width, {noise.data()}};
-  const Targets targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
-  FittedModel head;
-  ship(head, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
+  const TrainingTargets targets = candidate.head->targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
+  FittedModel model;
+  finish_model(model, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
        rows, {}, FineTuning::never, {});
-  return head;
+  return model;
 }
 
-Program whole_program(const Candidate& candidate, const FittedModel& fitted, const rules::Reasoning* reasoning) {
-  Graph head = fitted.graph;
-  if (candidate.motion) head.outputs.push_back(outputs_for(fitted.twin, head.inputs)[0]);
+
+Program whole_program(const Candidate& candidate, const FittedModel& fitted, const Postprocessing* after) {
+  Graph model = fitted.graph;
+  if (candidate.window_nodes) model.outputs.push_back(outputs_for(fitted.twin, model.inputs)[0]);
   const Graph& features = candidate.features;
-  // Training needs raw counts as floats, but fixed-point scaling gives the same levels without them.
+  // Training needs raw counts as floats, but fixed-point scaling gives the same int8 values without them.
   const auto reads_floats = [&](const Value& node) {
-    const auto is_input = [&](const Value& input) { return input == head.inputs[0]; };
-    return std::ranges::any_of(node->inputs, is_input) && !is_op(node, {"quantize_fixed"});
+    return std::ranges::count(node->inputs, model.inputs[0]) > 0 && !is_op(node, {"quantize_fixed"});
   };
-  const bool reads_counts =
-      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
+  const bool reads_counts = is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(model), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
-  if (head.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
-  Graph graph = chain(front, head);
-  if (features.inputs[0]->type.shape.size() == 3) return {{{kRunEntry, without_pixel_floats(graph)}}};
-  if (candidate.motion) graph.outputs = {candidate.motion(graph.outputs[0], graph.outputs[1])};
-  if (reasoning && reasoning->signals) graph.outputs.push_back(reasoning->signals);
-  Program program =
-      with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
-  if (reasoning) program.entries.push_back({kFollowEntry, reasoning->follow});
-  if (reasoning && reasoning->fix) program.entries.push_back({kFixEntry, *reasoning->fix});
-  if (candidate.motion) {
-    std::vector<Value>& effects = std::ranges::find(program.entries, kPushEntry, &Entry::name)->graph.effects;
-    effects.insert(effects.begin(), rules::count_rows(rules::literal(1).value));
-  }
+  if (model.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
+  Graph graph = chain(front, model);
+  if (!candidate.streams) return {{{kRunEntry, without_pixel_floats(graph)}}};
+  if (candidate.window_nodes) graph.outputs = {candidate.window_nodes(graph.outputs[0], graph.outputs[1])};
+  if (after && after->graphs.signals) graph.outputs.push_back(after->graphs.signals);
+  Program program = with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
+  if (!after) return program;
+  std::vector<Value>& effects = std::ranges::find(program.entries, kPushEntry, &Entry::name)->graph.effects;
+  effects.insert(effects.begin(), after->push_effects.begin(), after->push_effects.end());
+  program.entries.push_back({kFollowEntry, after->graphs.follow});
+  if (after->graphs.fix) program.entries.push_back({kFixEntry, *after->graphs.fix});
   return program;
 }
 

@@ -18,14 +18,13 @@ struct FittedModel {
 
 // Scaling, weights and int8 ranges all come from the fold's training rows. The rungs get float heads.
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-              Supervision supervision);
+              Supervision hooks);
 
 // The same steps with random constants. They cost on the device what trained ones do or, where training
 // decides the size, no more.
 FittedModel untrained_model(const Candidate& candidate);
 
 // With a stream, unless it reads images, and in that any reasoning.
-Program whole_program(const Candidate& candidate, const FittedModel& head,
-                      const rules::Reasoning* reasoning = nullptr);
+Program whole_program(const Candidate& candidate, const FittedModel& fitted, const Postprocessing* after = nullptr);
 
 }  // namespace motesmith

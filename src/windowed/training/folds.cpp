@@ -23,12 +23,12 @@ std::vector<Fold> validation_folds(const WindowProblem& problem, const FeatureMa
   std::vector<Window> windows;
   windows.reserve(rows.size());
   for (const int row : rows) windows.push_back(matrix.windows()[row]);
-  const bool is_dear = is_sound_or_image(problem.data.medium);
-  const Folds assigned = assign_folds(problem.data, windows, is_dear || rows.size() < kFewWindows ? 5 : 3,
+  const bool is_expensive = problem.is_expensive();
+  const Folds assigned = assign_folds(problem.data, windows, is_expensive || rows.size() < kFewWindows ? 5 : 3,
                                       problem.task.search.strategy.seed);
   std::vector<Fold> folds;
   for (size_t held_out = 0; std::ssize(folds) < assigned.count &&
-                            !(is_dear && problem.data.events.empty() && held_out >= kEnoughHeldOut);) {
+                            !(is_expensive && problem.data.events.empty() && held_out >= kEnoughHeldOut);) {
     std::vector<int> training, others;
     for (size_t i = 0; i < rows.size(); ++i)
       (assigned.of_window[i] == std::ssize(folds) ? others : training).push_back(rows[i]);

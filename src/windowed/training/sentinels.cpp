@@ -69,9 +69,10 @@ class RareReadings {
 
 }  // namespace
 
-std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
+std::vector<int> without_sentinels(const WindowProblem& problem, std::span<const Window> windows, int length,
                                    std::vector<int> rows) {
-  if ((data.kind != Kind::regress && data.kind != Kind::anomaly) || data.inertia) return rows;
+  if (!problem.head->traits.drops_sentinels) return rows;
+  const Dataset& data = problem.data;
   std::optional<RareReadings> rare;
   std::set<int> explained;
   for (size_t target = 0; target < data.targets.size(); ++target) {
@@ -90,7 +91,7 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
       return !explained.contains(row);
     });
   }
-  if (is_sound_or_image(data.medium)) return rows;
+  if (problem.recipe.front_end().traits.is_bounded) return rows;
 
   std::set<int> segments;
   for (const int row : rows) segments.insert(segments.end(), windows[row].segment);
@@ -104,32 +105,34 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
   return rows.size() - kept.size() <= rows.size() / kWindowsForEachLost ? kept : rows;
 }
 
-std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape) {
+std::vector<Window> scorable_test_windows(const WindowProblem& problem, WindowShape shape) {
+  const Dataset& data = problem.data;
   std::vector<Window> windows = cut_windows(data, shape, Side::test);
-  if (data.kind != Kind::regress) return windows;
+  if (!problem.head->traits.drops_sentinels || problem.head->traits.is_one_class) return windows;
   // The test side alone may be too small to show what is usual.
   const auto tests = std::ssize(windows);
   std::ranges::copy(cut_windows(data, shape, Side::train), std::back_inserter(windows));
   std::vector<int> rows(windows.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<Window> kept;
-  for (const int row : without_sentinels(data, windows, shape.length, rows)) {
+  for (const int row : without_sentinels(problem, windows, shape.length, rows)) {
     if (row < tests) kept.push_back(windows[row]);
   }
   windows.resize(tests);
   return kept.empty() ? windows : kept;
 }
 
-std::string sentinel_warning(const Dataset& data, WindowShape shape) {
-  if (data.kind != Kind::regress && data.kind != Kind::anomaly) return "";
+std::string sentinel_warning(const WindowProblem& problem, WindowShape shape) {
+  if (!problem.head->traits.drops_sentinels) return "";
+  const Dataset& data = problem.data;
   const std::vector<Window> windows = cut_windows(data, shape, Side::train);
   std::vector<int> rows;
   for (int row = 0; row < std::ssize(windows); ++row) {
-    if (data.kind == Kind::regress || data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
+    if (!problem.head->traits.is_one_class || data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
       rows.push_back(row);
   }
-  const size_t training = rows.size() - without_sentinels(data, windows, shape.length, rows).size(),
-               test = cut_windows(data, shape, Side::test).size() - scorable_test_windows(data, shape).size();
+  const size_t training = rows.size() - without_sentinels(problem, windows, shape.length, rows).size(),
+               test = cut_windows(data, shape, Side::test).size() - scorable_test_windows(problem, shape).size();
   if (training + test == 0) return "";
   return fmt::format(
       "windows with a value far from all others, as a failed reading's code is, were left out: {} of the "

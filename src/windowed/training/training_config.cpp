@@ -1,6 +1,7 @@
 #include "windowed/training/training_config.h"
 
 #include "models/backbone.h"
+#include "windowed/heads/output_head.h"
 
 namespace motesmith {
 namespace {
@@ -16,28 +17,11 @@ Choices optimiser_names() { return words({"adam", "amsgrad", "sgd"}); }
 Choices schedule_names() { return words({"trapezoid", "cosine", "steps", "constant"}); }
 Choices tuning_names() { return words({"never", "if_hurt", "always"}); }
 
-void set_augmentation(TrainingConfig& training, Medium medium, bool strong) {
-  if (medium == Medium::image) {
-    training.options.jitter.shift = 0.13F;
-    training.options.jitter.cutout = strong ? 0.5F : 0;
-  } else if (medium == Medium::audio) {
-    training.augmentation = strong ? Augmentation{.gain = 0.7, .speed = 0.15, .shift = 0.05, .noise = 0.15}
-                                  : Augmentation{.gain = 0.4, .speed = 0.08, .shift = 0.05, .noise = 0.05};
-    training.options.jitter = {
-        .shift = 0.1F, .row_mask = strong ? 0.2F : 0, .channel_mask = strong ? 0.2F : 0};
-  } else {
-    training.augmentation =
-        strong
-            ? Augmentation{.rotation_degrees = 20, .gain = 0.25, .speed = 0.15, .shift = 0.12, .noise = 0.08}
-            : Augmentation{.rotation_degrees = 8, .gain = 0.1, .speed = 0.06, .shift = 0.05, .noise = 0.03};
-  }
-}
 
 }  // namespace
 
-std::vector<Setting> training_settings(const Task& task, Medium medium, int training_windows) {
-  const bool classifies = task.data.kind == Kind::classify,
-             has_labels = classifies || task.data.kind == Kind::multilabel;
+std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end, int training_windows) {
+  const bool classifies = head.traits.picks_one_class;
   const int epochs =
       std::clamp(kUsualExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
   std::vector<Setting> settings{
@@ -56,24 +40,17 @@ std::vector<Setting> training_settings(const Task& task, Medium medium, int trai
     settings.push_back(
         {{"training.class_weights", Choices{{task.window_metric == "balanced_accuracy"}}}, booleans()});
   // A change that keeps a label may alter a target, or be the very anomaly that is sought.
-  const Choices augments = words({"none", "light", "strong"});
-  // Sound and images always gain from it in the end, though a short trial may not show that.
-  const Choices searched = !has_labels                 ? words({"none"})
-                           : is_sound_or_image(medium) ? words({"light", "strong"})
-                                                       : augments;
-  if (medium != Medium::table) settings.push_back({{"training.augment", searched}, augments});
-  if (medium == Medium::image)
-    settings.push_back({{"training.flip", has_labels ? booleans() : Choices{{false}}}, booleans()});
+  std::ranges::copy(front_end.augmentation_settings(head.traits.gives_probabilities), std::back_inserter(settings));
   return settings;
 }
 
-TrainingConfig training_config_of(const Point& point, Kind kind, Medium medium, uint64_t seed) {
+TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end, uint64_t seed) {
   // With jitter and batch normalisation, a held-out loss is too noisy to stop on.
-  TrainingConfig training{.stops_early = !is_sound_or_image(medium),
+  TrainingConfig training{.stops_early = !front_end.traits.is_expensive,
                   .class_weights = is_on(point, "training.class_weights"),
                   .is_int8 = word_at(point, "model.precision") == "int8"};
   if (point.contains("training.augment") && word_at(point, "training.augment") != "none")
-    set_augmentation(training, medium, word_at(point, "training.augment") == "strong");
+    front_end.set_augmentation(word_at(point, "training.augment") == "strong", training);
   TrainingOptions& options = training.options;
   options.jitter.flip = is_on(point, "training.flip");
   options.epochs = 0;
@@ -82,10 +59,7 @@ TrainingConfig training_config_of(const Point& point, Kind kind, Medium medium, 
   options.epochs = integer_at(point, "training.epochs");
   options.schedule = named_at<Schedule>(point, "training.schedule", schedule_names());
   options.learner = {.batch_size = integer_at(point, "training.batch_size"),
-                     .loss = kind == Kind::classify     ? cross_entropy_loss
-                             : kind == Kind::regress    ? squared_error_loss
-                             : kind == Kind::multilabel ? binary_loss
-                                                        : own_loss,
+                     .loss = head.loss(),
                      .optimiser = named_at<Optimiser>(point, "training.optimiser", optimiser_names()),
                      .weight_decay = real_at(point, "training.weight_decay"),
                      .seed = seed};
@@ -93,7 +67,7 @@ TrainingConfig training_config_of(const Point& point, Kind kind, Medium medium, 
   options.learning_rate = gain * real_at(point, "training.learning_rate");
   options.learner.weight_decay /= gain;
   training.fine_tuning = named_at<FineTuning>(point, "training.fine_tune", tuning_names());
-  if (kind == Kind::classify) training.label_smoothing = real_at(point, "training.label_smoothing");
+  if (head.traits.picks_one_class) training.label_smoothing = real_at(point, "training.label_smoothing");
   return training;
 }
 

@@ -8,6 +8,9 @@
 
 namespace motesmith {
 
+class FrontEnd;
+class OutputHead;
+
 // How a point is trained and quantised.
 struct TrainingConfig {
   TrainingOptions options;
@@ -20,8 +23,8 @@ struct TrainingConfig {
 };
 
 // "model.precision" and the [training] table.
-std::vector<Setting> training_settings(const Task& task, Medium medium, int training_windows);
+std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end, int training_windows);
 
-TrainingConfig training_config_of(const Point& point, Kind kind, Medium medium, uint64_t seed);
+TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end, uint64_t seed);
 
 }  // namespace motesmith

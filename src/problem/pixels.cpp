@@ -1,0 +1,30 @@
+#include "problem/pixels.h"
+
+
+#include "ops/ops.h"
+#include "ops/front_ends.h"
+#include "compile/passes.h"
+
+namespace motesmith {
+
+Value pixel_values(const Value& image) {
+  std::vector<int8_t> levels(256);
+  for (int byte = 0; byte < 256; ++byte) levels[byte] = static_cast<int8_t>(byte - 128);
+  return ops::dequantize(named(ops::lookup(image, Tensor::of(levels, {}, {{kPixelScale}})), "pixels"));
+}
+
+Graph without_pixel_floats(const Graph& graph) {
+  return rewrite(graph, [](const Value& old, std::vector<Value> inputs) {
+    Value node = with_inputs(old, std::move(inputs));
+    if (!is_op(node, {"quantize"})) return node;
+    Value source = node->inputs[0];
+    while (source->op->is_view) source = source->inputs[0];
+    if (!is_op(source, {"dequantize"}) || !is_op(source->inputs[0], {"lookup"})) return node;
+    const Value& pixels = source->inputs[0];
+    const Value table = ops::quantize(ops::dequantize(pixels->inputs[1]), node->type.quantization);
+    const Value levels = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});
+    return ops::reshape(levels, node->type.shape);
+  });
+}
+
+}  // namespace motesmith

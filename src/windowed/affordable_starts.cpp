@@ -1,0 +1,66 @@
+#include "windowed/affordable_starts.h"
+
+#include <algorithm>
+#include <climits>
+
+
+namespace motesmith {
+namespace {
+
+// The epochs that a start must be able to afford, over all its fits.
+double start_epochs(const WindowProblem& problem) { return problem.is_expensive() ? 24 : 12; }
+
+constexpr double kMostPromisingShare = 0.5;  // of a search's time
+
+bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
+  const Candidate candidate = problem.recipe.build(point, 0);
+  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
+  if (!candidate.model.solve && start_epochs(problem) * windows * candidate.example_work > work_limit)
+    return false;
+  return fits_by_proxies(problem, candidate);
+} catch (const TooLarge&) {
+  return false;
+}
+
+// With its windows as recorded, and one augmented copy.
+bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
+  const Candidate candidate = problem.recipe.build(point, 0);
+  const size_t windows = cut_windows(problem.data, candidate.window, Side::train).size();
+  const double work = feature_work(candidate, 2 * windows) +
+                      start_epochs(problem) * static_cast<double>(windows) * candidate.example_work;
+  return work <= kMostPromisingShare * time_s * work_per_second();
+}
+
+}  // namespace
+
+bool fits_by_proxies(const WindowProblem& problem, const Candidate& candidate) try {
+  const ResourceBudget budget = problem.budget_at(candidate.point);
+  const Program program = whole_program(candidate, untrained_model(candidate));
+  return fits_by_estimate(budget, for_device(program, budget.ram_bytes, budget.counts_state),
+                          candidate.model.likely_growth_bytes);
+} catch (const TooLarge&) {
+  return false;
+}
+
+std::vector<Point> affordable_starts(const WindowProblem& problem, double work_limit) {
+  std::vector<Point> starts;
+  if (const auto& own = problem.task.search.starts) {
+    for (const Point& start : *own) starts.push_back(problem.recipe.with_defaults(start));
+    return starts;
+  }
+  for (const Point& start : problem.recipe.starts()) {
+    if (std::ssize(starts) >= problem.task.search.trials.value_or(INT_MAX)) break;
+    const Point chosen = largest_within(problem.recipe.space(), start, [&](const Point& point) {
+      return is_affordable(problem, point, work_limit);
+    });
+    if (std::ranges::count(starts, chosen) == 0) starts.push_back(chosen);
+  }
+  const SearchSettings& search = problem.task.search;
+  if (search.trials || !search.time_s || starts.empty()) return starts;
+  std::stable_partition(starts.begin() + 1, starts.end(), [&](const Point& start) {
+    return is_promising(start) && is_quick_beside(problem, start, *search.time_s);
+  });
+  return starts;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,28 @@
+#include "windowed/describe.h"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "models/backbone.h"
+
+namespace motesmith {
+
+std::string describe_windowed(const Point& point) {
+  const std::string& backbone = word_at(point, "model.backbone");
+  const int window = integer_at(point, "data.window");
+  const std::string& input = word_at(point, "model.input");
+  if (point.contains("training.flip")) return fmt::format("{} on {} pixels", backbone, window);
+  if (input == "raw")
+    return window == 1 ? backbone + " on one row" : fmt::format("{} on {} raw samples", backbone, window);
+  if (input != "features")
+    return fmt::format("{} on the {} of {} samples", backbone, input == "log_mel" ? "log-mel" : input,
+                       window);
+  const auto features = std::ranges::count_if(point, [](const auto& entry) {
+    return entry.first.starts_with("features.") && entry.second == ParamValue(true);
+  });
+  const int frames = integer_at(point, "features.frames");
+  return fmt::format("{} on {} feature{}{} of {} samples", backbone, features, features == 1 ? "" : "s",
+                     frames == 1 ? "" : fmt::format(" x {} frames", frames), window);
+}
+
+}  // namespace motesmith

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <cmath>
+
+#include "windowed/front_ends/front_end.h"
+#include "ops/ops.h"
+#include "ops/front_ends.h"
+
+namespace motesmith {
+namespace {
+
+// A variance 80 dB below full scale, which is about a quiet room through a small microphone.
+constexpr float kAudioFloor = 1e-8F;
+
+std::vector<Setting> audio_settings() {
+  const Choices mel = words({"mfcc", "log_mel"});
+  return {
+      {{"model.input", mel}, words({"mfcc", "log_mel", "raw"})},
+      only_with(counted("features.frame_ms", {16, 32, 64}, 32, 1, 1000), "model.input", mel),
+      only_with(counted("features.step_ms", {10, 20, 32}, 20, 1, 1000), "model.input", mel),
+      only_with(counted("features.mel_bands", {16, 24, 32, 40}, 32, 2, 256), "model.input", mel),
+      only_with(counted("features.coefficients", {10, 13, 16}, 13, 1, 256), "model.input", words({"mfcc"}))};
+}
+
+Value mel_input(const Value& window, const Point& point, double rate_hz) {
+  const auto rows = [&](const char* milliseconds) {
+    const auto wanted = static_cast<int>(std::lround(integer_at(point, milliseconds) * rate_hz / 1000));
+    return std::min({std::max(wanted, 2), window->type.rows(), kLongestFrame});
+  };
+  const int bands = integer_at(point, "features.mel_bands");
+  Value log_mel = named(ops::log_bands(window, {rows("features.frame_ms"), rows("features.step_ms")}, bands,
+                                       ops::Spacing::mel, rate_hz, kAudioFloor),
+                        "log_mel");
+  if (word_at(point, "model.input") == "log_mel") return log_mel;
+  return named(ops::cepstrum(log_mel, bands, std::min(integer_at(point, "features.coefficients"), bands)),
+               "mfcc");
+}
+
+// Sound as 16-bit counts: log-mel bands, MFCCs, or the samples.
+class AudioFrontEnd : public FrontEnd {
+ public:
+  AudioFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
+      : FrontEnd({.is_expensive = true, .is_bounded = true, .samples_per_feature = 16, .default_input = "mfcc"}, task, data, {1.0F / 32768}, numbers), rate_hz_(data.rate_hz) {
+    refuse_input_scale(task);
+  }
+
+  std::vector<Setting> settings(int shortest_window) const override {
+    return shortest_window >= kFewestSpectrogramRows ? audio_settings() : FrontEnd::settings(shortest_window);
+  }
+
+  void add_starts(Starts& starts) const override {
+  const auto add = [&](const char* backbone, const char* input, Point model) {
+    model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"stride", 1}});
+    starts.add(backbone, input, 0, "strong", model);
+  };
+  add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
+  add("dscnn", "mfcc",
+      {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
+  add("dscnn", "mfcc",
+      {{"layout", "image"},
+       {"filters", 48},
+       {"kernel", 3},
+       {"stem_kernel", 10},
+       {"stride", 2},
+       {"halvings", 0}});
+  add("resnet", "log_mel", {{"layout", "image"}, {"filters", 16}, {"kernel", 3}, {"stride", 2}});
+  add("cnn", "mfcc", {{"filters", 48}});
+  add("dscnn", "log_mel", {{"layout", "image"}, {"kernel", 3}, {"stride", 2}, {"separable_blocks", 5}});
+  }
+
+  Graph build(const Point& point, int window_rows) const override {
+    if (word_at(point, "model.input") == "raw") return FrontEnd::build(point, window_rows);
+    const Value samples = window(window_rows);
+    return {{samples}, {mel_input(samples, point, rate_hz_)}};
+  }
+
+  void set_augmentation(bool is_strong, TrainingConfig& training) const override {
+    training.augmentation = is_strong ? Augmentation{.gain = 0.7, .speed = 0.15, .shift = 0.05, .noise = 0.15} : Augmentation{.gain = 0.4, .speed = 0.08, .shift = 0.05, .noise = 0.05};
+    const float mask = is_strong ? 0.2F : 0;
+    training.options.jitter = {.shift = 0.1F, .row_mask = mask, .channel_mask = mask};
+  }
+
+ private:
+  double rate_hz_;
+};
+
+}  // namespace
+
+extern const FrontEndFactory kAudioFrontEnd = make_front_end<AudioFrontEnd>;
+
+}  // namespace motesmith
