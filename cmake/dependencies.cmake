@@ -26,8 +26,8 @@ find_program(FLATC flatc REQUIRED)
 set(schema_folder ${PROJECT_BINARY_DIR}/schema)
 add_custom_command(
   OUTPUT ${schema_folder}/schema_generated.h
-  COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o ${schema_folder} ${PROJECT_SOURCE_DIR}/src/tflite/schema.fbs
-  DEPENDS src/tflite/schema.fbs
+  COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o ${schema_folder} ${PROJECT_SOURCE_DIR}/src/import/tflite/schema.fbs
+  DEPENDS src/import/tflite/schema.fbs
   VERBATIM)
 add_library(tflite_schema INTERFACE ${schema_folder}/schema_generated.h)
 target_include_directories(tflite_schema SYSTEM INTERFACE ${schema_folder})

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "base/random.h"
-#include "compile/int8_pass.h"
 #include "compile/interpreter.h"
+#include "compile/passes/int8_pass.h"
 #include "graph/lowering.h"
 #include "ops/ops.h"
 

@@ -7,7 +7,7 @@
 // Random int8 layers, with the awkward constants that real files have.
 namespace motesmith {
 
-inline Quantization random_levels(Random& random) {
+inline Quantization random_quantization(Random& random) {
   return {{static_cast<float>(random.uniform(0.02, 0.1))},
           random.below(2) == 0 ? -128 : random.between(-60, 60)};
 }
@@ -18,7 +18,7 @@ inline Bytes random_bytes(Random& random, int count) {
   return bytes;
 }
 
-inline ops::Sweep random_sweep(Random& random, int length, int taps) {
+inline ops::WindowAxis random_window_axis(Random& random, int length, int taps) {
   const int dilation = random.below(4) == 0 ? random.between(2, 4) : 1, reach = (taps - 1) * dilation;
   const int before = random.between(0, reach + (random.below(8) == 0 ? 2 : 0));
   return {random.below(3) == 0 ? random.between(2, 3) : 1, dilation, before,
@@ -27,11 +27,11 @@ inline ops::Sweep random_sweep(Random& random, int length, int taps) {
 
 // A convolution or a depthwise one, whose results mostly stay clear of saturation.
 inline Value random_layer(Random& random, const Value& x, bool is_depthwise, int outs, Shape shape,
-                          const ops::Sweeps& sweeps) {
+                          const ops::WindowAxes& window_axes) {
   if (!is_depthwise) shape.push_back(x->type.channels());
   shape.push_back(outs);
   const int depth = floats(shape).rows(), oddity = random.below(12);
-  const Quantization levels = random_levels(random);
+  const Quantization quantization = random_quantization(random);
   std::vector<int8_t> weights(static_cast<size_t>(depth) * outs);
   std::vector<int32_t> biases(outs);
   Quantization scales;
@@ -44,31 +44,31 @@ inline Value random_layer(Random& random, const Value& x, bool is_depthwise, int
       total += weights[k * outs + filter] = static_cast<int8_t>(weight);
     }
     const double factor = is_dead ? 1e-8 : random.uniform(0.3, 2) / (most * std::sqrt(depth));
-    scales.scales.push_back(static_cast<float>(factor * levels.scale() / x->type.quantization.scale()));
+    scales.scales.push_back(static_cast<float>(factor * quantization.scale() / x->type.quantization.scale()));
     biases[filter] =
         static_cast<int32_t>(total * x->type.quantization.zero_point + random.uniform(-20, 20) / factor);
   }
   const auto build = is_depthwise ? ops::depthwise : ops::conv;
   return build(x, ops::constant(Tensor::of(weights, shape, scales)), ops::constant(Tensor::of(biases)),
-               sweeps, random.below(2) == 0, levels);
+               window_axes, random.below(2) == 0, quantization);
 }
 
 inline Value random_layer(Random& random, const Value& x) {
   const bool is_depthwise = random.below(2) == 0, is_3x3 = random.below(2) == 0;
   Shape taps;
-  ops::Sweeps sweeps;
+  ops::WindowAxes window_axes;
   for (size_t axis = 0; axis + 1 < x->type.shape.size(); ++axis) {
     taps.push_back(is_3x3 ? 3 : random.between(1, 4));
-    sweeps.push_back(random_sweep(random, x->type.shape[axis], taps.back()));
+    window_axes.push_back(random_window_axis(random, x->type.shape[axis], taps.back()));
   }
   const int outs = is_depthwise ? x->type.channels() * (random.below(5) == 0 ? 2 : 1) : random.between(1, 13);
-  return random_layer(random, x, is_depthwise, outs, taps, sweeps);
+  return random_layer(random, x, is_depthwise, outs, taps, window_axes);
 }
 
 inline Value random_int8_input(Random& random) {
   Shape shape{random.between(1, random.below(4) == 0 ? 70 : 12), random.between(1, 7), random.between(1, 11)};
   if (random.below(4) == 0) shape.erase(shape.begin() + 1);
-  return ops::input("x", {Element::i8, shape, random_levels(random)});
+  return ops::input("x", {Element::i8, shape, random_quantization(random)});
 }
 
 inline Bytes bytes_from(const Graph& graph, const Bytes& input) {

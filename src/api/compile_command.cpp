@@ -3,7 +3,7 @@
 #include "api/studies.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "compile/export_formats.h"
+#include "compile/emit/export_formats.h"
 #include "graph/print.h"
 #include "pipeline/imported.h"
 #include "report/wording.h"

@@ -6,7 +6,7 @@
 #include "api/notices.h"
 #include "api/odometry_commands.h"
 #include "api/tracking_commands.h"
-#include "compile/export_formats.h"
+#include "compile/emit/export_formats.h"
 #include "pipeline/costing.h"
 #include "pipeline/export_options.h"
 #include "pipeline/handover.h"

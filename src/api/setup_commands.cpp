@@ -2,7 +2,7 @@
 
 #include "api/answer.h"
 #include "base/units.h"
-#include "compile/export_formats.h"
+#include "compile/emit/export_formats.h"
 #include "report/wording.h"
 #include "search/strategy.h"
 #include "target/board.h"

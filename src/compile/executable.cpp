@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "compile/memory_plan.h"
+#include "compile/memory/memory_plan.h"
 #include "graph/lowering.h"
 #include "graph/verify.h"
 

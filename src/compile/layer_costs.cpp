@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "compile/lifetimes.h"
+#include "compile/memory/lifetimes.h"
 
 namespace motesmith {
 namespace {

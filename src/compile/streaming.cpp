@@ -1,7 +1,7 @@
 #include "compile/streaming.h"
 
 #include "compile/executable.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "ops/ops.h"
 
 namespace motesmith {

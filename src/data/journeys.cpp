@@ -14,7 +14,7 @@
 #include "data/storage.h"
 
 extern "C" {
-#include "runtime/ms_kalman.h"
+#include "runtime/filters/ms_kalman.h"
 }
 
 namespace motesmith {

@@ -8,7 +8,7 @@
 #include "ops/differentiate.h"
 #include "ops/ops.h"
 #include "train/flush_to_zero.h"
-#include "train/rows.h"
+#include "train/labelled_rows.h"
 
 namespace motesmith {
 namespace {

@@ -1,6 +1,6 @@
 #include "energy/resource_graph.h"
 
-#include "ops/window.h"
+#include "ops/nn/sliding_window.h"
 
 namespace motesmith {
 namespace {

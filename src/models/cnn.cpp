@@ -26,7 +26,7 @@ Value build_cnn(const Value& x, const Point& point, Layers& layers) {
         fmt::format("conv{}", layer), hidden, filters, integer_at(point, "model.kernel"),
         {.stride = halves && !pools ? 2 : 1, .relu = true, .prunable = layer < count || averages});
     if (halves && pools)
-      hidden = named(ops::max_pool(hidden, std::vector(axes, 2), ops::Sweeps(axes, {.stride = 2})),
+      hidden = named(ops::max_pool(hidden, std::vector(axes, 2), ops::WindowAxes(axes, {.stride = 2})),
                      fmt::format("pool{}", layer));
   }
   return layers.outputs(averages ? average(hidden) : hidden);

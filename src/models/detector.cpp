@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
 
 namespace motesmith {
 namespace {
@@ -81,7 +81,7 @@ Graph detector_loss(const Graph& network) {
 }
 
 // A peak may fall a cell from the centre, so its neighbours learn the box too.
-void fill_detector_target(const Graph& network, const std::vector<Sighting>& objects, float* target) {
+void fill_detector_target(const Graph& network, const std::vector<DetectorTarget>& objects, float* target) {
   const int rows = network.outputs[0]->type.shape[0], columns = network.outputs[0]->type.shape[1];
   std::fill_n(target, detector_target_floats(network), 0.0F);
   const auto at = [&](Map map, int cell) {

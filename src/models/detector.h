@@ -17,12 +17,12 @@ Graph detector_network(const Point& point, const Shape& image, uint64_t seed);
 Graph detector_loss(const Graph& network);
 
 // In the image's pixels. `back` is the way to its centre in the frame before, if it was there.
-struct Sighting {
+struct DetectorTarget {
   Box box;
   std::optional<std::array<double, 2>> back;
 };
 
 int detector_target_floats(const Graph& network);
-void fill_detector_target(const Graph& network, const std::vector<Sighting>& objects, float* target);
+void fill_detector_target(const Graph& network, const std::vector<DetectorTarget>& objects, float* target);
 
 }  // namespace motesmith

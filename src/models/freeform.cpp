@@ -22,11 +22,11 @@ std::vector<Setting> settings_of_freeform(Medium /*medium*/) {
   return settings;
 }
 
-ops::Sweeps tiling(const Stage& x, int size, ops::Padding padding) {
-  ops::Sweeps sweeps;
+ops::WindowAxes tiling(const Stage& x, int size, ops::Padding padding) {
+  ops::WindowAxes window_axes;
   for (size_t axis = 0; axis < x.axes(); ++axis)
-    sweeps.push_back(ops::sweep(x.value->type.shape[axis], size, padding, size));
-  return sweeps;
+    window_axes.push_back(ops::window_axis(x.value->type.shape[axis], size, padding, size));
+  return window_axes;
 }
 
 // An axis of one cell is halved no further, so every point is a valid network.
@@ -62,13 +62,13 @@ Stage joined(const Stage& trunk, const Stage& branch, const std::string& name, L
 Value pooled(const Stage& x, const Point& pooling) {
   if (word_at(pooling, "type") == "none" || x.shortest() == 1) return x.value;
   const int size = std::min(integer_at(pooling, "size"), x.shortest()), channels = x.value->type.channels();
-  const ops::Sweeps sweeps = tiling(x, size, ops::Padding::valid);
+  const ops::WindowAxes window_axes = tiling(x, size, ops::Padding::valid);
   Shape shape(x.axes(), size);
-  if (word_at(pooling, "type") == "max") return named(ops::max_pool(x.value, shape, sweeps), "pool");
+  if (word_at(pooling, "type") == "max") return named(ops::max_pool(x.value, shape, window_axes), "pool");
   const int cells = floats(shape).count();
   shape.push_back(channels);
   const Tensor shares = Tensor::of(std::vector(static_cast<size_t>(cells) * channels, 1.0F / cells), shape);
-  return named(ops::depthwise(x.value, ops::constant(shares), ops::zeros({channels}), sweeps), "pool");
+  return named(ops::depthwise(x.value, ops::constant(shares), ops::zeros({channels}), window_axes), "pool");
 }
 
 Value build_freeform(const Value& x, const Point& point, Layers& layers) {

@@ -1,6 +1,6 @@
 #include "models/backbone.h"
 #include "models/fuzzy_rules.h"
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
 
 namespace motesmith {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "compile/layer_values.h"
-#include "ops/companding.h"
+#include "compile/passes/layer_values.h"
+#include "ops/features/companding.h"
 #include "rules/script.h"
 
 namespace motesmith {

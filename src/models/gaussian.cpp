@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "models/backbone.h"
-#include "train/components.h"
+#include "train/solvers/components.h"
 
 namespace motesmith {
 namespace {
@@ -26,15 +26,15 @@ Value whitened_error(const Value& x, const Value& mean, const Value& directions,
   return named(ops::squared_error(explained, centred), "error");
 }
 
-Value fit_gaussian(const Value& x, const Lesson& lesson, int count) {
-  const int width = x->type.count(), rows = static_cast<int>(lesson.inputs.size()) / width;
-  std::vector<float> means(width), centred(lesson.inputs.begin(), lesson.inputs.end());
+Value fit_gaussian(const Value& x, const SolverData& solver_data, int count) {
+  const int width = x->type.count(), rows = static_cast<int>(solver_data.inputs.size()) / width;
+  std::vector<float> means(width), centred(solver_data.inputs.begin(), solver_data.inputs.end());
   for (size_t i = 0; i < centred.size(); ++i) means[i % width] += centred[i] / static_cast<float>(rows);
   for (size_t i = 0; i < centred.size(); ++i) centred[i] -= means[i % width];
   const Value mean = ops::constant(Tensor::of(means), "means");
   if (count == 0) return whitened_error(x, mean, nullptr, nullptr);
 
-  const Components found = principal_components(centred, width, count, lesson.cancel);
+  const Components found = principal_components(centred, width, count, solver_data.cancel);
   const double explained = std::reduce(found.variances.begin(), found.variances.end());
   const double residual = std::max((found.total_variance - explained) / (width - count), kLeastResidual);
   std::vector<float> shrunk(found.directions.size());
@@ -51,8 +51,8 @@ Value fit_gaussian(const Value& x, const Lesson& lesson, int count) {
 Value build_gaussian(const Value& x, const Point& point, Layers& layers) {
   const int width = x->type.count(), count = std::min(integer_at(point, "model.components"), width - 1);
   Model& model = layers.model();
-  model.solve = [count](const Value& input, const Lesson& lesson) {
-    return fit_gaussian(input, lesson, count);
+  model.solve = [count](const Value& input, const SolverData& solver_data) {
+    return fit_gaussian(input, solver_data, count);
   };
   model.solving_work = [=](int rows) { return 1.0 * kComponentPasses * rows * width * (count + 1); };
   const Value mean = ops::constant(*layers.draw("", {width}, 1)->data, "means");

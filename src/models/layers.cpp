@@ -83,14 +83,14 @@ Value Layers::conv(const std::string& name, const Value& x, int filters, int tap
   const Value input = x->type.shape.size() == 3 ? x : as_signal(x);
   Shape shape{taps};
   if (input->type.shape.size() == 3) shape.push_back(conv.column_taps > 0 ? conv.column_taps : taps);
-  ops::Sweeps sweeps;
+  ops::WindowAxes window_axes;
   for (size_t axis = 0; axis < shape.size(); ++axis)
-    sweeps.push_back(
-        ops::sweep(input->type.shape[axis], shape[axis], conv.padding, conv.stride, conv.dilation));
+    window_axes.push_back(
+        ops::window_axis(input->type.shape[axis], shape[axis], conv.padding, conv.stride, conv.dilation));
   if (!conv.by_channel) shape.push_back(input->type.channels());
   shape.push_back(filters);
   const auto layer = [&](const Value& weights, const Value& bias, bool relu) {
-    return named((conv.by_channel ? ops::depthwise : ops::conv)(input, weights, bias, sweeps, relu, {}),
+    return named((conv.by_channel ? ops::depthwise : ops::conv)(input, weights, bias, window_axes, relu, {}),
                  name);
   };
 

@@ -2,13 +2,13 @@
 
 #include <stop_token>
 
+#include "train/labelled_rows.h"
 #include "train/pruning.h"
-#include "train/rows.h"
 
 namespace motesmith {
 
 // Standardised inputs and their targets, row by row.
-struct Lesson {
+struct SolverData {
   std::span<const float> inputs, targets;
   std::stop_token cancel;
 };
@@ -21,7 +21,7 @@ struct Model {
 
   // If set, this makes the network's output in place of gradient descent, and `network` is only the least
   // that it could cost.
-  std::function<Value(const Value& x, const Lesson& lesson)> solve;
+  std::function<Value(const Value& x, const SolverData& solver_data)> solve;
   std::function<double(int rows)> solving_work;
   Loss loss;  // if not the kind's
   // If set, this writes the trained float network, scaling included, as rules over the named inputs.

@@ -1,12 +1,12 @@
 #include "graph/kernels.h"
 #include "models/backbone.h"
-#include "train/forest.h"
+#include "train/solvers/forest.h"
 
 namespace motesmith {
 namespace {
 
 // Standardised features lie within 5 deviations.
-const Quantization kTreeLevels{{5.0F / 127}, 0};
+const Quantization kTreeQuantization{{5.0F / 127}, 0};
 
 template <bool boosted>
 std::vector<Setting> tree_settings(Medium /*medium*/) {
@@ -30,14 +30,15 @@ Value build_trees(const Value& x, const Point& point, Layers& layers) {
   const int features = x->type.count(), outputs = layers.output_count();
   const bool classes = layers.kind() == Kind::classify;
   const auto levels_of = [](const Value& input) {
-    return named(ops::quantize(ops::flatten(input), kTreeLevels), "quantize");
+    return named(ops::quantize(ops::flatten(input), kTreeQuantization), "quantize");
   };
   Model& model = layers.model();
-  model.solve = [=](const Value& input, const Lesson& lesson) {
-    std::vector<int8_t> rows(lesson.inputs.size());
-    ms_quantize(lesson.inputs.data(), static_cast<int>(rows.size()), kTreeLevels.scale(), 0, rows.data());
-    return named(grow_trees(levels_of(input), {features, outputs, rows, lesson.targets, classes}, options,
-                            lesson.cancel),
+  model.solve = [=](const Value& input, const SolverData& solver_data) {
+    std::vector<int8_t> rows(solver_data.inputs.size());
+    ms_quantize(solver_data.inputs.data(), static_cast<int>(rows.size()), kTreeQuantization.scale(), 0,
+                rows.data());
+    return named(grow_trees(levels_of(input), {features, outputs, rows, solver_data.targets, classes},
+                            options, solver_data.cancel),
                  "trees");
   };
   model.solving_work = [=](int rows) { return growing_work(rows, features, outputs, options); };

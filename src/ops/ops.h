@@ -7,7 +7,8 @@
 #include "graph/graph.h"
 
 // Builders of nodes. A signal is [time, channels], and an image [rows, columns, channels]; "rows" are indices
-// of the first axis. Where inputs are int8, `levels` are the result's, and the arithmetic is TFLite Micro's.
+// of the first axis. Where inputs are int8, `quantization` are the result's, and the arithmetic is TFLite
+// Micro's.
 namespace motesmith::ops {
 
 Value input(std::string name, TensorType type);
@@ -51,12 +52,12 @@ Value rearrange(const Value& x, Shape shape, std::vector<int> steps, int first =
 // `before` and `after` have a count for each axis. For int8, `value` is a level.
 Value pad(const Value& x, std::vector<int> before, std::vector<int> after, float value);
 // The same bytes, with other levels.
-Value relabel(const Value& x, Quantization levels);
+Value relabel(const Value& x, Quantization quantization);
 
 // b has a's shape, or its last axes, or one value.
-Value add(const Value& a, const Value& b, bool relu = false, Quantization levels = {});
-Value subtract(const Value& a, const Value& b, Quantization levels = {});
-Value multiply(const Value& a, const Value& b, Quantization levels = {});
+Value add(const Value& a, const Value& b, bool relu = false, Quantization quantization = {});
+Value subtract(const Value& a, const Value& b, Quantization quantization = {});
+Value multiply(const Value& a, const Value& b, Quantization quantization = {});
 Value scaled(const Value& x, float factor);
 // For int8, the bounds are levels. For floats they may be infinite.
 Value clamp(const Value& x, float low, float high);
@@ -73,31 +74,31 @@ Value relu_gradient(const Value& dy, const Value& y);
 Value dropout(const Value& x, float rate, int salt);
 
 // How a window moves along one axis, and how many cells of padding lie before and after the input.
-struct Sweep {
+struct WindowAxis {
   int stride = 1, dilation = 1, before = 0, after = 0;
 };
 // One for a signal; for an image, that of the rows and that of the columns.
-using Sweeps = std::vector<Sweep>;
+using WindowAxes = std::vector<WindowAxis>;
 enum class Padding { valid, same, causal };
-Sweep sweep(int length, int taps, Padding padding, int stride = 1, int dilation = 1);
+WindowAxis window_axis(int length, int taps, Padding padding, int stride = 1, int dilation = 1);
 
 // int8 layers take constant int8 weights with one scale or one for each output, and a constant int32 bias.
 // weights are [taps, in, out] for a signal, and [rows, columns, in, out] for an image.
-Value conv(const Value& x, const Value& weights, const Value& bias, const Sweeps& sweeps, bool relu = false,
-           Quantization levels = {});
+Value conv(const Value& x, const Value& weights, const Value& bias, const WindowAxes& window_axes,
+           bool relu = false, Quantization quantization = {});
 // weights are [taps, out] or [rows, columns, out]. Output o reads input channel o / (out / in).
-Value depthwise(const Value& x, const Value& weights, const Value& bias, const Sweeps& sweeps,
-                bool relu = false, Quantization levels = {});
+Value depthwise(const Value& x, const Value& weights, const Value& bias, const WindowAxes& window_axes,
+                bool relu = false, Quantization quantization = {});
 // x is [in] or [rows, in], and weights are [in, out].
 Value dense(const Value& x, const Value& weights, const Value& bias, bool relu = false,
-            Quantization levels = {});
+            Quantization quantization = {});
 
 // Of each channel, over the rows of all the examples that are trained on together.
 Value batch_norm(const Value& x, const Value& gain, const Value& offset, bool relu);
 // Of each row, over its channels.
 Value layer_norm(const Value& x);
 
-// The last state of runtime/ms_cell.h's recurrent cell over a signal. The weights are [channels, units] and
+// The last state of ms_cell.h's recurrent cell over a signal. The weights are [channels, units] and
 // [units, units]; one that is a dense layer on two constants stays in those factors when it is quantised.
 Value fast_cell(const Value& x, const Value& input_weights, const Value& state_weights,
                 const Value& coefficients, bool gated);
@@ -111,10 +112,10 @@ Value squared_error(const Value& a, const Value& b);
 
 // `sizes` has one for each sweep. Padding takes no part in a maximum or an average, and int8 keeps its
 // levels.
-Value max_pool(const Value& x, std::vector<int> sizes, const Sweeps& sweeps);
-Value average_pool(const Value& x, std::vector<int> sizes, const Sweeps& sweeps);
+Value max_pool(const Value& x, std::vector<int> sizes, const WindowAxes& window_axes);
+Value average_pool(const Value& x, std::vector<int> sizes, const WindowAxes& window_axes);
 // Over the rows of a signal.
-Value mean(const Value& x, Quantization levels);
+Value mean(const Value& x, Quantization quantization);
 inline Value mean(const Value& x) { return mean(x, {}); }
 // Over every axis but the last.
 Value sum_rows(const Value& x);
@@ -127,12 +128,12 @@ Value softmax_int8(const Value& x, float beta);
 // `target` is each class's weight in the loss, and need not sum to 1.
 Value cross_entropy(const Value& logits, const Value& target);
 
-Value quantize(const Value& x, Quantization levels);
+Value quantize(const Value& x, Quantization quantization);
 Value dequantize(const Value& x);
 // Both of those in turn, for training with the rounding in view.
-Value rounded(const Value& x, const Quantization& levels);
+Value rounded(const Value& x, const Quantization& quantization);
 
-// runtime/ms_features.h and ms_float.h define the rest.
+// ms_features.h and ms_float.h define the rest.
 Value clean(const Value& x);
 Value from_counts(const Value& x, const std::vector<float>& scales);
 // A graph of floats, made to take doubles and to subtract these from its channels first, if there are any.
@@ -144,12 +145,12 @@ Value standardize(const Value& x, const std::vector<float>& means, const std::ve
                   float limit = kUsualLimit);
 Value magnitude(const Value& x, std::vector<int> axes);
 
-// runtime/ms_fixed.h's form of clean floats or of counts, or with `axes` of their magnitudes. `mean` and the
+// ms_fixed.h's form of clean floats or of counts, or with `axes` of their magnitudes. `mean` and the
 // statistics below take it in place of a signal, and then do only integer work on each sample.
 Value fixed_signal(const Value& x, const std::vector<float>& count_scales = {}, std::vector<int> axes = {});
 Value compress_fixed(const Value& x);
 // Replaces a `standardize` node and its quantisation with one integer step, which also accepts counts.
-Value quantize_fixed(const Value& standardized, Quantization levels);
+Value quantize_fixed(const Value& standardized, Quantization quantization);
 
 // Of a signal or a spectrum, in floats or in fixed point.
 struct SignalExtent {

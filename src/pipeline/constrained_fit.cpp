@@ -11,7 +11,7 @@ class Gathering {
   Gathering(const Candidate& candidate, const Material& material, const Fold& fold)
       : candidate_(candidate), material_(material), problem_(material.problem()), fold_(fold) {}
 
-  void add_rule(size_t index, Strictness strictness, const Graph& finish, double unit) {
+  void add_rule(size_t index, EnforcementOptions strictness, const Graph& finish, double unit) {
     const RuleConstraint& rule = problem_.task.constraints.rules[index];
     const Conditions& conditions = candidate_.conditions;
     strictness.allowed = rule.allowed;
@@ -23,7 +23,7 @@ class Gathering {
     const Graph margin{conditions.truths.inputs, {conditions.margins[index]}};
     // So that one range of weights suits targets of any size.
     strictness.weight /= rule.allowed || strictness.method == Enforcement::penalty ? unit : unit * unit;
-    add(rule.name, shortfall({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
+    add(rule.name, margin_violation({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
   }
 
   void add_auc(const Demand& demand, const LabelledRows& data) {
@@ -33,25 +33,25 @@ class Gathering {
                   [&](int row) { return std::ranges::count(labels, material_.truths().labels[row]) == 0; });
     const double copies =
         kRareShare * static_cast<double>(fold_.training.size()) / static_cast<double>(rows.size() + 1);
-    made->add("auc", misranking(labels, demand.margin), demand.strictness,
+    made->add("auc", ranking_violation(labels, demand.margin), demand.strictness,
               static_cast<int>(candidate_.regimen.options.epochs * (1 + copies)));
     made->use({data, rows, Origin::rare, kRareShare});
   }
 
-  void add_woods(Strictness strictness) {
+  void add_woods(EnforcementOptions strictness) {
     strictness.starts_at = kWoodsStart;
-    add("unknown: unlabelled taken as known", acceptance(Origin::unlabelled),
+    add("unknown: unlabelled taken as known", energy_score_violation(Origin::unlabelled),
         {Enforcement::penalty, strictness.weight, std::nullopt, kWoodsStart});
     strictness.allowed = candidate_.decision.share;
-    add("unknown: labelled taken as unknown", acceptance(Origin::labelled), strictness);
-    add("unknown: cross-entropy", mistakes(Origin::labelled),
+    add("unknown: labelled taken as unknown", energy_score_violation(Origin::labelled), strictness);
+    add("unknown: cross-entropy", cross_entropy_violation(Origin::labelled),
         {strictness.method, 1, 0, kWoodsStart, kWoodsLossGrowth});
   }
 
   void add_attack(const Demand& demand) {
-    Strictness strictness = demand.strictness;
+    EnforcementOptions strictness = demand.strictness;
     strictness.allowed = problem_.task.constraints.attack->allowed;
-    add("attack", mistakes(Origin::attacked), strictness);
+    add("attack", cross_entropy_violation(Origin::attacked), strictness);
     const auto read = [&problem = problem_, &material = material_, &candidate = candidate_](
                           int row, Random& random, float* readings) {
       const Window window = material.windows()[row];
@@ -67,7 +67,7 @@ class Gathering {
   std::shared_ptr<Constraints> made = std::make_shared<Constraints>();
 
  private:
-  void add(const std::string& name, Gauge gauge, const Strictness& strictness) const {
+  void add(const std::string& name, ViolationFunction gauge, const EnforcementOptions& strictness) const {
     made->add(name, std::move(gauge), strictness, candidate_.regimen.options.epochs);
   }
 

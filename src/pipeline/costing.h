@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/c_export.h"
-#include "compile/optimise.h"
+#include "compile/emit/c_export.h"
+#include "compile/passes/optimise.h"
 #include "pipeline/energy_pricing.h"
 #include "pipeline/export_options.h"
 #include "target/device.h"

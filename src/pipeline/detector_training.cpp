@@ -2,8 +2,8 @@
 
 #include "graph/kernels.h"
 #include "models/detector.h"
-#include "train/quantization.h"
-#include "train/settle.h"
+#include "train/freeze.h"
+#include "train/quantize/quantization.h"
 
 namespace motesmith {
 namespace {
@@ -97,9 +97,9 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
   // As pixel_values.
   std::ranges::transform(stacked, input, [](uint8_t byte) { return static_cast<float>(byte - 128) / 64; });
 
-  std::vector<Sighting> objects;
+  std::vector<DetectorTarget> objects;
   for (const Box& box : view.of(sequence, frame)) {
-    Sighting& object = objects.emplace_back(Sighting{box});
+    DetectorTarget& object = objects.emplace_back(DetectorTarget{box});
     if (const auto was = std::ranges::find(earlier, box.id, &Box::id); was != earlier.end())
       object.back = {was->left + was->width / 2 - box.left - box.width / 2,
                      was->top + was->height / 2 - box.top - box.height / 2};
@@ -131,7 +131,7 @@ Detector fit_detector(const Point& point, const std::vector<int>& shape, const s
   const DrawnRows sample(options, network.inputs[0]->type.count(), detector_target_floats(network),
                          trains ? kSettlingFrames : 2);
   const Graph fitted = trains ? train(network, sample.data, sample.rows, options, {.cancel = cancel}).network
-                              : settled(network, sample.data, sample.rows);
+                              : frozen(network, sample.data, sample.rows);
   return {quantized(fitted, sample.data, sample.rows, options, FineTuning::never).network,
           trains ? training_work(network) * epochs * kSettlingFrames : 0};
 }

@@ -228,7 +228,7 @@ class TrialRun {
     const auto start = std::chrono::steady_clock::now();
     Fit& fit = fits_[index];
     const Fold* fold = index < folds_.size() ? &folds_[index] : nullptr;
-    Supervision supervision{.cancel = stop_.get_token()};
+    TrainingHooks supervision{.cancel = stop_.get_token()};
     if (index == 0 && stops_early()) supervision.watched = fold->held_out;
     if (index == 0 && !spec_.extends && races() &&
         epoch_work(fold->training.size()) * candidate_.regimen.options.epochs > kDearFitWork) {
@@ -256,7 +256,7 @@ class TrialRun {
     fit.scoring_s = seconds_since(start) - fit.training_s;
   }
 
-  static void chart(const Fold& fold, Supervision& supervision, Curves& curves) {
+  static void chart(const Fold& fold, TrainingHooks& supervision, Curves& curves) {
     supervision.charted = {even_sample(fold.training, kChartedRows),
                            even_sample(fold.held_out, kChartedRows)};
     supervision.on_epoch = [&curves](const std::vector<double>& losses) {

@@ -49,19 +49,19 @@ void check_events(const WindowProblem& problem, const rules::Translation& rules)
 
 // `first_s` is the time of the stream's first result.
 DrawnEvent drawn_event(DrawnEvent drawn, const Timeline& timeline, double first_s,
-                       const rules::Spells& alarms) {
+                       const rules::Intervals& alarms) {
   const auto time_of = [&](int tick) { return static_cast<float>(first_s + tick * timeline.period_s); };
-  for (const rules::Occasion& occasion : timeline.occasions.at(drawn.event)) {
+  for (const rules::TrueEvent& occasion : timeline.occasions.at(drawn.event)) {
     drawn.allowed.x.push_back(time_of(occasion.allowed.first));
     drawn.allowed.y.push_back(time_of(std::max(occasion.allowed.first, occasion.allowed.end - 1)));
   }
   drawn.alarms.resize(alarms.size());
   std::ranges::transform(alarms, drawn.alarms.begin(),
-                         [&](const rules::Spell& alarm) { return time_of(alarm.first); });
+                         [&](const rules::Interval& alarm) { return time_of(alarm.first); });
   return drawn;
 }
 
-PartScore event_score(const std::string& name, const rules::Tally& tally, double period_s) {
+PartScore event_score(const std::string& name, const rules::EventCounts& tally, double period_s) {
   PartScore part{name,
                  tally.hits + tally.misses,
                  {{"found", tally.hits}, {"missed", tally.misses}, {"false_alarms", tally.false_alarms}}};
@@ -73,7 +73,7 @@ PartScore event_score(const std::string& name, const rules::Tally& tally, double
 }  // namespace
 
 Measures event_measures(const Tallies& tallies, double period_s, double hours) {
-  rules::Tally all;
+  rules::EventCounts all;
   double sum = 0, kinds = 0;
   for (const auto& [name, tally] : tallies) {
     all += tally;
@@ -87,7 +87,7 @@ Measures event_measures(const Tallies& tallies, double period_s, double hours) {
 }
 
 std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units, double period_s) {
-  const auto cases_of = [](const rules::Tally& tally) {
+  const auto cases_of = [](const rules::EventCounts& tally) {
     return tally.hits + tally.misses + tally.false_alarms;
   };
   const auto measure = [&](std::span<const int> chosen) {
@@ -97,7 +97,7 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
       pooled.hours += units[unit].hours;
     }
     Measures measures = event_measures(pooled.tallies, period_s, pooled.hours);
-    rules::Tally all;
+    rules::EventCounts all;
     for (const auto& [name, tally] : pooled.tallies) {
       all += tally;
       if (pooled.tallies.size() > 1 && cases_of(tally) > 0) measures["f1 of " + name] = tally.f1();
@@ -147,8 +147,8 @@ void test_events(const WindowProblem& problem, const Shipment& shipment, Verdict
     for (const auto& [name, occasions] : timeline.occasions) {
       const auto column =
           first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
-      const rules::Spells alarms = timeline.spells_of(results, static_cast<int>(column));
-      const rules::Tally tally = rules::match(alarms, occasions);
+      const rules::Intervals alarms = timeline.spells_of(results, static_cast<int>(column));
+      const rules::EventCounts tally = rules::match(alarms, occasions);
       tallies[name] += tally;
       totals[name] += tally;
       const size_t marks = alarms.size() + occasions.size();

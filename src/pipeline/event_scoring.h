@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-using Tallies = std::map<std::string, rules::Tally>;  // by event
+using Tallies = std::map<std::string, rules::EventCounts>;  // by event
 
 // The mean of the events' F1s, the mean delay of those that were found, and the false alarms an hour.
 Measures event_measures(const Tallies& tallies, double period_s, double hours);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/c_export.h"
+#include "compile/emit/c_export.h"
 #include "study/records.h"
 
 namespace motesmith {

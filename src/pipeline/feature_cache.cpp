@@ -7,7 +7,7 @@
 #include "compile/interpreter.h"
 #include "graph/op.h"
 #include "graph/print.h"
-#include "train/faults.h"
+#include "train/augment/synthetic_anomalies.h"
 
 namespace motesmith {
 namespace {
@@ -79,7 +79,7 @@ class WindowInputs {
   const std::vector<Segment>& segments_;
   int length_;
   Augmentation augmentation_;
-  std::optional<Faults> faults_;
+  std::optional<SyntheticAnomalies> faults_;
 };
 
 // Computes one window's features at a time. A row is the same whenever it is asked for. Thread-safe.

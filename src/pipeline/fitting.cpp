@@ -1,14 +1,14 @@
 #include "pipeline/fitting.h"
 
-#include "compile/int8_pass.h"
 #include "compile/interpreter.h"
-#include "compile/layer_values.h"
+#include "compile/passes/int8_pass.h"
+#include "compile/passes/layer_values.h"
 #include "compile/streaming.h"
 #include "pipeline/constrained_fit.h"
 #include "rules/filter.h"
-#include "train/scaling.h"
-#include "train/settle.h"
-#include "train/target_coding.h"
+#include "train/freeze.h"
+#include "train/scaling/scaling.h"
+#include "train/scaling/target_coding.h"
 
 namespace motesmith {
 namespace {
@@ -28,8 +28,8 @@ bool may_have_trend(const Candidate& candidate) {
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
   const Value& x = candidate.model.network.inputs.at(0);
   if (!candidate.needs_scaling) return {{x}, {x}};
-  const Beyond beyond = extrapolates(candidate) ? Beyond::extrapolate : Beyond::clip;
-  return {{x}, {fit_scaling(x, data, rows, candidate.kind == Kind::anomaly ? Beyond::keep : beyond)}};
+  const OutOfRange beyond = extrapolates(candidate) ? OutOfRange::extrapolate : OutOfRange::clip;
+  return {{x}, {fit_scaling(x, data, rows, candidate.kind == Kind::anomaly ? OutOfRange::keep : beyond)}};
 }
 
 // A 16-bit image would take twice its memory again as floats.
@@ -147,7 +147,7 @@ void ship(Head& head, const Candidate& candidate, const Graph& network, const Ta
 }  // namespace
 
 Head fit_head(const Candidate& candidate, const Material& material, const Fold& fold,
-              Supervision supervision) {
+              TrainingHooks supervision) {
   LabelledRows data = material.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.regimen.options;
@@ -174,7 +174,7 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
             .is_given_up = trained.is_given_up};
     network = trained.network;
-    if (options.constraints) head.violations = options.constraints->conclude();
+    if (options.constraints) head.violations = options.constraints->finish();
   }
   if (!head.is_given_up)
     ship(head, candidate, network, targets, data, rows, options, candidate.regimen.fine_tuning,
@@ -183,7 +183,7 @@ Head fit_head(const Candidate& candidate, const Material& material, const Fold& 
 }
 
 Head untrained_head(const Candidate& candidate) {
-  const Graph network = pruned_to_the_least(candidate.model.network, candidate.model.pruning);
+  const Graph network = pruned_to_minimum(candidate.model.network, candidate.model.pruning);
   const std::vector<int> rows{0, 1, 2, 3};
   const int width = network.inputs.at(0)->type.count();
   std::vector<float> noise(rows.size() * std::max(width, network.outputs[0]->type.count()));
@@ -192,12 +192,12 @@ Head untrained_head(const Candidate& candidate) {
   const LabelledRows data{width, {noise.data()}};
   const Targets targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
   Head head;
-  ship(head, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
+  ship(head, candidate, frozen(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
        rows, {}, FineTuning::never, {});
   return head;
 }
 
-Program whole_program(const Candidate& candidate, const Head& fitted, const rules::Reasoning* reasoning) {
+Program whole_program(const Candidate& candidate, const Head& fitted, const rules::RuleGraphs* reasoning) {
   Graph head = fitted.graph;
   if (candidate.motion) head.outputs.push_back(outputs_for(fitted.twin, head.inputs)[0]);
   const Graph& features = candidate.features;

@@ -18,7 +18,7 @@ struct Head {
 
 // Scaling, weights and int8 ranges all come from the fold's training rows. The rungs get float heads.
 Head fit_head(const Candidate& candidate, const Material& material, const Fold& fold,
-              Supervision supervision);
+              TrainingHooks supervision);
 
 // The same steps with random constants. They cost on the device what trained ones do or, where training
 // decides the size, no more.
@@ -26,6 +26,6 @@ Head untrained_head(const Candidate& candidate);
 
 // With a stream, unless it reads images, and in that any reasoning.
 Program whole_program(const Candidate& candidate, const Head& head,
-                      const rules::Reasoning* reasoning = nullptr);
+                      const rules::RuleGraphs* reasoning = nullptr);
 
 }  // namespace motesmith

@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
+#include "import/tflite/export_tflite.h"
 #include "ops/ops.h"
 #include "pipeline/costing.h"
 #include "pipeline/synthetic_inputs.h"
-#include "tflite/export.h"
 
 namespace motesmith {
 

@@ -8,8 +8,8 @@
 #include "base/input_limits.h"
 #include "base/random.h"
 #include "compile/interpreter.h"
+#include "import/tflite/import_tflite.h"
 #include "ops/ops.h"
-#include "tflite/import.h"
 
 namespace motesmith {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 namespace {

@@ -53,7 +53,7 @@ class Replay {
   }
 
   // By fold. A trial run takes only the start of each journey, and with fixes leaves out the inertial errors.
-  std::vector<PathErrors> errors(const rules::Reasoning& filter, bool is_trial_run) {
+  std::vector<PathErrors> errors(const rules::RuleGraphs& filter, bool is_trial_run) {
     const Value rows = ops::input("rows", floats({1}));
     const Value counted = rules::count_rows(rows);
     Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
@@ -130,7 +130,7 @@ PathErrors pooled_errors(const std::vector<PathErrors>& parts) {
 }
 
 // What the means depend on, which with no fixes is all that the score does.
-uint64_t means_fingerprint(const rules::Reasoning& filter) {
+uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
   const std::vector<Value> order = schedule(filter.follow);
   const auto predict =
       std::ranges::find(order, "kalman_predict", [](const Value& node) { return node->op->name; });
@@ -212,7 +212,7 @@ FittedFilter fit_filter(const WindowProblem& problem, const Candidate& candidate
   values.merge(rulebook.usual_values(rulebook.script()));
   std::map<uint64_t, double> merits;
   values = descend(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
-    const rules::Reasoning filter = filter_at(problem, candidate, tried).reasoning;
+    const rules::RuleGraphs filter = filter_at(problem, candidate, tried).reasoning;
     const auto [known, is_new] =
         merits.try_emplace(replay.is_fused() ? merits.size() : means_fingerprint(filter));
     if (!is_new) return known->second;

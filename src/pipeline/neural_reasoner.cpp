@@ -5,13 +5,13 @@
 #include <numeric>
 
 #include "compile/interpreter.h"
-#include "compile/optimise.h"
+#include "compile/passes/optimise.h"
 #include "graph/kernels.h"
 #include "models/layers.h"
 #include "pipeline/event_scoring.h"
-#include "train/quantization.h"
-#include "train/scaling.h"
-#include "train/settle.h"
+#include "train/freeze.h"
+#include "train/quantize/quantization.h"
+#include "train/scaling/scaling.h"
 
 namespace motesmith {
 namespace {
@@ -35,9 +35,9 @@ int total_width(const Graph& graph) {
 }
 
 // As `debounced`.
-rules::Spells steadied(const rules::Spells& spells) {
-  rules::Spells steady;
-  for (const rules::Spell& spell : spells) {
+rules::Intervals steadied(const rules::Intervals& spells) {
+  rules::Intervals steady;
+  for (const rules::Interval& spell : spells) {
     const bool goes_on = !steady.empty() && steady.back().end >= spell.first;
     if (goes_on || spell.end - spell.first >= kSteadyResults)
       rules::extend(steady,
@@ -99,7 +99,7 @@ Graph NeuralReasoner::untrained() const {
   const std::vector<int> rows{0, 1};
   const Value& x = network_.inputs[0];
   const Graph network =
-      settled(chain({{x}, {fit_scaling(x, data, rows, Beyond::clip)}}, network_), data, rows);
+      frozen(chain({{x}, {fit_scaling(x, data, rows, OutOfRange::clip)}}, network_), data, rows);
   return in_stream(quantized(network, data, rows, {}, FineTuning::never).network,
                    std::vector<float>(outputs_.size(), 1));
 }
@@ -143,7 +143,7 @@ NeuralReasoner::Lessons NeuralReasoner::recorded(const HeldOutStreams& streams, 
   lessons.targets.resize(lessons.ages.size() * outputs_.size());
   for (size_t i = 0; i < outputs_.size() && problem_.task.rules.reasoner == Reasoner::learned; ++i) {
     // One result later, the classifier has had its chance to see it.
-    for (const rules::Occasion& occasion : timeline.occasions.at(outputs_[i]))
+    for (const rules::TrueEvent& occasion : timeline.occasions.at(outputs_[i]))
       mark(lessons,
            static_cast<int>(std::ranges::lower_bound(timeline.ticks, occasion.start + 1) -
                             timeline.ticks.begin()),
@@ -193,7 +193,7 @@ Graph NeuralReasoner::fit(const Lessons& lessons, const std::vector<int>& rows,
   const DrawnRows sample(options, history_ * width_, count, kEpochRows);
   const Value& x = network_.inputs[0];
   const Graph network =
-      train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, Beyond::clip)}}, network_), sample.data,
+      train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, OutOfRange::clip)}}, network_), sample.data,
             sample.rows, options, {.cancel = cancel})
           .network;
   work_ += training_work(network_) * kEpochRows * options.epochs;
@@ -235,8 +235,8 @@ Graph NeuralReasoner::trained(const HeldOutStreams& streams, const float* signal
   Tallies of_truth, of_teacher;
   std::vector<float> thresholds;
   for (int i = 0; i < std::ssize(outputs_); ++i) {
-    std::vector<rules::Occasion> taught;
-    for (const rules::Spell& pulse : timeline.spells_of(real.targets, i))
+    std::vector<rules::TrueEvent> taught;
+    for (const rules::Interval& pulse : timeline.spells_of(real.targets, i))
       taught.push_back({{pulse.first - pulse_, pulse.end + pulse_}, 1.0 * pulse.first});
     const bool has_truth = timeline.occasions.contains(outputs_[i]);
     const auto tally = [&](float threshold, bool by_truth) {

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "compile/export_formats.h"
+#include "compile/emit/export_formats.h"
 
 namespace motesmith {
 namespace {

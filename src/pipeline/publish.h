@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/c_export.h"
-#include "compile/export_folder.h"
+#include "compile/emit/c_export.h"
+#include "compile/emit/export_folder.h"
 #include "study/records.h"
 #include "target/qemu.h"
 

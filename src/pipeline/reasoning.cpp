@@ -33,15 +33,15 @@ class Rehearsal {
                                                  candidate_.period_s);
   }
 
-  Table signals_of(const rules::Reasoning& reasoning) {
+  Table signals_of(const rules::RuleGraphs& reasoning) {
     return reasoning.signals
                ? features_.streamed(candidate_, reasoning.signals, streams_.timeline.windows, cancel_)
                : nullptr;
   }
 
-  rules::Tally tally(const rules::Translation& rules, const std::string& output) {
+  rules::EventCounts tally(const rules::Translation& rules, const std::string& output) {
     throw_if_cancelled(cancel_);
-    const rules::Reasoning reasoning = rules.reasoning({output});
+    const rules::RuleGraphs reasoning = rules.reasoning({output});
     const uint64_t key = fingerprint(
         {{},
          {reasoning.follow.outputs[0], reasoning.signals ? reasoning.signals : reasoning.follow.inputs[0]}});
@@ -85,7 +85,7 @@ class Rehearsal {
   const HeldOutStreams& streams_;
   FeatureCache& features_;
   const std::stop_token& cancel_;
-  std::map<uint64_t, rules::Tally> tallies_;
+  std::map<uint64_t, rules::EventCounts> tallies_;
 };
 
 rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& shortlists,

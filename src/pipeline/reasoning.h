@@ -22,7 +22,7 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
 
 // The steps after a trial's model.
 struct FittedReasoning {
-  rules::Reasoning reasoning;
+  rules::RuleGraphs reasoning;
   std::string text;
   Measures tuned, measures;
   double work = 0;

@@ -4,21 +4,21 @@
 
 #include "base/cancel.h"
 #include "compile/interpreter.h"
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 
-Threat threat_of(const Task& task, const Dataset& data) {
+AttackOptions threat_of(const Task& task, const Dataset& data) {
   const std::optional<AttackConstraint>& attack = task.constraints.attack;
   if (!attack) return {};
-  Threat threat{.steps = attack->steps};
+  AttackOptions threat{.steps = attack->steps};
   for (size_t c = 0; c < data.channels.size(); ++c) {
     std::vector<float> readings;
     for (const Segment& segment : data.segments) {
       for (int row = 0; !segment.test && row < segment.rows; ++row)
         readings.push_back(data.row(segment, row)[c]);
     }
-    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).deviation));
+    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).standard_deviation));
   }
   return threat;
 }
@@ -28,7 +28,7 @@ std::vector<Duel> attack_program(const WindowProblem& problem, const Program& pr
   constexpr int kAtOnce = 16;
   const Dataset& data = problem.data;
   const size_t samples = twin.inputs[0]->type.count(), classes = data.labels.size();
-  Plan slopes(reading_slopes(twin), kAtOnce);
+  Plan slopes(input_gradient_graph(twin), kAtOnce);
   Interpreter host(compile(program));
   const auto answer_to = [&](std::span<const float> readings) {
     host.call(kRunEntry, program_input(readings, data, problem.recipe.count_scales()).data());

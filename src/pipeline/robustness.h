@@ -9,7 +9,7 @@ namespace motesmith {
 inline constexpr size_t kMostAttackedInFold = 500, kMostAttackedTests = 4096;
 
 // The task's attack, bounded by the training side's deviations.
-Threat threat_of(const Task& task, const Dataset& data);
+AttackOptions threat_of(const Task& task, const Dataset& data);
 
 struct Duel {
   bool is_right_both_times, agrees;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/units.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 
 namespace motesmith {
 

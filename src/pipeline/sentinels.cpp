@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 namespace {

@@ -17,7 +17,7 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
                    const std::function<bool(const Segment&)>& is_wanted)
     : period_s(shape.stride / data.rate_hz),
       tolerance_s(tolerance.value_or(kUsualToleranceWindows * shape.length / data.rate_hz)) {
-  std::map<int, rules::Spell> spell_of;
+  std::map<int, rules::Interval> spell_of;
   int tick = 0;
   for (int index = 0; index < std::ssize(data.streams); ++index) {
     const Segment& stream = data.streams[index];
@@ -34,9 +34,9 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
   for (const Event& event : data.events) {
     // Even the name of an event that only the test data has must not steer a search.
     if (data.streams[event.stream].test && !is_of_test) continue;
-    std::vector<rules::Occasion>& alike = occasions[event.name];
+    std::vector<rules::TrueEvent>& alike = occasions[event.name];
     if (!spell_of.contains(event.stream)) continue;
-    const rules::Spell whole = spell_of.at(event.stream);
+    const rules::Interval whole = spell_of.at(event.stream);
     // A result comes at the end of its window.
     const auto tick_at = [&](double seconds) {
       return whole.first +
@@ -49,11 +49,11 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
                       within(std::floor(tick_at(event.end_s + tolerance_s)) + 1)},
                      tick_at(event.start_s)});
   }
-  for (auto& [name, alike] : occasions) std::ranges::sort(alike, {}, &rules::Occasion::start);
+  for (auto& [name, alike] : occasions) std::ranges::sort(alike, {}, &rules::TrueEvent::start);
 }
 
-rules::Spells Timeline::spells_of(std::span<const float> table, int column, float threshold) const {
-  rules::Spells spells;
+rules::Intervals Timeline::spells_of(std::span<const float> table, int column, float threshold) const {
+  rules::Intervals spells;
   for (size_t row = 0; row < ticks.size(); ++row) {
     if (table[row * (table.size() / ticks.size()) + column] > threshold)
       rules::extend(spells, {ticks[row], ticks[row] + 1});

@@ -4,7 +4,7 @@
 
 #include "data/windows.h"
 #include "graph/graph.h"
-#include "rules/spells.h"
+#include "rules/true_intervals.h"
 
 namespace motesmith {
 
@@ -14,14 +14,14 @@ struct Timeline {
            const std::function<bool(const Segment&)>& is_wanted);
 
   // Of a column of a table with a row for each window: where it is above `threshold`.
-  rules::Spells spells_of(std::span<const float> table, int column, float threshold = 0) const;
+  rules::Intervals spells_of(std::span<const float> table, int column, float threshold = 0) const;
   double hours() const { return static_cast<double>(windows.size()) * period_s / 3600; }
 
   double period_s, tolerance_s;
   std::vector<Window> windows;  // whose segments are streams
   std::vector<int> ticks;       // each one's number, which leaves a gap between streams
-  rules::Spells recorded;
-  std::map<std::string, std::vector<rules::Occasion>> occasions;
+  rules::Intervals recorded;
+  std::map<std::string, std::vector<rules::TrueEvent>> occasions;
 };
 
 // A `follow` graph's result for each window, from a table for each of its inputs.

@@ -12,7 +12,7 @@
 #include "pipeline/synthetic_inputs.h"
 #include "search/descent.h"
 #include "task/reading.h"
-#include "train/rows.h"
+#include "train/labelled_rows.h"
 
 namespace motesmith {
 namespace {

@@ -35,7 +35,7 @@ struct WindowProblem : Problem {
   Dataset unlabelled;
   bool makes_faults;  // to validate on, since an anomaly task has none on its training side
   FeatureRecipe recipe;
-  Threat threat;  // with no bounds unless the task has an attack
+  AttackOptions threat;  // with no bounds unless the task has an attack
 };
 
 // The `run` entry's outputs, on the host, for windows of these segments of the problem's data.

@@ -3,7 +3,7 @@
 #include "data/dataset.h"
 #include "recipes/decision.h"
 #include "recipes/rulebook.h"
-#include "train/multipliers.h"
+#include "train/constraints/multipliers.h"
 
 namespace motesmith {
 
@@ -17,7 +17,7 @@ struct Conditions {
 
 // How a point trains for one constraint.
 struct Demand {
-  Strictness strictness;
+  EnforcementOptions strictness;
   double margin = 0;
   int attack_steps = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/logic.h"
+#include "ops/rules/logic.h"
 
 namespace motesmith {
 

@@ -1,13 +1,13 @@
 #include "recipes/front_end.h"
 
 #include "compile/interpreter.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 
 #include <cmath>
 
-#include "ops/front_ends.h"
-#include "ops/symbolic.h"
-#include "train/distribution.h"
+#include "ops/rules/symbolic.h"
+#include "ops/signal/signal_ops.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 namespace {
@@ -64,8 +64,9 @@ std::vector<float> large_offsets(const Dataset& data) {
     }
     if (readings.empty()) return {};
     const Distribution channel = distribution_of(readings);
-    offsets.push_back(
-        std::abs(channel.mean) > kLargeOffset * channel.deviation ? static_cast<float>(channel.mean) : 0);
+    offsets.push_back(std::abs(channel.mean) > kLargeOffset * channel.standard_deviation
+                          ? static_cast<float>(channel.mean)
+                          : 0);
   }
   if (std::ranges::count(offsets, 0.0F) == std::ssize(offsets)) return {};
   return offsets;

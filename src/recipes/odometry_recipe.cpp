@@ -9,7 +9,7 @@
 #include "ops/differentiate.h"
 #include "recipes/overrides.h"
 #include "rules/physics.h"
-#include "train/rows.h"
+#include "train/labelled_rows.h"
 
 namespace motesmith {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/assets.h"
 #include "base/error.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "models/backbone.h"
 #include "rules/params.h"
 #include "search/axis.h"

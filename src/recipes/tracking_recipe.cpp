@@ -6,7 +6,7 @@
 #include "compile/executable.h"
 #include "graph/kernels.h"
 #include "models/detector.h"
-#include "ops/tracking.h"
+#include "ops/estimation/tracking_ops.h"
 #include "recipes/front_end.h"
 #include "recipes/overrides.h"
 #include "search/axis.h"
@@ -61,7 +61,7 @@ std::vector<Setting> tracker_settings(int busiest, bool detects, int64_t ram_byt
 
 Value tracker_constants(const Point& point) {
   std::vector<float> values;
-  // In the order of runtime/ms_tracking.h.
+  // In the order of ms_tracking.h.
   for (const char* name : {"confidence", "least_score", "overlap", "agility", "confirm", "coast", "patience"})
     values.push_back(real_at(point, std::string("model.") + name));
   return ops::constant(Tensor::of(values), "tracker_settings");

@@ -3,8 +3,8 @@
 #include "data/dataset.h"
 #include "models/settings.h"
 #include "task/task.h"
-#include "train/augment.h"
-#include "train/quantization.h"
+#include "train/augment/augment.h"
+#include "train/quantize/quantization.h"
 
 namespace motesmith {
 

@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 #include "compile/executable.h"
-#include "compile/lifetimes.h"
+#include "compile/memory/lifetimes.h"
 #include "report/graph_drawing.h"
 #include "report/markup.h"
 #include "report/plot.h"

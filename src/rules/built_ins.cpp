@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "graph/kernels.h"
-#include "ops/logic.h"
+#include "ops/rules/logic.h"
 #include "rules/physics.h"
 #include "rules/term.h"
 
@@ -71,7 +71,7 @@ const std::map<std::string, Function>& window_features() {
 void expect_arguments(const Expression& call, size_t count) {
   if (call.operands.size() == count) return;
   const bool is_pair = call.word == "min" || call.word == "max";
-  throw Fault{
+  throw RuleError{
       call.extent, fmt::format("{} takes {} value{}", call.word, count, count == 1 ? "" : "s"),
       is_pair ? "For the least or the most of a channel, write minimum or maximum." : "Give it that many."};
 }
@@ -82,9 +82,9 @@ Term summary(const Expression& call, Term x) {
   x = is_logic && x.most_probable ? as_truth(x) : as_amount(x);
   const TensorType& type = x.value->type;
   if (x.stage != Stage::sample && (is_feature || (type.count() == 1 && x.stage != Stage::learned))) {
-    throw Fault{x.extent,
-                fmt::format("{} needs a channel{}", call.word, is_feature ? "" : ", or several values"),
-                "Give it one, as in mean(ax). To average over time, write: x smoothed 5s"};
+    throw RuleError{x.extent,
+                    fmt::format("{} needs a channel{}", call.word, is_feature ? "" : ", or several values"),
+                    "Give it one, as in mean(ax). To average over time, write: x smoothed 5s"};
   }
   const Value columns = ops::transpose(ops::reshape(x.value, {type.rows(), type.channels()}));
   const Stage stage = x.stage == Stage::sample ? Stage::window : x.stage;
@@ -110,9 +110,9 @@ Value path_of(const Expression& call, const std::vector<Term>& arguments) {
   for (size_t side = 0; side < 2; ++side) {
     const Term places = as_number(arguments[2 + side]);
     if (places.stage != Stage::constant || places.value->type.count() != edges->type.count())
-      throw Fault{places.extent,
-                  fmt::format("this must be {} constants, one for each edge", edges->type.count()),
-                  "Write path(edges, ends, join(0, 1), join(1, 2)), with the places that the edges join."};
+      throw RuleError{
+          places.extent, fmt::format("this must be {} constants, one for each edge", edges->type.count()),
+          "Write path(edges, ends, join(0, 1), join(1, 2)), with the places that the edges join."};
     for (size_t edge = 0; edge < joins.size() / 2; ++edge) {
       Term number = literal(places.value->data->values<float>()[edge]);
       number.extent = places.extent;
@@ -126,8 +126,8 @@ Value steps_of(const Expression& call, const std::vector<Term>& arguments) {
   expect_arguments(call, 3);
   const double cutoff = number_of(as_number(arguments[1]));
   if (arguments[0].stage != Stage::sample || !(cutoff > 0 && cutoff < 0.5))
-    throw Fault{call.extent, "steps needs a channel, a cutoff below half of the sample rate, and a level",
-                "Write it as in: steps(magnitude(ax, ay, az), 0.05, 1)"};
+    throw RuleError{call.extent, "steps needs a channel, a cutoff below half of the sample rate, and a level",
+                    "Write it as in: steps(magnitude(ax, ay, az), 0.05, 1)"};
   return step_mask(finite(as_number(arguments[0]).value), cutoff,
                    static_cast<float>(number_of(as_number(arguments[2]))));
 }

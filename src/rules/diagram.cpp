@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "graph/kernels.h"
 
 namespace motesmith::rules {

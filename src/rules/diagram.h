@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "ops/logic.h"
+#include "ops/rules/logic.h"
 
 // Conditions as decision diagrams. A condition is a graph with the inputs of a Reasoning's `follow`.
 namespace motesmith::rules {

@@ -1,7 +1,7 @@
 #include "rules/filter.h"
 
 #include "compile/interpreter.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "graph/kernels.h"
 #include "ops/differentiate.h"
 
@@ -51,7 +51,7 @@ Value simplified(const Value& old, std::vector<Value> inputs) {
 struct Linearised {
   Value signals;
   std::vector<Value> inputs;  // the model's outputs, and any signals
-  Value values, slopes;
+  Value values, jacobian;
 };
 
 class Linearisation {
@@ -60,10 +60,10 @@ class Linearisation {
 
   // With no belief, the equations may read only constants and noises.
   Linearised at(const std::vector<std::string>& names, const Value& belief, const Value& seconds) const {
-    const Reasoning reasoning = rules_.reasoning(names);
+    const RuleGraphs reasoning = rules_.reasoning(names);
     const std::vector<Value>& parts = reasoning.follow.outputs[0]->inputs;
     const std::vector<Value> values(parts.begin() + 1, parts.end()), order = schedule({{}, values});
-    std::vector<Value> wrt = unknowns_.states, slopes;
+    std::vector<Value> wrt = unknowns_.states, jacobian;
     std::map<Value, Value> known{{unknowns_.seconds, seconds}};
     for (int i = 0; i < std::ssize(wrt); ++i) known[wrt[i]] = ops::slice_rows(belief, MS_BELIEF_MEANS + i, 1);
     for (const Value& noise : unknowns_.noises) {
@@ -71,10 +71,10 @@ class Linearisation {
     }
     for (size_t i = 0; i < names.size(); ++i) {
       check_reads(names[i], values[i], reasoning.follow.inputs);
-      std::ranges::copy(slopes_of(names[i], values[i], wrt), std::back_inserter(slopes));
+      std::ranges::copy(jacobian_of(names[i], values[i], wrt), std::back_inserter(jacobian));
     }
     const Graph whole =
-        rewrite(substitute({{}, {ops::concat(values), ops::concat(slopes)}}, known), simplified);
+        rewrite(substitute({{}, {ops::concat(values), ops::concat(jacobian)}}, known), simplified);
     return {reasoning.signals, reasoning.follow.inputs, finite(whole.outputs[0]),
             ops::reshape(finite(whole.outputs[1]),
                          {static_cast<int>(names.size()), static_cast<int>(wrt.size())})};
@@ -104,8 +104,8 @@ class Linearisation {
     }
   }
 
-  std::vector<Value> slopes_of(const std::string& name, const Value& value,
-                               const std::vector<Value>& wrt) const try {
+  std::vector<Value> jacobian_of(const std::string& name, const Value& value,
+                                 const std::vector<Value>& wrt) const try {
     return differentiate({value}, {literal(1).value}, wrt);
   } catch (const GraphError&) {
     refuse(name, "this takes a state or a noise through a step that has no derivative",
@@ -139,7 +139,7 @@ std::vector<std::string> measured_names(const Script& script) {
   return names;
 }
 
-Reasoning filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz) {
+RuleGraphs filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz) {
   const Script& script = rules.script();
   std::vector<std::string> firsts, nexts;
   for (const std::string& state : script.names_of(Statement::Kind::state)) {
@@ -150,21 +150,21 @@ Reasoning filter_of(const Translation& rules, ops::OutlierGate gate, double rate
   const TensorType type = ops::belief_type(static_cast<int>(firsts.size()));
   const Linearised start = linearised.at(firsts, ops::zeros(type.shape), ops::zeros({1}));
   const Value first = ops::constant(
-      evaluated(finite(ops::kalman_predict(ops::zeros(type.shape), start.values, start.slopes))),
+      evaluated(finite(ops::kalman_predict(ops::zeros(type.shape), start.values, start.jacobian))),
       "first_belief");
 
   const Value kept = ops::variable("filter", type), belief = current(kept, first), rows = rows_since();
   const Value seconds = ops::scaled(rows, static_cast<float>(1 / rate_hz));
   const Linearised step = linearised.at(nexts, belief, seconds);
-  Reasoning made{step.signals,
-                 keeping(step.inputs, kept, ops::kalman_predict(belief, step.values, step.slopes))};
+  RuleGraphs made{step.signals,
+                  keeping(step.inputs, kept, ops::kalman_predict(belief, step.values, step.jacobian))};
   made.follow.effects.push_back(named(ops::assign(rows, ops::zeros({1})), "clock"));
 
   const std::vector<std::string> measures = script.names_of(Statement::Kind::measure);
   if (measures.empty()) return made;
   const Linearised seen = linearised.at(measures, belief, seconds);
   const Value fix = ops::input("fix", seen.values->type);
-  made.fix = keeping({fix}, kept, ops::kalman_update(belief, first, fix, seen.values, seen.slopes, gate));
+  made.fix = keeping({fix}, kept, ops::kalman_update(belief, first, fix, seen.values, seen.jacobian, gate));
   return made;
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "ops/kalman.h"
+#include "ops/estimation/kalman.h"
 #include "rules/translation.h"
 
 namespace motesmith::rules {
 
 // The extended Kalman filter that a script's equations state. Its Jacobians are nodes, by differentiation.
 // `follow` predicts, `fix` updates if anything is measured, and both give ops::kalman_report.
-Reasoning filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz);
+RuleGraphs filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz);
 
 // An effect for each sample: it adds to the rows by which the filter knows the time since its last
 // prediction.

@@ -1,8 +1,8 @@
 #include "rules/physics.h"
 
 #include "graph/kernels.h"
-#include "ops/front_ends.h"
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
+#include "ops/signal/signal_ops.h"
 
 namespace motesmith::rules {
 namespace {

@@ -33,8 +33,8 @@ struct Tree {
   int times = 0;
   const Condition* condition = nullptr;
   int length = 1;
-  Spells spells;
-  Tally tally;
+  Intervals intervals;
+  EventCounts tally;
 
   double merit() const { return tally.f1() - kPriceOfLength * length; }
 };
@@ -46,7 +46,7 @@ class Enumeration {
       const double ticks = std::round(seconds / job.period_s);
       if (ticks >= 2 && ticks <= kLongestSynthesised) menu_.emplace_back(seconds, static_cast<int>(ticks));
     }
-    for (const Condition& condition : job.conditions) offer({.condition = &condition}, condition.spells);
+    for (const Condition& condition : job.conditions) offer({.condition = &condition}, condition.intervals);
     close_level();
     atoms_ = level_;
     for (int depth = 0; depth < job.depth; ++depth) {
@@ -72,14 +72,14 @@ class Enumeration {
 
  private:
   // Its tally, or an empty one if it is no new behaviour.
-  Tally offer(Tree tree, Spells spells) {
+  EventCounts offer(Tree tree, Intervals intervals) {
     for (const Tree* operand : tree.operands) tree.length += operand ? operand->length : 0;
     const auto [shortest, is_new] =
-        lengths_.try_emplace(hash_bytes(std::as_bytes(std::span(spells))), tree.length);
-    if (spells.empty() || (!is_new && shortest->second <= tree.length)) return {};
+        lengths_.try_emplace(hash_bytes(std::as_bytes(std::span(intervals))), tree.length);
+    if (intervals.empty() || (!is_new && shortest->second <= tree.length)) return {};
     shortest->second = tree.length;
-    const Tally tally = tree.tally = match(spells, job_.occasions);
-    tree.spells = std::move(spells);
+    const EventCounts tally = tree.tally = match(intervals, job_.occasions);
+    tree.intervals = std::move(intervals);
     entrants_.push_back(std::move(tree));
     if (entrants_.size() > thinned_size_ + 16 * kBeam) thin_out();
     return tally;
@@ -103,7 +103,7 @@ class Enumeration {
   }
 
   void grow(const Tree& tree) {
-    const Spells& x = tree.spells;
+    const Intervals& x = tree.intervals;
     offer({"not {0}", {&tree}}, complement(x, job_.recorded));
     for (const auto& [seconds, ticks] : menu_) {
       offer({"{0} for {3}", {&tree}, seconds}, held_for(x, ticks));
@@ -113,8 +113,8 @@ class Enumeration {
               times_within(x, times, ticks, job_.recorded));
     }
     for (const Tree* atom : atoms_) {
-      offer({"{0} and {1}", {&tree, atom}}, both(x, atom->spells));
-      offer({"{0} or {1}", {&tree, atom}}, either(x, atom->spells));
+      offer({"{0} and {1}", {&tree, atom}}, both(x, atom->intervals));
+      offer({"{0} or {1}", {&tree, atom}}, either(x, atom->intervals));
       add_sequences(tree, *atom);
       if (!tree.condition) add_sequences(*atom, tree);
     }
@@ -123,15 +123,15 @@ class Enumeration {
   void add_sequences(const Tree& first, const Tree& second) {
     for (const auto& [seconds, ticks] : menu_) {
       offer({"{1} not preceded by {0} within {3}", {&first, &second}, seconds},
-            in_order(first.spells, second.spells, {}, ticks, false));
-      const Tally plain = offer({"{0} followed by {1} within {3}", {&first, &second}, seconds},
-                                in_order(first.spells, second.spells, {}, ticks, true));
+            in_order(first.intervals, second.intervals, {}, ticks, false));
+      const EventCounts plain = offer({"{0} followed by {1} within {3}", {&first, &second}, seconds},
+                                      in_order(first.intervals, second.intervals, {}, ticks, true));
       if (plain.hits < kRecallForException * static_cast<double>(job_.occasions.size()) ||
           plain.false_alarms == 0)
         continue;
       for (const Tree* breaker : atoms_) {
         offer({"{0} followed by {1} within {3} without {2}", {&first, &second, breaker}, seconds},
-              in_order(first.spells, second.spells, breaker->spells, ticks, true));
+              in_order(first.intervals, second.intervals, breaker->intervals, ticks, true));
       }
     }
   }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "rules/spells.h"
+#include "rules/true_intervals.h"
 
 namespace motesmith::rules {
 
@@ -13,13 +13,13 @@ inline constexpr double kPriceOfLength = 0.01;
 
 struct Condition {
   std::string name;
-  Spells spells;
+  Intervals intervals;
 };
 
 struct SynthesisJob {
   std::vector<Condition> conditions;
-  Spells recorded;
-  std::vector<Occasion> occasions;
+  Intervals recorded;
+  std::vector<TrueEvent> occasions;
   double period_s;
   int depth;
   std::string prefix;  // for the names of its params

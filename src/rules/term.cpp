@@ -74,29 +74,30 @@ Term literal(double number, Type type) {
 
 double number_of(const Term& constant) {
   if (constant.stage != Stage::constant)
-    throw Fault{constant.extent, "this must be a constant", "Write a number, or a param."};
+    throw RuleError{constant.extent, "this must be a constant", "Write a number, or a param."};
   return as_one_value(constant).value->data->values<float>()[0];
 }
 
 int whole_number(const Term& term, int least, int most) {
   const double number = number_of(as_number(term));
   if (number == std::floor(number) && number >= least && number <= most) return static_cast<int>(number);
-  throw Fault{term.extent, fmt::format("this is {:g}", number),
-              fmt::format("Use a whole number from {} to {}.", least, most)};
+  throw RuleError{term.extent, fmt::format("this is {:g}", number),
+                  fmt::format("Use a whole number from {} to {}.", least, most)};
 }
 
 Term as_truth(Term term) {
   if (term.most_probable) return {term.most_probable, Type::truth, term.stage, nullptr, term.extent};
   if (term.type == Type::truth) return term;
-  throw Fault{term.extent, fmt::format("this is {}, where true or false is needed", name_of(term.type)),
-              "Compare it with something, as in x > 0.5."};
+  throw RuleError{term.extent, fmt::format("this is {}, where true or false is needed", name_of(term.type)),
+                  "Compare it with something, as in x > 0.5."};
 }
 
 Term as_number(Term term) {
   if (term.type == Type::number) return term;
-  throw Fault{term.extent, fmt::format("this is {}, where a number is needed", name_of(term.type)),
-              term.type == Type::truth ? "Write (if ... then 1 else 0)."
-                                       : "A time belongs after for, within, in last, debounced or smoothed."};
+  throw RuleError{term.extent, fmt::format("this is {}, where a number is needed", name_of(term.type)),
+                  term.type == Type::truth
+                      ? "Write (if ... then 1 else 0)."
+                      : "A time belongs after for, within, in last, debounced or smoothed."};
 }
 
 Term as_amount(Term term) { return term.type == Type::truth ? term : as_number(std::move(term)); }
@@ -104,8 +105,9 @@ Term as_amount(Term term) { return term.type == Type::truth ? term : as_number(s
 Term as_one_value(Term term) {
   term = latest(std::move(term));
   if (term.value->type.count() == 1) return term;
-  throw Fault{term.extent, fmt::format("this has {} values, where one is needed", term.value->type.count()),
-              "Pick one, as in x[0], or take their mean, minimum or maximum."};
+  throw RuleError{term.extent,
+                  fmt::format("this has {} values, where one is needed", term.value->type.count()),
+                  "Pick one, as in x[0], or take their mean, minimum or maximum."};
 }
 
 Term latest(Term term) {
@@ -124,10 +126,10 @@ void broadcast(std::vector<Term>& terms, bool keeps_last) {
   for (Term& term : terms) {
     const TensorType type = term.value->type;
     if (type.shape != Shape{1} && type != largest && type.shape != Shape{largest.channels()}) {
-      throw Fault{term.extent,
-                  fmt::format("this has {} values, and the other side {}", fmt::join(type.shape, " x "),
-                              fmt::join(largest.shape, " x ")),
-                  "Give both one size, or one of them the size of the other's rows."};
+      throw RuleError{term.extent,
+                      fmt::format("this has {} values, and the other side {}", fmt::join(type.shape, " x "),
+                                  fmt::join(largest.shape, " x ")),
+                      "Give both one size, or one of them the size of the other's rows."};
     }
     if (type == largest || (keeps_last && &term == &terms.back())) continue;
     term.value = ops::reshape(ops::repeat_rows(term.value, largest.count() / type.count()), largest.shape);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/op.h"
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
 #include "rules/script.h"
 
 namespace motesmith::rules {
@@ -27,7 +27,7 @@ struct Term {
 };
 
 // A mistake in a rule. Translation adds the text around it.
-struct Fault {
+struct RuleError {
   Extent extent;
   std::string cause, remedy;
 };

@@ -14,19 +14,20 @@ constexpr int kMostTimes = 64;
 
 double Translation::seconds(const Term& duration) const {
   if (duration.type != Type::duration || number_of(duration) <= 0)
-    throw Fault{duration.extent, "a time above zero is needed here",
-                "Give it a unit: 500ms, 10s, 2min or 1h."};
+    throw RuleError{duration.extent, "a time above zero is needed here",
+                    "Give it a unit: 500ms, 10s, 2min or 1h."};
   if (vocabulary_.period_s == 0)
-    throw Fault{duration.extent, "the data has no sample rate, so time cannot be told", "Set data.rate_hz."};
+    throw RuleError{duration.extent, "the data has no sample rate, so time cannot be told",
+                    "Set data.rate_hz."};
   return number_of(duration);
 }
 
 int Translation::ticks(const Term& duration) const {
   const double count = std::round(seconds(duration) / vocabulary_.period_s);
   if (count <= ops::kMostTicks) return std::max(static_cast<int>(count), 1);
-  throw Fault{duration.extent, "this time is too long",
-              fmt::format("At this stride, the most is {:.3g} hours.",
-                          ops::kMostTicks * vocabulary_.period_s / 3600)};
+  throw RuleError{duration.extent, "this time is too long",
+                  fmt::format("At this stride, the most is {:.3g} hours.",
+                              ops::kMostTicks * vocabulary_.period_s / 3600)};
 }
 
 // The digits come first, so that no two rules' names can meet.
@@ -35,7 +36,7 @@ std::string Translation::new_state_name() { return fmt::format("rule{}_{}", ++st
 Term Translation::timed(const Expression& expression, std::vector<Term> operands) {
   const std::string& word = expression.word;
   if (expression.form == Expression::Form::call && operands.size() != 1)
-    throw Fault{expression.extent, word + " takes 1 value", "Give it that many."};
+    throw RuleError{expression.extent, word + " takes 1 value", "Give it that many."};
   const auto truth = [&](size_t i) { return in_stream(as_one_value(as_truth(operands[i]))).value; };
   const auto answer = [](const Value& state, Type type = Type::truth) {
     return Term{ops::slice_rows(state, 0, 1), type, Stage::stream};

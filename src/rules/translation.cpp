@@ -23,7 +23,7 @@ template <class Work>
 auto reporting(const Source& source, const Work& work) {
   try {
     return work();
-  } catch (const Fault& fault) {
+  } catch (const RuleError& fault) {
     fail_at(source, fault.extent.first, fault.cause, fault.remedy);
   }
 }
@@ -94,7 +94,7 @@ void Translation::check_new(const Statement& statement) const {
   };
   const bool is_taken = &*std::ranges::find_if(script_.statements, is_alike) != &statement;
   if (is_taken || given_.contains(statement.name)) {
-    throw Fault{
+    throw RuleError{
         statement.name_extent,
         fmt::format("{} is {} already", statement.name, is_taken ? "defined" : "a class or a channel"),
         "Choose another name."};
@@ -112,8 +112,8 @@ void Translation::define(const Statement& statement) {
   if (statement.kind == Kind::state || statement.kind == Kind::next || statement.kind == Kind::measure)
     return define_equation(statement);
   if (statement.kind == Kind::output && unknowns_.seconds)
-    throw Fault{statement.name_extent, "odometry's result is its filter's state, and has no outputs",
-                "Remove this."};
+    throw RuleError{statement.name_extent, "odometry's result is its filter's state, and has no outputs",
+                    "Remove this."};
   Term made = statement.kind == Kind::param ? param(statement) : term(*statement.value);
   if (statement.kind == Kind::output) {
     made = in_stream(as_one_value(made.most_probable ? as_truth(made) : as_amount(made)));
@@ -121,8 +121,8 @@ void Translation::define(const Statement& statement) {
   }
   if (statement.kind == Kind::feature &&
       (as_amount(made).stage == Stage::stream || made.stage == Stage::constant)) {
-    throw Fault{made.extent, "a feature must come from the window's channels alone",
-                "Classes and time operators belong in outputs."};
+    throw RuleError{made.extent, "a feature must come from the window's channels alone",
+                    "Classes and time operators belong in outputs."};
   }
   if (made.stage == Stage::stream && !made.most_probable) {
     // An output keeps its own words, by which an event is explained.
@@ -138,14 +138,15 @@ void Translation::define(const Statement& statement) {
 void Translation::define_equation(const Statement& statement) {
   const std::string subject = statement.subject();
   if (!unknowns_.seconds)
-    throw Fault{statement.extent, "only odometry has a filter", R"(Remove this, or set kind = "odometry".)"};
+    throw RuleError{statement.extent, "only odometry has a filter",
+                    R"(Remove this, or set kind = "odometry".)"};
   const Statement* state = script_.find(subject);
   if (statement.kind == Kind::next && !(defined_.contains(subject) && state->kind == Kind::state))
-    throw Fault{statement.name_extent, subject + " is not a state",
-                fmt::format("Give its first value above, as in: state {} = noise(10)", subject)};
+    throw RuleError{statement.name_extent, subject + " is not a state",
+                    fmt::format("Give its first value above, as in: state {} = noise(10)", subject)};
   const size_t most = statement.kind == Kind::measure ? kMostMeasures : kMostStates;
   if (script_.names_of(statement.kind).size() > most)
-    throw Fault{statement.extent, fmt::format("there are more than {} of these", most), "Remove some."};
+    throw RuleError{statement.extent, fmt::format("there are more than {} of these", most), "Remove some."};
   current_ = subject;
   const Term made = as_one_value(as_number(term(*statement.value)));
   if (statement.kind != Kind::state) {
@@ -158,11 +159,13 @@ void Translation::define_equation(const Statement& statement) {
 }
 
 Term Translation::noise(const Expression& call, std::vector<Term> arguments) {
-  if (arguments.size() != 1) throw Fault{call.extent, "noise takes 1 value", "Give its standard deviation."};
+  if (arguments.size() != 1)
+    throw RuleError{call.extent, "noise takes 1 value", "Give its standard deviation."};
   if (unknowns_.noises.size() == kMostNoises)
-    throw Fault{call.extent, fmt::format("there are more than {} noises", kMostNoises), "Remove some."};
-  const Term deviation = in_stream(as_one_value(as_number(arguments[0])));
-  return {ops::multiply(unknowns_.noises.emplace_back(ops::input("noise", floats({1}))), deviation.value),
+    throw RuleError{call.extent, fmt::format("there are more than {} noises", kMostNoises), "Remove some."};
+  const Term standard_deviation = in_stream(as_one_value(as_number(arguments[0])));
+  return {ops::multiply(unknowns_.noises.emplace_back(ops::input("noise", floats({1}))),
+                        standard_deviation.value),
           Type::number, Stage::stream};
 }
 
@@ -170,18 +173,18 @@ Term Translation::param(const Statement& statement) const {
   const Expression &low = statement.bounds[0], &high = statement.bounds[1];
   const Expression value = statement.value.value_or(low);
   if (low.form != high.form || value.form != low.form)
-    throw Fault{low.extent, "a param's value and bounds mix times and numbers",
-                "Give each its unit, as in 10s in 5s..20s."};
+    throw RuleError{low.extent, "a param's value and bounds mix times and numbers",
+                    "Give each its unit, as in 10s in 5s..20s."};
   if (low.number > value.number || value.number > high.number)
-    throw Fault{value.extent, "this is outside the param's range",
-                "Write the lower bound first, and a value between the two."};
+    throw RuleError{value.extent, "this is outside the param's range",
+                    "Write the lower bound first, and a value between the two."};
   return literal(value.number, low.form == Expression::Form::duration ? Type::duration : Type::number);
 }
 
 Term Translation::weight(const Statement& statement) {
   if (!make_weight_)
-    throw Fault{statement.name_extent, "only a layer in the network is trained",
-                "Set model.layer to its name, and do not call it in a rule."};
+    throw RuleError{statement.name_extent, "only a layer in the network is trained",
+                    "Set model.layer to its name, and do not call it in a rule."};
   Shape shape;
   for (const Expression& size : statement.bounds)
     shape.push_back(whole_number(term(size), 1, kMostWeightSize));
@@ -194,16 +197,16 @@ Term Translation::weight(const Statement& statement) {
 
 Term Translation::term(const Expression& expression) try {
   if (!expression.operands.empty() && ++operations_ > kMostOperations) {
-    throw Fault{
+    throw RuleError{
         expression.extent,
         fmt::format("with their layers written out, the rules have more than {} operations", kMostOperations),
         "Shorten them."};
   }
   if (expression.operands.empty() && ++operands_ > kMostOperands) {
-    throw Fault{expression.extent,
-                fmt::format("with their layers written out, the rules use more than {} names and numbers",
-                            kMostOperands),
-                "Shorten them."};
+    throw RuleError{expression.extent,
+                    fmt::format("with their layers written out, the rules use more than {} names and numbers",
+                                kMostOperands),
+                    "Shorten them."};
   }
   Term made = unfolded(expression);
   made.extent = expression.extent;
@@ -213,8 +216,8 @@ Term Translation::term(const Expression& expression) try {
     made.value = ops::quoted(made.value, words_at(expression.extent), made.type == Type::truth);
   return made;
 } catch (const GraphError& error) {
-  throw Fault{expression.extent, fmt::format("this cannot be computed ({})", error.what()),
-              "Check its size, and the window's."};
+  throw RuleError{expression.extent, fmt::format("this cannot be computed ({})", error.what()),
+                  "Check its size, and the window's."};
 }
 
 Term Translation::unfolded(const Expression& expression) {
@@ -245,12 +248,12 @@ Term Translation::named_term(const Expression& name) const {
   }
   const Statement* later = script_.find(name.word);
   if (later && later->kind == Kind::layer)
-    throw Fault{name.extent, name.word + " is a layer", fmt::format("Call it, as in {}(x).", name.word)};
+    throw RuleError{name.extent, name.word + " is a layer", fmt::format("Call it, as in {}(x).", name.word)};
   if (later)
-    throw Fault{name.extent, name.word + " is used before it is defined",
-                "Define it above. For its last value, there is previous(...) of another rule."};
-  throw Fault{name.extent, fmt::format("there is no class, channel or rule {}", written(name.word)),
-              suggest(name.word, known)};
+    throw RuleError{name.extent, name.word + " is used before it is defined",
+                    "Define it above. For its last value, there is previous(...) of another rule."};
+  throw RuleError{name.extent, fmt::format("there is no class, channel or rule {}", written(name.word)),
+                  suggest(name.word, known)};
 }
 
 Term Translation::call(const Expression& call, std::vector<Term> arguments) {
@@ -268,7 +271,7 @@ Term Translation::call(const Expression& call, std::vector<Term> arguments) {
     std::ranges::copy(edge_functions(), std::back_inserter(known));
     for (const Statement& layer : shipped_layers().statements) known.push_back(layer.name);
     for (const auto& [name, layer] : layers_) known.push_back(name);
-    throw Fault{call.extent, "there is no function " + call.word, suggest(call.word, known)};
+    throw RuleError{call.extent, "there is no function " + call.word, suggest(call.word, known)};
   }
   unify(arguments);
   return built_in(call, std::move(arguments));
@@ -277,10 +280,10 @@ Term Translation::call(const Expression& call, std::vector<Term> arguments) {
 // Its text is not the user's, so a fault inside it is shown at the call.
 Term Translation::shipped_call(const Expression& call, std::vector<Term> arguments) try {
   if (arguments[0].stage != Stage::learned)
-    throw Fault{
+    throw RuleError{
         {}, call.word + " works only inside the network", "Call it in a layer, on that layer's input."};
   return layer_call(*shipped_layers().find(call.word), std::move(arguments), call.extent);
-} catch (Fault& fault) {
+} catch (RuleError& fault) {
   fault.extent = call.extent;
   throw;
 }
@@ -290,8 +293,8 @@ Term Translation::own_call(const OwnFunction& function, std::vector<Term> argume
   if (code.state > 0) arguments[0] = in_stream(arguments[0]);
   const Stage stage = unify(arguments);
   if (stage == Stage::learned)
-    throw Fault{arguments[0].extent, "a C function has no gradient",
-                "Use it in a feature or an output, and not in a layer."};
+    throw RuleError{arguments[0].extent, "a C function has no gradient",
+                    "Use it in a feature or an output, and not in a layer."};
   std::vector<Value> parts;
   parts.reserve(arguments.size());
   for (const Term& argument : arguments) parts.push_back(ops::flatten(as_amount(argument).value));
@@ -305,16 +308,16 @@ Term Translation::own_call(const OwnFunction& function, std::vector<Term> argume
 
 Term Translation::layer_call(const Statement& layer, std::vector<Term> arguments, Extent extent) {
   if (arguments.size() != layer.arguments.size())
-    throw Fault{extent, fmt::format("{} takes ({})", layer.name, join(layer.arguments)),
-                "Give it that many values. The layer in model.layer gets one."};
+    throw RuleError{extent, fmt::format("{} takes ({})", layer.name, join(layer.arguments)),
+                    "Give it that many values. The layer in model.layer gets one."};
   if (++depth_ > kMostCallDepth)
-    throw Fault{extent, fmt::format("layers call each other more than {} deep", kMostCallDepth),
-                "A layer cannot call itself."};
+    throw RuleError{extent, fmt::format("layers call each other more than {} deep", kMostCallDepth),
+                    "A layer cannot call itself."};
   std::optional<Scope> outer = std::exchange(locals_, Scope());
   for (size_t i = 0; i < arguments.size(); ++i) (*locals_)[layer.arguments[i]] = arguments[i];
   for (const Statement& statement : layer.body) {
     if (locals_->contains(statement.name))
-      throw Fault{statement.name_extent, statement.name + " is defined already", "Choose another name."};
+      throw RuleError{statement.name_extent, statement.name + " is defined already", "Choose another name."};
     Term made = statement.kind == Kind::weight ? weight(statement) : term(*statement.value);
     if (statement.kind != Kind::weight && made.stage == Stage::learned)
       made.value = named(ops::quoted(made.value, statement.name, false),
@@ -334,8 +337,8 @@ Stage Translation::unify(std::vector<Term>& terms) {
   for (Term& term : terms) {
     if (term.stage == Stage::constant || term.stage == last) continue;
     if (last == Stage::learned)
-      throw Fault{term.extent, "a layer sees only its input, its weights and constants",
-                  "Pass this to the network as a feature."};
+      throw RuleError{term.extent, "a layer sees only its input, its weights and constants",
+                      "Pass this to the network as a feature."};
     term = in_stream(term);
   }
   return last;
@@ -343,7 +346,7 @@ Stage Translation::unify(std::vector<Term>& terms) {
 
 Term Translation::in_stream(Term term) {
   if (term.stage == Stage::learned)
-    throw Fault{term.extent, "a layer cannot keep anything over time", "Use this operator in an output."};
+    throw RuleError{term.extent, "a layer cannot keep anything over time", "Use this operator in an output."};
   term = latest(std::move(term));
   if (term.stage == Stage::window) {
     const auto known = std::ranges::find(signals_, term.value, &std::pair<Value, Value>::second);
@@ -376,7 +379,8 @@ void Translation::require_condition(const std::string& name) {
   reporting(script_.source, [&] {
     Term& term = defined_.at(name) = as_one_value(as_truth(defined_.at(name)));
     if (term.stage != Stage::stream)
-      throw Fault{term.extent, "this says nothing of the model's outputs", "Name a class or a target in it."};
+      throw RuleError{term.extent, "this says nothing of the model's outputs",
+                      "Name a class or a target in it."};
   });
 }
 
@@ -384,13 +388,13 @@ Value Translation::window_condition(const std::string& name) const {
   return reporting(script_.source, [&] {
     const Extent extent = script_.find(name)->name_extent;
     if (!defined_.contains(name) || !is_condition(name) || defined_.at(name).stage == Stage::stream)
-      throw Fault{extent, name + " must be true or false of the window's channels alone",
-                  fmt::format("Write it as in: {} = variance(ax) < 0.01", name)};
+      throw RuleError{extent, name + " must be true or false of the window's channels alone",
+                      fmt::format("Write it as in: {} = variance(ax) < 0.01", name)};
     return defined_.at(name).value;
   });
 }
 
-Reasoning Translation::reasoning(const std::vector<std::string>& names) const {
+RuleGraphs Translation::reasoning(const std::vector<std::string>& names) const {
   Translation copy = *this;
   std::vector<Value> parts{outputs_};
   for (const std::string& name : names)
@@ -435,7 +439,8 @@ Value Translation::layer(const std::string& name, const Value& x, const std::vec
   const Value result = reporting(script_.source, [&] {
     const Term made = as_amount(layer_call(statement, arguments, statement.name_extent));
     if (made.stage != Stage::learned)
-      throw Fault{made.extent, "this does not depend on the layer's input", "Return something that does."};
+      throw RuleError{made.extent, "this does not depend on the layer's input",
+                      "Return something that does."};
     return made.value;
   });
   make_weight_ = nullptr;

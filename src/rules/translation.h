@@ -26,7 +26,7 @@ struct Vocabulary {
 };
 
 // How some named values are computed in a stream.
-struct Reasoning {
+struct RuleGraphs {
   Value signals;  // what they read of the window, or null for nothing
   // From the model's outputs and any signals, to those outputs followed by the values.
   Graph follow;
@@ -58,7 +58,7 @@ class Translation {
   bool is_condition(const std::string& name) const;
   // Makes the definition one, where it is a class, and throws if it cannot be.
   void require_condition(const std::string& name);
-  Reasoning reasoning(const std::vector<std::string>& names) const;
+  RuleGraphs reasoning(const std::vector<std::string>& names) const;
   // Defines a number that is above 0 where the condition holds, and falls as it is further from holding.
   // Gives its name.
   std::string define_margin(const std::string& condition);

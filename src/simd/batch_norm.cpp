@@ -79,7 +79,7 @@ void normalize(const Normalization& of, float* out) {
   });
 }
 
-void normalize_trends(const Normalization& of, const float* dy, float* out) {
+void normalize_gradient_means(const Normalization& of, const float* dy, float* out) {
   clear(out, 2 * of.columns);
   for_blocks(of.rows, of.columns, [=](auto lanes, ptrdiff_t at, ptrdiff_t end) HWY_ATTR {
     const Columns these(lanes, of);
@@ -95,10 +95,11 @@ void normalize_trends(const Normalization& of, const float* dy, float* out) {
   });
 }
 
-void normalize_gradient(const Normalization& of, const float* dy, const float* trends, float* out) {
+void normalize_gradient(const Normalization& of, const float* dy, const float* gradient_means, float* out) {
   for_blocks(of.rows, of.columns, [=](auto lanes, ptrdiff_t at, ptrdiff_t end) HWY_ATTR {
     const Columns these(lanes, of);
-    const Vector level = lanes.get(trends), slope = hn::Mul(lanes.get(trends + of.columns), these.inverse);
+    const Vector level = lanes.get(gradient_means),
+                 slope = hn::Mul(lanes.get(gradient_means + of.columns), these.inverse);
     for (; at < end; at += of.columns) {
       const Vector x = lanes.get(of.x + at), trend = hn::MulAdd(hn::Sub(x, these.mean), slope, level);
       lanes.put(out + at, hn::Mul(hn::Sub(these.passed(lanes.get(dy + at), x), trend), these.scale));
@@ -114,9 +115,10 @@ namespace motesmith::simd {
 
 DISPATCHED(moments, (const float* x, int rows, int columns, float* out), x, rows, columns, out)
 DISPATCHED(normalize, (const Normalization& of, float* out), of, out)
-DISPATCHED(normalize_trends, (const Normalization& of, const float* dy, float* out), of, dy, out)
-DISPATCHED(normalize_gradient, (const Normalization& of, const float* dy, const float* trends, float* out),
-           of, dy, trends, out)
+DISPATCHED(normalize_gradient_means, (const Normalization& of, const float* dy, float* out), of, dy, out)
+DISPATCHED(normalize_gradient,
+           (const Normalization& of, const float* dy, const float* gradient_means, float* out), of, dy,
+           gradient_means, out)
 
 }  // namespace motesmith::simd
 #endif

@@ -14,7 +14,7 @@ struct Normalization {
 void moments(const float* x, int rows, int columns, float* out);
 void normalize(const Normalization& of, float* out);
 // The means of dy, and of dy times the standardised x, with dy as zero where the ReLU cut.
-void normalize_trends(const Normalization& of, const float* dy, float* out);
-void normalize_gradient(const Normalization& of, const float* dy, const float* trends, float* out);
+void normalize_gradient_means(const Normalization& of, const float* dy, float* out);
+void normalize_gradient(const Normalization& of, const float* dy, const float* gradient_means, float* out);
 
 }  // namespace motesmith::simd

@@ -1,6 +1,6 @@
 #pragma once
 
-// One step of runtime/ms_cell.h's cell, for several examples whose values lie `trace_step` apart.
+// One step of ms_cell.h's cell, for several examples whose values lie `trace_step` apart.
 namespace motesmith::simd {
 
 struct CellStep {

@@ -5,9 +5,9 @@
 
 #include "ops/differentiate.h"
 #include "ops/ops.h"
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
 #include "train/flush_to_zero.h"
-#include "train/rows.h"
+#include "train/labelled_rows.h"
 
 namespace motesmith {
 namespace {
@@ -120,7 +120,7 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   const std::vector<Value> used = parameters_of(loss);
   for (const Value& parameter : used) bindings.totals.push_back(totals.at(parameter));
   Graph gradients{loss.inputs};
-  if (options_.steering) {
+  if (options_.extra_loss) {
     const Value& output = bound_network_.outputs[0];
     const std::vector<Value> pulls{ops::input("counts", floats({1})), ops::input("slopes", output->type)};
     std::ranges::copy(pulls, std::back_inserter(gradients.inputs));
@@ -130,7 +130,7 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   }
   gradient_plan_ = std::make_unique<Plan>(gradients, options_.batch_size, bindings);
   // It has fewer values, so it takes the same examples at a time, and normalises and drops them alike.
-  if (options_.steering) answer_plan_ = plan_of(own_loss, gradient_plan_->examples());
+  if (options_.extra_loss) answer_plan_ = plan_of(own_loss, gradient_plan_->examples());
 }
 
 std::unique_ptr<Plan> Learner::plan_of(const Loss& make, int most_examples) const {
@@ -147,31 +147,32 @@ void Learner::load(Plan& plan, std::span<const Example> examples) const {
 }
 
 // `noises` is a copy, so that the gradient's run draws the same again.
-std::vector<float> Learner::steer(std::span<const Example> batch, Random noises) {
+std::vector<float> Learner::add_extra_gradients(std::span<const Example> batch, Random noises) {
   Plan& plan = *answer_plan_;
   plan.refresh();
   const size_t width = network_.outputs[0]->type.count();
-  std::vector<float> outputs, slopes(batch.size() * width);
+  std::vector<float> outputs, gradients(batch.size() * width);
   for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
     plan.run(static_cast<int>(part.size()), noises.next() | 1);
     outputs.insert(outputs.end(), plan.output(0), plan.output(0) + part.size() * width);
   }
   if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); })) throw Diverged();
-  options_.steering(batch, outputs, slopes);
-  return slopes;
+  options_.extra_loss(batch, outputs, gradients);
+  return gradients;
 }
 
 void Learner::step(std::span<const Example> batch, float learning_rate, double progress) {
   [[maybe_unused]] const FlushToZero flush;
-  const std::vector<float> slopes = options_.steering ? steer(batch, random_) : std::vector<float>();
-  const size_t width = slopes.size() / batch.size(), counts = target_floats_ > 0 ? 2 : 1;
+  const std::vector<float> gradients =
+      options_.extra_loss ? add_extra_gradients(batch, random_) : std::vector<float>();
+  const size_t width = gradients.size() / batch.size(), counts = target_floats_ > 0 ? 2 : 1;
   Plan& plan = *gradient_plan_;
   for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
-    for (size_t i = 0; options_.steering && i < part.size(); ++i) {
+    for (size_t i = 0; options_.extra_loss && i < part.size(); ++i) {
       plan.input(counts)[i] = part[i].origin == Origin::labelled ? 1 : 0;
-      std::copy_n(&slopes[(&part[i] - batch.data()) * width], width, plan.input(counts + 1) + i * width);
+      std::copy_n(&gradients[(&part[i] - batch.data()) * width], width, plan.input(counts + 1) + i * width);
     }
     plan.run(static_cast<int>(part.size()), random_.next() | 1);
   }

@@ -23,8 +23,8 @@ struct Example {
 };
 
 // From a batch's outputs to the gradients of any further losses with respect to them, which start at 0.
-using Steering = std::function<void(std::span<const Example> batch, std::span<const float> outputs,
-                                    std::span<float> slopes)>;
+using ExtraLossGradient = std::function<void(std::span<const Example> batch, std::span<const float> outputs,
+                                             std::span<float> gradients)>;
 
 // From a network to its loss on one example, as a graph of the network's input and of any target.
 using Loss = std::function<Graph(const Graph& network)>;
@@ -47,7 +47,7 @@ struct LearnerOptions {
   float weight_decay = 0;  // decoupled, as in AdamW
   uint64_t seed = 0;
   Projection projection;
-  Steering steering;
+  ExtraLossGradient extra_loss;
 };
 
 // A network's parameters under an optimiser.
@@ -68,7 +68,7 @@ class Learner {
  private:
   void build_plans(const std::vector<Value>& parameters);
   void load(Plan& plan, std::span<const Example> examples) const;
-  std::vector<float> steer(std::span<const Example> batch, Random noises);
+  std::vector<float> add_extra_gradients(std::span<const Example> batch, Random noises);
   void show_parameters(double progress);
 
   Graph network_, bound_network_;  // the second has stand-ins for derived weights

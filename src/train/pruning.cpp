@@ -61,7 +61,7 @@ Projection projection_of(const Pruning& pruning) {
   };
 }
 
-Graph pruned_to_the_least(const Graph& network, const Pruning& pruning) {
+Graph pruned_to_minimum(const Graph& network, const Pruning& pruning) {
   std::map<Value, Tensor> tensors;
   ParameterValues values;
   for (const Value& node : schedule(network)) {

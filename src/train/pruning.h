@@ -20,6 +20,6 @@ struct Pruning {
 Projection projection_of(const Pruning& pruning);
 
 // With every layer as narrow as pruning may leave it, for a lower bound on its costs.
-Graph pruned_to_the_least(const Graph& network, const Pruning& pruning);
+Graph pruned_to_minimum(const Graph& network, const Pruning& pruning);
 
 }  // namespace motesmith

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "base/cancel.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "simd/gemm.h"
-#include "train/settle.h"
+#include "train/freeze.h"
 
 namespace motesmith {
 namespace {
@@ -90,38 +90,38 @@ DrawnRows::DrawnRows(const TrainingOptions& options, int width, int target_width
 }
 
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
-              const TrainingOptions& options, const Supervision& supervision) {
+              const TrainingOptions& options, const TrainingHooks& hooks) {
   Random random(derive_seed(options.learner.seed, 0));
   std::vector<std::pair<int, size_t>> order(rows.size());  // each row, and its variant in this epoch
   RowBuffer watched_inputs, batch_inputs;
-  const std::vector<Example> watched = mixed_examples(data, supervision.watched, watched_inputs);
+  const std::vector<Example> watched = mixed_examples(data, hooks.watched, watched_inputs);
   Constraints* constraints = options.constraints.get();
   std::vector<Example> batch;
   std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
 
   std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
   LearnerOptions learning = options.learner;
-  if (constraints) learning.steering = std::bind_front(&Constraints::steer, constraints);
+  if (constraints) learning.extra_loss = std::bind_front(&Constraints::add_extra_gradients, constraints);
   Learner learner(network, learning);
   if (constraints) constraints->begin(learner, learning.batch_size);
   const auto so_far = [&] {
     if (!learner.is_finite()) throw Diverged();
-    if (!constraints || !constraints->adds_examples()) return settled(learner.network(), data, rows);
+    if (!constraints || !constraints->adds_examples()) return frozen(learner.network(), data, rows);
     const std::vector<float> inputs = as_batched(*constraints, data, rows, learning.batch_size);
     std::vector<int> all(inputs.size() / data.width);
     std::iota(all.begin(), all.end(), 0);
-    return settled(learner.network(), {data.width, {inputs.data()}}, all);
+    return frozen(learner.network(), {data.width, {inputs.data()}}, all);
   };
   // Batches of nearly equal size, so that no step is taken on a few left-over examples.
   const size_t batches = (rows.size() + options.learner.batch_size - 1) / options.learner.batch_size;
   int epochs = options.epochs;
-  size_t rung = supervision.passes_rung ? 0 : kRungs.size();
+  size_t rung = hooks.passes_rung ? 0 : kRungs.size();
   Plateau plateau(epochs);
   for (int epoch = 0; epoch < epochs; ++epoch) {
     for (size_t i = 0; i < rows.size(); ++i) order[i] = {rows[i], random.below(data.variants.size())};
     random.shuffle(order);
     for (size_t index = 0; index < batches; ++index) {
-      throw_if_cancelled(supervision.cancel);
+      throw_if_cancelled(hooks.cancel);
       const size_t first = index * rows.size() / batches, end = (index + 1) * rows.size() / batches;
       batch.clear();
       batch_inputs.clear();
@@ -149,13 +149,12 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
       if (constraints) constraints->advance(done / epochs);
       if (rung == kRungs.size() || done < kRungs[rung] * options.epochs) continue;
       ++rung;
-      if (const Graph reached = so_far(); !supervision.passes_rung(reached))
-        return {reached, epoch + 1, true};
+      if (const Graph reached = so_far(); !hooks.passes_rung(reached)) return {reached, epoch + 1, true};
     }
-    std::vector<double> losses(supervision.charted.size());
+    std::vector<double> losses(hooks.charted.size());
     for (size_t i = 0; i < losses.size(); ++i)
-      losses[i] = learner.loss(mixed_examples(data, supervision.charted[i], batch_inputs));
-    if (supervision.on_epoch) supervision.on_epoch(losses);
+      losses[i] = learner.loss(mixed_examples(data, hooks.charted[i], batch_inputs));
+    if (hooks.on_epoch) hooks.on_epoch(losses);
     const int done = epoch + 1;
     const bool holding = options.schedule == Schedule::trapezoid && done < epochs - falling_epochs(epochs);
     if (holding && !watched.empty() && plateau.reached(done, learner.loss(watched)))

@@ -3,8 +3,8 @@
 #include <array>
 #include <stop_token>
 
-#include "train/constraints.h"
-#include "train/jitter.h"
+#include "train/augment/jitter.h"
+#include "train/constraints/constraints.h"
 
 namespace motesmith {
 
@@ -38,7 +38,7 @@ struct DrawnRows {
 // The shares of its steps after which a training may be given up.
 inline constexpr std::array kRungs{0.25, 0.5};
 
-struct Supervision {
+struct TrainingHooks {
   // Under the trapezoid, the fall starts early once these rows' loss stops improving. The result is always
   // the last epoch's, so they decide only how long training takes.
   std::span<const int> watched;
@@ -57,7 +57,7 @@ struct Trained {
 };
 
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
-              const TrainingOptions& options, const Supervision& supervision = {});
+              const TrainingOptions& options, const TrainingHooks& hooks = {});
 
 // Of training on one example, in multiply-accumulates or their like in time.
 double training_work(const Graph& network);

@@ -5,7 +5,7 @@
 
 #include "simd/gemm.h"
 #include "simd/vectors.h"
-#include "train/rows.h"
+#include "train/labelled_rows.h"
 
 namespace motesmith {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "train/plan.h"
+#include "train/training_plan.h"
 
 namespace motesmith {
 

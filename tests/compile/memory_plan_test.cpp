@@ -12,7 +12,7 @@ Graph random_graph(Random& random) {
   const auto mix = [&](const Value& x) {
     const int taps = random.between(1, 3);
     return conv(x, drawn({taps, x->type.channels(), channels}, random.next()), drawn({channels}, 1),
-                {sweep(rows, taps, Padding::same)});
+                {window_axis(rows, taps, Padding::same)});
   };
   const std::function<Value(const Value&, const Value&)> steps[] = {
       [](const Value& a, const Value& b) { return add(a, b); },

@@ -1,10 +1,10 @@
-#include "compile/passes.h"
+#include "compile/passes/passes.h"
 
 #include <cfloat>
 #include <set>
 
-#include "compile/footprint.h"
-#include "compile/optimise.h"
+#include "compile/memory/footprint.h"
+#include "compile/passes/optimise.h"
 #include "graph/op.h"
 #include "int8_layers.h"
 
@@ -24,18 +24,18 @@ Names steps_of(const Graph& graph) {
 
 Value keeping_shape(Random& random, const Value& x, bool is_depthwise, int outs) {
   const Shape taps(x->type.shape.size() - 1, 3);
-  return random_layer(random, x, is_depthwise, outs, taps, Sweeps(taps.size(), {1, 1, 1, 1}));
+  return random_layer(random, x, is_depthwise, outs, taps, WindowAxes(taps.size(), {1, 1, 1, 1}));
 }
 
 // Expands, filters and projects, as MobileNetV2 does.
 Value bottleneck(Random& random, const Value& x) {
   const size_t axes = x->type.shape.size() - 1;
   const auto mix = [&](const Value& in, int outs) {
-    return random_layer(random, in, false, outs, Shape(axes, 1), Sweeps(axes));
+    return random_layer(random, in, false, outs, Shape(axes, 1), WindowAxes(axes));
   };
   const Value wide = mix(x, 6 * x->type.channels());
   return add(x, mix(keeping_shape(random, wide, true, wide->type.channels()), x->type.channels()), false,
-             random_levels(random));
+             random_quantization(random));
 }
 
 Graph random_network(Random& random) {
@@ -50,7 +50,7 @@ Graph random_network(Random& random) {
                      127 - 50 * random.below(2));
       },
       [&](const Value& x) {
-        return lookup(x, {{Element::i8, {256}, random_levels(random)}, random_bytes(random, 256)});
+        return lookup(x, {{Element::i8, {256}, random_quantization(random)}, random_bytes(random, 256)});
       },
       [&](const Value& x) {
         std::vector<int> margin(axes + 1, 1);
@@ -58,14 +58,14 @@ Graph random_network(Random& random) {
         const Value padded =
             pad(x, margin, margin, random.below(2) == 0 ? -128 : x->type.quantization.zero_point);
         return random.below(2) == 0 ? random_layer(random, padded)
-                                    : max_pool(padded, Shape(axes, 3), Sweeps(axes, {2}));
+                                    : max_pool(padded, Shape(axes, 3), WindowAxes(axes, {2}));
       },
       [&](const Value& x) {
-        return average_pool(x, Shape(axes, 2), Sweeps(axes, {random.between(1, 2), 1, 0, 1}));
+        return average_pool(x, Shape(axes, 2), WindowAxes(axes, {random.between(1, 2), 1, 0, 1}));
       },
       [&](const Value& x) {
         const Value a = keeping_shape(random, x, false, 5), b = keeping_shape(random, x, false, 5);
-        return random.below(2) == 0 ? subtract(a, b, random_levels(random))
+        return random.below(2) == 0 ? subtract(a, b, random_quantization(random))
                                     : concat({a, relabel(b, a->type.quantization)});
       }};
   Value x = input;
@@ -87,7 +87,7 @@ TEST(Passes, ChangeNoBitOfAnInt8Network) {
       if (count_work(result) != work) effective.emplace(pass);
       work = count_work(result);
     };
-    optimise(graph, {seed % 3 == 0 ? workspace_of(leanest(graph)) * 2 / 3 : INT_MAX, check});
+    optimise(graph, {seed % 3 == 0 ? workspace_of(with_least_scratch(graph)) * 2 / 3 : INT_MAX, check});
   }
   EXPECT_THAT(effective, testing::IsSupersetOf(
                              {"fold_padding", "fold_activations", "remove_dead_channels", "fuse_in_bands"}));
@@ -188,11 +188,11 @@ TEST(Passes, RunTheBranchWithTheLargerPeakFirst) {
 
 TEST(Passes, FuseLayersOnlyWhereThatIsWhatMakesThemFit) {
   Random random(5);
-  const Value x = input("x", {Element::i8, {32, 32, 8}, random_levels(random)});
+  const Value x = input("x", {Element::i8, {32, 32, 8}, random_quantization(random)});
   const Graph graph{{x}, {bottleneck(random, bottleneck(random, x))}};
   const Graph roomy = optimise(graph), tight = optimise(graph, {32'000});
   EXPECT_THAT(steps_of(roomy), testing::Not(testing::Contains("concat")));
-  EXPECT_GT(workspace_of(leanest(roomy)), 40'000);
+  EXPECT_GT(workspace_of(with_least_scratch(roomy)), 40'000);
   EXPECT_LE(workspace_of(tight), 32'000);
   EXPECT_LT(count_work(tight), count_work(roomy) * 3 / 2);
   const Bytes image = random_bytes(random, x->type.count());
@@ -201,7 +201,7 @@ TEST(Passes, FuseLayersOnlyWhereThatIsWhatMakesThemFit) {
 
 TEST(Passes, TheLeastSizeFoundIsReachedUnderAnyLimitThatAllowsIt) {
   Random random(6);
-  const Value x = input("x", {Element::i8, {24, 24, 4}, random_levels(random)});
+  const Value x = input("x", {Element::i8, {24, 24, 4}, random_quantization(random)});
   const Graph graph{{x}, {bottleneck(random, bottleneck(random, bottleneck(random, x)))}};
   const int least = workspace_of(optimise(graph, {0}));
   EXPECT_LT(least, workspace_of(optimise(graph)) / 2);

@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 
 Value conv_on(const Value& x, int filters, int stride) {
-  const ops::Sweep sweep = ops::sweep(x->type.shape[0], 3, ops::Padding::same, stride);
+  const ops::WindowAxis sweep = ops::window_axis(x->type.shape[0], 3, ops::Padding::same, stride);
   return ops::conv(x, ops::zeros({3, 3, x->type.channels(), filters}), ops::zeros({filters}), {sweep, sweep},
                    true);
 }

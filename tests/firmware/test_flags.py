@@ -84,7 +84,7 @@ def exports(tmp_path_factory):
         folder / "c",
         env=WITHOUT_TOOLS,
     )
-    assert len(list(folder.glob("c/net_*_dsp.c"))) == len(list(HERE.glob("../../runtime/*_dsp.c")))
+    assert len(list(folder.glob("c/net_*_dsp.c"))) == len(list(HERE.glob("../../runtime/**/*_dsp.c")))
     return folder / "c"
 
 

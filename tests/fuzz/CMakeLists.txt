@@ -3,7 +3,7 @@ file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_include_directories(fuzz_targets PRIVATE ..)
 target_compile_options(fuzz_targets PRIVATE -O0)
-target_link_libraries(fuzz_targets PUBLIC task rules tflite target energy GTest::gmock)
+target_link_libraries(fuzz_targets PUBLIC task rules import target energy GTest::gmock)
 
 if(MOTESMITH_FUZZ)
   # This one file spares building the rest of its module.

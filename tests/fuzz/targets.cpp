@@ -10,6 +10,7 @@
 #include "energy/estimator.h"
 #include "graph/print.h"
 #include "graph/program_file.h"
+#include "import/tflite/import_tflite.h"
 #include "ops/registry.h"
 #include "ops/samples.h"
 #include "pipeline/command_output.h"
@@ -21,7 +22,6 @@
 #include "target/meters/trace_file.h"
 #include "task/task.h"
 #include "task/tuning_file.h"
-#include "tflite/import.h"
 
 namespace motesmith::fuzz {
 namespace {

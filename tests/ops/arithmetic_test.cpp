@@ -5,7 +5,7 @@
 
 #include "graph/kernels.h"
 #include "graphs.h"
-#include "ops/int8.h"
+#include "ops/nn/int8.h"
 
 extern "C" float ms_log(float), ms_exp(float), ms_soft_sqrt(float);
 

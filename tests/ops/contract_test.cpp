@@ -2,7 +2,7 @@
 #include <numeric>
 #include <set>
 
-#include "compile/c_export.h"
+#include "compile/emit/c_export.h"
 #include "compile/streaming.h"
 #include "graph/print.h"
 #include "graph/program_file.h"
@@ -10,7 +10,7 @@
 #include "ops/registry.h"
 #include "ops/stateful.h"
 #include "target/device.h"
-#include "train/plan.h"
+#include "train/training_plan.h"
 
 namespace motesmith {
 namespace {
@@ -118,17 +118,18 @@ TEST_P(EachOp, TrainerMatchesTheDeviceKernels) {
   }
 }
 
-TEST(Sweeps, FastStepsMatchTheDeviceKernelsOnRandomGeometry) {
+TEST(WindowAxes, FastStepsMatchTheDeviceKernelsOnRandomGeometry) {
   Random random(5);
   for (int round = 0; round < 150; ++round) {
     Shape shape, weights;
-    ops::Sweeps sweeps;
+    ops::WindowAxes window_axes;
     for (int axis = random.between(1, 2); axis > 0; --axis) {
       const int taps = weights.emplace_back(random.between(1, 4));
-      const ops::Sweep& sweep = sweeps.emplace_back(
-          ops::Sweep{random.between(1, 3), random.between(1, 2), random.between(0, 3), random.between(0, 3)});
-      shape.push_back(std::max((taps - 1) * sweep.dilation + 1 - sweep.before - sweep.after, 1) +
-                      random.between(0, 10));
+      const ops::WindowAxis& window_axis = window_axes.emplace_back(ops::WindowAxis{
+          random.between(1, 3), random.between(1, 2), random.between(0, 3), random.between(0, 3)});
+      shape.push_back(
+          std::max((taps - 1) * window_axis.dilation + 1 - window_axis.before - window_axis.after, 1) +
+          random.between(0, 10));
     }
     const bool by_channel = random.below(2) == 0;
     const int ins = shape.emplace_back(random.between(1, 20)),
@@ -138,7 +139,7 @@ TEST(Sweeps, FastStepsMatchTheDeviceKernelsOnRandomGeometry) {
     const Value x = ops::input("x", floats(shape));
     const Graph layer{{x},
                       {(by_channel ? ops::depthwise : ops::conv)(x, drawn(weights, 1), drawn({outs}, 2),
-                                                                 sweeps, false, {})}};
+                                                                 window_axes, false, {})}};
     const Floats input = noise(x->type.count(), round);
     for (const Graph& form : {layer, gradient_of(layer)}) {
       Plan plan(form, 1);

@@ -4,7 +4,7 @@
 #include "graphs.h"
 
 extern "C" {
-#include "runtime/ms_fixed_math.h"
+#include "runtime/math/ms_fixed_math.h"
 }
 
 namespace motesmith {
@@ -69,17 +69,17 @@ TEST(FixedPoint, ScalingRoundsAsFloatsDoAndTreatsCountsAlike) {
   std::vector<int16_t> every(kRows * kChannels);
   for (int i = 0; i < kRows * kChannels; ++i) every[i] = static_cast<int16_t>(i / kChannels - 32768);
   // Levels that end within the limit of 5 deviations, and that reach beyond it.
-  for (const Quantization& levels : {Quantization{{0.013F}, -40}, Quantization{{0.05F}, 3}}) {
-    const Value fixed = quantize_fixed(scaled, levels);
-    Interpreter host(compile(
-        Graph{{counts}, {quantize(scaled, levels), fixed, with_inputs(fixed, {counts, fixed->inputs[1]})}}));
+  for (const Quantization& quantization : {Quantization{{0.013F}, -40}, Quantization{{0.05F}, 3}}) {
+    const Value fixed = quantize_fixed(scaled, quantization);
+    Interpreter host(compile(Graph{
+        {counts}, {quantize(scaled, quantization), fixed, with_inputs(fixed, {counts, fixed->inputs[1]})}}));
     host.call(kRunEntry, every.data());
     const auto expected = from_bytes<int8_t>(host.output(0)), actual = from_bytes<int8_t>(host.output(1));
     EXPECT_TRUE(actual == from_bytes<int8_t>(host.output(2)));
     for (size_t i = 0; i < actual.size(); ++i) {
       const double z =
           std::clamp((double{means[i % kChannels]} - every[i]) * -gains[i % kChannels], -5.0, 5.0) /
-          levels.scale();
+          quantization.scale();
       const bool is_near_a_tie = std::abs(z - std::round(z)) > 0.48;
       ASSERT_NEAR(actual[i], expected[i], is_near_a_tie ? 1 : 0)
           << every[i] << " in channel " << i % kChannels;

@@ -1,7 +1,7 @@
 // The int8 layers' packing, strips and assembly, against the definition of a convolution.
-#include "compile/c_export.h"
+#include "compile/emit/c_export.h"
 #include "int8_layers.h"
-#include "ops/filters.h"
+#include "ops/nn/weighted_layer.h"
 #include "target/device.h"
 
 namespace motesmith {
@@ -30,7 +30,7 @@ Bytes by_definition(const Node& layer, const Bytes& input) {
     const auto [mantissa, shift] =
         Multiplier::of(double{in.scale()} * layer.in(1).quantization.scales[filter] / out.scale());
     result.push_back(static_cast<std::byte>(
-        std::clamp(ms_rescale(sum, mantissa, shift) + out.zero_point, lowest_level(layer), 127)));
+        std::clamp(ms_rescale(sum, mantissa, shift) + out.zero_point, lowest_output(layer), 127)));
   }
   return result;
 }
@@ -58,7 +58,7 @@ TEST(Int8Layers, ANearlyDeadFilterKeepsItsOneStepAndTheQuickKernel) {
                                   ops::constant(Tensor::of<int32_t>({bias})), {{}}, false, {{1}, 9});
     const Bytes expected = by_definition(*layer, input);
     EXPECT_NE(expected[127], expected[128]);
-    EXPECT_TRUE(ops::Filters(*layer).finishes_quickly);
+    EXPECT_TRUE(ops::Filters(*layer).requantizes_quickly);
     EXPECT_EQ(bytes_from({{x}, {layer}}, input), expected);
   }
 }

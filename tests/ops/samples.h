@@ -1,14 +1,14 @@
 #pragma once
 
 #include "graphs.h"
-#include "ops/companding.h"
-#include "ops/front_ends.h"
-#include "ops/kalman.h"
-#include "ops/logic.h"
-#include "ops/symbolic.h"
-#include "ops/tracking.h"
-#include "ops/trees.h"
-#include "runtime/ms_rules.h"
+#include "ops/estimation/kalman.h"
+#include "ops/estimation/tracking_ops.h"
+#include "ops/features/companding.h"
+#include "ops/nn/trees.h"
+#include "ops/rules/logic.h"
+#include "ops/rules/symbolic.h"
+#include "ops/signal/signal_ops.h"
+#include "runtime/rules/ms_rules.h"
 
 namespace motesmith {
 
@@ -22,8 +22,8 @@ struct Sample {
 inline std::vector<Sample> samples() {
   using namespace ops;
   using X = const Value&;
-  static constexpr auto conv = [](X x, int taps, int outs, const Sweep& sweep, bool relu = false) {
-    return ops::conv(x, drawn({taps, x->type.channels(), outs}, 1), drawn({outs}, 2), {sweep}, relu);
+  static constexpr auto conv = [](X x, int taps, int outs, const WindowAxis& window_axis, bool relu = false) {
+    return ops::conv(x, drawn({taps, x->type.channels(), outs}, 1), drawn({outs}, 2), {window_axis}, relu);
   };
   static constexpr auto image = [](X x) { return reshape(conv(x, 1, 12, {}), {6, 6, 3}); };
   static constexpr auto in_int8 = [](X x, Value (*step)(X)) {

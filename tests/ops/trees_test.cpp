@@ -1,4 +1,4 @@
-#include "ops/trees.h"
+#include "ops/nn/trees.h"
 
 #include "graphs.h"
 

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "compile/interpreter.h"
-#include "ops/front_ends.h"
 #include "ops/ops.h"
+#include "ops/signal/signal_ops.h"
 
 namespace motesmith {
 namespace {

@@ -160,7 +160,7 @@ Design events(double false_alarms, double spread_of_units) {
     std::vector<EventUnit> units(std::min(count, 100));
     for (int unit = 0; unit < count; ++unit) {
       const double trouble = std::exp(spread_of_units * random.normal());
-      rules::Tally tally{.false_alarms = poisson(false_alarms * trouble, random)};
+      rules::EventCounts tally{.false_alarms = poisson(false_alarms * trouble, random)};
       for (int event = 0; event < 4; ++event)
         ++(random.uniform() < 0.1 * trouble ? tally.misses : tally.hits);
       for (int hit = 0; hit < tally.hits; ++hit) tally.delay += 2 + trouble * random.below(4);

@@ -5,7 +5,7 @@
 #include "recipes/decision.h"
 #include "rules/diagram.h"
 #include "rules/translation.h"
-#include "train/gauges.h"
+#include "train/constraints/violations.h"
 
 // Diagrams, the semantic loss and decoding, against going through every answer.
 namespace motesmith {
@@ -41,12 +41,13 @@ Formula random_formula(int outputs, int depth, Random& random) {
           }};
 }
 
-rules::Reasoning reasoning_of(const std::string& rule, int outputs, bool are_exclusive, const Value& window) {
+rules::RuleGraphs reasoning_of(const std::string& rule, int outputs, bool are_exclusive,
+                               const Value& window) {
   rules::Vocabulary words{.channels = {"x"}, .window = window, .are_exclusive = are_exclusive};
   for (int i = 0; i < outputs; ++i) words.outputs.push_back("c" + std::to_string(i));
   rules::Translation translation(rules::parse({"r.rules", "rule = " + rule}), words);
   translation.require_condition("rule");
-  rules::Reasoning reasoning = translation.reasoning({"rule"});
+  rules::RuleGraphs reasoning = translation.reasoning({"rule"});
   reasoning.follow.outputs = {reasoning.follow.outputs[0]->inputs[1]};
   return reasoning;
 }
@@ -113,7 +114,7 @@ class Constrained {
     const Example example{.context = givens.data()};
     Floats slopes(outputs_);
     double loss = NAN;
-    semantic_loss(diagram())(std::vector<Answered>{{example, logits, slopes}},
+    semantic_loss(diagram())(std::vector<ExampleOutput>{{example, logits, slopes}},
                              [&](const Example&, double amount) {
                                loss = amount;
                                return 1.0F;
@@ -144,7 +145,7 @@ class Constrained {
   int outputs_;
   bool are_exclusive_;
   Value window_ = ops::input("window", floats({1, 1}));
-  rules::Reasoning reasoning_;
+  rules::RuleGraphs reasoning_;
 };
 
 TEST(Logic, RandomRulesGiveTheLossAndTheAnswerThatEnumerationDoes) {
@@ -199,7 +200,7 @@ TEST(Logic, TheLossIsExactWhereTheChanceIsFarTooSmallForADouble) {
   Floats slopes(100);
   const Example example{};
   semantic_loss(Constrained({"all(" + outputs_joined(100) + ")"}, 100, false).diagram())(
-      std::vector<Answered>{{example, logits, slopes}}, [](const Example&, double amount) {
+      std::vector<ExampleOutput>{{example, logits, slopes}}, [](const Example&, double amount) {
         EXPECT_NEAR(amount, 5000, 1e-6);
         return 1.0F;
       });

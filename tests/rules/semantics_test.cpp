@@ -41,7 +41,7 @@ class Author {
         return made(fmt::format("{} in last {}", a.text, time),
                     [&](int t) { return count(x, t - n, t) > 0; });
       case 5:
-        return made(fmt::format("{} debounced {}", a.text, time), [&](int t) { return settled(x, t, n); });
+        return made(fmt::format("{} debounced {}", a.text, time), [&](int t) { return frozen(x, t, n); });
       case 6:
         return made(fmt::format("{} followed by {} within {}", a.text, b.text, time),
                     [&](int t) { return y[t] != 0 && came_before(x, nullptr, beginning(y, t), n); });
@@ -53,9 +53,9 @@ class Author {
                     [&](int t) { return x[t] != 0 && !came_before(y, nullptr, beginning(x, t), n); });
       case 9:
         return made(fmt::format("{} {} times within {}", a.text, times, time),
-                    [&](int t) { return spells_begun(x, t - n, t) >= times; });
+                    [&](int t) { return intervals_begun(x, t - n, t) >= times; });
       case 10:
-        return made(fmt::format("started({})", a.text), [&](int t) { return spells_begun(x, t, t) == 1; });
+        return made(fmt::format("started({})", a.text), [&](int t) { return intervals_begun(x, t, t) == 1; });
       case 11:
         return made(fmt::format("ended({})", a.text),
                     [&](int t) { return t > 0 && x[t - 1] != 0 && x[t] == 0; });
@@ -140,7 +140,7 @@ class Author {
     return static_cast<int>(std::count(x.begin() + std::max(first, 0), x.begin() + std::max(last + 1, 0), 1));
   }
   static int beginning(const History& x, int t) { return t > 0 && x[t - 1] != 0 ? beginning(x, t - 1) : t; }
-  static int spells_begun(const History& x, int first, int last) {
+  static int intervals_begun(const History& x, int first, int last) {
     int begun = 0;
     for (int t = std::max(first, 0); t <= last; ++t) begun += x[t] != 0 && beginning(x, t) == t;
     return begun;
@@ -152,7 +152,7 @@ class Author {
     return false;
   }
   // The value of the latest n that were all alike.
-  static bool settled(const History& x, int t, int n) {
+  static bool frozen(const History& x, int t, int n) {
     for (; t >= n - 1; --t) {
       if (const int trues = count(x, t - n + 1, t); trues == 0 || trues == n) return trues == n;
     }

@@ -7,22 +7,22 @@
 namespace motesmith::rules {
 namespace {
 
-Spells spells_where(const std::string& rule, const std::vector<Moment>& moments) {
-  Spells spells;
+Intervals intervals_where(const std::string& rule, const std::vector<Moment>& moments) {
+  Intervals intervals;
   int tick = 0;
   for (const float value : compiled_values(rule, moments)) {
-    if (value != 0) extend(spells, {tick, tick + 1});
+    if (value != 0) extend(intervals, {tick, tick + 1});
     ++tick;
   }
-  return spells;
+  return intervals;
 }
 
-TEST(Spells, OperatorsEqualTheCompiledOnes) {
+TEST(Intervals, OperatorsEqualTheCompiledOnes) {
   for (int seed = 0; seed < 30; ++seed) {
     Random random(seed);
     const std::vector<Moment> moments = random_moments(120, random);
-    const auto of = [&](const std::string& rule) { return spells_where("output out = " + rule, moments); };
-    const Spells a = of("a"), b = of("x > 0"), c = of("y > 1"), all{{0, 120}};
+    const auto of = [&](const std::string& rule) { return intervals_where("output out = " + rule, moments); };
+    const Intervals a = of("a"), b = of("x > 0"), c = of("y > 1"), all{{0, 120}};
     EXPECT_EQ(both(a, b), of("a and x > 0"));
     EXPECT_EQ(either(a, b), of("a or x > 0"));
     EXPECT_EQ(complement(a, all), of("not a"));
@@ -34,8 +34,8 @@ TEST(Spells, OperatorsEqualTheCompiledOnes) {
   }
 }
 
-TEST(Spells, AnAlarmServesOneOccasion) {
-  const Tally tally =
+TEST(Intervals, AnAlarmMatchesOneEvent) {
+  const EventCounts tally =
       match({{1, 2}, {5, 6}, {7, 8}, {9, 30}, {40, 41}}, {{{4, 20}, 4}, {{5, 6}, 5}, {{25, 40}, 26}});
   EXPECT_THAT(tally, testing::FieldsAre(2, 1, 3, 3.0));
   EXPECT_DOUBLE_EQ(tally.f1(), 0.5);
@@ -48,14 +48,15 @@ TEST(Synthesis, FindsAPlantedRuleAndWritesItBack) {
        {"a for 3s", "b followed by (a for 2s) within 5s", "a followed by b within 3s without \"sit down\""}) {
     SynthesisJob job{{}, {{0, 6000}}, {}, kPeriodS, 2, "out"};
     for (const char* name : {"a", "b", "\"sit down\""})
-      job.conditions.push_back({name, spells_where(std::string("output out = ") + name, moments)});
-    const Spells truth = spells_where("output out = " + planted, moments);
-    for (const Spell& spell : truth)
-      job.occasions.push_back({{spell.first, spell.first + 1}, 1.0 * spell.first});
+      job.conditions.push_back({name, intervals_where(std::string("output out = ") + name, moments)});
+    const Intervals truth = intervals_where("output out = " + planted, moments);
+    for (const Interval& interval : truth)
+      job.occasions.push_back({{interval.first, interval.first + 1}, 1.0 * interval.first});
     const Synthesised best = synthesise(job).at(0);
     EXPECT_EQ(best.f1, 1) << planted;
     EXPECT_LE(best.length, 4) << best.rule;
-    EXPECT_EQ(match(spells_where(best.params + "output out = " + best.rule, moments), job.occasions).f1(), 1)
+    EXPECT_EQ(match(intervals_where(best.params + "output out = " + best.rule, moments), job.occasions).f1(),
+              1)
         << best.rule;
   }
 }

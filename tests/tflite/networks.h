@@ -11,18 +11,18 @@ class RandomNetwork {
   explicit RandomNetwork(uint64_t seed) : random_(seed) {}
 
   Graph build() {
-    const Value input = ops::input("x", {Element::i8, {40, 3}, levels()});
+    const Value input = ops::input("x", {Element::i8, {40, 3}, quantization()});
     Value x = input;
     for (int layers = random_.between(1, 4); layers > 0; --layers) x = next_layer(x);
     if (random_.below(4) == 0) return {{input}, {x}};
     const int head = random_.below(3);
-    if (head < 2) x = head == 0 ? ops::mean(x, levels()) : ops::flatten(x);
+    if (head < 2) x = head == 0 ? ops::mean(x, quantization()) : ops::flatten(x);
     const auto [weights, bias] = constants({x->type.channels(), 7});
-    return {{input}, {ops::dense(x, weights, bias, false, levels())}};
+    return {{input}, {ops::dense(x, weights, bias, false, quantization())}};
   }
 
  private:
-  Quantization levels() {
+  Quantization quantization() {
     return {{static_cast<float>(random_.uniform(0.03, 0.06))}, random_.between(-60, 40)};
   }
 
@@ -44,17 +44,17 @@ class RandomNetwork {
     auto padding = static_cast<ops::Padding>(random_.below(kind == 3 ? 2 : 3));
     if (padding == ops::Padding::valid && (kind == 4 || taps * dilation > length))
       padding = ops::Padding::same;
-    const ops::Sweeps sweeps{ops::sweep(length, taps, padding, stride, dilation)};
+    const ops::WindowAxes window_axes{ops::window_axis(length, taps, padding, stride, dilation)};
     const bool relu = random_.below(2) == 0;
-    if (kind == 2) return ops::max_pool(x, {taps}, sweeps);
-    if (kind == 3) return ops::average_pool(x, {taps}, sweeps);
+    if (kind == 2) return ops::max_pool(x, {taps}, window_axes);
+    if (kind == 3) return ops::average_pool(x, {taps}, window_axes);
     if (kind == 1) {
       const auto [weights, bias] = constants({taps, ins * random_.between(1, 2)});
-      return ops::depthwise(x, weights, bias, sweeps, relu, levels());
+      return ops::depthwise(x, weights, bias, window_axes, relu, quantization());
     }
     const auto [weights, bias] = constants({taps, ins, kind == 4 ? ins : random_.between(1, 9)});
-    const Value y = ops::conv(x, weights, bias, sweeps, relu, levels());
-    return kind == 4 ? ops::add(x, y, !relu, levels()) : y;
+    const Value y = ops::conv(x, weights, bias, window_axes, relu, quantization());
+    return kind == 4 ? ops::add(x, y, !relu, quantization()) : y;
   }
 
   Random random_;

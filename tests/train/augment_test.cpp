@@ -1,4 +1,4 @@
-#include "train/augment.h"
+#include "train/augment/augment.h"
 
 #include "graphs.h"
 

@@ -1,9 +1,9 @@
-#include "train/constraints.h"
+#include "train/constraints/constraints.h"
 
 #include <numeric>
 
 #include "graphs.h"
-#include "ops/symbolic.h"
+#include "ops/rules/symbolic.h"
 
 namespace motesmith {
 namespace {
@@ -11,9 +11,9 @@ namespace {
 constexpr int kClasses = 3, kBatch = 12;
 
 // Labels go round the classes, and the last third has none.
-class GaugedBatch {
+class ViolationBatch {
  public:
-  GaugedBatch() : targets_(kBatch * kClasses) {
+  ViolationBatch() : targets_(kBatch * kClasses) {
     for (int i = 0; i < kBatch; ++i) {
       targets_[i * kClasses + i % kClasses] = 1;
       examples_.push_back(i < 8 ? Example{nullptr, &targets_[i * kClasses], Origin::labelled, i}
@@ -22,13 +22,14 @@ class GaugedBatch {
   }
 
   // By row, with every weight 1.
-  std::map<int, double> amounts(const Gauge& gauge, const Floats& logits, Floats& slopes) const {
-    std::vector<Answered> batch;
+  std::map<int, double> amounts(const ViolationFunction& violation, const Floats& logits,
+                                Floats& gradients) const {
+    std::vector<ExampleOutput> batch;
     for (size_t i = 0; i < examples_.size(); ++i)
       batch.push_back({examples_[i], std::span(logits).subspan(i * kClasses, kClasses),
-                       std::span(slopes).subspan(i * kClasses, kClasses)});
+                       std::span(gradients).subspan(i * kClasses, kClasses)});
     std::map<int, double> found;
-    gauge(batch, [&](const Example& example, double amount) {
+    violation(batch, [&](const Example& example, double amount) {
       found[example.row] = amount;
       return 1.0F;
     });
@@ -40,12 +41,13 @@ class GaugedBatch {
   std::vector<Example> examples_;
 };
 
-void expect_gauge(const Gauge& gauge, const std::function<double(const Floats&, int row)>& amount_of,
-                  const std::vector<int>& rows, double gain = 1) {
+void expect_violation(const ViolationFunction& violation,
+                      const std::function<double(const Floats&, int row)>& amount_of,
+                      const std::vector<int>& rows, double gain = 1) {
   Floats logits = noise(kBatch * kClasses, 1);
   for (float& logit : logits) logit -= 1;  // below the energies at which acceptance's slope has a floor
-  Floats slopes(logits.size());
-  const std::map<int, double> amounts = GaugedBatch().amounts(gauge, logits, slopes);
+  Floats gradients(logits.size());
+  const std::map<int, double> amounts = ViolationBatch().amounts(violation, logits, gradients);
   ASSERT_EQ(amounts.size(), rows.size());
   for (const int row : rows) EXPECT_NEAR(amounts.at(row), amount_of(logits, row), 1e-5);
   for (size_t i = 0; i < logits.size(); ++i) {
@@ -54,7 +56,7 @@ void expect_gauge(const Gauge& gauge, const std::function<double(const Floats&, 
     below[i] -= 1e-3F;
     double change = 0;
     for (const int row : rows) change += amount_of(above, row) - amount_of(below, row);
-    EXPECT_NEAR(slopes[i], gain * change / 2e-3, 2e-3) << i;
+    EXPECT_NEAR(gradients[i], gain * change / 2e-3, 2e-3) << i;
   }
 }
 
@@ -68,7 +70,7 @@ double chance_of(const Floats& logits, int row, int label) {
   return std::exp(static_cast<double>(logits[row * kClasses + label])) / exponentials(logits, row);
 }
 
-TEST(Gauges, MisrankingIsTheMeanHingeOverAnExamplesPairs) {
+TEST(Violations, MisrankingIsTheMeanHingeOverAnExamplesPairs) {
   const auto hinge = [](const Floats& logits, int row) {
     const int label = row % kClasses;
     const auto odds = [&](int some) { return -std::log(1 / chance_of(logits, some, label) - 1); };
@@ -77,36 +79,36 @@ TEST(Gauges, MisrankingIsTheMeanHingeOverAnExamplesPairs) {
       sum += other % kClasses == label ? 0 : std::max(0.0, 1 - odds(row) + odds(other));
     return sum / 5;
   };
-  expect_gauge(misranking({1}, 1), hinge, {1, 4, 7}, 8.0 / 3);
-  expect_gauge(misranking({0, 1}, 1), hinge, {0, 1, 3, 4, 6, 7}, 8.0 / 3);
+  expect_violation(ranking_violation({1}, 1), hinge, {1, 4, 7}, 8.0 / 3);
+  expect_violation(ranking_violation({0, 1}, 1), hinge, {0, 1, 3, 4, 6, 7}, 8.0 / 3);
 }
 
-TEST(Gauges, AcceptancePullsOnAnUnlabelledExampleOfAnyEnergy) {
-  Floats logits = noise(kBatch * kClasses, 1), slopes(logits.size());
+TEST(Violations, AcceptancePullsOnAnUnlabelledExampleOfAnyEnergy) {
+  Floats logits = noise(kBatch * kClasses, 1), gradients(logits.size());
   logits.back() = 40;
-  GaugedBatch().amounts(acceptance(Origin::unlabelled), logits, slopes);
-  EXPECT_NEAR(slopes.back(), 0.1, 1e-6);
+  ViolationBatch().amounts(energy_score_violation(Origin::unlabelled), logits, gradients);
+  EXPECT_NEAR(gradients.back(), 0.1, 1e-6);
 }
 
-TEST(Gauges, AcceptanceAndMistakesFollowTheirFormulas) {
+TEST(Violations, AcceptanceAndMistakesFollowTheirFormulas) {
   const std::vector<int> labelled{0, 1, 2, 3, 4, 5, 6, 7};
   const auto refusal = [](const Floats& logits, int row) { return 1 / (1 + exponentials(logits, row)); };
-  expect_gauge(acceptance(Origin::labelled), refusal, labelled);
-  expect_gauge(acceptance(Origin::unlabelled),
-               [&](const Floats& logits, int row) { return 1 - refusal(logits, row); }, {8, 9, 10, 11});
-  expect_gauge(
-      mistakes(Origin::labelled),
+  expect_violation(energy_score_violation(Origin::labelled), refusal, labelled);
+  expect_violation(energy_score_violation(Origin::unlabelled),
+                   [&](const Floats& logits, int row) { return 1 - refusal(logits, row); }, {8, 9, 10, 11});
+  expect_violation(
+      cross_entropy_violation(Origin::labelled),
       [](const Floats& logits, int row) { return -std::log(chance_of(logits, row, row % kClasses)); },
       labelled);
 }
 
-TEST(Gauges, AShortfallIsHowFarAMarginIsBelowZero) {
+TEST(Violations, AShortfallIsHowFarAMarginIsBelowZero) {
   const Value x = ops::input("x", floats({kClasses}));
   const Graph margin{{x}, {total_of(ops::multiply(x, ops::absolute(x)))}};
   std::vector<int> rows(kBatch);
   std::iota(rows.begin(), rows.end(), 0);
-  expect_gauge(
-      shortfall(margin, 100),
+  expect_violation(
+      margin_violation(margin, 100),
       [](const Floats& logits, int row) {
         double sum = 0;
         for (const double value : std::span(logits).subspan(row * kClasses, kClasses))
@@ -117,7 +119,7 @@ TEST(Gauges, AShortfallIsHowFarAMarginIsBelowZero) {
 }
 
 // Descends (x - 3)^2 / 2 from 0, where the amount is x - 1 if that is positive. Gives the last x.
-double settled_under(const Strictness& strictness) {
+double frozen_under(const EnforcementOptions& strictness) {
   constexpr int kEpochs = 100, kSteps = 20'000;
   Multipliers multipliers(strictness, kEpochs);
   double x = 0;
@@ -131,12 +133,12 @@ double settled_under(const Strictness& strictness) {
 }
 
 TEST(Multipliers, APenaltyLeavesAnExcessThatMultipliersRemove) {
-  EXPECT_NEAR(settled_under({Enforcement::penalty, 0.5}), 2.5, 0.01);
-  EXPECT_NEAR(settled_under({Enforcement::penalty, 0.5, 0.5}), 2.5, 0.01);
+  EXPECT_NEAR(frozen_under({Enforcement::penalty, 0.5}), 2.5, 0.01);
+  EXPECT_NEAR(frozen_under({Enforcement::penalty, 0.5, 0.5}), 2.5, 0.01);
   for (const Enforcement method : {Enforcement::lagrange, Enforcement::augmented}) {
-    EXPECT_NEAR(settled_under({method, 1}), 1, 0.02);
-    EXPECT_NEAR(settled_under({method, 1, 0.5}), 1.5, 0.02);
-    EXPECT_NEAR(settled_under({method, 1, 5}), 3, 0.01);
+    EXPECT_NEAR(frozen_under({method, 1}), 1, 0.02);
+    EXPECT_NEAR(frozen_under({method, 1, 0.5}), 1.5, 0.02);
+    EXPECT_NEAR(frozen_under({method, 1, 5}), 3, 0.01);
   }
 }
 
@@ -147,9 +149,9 @@ TEST(Attack, FindsTheWorstCornerForALinearClassifier) {
   const Floats clean = noise(8 * kExamples, 3), targets{1, 0, 0, 1, 1, 0, 0, 1, 1, 0}, bounds{0.1F, 0.5F};
   for (const int steps : {0, 2, 10}) {
     Floats moved = clean;
-    Plan slopes(reading_slopes(classifier), 2);
+    Plan gradients(input_gradient_graph(classifier), 2);
     Random random(0);
-    attack(slopes, {bounds, steps}, moved, targets, kExamples, random);
+    attack(gradients, {bounds, steps}, moved, targets, kExamples, random);
     for (size_t i = 0; i < moved.size(); ++i) {
       const auto pair = weights->data->values<float>().subspan(i % 8 * 2, 2);
       const float toward_wrong = i / 8 % 2 == 0 ? pair[1] - pair[0] : pair[0] - pair[1];

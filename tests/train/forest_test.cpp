@@ -1,4 +1,4 @@
-#include "train/forest.h"
+#include "train/solvers/forest.h"
 
 #include "base/cancel.h"
 #include "graph/program_file.h"

@@ -1,21 +1,21 @@
-#include "train/scaling.h"
+#include "train/scaling/scaling.h"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
 #include "base/random.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "ops/ops.h"
-#include "train/ridge.h"
+#include "train/solvers/ridge.h"
 
 namespace motesmith {
 namespace {
 
-std::vector<float> normal_values(size_t count, double mean, double deviation) {
+std::vector<float> normal_values(size_t count, double mean, double standard_deviation) {
   Random random(3);
   std::vector<float> values(count);
-  for (float& value : values) value = static_cast<float>(mean + deviation * random.normal());
+  for (float& value : values) value = static_cast<float>(mean + standard_deviation * random.normal());
   return values;
 }
 
@@ -23,7 +23,7 @@ Graph scaling_for_column(const std::vector<float>& values, const std::vector<flo
   std::vector<int> rows(values.size());
   std::iota(rows.begin(), rows.end(), 0);
   const Value x = ops::input("x", floats({1}));
-  return {{x}, {fit_scaling(x, {1, {values.data()}, 1, targets.data()}, rows, Beyond::clip)}};
+  return {{x}, {fit_scaling(x, {1, {values.data()}, 1, targets.data()}, rows, OutOfRange::clip)}};
 }
 
 bool has_companding(const Graph& graph) {
@@ -38,7 +38,7 @@ TEST(Distribution, LeavesOutOutliersAndKeepsASmallSpreadOnALargeLevel) {
   const Distribution found = distribution_of(values);
   EXPECT_TRUE(found.has_outliers);
   EXPECT_NEAR(found.mean, 101325, 0.03);
-  EXPECT_NEAR(found.deviation, 0.5, 0.02);
+  EXPECT_NEAR(found.standard_deviation, 0.5, 0.02);
   EXPECT_NEAR(found.tail, 2.8, 0.4);
 }
 

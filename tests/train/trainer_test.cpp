@@ -1,15 +1,15 @@
 #include <numeric>
 
 #include "base/cancel.h"
-#include "compile/optimise.h"
+#include "compile/passes/optimise.h"
 #include "graph/print.h"
 #include "graphs.h"
-#include "train/calibration.h"
-#include "train/components.h"
+#include "train/freeze.h"
 #include "train/pruning.h"
-#include "train/quantization.h"
-#include "train/scaling.h"
-#include "train/settle.h"
+#include "train/quantize/calibration.h"
+#include "train/quantize/quantization.h"
+#include "train/scaling/scaling.h"
+#include "train/solvers/components.h"
 
 namespace motesmith {
 namespace {
@@ -127,7 +127,7 @@ TEST(Settling, FoldedBatchNormEqualsTheWholeDataAsOneBatch) {
   Plan plan(network, 96);
   std::copy_n(points.data().row(0), 2 * 96, plan.input(0));
   plan.run(96);
-  const Graph folded = settled(network, points.data(), rows_from(0, 96));
+  const Graph folded = frozen(network, points.data(), rows_from(0, 96));
   EXPECT_EQ(folded.outputs[0]->op->name, "dense");
   EXPECT_THAT(run_rows(folded, points.data(), rows_from(0, 96)),
               is_close_to(Floats(plan.output(0), plan.output(0) + 5 * 96), 1e-4F));
@@ -203,7 +203,7 @@ TEST(Components, FindThePlantedDirections) {
 TEST(Scaling, SeesOnlyTheGivenRows) {
   const Floats values{1, 7, 3, 7, 1000, -1000};
   const Value x = ops::input("x", floats({2}));
-  const Graph scaling{{x}, {fit_scaling(x, {2, {values.data()}}, rows_from(0, 2), Beyond::clip)}};
+  const Graph scaling{{x}, {fit_scaling(x, {2, {values.data()}}, rows_from(0, 2), OutOfRange::clip)}};
   EXPECT_THAT(outputs_of(scaling, {4, 7}), is_close_to({2, 0}, 1e-5F));
 }
 

@@ -5,13 +5,13 @@
 #include <iostream>
 
 #include "base/error.h"
-#include "compile/c_export.h"
+#include "compile/emit/c_export.h"
 #include "compile/interpreter.h"
-#include "compile/optimise.h"
+#include "compile/passes/optimise.h"
 #include "graph/print.h"
+#include "import/tflite/export_tflite.h"
+#include "import/tflite/import_tflite.h"
 #include "target/device.h"
-#include "tflite/export.h"
-#include "tflite/import.h"
 #include "tflite/networks.h"
 
 namespace motesmith {

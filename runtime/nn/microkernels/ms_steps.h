@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: 0BSD */
+/* The steps that int8 layers are made of. One with a _dsp.c or _m0.c file has a plain twin that gives the
+ * same bits.
+ */
+#ifndef MS_STEPS_H
+#define MS_STEPS_H
+
+#include "ms_layers.h"
+
+/* Marks a function that is all assembly. It has no frame, so a stack canary or a profiler's call that the
+ * compiler added would overwrite its arguments or its caller's stack. */
+#if defined(__clang__)
+#define MS_NAKED __attribute__((naked, no_instrument_function, no_stack_protector))
+#elif defined(__GNUC__) && __GNUC__ >= 11
+#define MS_NAKED \
+  __attribute__((naked, no_instrument_function, no_profile_instrument_function, no_stack_protector))
+#else
+#define MS_NAKED __attribute__((naked, no_instrument_function, no_profile_instrument_function))
+#endif
+
+/* Keeps a loop over bytes from becoming a call of memcpy, where unaligned accesses are off. The C library's
+ * was built with them on, and would fault. */
+#if defined(__arm__) && !defined(__ARM_FEATURE_UNALIGNED)
+#define MS_BYTEWISE(bytes) ((const volatile int8_t *)(bytes))
+#else
+#define MS_BYTEWISE(bytes) (bytes)
+#endif
+
+/* From the sums of a pair and of its low byte. */
+static inline int32_t ms_high_sum(uint32_t pair, int32_t low) { return (int32_t)(pair - (uint32_t)low) >> 8; }
+
+static inline int8_t ms_requantize(const ms_requant_t *requant, int32_t sum) {
+  const int32_t twice = 2 * sum + requant->twice_bias;
+  return ms_saturate(ms_add_high_product(requant->offset + (twice >> 31), twice, requant->multiplier) >>
+                     requant->right_shift);
+}
+
+/* Adds the products of `depth` inputs, a multiple of 4, to `starts`, four for each panel. `out` gets those
+ * sums or, if there are `scales`, their int8 levels by ms_scale_down. */
+typedef struct {
+  const int16_t *weights;
+  const int8_t *x;
+  int32_t depth, panel_bytes, panels;
+  const int32_t *starts;
+  void *out;
+  const int32_t *scales;
+  int32_t scale_step, zero;
+} ms_dot_t;
+
+void ms_dot(const ms_dot_t *dot);
+
+/* Copies what one output pixel reads, with its padding. */
+void ms_gather_patch(const ms_conv_t *conv, const ms_runs_t *runs, int32_t zero, const int8_t *x, int32_t row,
+                     int32_t column, int8_t *patch);
+
+/* Two pixels share a column, in which each four inputs take eight places: the first pixel's 0 and 2, the
+ * second's, and then likewise 1 and 3. This writes one pixel's. */
+void ms_widen(const int8_t *x, const ms_runs_t *runs, int16_t *column);
+
+/* One panel by the columns of a strip. */
+typedef struct {
+  ms_requant_t requant[4];
+  int32_t absent; /* filters that the layer's last panel lacks */
+  int8_t *out;    /* the first pixel's; it moves on */
+  int32_t out_step;
+  const int8_t *last_out;
+  const int16_t *weights, *columns;
+  int32_t depth;
+  int16_t *staging; /* room in RAM for the panel, if it is worth copying there; else NULL */
+} ms_tiles_t;
+
+void ms_multiply_tiles(ms_tiles_t *tiles);
+/* Without the DSP instructions, a tile goes one pair of filters at a time. These are the sums of the low
+ * bytes and of the pairs, for each of the two pixels. */
+void ms_multiply_pair(const int16_t *w, const int16_t *x, int32_t depth, uint32_t sums[2][2]);
+
+/* A strip of a depthwise layer: where its inputs lie in the image, and in the plane. */
+typedef struct {
+  int32_t rows, columns, row_step, column_step;
+  int32_t in_start, plane_start, plane_rows;
+} ms_plane_t;
+
+/* Fills the plane with padding, and gives the shape of the strip of `rows` outputs from `first_row`. */
+ms_plane_t ms_start_plane(const ms_conv_t *conv, int32_t first_row, int32_t rows, int32_t plane_rows,
+                          int32_t zero, int16_t *plane);
+void ms_gather_plane(const ms_plane_t *shape, const int8_t *channel, int16_t *plane);
+
+/* One channel of a strip, from its plane. */
+typedef struct {
+  ms_requant_t requant;
+  int32_t row_step, column_step, rows, columns; /* of the output */
+  int32_t row_stride, plane_step;
+  const int16_t *plane;
+  int8_t *out;
+  const int8_t *weights;
+} ms_filter_t;
+
+void ms_filter(const ms_filter_t *filter, const ms_conv_t *conv, int32_t plane_rows);
+void ms_filter_3x3(const ms_filter_t *filter);
+
+#endif

@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <utility>
+
+#include "base/error.h"
+#include "compile/memory/footprint.h"
+#include "compile/passes/bands.h"
+#include "compile/passes/passes.h"
+#include "graph/print.h"
+#include "ops/ops.h"
+
+namespace motesmith {
+namespace {
+
+constexpr std::array kBandCounts{2, 3, 4, 6, 8, 12, 16};
+constexpr size_t kMostFusedStages = 8;
+// Nodes of trial bands, which bounds the time for a very deep graph.
+constexpr int kFusionEffort = 150'000;
+// Each target is this share of the last. Their series does not depend on the limit, so a size that was
+// reached under one limit is reached under any that allows it.
+constexpr double kTargetStep = 0.88;
+constexpr int kFitsCompared = 3;
+
+// The values through which all of the graph passes, from its input to its output.
+std::vector<Value> waists_of(const Graph& graph) {
+  std::vector<Value> order = schedule(graph), waists;
+  std::erase_if(order, [](const Value& node) { return node->data != nullptr; });
+  std::map<Value, size_t> last_use;
+  for (size_t at = 0; at < order.size(); ++at) {
+    for (const Value& input : order[at]->inputs) last_use[input] = at;
+  }
+  for (size_t at = 0, needed_until = 0; at < order.size();
+       needed_until = std::max(needed_until, last_use[order[at++]])) {
+    if (needed_until <= at) waists.push_back(order[at]);
+  }
+  return waists;
+}
+
+Graph between(const Value& from, const Value& to) {
+  const Value input = ops::input("x", from->type);
+  return {{input}, substitute({{}, {to}}, {{from, input}}).outputs};
+}
+
+// Chooses which stages, the parts between two waists, to fuse.
+class Fuser {
+ public:
+  explicit Fuser(const Graph& graph) : inputs_(graph.inputs), waists_(waists_of(graph)) {}
+
+  // Dynamic programming: the least memory above `target`, and then the least work. Parts are planned by
+  // themselves, so the whole may need more. Gives whether every part is within the target.
+  std::pair<Graph, bool> within(int target) {
+    struct Choice {
+      int bytes;
+      int64_t work = 0;
+      size_t start = 0;
+      const Graph* last = nullptr;
+    };
+    std::vector<Choice> best{{target}};
+    for (size_t end = 1; end < waists_.size(); ++end) {
+      const auto following = [&](size_t start, const Part& last) {
+        return Choice{std::max(best[start].bytes, last.bytes), best[start].work + last.work, start,
+                      &last.graph};
+      };
+      best.push_back(following(end - 1, part(end - 1, end, 1)));
+      bool has_excess = false;
+      for (size_t start = end;
+           start-- > 0 && end - start <= kMostFusedStages && part(start, start + 1, 1).by_rows;) {
+        has_excess = has_excess || part(start, start + 1, 1).bytes > target;
+        if (!has_excess || waists_[start]->type.bytes() + waists_[end]->type.bytes() > best[end].bytes)
+          continue;
+        const Choice other = following(start, in_fewest_bands(start, end, target));
+        if (std::pair(other.bytes, other.work) < std::pair(best[end].bytes, best[end].work))
+          best[end] = other;
+      }
+    }
+    std::vector<const Graph*> parts;
+    for (size_t end = best.size() - 1; end > 0; end = best[end].start) parts.push_back(best[end].last);
+    Graph whole{inputs_, inputs_};
+    for (auto next = parts.rbegin(); next != parts.rend(); ++next) whole = chain(whole, **next);
+    return {whole, best.back().bytes == target};
+  }
+
+ private:
+  struct Part {
+    Graph graph;
+    int bytes = INT_MAX;
+    int64_t work = 0;
+    bool by_rows = false;
+  };
+
+  const Part& part(size_t start, size_t end, int bands) {
+    const auto [entry, is_new] = parts_.try_emplace({start, end, bands});
+    if (!is_new || (bands > 1 && effort_ > kFusionEffort)) return entry->second;
+    try {
+      Graph graph = between(waists_[start], waists_[end]);
+      if (bands > 1) graph = in_bands(graph, bands);
+      const std::vector<Value> nodes = schedule(graph);
+      effort_ += static_cast<int>(nodes.size());
+      entry->second = {graph, workspace_of(graph), count_work(graph),
+                       std::ranges::all_of(nodes, [](const Value& node) {
+                         return node->inputs.empty() || works_by_rows(node);
+                       })};
+    } catch (const GraphError&) {
+      ensure(bands > 1, "a stage is a graph by itself");
+    }
+    return entry->second;
+  }
+
+  // Or else in the most.
+  const Part& in_fewest_bands(size_t start, size_t end, int target) {
+    const Part& finest = part(start, end, kBandCounts.back());
+    for (const int bands : kBandCounts) {
+      if (finest.bytes <= target && part(start, end, bands).bytes <= target) return part(start, end, bands);
+    }
+    return finest;
+  }
+
+  std::vector<Value> inputs_, waists_;
+  std::map<std::tuple<size_t, size_t, int>, Part> parts_;
+  int effort_ = 0;
+};
+
+}  // namespace
+
+Graph fuse_in_bands(const Graph& graph, int workspace_bytes) {
+  if (graph.inputs.size() != 1 || graph.outputs.size() != 1 || waists_of(graph).back() != graph.outputs[0])
+    return graph;
+  // Among those that fit, the quickest; otherwise the smallest.
+  const auto rank = [&](const Graph& lean) {
+    const int bytes = workspace_of(lean);
+    return bytes > workspace_bytes ? std::pair(bytes, 0.0)
+                                   : std::pair(0, modelled_cycles(choose_strips(lean, workspace_bytes)));
+  };
+  const int unfused_bytes = workspace_of(graph);
+  // With this much room, scratch memory is not what is short.
+  if (unfused_bytes <= workspace_bytes * kTargetStep * kTargetStep) return graph;
+  Graph best = graph;
+  auto best_rank = rank(graph);
+  Fuser fuser(graph);
+  uint64_t last_seen = fingerprint(graph);
+  double target = unfused_bytes;
+  for (int fits = 0; fits < kFitsCompared;) {
+    target *= kTargetStep;
+    const auto [fused, is_reached] = fuser.within(static_cast<int>(target));
+    if (const uint64_t seen = fingerprint(fused); std::exchange(last_seen, seen) != seen) {
+      const auto its_rank = rank(fused);
+      fits += its_rank.first == 0;
+      if (its_rank < best_rank) std::tie(best, best_rank) = std::tie(fused, its_rank);
+    }
+    if (!is_reached || target < 4) break;
+  }
+  return best;
+}
+
+}  // namespace motesmith

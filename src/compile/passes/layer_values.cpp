@@ -1,0 +1,44 @@
+#include "compile/passes/layer_values.h"
+
+#include <cfloat>
+
+namespace motesmith {
+namespace {
+
+template <class Action>
+auto with_element(Element element, const Action& action) {
+  switch (element) {
+    case Element::f32:
+      return action(float{});
+    case Element::i32:
+      return action(int32_t{});
+    case Element::i16:
+      return action(int16_t{});
+    case Element::i8:
+      return action(int8_t{});
+    default:
+      return action(uint8_t{});
+  }
+}
+
+}  // namespace
+
+Numbers numbers_of(const Value& constant) {
+  return with_element(constant->type.element, [&]<class T>(T) {
+    const auto values = constant->data->values<T>();
+    return Numbers(values.begin(), values.end());
+  });
+}
+
+Value constant_of(const Numbers& numbers, const TensorType& type) {
+  return with_element(type.element, [&]<class T>(T) {
+    std::vector<T> values(numbers.size());
+    std::ranges::transform(numbers, values.begin(), [](double number) {
+      if constexpr (std::is_integral_v<T>) return static_cast<T>(static_cast<int64_t>(number));
+      return static_cast<T>(std::clamp<double>(number, -FLT_MAX, FLT_MAX));
+    });
+    return ops::constant({type, to_bytes(values)});
+  });
+}
+
+}  // namespace motesmith

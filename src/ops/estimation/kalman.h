@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ops/ops.h"
+
+// The steps of ms_kalman.h. Each gives a new belief, which the caller keeps.
+namespace motesmith::ops {
+
+TensorType belief_type(int states);
+
+// `jacobian` has a row for each of `means`, or of `expected`.
+Value kalman_predict(const Value& belief, const Value& means, const Value& jacobian);
+
+struct OutlierGate {
+  float deviations;
+  int patience;
+};
+Value kalman_update(const Value& belief, const Value& first, const Value& fix, const Value& expected,
+                    const Value& jacobian, OutlierGate gate);
+
+Value kalman_report(const Value& belief);
+
+}  // namespace motesmith::ops

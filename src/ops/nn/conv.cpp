@@ -1,0 +1,68 @@
+#include "ops/nn/conv.h"
+
+namespace motesmith::ops {
+namespace {
+
+TensorType conv_type(const Node& node) {
+  const Shape& weights = node.in(1).shape;
+  const size_t axes = node.in(0).shape.size();
+  node.require(
+      weights.size() >= 2 && weights.end()[-2] == node.in(0).channels() && (has_window(node) || axes <= 2),
+      "the weights are for another input");
+  return filtered_type(node, has_window(node) ? axes + 1 : 2);
+}
+
+void lower_conv(const Node& node, Lowering& to) {
+  if (is_int8(node)) return lower_conv_int8(node, to);
+  const ms_conv_t conv = geometry_of(node);
+  const Place shape = geometry_record(to, conv);
+  to.call_overlapping(
+      KERNEL(ms_conv_f32)(shape, to.in(0), to.in(1), to.in(2), node.integer("relu"), to.out()),
+      4 * lead_of(conv, 0), 1);
+}
+
+Forward conv_forward(const Node& node) {
+  const ms_conv_t conv = with_long_runs(geometry_of(node));
+  const ForwardLayout reading = forward_layout(conv, conv.ins * conv.outs);
+  Gemm gemm{along_longer_axis(reading.layout), adjoining_taps(conv) * conv.ins};
+  std::erase_if(gemm.layout.terms,
+                [&](const MatrixLayout::Term& term) { return term.b % (gemm.depth * conv.outs) != 0; });
+  if (is_pointwise(conv)) gemm = plain_gemm(pixels_of(conv), conv.ins, conv.outs);
+  gemm.relu = node.integer("relu") != 0;
+  const auto run = [=, padded_image = reading.padded_image](const Batch& batch) {
+    if (is_pointwise(conv)) return gemm.run(batch.in[0], batch.in[1], batch.in[2], batch.out, batch.examples);
+    for (int i = 0; i < batch.examples; ++i) {
+      gemm.run(padded_image.holding(batch.in[0] + i * input_floats(conv), batch.scratch), batch.in[1],
+               batch.in[2], batch.out + i * output_floats(conv));
+    }
+  };
+  return {.run = run, .shared_inputs = 0b110, .scratch_floats = reading.padded_image.floats()};
+}
+
+constexpr Op layer(std::string_view name) {
+  return {.name = name,
+          .inputs = 3,
+          .type = conv_type,
+          .lower = lower_conv,
+          .forward = conv_forward,
+          .gradient = layer_gradient,
+          .to_int8 = layer_to_int8,
+          .work = multiplications};
+}
+
+}  // namespace
+
+extern const Op kConv = layer("conv");
+extern const Op kDense = layer("dense");
+
+Value conv(const Value& x, const Value& weights, const Value& bias, const WindowAxes& window_axes, bool relu,
+           Quantization quantization) {
+  return make_layer(kConv, {x, weights, bias}, {{"sweeps", attribute_of(window_axes)}}, relu,
+                    std::move(quantization));
+}
+
+Value dense(const Value& x, const Value& weights, const Value& bias, bool relu, Quantization quantization) {
+  return make_layer(kDense, {x, weights, bias}, {}, relu, std::move(quantization));
+}
+
+}  // namespace motesmith::ops

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ops/define.h"
+
+// What convolutions and pools share: a window that sweeps over a signal or an image.
+namespace motesmith::ops {
+
+inline bool has_window(const Node& node) { return node.attributes.contains("sweeps"); }
+Attribute attribute_of(const WindowAxes& window_axes);
+WindowAxes window_axes_of(const Node& node);
+// The node, on another input.
+Value with_window_axes(const Value& node, const Value& x, const WindowAxes& window_axes);
+bool is_padded(const Node& node);
+
+// Of a node with a window, or of a dense layer. Checks the sweeps.
+ms_conv_t geometry_of(const Node& node);
+Shape result_shape(const Node& node);
+Place geometry_record(Lowering& to, const ms_conv_t& conv);
+
+inline int pixels_of(const ms_conv_t& conv) { return conv.rows.out * conv.columns.out; }
+inline int taps_of(const ms_conv_t& conv) { return conv.rows.taps * conv.columns.taps; }
+
+// How many values before its input a result must start, so that none is written over while it is still
+// needed. The kernel reads all that `pixels` outputs need before it writes them; with 0 it writes as it
+// reads.
+int lead_of(const ms_conv_t& conv, int pixels);
+
+}  // namespace motesmith::ops

@@ -1,0 +1,83 @@
+#include "train/augment/augment.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace motesmith {
+namespace {
+
+using Matrix = std::array<std::array<double, 3>, 3>;
+
+double within(Random& random, double most) { return random.uniform(-most, most); }
+
+// Rodrigues' formula.
+Matrix random_rotation(Random& random, double most_degrees) {
+  std::array<double, 3> axis{random.normal(), random.normal(), random.normal()};
+  const double norm = std::hypot(axis[0], axis[1], axis[2]);
+  for (double& part : axis) part /= norm;
+  const double angle = within(random, most_degrees) * std::numbers::pi / 180;
+  const auto [x, y, z] = axis;
+  const Matrix cross{{{0, -z, y}, {z, 0, -x}, {-y, x, 0}}};
+  Matrix rotation{};
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) {
+      rotation[i][j] = (i == j ? std::cos(angle) : 0) + std::sin(angle) * cross[i][j] +
+                       (1 - std::cos(angle)) * axis[i] * axis[j];
+    }
+  }
+  return rotation;
+}
+
+// A Catmull-Rom spline, since a straight line between rows would dull the high frequencies that features
+// measure.
+void resample(const Dataset& data, const Segment& segment, double position, float* out) {
+  const int row = static_cast<int>(std::floor(position));
+  const auto at = [&](int index) { return data.row(segment, std::clamp(index, 0, segment.rows - 1)); };
+  const float *a = at(row - 1), *b = at(row), *c = at(row + 1), *d = at(row + 2);
+  const auto t = static_cast<float>(position - row);
+  const float from_a = -0.5F * t * (1 - t) * (1 - t), from_c = t * (0.5F + t * (2 - 1.5F * t)),
+              from_d = -0.5F * t * t * (1 - t);
+  for (size_t i = 0; i < data.channels.size(); ++i) {
+    out[i] = b[i] + from_a * (a[i] - b[i]) + from_c * (c[i] - b[i]) + from_d * (d[i] - b[i]);
+  }
+}
+
+void scale_motion(float* x, int length, int channels, double gain, double noise, Random& random) {
+  double mean = 0, square = 0;
+  for (int t = 0; t < length; ++t) mean += x[t * channels];
+  mean /= length;
+  for (int t = 0; t < length; ++t) square += (x[t * channels] - mean) * (x[t * channels] - mean);
+  const double most_noise = noise * std::sqrt(square / length);
+  for (int t = 0; t < length; ++t) {
+    x[t * channels] = static_cast<float>(mean + gain * (x[t * channels] - mean) + within(random, most_noise));
+  }
+}
+
+}  // namespace
+
+void augment(const Dataset& data, Window window, int length, std::span<const Triad> triads,
+             const Augmentation& amounts, Random& random, float* out) {
+  const int channels = static_cast<int>(data.channels.size());
+  const double speed = 1 + within(random, amounts.speed), half = (length - 1) / 2.0;
+  const double middle = window.offset + half + within(random, amounts.shift) * length;
+  for (int t = 0; t < length; ++t) {
+    resample(data, data.segments[window.segment], middle + (t - half) * speed, out + t * channels);
+  }
+  const double gain = 1 + within(random, amounts.gain);
+  const double noise = random.uniform(0, 2 * amounts.noise);
+  for (int c = 0; c < channels; ++c) scale_motion(out + c, length, channels, gain, noise, random);
+
+  const Matrix rotation = random_rotation(random, amounts.rotation_degrees);
+  for (float* row = out; row < out + length * channels; row += channels) {
+    for (const Triad& triad : triads) {
+      const double x = row[triad.channels[0]], y = row[triad.channels[1]], z = row[triad.channels[2]];
+      for (int i = 0; i < 3; ++i) {
+        row[triad.channels[i]] =
+            static_cast<float>(rotation[i][0] * x + rotation[i][1] * y + rotation[i][2] * z);
+      }
+    }
+  }
+}
+
+}  // namespace motesmith

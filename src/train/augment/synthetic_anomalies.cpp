@@ -1,0 +1,55 @@
+#include "train/augment/synthetic_anomalies.h"
+
+#include <algorithm>
+#include <set>
+
+#include "train/scaling/distribution.h"
+
+namespace motesmith {
+namespace {
+
+// In deviations: from what few models notice to what most do.
+constexpr double kFaintest = 0.3, kPlainest = 2;
+
+enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kFaultKinds };
+
+}  // namespace
+
+SyntheticAnomalies::SyntheticAnomalies(const Dataset& data, std::span<const Window> windows)
+    : standard_deviations_(data.channels.size()) {
+  std::set<int> segments;
+  for (const Window& window : windows) segments.insert(window.segment);
+  for (size_t c = 0; c < standard_deviations_.size(); ++c) {
+    std::vector<float> readings;
+    for (const int index : segments) {
+      for (int row = 0; row < data.segments[index].rows; ++row)
+        readings.push_back(data.row(data.segments[index], row)[c]);
+    }
+    standard_deviations_[c] = distribution_of(readings).standard_deviation;
+  }
+}
+
+void SyntheticAnomalies::add(float* window, int length, Random& random) const {
+  const auto channels = static_cast<int>(standard_deviations_.size());
+  const int count = random.between(1, (channels + 3) / 4), first = random.between(0, channels - count);
+  const int fault = length == 1 ? kOffsetFault : random.below(kFaultKinds);
+  const double size = kFaintest * std::pow(kPlainest / kFaintest, random.uniform());
+  const double sign = random.below(2) == 0 ? -1 : 1, turn = random.uniform(0, std::numbers::pi);
+  const int burst = random.below(length), burst_end = burst + (length + 15) / 16;
+  for (int c = first; c < first + count; ++c) {
+    double mean = 0;
+    for (int t = 0; t < length; ++t) mean += double{window[t * channels + c]} / length;
+    const double step = sign * size * standard_deviations_[c];
+    for (int t = 0; t < length; ++t) {
+      float& value = window[t * channels + c];
+      const double change = fault == kOffsetFault  ? step
+                            : fault == kGainFault  ? size * (value - mean)
+                            : fault == kToneFault  ? step * std::cos(turn * t)
+                            : fault == kNoiseFault ? step * random.normal()
+                                                   : (t >= burst && t < burst_end ? 3 * step : 0);
+      value += static_cast<float>(change);
+    }
+  }
+}
+
+}  // namespace motesmith
