@@ -6,8 +6,8 @@
 
 #include "base/random.h"
 #include "emulator/machine.h"
-#include "target/admission.h"
-#include "target/stride_tally.h"
+#include "target/measure_build.h"
+#include "target/stride_counter.h"
 
 namespace motesmith {
 namespace {
@@ -139,7 +139,7 @@ class WorkloadRunner {
   Ram& ram_;
   Bytes junk_;
   size_t fills_ = 0;
-  StrideTally tally_;
+  StrideCounter tally_;
   Measurement result_;
 };
 

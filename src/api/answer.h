@@ -21,8 +21,8 @@ inline void add_warnings(Answer& result, const std::vector<std::string>& warning
   for (const std::string& warning : warnings) result.warnings.push_back(printable_lines(warning));
 }
 
-inline Json json_of(const SecondOpinion& qemu) {
-  return {{"passed", qemu.opinion == Opinion::agrees ? Json(true) : Json()}, {"detail", qemu.detail}};
+inline Json json_of(const QemuCheck& qemu) {
+  return {{"passed", qemu.status == QemuStatus::agrees ? Json(true) : Json()}, {"detail", qemu.detail}};
 }
 
 // A cost that is not known is null.

@@ -30,7 +30,7 @@ TextTable inspection_facts(const Inspection& seen) {
       facts.push_back({"Window", fmt::format("{} samples, every {}", shape.length, shape.stride)});
     }
   }
-  if (seen.inertia) std::ranges::copy(inertia_facts(seen), std::back_inserter(facts));
+  if (seen.imu) std::ranges::copy(inertia_facts(seen), std::back_inserter(facts));
   return facts;
 }
 
@@ -95,7 +95,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
               {"windows", windows},
               {"events", events},
               {"warnings", seen.warnings}};
-  if (seen.inertia) fields["odometry"] = inertia_json(seen);
+  if (seen.imu) fields["odometry"] = inertia_json(seen);
   Answer result = answer(fields, inspection_text(seen));
   add_warnings(result, seen.warnings);
   return result;

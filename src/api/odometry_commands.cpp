@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "data/load.h"
-#include "data/unit_conversion.h"
+#include "data/signal/unit_conversion.h"
 #include "pipeline/path_scoring.h"
 #include "pipeline/predict.h"
 #include "pipeline/window_problem.h"
@@ -12,23 +12,23 @@
 namespace motesmith::api {
 
 Json inertia_json(const Inspection& seen) {
-  const Inertia& inertia = seen.inertia.value();
-  return {{"speed_mps", inertia.usual_speed}, {"fixes", seen.fixes},
-          {"fix_error_m", seen.fix_error_m},  {"gyro_scale", inertia.gyro_scale},
-          {"turn_bias", inertia.turn_bias},   {"white_noise", inertia.deviations},
+  const ImuCalibration& inertia = seen.imu.value();
+  return {{"speed_mps", inertia.rms_speed},  {"fixes", seen.fixes},
+          {"fix_error_m", seen.fix_error_m}, {"gyro_scale", inertia.gyro_scale},
+          {"turn_bias", inertia.turn_bias},  {"white_noise", inertia.noise_stds},
           {"still_s", inertia.still_s}};
 }
 
 TextTable inertia_facts(const Inspection& seen) {
-  const Inertia& inertia = seen.inertia.value();
-  return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.usual_speed)},
+  const ImuCalibration& inertia = seen.imu.value();
+  return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.rms_speed)},
           {"Fixes", seen.fixes == 0 ? "none"
                                     : fmt::format("{}, at a median of {:.3g} m from the truth",
                                                   with_commas(seen.fixes), seen.fix_error_m)},
           {"Gyroscope", fmt::format("{:.4g} rad/s a unit, with a bias of {:.3g} rad/s about the vertical",
                                     inertia.gyro_scale, inertia.turn_bias)},
           {"White noise",
-           fmt::format("{:.2g} a sample, {}", fmt::join(inertia.deviations, ", "),
+           fmt::format("{:.2g} a sample, {}", fmt::join(inertia.noise_stds, ", "),
                        inertia.still_s > 0
                            ? fmt::format("by the Allan variance of {:.0f} s at rest", inertia.still_s)
                            : "from the quietest 2 s, since the training data is never still")}};

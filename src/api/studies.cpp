@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "pipeline/battery.h"
 #include "report/tuning_text.h"
-#include "search/symptoms.h"
+#include "search/strategies/symptoms.h"
 #include "task/reading.h"
 
 namespace motesmith::api {
@@ -140,7 +140,7 @@ SearchWatcher watcher_for(const StudyOptions& options, bool is_tuning) {
 }
 
 void leave_rules(const StrategySettings& settings, const Path& run) {
-  const TextFile rules = usual_tuning_rules();
+  const TextFile rules = default_tuning_rules();
   if (settings.name == "tuner" && !settings.rules && !is_taken(run / rules.name))
     write_file(run / rules.name, rules.text);
 }

@@ -33,7 +33,7 @@ int64_t count_boxes(const Boxes& boxes) {
 }  // namespace
 
 Answer inspect_footage(const Task& task) {
-  const Footage footage = footage_for(task);
+  const TrackingData footage = footage_for(task);
   Json sequences = Json::array();
   TextTable table{{"Sequence", "Frames", "True boxes", "Detections", "Side"}};
   for (const Sequence& sequence : footage.sequences) {

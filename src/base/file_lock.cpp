@@ -9,10 +9,10 @@
 
 namespace motesmith {
 
-FileLock::FileLock(int descriptor, double patience_s) : descriptor_(descriptor) {
+FileLock::FileLock(int descriptor, double timeout_s) : descriptor_(descriptor) {
   constexpr double kPollS = 0.05;
   for (int poll = 0; flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++poll) {
-    if (poll * kPollS >= patience_s) {
+    if (poll * kPollS >= timeout_s) {
       is_held_ = false;
       return;
     }

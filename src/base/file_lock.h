@@ -7,7 +7,7 @@ namespace motesmith {
 class FileLock {
  public:
   // Takes over the descriptor, and waits up to `patience_s` for another holder to go.
-  explicit FileLock(int descriptor, double patience_s = 0);
+  explicit FileLock(int descriptor, double timeout_s = 0);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

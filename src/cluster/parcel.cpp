@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "data/listing.h"
+#include "data/io/listing.h"
 #include "pipeline/search_loop.h"
 #include "study/record_json.h"
 

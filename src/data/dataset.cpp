@@ -42,9 +42,8 @@ uint64_t hash_of(const Dataset& data) {
     const size_t width = data.targets.size();
     hash = hash_bytes(std::as_bytes(targets.subspan(segment.first_row * width, segment.rows * width)), hash);
   }
-  for (const Segment& stranger : data.strangers)
-    hash =
-        hash_bytes(std::as_bytes(std::span(data.row(stranger, 0), data.row(stranger, stranger.rows))), hash);
+  for (const Segment& unknown : data.out_of_distribution)
+    hash = hash_bytes(std::as_bytes(std::span(data.row(unknown, 0), data.row(unknown, unknown.rows))), hash);
   for (const Recording& recording : data.recordings) {
     const Journey& journey = recording.journey;
     if (!journey.truth.empty()) hash = hash_bytes(std::as_bytes(std::span(journey.truth)), hash);

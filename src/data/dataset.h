@@ -40,14 +40,14 @@ struct Journey {
 };
 
 // What the training journeys show of an inertial sensor.
-struct Inertia {
+struct ImuCalibration {
   int stride = 0;
   std::array<int, 3> accelerometer{}, gyroscope{};  // channels
   std::array<double, 3> turn_weights{};             // from the gyroscope to rad/s, anticlockwise
   double gyro_scale = 1, turn_bias = 0;
-  std::vector<double> deviations;  // of each channel's white noise
+  std::vector<double> noise_stds;  // of each channel's white noise
   double still_s = 0;              // that those were estimated from; 0 if nothing was still
-  double usual_speed = 0;          // the root mean square
+  double rms_speed = 0;            // the root mean square
   bool has_fixes = false;
 };
 
@@ -108,11 +108,11 @@ struct Dataset {
   // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.
   std::vector<Segment> streams;
   std::vector<Event> events;
-  std::vector<Segment> strangers;  // test data of no class, which is in no other segment
-  std::optional<Inertia> inertia;  // only for odometry
-  int default_window = 0;          // rows; chosen without named test data, and before a seeded split
-  std::string split_method;        // for people: "by group: 21 train, 9 test"
-  std::string copied_label;        // why a label has no training data of its own, if one has none
+  std::vector<Segment> out_of_distribution;  // test data of no class, which is in no other segment
+  std::optional<ImuCalibration> imu;         // only for odometry
+  int default_window = 0;    // rows; chosen without named test data, and before a seeded split
+  std::string split_method;  // for people: "by group: 21 train, 9 test"
+  std::string copied_label;  // why a label has no training data of its own, if one has none
   std::vector<std::string> warnings;
   uint64_t hash = 0;  // of everything that a trial's result depends on
 

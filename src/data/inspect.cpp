@@ -6,11 +6,11 @@
 #include <set>
 
 #include "base/error.h"
-#include "data/clock.h"
-#include "data/flaws.h"
-#include "data/journey_checks.h"
+#include "data/checks/data_checks.h"
+#include "data/checks/journey_checks.h"
 #include "data/load.h"
-#include "data/names.h"
+#include "data/signal/clock.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
@@ -58,7 +58,7 @@ void count_labels(const Dataset& data, Inspection& result) {
 void check_targets(const Dataset& data, Inspection& result) {
   const size_t width = data.targets.size();
   std::vector<std::string> constant;
-  for (size_t target = 0; target < width && !data.inertia; ++target) {
+  for (size_t target = 0; target < width && !data.imu; ++target) {
     std::set<float> seen;
     for (const Segment& segment : data.segments) {
       const std::vector<float>& values = data.recordings[segment.recording].targets;
@@ -112,8 +112,8 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   const auto counts_of = [&](const Window& window) -> WindowCounts& {
     return result.windows[data.labels[data.segments[window.segment].label]];
   };
-  for (const Window& window : cut_windows(data, shape, Side::train)) ++counts_of(window).train;
-  for (const Window& window : cut_windows(data, shape, Side::test)) ++counts_of(window).test;
+  for (const Window& window : cut_windows(data, shape, Split::train)) ++counts_of(window).train;
+  for (const Window& window : cut_windows(data, shape, Split::test)) ++counts_of(window).test;
 
   std::vector<std::string> untested;
   for (const auto& [label, counts] : result.windows) {
@@ -148,8 +148,8 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .split_method = data.split_method,
                     .shapes = shapes,
                     .warnings = data.warnings,
-                    .inertia = data.inertia};
-  if (data.inertia) check_journeys(data, result);
+                    .imu = data.imu};
+  if (data.imu) check_journeys(data, result);
   count_rows(data, result);
   count_labels(data, result);
   for (const Event& event : data.events)

@@ -34,7 +34,7 @@ struct Inspection {
   std::map<std::string, WindowCounts> windows;  // by label, in the first shape; empty if there is none
   std::vector<std::string> warnings;            // the data set's own included
   std::map<std::string, WindowCounts> events;   // how many each side has
-  std::optional<Inertia> inertia;
+  std::optional<ImuCalibration> imu;
   int64_t fixes = 0;
   double fix_error_m = 0;  // their median distance from the truth
 

@@ -10,25 +10,25 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/flaws.h"
-#include "data/headings.h"
-#include "data/identifiers.h"
-#include "data/inertia.h"
-#include "data/journeys.h"
-#include "data/label_choice.h"
-#include "data/label_file.h"
-#include "data/media.h"
-#include "data/names.h"
-#include "data/offsets.h"
-#include "data/rates.h"
-#include "data/readers.h"
-#include "data/shapes.h"
-#include "data/sources.h"
+#include "data/checks/data_checks.h"
+#include "data/detect/default_window.h"
+#include "data/detect/identifiers.h"
+#include "data/detect/label_choice.h"
+#include "data/detect/offsets.h"
+#include "data/detect/rates.h"
+#include "data/formats/readers.h"
+#include "data/io/sources.h"
+#include "data/io/storage.h"
+#include "data/labels/label_file.h"
+#include "data/labels/streams.h"
+#include "data/odometry/imu_calibration.h"
+#include "data/odometry/journeys.h"
+#include "data/signal/media.h"
+#include "data/signal/unit_conversion.h"
 #include "data/split/groups.h"
 #include "data/split/split.h"
-#include "data/storage.h"
-#include "data/streams.h"
-#include "data/unit_conversion.h"
+#include "data/text/column_names.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
@@ -171,7 +171,7 @@ class Loader {
       data_.streams = data_.segments;
     }
     read_events(data_, options_);
-    set_unknown_aside();
+    hold_out_unknown();
     data_.hash = hash_of(data_);
     return std::move(data_);
   }
@@ -190,7 +190,7 @@ class Loader {
     if (options_.corrections.common_hz > 0 && series.rate_in_file_hz > 0) resampled_.push_back(source.name);
     for (const Span& span :
          is_choice_of_labels_open() && series.has_label_column ? series.spans : std::vector<Span>())
-      label_choice_.add(source, series.label_heading, span.label);
+      label_choice_.add(source, series.label_column, span.label);
 
     Journey journey;
     if (is_odometry()) {
@@ -246,7 +246,7 @@ class Loader {
     if (options_.corrections.has_path_labels) {
       warn_once(data_, fmt::format("the folders are the labels, and the column {} was not used; to make it a "
                                    "channel, rename it in data.columns",
-                                   in_quotes(series.label_heading)));
+                                   in_quotes(series.label_column)));
     }
     if (by_path && source.label.empty() && source.listed && !has_targets(options_.kind)) {
       by_path = false;
@@ -257,7 +257,7 @@ class Loader {
       if (has_targets(options_.kind)) {
         span.label = kRegressionLabel;
       } else if (by_path) {
-        span.label = path_label(source);
+        span.label = label_from_path(source);
       }
       if (span.label.empty() && !series.rows[span.first_row].bad) {
         warn_once(data_, "rows with an empty label were not used");
@@ -268,15 +268,15 @@ class Loader {
     return by_path && !has_targets(options_.kind) ? joined_where_alike(spans) : spans;
   }
 
-  std::string path_label(const Source& source) {
+  std::string label_from_path(const Source& source) {
     if (!source.label.empty()) return source.label;
-    if (source.customary_label.empty()) {
+    if (source.path_label.empty()) {
       throw InputError(source.files[0].path.string(),
                        "no label: the other recordings are in a folder for each label",
                        "Move the file into its label's folder, or choose the recordings with data.files.");
     }
     warn_once(data_, sources_.label_assumption);
-    return source.customary_label;
+    return source.path_label;
   }
 
   // Empty for a label that the task leaves out.
@@ -327,12 +327,12 @@ class Loader {
     }
   }
 
-  void set_unknown_aside() {
+  void hold_out_unknown() {
     const int unknown = index_of(data_.labels, kUnknownLabel);
-    if (!options_.sets_unknown_aside || std::ranges::count(data_.labels, kUnknownLabel) == 0) return;
+    if (!options_.holds_out_unknown || std::ranges::count(data_.labels, kUnknownLabel) == 0) return;
     data_.labels.erase(data_.labels.begin() + unknown);
     for (Segment segment : std::exchange(data_.segments, {})) {
-      if (segment.label == unknown && segment.test) data_.strangers.push_back(segment);
+      if (segment.label == unknown && segment.test) data_.out_of_distribution.push_back(segment);
       if (segment.label == unknown) continue;
       if (segment.label > unknown) --segment.label;
       data_.segments.push_back(segment);

@@ -58,7 +58,7 @@ struct SplitOptions {
 };
 
 // A task's [data.truth] or [data.fixes] table.
-struct PlaceOptions {
+struct PositionFileOptions {
   std::vector<std::string> files;  // patterns, of which the first that names a file counts
   std::vector<std::string> columns;
   double rate_hz = 0;
@@ -66,7 +66,7 @@ struct PlaceOptions {
 
 // The part of [data] that only odometry has.
 struct JourneyOptions {
-  PlaceOptions truth, fixes;
+  PositionFileOptions truth, fixes;
   double simulated_period_s = 0, simulated_noise_m = 0;  // of fixes that are made from the truth
   std::vector<std::string> accelerometer, gyroscope;
   double gyro_scale = 0;  // rad/s for each of the gyroscope's units
@@ -110,14 +110,14 @@ struct DataOptions {
   LabelTimes label_times = LabelTimes::unstated;
   std::map<std::string, std::string> labels;  // those to keep: from the files' word to the model's
 
-  std::string events_file;          // rules.events, relative to `path`
-  std::string unlabelled;           // a folder or a pattern of files, relative to `path`
-  bool sets_unknown_aside = false;  // the label "unknown" is then no class
+  std::string events_file;         // rules.events, relative to `path`
+  std::string unlabelled;          // a folder or a pattern of files, relative to `path`
+  bool holds_out_unknown = false;  // the label "unknown" is then no class
 
   JourneyOptions journey;
 
   std::vector<Extent> windows;
-  int64_t room_for_readings = 0;  // how many the RAM could hold of a window, if that is limited
+  int64_t max_window_values = 0;  // how many the RAM could hold of a window, if that is limited
   std::optional<Extent> stride;
   SplitOptions split;
   Corrections corrections;

@@ -3,25 +3,25 @@
 #include <set>
 
 #include "base/error.h"
-#include "data/joining.h"
-#include "data/journeys.h"
-#include "data/listing.h"
+#include "data/detect/default_window.h"
+#include "data/detect/offsets.h"
+#include "data/detect/sensor_files.h"
+#include "data/formats/readers.h"
+#include "data/io/file_pattern.h"
+#include "data/io/listing.h"
+#include "data/io/storage.h"
 #include "data/load.h"
-#include "data/media.h"
-#include "data/names.h"
-#include "data/offsets.h"
-#include "data/pattern.h"
-#include "data/readers.h"
-#include "data/sensor_files.h"
-#include "data/shapes.h"
-#include "data/storage.h"
-#include "data/unit_conversion.h"
+#include "data/odometry/journeys.h"
+#include "data/signal/joining.h"
+#include "data/signal/media.h"
+#include "data/signal/unit_conversion.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
 
-Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained, const Expectation& model,
-                       const char* rate_remedy) {
+Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained,
+                       const ModelInputSpec& model, const char* rate_remedy) {
   for (SourceFile& file : files) file.label_array.clear();
   Series series = read_series(files, as_trained, &model);
   order_channels(series, model.channels, "the model");
@@ -69,8 +69,8 @@ std::vector<SourceFile> partners_by_name(const fs::path& file, const std::vector
   return partners.empty() ? std::vector<SourceFile>{{file}} : partners;
 }
 
-std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions reading, const Expectation& model,
-                                      std::vector<std::string>& warnings) {
+std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions reading,
+                                      const ModelInputSpec& model, std::vector<std::string>& warnings) {
   reading.path = folder;
   reading.files = pattern_of_sensors(reading);
   Sources sources = find_sources(reading, model.channels);
@@ -81,8 +81,8 @@ std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions readin
 
 }  // namespace
 
-DataOptions settled_reading(DataOptions options, const Dataset& data) {
-  if (data.inertia) return with_journey_layout(options).value();
+DataOptions prediction_options(DataOptions options, const Dataset& data) {
+  if (data.imu) return with_journey_layout(options).value();
   const int channels = static_cast<int>(data.channels.size());
   if (data.has_skipped_channels) options.channels = data.channels;
   for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
@@ -101,7 +101,7 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
                             const std::vector<std::string>& channels, double rate_hz,
                             std::set<fs::path>* already_read) {
   const ArchiveUse archives;
-  const Expectation model{channels, rate_hz};
+  const ModelInputSpec model{channels, rate_hz};
   const bool is_odometry = as_trained.kind == Kind::odometry;
   Dataset data{.offsets = offsets_of(channels, as_trained)};
   const std::vector<Source> sources =
@@ -132,7 +132,7 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
 Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   if (options.unlabelled.empty()) return {};
   const ArchiveUse archives;
-  DataOptions reading = settled_reading(options, labelled);
+  DataOptions reading = prediction_options(options, labelled);
   std::tie(reading.path, reading.files) = unlabelled_files(options);
   reading.label_file = reading.events_file = reading.unlabelled = "";
   if (!labelled.group_column.empty()) reading.corrections.group_column = labelled.group_column;

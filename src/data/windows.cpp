@@ -31,12 +31,12 @@ struct Fold {
 
 }  // namespace
 
-std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Side side) {
+std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Split split) {
   ensure(shape.length > 0 && shape.stride > 0, "a window has a length and a stride");
   std::vector<Window> windows;
   for (int index = 0; index < std::ssize(segments); ++index) {
     const Segment& segment = segments[index];
-    if (segment.test != (side == Side::test)) continue;
+    if (segment.test != (split == Split::test)) continue;
     for (int offset = 0; offset + shape.length <= segment.rows; offset += shape.stride) {
       windows.push_back({index, offset});
     }
@@ -60,7 +60,7 @@ Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int 
   Random(seed).shuffle(units);
   std::ranges::stable_sort(units, std::greater(), size_of);
 
-  const std::map<int, double> places = places_of_blocks(data);
+  const std::map<int, double> places = block_positions(data);
   std::stable_partition(units.begin(), units.end(),
                         [&](const UnitShares& unit) { return places.contains(unit.unit); });
   std::vector<Fold> filling(std::clamp(folds, 2, static_cast<int>(units.size())),

@@ -24,11 +24,11 @@ struct Window {
   int offset = 0;  // rows from the segment's start
 };
 
-enum class Side { train, test };
+enum class Split { train, test };
 
-std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Side side);
-inline std::vector<Window> cut_windows(const Dataset& data, WindowShape shape, Side side) {
-  return cut_windows(data.segments, shape, side);
+std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape shape, Split split);
+inline std::vector<Window> cut_windows(const Dataset& data, WindowShape shape, Split split) {
+  return cut_windows(data.segments, shape, split);
 }
 
 // For each training window, the fold in [0, folds) that validates on it. Whole units go to one fold, and

@@ -65,9 +65,9 @@ EnergyPrediction EnergyPredictor::predict(const ResourceGraph& graph) const {
   const double mean = sum_of(logs) / count;
   double squares = 0;
   for (const double value : logs) squares += (value - mean) * (value - mean);
-  const double deviation = std::sqrt(squares / (count - 1)),
-               margin = std::max(estimator_.log_margin, 2 * deviation);
-  return {std::exp(mean), std::exp(mean - margin), std::exp(mean + margin), deviation,
+  const double std_dev = std::sqrt(squares / (count - 1)),
+               margin = std::max(estimator_.log_margin, 2 * std_dev);
+  return {std::exp(mean), std::exp(mean - margin), std::exp(mean + margin), std_dev,
           strangeness_of(graph, by_node, estimator_.seen)};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/footage.h"
+#include "data/tracking/tracking_data.h"
 #include "models/layers.h"
 
 // A small CenterTrack (Zhou et al., 2020), with plain convolutions.

@@ -26,7 +26,7 @@ constexpr double kMostBetShare = 0.5;  // of a search's time
 
 bool is_within_means(const WindowProblem& problem, const Point& point, double most_work) try {
   const Candidate candidate = problem.recipe.build(point, 0);
-  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
+  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Split::train).size());
   if (!candidate.model.solve && means_of(problem).start_epochs * windows * candidate.example_work > most_work)
     return false;
   return seems_to_fit(problem, candidate);
@@ -37,7 +37,7 @@ bool is_within_means(const WindowProblem& problem, const Point& point, double mo
 // With its windows as recorded, and one augmented copy.
 bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
   const Candidate candidate = problem.recipe.build(point, 0);
-  const size_t windows = cut_windows(problem.data, candidate.window, Side::train).size();
+  const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
   const double work = feature_work(candidate, 2 * windows) +
                       means_of(problem).start_epochs * static_cast<double>(windows) * candidate.example_work;
   return work <= kMostBetShare * time_s * work_per_second();

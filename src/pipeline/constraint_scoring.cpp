@@ -31,7 +31,7 @@ Figures violation_figures(const WindowProblem& problem, const Shipment& shipment
       data.rate_hz > 0 ? shipment.window.stride / data.rate_hz : 0);
   const std::vector<Segment>& segments = conditions.keep_state ? data.streams : data.segments;
   if (conditions.keep_state) {
-    windows = cut_windows(segments, shipment.window, Side::test);
+    windows = cut_windows(segments, shipment.window, Split::test);
     outputs = run_windows(shipment.program, problem, segments, windows, length);
   }
   std::vector<float> signals;
@@ -60,14 +60,14 @@ Figures operating_figures(const Outcomes& outcomes, int label, std::span<const S
 Figures unknown_figures(const WindowProblem& problem, const Shipment& shipment, std::vector<Window> windows,
                         Outcomes outcomes) {
   std::vector<Segment> segments = problem.data.segments;
-  std::vector<Window> strangers = cut_windows(problem.data.strangers, shipment.window, Side::test);
-  outcomes.append(
-      {outcomes.kind,
-       run_windows(shipment.program, problem, problem.data.strangers, strangers, shipment.window.length),
-       {std::vector(strangers.size(), -1)}});
+  std::vector<Window> strangers = cut_windows(problem.data.out_of_distribution, shipment.window, Split::test);
+  outcomes.append({outcomes.kind,
+                   run_windows(shipment.program, problem, problem.data.out_of_distribution, strangers,
+                               shipment.window.length),
+                   {std::vector(strangers.size(), -1)}});
   for (const Window& window : strangers)
     windows.push_back({window.segment + static_cast<int>(segments.size()), window.offset});
-  std::ranges::copy(problem.data.strangers, std::back_inserter(segments));
+  std::ranges::copy(problem.data.out_of_distribution, std::back_inserter(segments));
 
   const auto classes = [&](int row) { return outcomes.of(row).first(outcomes.width() - 1); };
   const auto is_known = [&](int row) { return outcomes.truths.labels[row] >= 0; };
@@ -180,7 +180,7 @@ Figures constraint_figures(const WindowProblem& problem, const Shipment& shipmen
   }
   if (decision.threshold == Decision::Threshold::recall)
     figures.merge(operating_figures(outcomes, decision.label, segments, windows));
-  if (problem.task.data.sets_unknown_aside)
+  if (problem.task.data.holds_out_unknown)
     figures.merge(unknown_figures(problem, shipment, windows, outcomes));
   if (shipment.twin) {
     const std::vector<Window> attacked = even_sample(windows, kMostAttackedTests);

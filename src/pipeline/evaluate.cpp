@@ -56,7 +56,7 @@ class TrialRun {
         workshop_(workshop),
         relay_(cancel, [this] { stop_.request_stop(); }),
         candidate_(candidate_for(problem, spec.point)),
-        windows_(cut_windows(problem.data, candidate_.window, Side::train)),
+        windows_(cut_windows(problem.data, candidate_.window, Split::train)),
         trial_{.params = spec.point, .extends = spec.extends},
         reasoning_(starting_reasoning(problem, candidate_, spec.point)) {}
 

@@ -55,7 +55,7 @@ LabelledRows Material::borrow(FeatureRows rows) {
 void Material::add_unlabelled(const Candidate& candidate, FeatureCache& features,
                               const std::stop_token& cancel) {
   const Dataset& data = problem_.unlabelled;
-  const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Side::train),
+  const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Split::train),
                                                   std::max(2 * windows_.size(), kLeastUnlabelledKept));
   for (const Window& window : windows) unlabelled_groups_.push_back(data.segments[window.segment].group);
   unlabelled_ = borrow(features.unlabelled(candidate, windows, data_.variants.size(), cancel));

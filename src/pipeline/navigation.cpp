@@ -11,7 +11,7 @@
 #include "pipeline/path_scoring.h"
 #include "rules/filter.h"
 #include "rules/params.h"
-#include "search/descent.h"
+#include "search/coordinate_descent.h"
 
 namespace motesmith {
 namespace {
@@ -77,7 +77,7 @@ class Replay {
     return found;
   }
 
-  bool is_fused() const { return problem_.data.inertia->has_fixes && !note_.measured.empty(); }
+  bool is_fused() const { return problem_.data.imu->has_fixes && !note_.measured.empty(); }
 
   double work = 0;
 
@@ -152,7 +152,7 @@ FilterNote filter_note(const WindowProblem& problem) {
   const rules::Script& script = problem.recipe.rulebook().script();
   const JourneyOptions& options = problem.task.data.journey;
   return {script.names_of(rules::Statement::Kind::state), rules::measured_names(script),
-          !problem.data.inertia->has_fixes ? ""
+          !problem.data.imu->has_fixes ? ""
           : options.simulated_period_s == 0
               ? "as recorded"
               : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis",
@@ -181,7 +181,7 @@ void check_filter(const WindowProblem& problem) {
   whole_program(candidate, untrained_head(candidate));
   filter_at(problem, candidate, point);
   for (const WindowShape& shape : problem.shapes) {
-    for (const Side side : {Side::train, Side::test}) {
+    for (const Split side : {Split::train, Split::test}) {
       if (std::ranges::none_of(cut_windows(problem.data, shape, side),
                                [](const Window& window) { return window.offset > 0; }))
         throw InputError(problem.task.data.place("data.window"), "the journeys are too short for two windows",
@@ -211,7 +211,7 @@ FittedFilter fit_filter(const WindowProblem& problem, const Candidate& candidate
   Point values = point;
   values.merge(rulebook.usual_values(rulebook.script()));
   std::map<uint64_t, double> merits;
-  values = descend(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
+  values = coordinate_descent(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
     const rules::Reasoning filter = filter_at(problem, candidate, tried).reasoning;
     const auto [known, is_new] =
         merits.try_emplace(replay.is_fused() ? merits.size() : means_fingerprint(filter));

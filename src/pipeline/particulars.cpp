@@ -78,7 +78,7 @@ Facts particulars_of(const Dataset& data) {
   return facts;
 }
 
-Facts particulars_of(const Footage& footage) {
+Facts particulars_of(const TrackingData& footage) {
   Facts facts;
   for (const Sequence& sequence : footage.sequences) {
     uint64_t hash = hash_text(boxes_text(sequence.truth), hash_text(boxes_text(sequence.detections)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/dataset.h"
-#include "data/footage.h"
+#include "data/tracking/tracking_data.h"
 #include "study/differences.h"
 #include "target/board.h"
 #include "task/rules_table.h"
@@ -11,7 +11,7 @@ namespace motesmith {
 
 // Beyond some thousands of recordings, only of each label.
 Facts particulars_of(const Dataset& data);
-Facts particulars_of(const Footage& footage);
+Facts particulars_of(const TrackingData& footage);
 Facts particulars_of(const Board& board);
 Facts particulars_of(const RuleSettings& rules);
 

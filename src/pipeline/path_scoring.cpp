@@ -73,9 +73,9 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
   for (const int row : course.rows) truth.push_back(truth_of(data, segment)[row]);
   if (truth.size() < 2) return {};
   const size_t last = truth.size() - 1;
-  const size_t span = std::clamp<size_t>(std::lround(span_s * data.rate_hz / data.inertia->stride), 1, last);
+  const size_t span = std::clamp<size_t>(std::lround(span_s * data.rate_hz / data.imu->stride), 1, last);
   // A span is longer where the body has hardly moved in it.
-  const double telling = kLeastTellingShare * data.inertia->usual_speed * span_s;
+  const double telling = kLeastTellingShare * data.imu->rms_speed * span_s;
   Line::size_type aligned = 0;
   for (double travelled = 0; aligned < last && (aligned < span || travelled < telling); ++aligned)
     travelled += std::abs(truth[aligned + 1] - truth[aligned]);

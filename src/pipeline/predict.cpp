@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "compile/interpreter.h"
 #include "data/load.h"
-#include "data/names.h"
-#include "data/unit_conversion.h"
+#include "data/signal/unit_conversion.h"
+#include "data/text/names.h"
 #include "pipeline/rule_events.h"
 #include "pipeline/scoring.h"
 #include "pipeline/window_problem.h"
@@ -93,7 +93,7 @@ Predictions predict_files(const Setup& setup, const Shipment& shipment, const st
     convert_units(data, setup.units, "the model");
     check_count_range(data, setup.count_scales);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
-    const std::vector<Window> windows = cut_windows(data, shipment.window, Side::train);
+    const std::vector<Window> windows = cut_windows(data, shipment.window, Split::train);
     if (windows.empty()) refuse_short(file, shipment.window);
     warn_of_short(data, windows, found.warnings);
     const size_t first = found.windows.size();

@@ -11,12 +11,12 @@
 namespace motesmith {
 namespace {
 
-SecondOpinion ask_qemu(const Program& program, ExportOptions options, const std::string& board) try {
+QemuCheck ask_qemu(const Program& program, ExportOptions options, const std::string& board) try {
   options.name = "model";
   return run_under_qemu(load_board(board), export_c(program, options));
 } catch (const InputError& error) {
   // A study outlives the board file that it was searched with.
-  return {Opinion::unavailable, std::string("the self-test was not run; ") + error.what()};
+  return {QemuStatus::unavailable, std::string("the self-test was not run; ") + error.what()};
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ SecondOpinion ask_qemu(const Program& program, ExportOptions options, const std:
 Published publish(const Program& program, const ExportOptions& options, const std::string& board,
                   const fs::path& folder, const std::vector<TextFile>& companions) {
   Published published{{}, ask_qemu(program, options, board)};
-  if (published.qemu.opinion == Opinion::disagrees) throw std::runtime_error(published.qemu.detail);
+  if (published.qemu.status == QemuStatus::disagrees) throw std::runtime_error(published.qemu.detail);
   std::vector<TextFile> files = laid_out(export_c(program, options), compile(program), options);
   files.insert(files.end(), companions.begin(), companions.end());
   WrittenExport written = write_export(folder, options.name, std::move(files));

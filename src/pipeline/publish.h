@@ -9,7 +9,7 @@ namespace motesmith {
 
 struct Published {
   std::vector<std::string> files;
-  SecondOpinion qemu;
+  QemuCheck qemu;
   std::string start;  // the file to read first
   std::vector<std::string> warnings;
 };

@@ -6,7 +6,7 @@
 #include "pipeline/neural_reasoner.h"
 #include "pipeline/ranking.h"
 #include "rules/params.h"
-#include "search/descent.h"
+#include "search/coordinate_descent.h"
 
 namespace motesmith {
 namespace {
@@ -171,7 +171,7 @@ FittedReasoning fit_reasoning(const WindowProblem& problem, const Candidate& can
     return std::ranges::count(parameters, entry.first, &Parameter::name) == 0;
   });
   if (tunes) {
-    values = descend(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
+    values = coordinate_descent(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
       return rehearsal.merit(rehearsal.measures(rehearsal.translated(script, point)));
     });
   }

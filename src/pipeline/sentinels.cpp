@@ -71,7 +71,7 @@ class RareReadings {
 
 std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> windows, int length,
                                    std::vector<int> rows) {
-  if ((data.kind != Kind::regress && data.kind != Kind::anomaly) || data.inertia) return rows;
+  if ((data.kind != Kind::regress && data.kind != Kind::anomaly) || data.imu) return rows;
   std::optional<RareReadings> rare;
   std::set<int> explained;
   for (size_t target = 0; target < data.targets.size(); ++target) {
@@ -105,11 +105,11 @@ std::vector<int> without_sentinels(const Dataset& data, std::span<const Window> 
 }
 
 std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape) {
-  std::vector<Window> windows = cut_windows(data, shape, Side::test);
+  std::vector<Window> windows = cut_windows(data, shape, Split::test);
   if (data.kind != Kind::regress) return windows;
   // The test side alone may be too small to show what is usual.
   const auto tests = std::ssize(windows);
-  std::ranges::copy(cut_windows(data, shape, Side::train), std::back_inserter(windows));
+  std::ranges::copy(cut_windows(data, shape, Split::train), std::back_inserter(windows));
   std::vector<int> rows(windows.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<Window> kept;
@@ -122,14 +122,15 @@ std::vector<Window> scorable_test_windows(const Dataset& data, WindowShape shape
 
 std::string sentinel_warning(const Dataset& data, WindowShape shape) {
   if (data.kind != Kind::regress && data.kind != Kind::anomaly) return "";
-  const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+  const std::vector<Window> windows = cut_windows(data, shape, Split::train);
   std::vector<int> rows;
   for (int row = 0; row < std::ssize(windows); ++row) {
     if (data.kind == Kind::regress || data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
       rows.push_back(row);
   }
   const size_t training = rows.size() - without_sentinels(data, windows, shape.length, rows).size(),
-               test = cut_windows(data, shape, Side::test).size() - scorable_test_windows(data, shape).size();
+               test =
+                   cut_windows(data, shape, Split::test).size() - scorable_test_windows(data, shape).size();
   if (training + test == 0) return "";
   return fmt::format(
       "windows with a value far from all others, as a failed reading's code is, were left out: {} of the "

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "data/footage.h"
+#include "data/tracking/tracking_data.h"
 #include "pipeline/intervals.h"
 
 namespace motesmith {

@@ -10,7 +10,7 @@
 #include "pipeline/program_goal.h"
 #include "pipeline/scoring.h"
 #include "pipeline/synthetic_inputs.h"
-#include "search/descent.h"
+#include "search/coordinate_descent.h"
 #include "task/reading.h"
 #include "train/rows.h"
 
@@ -54,14 +54,14 @@ Bytes last_window(const Program& program, const Clip& clip) {
 
 }  // namespace
 
-Footage footage_for(const Task& task) {
+TrackingData footage_for(const Task& task) {
   const auto given = task.overrides.find("model.backbone");
-  if (given == task.overrides.end()) return load_footage(task.data, std::nullopt);
+  if (given == task.overrides.end()) return load_tracking_data(task.data, std::nullopt);
   const auto* choices = std::get_if<Choices>(&given->second.domain);
   if (!choices || choices->values.size() != 1)
     throw InputError(given->second.place, "tracking takes one backbone",
                      R"(Choose "centernet" or "detections".)");
-  return load_footage(task.data, choices->values[0] == ParamValue("centernet"));
+  return load_tracking_data(task.data, choices->values[0] == ParamValue("centernet"));
 }
 
 TrackingProblem::TrackingProblem(Task given)
@@ -177,7 +177,7 @@ Evaluation TrackingProblem::evaluated(const Point& point, Device* device,
   }
   trial.work += detector.work;
   std::map<Point, Measures> tried;
-  const Point tuned = descend(
+  const Point tuned = coordinate_descent(
       recipe_.tuned(), recipe_.with_usual_values(point), kThresholdsTried, 1, [&](const Point& thresholds) {
         return (tried[thresholds] = validated(program_at(thresholds, detector.network), cancel))
             .at(task.metric);

@@ -7,7 +7,7 @@
 namespace motesmith {
 
 // What a tracking task reads, which its "model.backbone" may decide.
-Footage footage_for(const Task& task);
+TrackingData footage_for(const Task& task);
 
 class TrackingProblem : public Problem {
  public:
@@ -32,7 +32,7 @@ class TrackingProblem : public Problem {
   Measures validated(const Program& program, const std::stop_token& cancel) const;
   Evaluation evaluated(const Point& point, Device* device, const std::stop_token& cancel) const;
 
-  Footage footage_;
+  TrackingData footage_;
   TrackingRecipe recipe_;
   std::vector<Clip> training_, validation_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "data/names.h"
+#include "data/text/names.h"
 #include "pipeline/export_options.h"
 #include "target/board.h"
 

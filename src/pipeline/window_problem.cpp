@@ -45,7 +45,7 @@ Task with_strategy_defaults(Task task) {
 bool lacks_anomalies(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes) {
   if (data.kind != Kind::anomaly) return false;
   const auto lacks = [&](const WindowShape& shape) {
-    return std::ranges::count(truths_of(data, cut_windows(data, shape, Side::train), shape.length).labels,
+    return std::ranges::count(truths_of(data, cut_windows(data, shape, Split::train), shape.length).labels,
                               1) == 0;
   };
   const auto without = std::ranges::find_if(shapes, lacks);
@@ -69,7 +69,7 @@ Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector
     throw InputError(place, "nothing learns from them",
                      R"(Add a [[constraint]] with a rule or with unknown = "woods", or remove this.)");
   const WindowShape longest = std::ranges::max(shapes, {}, &WindowShape::length);
-  if (cut_windows(unlabelled, longest, Side::train).empty())
+  if (cut_windows(unlabelled, longest, Split::train).empty())
     throw InputError(place,
                      fmt::format("they have no window of {} rows outside the test groups", longest.length),
                      "Add longer recordings, or those of other groups.");
@@ -96,7 +96,7 @@ WindowProblem::WindowProblem(Task given)
   check_starts(task.search, recipe.space());
   goal = program_goal(task, allowance(std::ranges::max(shapes, {}, &WindowShape::stride).stride));
   check_rules(*this);
-  if (data.inertia) check_filter(*this);
+  if (data.imu) check_filter(*this);
 }
 
 Allowance WindowProblem::allowance(int stride) const {
@@ -119,7 +119,7 @@ Specimen WindowProblem::specimen(const Point& point, const Program& program) con
   Specimen made{allowed, for_device(program, allowed.ram_bytes, allowed.counts_state),
                 export_options(setup(), program, shape.stride)};
   made.window =
-      program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
+      program_input(data, cut_windows(data, shape, Split::train).at(0), shape.length, recipe.count_scales());
   made.workload = workload_of(program, made.window);
   return made;
 }
@@ -148,12 +148,12 @@ Setup WindowProblem::setup() const {
   if (!task.data.unlabelled.empty()) made.identity[kUnlabelledHash] = hash_digits(unlabelled.hash);
   made.rate_hz = data.rate_hz;
   made.units = data.recordings[0].units;
-  made.reading = reading_to_toml(settled_reading(task.data, data));
+  made.reading = reading_to_toml(prediction_options(task.data, data));
   made.output_offsets = data.target_offsets;
   made.count_scales = recipe.count_scales();
   made.answers_unknown = data.kind == Kind::classify && task.threshold_share;
   made.makes_faults = makes_faults;
-  if (data.inertia) {
+  if (data.imu) {
     made.filter = filter_note(*this);
     made.identity["objective.span"] = fmt::format("{:g} s", task.span_s);
   }
@@ -173,7 +173,7 @@ std::vector<std::string> WindowProblem::warnings() const {
   if (const std::string left_out = sentinel_warning(data, shapes[0]); !left_out.empty())
     all.push_back(left_out);
   const Rulebook& rules = recipe.rulebook();
-  if (data.events.empty() && !data.inertia && !rules.tuned_parameters(rules.script()).empty())
+  if (data.events.empty() && !data.imu && !rules.tuned_parameters(rules.script()).empty())
     all.emplace_back(
         "with no rules.events, nothing scores the rules, so the params of their outputs keep their first "
         "values");
@@ -196,9 +196,9 @@ Campaign WindowProblem::campaign(Device* device, int jobs) const {
 }
 
 size_t WindowProblem::test_runs() const {
-  const size_t windows = cut_windows(data, shapes[0], Side::test).size();
+  const size_t windows = cut_windows(data, shapes[0], Split::test).size();
   // A step of an attack is in floats, and goes both ways.
-  return windows * (data.events.empty() && !data.inertia ? 1 : 2) +
+  return windows * (data.events.empty() && !data.imu ? 1 : 2) +
          (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
 }
 
@@ -220,7 +220,7 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   const auto input_of = [&](Window window, int rows) {
     return program_input(data, window, rows, recipe.count_scales());
   };
-  Examination found{data.inertia ? test_journeys(*this, shipment) : test_windows(shipment, windows)};
+  Examination found{data.imu ? test_journeys(*this, shipment) : test_windows(shipment, windows)};
 
   // Rules show only in a stream, which then gets half of the device's time.
   const bool follows = shipment.program.has(kFollowEntry);
@@ -236,7 +236,7 @@ Examination WindowProblem::examine(const Shipment& shipment, int64_t device_runs
   // At least a second result, by which time the ring has wrapped.
   const auto rows = std::min<int64_t>(longest.rows, length + stride * (follows ? count : 1));
   found.workload.stream = program_input(data, longest, 0, static_cast<int>(rows), recipe.count_scales());
-  if (data.inertia)
+  if (data.imu)
     found.workload.fixes =
         fixes_in(data, {longest.recording, longest.first_row, static_cast<int>(rows)}, filter_note(*this));
   return found;

@@ -28,7 +28,7 @@ struct WindowProblem : Problem {
   bool has_outputs() const { return !recipe.rulebook().outputs().empty(); }
   bool can_stream() const { return data.medium != Medium::image; }
   // Rules and filters run only in a stream, whatever the task says.
-  bool counts_state() const { return can_stream() && (task.streaming || has_outputs() || data.inertia); }
+  bool counts_state() const { return can_stream() && (task.streaming || has_outputs() || data.imu); }
 
   Dataset data;
   std::vector<WindowShape> shapes;

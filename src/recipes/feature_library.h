@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/sensors.h"
+#include "data/detect/sensors.h"
 #include "graph/graph.h"
 #include "models/settings.h"
 

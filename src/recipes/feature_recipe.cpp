@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "data/pictures.h"
+#include "data/formats/image_pixels.h"
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "recipes/overrides.h"
@@ -29,7 +29,7 @@ std::vector<float> scales_by_channel(const Task& task, const Dataset& data) {
                      "Remove target.input and target.input_scale.");
   }
   if (data.medium == Medium::audio) scales = {1.0F / 32768};
-  if (has_deep_pixels(data)) scales = {1};
+  if (has_16_bit_pixels(data)) scales = {1};
   if (scales.size() == 1) scales.resize(channels, scales[0]);
   if (!scales.empty() && scales.size() != channels) {
     throw InputError(task.data.place("target.input_scale"),
@@ -80,7 +80,7 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
 }  // namespace
 
 std::vector<std::string> output_names(const Task& task, const Dataset& data) {
-  if (data.inertia) return motion_names();
+  if (data.imu) return motion_names();
   if (has_targets(data.kind)) return data.targets;
   if (data.kind == Kind::anomaly) return {"anomaly_score"};
   std::vector<std::string> labels = data.labels;
@@ -108,7 +108,7 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
                              0,
                              {},
                              kind_ != Kind::multilabel,
-                             data.inertia ? std::optional(data.inertia->has_fixes) : std::nullopt,
+                             data.imu ? std::optional(data.imu->has_fixes) : std::nullopt,
                              data.offsets,
                              data.target_offsets}),
       constraints_(task, data, rulebook_, front_end_.window(shapes_.at(0).length), period_of(shapes_[0])),
@@ -116,10 +116,10 @@ FeatureRecipe::FeatureRecipe(const Task& task, const Dataset& data, std::vector<
       has_unlabelled_(!task.data.unlabelled.empty()),
       input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
-    windows_[shape.length] = cut_windows(data, shape, Side::train).size();
+    windows_[shape.length] = cut_windows(data, shape, Split::train).size();
   for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
   std::vector<Setting> all = settings(task, data);
-  if (data.inertia) odometry_.emplace(task, data, shapes_, front_end_).add_settings(all);
+  if (data.imu) odometry_.emplace(task, data, shapes_, front_end_).add_settings(all);
   constraints_.narrow(all);
   for (const Setting& setting : all) usual_[setting.parameter.name] = usual_value(setting);
   space_.parameters = with_overrides(all, task.overrides);

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "compile/interpreter.h"
-#include "data/inertia.h"
+#include "data/odometry/imu_calibration.h"
 #include "graph/kernels.h"
 #include "ops/differentiate.h"
 #include "recipes/overrides.h"
@@ -37,7 +37,7 @@ const std::vector<std::string>& motion_names() {
 
 OdometryRecipe::OdometryRecipe(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes,
                                FrontEnd front_end)
-    : task_(task), data_(data), inertia_(*data.inertia), front_end_(std::move(front_end)) {
+    : task_(task), data_(data), inertia_(*data.imu), front_end_(std::move(front_end)) {
   for (const WindowShape& shape : shapes) {
     if (shape.length < 4)
       throw InputError(task.data.place("data.window"), "odometry needs a window of 4 rows or more",
@@ -53,11 +53,11 @@ float OdometryRecipe::still_level(WindowShape shape) const {
   const std::vector<int> axes(inertia_.accelerometer.begin(), inertia_.accelerometer.end());
   Interpreter host(compile(Graph{{readings}, {ops::variance(ops::magnitude(readings, axes))}}));
   std::vector<float> still, moving;
-  for (const Window& window : even_sample(cut_windows(data_, shape, Side::train), kMostGaugedWindows)) {
+  for (const Window& window : even_sample(cut_windows(data_, shape, Split::train), kMostGaugedWindows)) {
     const Segment& segment = data_.segments[window.segment];
     const auto speed = [&](int row) { return std::abs(velocity_at(data_, segment, window.offset + row)); };
     host.call(kRunEntry, data_.row(segment, window.offset));
-    if (std::min(speed(shape.length / 2), speed(shape.length - 1)) > kMovingShare * inertia_.usual_speed)
+    if (std::min(speed(shape.length / 2), speed(shape.length - 1)) > kMovingShare * inertia_.rms_speed)
       moving.push_back(host.floats()[0]);
     if (is_still(data_, std::max({speed(0), speed(shape.length / 2), speed(shape.length - 1)})))
       still.push_back(host.floats()[0]);
@@ -123,7 +123,7 @@ Value OdometryRecipe::turn(const Value& window) const {
 // noise.
 std::vector<Value> OdometryRecipe::deviations(const Value& twin, const Value& window) const {
   const Value noise = ops::constant(
-      Tensor::of(std::vector<float>(inertia_.deviations.begin(), inertia_.deviations.end())), "white_noise");
+      Tensor::of(std::vector<float>(inertia_.noise_stds.begin(), inertia_.noise_stds.end())), "white_noise");
   const auto row = [&](size_t target) {
     std::vector<float> seed(data_.targets.size());
     seed[target] = 1;
@@ -154,7 +154,7 @@ MotionMaker OdometryRecipe::motion(const Point& point, const Value& window,
   double turn_variance = 0;
   for (size_t axis = 0; axis < 3; ++axis)
     turn_variance +=
-        std::pow(inertia_.turn_weights[axis] * inertia_.deviations[inertia_.gyroscope[axis]], 2) /
+        std::pow(inertia_.turn_weights[axis] * inertia_.noise_stds[inertia_.gyroscope[axis]], 2) /
         inertia_.stride;
   const bool has_jacobian = word_at(point, "model.noise") == "jacobian";
   return [=, this, gate = named(at_rest, rules::kAtRest)](const Value& learned, const Value& twin) {

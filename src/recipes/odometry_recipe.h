@@ -33,7 +33,7 @@ class OdometryRecipe {
 
   const Task& task_;
   const Dataset& data_;
-  const Inertia& inertia_;
+  const ImuCalibration& inertia_;
   FrontEnd front_end_;
   std::map<int, float> still_levels_;  // by the window's length
 };

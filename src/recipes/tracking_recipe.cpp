@@ -78,7 +78,7 @@ Program with_tracker(const Point& point, Graph run, Graph push) {
 
 }  // namespace
 
-TrackingRecipe::TrackingRecipe(const Task& task, const Footage& footage, int64_t ram_bytes) {
+TrackingRecipe::TrackingRecipe(const Task& task, const TrackingData& footage, int64_t ram_bytes) {
   const bool detects = !footage.shape.empty();
   int busiest = 0;
   for (const Sequence& sequence : footage.sequences)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/footage.h"
+#include "data/tracking/tracking_data.h"
 #include "models/settings.h"
 #include "task/task.h"
 
@@ -9,7 +9,7 @@ namespace motesmith {
 // TinyNS's Neuro-to-Symbol form for tracking: a detector, or the user's own detections, and then a tracker.
 class TrackingRecipe {
  public:
-  TrackingRecipe(const Task& task, const Footage& footage, int64_t ram_bytes);
+  TrackingRecipe(const Task& task, const TrackingData& footage, int64_t ram_bytes);
 
   const Space& space() const { return space_; }
   // The detector's thresholds, which each trial tunes to its network. Empty with no detector.

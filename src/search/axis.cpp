@@ -82,21 +82,21 @@ double Axis::position(const ParamValue& value) const {
   return (scaled(number_in(*valid).value_or(0)) / 2 - first_ / 2) / (last_ / 2 - first_ / 2);
 }
 
-std::optional<ParamValue> Axis::nearest(const ParamValue& wish) const {
+std::optional<ParamValue> Axis::nearest(const ParamValue& requested) const {
   const auto* choices = std::get_if<Choices>(&domain_);
-  if (choices && std::ranges::find(choices->values, wish) != choices->values.end()) return wish;
-  const std::optional<double> number = number_in(wish);
+  if (choices && std::ranges::find(choices->values, requested) != choices->values.end()) return requested;
+  const std::optional<double> number = number_in(requested);
   if (!number) return std::nullopt;
   if (const auto* reals = std::get_if<RealRange>(&domain_))
     return std::clamp(*number, reals->low, reals->high);
   if (const auto* integers = std::get_if<IntegerRange>(&domain_)) {
-    const auto* integer = std::get_if<int64_t>(&wish);
+    const auto* integer = std::get_if<int64_t>(&requested);
     return integer ? std::clamp(*integer, integers->low, integers->high) : round_into(*integers, *number);
   }
   const ParamValue& closest = *std::ranges::min_element(choices->values, {}, [&](const ParamValue& choice) {
     return std::abs(number_in(choice).value_or(std::numeric_limits<double>::infinity()) - *number);
   });
-  return ordered_ || same(closest, wish) ? std::optional(closest) : std::nullopt;
+  return ordered_ || same(closest, requested) ? std::optional(closest) : std::nullopt;
 }
 
 ParamValue Axis::sample(Random& random) const {

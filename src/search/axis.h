@@ -22,7 +22,7 @@ class Axis {
   bool has(const ParamValue& value) const;
   double position(const ParamValue& value) const;
   // Nothing where no value is nearer than another: a NaN, or an unknown word.
-  std::optional<ParamValue> nearest(const ParamValue& wish) const;
+  std::optional<ParamValue> nearest(const ParamValue& requested) const;
 
   ParamValue sample(Random& random) const;
   // Of what `sample` gives, for a share in [0, 1).

@@ -26,13 +26,13 @@ Sampler::Sampler(const Space& space) : space_(space), by_name_(space.parameters.
   ensure(std::ranges::adjacent_find(by_name_, {}, name) == by_name_.end(), "parameters' names differ");
 }
 
-Point Sampler::complete(Point wish, Random& random) const {
-  settle(wish, random);
+Point Sampler::complete(Point requested, Random& random) const {
+  settle(requested, random);
   for (int round = 0; space_.repair && round < kRepairRounds; ++round) {
-    space_.repair(wish);
-    if (settle(wish, random)) break;
+    space_.repair(requested);
+    if (settle(requested, random)) break;
   }
-  return wish;
+  return requested;
 }
 
 const Axis& Sampler::axis(const std::string& name) const {
@@ -45,14 +45,14 @@ Point Sampler::spread(size_t index, uint64_t seed, Random& random) const {
   for (int round = 0; round < 40; ++round)
     root = std::pow(1 + root, 1 / static_cast<double>(axes_.size() + 1));
   Random shifts(seed);
-  Point wish;
+  Point requested;
   double step = 1;
   for (size_t i = 0; i < axes_.size(); ++i) {
     step /= root;
-    wish[space_.parameters[i].name] =
+    requested[space_.parameters[i].name] =
         axes_[i].quantile(std::fmod(shifts.uniform() + static_cast<double>(index) * step, 1));
   }
-  return complete(std::move(wish), random);
+  return complete(std::move(requested), random);
 }
 
 Point Sampler::shifted(Point point, const Point& from, const Point& to, double share, Random& random) const {

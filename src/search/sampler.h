@@ -11,7 +11,7 @@ class Sampler {
   explicit Sampler(const Space& space);
 
   // As Space's methods of the same names.
-  Point complete(Point wish, Random& random) const;
+  Point complete(Point requested, Random& random) const;
   // `reach` scales the steps along ordered axes.
   Point mutate(const Point& point, Random& random, double reach = 1) const;
   // One of a sequence that covers the space more evenly than random points do. `seed` shifts the whole of it.

@@ -46,8 +46,8 @@ Point Space::sample(Random& random) const { return Sampler(*this).complete({}, r
 
 Point Space::mutate(const Point& point, Random& random) const { return Sampler(*this).mutate(point, random); }
 
-Point Space::complete(const Point& wish, Random& random) const {
-  return Sampler(*this).complete(wish, random);
+Point Space::complete(const Point& requested, Random& random) const {
+  return Sampler(*this).complete(requested, random);
 }
 
 std::string to_string(const ParamValue& value) {

@@ -59,7 +59,7 @@ struct Space {
   Point mutate(const Point& point, Random& random) const;
   // The valid point nearest to `wish`: values are moved into their domains, missing ones are drawn,
   // inactive and unknown ones are dropped, and the result is repaired.
-  Point complete(const Point& wish, Random& random) const;
+  Point complete(const Point& requested, Random& random) const;
 };
 
 // The point, or the first on its way down through the sizes that is `within` some means, or else the last.

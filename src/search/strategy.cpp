@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "search/random_strategy.h"
+#include "search/strategies/random_strategy.h"
 
 namespace motesmith {
 

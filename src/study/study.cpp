@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/input_limits.h"
-#include "data/headings.h"
+#include "data/text/column_names.h"
 #include "study/origin.h"
 #include "study/record_json.h"
 

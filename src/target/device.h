@@ -56,7 +56,8 @@ struct Measurement {
 
   int64_t stack_bytes = 0;  // the deepest of any call, from the caller's stack pointer
   int64_t cycles = 0;       // the slowest call of model_run, model_push, model_push_block or model_fix
-  // All calls from one result to the next; see StrideTally. It is `cycles` unless a stream gave two results.
+  // All calls from one result to the next; see StrideCounter. It is `cycles` unless a stream gave two
+  // results.
   int64_t stride_cycles = 0;
   int64_t run_cycles = 0;  // the slowest direct call of model_run, or the one that was metered
   // For the slowest direct call of model_run: the cycles of each call that it made, in order, with its

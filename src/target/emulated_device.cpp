@@ -1,8 +1,8 @@
-#include "target/admission.h"
 #include "target/device.h"
 #include "target/emulator_program.h"
 #include "target/emulator_protocol.h"
 #include "target/firmware_builder.h"
+#include "target/measure_build.h"
 
 namespace motesmith {
 namespace {

@@ -27,13 +27,13 @@ class Meter {
  public:
   virtual ~Meter() = default;
 
-  // Repeats until the interval is tight. Throws Unplugged if the meter has gone, and an InputError if what
+  // Repeats until the interval is tight. Throws Disconnected if the meter has gone, and an InputError if what
   // it records shows no inferences.
   virtual MeteredEnergy measure(const RunInferences& run, double inference_s,
                                 const std::stop_token& cancel) = 0;
 };
 
-// Opens the meter, or throws Unplugged.
+// Opens the meter, or throws Disconnected.
 using MeterOpener = std::function<std::unique_ptr<Meter>()>;
 
 // From a board file's [meter] table; empty if it has none. Relative paths start at `folder`.

@@ -36,31 +36,31 @@ ProcessResult boot_image(const CoreKind& core, const Image& image, const Tempora
   return run_process({.argv = argv, .folder = folder.path(), .time_limit_s = time_limit_s});
 }
 
-SecondOpinion judge_boot(const CoreKind& core, const ProcessResult& result, double time_limit_s) {
-  const auto on_machine = [&](Opinion opinion, const std::string& what) {
-    return SecondOpinion{opinion, fmt::format("the self-test {} on QEMU's {}", what, core.qemu.name)};
+QemuCheck judge_boot(const CoreKind& core, const ProcessResult& result, double time_limit_s) {
+  const auto on_machine = [&](QemuStatus status, const std::string& what) {
+    return QemuCheck{status, fmt::format("the self-test {} on QEMU's {}", what, core.qemu.name)};
   };
   if (result.end == ProcessResult::End::timed_out) {
-    return on_machine(Opinion::disagrees, fmt::format("did not end within {:g} s", time_limit_s));
+    return on_machine(QemuStatus::disagrees, fmt::format("did not end within {:g} s", time_limit_s));
   }
   const int status = result.end == ProcessResult::End::exited ? result.code : -1;
-  if (status == passed) return on_machine(Opinion::agrees, "passed");
-  if (status == wrong_output) return on_machine(Opinion::disagrees, "gave a wrong output");
+  if (status == passed) return on_machine(QemuStatus::agrees, "passed");
+  if (status == wrong_output) return on_machine(QemuStatus::disagrees, "gave a wrong output");
   // A fault that leaves no stack for its handler locks the core up, and QEMU then aborts.
   if (status == faulted || result.errors.find("Lockup") != std::string::npos) {
-    return on_machine(Opinion::disagrees, "faulted");
+    return on_machine(QemuStatus::disagrees, "faulted");
   }
-  return {Opinion::unavailable, fmt::format("{} {}\n{}  {}", core.family.qemu, result.describe(),
-                                            result.errors, core.family.qemu_remedy())};
+  return {QemuStatus::unavailable, fmt::format("{} {}\n{}  {}", core.family.qemu, result.describe(),
+                                               result.errors, core.family.qemu_remedy())};
 }
 
 }  // namespace
 
-SecondOpinion run_under_qemu(const Board& board, const std::vector<TextFile>& export_sources,
-                             double time_limit_s) try {
+QemuCheck run_under_qemu(const Board& board, const std::vector<TextFile>& export_sources,
+                         double time_limit_s) try {
   const CoreKind& core = core_kind(board.core);
   if (!is_on_path(core.family.qemu)) {
-    return {Opinion::unavailable,
+    return {QemuStatus::unavailable,
             fmt::format("{} is not on PATH. {}", core.family.qemu, core.family.qemu_remedy())};
   }
   std::vector<TextFile> sources = export_sources;
@@ -68,19 +68,19 @@ SecondOpinion run_under_qemu(const Board& board, const std::vector<TextFile>& ex
   const TemporaryFolder folder;
   const MemoryMap& memory = core.qemu.memory;
   const auto built = FirmwareBuilder(board, folder.path(), memory).build(std::move(sources), true);
-  if (const auto* error = std::get_if<std::string>(&built)) return {Opinion::disagrees, *error};
+  if (const auto* error = std::get_if<std::string>(&built)) return {QemuStatus::disagrees, *error};
 
   const auto& image = std::get<Image>(built);
   if (image.flash.size() > memory.flash_bytes ||
       ram_in_use_bytes(image) + kStackAllowanceBytes > memory.ram_bytes) {
     return {
-        Opinion::unavailable,
+        QemuStatus::unavailable,
         fmt::format("QEMU's {} has only {} of flash and {} of RAM. Call model_self_test on the board itself.",
                     core.qemu.name, format_bytes(memory.flash_bytes), format_bytes(memory.ram_bytes))};
   }
   return judge_boot(core, boot_image(core, image, folder, time_limit_s), time_limit_s);
 } catch (const InputError& error) {
-  return {Opinion::unavailable, error.what()};
+  return {QemuStatus::unavailable, error.what()};
 }
 
 }  // namespace motesmith

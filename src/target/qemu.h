@@ -8,10 +8,10 @@
 
 namespace motesmith {
 
-enum class Opinion { agrees, unavailable, disagrees };
+enum class QemuStatus { agrees, unavailable, disagrees };
 
-struct SecondOpinion {
-  Opinion opinion;
+struct QemuCheck {
+  QemuStatus status;
   std::string detail;  // the machine that agreed, the remedy, or what went wrong
 };
 
@@ -19,7 +19,7 @@ struct SecondOpinion {
 // Our own emulator starts with the FPU on and makes the calls itself, so it cannot judge start-up code.
 // The export's name must be "model".
 // A missing tool, or a model too large for the machine, is `unavailable` and not an exception.
-SecondOpinion run_under_qemu(const Board& board, const std::vector<TextFile>& export_sources,
-                             double time_limit_s = 60);
+QemuCheck run_under_qemu(const Board& board, const std::vector<TextFile>& export_sources,
+                         double time_limit_s = 60);
 
 }  // namespace motesmith

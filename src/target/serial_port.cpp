@@ -32,7 +32,7 @@ int open_port(const fs::path& path) {
   const std::error_code why(errno, std::generic_category());
   if (why == std::errc::permission_denied)
     throw InputError(path.string(), why.message(), "Join the port's group, which is often dialout.");
-  throw Unplugged(fmt::format("{}: {}", path.string(), why.message()));
+  throw Disconnected(fmt::format("{}: {}", path.string(), why.message()));
 }
 
 SerialPort::SerialPort(const fs::path& path, int baud) : path_(path), descriptor_(open_port(path)) {
@@ -59,7 +59,7 @@ bool SerialPort::write(std::string_view bytes, double time_limit_s) {
   while (!bytes.empty()) {
     if (!is_ready(POLLOUT, time_limit_s)) return false;
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EAGAIN) throw Unplugged(path_.string() + " has gone");
+    if (count < 0 && errno != EAGAIN) throw Disconnected(path_.string() + " has gone");
     bytes.remove_prefix(std::max<ssize_t>(count, 0));
   }
   return true;
@@ -69,7 +69,7 @@ std::string SerialPort::read(double time_limit_s) {
   if (!is_ready(POLLIN, time_limit_s)) return {};
   std::string bytes(size_t{1} << 16, '\0');
   const ssize_t count = ::read(descriptor_, bytes.data(), bytes.size());
-  if (count == 0 || (count < 0 && errno != EAGAIN)) throw Unplugged(path_.string() + " has gone");
+  if (count == 0 || (count < 0 && errno != EAGAIN)) throw Disconnected(path_.string() + " has gone");
   bytes.resize(std::max<ssize_t>(count, 0));
   return bytes;
 }

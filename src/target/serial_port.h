@@ -9,16 +9,16 @@
 namespace motesmith {
 
 // A board or a meter is not there, or has gone. It says nothing about the program, and may mend itself.
-class Unplugged : public std::runtime_error {
+class Disconnected : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// A descriptor that does not block. Throws Unplugged, or an InputError if the port may not be opened.
+// A descriptor that does not block. Throws Disconnected, or an InputError if the port may not be opened.
 int open_port(const fs::path& path);
 
 // A raw 8N1 line with no flow control. It uses termios, because libserialport refuses pseudo-terminals.
-// Every call throws Unplugged once the port has gone.
+// Every call throws Disconnected once the port has gone.
 class SerialPort {
  public:
   // A path that is no terminal, or may not be opened, is an InputError.

@@ -138,7 +138,7 @@ void parse_windows(const TomlTable& data, DataOptions& options) {
   }
 }
 
-PlaceOptions parse_places(const TomlTable& table, const std::string& name, DataOptions& options) {
+PositionFileOptions parse_places(const TomlTable& table, const std::string& name, DataOptions& options) {
   options.places[name] = options.places[name + ".files"] = table.place("files");
   const toml::node* files = table.find("files");
   return {files && files->is_string() ? Texts{*table.text("files")} : some_texts(table, "files"),

@@ -7,11 +7,11 @@
 
 #include "base/text.h"
 #include "base/toml_table.h"
-#include "data/archive.h"
-#include "data/footage.h"
 #include "data/inspect.h"
-#include "data/journeys.h"
-#include "data/names.h"
+#include "data/io/archive.h"
+#include "data/odometry/journeys.h"
+#include "data/text/names.h"
+#include "data/tracking/tracking_data.h"
 #include "task/task.h"
 
 namespace motesmith {

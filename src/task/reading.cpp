@@ -47,7 +47,7 @@ std::string reading_to_toml(const DataOptions& options) {
     data.insert("date_order", options.date_order == DateOrder::day_first ? "day_first" : "month_first");
   if (options.channel_axis != ChannelAxis::unstated)
     data.insert("channel_axis", options.channel_axis == ChannelAxis::first ? "first" : "last");
-  if (const PlaceOptions& fixes = options.journey.fixes; !fixes.files.empty()) {
+  if (const PositionFileOptions& fixes = options.journey.fixes; !fixes.files.empty()) {
     toml::table table{{"files", list_of(fixes.files)}};
     if (!fixes.columns.empty()) table.insert("columns", list_of(fixes.columns));
     if (fixes.rate_hz > 0) table.insert("rate_hz", fixes.rate_hz);

@@ -8,7 +8,7 @@
 namespace motesmith {
 
 // The part of [data] that says how one recording is read, which a study keeps for `predict`.
-// `options` is from settled_reading.
+// `options` is from prediction_options.
 std::string reading_to_toml(const DataOptions& options);
 DataOptions reading_from_toml(std::string_view text, Kind kind = Kind::classify);
 

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "base/units.h"
-#include "data/footage.h"
-#include "data/journeys.h"
+#include "data/odometry/journeys.h"
+#include "data/tracking/tracking_data.h"
 #include "task/data_table.h"
 #include "task/domain.h"
 #include "task/goal_table.h"
@@ -134,7 +134,7 @@ void parse_objective(const TomlTable& top, Task& task) {
       objective.fail(key, "a share above a half", "Write a share of the windows, such as 0.02.");
     task.threshold_share = share;
   }
-  task.data.sets_unknown_aside = kind == Kind::classify && task.threshold_share;
+  task.data.holds_out_unknown = kind == Kind::classify && task.threshold_share;
 }
 
 // A table is a domain if it looks like one, and otherwise a part of the dotted name.

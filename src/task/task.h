@@ -74,7 +74,7 @@ struct Task {
   // workspace.
   DataOptions data_within(int64_t ram_bytes) const {
     DataOptions options = data;
-    options.room_for_readings = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);
+    options.max_window_values = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);
     return options;
   }
 };

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/random.h"
-#include "data/sensors.h"
+#include "data/detect/sensors.h"
 #include "data/windows.h"
 
 namespace motesmith {

@@ -57,10 +57,10 @@ TEST_F(Audio, AClipIsAWindowAndShortOnesArePadded) {
   EXPECT_THAT(data.labels, testing::ElementsAre("no", "yes"));
   const WindowShape shape = window_shapes(words, data).at(0);
   EXPECT_EQ(shape.length, 16000);
-  EXPECT_EQ(cut_windows(data, shape, Side::train).size() + cut_windows(data, shape, Side::test).size(), 12);
+  EXPECT_EQ(cut_windows(data, shape, Split::train).size() + cut_windows(data, shape, Split::test).size(), 12);
   EXPECT_THAT(inspect(words).warnings, testing::ElementsAre(testing::HasSubstr("padded 2 short clips")));
 
-  const Dataset heard = load_for_prediction(cut, settled_reading(words, data), data.channels, 16000);
+  const Dataset heard = load_for_prediction(cut, prediction_options(words, data), data.channels, 16000);
   ASSERT_EQ(heard.segments.at(0).rows, 16000);
   EXPECT_EQ(*heard.row(heard.segments[0], 11999), 11 / 32768.0F);
   EXPECT_EQ(*heard.row(heard.segments[0], 12000), 0);

@@ -1,8 +1,8 @@
 #include <stb_image_write.h>
 
+#include "data/detect/sensors.h"
 #include "data/inspect.h"
 #include "data/load.h"
-#include "data/sensors.h"
 #include "tests/data/binary_files.h"
 #include "tests/data/scratch.h"
 
@@ -61,7 +61,7 @@ TEST_F(Images, EachIsOneWindowAndGreyIsWidened) {
   EXPECT_THAT(inspect(folder).warnings, testing::IsEmpty());
 
   const fs::path other = plain("new.png", 30, 40, 77, 1);
-  const Dataset seen = load_for_prediction(other, settled_reading(folder, data), data.channels, 0);
+  const Dataset seen = load_for_prediction(other, prediction_options(folder, data), data.channels, 0);
   EXPECT_EQ(seen.recordings[0].samples, std::vector<float>(27000, 77));
   EXPECT_EQ(seen.segments.size(), 1);
 }

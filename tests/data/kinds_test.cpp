@@ -34,7 +34,8 @@ TEST_F(Kinds, ATablesRowsAreItsSplitUnits) {
   EXPECT_THAT(data.split_method, testing::MatchesRegex("by example: [78]. train, [12]. test"));
   EXPECT_THAT(window_shapes(options, data), testing::ElementsAre(testing::FieldsAre(1, 1)));
   EXPECT_THAT(inspect(options).warnings, testing::IsEmpty());
-  EXPECT_EQ(load_for_prediction(lemon, settled_reading(options, data), data.channels, 0).segments.size(), 50);
+  EXPECT_EQ(load_for_prediction(lemon, prediction_options(options, data), data.channels, 0).segments.size(),
+            50);
 
   options.windows = {{.rows = 1}, {.rows = 3}};
   EXPECT_EQ(load_dataset(options).medium, Medium::signal);

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "data/inspect.h"
+#include "data/io/file_pattern.h"
 #include "data/load.h"
-#include "data/pattern.h"
 #include "tests/data/scratch.h"
 
 namespace motesmith {

@@ -102,7 +102,7 @@ TEST_F(Npy, FlatExamplesAreReshapedAndEachIsAUnit) {
   EXPECT_EQ(data.row(data.segments[3], 2)[1], 12 + 2 * 3 + 1);
 
   const auto segments_in = [&](const fs::path& file) {
-    return load_for_prediction(file, settled_reading(sets, data), data.channels, 0).segments.size();
+    return load_for_prediction(file, prediction_options(sets, data), data.channels, 0).segments.size();
   };
   EXPECT_EQ(segments_in(scratch.path() / "train_data.npy"), 6);
   EXPECT_EQ(segments_in(scratch.write("one.npy", counting_npy("12,", 12))), 1);
@@ -115,8 +115,8 @@ TEST_F(Npy, TheShapeDecidesTheMedium) {
   const Dataset table = load_dataset(sets);
   EXPECT_EQ(table.medium, Medium::table);
   EXPECT_EQ(table.channels.size(), 12);
-  const Dataset rows =
-      load_for_prediction(scratch.path() / "train_data.npy", settled_reading(sets, table), table.channels, 0);
+  const Dataset rows = load_for_prediction(scratch.path() / "train_data.npy", prediction_options(sets, table),
+                                           table.channels, 0);
   EXPECT_EQ(rows.segments.size(), 6);
   EXPECT_EQ(load_dataset({.path = scratch.path()}).hash, table.hash) << "the names alone pair the files";
 

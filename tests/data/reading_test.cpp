@@ -1,11 +1,11 @@
 #include <cmath>
 
 #include "base/random.h"
+#include "data/detect/sensors.h"
 #include "data/inspect.h"
 #include "data/load.h"
-#include "data/numbers.h"
-#include "data/sensors.h"
-#include "data/timestamps.h"
+#include "data/text/numbers.h"
+#include "data/text/timestamps.h"
 #include "tests/data/scratch.h"
 
 namespace motesmith {

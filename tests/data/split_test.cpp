@@ -36,9 +36,9 @@ void write_eventful(const Scratch& scratch, Random& random, bool has_groups) {
 }
 
 // The rows in the windows of one side, each of which must lie within one piece.
-std::set<float> checked_rows(const Dataset& data, WindowShape shape, Side side, std::set<float>& groups) {
+std::set<float> checked_rows(const Dataset& data, WindowShape shape, Split split, std::set<float>& groups) {
   std::set<float> rows;
-  for (const Window& window : cut_windows(data, shape, side)) {
+  for (const Window& window : cut_windows(data, shape, split)) {
     const Segment& segment = data.segments[window.segment];
     const float *first = data.row(segment, window.offset),
                 *last = data.row(segment, window.offset + shape.length - 1);
@@ -72,13 +72,13 @@ TEST(Windows, NeverCrossASplitAFoldALabelOrAGap) {
     const Dataset data = load_dataset(options);
     const WindowShape shape = window_shapes(options, data)[0];
     std::set<float> train_groups, test_groups;
-    const std::set<float> train = checked_rows(data, shape, Side::train, train_groups);
-    const std::set<float> test = checked_rows(data, shape, Side::test, test_groups);
+    const std::set<float> train = checked_rows(data, shape, Split::train, train_groups);
+    const std::set<float> test = checked_rows(data, shape, Split::test, test_groups);
     EXPECT_FALSE(train.empty() || test.empty());
     EXPECT_TRUE(are_disjoint(train, test));
     EXPECT_TRUE(!has_groups || are_disjoint(train_groups, test_groups));
 
-    const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+    const std::vector<Window> windows = cut_windows(data, shape, Split::train);
     const Folds folds = assign_folds(data, windows, 3, seed);
     std::map<float, int> fold_of;  // a group, where there are groups, and otherwise a row
     for (size_t index = 0; index < windows.size(); ++index) {
@@ -92,7 +92,7 @@ TEST(Windows, NeverCrossASplitAFoldALabelOrAGap) {
   }
 }
 
-class Split : public testing::Test {
+class Splitting : public testing::Test {
  protected:
   // <group>_<label>.csv, for two labels.
   DataOptions people(int count, int rows = 20) {
@@ -124,7 +124,7 @@ class Split : public testing::Test {
   Scratch scratch;
 };
 
-TEST_F(Split, HoldsOutASeededShareOfGroups) {
+TEST_F(Splitting, HoldsOutASeededShareOfGroups) {
   DataOptions options = people(10);
   EXPECT_EQ(load_dataset(options).split_method, "by group: 8 train, 2 test");
   const std::vector<std::string> first = tested(options);
@@ -135,7 +135,7 @@ TEST_F(Split, HoldsOutASeededShareOfGroups) {
   EXPECT_EQ(load_dataset(options).split_method, "by group: 5 train, 5 test");
 }
 
-TEST_F(Split, AddingRecordingsLeavesTheOthersOnTheirSides) {
+TEST_F(Splitting, AddingRecordingsLeavesTheOthersOnTheirSides) {
   for (const char* form : {"{0}/{1}.csv", "{0}/take{2}.csv", "{0}.{1:03}.csv", "{0}/{3:x}.csv"}) {
     SCOPED_TRACE(form);
     Scratch own;
@@ -155,7 +155,7 @@ TEST_F(Split, AddingRecordingsLeavesTheOthersOnTheirSides) {
   }
 }
 
-TEST_F(Split, AddingRowsAnywhereInATableLeavesTheOthersOnTheirSides) {
+TEST_F(Splitting, AddingRowsAnywhereInATableLeavesTheOthersOnTheirSides) {
   Random random(2);
   std::vector<std::string> rows;
   std::map<float, bool> sides;
@@ -171,7 +171,7 @@ TEST_F(Split, AddingRowsAnywhereInATableLeavesTheOthersOnTheirSides) {
   EXPECT_NEAR(std::ranges::count_if(sides, [](const auto& entry) { return entry.second; }), 100, 25);
 }
 
-TEST_F(Split, HoldsOutNamedGroupsOrFiles) {
+TEST_F(Splitting, HoldsOutNamedGroupsOrFiles) {
   DataOptions options = people(4);
   options.split = {.test_groups = {"3"}};
   EXPECT_THAT(tested(options), ElementsAre("03_run.csv", "03_walk.csv"));
@@ -188,7 +188,7 @@ TEST_F(Split, HoldsOutNamedGroupsOrFiles) {
   EXPECT_THAT(error(options), Says(R"(the label "run" has only test data)", "Add training recordings"));
 }
 
-TEST_F(Split, OneTakeOfEachLabelIsCutIntoBlocksWithAWarning) {
+TEST_F(Splitting, OneTakeOfEachLabelIsCutIntoBlocksWithAWarning) {
   const DataOptions options = people(1, 100);
   const Dataset data = load_dataset(options);
   EXPECT_EQ(window_shapes(options, data)[0].length, 20);
@@ -196,7 +196,7 @@ TEST_F(Split, OneTakeOfEachLabelIsCutIntoBlocksWithAWarning) {
   EXPECT_THAT(data.warnings, mentions("optimistic"));
 }
 
-TEST_F(Split, TooLittleDataIsRefused) {
+TEST_F(Splitting, TooLittleDataIsRefused) {
   DataOptions options = people(1, 40);
   options.windows = {{.rows = 40}};
   EXPECT_THAT(error(options), Says("too little data to keep any for testing", "Add recordings"));
@@ -204,12 +204,12 @@ TEST_F(Split, TooLittleDataIsRefused) {
   EXPECT_THAT(error(options), Says("too little training data to keep any for validation", "Add recordings"));
 }
 
-TEST_F(Split, FoldsAreAlikeInLabels) {
+TEST_F(Splitting, FoldsAreAlikeInLabels) {
   DataOptions options = people(10);
   options.files = "*_{label}.csv";
   options.split.test_files = {"0[12]*"};
   const Dataset data = load_dataset(options);
-  const std::vector<Window> windows = cut_windows(data, {20, 20}, Side::train);
+  const std::vector<Window> windows = cut_windows(data, {20, 20}, Split::train);
   const Folds folds = assign_folds(data, windows, 4, 0);
   std::vector<int> counts(8);
   for (size_t index = 0; index < windows.size(); ++index) {
@@ -219,7 +219,7 @@ TEST_F(Split, FoldsAreAlikeInLabels) {
   EXPECT_EQ(assign_folds(data, windows, 100, 0).count, 16);
 }
 
-TEST_F(Split, TheDefaultWindowIsAClipOrTwoSeconds) {
+TEST_F(Splitting, TheDefaultWindowIsAClipOrTwoSeconds) {
   DataOptions options = people(5, 600);
   options.rate_hz = 200;
   EXPECT_EQ(shapes(options)[0].length, 600);
@@ -229,21 +229,21 @@ TEST_F(Split, TheDefaultWindowIsAClipOrTwoSeconds) {
   EXPECT_EQ(shapes(options)[0].length, 128);
 }
 
-TEST_F(Split, DurationsBecomeRowsAndImpossibleWindowsAreRefused) {
+TEST_F(Splitting, DurationsBecomeRowsAndImpossibleWindowsAreRefused) {
   DataOptions options = people(5, 100);
   options.windows = {{.seconds = 1}, {.rows = 50}, {.rows = 20}};
   options.stride = {.seconds = 0.1};
   EXPECT_THAT(error(options), Says("data.window: a duration needs the rate", "data.rate_hz"));
   options.rate_hz = 50;
   EXPECT_THAT(shapes(options), ElementsAre(testing::FieldsAre(50, 5), testing::FieldsAre(20, 5)));
-  EXPECT_EQ(cut_windows(load_dataset(options), {50, 5}, Side::test).size(), 2 * 11);
+  EXPECT_EQ(cut_windows(load_dataset(options), {50, 5}, Split::test).size(), 2 * 11);
   options.windows = {{.rows = 101}};
   EXPECT_THAT(error(options), Says(R"(101 rows, but the label "run" has at most 100)", "Shorten"));
   options.windows = {{.rows = 9000}};
   EXPECT_THAT(error(options), Says("a window of 9000 rows", "2s"));
 }
 
-TEST_F(Split, TheHashFollowsTheDataAndTheSplitButNotTheFolder) {
+TEST_F(Splitting, TheHashFollowsTheDataAndTheSplitButNotTheFolder) {
   DataOptions options = people(5);
   const uint64_t hash = load_dataset(options).hash;
   const Scratch copy;

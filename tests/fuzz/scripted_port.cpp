@@ -31,21 +31,21 @@ void measure_through(const std::string& settings, const fs::path& file) {
   const toml::table board = parse_toml("[meter]\nport = 'script'\nvolts = 3.3\n" + settings, "board.toml");
   try {
     read_meter(TomlTable(board, "", {"meter"}), {})()->measure([](int /*count*/) {}, 1e-3, {});
-  } catch (const Unplugged&) {
+  } catch (const Disconnected&) {
     // As good an end as an InputError.
   }
 }
 
 }  // namespace
 
-int open_port(const fs::path& path) { throw Unplugged(path.string()); }
+int open_port(const fs::path& path) { throw Disconnected(path.string()); }
 
 SerialPort::SerialPort(const fs::path& path, int /*baud*/) : path_(path), descriptor_(-1) {}
 SerialPort::~SerialPort() { arrivals.clear(); }
 bool SerialPort::write(std::string_view /*bytes*/, double /*time_limit_s*/) { return true; }
 
 std::string SerialPort::read(double /*time_limit_s*/) {
-  if (arrivals.empty()) throw Unplugged(fmt::format("port {} has gone", descriptor_));
+  if (arrivals.empty()) throw Disconnected(fmt::format("port {} has gone", descriptor_));
   std::string bytes = std::move(arrivals.front());
   arrivals.pop_front();
   return bytes;
@@ -71,7 +71,7 @@ void fuzz::runner_wire(const fs::path& file) {
   try {
     const Measurement result = RunnerSession(link, board, model, plan, workload).run(nullptr);
     ensure(result.cycles >= 0 && result.ram_bytes() >= 0, "a board's costs are not negative");
-  } catch (const Unplugged&) {
+  } catch (const Disconnected&) {
     // The device waits for the board.
   } catch (const ContactLost&) {
     // The device resets the board.

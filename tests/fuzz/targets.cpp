@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/units.h"
-#include "data/footage.h"
 #include "data/inspect.h"
+#include "data/tracking/tracking_data.h"
 #include "energy/estimator.h"
 #include "graph/print.h"
 #include "graph/program_file.h"
@@ -15,7 +15,7 @@
 #include "pipeline/command_output.h"
 #include "rules/params.h"
 #include "rules/streams.h"
-#include "search/symptoms.h"
+#include "search/strategies/symptoms.h"
 #include "target/board.h"
 #include "target/board_text.h"
 #include "target/meters/trace_file.h"
@@ -28,7 +28,7 @@ namespace {
 
 void inspect_task(const Task& task) {
   if (task.data.kind == Kind::track) {
-    load_footage(task.data, std::nullopt);
+    load_tracking_data(task.data, std::nullopt);
   } else {
     inspect(task.data);
   }

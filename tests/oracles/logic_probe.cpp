@@ -2,7 +2,7 @@
 // probability.
 #include <iostream>
 
-#include "search/symptoms.h"
+#include "search/strategies/symptoms.h"
 #include "study/record_json.h"
 
 int main() try {

@@ -53,7 +53,7 @@ def compare(rules, observations, is_asked):
 
 def test_the_usual_rules():
     draw = random.Random(0)
-    rules = (ROOT / "src/search/tuner.pl").read_text()
+    rules = (ROOT / "src/search/strategies/tuner.pl").read_text()
     seen = compare(rules, [observation(draw) for _ in range(40)], lambda atom: atom.startswith("action"))
     assert len({atom for atom, chance in seen if chance > 0}) >= 18
 

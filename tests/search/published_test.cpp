@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "search/encoding.h"
+#include "search/surrogates/encoding.h"
 #include "tests/search/problems.h"
 
 namespace motesmith {

@@ -10,9 +10,9 @@ namespace {
 
 Space one(const Domain& domain) { return {{{"x", domain}}}; }
 
-ParamValue completed(const Domain& domain, const ParamValue& wish) {
+ParamValue completed(const Domain& domain, const ParamValue& requested) {
   Random random(0);
-  return one(domain).complete({{"x", wish}}, random).at("x");
+  return one(domain).complete({{"x", requested}}, random).at("x");
 }
 
 TEST(Space, SamplesEvenlyOnEachScale) {

@@ -1,11 +1,11 @@
-#include "search/surrogate.h"
+#include "search/surrogates/surrogate.h"
 
 #include <gtest/gtest.h>
 
 #include <utility>
 
-#include "search/kernel_fit.h"
-#include "search/normal.h"
+#include "search/surrogates/kernel_fit.h"
+#include "search/surrogates/normal.h"
 
 namespace motesmith {
 namespace {
@@ -41,10 +41,10 @@ TEST(GaussianProcess, TheMisfitsDerivativesMatchFiniteDifferences) {
   constexpr double kStep = 1e-6;
   const Samples samples = noisy_wave(15, 0.1);
   Kernel kernel{Eigen::Vector3d(3, 1, 0.5), 1.5, 0.05};
-  const Misfit exact = misfit(kernel, samples);
+  const NegativeLogLikelihood exact = negative_log_likelihood(kernel, samples);
   const auto by_log = [&](double& setting) {
     const double before = std::exchange(setting, setting * std::exp(kStep));
-    const double changed = misfit(kernel, samples).value;
+    const double changed = negative_log_likelihood(kernel, samples).value;
     setting = before;
     return (changed - exact.value) / kStep;
   };
@@ -63,12 +63,12 @@ TEST(GaussianProcess, AFitFindsTheNoiseAndWhatMatters) {
 TEST(GaussianProcess, BelievingAPointRemovesOnlyUncertainty) {
   GaussianProcess process({Eigen::Vector3d(3, 1, 1), 1, 0.01}, noisy_wave(10, 0.1));
   const Eigen::MatrixXd points = Eigen::MatrixXd::Identity(3, 3);
-  const Forecast before = process.predict(points);
+  const GpPrediction before = process.predict(points);
   process.believe(points.col(0));
-  const Forecast after = process.predict(points);
+  const GpPrediction after = process.predict(points);
   EXPECT_TRUE(after.mean.isApprox(before.mean));
-  EXPECT_LT(after.deviation[0], before.deviation[0] / 100);
-  EXPECT_NEAR(after.deviation[1], before.deviation[1], 0.05);
+  EXPECT_LT(after.std_dev[0], before.std_dev[0] / 100);
+  EXPECT_NEAR(after.std_dev[1], before.std_dev[1], 0.05);
 }
 
 TEST(Surrogate, AFewOfManySamplesStillCoverTheFunction) {

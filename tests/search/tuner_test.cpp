@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "search/symptoms.h"
+#include "search/strategies/symptoms.h"
 #include "tests/search/problems.h"
 
 namespace motesmith {
@@ -109,7 +109,7 @@ TEST(Tuner, DamagedRulesAreReadOrRefusedButNeverCrash) {
   Random random(0);
   int refused = 0;
   for (int round = 0; round < 150; ++round) {
-    TextFile rules = usual_tuning_rules();
+    TextFile rules = default_tuning_rules();
     rules.text.replace(random.below(rules.text.size()), random.below(12), random.below(2),
                        "(,.%\"-"[random.below(6)]);
     try {

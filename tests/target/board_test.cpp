@@ -162,8 +162,8 @@ TEST_F(Tools, ArmBoardsNeedNeitherTheRiscvCompilerNorQemu) {
   }
   EXPECT_TRUE(has_toolchain(load_board("rp2040")));
   EXPECT_FALSE(has_toolchain(load_board("esp32-c3")));
-  const SecondOpinion second = run_under_qemu(load_board("rp2040"), Program{}.sources());
-  EXPECT_EQ(second.opinion, Opinion::unavailable);
+  const QemuCheck second = run_under_qemu(load_board("rp2040"), Program{}.sources());
+  EXPECT_EQ(second.status, QemuStatus::unavailable);
   EXPECT_THAT(second.detail, HasSubstr("apt install --no-install-recommends qemu-system-arm"));
 }
 

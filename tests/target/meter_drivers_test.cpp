@@ -79,8 +79,8 @@ TYPED_TEST(SerialMeter, IsUnpluggedEvenIfTheBoardFailsWithIt) {
     device.unplug();
     throw std::domain_error("no answer");
   };
-  EXPECT_THROW(meter->measure(lose_power, 1e-3, {}), Unplugged);
-  EXPECT_THROW(meter->measure([](int) {}, 1e-3, {}), Unplugged);
+  EXPECT_THROW(meter->measure(lose_power, 1e-3, {}), Disconnected);
+  EXPECT_THROW(meter->measure([](int) {}, 1e-3, {}), Disconnected);
 }
 
 TYPED_TEST(SerialMeter, IsUnpluggedWhenSilent) {
@@ -91,9 +91,9 @@ TYPED_TEST(SerialMeter, IsUnpluggedWhenSilent) {
     device.freeze();
     meter->measure([](int) {}, 1e-3, {});
   };
-  EXPECT_THROW(measure_frozen(), Unplugged);
+  EXPECT_THROW(measure_frozen(), Disconnected);
   device.freeze();
-  EXPECT_THROW(this->open(device, brief), Unplugged);
+  EXPECT_THROW(this->open(device, brief), Disconnected);
 }
 
 TYPED_TEST(SerialMeter, SaysWhenTheMarkerIsNotWired) {
@@ -161,7 +161,7 @@ TEST(MeterSettings, OpenNothingUntilAsked) {
   EXPECT_FALSE(read_meter(TomlTable(no_meter, "", {"meter"}), {}));
   const TemporaryFolder folder;
   const MeterOpener open = meter_from("kind = 'lpm01a'\nvolts = 3.3\nport = 'absent'", folder.path());
-  EXPECT_THAT(open, ThrowsMessage<Unplugged>(HasSubstr(folder.path() / "absent")));
+  EXPECT_THAT(open, ThrowsMessage<Disconnected>(HasSubstr(folder.path() / "absent")));
 }
 
 TEST(MeterSettings, TheManualsExamplesAreValid) {

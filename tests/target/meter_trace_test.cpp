@@ -167,7 +167,7 @@ TEST_F(CsvMeter, TellsABrokenCommandFromAnAbsentInstrument) {
   EXPECT_THAT([&] { measure("echo no such flag >&2; exit 2"); },
               ThrowsMessage<InputError>(
                   HasSubstr("board.toml:4: meter.command: sh exited with status 2: no such flag")));
-  EXPECT_THROW(measure("exit 75"), Unplugged);
+  EXPECT_THROW(measure("exit 75"), Disconnected);
 }
 
 TEST_F(CsvMeter, EndsItsCommandOnAFailureOrWhenCancelled) {

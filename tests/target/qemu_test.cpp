@@ -21,8 +21,8 @@ std::vector<TextFile> self_testing(const std::string& first = "", int workspace_
   return sources;
 }
 
-void expect_opinion(const SecondOpinion& second, Opinion opinion, const std::string& detail) {
-  EXPECT_EQ(second.opinion, opinion) << second.detail;
+void expect_opinion(const QemuCheck& second, QemuStatus opinion, const std::string& detail) {
+  EXPECT_EQ(second.status, opinion) << second.detail;
   EXPECT_THAT(second.detail, HasSubstr(detail));
 }
 
@@ -31,7 +31,7 @@ TEST(Qemu, EveryBoardBootsAModelThatFillsItsRam) {
     SCOPED_TRACE(board.name);
     const auto sources =
         self_testing("((volatile char *)workspace)[MODEL_WORKSPACE_BYTES - 1] = 1;", board.ram_bytes);
-    expect_opinion(run_under_qemu(board, sources), Opinion::agrees, "passed");
+    expect_opinion(run_under_qemu(board, sources), QemuStatus::agrees, "passed");
   }
 }
 
@@ -42,29 +42,30 @@ TEST(Qemu, CatchesStartUpCodeThatLeavesTheFpuOff) {
     board.compiler_flags.emplace_back("-U__ARM_FP");
     const auto emulator = open_emulator(board, fs::temp_directory_path());
     EXPECT_TRUE(emulator->measure(self_testing(), {.self_test = true}).self_test_passed);
-    expect_opinion(run_under_qemu(board, self_testing()), Opinion::disagrees, "faulted");
+    expect_opinion(run_under_qemu(board, self_testing()), QemuStatus::disagrees, "faulted");
   }
 }
 
 TEST(Qemu, ReportsWrongOutputsAndFaults) {
   for (const char* name : {"rp2040", "esp32-c3"}) {
-    expect_opinion(run_under_qemu(load_board(name), self_testing("++*in;")), Opinion::disagrees,
+    expect_opinion(run_under_qemu(load_board(name), self_testing("++*in;")), QemuStatus::disagrees,
                    "wrong output");
     expect_opinion(run_under_qemu(load_board(name), self_testing("if (*in) __builtin_trap();")),
-                   Opinion::disagrees, "faulted");
+                   QemuStatus::disagrees, "faulted");
   }
 }
 
 TEST(Qemu, CatchesAnUnalignedLoadOfSeveralWords) {
   const auto sources =
       self_testing(R"(__asm volatile("ldm %0, {r2, r3}" :: "r"((char *)in + 2) : "r2", "r3");)");
-  expect_opinion(run_under_qemu(load_board("nucleo-f446re"), sources), Opinion::disagrees, "faulted");
+  expect_opinion(run_under_qemu(load_board("nucleo-f446re"), sources), QemuStatus::disagrees, "faulted");
 }
 
 TEST(Qemu, StopsAHangAndDeclinesWhatItHasNoRoomFor) {
   const Board board = load_board("nucleo-f446re");
-  expect_opinion(run_under_qemu(board, self_testing("for (;;) {}"), 0.2), Opinion::disagrees, "did not end");
-  expect_opinion(run_under_qemu(board, self_testing("", 5 << 20)), Opinion::unavailable, "4 MiB of RAM");
+  expect_opinion(run_under_qemu(board, self_testing("for (;;) {}"), 0.2), QemuStatus::disagrees,
+                 "did not end");
+  expect_opinion(run_under_qemu(board, self_testing("", 5 << 20)), QemuStatus::unavailable, "4 MiB of RAM");
 }
 
 }  // namespace

@@ -124,7 +124,7 @@ TEST_F(Bench, AMeterIsOpenedFirstAndStaysOpen) {
   Board metered = board();
   int openings = 0;
   metered.meter = [&] {
-    if (++openings == 1) throw Unplugged("no meter");
+    if (++openings == 1) throw Disconnected("no meter");
     command({"replug"});  // it is the board's supply
     return std::make_unique<ScriptedMeter>([](const RunInferences& run) { run(2); });
   };

@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "base/random.h"
-#include "data/name_words.h"
+#include "data/text/name_words.h"
 
 namespace motesmith {
 namespace {

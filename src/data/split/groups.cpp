@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "data/names.h"
 #include "data/split/name_groups.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
@@ -27,7 +27,7 @@ bool are_real_groups(const Dataset& data) {
          (identity_of(data.group_column) != Identity::nothing || is_telling);
 }
 
-bool are_on_both_sides(const Dataset& data, const std::vector<std::string>& group_of_recording) {
+bool are_in_both_splits(const Dataset& data, const std::vector<std::string>& group_of_recording) {
   std::set<std::string> tested;
   for (const Segment& segment : data.segments) {
     if (segment.test) tested.insert(group_of_recording[segment.recording]);
@@ -90,7 +90,7 @@ bool infer_groups(Dataset& data, const std::vector<Identifier>& identifiers,
   if (named.empty()) {
     named = shared_parts_of_names(data);
     // The user's own split shows that these are not what it keeps apart.
-    if (!named.empty() && are_on_both_sides(data, named)) named.clear();
+    if (!named.empty() && are_in_both_splits(data, named)) named.clear();
   }
   if (named.empty())
     return !tries_column(Identity::source) && !(data.targets.empty() && tries_column(Identity::nothing));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/identifiers.h"
+#include "data/detect/identifiers.h"
 
 namespace motesmith {
 

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "base/text.h"
-#include "data/name_words.h"
-#include "data/names.h"
 #include "data/split/neighbours.h"
+#include "data/text/name_words.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {

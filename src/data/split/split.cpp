@@ -11,12 +11,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/name_words.h"
-#include "data/names.h"
 #include "data/split/draw.h"
 #include "data/split/shared_runs.h"
 #include "data/split/takes.h"
 #include "data/split/units.h"
+#include "data/text/name_words.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
@@ -64,7 +64,7 @@ std::vector<double> draws_of(const Dataset& data, uint64_t seed) {
 // Of a label in blocks of time, the test data is the end. Blocks from the middle would only ask a model to
 // interpolate between their neighbours.
 std::set<int> last_blocks(const Dataset& data, double test_share, int window_rows) {
-  const std::map<int, double> places = places_of_blocks(data);
+  const std::map<int, double> places = block_positions(data);
   std::map<int, std::set<int>> by_label;
   for (const Segment& segment : data.segments) {
     if (segment.is_in_block && segment.rows >= window_rows) by_label[segment.label].insert(segment.unit);
@@ -189,9 +189,9 @@ void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
     if (!data.groups.empty()) warn_of_shared_groups(data);
     data.split_method = named_method(data, options.split);
     // A whole file of examples is more than one piece of evidence, even if neighbours are alike.
-    if (links.has_neighbours && data.groups.empty()) divide_scarce_labels(data, window_rows, Side::test);
+    if (links.has_neighbours && data.groups.empty()) divide_scarce_labels(data, window_rows, Split::test);
   } else {
-    const DividedLabels scarce = divide_scarce_labels(data, window_rows, Side::train);
+    const DividedLabels scarce = divide_scarce_labels(data, window_rows, Split::train);
     warn_of_divided(data, scarce, "test");
     hold_out_share(data, options.split, window_rows);
     data.split_method = describe(data, unit_name(data, links, scarce), &Segment::unit);
@@ -200,7 +200,7 @@ void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
     if (links.shares_rows) data.split_method += "; copies and overlaps count as one";
   }
   if (links.shares_rows) remove_test_rows_from_training(data, window_rows);
-  DividedLabels divided = divide_scarce_labels(data, window_rows, Side::train);
+  DividedLabels divided = divide_scarce_labels(data, window_rows, Split::train);
   // Blocks of a set of examples are stricter than the examples themselves would be.
   if (is_named && links.has_neighbours) divided.in_blocks.clear();
   warn_of_divided(data, divided, "validation");

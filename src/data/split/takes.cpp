@@ -7,9 +7,9 @@
 #include <numeric>
 #include <set>
 
-#include "data/names.h"
 #include "data/split/neighbours.h"
 #include "data/split/shared_runs.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {

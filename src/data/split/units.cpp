@@ -94,8 +94,8 @@ std::vector<UnitShares> LabelShares::by_unit() const {
   return units;
 }
 
-DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Side side) {
-  const bool is_test = side == Side::test;
+DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Split split) {
+  const bool is_test = split == Split::test;
   std::vector<Holding> holdings(data.labels.size());
   for (const Segment& segment : data.segments) {
     if (segment.test != is_test || segment.rows < window_rows) continue;
@@ -132,7 +132,7 @@ DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Side side) {
   return divided;
 }
 
-std::map<int, double> places_of_blocks(const Dataset& data) {
+std::map<int, double> block_positions(const Dataset& data) {
   // A label's blocks are numbered in the order of time.
   std::map<int, std::map<int, double>> rows_by_label;
   for (const Segment& segment : data.segments) {

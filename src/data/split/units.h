@@ -34,9 +34,9 @@ struct DividedLabels {
 
 // A label whose data on one side is all one unit cannot have any of it held out. This gives it a unit for
 // each take or, if it has only one, for each block of time. A block holds a window of `window_rows`.
-DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Side side);
+DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Split split);
 
 // For each block of time on the training side, where its middle lies among its label's, from 0 to 1.
-std::map<int, double> places_of_blocks(const Dataset& data);
+std::map<int, double> block_positions(const Dataset& data);
 
 }  // namespace motesmith

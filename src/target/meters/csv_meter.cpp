@@ -95,7 +95,7 @@ class CsvRecorder : public Recorder {
     const std::string cause = settings_.argv[0] + " " + result.describe() + (said.empty() ? "" : ": " + said);
     const bool may_mend = result.end == ProcessResult::End::exited && result.code == EX_TEMPFAIL;
     if (may_mend || result.end == ProcessResult::End::timed_out)
-      throw Unplugged(settings_.place + ": " + cause);
+      throw Disconnected(settings_.place + ": " + cause);
     throw InputError(settings_.place, cause, "Try the command by hand, in the board file's folder.");
   }
 

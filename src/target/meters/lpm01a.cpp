@@ -11,8 +11,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/names.h"
-#include "data/numbers.h"
+#include "data/text/names.h"
+#include "data/text/numbers.h"
 #include "target/meters/serial_recorder.h"
 
 namespace motesmith {
@@ -83,7 +83,7 @@ class Lpm01a : public SerialRecorder {
   ~Lpm01a() override {
     try {
       send("hrc\r\n");
-    } catch (const Unplugged&) {
+    } catch (const Disconnected&) {
       // It has no buttons to give back.
     }
   }

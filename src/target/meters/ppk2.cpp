@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/numbers.h"
+#include "data/text/numbers.h"
 #include "target/meters/serial_recorder.h"
 
 namespace motesmith {

@@ -42,7 +42,7 @@ SerialRecorder::SerialRecorder(const SerialMeterSettings& settings, int baud, do
 
 void SerialRecorder::send(std::string_view bytes) {
   if (!port_.write(bytes, settings_.timeout_s)) {
-    throw Unplugged(settings_.port.string() + ": the meter takes no commands");
+    throw Disconnected(settings_.port.string() + ": the meter takes no commands");
   }
 }
 
@@ -54,8 +54,8 @@ void SerialRecorder::receive_until(std::string_view awaited,
     is_late = std::chrono::steady_clock::now() > deadline;
     if (take(port_.read(kMeterQuietSeconds))) return;
   }
-  throw Unplugged(fmt::format("{}: waited {} for the meter's {}", settings_.port.string(),
-                              format_seconds(settings_.timeout_s), awaited));
+  throw Disconnected(fmt::format("{}: waited {} for the meter's {}", settings_.port.string(),
+                                 format_seconds(settings_.timeout_s), awaited));
 }
 
 std::string SerialRecorder::receive_rest() {

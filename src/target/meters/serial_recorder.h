@@ -32,7 +32,7 @@ class SerialRecorder : public Recorder {
   virtual void stop() = 0;
 
   void send(std::string_view bytes);
-  // Hands what arrives to `take` until that returns true. Throws Unplugged if it does not in time.
+  // Hands what arrives to `take` until that returns true. Throws Disconnected if it does not in time.
   void receive_until(std::string_view awaited, const std::function<bool(std::string_view)>& take);
   // What still arrives after a command to stop.
   std::string receive_rest();

@@ -9,8 +9,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/columns.h"
-#include "data/names.h"
+#include "data/detect/columns.h"
+#include "data/text/names.h"
 
 namespace motesmith {
 namespace {
@@ -101,7 +101,7 @@ class TraceHeader {
     if (!index) fail_to_find("time", "time_column", ", or give " + trace_setting(format_, "rate_hz"));
     if (!format_.time_unit.empty()) return TraceColumn{*index, seconds_in(lower_case(format_.time_unit))};
     const std::string& unit = headings_[*index].unit;
-    const double scale = unit.empty() ? parse_heading(names_[*index]).unit_s : seconds_in(unit);
+    const double scale = unit.empty() ? parse_column_name(names_[*index]).unit_s : seconds_in(unit);
     const bool is_in_si = std::ranges::any_of(headings_, &TraceHeading::is_joulescope);
     return TraceColumn{*index, scale == 0 && is_in_si ? 1 : scale};
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/table.h"
+#include "data/formats/table.h"
 #include "target/meters/trace_file.h"
 
 namespace motesmith {

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/names.h"
-#include "data/timestamps.h"
+#include "data/text/names.h"
+#include "data/text/timestamps.h"
 #include "target/meters/trace_columns.h"
 
 namespace motesmith {
@@ -33,7 +33,7 @@ class TraceReader {
     std::vector<TraceRow> rows;
     while (table_.next()) {
       if (table_.repeats_header()) continue;
-      if (const std::optional<std::string> misfit = table_.misfit()) {
+      if (const std::optional<std::string> misfit = table_.width_mismatch()) {
         const std::string place = table_.place();
         // A recorder that is stopped may leave half a line.
         if (table_.next()) throw InputError(place, *misfit, "Mend or remove the line.");

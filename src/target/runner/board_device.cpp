@@ -7,7 +7,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "target/admission.h"
+#include "target/measure_build.h"
 #include "target/runner/flasher.h"
 #include "target/runner/port_claim.h"
 #include "target/runner/session.h"
@@ -64,7 +64,7 @@ class BoardDevice : public Device {
     for (double retry_s = kFirstRetrySeconds;; retry_s = std::min(2 * retry_s, kLongestRetrySeconds)) {
       try {
         return run_when_free({model, std::get<Flashable>(joined), workload});
-      } catch (const Unplugged& why) {
+      } catch (const Disconnected& why) {
         // If it was the meter that went, the board may have lost its supply first.
         meter_.reset();
         if (!std::exchange(is_paused_, true))
@@ -96,7 +96,7 @@ class BoardDevice : public Device {
     }
     if (port) return *port;
     unanswered_flashes_ = 0;
-    throw Unplugged("there is no port " + settings_.port.string());
+    throw Disconnected("there is no port " + settings_.port.string());
   }
 
   // Whether it has only now been opened.
@@ -124,7 +124,7 @@ class BoardDevice : public Device {
         }
       }
     }
-    throw Unplugged("its replies keep being lost or garbled");
+    throw Disconnected("its replies keep being lost or garbled");
   }
 
   std::unique_ptr<RunnerLink> boot(const fs::path& port, const BoardJob& job) {
@@ -140,7 +140,7 @@ class BoardDevice : public Device {
       ++unanswered_flashes_;
       if (auto link = greet(port, job)) return link;
     }
-    throw Unplugged(fmt::format("it was flashed, but that firmware does not answer on {}", port.string()));
+    throw Disconnected(fmt::format("it was flashed, but that firmware does not answer on {}", port.string()));
   }
 
   // Null unless the job's own firmware answers.

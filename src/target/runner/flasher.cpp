@@ -94,7 +94,8 @@ void Flasher::run(const std::vector<std::string>& argv, const std::stop_token& c
     throw InputError(program, *line, "Install the probe's udev rules, or join the group that they name.");
   }
   const auto line = line_with(log, {"error", "no connected", "no target"});
-  throw Unplugged(line ? fmt::format("{} says \"{}\"", program, *line) : program + " " + result.describe());
+  throw Disconnected(line ? fmt::format("{} says \"{}\"", program, *line)
+                          : program + " " + result.describe());
 }
 
 }  // namespace motesmith

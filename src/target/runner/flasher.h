@@ -12,7 +12,7 @@ namespace motesmith {
 std::string flasher_remedy(const std::string& program);
 
 // OpenOCD or pyOCD. A failure that only the user's settings can explain is an InputError. Any other throws
-// Unplugged with the tool's own words, since a pulled cable shows in countless ways.
+// Disconnected with the tool's own words, since a pulled cable shows in countless ways.
 class Flasher {
  public:
   // Throws an InputError if the program is not installed.

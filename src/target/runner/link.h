@@ -33,7 +33,7 @@ class RunnerLink {
     double least_s, most_s;
   };
 
-  // The reply's lines. Throws ContactLost, or Unplugged if the port has gone.
+  // The reply's lines. Throws ContactLost, or Disconnected if the port has gone.
   std::string ask(const std::string& command, Busy busy = {0, 0});
 
   // For a reply that passed its check, and makes no sense. The line is then not at fault.

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "target/admission.h"
+#include "target/measure_build.h"
 
 namespace motesmith {
 namespace {

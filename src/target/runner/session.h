@@ -4,7 +4,7 @@
 #include "target/image.h"
 #include "target/runner/firmware.h"
 #include "target/runner/link.h"
-#include "target/stride_tally.h"
+#include "target/stride_counter.h"
 
 namespace motesmith {
 
@@ -47,7 +47,7 @@ class RunnerSession {
   const Workload& workload_;
   int64_t cycle_limit_ = 0;
   std::string last_function_;
-  StrideTally tally_;
+  StrideCounter tally_;
   Measurement result_;
 };
 

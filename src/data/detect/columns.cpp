@@ -1,0 +1,153 @@
+#include "data/detect/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/detect/offsets.h"
+#include "data/formats/readers.h"
+#include "data/odometry/position_file.h"
+#include "data/text/names.h"
+
+namespace motesmith {
+namespace {
+
+// In order of preference. Where a file has two of a kind, neither is a channel: as one, it would give the
+// label away.
+const std::initializer_list<std::string_view> kTimeWords{
+    "seconds_elapsed", "time",   "timestamp", "time_stamp", "elapsed",   "elapsed_time",  "t",
+    "seconds",         "millis", "micros",    "datetime",   "date_time", "sampletimefine"};
+const std::initializer_list<std::string_view> kLabelWords{"label",   "target_name", "activity",
+                                                          "gesture", "class",       "target"};
+const std::initializer_list<std::string_view> kGroupWords{"group", "subject", "subject_id",
+                                                          "user",  "user_id", "participant"};
+
+const std::initializer_list<std::string_view> kCounterWords{"packetcounter", "packet_counter", "sample_index",
+                                                            "sample_number"};
+
+// With a unit of time after them, as phone apps write them in other languages.
+const std::initializer_list<std::string_view> kForeignTimeWords{"zeit",  "temps", "tiempo", "tempo", "czas",
+                                                                "tijd",  "tid",   "čas",    "Čas",   "время",
+                                                                "Время", "时间",  "時間",   "시간"};
+
+bool is_foreign_time(const std::string& name) {
+  return name.ends_with(')') && parse_column_name(name).unit_s > 0 && find_column({name}, kForeignTimeWords);
+}
+
+std::string on_one_line(std::string name) {
+  std::ranges::replace(name, '\n', ' ');
+  return name;
+}
+
+}  // namespace
+
+bool is_channel(const std::string& name) {
+  // A capital T alone is as likely to be a temperature.
+  const std::string word = name == "T" ? "" : parse_column_name(name).word;
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+  };
+  // pandas writes its row numbers under no name, and calls them this when it reads them back.
+  const bool is_skipped = name.empty() || name == "_" || name.starts_with("Unnamed: ");
+  return !is_skipped && !is_among(kTimeWords) && !is_among(kLabelWords) && !is_among(kGroupWords) &&
+         !is_among(kCounterWords) && !is_foreign_time(name);
+}
+
+std::optional<int> find_column(const std::vector<std::string>& names,
+                               std::initializer_list<std::string_view> words) {
+  std::map<std::string, int, std::less<>> columns;
+  for (int column = 0; column < std::ssize(names); ++column) {
+    // A capital T alone is as likely to be a temperature.
+    if (names[column] != "T") columns.emplace(parse_column_name(names[column]).word, column);
+  }
+  for (const std::string_view word : words) {
+    if (const auto found = columns.find(word); found != columns.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> find_time_column(const std::vector<std::string>& names) {
+  if (const std::optional<int> column = find_column(names, kTimeWords)) return column;
+  const auto foreign = std::ranges::find_if(names, is_foreign_time);
+  return foreign == names.end() ? std::nullopt : std::optional(static_cast<int>(foreign - names.begin()));
+}
+std::optional<int> find_label_column(const std::vector<std::string>& names) {
+  return find_column(names, kLabelWords);
+}
+std::optional<int> find_group_column(const std::vector<std::string>& names) {
+  return find_column(names, kGroupWords);
+}
+
+bool is_target(const std::string& name, const DataOptions& options) {
+  return std::ranges::count(options.targets, lower_case(name), lower_case) > 0;
+}
+
+std::vector<std::string> given_columns(const DataOptions& options, int width) {
+  for (const bool keeps_annotations : {true, false}) {
+    std::vector<std::string> names = options.columns;
+    std::erase_if(names, [&](const std::string& name) {
+      return is_target(name, options) || (!keeps_annotations && (name == "label" || name == "group"));
+    });
+    if (std::ssize(names) == width) return names;
+  }
+  return options.columns;
+}
+
+Columns assign_columns(std::vector<std::string> names, const ReadRequest& request, const std::string& place) {
+  const DataOptions& options = request.options;
+  const std::string& sensor = request.file.sensor;
+  Columns columns;
+  // Targets go first, since one may well be headed "target" or "class".
+  for (const std::string& target : options.targets) {
+    const auto name = std::ranges::find(names, lower_case(target), lower_case);
+    if (name == names.end() || request.expected) continue;
+    columns.targets.push_back(static_cast<int>(name - names.begin()));
+    columns.target_names.push_back(target);
+    columns.target_offsets.push_back(offset_of(target, options));
+  }
+  std::ranges::replace_if(
+      names, [&](const std::string& name) { return is_target(name, options); }, "_");
+  if (!has_targets(options.kind)) columns.label = find_label_column(names);
+  if (columns.label) columns.label_column = names[*columns.label];
+  columns.group = find_group_column(names);
+  if (const std::string& group = options.corrections.group_column; !group.empty()) {
+    columns.group = find_name(names, group);
+    if (columns.group) names[*columns.group] = "_";
+  }
+  columns.has_time = find_time_column(names).has_value();
+  if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
+  const std::string prefix = sensor.empty() ? "" : sensor + "_";
+  for (std::string& name : names) {
+    const bool is_pose = options.kind == Kind::odometry && sensor.empty() && is_pose_column(name);
+    name = is_channel(name) && !is_pose ? composed(on_one_line(name).insert(0, prefix)) : "";
+  }
+  std::set<std::string> wanted, seen;
+  for (const std::string& channel : options.channels) {
+    if (const std::optional<int> column = find_name(names, channel))
+      wanted.insert(lower_case(names[*column]));
+  }
+  for (int column = 0; column < std::ssize(names); ++column) {
+    const std::string& name = names[column];
+    if (name.empty() || (!options.channels.empty() && !wanted.contains(lower_case(name)))) continue;
+    if (!seen.insert(lower_case(name)).second) {
+      throw InputError(place, fmt::format("two columns are named {}", in_quotes(name)),
+                       "Rename one, in the file or with data.columns.");
+    }
+    if (columns.channels.size() == kMostChannels) {
+      throw InputError(
+          place, fmt::format("more than {} channels", kMostChannels),
+          "A row is one moment, with a column for each channel. Choose some with data.channels.");
+    }
+    columns.channels.push_back(column);
+    columns.channel_names.push_back(checked_name(name, place));
+    columns.units.push_back(unit_in(name));
+    columns.offsets.push_back(offset_of(name, options));
+  }
+  return columns;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,185 @@
+#include "data/detect/sensor_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/detect/columns.h"
+#include "data/formats/table.h"
+#include "data/io/storage.h"
+#include "data/text/names.h"
+
+namespace motesmith {
+namespace {
+
+bool is_motion_sensor(std::string_view name) {
+  static const std::set<std::string> names{"acc",
+                                           "accel",
+                                           "accelerometer",
+                                           "gyr",
+                                           "gyro",
+                                           "gyroscope",
+                                           "mag",
+                                           "magnetometer",
+                                           "gravity",
+                                           "raw data",
+                                           "totalacceleration",
+                                           "linear acceleration",
+                                           "wristmotion",
+                                           "linear accelerometer"};
+  return names.contains(lower_case(name));
+}
+
+bool is_apps_note(const fs::path& file) {
+  const std::string stem = lower_case(file.stem().string());
+  return stem == "metadata" ||
+         (file.parent_path().filename() == "meta" && (stem == "device" || stem == "time"));
+}
+
+struct NamedSensor {
+  std::string sensor;
+  fs::path recording;
+};
+
+// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv". Gives the first such reading that `fits`.
+template <class Fits>
+std::optional<NamedSensor> sensor_among_words(const fs::path& file, const Fits& fits) {
+  const std::string stem = file.stem().string();
+  for (size_t start = 0, end = 0; end < stem.size(); start = end + 1) {
+    end = std::min(stem.find_first_of("_-. ", start), stem.size());
+    if (end - start == stem.size()) break;
+    const std::string rest = start == 0 ? stem.substr(end + 1) : stem.substr(0, start - 1) + stem.substr(end);
+    const NamedSensor named{stem.substr(start, end - start),
+                            file.parent_path() / (rest + file.extension().string())};
+    if (fits(named)) return named;
+  }
+  return std::nullopt;
+}
+
+bool names_motion(const NamedSensor& named) { return is_motion_sensor(named.sensor); }
+
+bool has_channel_of(const std::string& sensor, const std::vector<std::string>& channels) {
+  return std::ranges::any_of(channels, [start = lower_case(sensor) + '_'](const std::string& name) {
+    return lower_case(name).starts_with(start);
+  });
+}
+
+// Unless it is told to standardise them, Sensor Logger keeps each system's own sign of acceleration.
+void warn_of_mixed_phones(const fs::path& root, const std::vector<fs::path>& files,
+                          std::vector<std::string>& warnings) {
+  std::set<bool> flips;
+  for (const fs::path& file : files) {
+    if (lower_case(file.stem().string()) != "metadata" || is_empty_file(root / file)) continue;
+    const std::string text = lower_case(read_text(root / file));
+    CsvRows rows(text, {});
+    if (!rows.next()) continue;
+    const std::vector<std::string> header(rows.cells().begin(), rows.cells().end());
+    if (!rows.next()) continue;
+    const auto fact = [&](std::string_view name) {
+      const std::optional<int> column = find_column(header, {name});
+      return column && *column < rows.filled() ? rows.cells()[*column] : "";
+    };
+    if (!fact("platform").empty())
+      flips.insert(fact("platform") == "ios" && fact("standardisation") != "true");
+  }
+  if (flips.size() > 1)
+    warnings.emplace_back(
+        "the recordings come from both iOS and Android, which give acceleration opposite signs; turn on "
+        "Sensor Logger's standardisation, or keep to one kind of phone");
+}
+
+}  // namespace
+
+std::map<std::string, std::string> choose_sensors(const std::vector<std::string>& present,
+                                                  const std::vector<std::string>& channels,
+                                                  const std::string& place,
+                                                  std::vector<std::string>& warnings) {
+  std::map<std::string, std::string> chosen;
+  for (const std::string& sensor : present) {
+    if (has_channel_of(sensor, channels)) chosen[sensor] = sensor;
+  }
+  if (!chosen.empty()) return chosen;
+  std::vector<std::string> others;
+  for (const std::string& sensor : present) {
+    if (is_motion_sensor(sensor)) {
+      chosen[sensor] = sensor;
+    } else if (!is_apps_note(sensor)) {
+      others.push_back(in_quotes(sensor));
+    }
+  }
+  if (chosen.empty())
+    throw InputError(place, "it has no motion sensor, only " + first_few(others),
+                     "Choose from these in data.channels, as in [\"Barometer_pressure\"].");
+  if (!others.empty())
+    warnings.push_back(
+        fmt::format("only the motion sensors were read, and not {}; data.channels can choose, as in "
+                    "\"Barometer_pressure\"",
+                    first_few(others)));
+  if (chosen.size() == 1) chosen.begin()->second.clear();
+  return chosen;
+}
+
+std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vector<fs::path>& files,
+                                                 const std::vector<std::string>& channels,
+                                                 std::vector<std::string>& warnings) {
+  // A sensor whose name we do not know is one only beside two that we do, or in a folder with an app's notes.
+  std::multiset<fs::path> has_motion, has_notes, shared_names;
+  for (const fs::path& file : files) {
+    const fs::path folder = file.parent_path();
+    if (is_motion_sensor(file.stem().string())) has_motion.insert(folder);
+    if (const auto one = sensor_among_words(file, names_motion)) shared_names.insert(one->recording);
+    if (is_apps_note(file)) has_notes.insert(folder.filename() == "meta" ? folder.parent_path() : folder);
+  }
+  const auto is_sensor = [&](const NamedSensor& one) {
+    return names_motion(one) || shared_names.count(one.recording) > 1;
+  };
+  std::map<fs::path, NamedSensor> named;
+  std::set<std::string> present;
+  for (const fs::path& file : files) {
+    const fs::path folder = file.parent_path();
+    const bool is_export = has_motion.count(folder) > (has_notes.contains(folder) ? 0 : 1);
+    if (is_apps_note(file) && !has_motion.empty()) continue;
+    const std::string stem = file.stem().string();
+    const auto found =
+        is_export || is_motion_sensor(stem) ? NamedSensor{stem, folder} : sensor_among_words(file, is_sensor);
+    if (!found) return {};
+    // The apps leave an empty file for a sensor that gave nothing.
+    if (is_export && is_empty_file(root / file)) continue;
+    present.insert(named.emplace(file, *found).first->second.sensor);
+  }
+  if (named.empty() || (has_motion.empty() && present.size() < 2)) return {};
+  warn_of_mixed_phones(root, files, warnings);
+  const auto prefixes = choose_sensors({present.begin(), present.end()}, channels, root.string(), warnings);
+  std::map<fs::path, SensorFile> found;
+  for (const auto& [file, name] : named) {
+    if (prefixes.contains(name.sensor))
+      found[file] = {name.recording, prefixes.at(name.sensor), name.recording == file.parent_path()};
+  }
+  std::erase_if(files, [&](const fs::path& file) { return !found.contains(file); });
+  return found;
+}
+
+std::map<fs::path, std::string> find_sensor_partners(const fs::path& file,
+                                                     const std::vector<std::string>& channels) {
+  const auto is_read = [&](const NamedSensor& one) { return has_channel_of(one.sensor, channels); };
+  const auto named = [&](const fs::path& path) {
+    return sensor_among_words(path, is_read)
+        .value_or(NamedSensor{path.stem().string(), path.parent_path() / path.extension()});
+  };
+  std::map<fs::path, std::string> partners;
+  const NamedSensor own = named(file);
+  if (!has_channel_of(own.sensor, channels)) return partners;
+  std::error_code reported_by_the_reader;
+  for (const fs::path& other : contents_of(file.parent_path(), reported_by_the_reader).files) {
+    const NamedSensor found = named(other);
+    if (found.recording == own.recording && has_channel_of(found.sensor, channels))
+      partners[other] = found.sensor;
+  }
+  if (partners.size() < 2) partners.clear();
+  return partners;
+}
+
+}  // namespace motesmith

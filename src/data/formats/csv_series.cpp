@@ -1,0 +1,264 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/detect/columns.h"
+#include "data/formats/matrix_series.h"
+#include "data/formats/readers.h"
+#include "data/formats/table.h"
+#include "data/split/split_names.h"
+#include "data/text/names.h"
+#include "data/text/timestamps.h"
+
+namespace motesmith {
+namespace {
+
+std::vector<std::string> name_columns(const Table& table, const DataOptions& options, Series& series) {
+  std::vector<std::string> names = table.column_names(given_columns(options, table.width()), "data.columns");
+  if (!names.empty()) return names;
+  series.warnings.emplace_back(
+      "with no header, every column of numbers was read as a channel; name them in data.columns");
+  return numbered_names("column", table.width());
+}
+
+// Times need no heading that we know. A channel that the task asks for by name stays, so that its words are
+// reported as bad rows.
+std::vector<std::string> skip_word_columns(std::vector<std::string> names, const Table& table,
+                                           const DataOptions& options, Series& series) {
+  for (int column = 0; column < table.width(); ++column) {
+    const bool is_when = table.holds_times(column) || table.holds_dates(column);
+    if (!(is_when || table.holds_words(column)) || !is_channel(names[column]) ||
+        is_target(names[column], options) || names[column] == options.corrections.group_column)
+      continue;
+    if (is_when) names[column] = table.holds_times(column) && !find_time_column(names) ? "time" : "_";
+    if (is_when || find_name(options.channels, names[column])) continue;
+    series.word_columns.push_back(std::exchange(names[column], "_"));
+  }
+  return names;
+}
+
+std::optional<int> find_split_column(const Table& table, const DataOptions& options) {
+  const std::optional<int> column = find_column(table.column_names(given_columns(options, table.width()), ""),
+                                                {"split", "set", "subset", "partition", "usage", "dataset"});
+  return column && table.holds_words(*column) ? column : std::nullopt;
+}
+
+// Serial dumps put a blank line after each take. Blank lines anywhere else mean nothing.
+bool are_takes(const std::vector<int>& rows_after_blanks, int row_count) {
+  constexpr int kShortestTake = 16;
+  if (rows_after_blanks.size() < 2 || rows_after_blanks[0] < kShortestTake) return false;
+  const int length = rows_after_blanks[0];
+  for (int take = 0; take < std::ssize(rows_after_blanks); ++take) {
+    if (rows_after_blanks[take] != (take + 1) * length) return false;
+  }
+  return row_count - rows_after_blanks.back() <= length;
+}
+
+constexpr int kRowsToJudgeBy = 4096;
+
+class Reader {
+ public:
+  explicit Reader(const ReadRequest& request)
+      : options_(request.options),
+        table_(request.file.path),
+        series_{.place = request.file.path.string()},
+        names_(skip_word_columns(name_columns(table_, options_, series_), table_, options_, series_)),
+        columns_(assign_columns(names_, request, table_.header_place())),
+        dates_(options_.date_order),
+        goes_by_arrival_(table_.has_arrivals() && !columns_.has_time && !options_.ignore_time &&
+                         !options_.asks_for_table()) {
+    series_.name_columns(columns_);
+    if (!request.expected) split_column_ = find_split_column(table_, options_);
+    if (!request.expected && options_.asks_for_table() && columns_.has_time)
+      order_column_ = find_time_column(names_);
+    for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
+      const auto column = static_cast<size_t>(columns_.channels[channel]);
+      if (column < table_.units().size() && series_.units[channel].empty())
+        series_.units[channel] = known_unit(table_.units()[column]);
+    }
+  }
+
+  Series read(double expected_hz) && {
+    std::vector<int> rows_after_blanks;
+    for (bool follows_header = false; table_.next();) {
+      const bool is_header = table_.repeats_header();
+      if (!is_header) {
+        if (table_.follows_blank() && !series_.rows.empty()) rows_after_blanks.push_back(series_.row_count());
+        add_row();
+        series_.rows.back().follows_break = follows_header;
+      }
+      follows_header = is_header;
+    }
+    if (series_.rows.empty()) {
+      throw InputError(series_.place, "no rows of numbers",
+                       "Remove the file, or choose the recordings with data.files.");
+    }
+    if (columns_.time || goes_by_arrival_) {
+      const TimeColumn column{columns_.time ? names_[*columns_.time] : "", std::move(times_),
+                              has_timestamps_ || goes_by_arrival_, static_cast<double>(origin_.value_or(0))};
+      series_.set_clock(read_clock(column, options_, expected_hz, table_.header_place()));
+    }
+    if (!columns_.time && are_takes(rows_after_blanks, series_.row_count())) {
+      for (const int row : rows_after_blanks) series_.rows[row].follows_break = true;
+    }
+    return std::move(series_);
+  }
+
+ private:
+  // Growing by doubling would touch three times the memory.
+  void reserve_by_first_rows() {
+    const auto rows = static_cast<size_t>(1.05 * series_.row_count() / table_.share_read());
+    series_.samples.reserve(rows * columns_.channels.size());
+    if (!times_.empty()) times_.reserve(rows);
+  }
+
+  void add_row() {
+    if (series_.row_count() == kRowsToJudgeBy) reserve_by_first_rows();
+    const size_t start = series_.samples.size();
+    const bool is_good = read_values();
+    if (!is_good) {
+      series_.samples.resize(start);
+      series_.samples.resize(start + columns_.channels.size());
+      series_.targets.resize((series_.rows.size() + 1) * columns_.targets.size());
+      if (columns_.time || goes_by_arrival_)
+        times_.resize(series_.rows.size() + 1, std::numeric_limits<double>::quiet_NaN());
+    }
+    if (series_.spans.empty()) series_.spans.emplace_back();
+    if (is_good) follow_annotations();
+    series_.rows.push_back({.bad = !is_good, .is_test = is_good && split_column_ && is_for_testing()});
+    series_.spans.back().end_row = series_.row_count();
+    if (order_column_) series_.row_order.push_back(is_good ? time_in_table() : 0);
+  }
+
+  // It only puts a shuffled log back in order, so no form of it is an error.
+  double time_in_table() {
+    const std::string_view cell = table_.cell(*order_column_);
+    const std::optional<double> number = parse_number(cell);
+    const double time = number ? *number : static_cast<double>(dates_.read(cell).value_or(0));
+    return std::isfinite(time) ? time : 0;
+  }
+
+  // The first row shows whether the column names sides at all.
+  bool is_for_testing() {
+    const std::string_view word = table_.cell(*split_column_);
+    if (word == split_word_ && !word.empty()) return split_ == Split::test;
+    split_ = parse_split_name(word);
+    if (!split_ && !split_word_.empty()) {
+      throw InputError(table_.place(), fmt::format("{} is no side of the split", in_quotes(word)),
+                       "Write train, validation or test, or skip the column with \"_\" in data.columns.");
+    }
+    if (split_)
+      std::erase(series_.word_columns,
+                 table_.column_names(given_columns(options_, table_.width()), "")[*split_column_]);
+    if (!split_) split_column_.reset();
+    split_word_ = word;
+    return split_ == Split::test;
+  }
+
+  bool read_values() {
+    if (const auto cause = table_.width_mismatch()) {
+      return reject(*cause, "The recording may have been cut off. Remove the line");
+    }
+    for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
+      const int column = columns_.channels[channel];
+      if (read_float(column, series_.samples, columns_.offsets[channel])) continue;
+      reject_cell(column, "If the column is no channel, leave it out with data.channels.");
+      if (!options_.fills_missing) return false;
+      series_.samples.push_back(NAN);
+    }
+    for (size_t target = 0; target < columns_.targets.size(); ++target) {
+      const int column = columns_.targets[target];
+      if (!read_truth(column) && !read_float(column, series_.targets, columns_.target_offsets[target]))
+        return reject_cell(column, "A target is a number.");
+    }
+    if (goes_by_arrival_) times_.push_back(table_.arrival_s());
+    return !columns_.time || read_time();
+  }
+
+  // The first time settles the column's form.
+  bool read_time() {
+    const std::string_view cell = table_.cell(*columns_.time);
+    if (!origin_) has_timestamps_ = TimestampReader().read(cell).has_value();
+    const std::optional<long double> time =
+        has_timestamps_ ? dates_.read(cell) : table_.long_number(*columns_.time);
+    if (dates_.guess_matters()) dates_.check_guess(table_.place());
+    if (!time) {
+      return reject_cell(*columns_.time,
+                         "A time is a number, 2024-05-17 09:30:00.250 or 09:30:00.250. To ignore the column, "
+                         "set data.rate_hz and data.max_gap = \"none\".");
+    }
+    // Small times stay as they are written.
+    if (!origin_) origin_ = std::abs(*time) < 1e8 ? 0 : *time;
+    times_.push_back(static_cast<double>(*time - *origin_));
+    return true;
+  }
+
+  bool read_float(int column, std::vector<float>& values, double offset) {
+    const std::optional<double> value = table_.number(column);
+    if (!value || !fits_a_float(*value - offset)) return false;
+    values.push_back(static_cast<float>(*value - offset));
+    return true;
+  }
+
+  // As spreadsheets and pandas write a multi-label task's targets.
+  bool read_truth(int column) {
+    if (options_.kind != Kind::multilabel) return false;
+    const std::string word = lower_case(table_.cell(column));
+    const bool is_true = word == "true" || word == "yes";
+    if (!is_true && word != "false" && word != "no") return false;
+    series_.targets.push_back(is_true ? 1 : 0);
+    return true;
+  }
+
+  // A fault in the very first row is more likely the column's than the row's.
+  bool reject_cell(int column, const std::string& column_remedy) {
+    const std::string_view cell = table_.cell(column);
+    const std::string name = in_quotes(names_[column]);
+    return reject(
+        cell.empty() ? fmt::format("no value for {}", name)
+                     : fmt::format("{} in column {} is not a usable number", in_quotes(cell), name),
+        series_.rows.empty() ? column_remedy + " Otherwise mend the line" : "Mend or remove the line");
+  }
+
+  bool reject(const std::string& cause, const std::string& remedy) {
+    series_.reject_row(options_, table_.place(), cause, remedy);
+    return false;
+  }
+
+  void follow_annotations() {
+    const std::string_view label = columns_.label ? table_.cell(*columns_.label) : "";
+    const std::string_view group = columns_.group ? table_.cell(*columns_.group) : "";
+    if (label == label_ && group == group_) return;
+    label_ = label;
+    group_ = group;
+    const int row = series_.row_count();
+    if (row == 0) series_.spans.clear();
+    series_.annotate(row, row, checked_name(label, table_.place()), checked_name(group, table_.place()));
+  }
+
+  const DataOptions& options_;
+  Table table_;
+  Series series_;
+  std::vector<std::string> names_;
+  Columns columns_;
+  std::string label_, group_;  // of the latest row, as written
+  std::optional<int> split_column_, order_column_;
+  std::string split_word_;  // likewise
+  std::optional<Split> split_;
+  TimestampReader dates_;
+  bool goes_by_arrival_;
+  std::vector<double> times_;
+  std::optional<long double> origin_;  // what they count from, once some row's time has been read
+  bool has_timestamps_ = false;
+};
+
+}  // namespace
+
+Series read_csv_series(const ReadRequest& request) { return Reader(request).read(request.expected_hz()); }
+
+}  // namespace motesmith

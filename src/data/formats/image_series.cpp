@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+#include <stb_image.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "base/error.h"
+#include "data/formats/image_pixels.h"
+#include "data/formats/readers.h"
+#include "data/io/storage.h"
+
+namespace motesmith {
+namespace {
+
+// The decoder makes up the pixels that a cut-off BMP or JPEG lacks, so it is fed through this, which notes
+// when it asks for more than there is.
+struct ImageBytes {
+  std::string_view unread;
+  bool ran_out = false;
+
+  static int read(void* self, char* to, int wanted) {
+    auto& bytes = *static_cast<ImageBytes*>(self);
+    const size_t count = bytes.unread.copy(to, wanted);
+    bytes.unread.remove_prefix(count);
+    bytes.ran_out |= count == 0 && wanted > 0;
+    return static_cast<int>(count);
+  }
+  static void skip(void* self, int count) {
+    std::string_view& unread = static_cast<ImageBytes*>(self)->unread;
+    unread.remove_prefix(std::min<size_t>(count, unread.size()));
+  }
+  static int at_end(void* self) { return static_cast<ImageBytes*>(self)->unread.empty(); }
+};
+
+InputError damaged_image(const std::string& place, const char* cause) {
+  return {place, fmt::format("cannot read it as an image: {}", cause ? cause : "damaged"),
+          "Save it again as PNG, JPEG or BMP, or remove it."};
+}
+
+constexpr stbi_io_callbacks kImageCallbacks{ImageBytes::read, ImageBytes::skip, ImageBytes::at_end};
+
+}  // namespace
+
+ImageSize stored_size(std::string_view contents, const std::string& place) {
+  ImageSize size;
+  if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(contents.data()),
+                            static_cast<int>(contents.size()), &size.width, &size.height, &size.depth) == 0) {
+    throw damaged_image(place, "the header is damaged, of another format, or of a huge image");
+  }
+  // A BMP that is stored from the top down has a negative height.
+  size.height = static_cast<int>(std::min<int64_t>(std::abs(int64_t{size.height}), INT32_MAX));
+  return size;
+}
+
+Series read_image_series(const ReadRequest& request) {
+  Series series{.place = request.file.path.string()};
+  const std::string contents = read_data(request.file.path);
+  ImageSize size = stored_size(contents, series.place);
+  check_image_size(size, request.options, series.place);
+
+  // Asking for a depth keeps the decoder from adding alpha for a PNG's transparent colour.
+  size.depth = size.depth < 3 ? 1 : 3;
+  const auto decode = [&](auto load) {
+    ImageBytes bytes{contents};
+    auto* pixels = load(&kImageCallbacks, &bytes, &size.width, &size.height, nullptr, size.depth);
+    const std::unique_ptr<void, void (*)(void*)> owner(pixels, stbi_image_free);
+    if (bytes.ran_out) throw damaged_image(series.place, "the file is cut off");
+    if (!pixels) throw damaged_image(series.place, stbi_failure_reason());
+    add_image(series, pixels, size, request.options);
+    series.pixel_bits = 8 * sizeof *pixels;
+  };
+  if (stbi_is_16_bit_from_memory(reinterpret_cast<const stbi_uc*>(contents.data()),
+                                 static_cast<int>(contents.size())) != 0) {
+    decode(stbi_load_16_from_callbacks);
+  } else {
+    decode(stbi_load_from_callbacks);
+  }
+  return series;
+}
+
+}  // namespace motesmith

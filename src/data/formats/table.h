@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "data/formats/csv.h"
+#include "data/formats/serial_log.h"
+#include "data/formats/table_layout.h"
+#include "data/text/numbers.h"
+
+namespace motesmith {
+
+inline constexpr int kMostColumns = 65'536;
+
+// Without its byte-order mark. Throws an InputError unless it is UTF-8 text.
+std::string read_text(const fs::path& path);
+
+// A delimited text file, read row by row below its header. Recordings and label files are both tables.
+class Table {
+ public:
+  // Throws an InputError if the file cannot be read, is not text, or is empty.
+  explicit Table(const fs::path& path);
+
+  const std::vector<std::string>& header() const { return layout_.header; }
+  // The row of units below the header, if there is one.
+  const std::vector<std::string>& units() const { return layout_.units; }
+  int width() const { return layout_.width; }
+  // Whether the column's first rows have words and no numbers, as a column of remarks does.
+  bool holds_words(int column) const { return layout_.holds_words[column]; }
+  // Likewise, times of day with or without dates, and dates alone.
+  bool holds_times(int column) const { return layout_.holds_times[column]; }
+  bool holds_dates(int column) const { return layout_.holds_dates[column]; }
+  // The columns' names: `given`, from the task's key `key`, else the header's, which may be absent.
+  std::vector<std::string> column_names(const std::vector<std::string>& given, std::string_view key) const;
+
+  bool next();
+  bool follows_blank() const { return rows_.follows_blank(); }
+  // Files that were joined end to end repeat their header.
+  bool repeats_header() const;
+  // Why the row does not fit the columns, if it does not.
+  std::optional<std::string> width_mismatch() const;
+  // Only for a row that fits.
+  std::string_view cell(int column) const { return rows_.cells()[column]; }
+  // Nothing unless the cell is a finite number.
+  std::optional<double> number(int column) {
+    const std::string_view text = cell(column);
+    double value = parse_short_number(text);
+    if (std::isnan(value)) value = parse_number(text).value_or(NAN);
+    if (!std::isfinite(value)) return std::nullopt;
+    if (!thousands_.is_settled()) thousands_.see(text, column, rows_.line());
+    return value;
+  }
+  // With all the digits of a time since 1970, which a double cannot hold in nanoseconds.
+  std::optional<long double> long_number(int column);
+
+  // Whether a serial monitor stamped the lines, and when this one came. NaN if it has no stamp.
+  bool has_arrivals() const { return !serial_.arrivals_s.empty(); }
+  double arrival_s() const;
+
+  int line() const { return rows_.line(); }
+  double share_read() const {
+    return 1 - static_cast<double>(rows_.unread_bytes()) / static_cast<double>(text_.size());
+  }
+  // "walk.csv:118".
+  std::string place() const { return place(rows_.line()); }
+  std::string header_place() const {
+    return place(header().empty() ? layout_.first_line : layout_.header_line);
+  }
+
+ private:
+  std::vector<std::string> header_with_time_units() const;
+  std::string place(int line) const;
+  void check_whole_file() const;
+
+  std::string path_;
+  std::string text_;
+  SerialLog serial_;
+  Layout layout_;
+  CsvRows rows_;
+  ThousandsCheck thousands_;
+};
+
+}  // namespace motesmith

@@ -1,0 +1,200 @@
+#include "data/formats/table_layout.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+
+#include "data/text/column_names.h"
+#include "data/text/numbers.h"
+#include "data/text/timestamps.h"
+
+namespace motesmith {
+namespace {
+
+constexpr size_t kSampleRows = 64;
+
+struct Row {
+  std::vector<std::string> cells;
+  int line = 0;
+  int numbers = 0;
+  int number_bytes = 0;
+
+  int width() const { return static_cast<int>(cells.size()); }
+};
+
+std::vector<Row> first_rows(std::string_view text, Dialect dialect) {
+  std::vector<Row> sample;
+  for (CsvRows rows(text, dialect); sample.size() < kSampleRows && rows.next();) {
+    Row row{{rows.cells().begin(), rows.cells().begin() + rows.filled()}, rows.line()};
+    for (const std::string& cell : row.cells) {
+      if (!parse_number(cell)) continue;
+      ++row.numbers;
+      row.number_bytes += static_cast<int>(cell.size());
+    }
+    sample.push_back(std::move(row));
+  }
+  return sample;
+}
+
+bool holds_separator(const std::string& cell) {
+  return cell.find_first_of(",;|") != std::string::npos && !parse_number(cell);
+}
+
+// The right separator leaves the most text inside numbers: 1,5;2,5 has six such bytes split at the
+// semicolon, and two split at the commas. This makes a `sep=` line just another title.
+char find_separator(std::string_view text) {
+  const std::string_view start = text.substr(0, kLongestRowBytes / 16);
+  char best = ',';
+  int64_t best_score = 0;
+  bool tabs_split_most = false;
+  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    if (start.find(separator) == std::string::npos) continue;
+    const std::vector<Row> rows = first_rows(text, {separator});
+    int64_t score = 1;
+    size_t split_rows = 0;
+    for (const Row& row : rows) {
+      // Spaces also occur inside cells, as in the label "class 2", so they must explain the whole row.
+      if (row.width() < 2 || (separator == ' ' && std::ranges::any_of(row.cells, holds_separator))) continue;
+      ++split_rows;
+      score += row.number_bytes;
+    }
+    const bool splits_most = 2 * split_rows > rows.size();
+    if (separator == ' ' && tabs_split_most) continue;
+    if (separator == '\t') tabs_split_most = splits_most;
+    if ((score > 1 || splits_most) && score > best_score) {
+      best = separator;
+      best_score = score;
+    }
+  }
+  // A title such as "Run 2" must not make a file of one column look separated by spaces.
+  if (best == ',') return best;
+  int64_t unsplit_score = 0;
+  for (const Row& row : first_rows(text, {})) unsplit_score += row.number_bytes;
+  return unsplit_score > best_score ? ',' : best;
+}
+
+// As in "1,2,3;". Decimal commas never put two commas before a line's only semicolon.
+bool rows_end_in_semicolons(std::string_view text) {
+  size_t lines = 0, ending = 0;
+  for (text = text.substr(0, kLongestRowBytes / 16); !text.empty() && lines < kSampleRows;) {
+    const std::string_view line = trimmed(take_line(text));
+    lines += !line.empty();
+    ending += line.ends_with(';') && line.find(';') + 1 == line.size() && std::ranges::count(line, ',') > 1;
+  }
+  return 2 * ending > lines;
+}
+
+// The commonest width and count of numbers among rows of data; of two as common, the fuller.
+std::pair<int, int> usual_shape(const std::vector<Row>& rows) {
+  const bool has_numbers = std::ranges::any_of(rows, [](const Row& row) { return row.numbers > 0; });
+  std::map<std::pair<int, int>, int> counts;
+  for (const Row& row : rows) {
+    if (row.numbers > 0 || !has_numbers) ++counts[{row.width(), row.numbers}];
+  }
+  return std::max_element(counts.rbegin(), counts.rend(),
+                          [](auto& a, auto& b) { return a.second < b.second; })
+      ->first;
+}
+
+// NumPy and others write the header as a comment.
+std::vector<std::string> without_comment_mark(std::vector<std::string> cells, int width) {
+  if (cells[0] == "#" && std::ssize(cells) > width) cells.erase(cells.begin());
+  if (cells[0].starts_with('#')) cells[0].erase(0, cells[0].find_first_not_of("# "));
+  return cells;
+}
+
+bool is_unit(const std::string& cell) {
+  return cell.empty() || cell == "-" || !known_unit(cell).empty() || seconds_in(cell) > 0 ||
+         cell.ends_with("/s") || cell.starts_with("m/s") || cell.starts_with("°") || cell.starts_with('(') ||
+         cell.starts_with('[');
+}
+
+bool is_time(const std::string& cell) { return TimestampReader().read(cell).has_value(); }
+
+bool is_date(const std::string& cell) { return !parse_number(cell) && is_time(cell + " 00:00:00"); }
+
+// A time, or digits in a form that we cannot read, such as 1 200. Neither is a column's name.
+bool is_value(const std::string& cell) {
+  return is_time(cell) || (cell.find_first_of("0123456789") != std::string::npos &&
+                           cell.find_first_not_of("0123456789 +-.,:/'") == std::string::npos);
+}
+
+// It starts with a letter, of any script.
+bool is_word(const std::string& cell) {
+  return (std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || (cell[0] & 0x80) != 0) &&
+         !parse_number(cell) && !is_time(cell);
+}
+
+// For each column, whether it has filled cells and they are all of this kind.
+std::vector<bool> columns_of(bool (*is_kind)(const std::string&), const std::vector<Row>& rows,
+                             const Layout& layout) {
+  std::vector<bool> holds(layout.width), has_other(layout.width);
+  for (const Row& row : rows) {
+    for (int column = 0; row.line >= layout.first_line && column < std::min(row.width(), layout.width);
+         ++column) {
+      if (row.cells[column].empty() || has_other[column]) continue;
+      holds[column] = is_kind(row.cells[column]);
+      has_other[column] = !holds[column];
+    }
+  }
+  return holds;
+}
+
+}  // namespace
+
+Layout find_layout(std::string_view text, const std::vector<std::string>& given_names) {
+  Layout layout;
+  if (given_names.empty())
+    layout.dialect = rows_end_in_semicolons(text) ? Dialect{',', true} : Dialect{find_separator(text)};
+  const std::vector<Row> rows = first_rows(text, layout.dialect);
+  if (rows.empty()) return layout;
+  const auto [width, numbers] = usual_shape(rows);
+  layout.width = width;
+
+  // Of the rows of words above the first whole row, the header has the most names, which a title or a row of
+  // units does not. A table of words alone has its header first.
+  size_t most_names = (width + 1) / 2;
+  for (const Row& row : rows) {
+    const bool is_whole = row.width() == width && row.numbers >= numbers;
+    const bool has_values = row.numbers > 0 || std::ranges::any_of(row.cells, is_value);
+    if (is_whole && has_values) break;
+    if (has_values) continue;
+    if (numbers > 0 && layout.header_line + 1 == row.line && !layout.header.empty() &&
+        std::ranges::all_of(row.cells, is_unit)) {
+      layout.units = row.cells;
+      continue;
+    }
+    std::set<std::string> names(row.cells.begin(), row.cells.end());
+    names.erase("");
+    const size_t name_count = std::min<size_t>(names.size(), width);
+    if (name_count >= most_names && (row.width() > 1 || width == 1)) {
+      most_names = name_count;
+      layout.header = without_comment_mark(row.cells, width);
+      layout.header_line = row.line;
+      layout.units.clear();
+    }
+    if (is_whole) break;
+  }
+
+  if (!given_names.empty()) {
+    layout.header = given_names;
+    layout.width = static_cast<int>(given_names.size());
+    const auto first = std::ranges::find(rows, layout.width, &Row::numbers);
+    layout.header_line = layout.first_line = first == rows.end() ? 1 : first->line;
+  } else if (layout.header.empty()) {
+    const auto is_data = [&](const Row& row) {
+      return row.width() == layout.width || row.numbers == row.width();
+    };
+    layout.first_line = std::ranges::find_if(rows, is_data)->line;
+  } else {
+    layout.first_line = layout.header_line + (layout.units.empty() ? 1 : 2);
+    layout.width = static_cast<int>(layout.header.size());
+  }
+  layout.holds_words = columns_of(is_word, rows, layout);
+  layout.holds_times = columns_of(is_time, rows, layout);
+  layout.holds_dates = columns_of(is_date, rows, layout);
+  return layout;
+}
+
+}  // namespace motesmith

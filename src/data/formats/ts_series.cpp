@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "data/detect/offsets.h"
+#include "data/formats/matrix_series.h"
+#include "data/formats/table.h"
+#include "data/labels/label_arrays.h"
+#include "data/text/names.h"
+
+// The .ts files of the UEA and UCR archives, sktime and aeon: tags, and after @data a case on each line, with
+// commas within a channel, colons between channels, and the label last.
+namespace motesmith {
+namespace {
+
+struct TsCase {
+  std::string place, answer;
+  int first_row = 0, rows = 0;
+};
+
+class TsReader {
+ public:
+  explicit TsReader(const ReadRequest& request) : request_(request), path_(request.file.path.string()) {
+    const std::string text = read_text(request.file.path);
+    bool in_data = false;
+    int number = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view line = trimmed(take_line(rest));
+      ++number;
+      if (line.empty() || line[0] == '#' || line[0] == '%') continue;
+      const std::string place = fmt::format("{}:{}", path_, number);
+      if (in_data) {
+        add_case(line, place);
+      } else {
+        in_data = read_tag(lower_case(line), place);
+      }
+    }
+    if (cases_.empty())
+      throw InputError(path_, "no cases follow @data", "Remove the file, or mend its header.");
+  }
+
+  Series series() const {
+    const bool are_alike =
+        !may_differ_ && std::ranges::count(cases_, cases_[0].rows, &TsCase::rows) == std::ssize(cases_);
+    Series series = series_from_matrix(
+        {.rows = static_cast<int>(values_.size() / width_),
+         .names = numbered_names("column", static_cast<int>(width_)),
+         .at = [&](size_t index) { return values_[index]; },
+         .example_rows = are_alike ? cases_[0].rows : 0,
+         .place_of =
+             [&](int row) {
+               return std::ranges::upper_bound(cases_, row, {}, &TsCase::first_row)[-1].place;
+             }},
+        request_);
+    if (has_times_)
+      series.warnings.emplace_back("the times in a .ts file were not used: its rows count as evenly spaced");
+    series.spans.clear();
+    for (const TsCase& one : cases_) {
+      // Cases of different lengths are recordings, which their groups keep apart in the split.
+      series.rows[one.first_row].follows_break = !are_alike;
+      series.annotate(one.first_row, one.first_row + one.rows, has_target_ ? "" : one.answer,
+                      are_alike ? "" : one.place.substr(one.place.rfind('/') + 1));
+    }
+    series.has_label_column = has_label_;
+    if (has_target_ && !request_.expected) add_targets(series);
+    return series;
+  }
+
+ private:
+  // True at @data.
+  bool read_tag(const std::string& line, const std::string& place) {
+    if (line[0] != '@')
+      throw InputError(place, "a line before @data is no tag",
+                       "Start a comment with #, and put @data before the cases.");
+    const auto is = [&](std::string_view tag, std::string_view value) {
+      return line.starts_with(tag) && trimmed(std::string_view(line).substr(tag.size())).starts_with(value);
+    };
+    has_label_ |= is("@classlabel", "true");
+    has_target_ |= is("@targetlabel", "true");
+    has_times_ |= is("@timestamps", "true");
+    may_differ_ |= is("@equallength", "false");
+    return line == "@data";
+  }
+
+  // "(0,1.5),(1,2)" gives "1.5,2". A time may hold colons.
+  static std::string without_times(std::string_view line) {
+    std::string plain;
+    for (size_t open = 0; (open = line.find('(')) != std::string::npos;) {
+      const size_t close = line.find(')', open), comma = line.rfind(',', close);
+      if (close == std::string::npos || comma == std::string::npos || comma < open) break;
+      plain.append(line.substr(0, open)).append(line.substr(comma + 1, close - comma - 1));
+      line.remove_prefix(close + 1);
+    }
+    return plain.append(line);
+  }
+
+  static std::vector<std::string_view> parts_of(std::string_view text, char mark) {
+    std::vector<std::string_view> parts;
+    for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = text.find(mark, start);
+      parts.push_back(trimmed(text.substr(start, end - start)));
+    }
+    return parts;
+  }
+
+  void add_case(std::string_view line, const std::string& place) {
+    const std::string text = has_times_ ? without_times(line) : std::string(line);
+    std::vector<std::string_view> channels = parts_of(text, ':');
+    TsCase made{place};
+    if (has_label_ || has_target_) {
+      made.answer = checked_name(channels.back(), place);
+      channels.pop_back();
+    }
+    if (cases_.empty()) width_ = channels.size();
+    if (channels.empty() || channels.size() != width_)
+      throw InputError(place,
+                       fmt::format("{}, but the first case has {}", counted(std::ssize(channels), "channel"),
+                                   std::max<size_t>(1, width_)),
+                       "Put colons between the channels, and before the label.");
+    made.first_row = static_cast<int>(values_.size() / width_);
+    made.rows = static_cast<int>(std::ranges::count(channels[0], ',') + 1);
+    for (const std::string_view channel : channels) {
+      if (std::ranges::count(channel, ',') + 1 != made.rows)
+        throw InputError(place, "its channels differ in length",
+                         "Give each a value for the same moments, with ? for a missing one.");
+    }
+    values_.resize(values_.size() + made.rows * width_);
+    for (size_t channel = 0; channel < width_; ++channel) {
+      size_t at = made.first_row * width_ + channel;
+      for (const std::string_view cell : parts_of(channels[channel], ',')) {
+        values_[at] = parse_number(cell).value_or(NAN);
+        at += width_;
+      }
+    }
+    cases_.push_back(made);
+  }
+
+  void add_targets(Series& series) const {
+    if (request_.options.kind != Kind::regress)
+      throw InputError(path_, "its cases have numbers to predict, and no labels",
+                       "Set kind = \"regress\" in a task file.");
+    series.target_names = array_target_names(path_, 1, request_.options);
+    series.targets.clear();
+    for (const TsCase& one : cases_) {
+      const double target =
+          parse_number(one.answer).value_or(NAN) - offset_of(series.target_names[0], request_.options);
+      if (!fits_a_float(target))
+        throw InputError(one.place, in_quotes(one.answer) + " is not a usable number",
+                         "Mend or remove the case.");
+      series.targets.insert(series.targets.end(), one.rows, static_cast<float>(target));
+    }
+  }
+
+  const ReadRequest& request_;
+  std::string path_;
+  bool has_label_ = false, has_target_ = false, has_times_ = false, may_differ_ = false;
+  size_t width_ = 0;
+  std::vector<double> values_;  // row by row
+  std::vector<TsCase> cases_;
+};
+
+}  // namespace
+
+Series read_ts_series(const ReadRequest& request) { return TsReader(request).series(); }
+
+}  // namespace motesmith

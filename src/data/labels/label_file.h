@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/io/sources.h"
+#include "data/options.h"
+#include "data/signal/series.h"
+
+namespace motesmith {
+
+// A table that labels ranges of recordings: by start and end times, by first and last rows, or whole.
+class LabelFile {
+ public:
+  LabelFile(const fs::path& path, const DataOptions& options);
+
+  // One recording's labelled rows, in order. A span's group is empty unless the table or the series has one.
+  std::vector<Span> spans(const Source& source, const Series& series);
+
+  // Once every recording has been asked about: the lines and the recordings that found no match.
+  std::vector<std::string> warnings() const;
+
+ private:
+  enum class Bounds { whole, seconds, rows };
+
+  struct Range {
+    std::string place;
+    std::string file, id, group, label;
+    double start = 0, end = 0;
+    std::string recording;  // the one it matched
+  };
+
+  std::vector<Range*> ranges_of(const Source& source);
+  Span locate(const Range& range, const Series& series) const;
+  double origin_s(const Range& range, const Series& series) const;
+
+  const DataOptions& options_;
+  std::string path_;
+  Bounds bounds_ = Bounds::whole;
+  std::vector<Range> ranges_;
+  // By file and then by id, each "" where the table names none.
+  std::map<std::string, std::map<std::string, std::vector<size_t>>> by_file_;
+  std::vector<std::string> unlabelled_;
+};
+
+}  // namespace motesmith

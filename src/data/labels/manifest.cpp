@@ -1,0 +1,113 @@
+#include "data/labels/manifest.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/error.h"
+#include "data/formats/json_file.h"
+#include "data/split/split_names.h"
+#include "data/text/names.h"
+
+namespace motesmith {
+namespace {
+
+constexpr const char* kExportAgain =
+    "Export the data again, or remove info.labels to label the files by name.";
+
+ManifestEntry entry_of(const Document& file, const std::string& place, const std::string& path) {
+  const Document& label = member(file, "label");
+  ManifestEntry entry{.place = place,
+                      .label = checked_name(text_in(member(label, "label")), place),
+                      .test = parse_split_name(text_in(member(file, "category"))) == Split::test};
+  for (const Document& range : member(label, "labels")) {
+    const double first = number_in(member(range, "startIndex")), last = number_in(member(range, "endIndex"));
+    if (!(first >= 0 && last >= first && last < 2e9))
+      throw InputError(place,
+                       fmt::format("a range of {} has no startIndex and endIndex in order", in_quotes(path)),
+                       kExportAgain);
+    entry.ranges.push_back({static_cast<int>(first), static_cast<int>(last) + 1,
+                            checked_name(text_in(member(range, "label")), place)});
+  }
+  std::ranges::stable_sort(entry.ranges, {}, &Span::first_row);
+  if (const Document& metadata = member(file, "metadata"); metadata.is_object()) {
+    std::vector<std::string> keys;
+    for (const auto& item : metadata.items()) keys.push_back(item.key());
+    if (const std::optional<int> group = find_group_column(keys))
+      entry.group = checked_name(text_in(metadata[keys[*group]]), place);
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vector<fs::path>& files,
+                                                 std::vector<std::string>& warnings) {
+  const auto is_manifest = [](const fs::path& file) { return file.filename() == "info.labels"; };
+  std::map<fs::path, ManifestEntry> entries;
+  if (std::ranges::none_of(files, is_manifest)) return entries;
+  std::map<std::string, fs::path> present;
+  for (const fs::path& file : files) present[composed(file.string())] = file;
+  std::set<std::string> absent;
+  for (const fs::path& manifest : files) {
+    if (!is_manifest(manifest)) continue;
+    const std::string place = (root / manifest).string();
+    const Document document = read_document(root / manifest);
+    if (!member(document, "files").is_array())
+      throw InputError(place, "it has no list of files", kExportAgain);
+    for (const Document& file : member(document, "files")) {
+      std::string path = text_in(member(file, "path"));
+      std::ranges::replace(path, '\\', '/');
+      const std::string name = composed((manifest.parent_path() / path).lexically_normal().string());
+      if (present.contains(name)) {
+        entries[present.at(name)] = entry_of(file, place, path);
+      } else {
+        absent.insert(in_quotes(name));
+      }
+    }
+  }
+  if (!absent.empty())
+    warnings.push_back("info.labels lists files that are not there: " +
+                       first_few({absent.begin(), absent.end()}));
+  // A split by group needs one for every file.
+  const bool has_groups =
+      std::ranges::none_of(entries, [](const auto& entry) { return entry.second.group.empty(); });
+  for (auto& [file, entry] : entries) {
+    if (!has_groups) entry.group.clear();
+  }
+  std::erase_if(files, is_manifest);
+  return entries;
+}
+
+// Edge Impulse's pages call the indices samples in one place and milliseconds in another. Its ranges cover
+// the whole recording, so the last one's end tells.
+std::vector<Span> manifest_spans(const ManifestEntry& entry, const Series& series) {
+  const double rows = series.file_rows.empty() ? series.row_count() : series.rows_in_file;
+  const double length_ms = series.clock.rate_hz > 0 ? 1000 * series.clock.elapsed_s.back() : 0;
+  const double end = std::ranges::max(entry.ranges, {}, &Span::end_row).end_row;
+  const bool in_ms =
+      std::abs(end - rows) > 2 &&
+      std::abs(end - length_ms) <= 0.02 * length_ms + 1000 / std::max(1.0, series.clock.rate_hz);
+  if (!in_ms && end > rows + 1)
+    throw InputError(entry.place,
+                     fmt::format("a range ends at sample {}, but {} has {}", end - 1, series.place, rows),
+                     kExportAgain);
+  const auto row_of = [&](int index) {
+    if (!in_ms) return series.row_from_file(index);
+    return static_cast<int>(std::ranges::lower_bound(series.clock.elapsed_s, index / 1000.0 - 1e-6) -
+                            series.clock.elapsed_s.begin());
+  };
+  std::vector<Span> spans;
+  for (const Span& range : entry.ranges) {
+    const int first = row_of(range.first_row);
+    // Some exports end a range on the next one's first sample.
+    if (!spans.empty()) spans.back().end_row = std::min(spans.back().end_row, first);
+    spans.push_back({first, row_of(range.end_row), range.label});
+  }
+  std::erase_if(spans, [](const Span& span) { return span.first_row >= span.end_row; });
+  return spans;
+}
+
+}  // namespace motesmith

@@ -1,0 +1,57 @@
+#include "search/surrogates/acquisition.h"
+
+#include "search/surrogates/normal.h"
+
+namespace motesmith {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::MatrixXd;
+
+// At 1 this would be improvement for each unit of work, which hardly ever tries a large model.
+constexpr double kWorkExponent = 0.4;
+// Failure is a step, which a smooth model never grows sure of, and the score's trend often points over the
+// edge. So below a safe chance of success, worth falls as a high power of that chance. A sure model of the
+// score outweighs any such power, so a wary search all but forbids those points.
+struct Caution {
+  double safe_chance, power;
+};
+constexpr Caution kNoCaution{1, 0}, kFailureCaution{0.75, 16}, kFailureAvoidance{0.92, 1e6};
+
+}  // namespace
+
+ArrayXd Acquisition::utility(const MatrixXd& points, double floor) const {
+  ArrayXd utilities = ArrayXd::Zero(points.cols());
+  if (score) {
+    const auto [mean, std_dev] = score->process.predict(points);
+    utilities = std_dev.log() + ((mean - incumbent) / std_dev).unaryExpr(&log_expected_improvement);
+    // Where the noise exceeds the uncertainty, a trial teaches little. Without this discount the search
+    // would settle on its best point and measure that again and again.
+    const ArrayXd share = std_dev.square() / (std_dev.square() + score->process.kernel().noise_variance);
+    utilities += (share / (1 + (1 - share).sqrt())).log();
+  }
+  if (front) utilities = front->log_gain(points);
+  if (log_work) utilities -= kWorkExponent * log_work->scale * log_work->process.mean(points);
+
+  const auto charge = [&](const Posterior& model, Caution caution) {
+    std::vector<int> open;
+    for (int i = 0; i < utilities.size(); ++i) {
+      if (utilities[i] > floor) open.push_back(i);
+    }
+    if (open.empty()) return;
+    const ArrayXd log_chance = model.log_chance_below(points(Eigen::all, open), 0);
+    utilities(open) += log_chance + caution.power * (log_chance - std::log(caution.safe_chance)).min(0);
+  };
+  for (const Posterior& log_usage : log_usages) charge(log_usage, kNoCaution);
+  if (failure) charge(*failure, avoids_failures ? kFailureAvoidance : kFailureCaution);
+  return utilities;
+}
+
+ArrayXd Acquisition::log_feasibility(const MatrixXd& points) const {
+  ArrayXd sum = ArrayXd::Zero(points.cols());
+  for (const Posterior& log_usage : log_usages) sum += log_usage.log_chance_below(points, 0);
+  if (failure) sum += failure->log_chance_below(points, 0);
+  return sum;
+}
+
+}  // namespace motesmith
