@@ -1,19 +1,15 @@
 #pragma once
 
 #include "base/text.h"
+#include "display/answer.h"
 #include "motesmith/motesmith.h"
 #include "study/record_json.h"
 #include "target/qemu.h"
-#include "display/answer.h"
 
 namespace motesmith::api {
 
-
-
-
-
-inline Json json_of(const SecondOpinion& qemu) {
-  return {{"passed", qemu.opinion == Opinion::agrees ? Json(true) : Json()}, {"detail", qemu.detail}};
+inline Json json_of(const QemuCheck& qemu) {
+  return {{"passed", qemu.status == QemuStatus::agrees ? Json(true) : Json()}, {"detail", qemu.detail}};
 }
 
 // A cost that is not known is null.

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "deploy/collection.h"
-#include "problem/search_loop.h"
-#include "report/wording.h"
+#include "problem/task_sampler.h"
+#include "windowed/freeform_sampler.h"
 
 namespace motesmith::api {
 namespace {
@@ -115,10 +115,10 @@ Answer collect_energy(const CollectOptions& options) {
   const std::unique_ptr<Problem> problem = options.source ? load_problem(task) : nullptr;
   ResourceBudget budget = budget_on(board, task.limits);
   budget.latency_s = budget.latency_s.value_or(kDefaultLatencyS);
-  ProgramSampler source =
-      problem ? task_sampler(*problem)
-              : freeform_sampler(budget, parse_input_shape(options.input.value_or("32x32x3")),
-                                   options.classes.value_or(10));
+  ProgramSampler source = problem
+                              ? task_sampler(*problem)
+                              : freeform_sampler(budget, parse_input_shape(options.input.value_or("32x32x3")),
+                                                 options.classes.value_or(10));
   Notices notices(options.on_warning);
   const std::unique_ptr<Device> device = open_device(board, measures, notices.notifier());
   EnergyLog log(options.out, testbed_of(board));

@@ -3,9 +3,9 @@
 #include "api/studies.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "compile/export_formats.h"
-#include "graph/print.h"
+#include "compile/emit/export_formats.h"
 #include "deploy/imported.h"
+#include "graph/print.h"
 #include "report/wording.h"
 
 namespace motesmith::api {
@@ -93,9 +93,10 @@ Answer compile(const CompileOptions& options) {
                      {"folder", options.out.string()},
                      {"files", imported.published.files},
                      {"warnings", warnings}});
-  return answer(
-      fields, fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.budget),
-                          imported.published.files.size(), options.out.string(), imported.published.start), warnings);
+  return answer(fields,
+                fmt::format("{}\nWrote {} files to {}. Start at {}.\n", compiled_text(imported, job.budget),
+                            imported.published.files.size(), options.out.string(), imported.published.start),
+                warnings);
 }
 
 }  // namespace motesmith::api

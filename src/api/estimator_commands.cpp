@@ -1,13 +1,14 @@
 #include <fmt/core.h>
 
 #include "api/answer.h"
+#include "api/kinds.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "energy/estimator_training.h"
 #include "deploy/imported.h"
+#include "display/text_table.h"
+#include "energy/estimator_training.h"
 #include "problem/stored_programs.h"
-#include "report/wording.h"
 
 namespace motesmith::api {
 namespace {

@@ -3,16 +3,14 @@
 #include <sstream>
 
 #include "api/best_rules.h"
+#include "api/kinds.h"
 #include "api/notices.h"
-#include "odometry/odometry_commands.h"
-#include "tracking/tracking_commands.h"
-#include "compile/export_formats.h"
+#include "compile/emit/export_formats.h"
 #include "deploy/costing.h"
-#include "pipeline/export_options.h"
 #include "deploy/tflite_export.h"
-#include "windowed/predict.h"
 #include "deploy/trust.h"
-#include "report/wording.h"
+#include "display/answer.h"
+#include "problem/kind_handler.h"
 #include "task/reading.h"
 
 namespace motesmith::api {
@@ -62,7 +60,8 @@ Answer export_program(const ExportOptions& options) {
   const auto [published, steps] =
       is_whole
           ? TfliteExport{export_trial(study, kind, results, trial, options.out, options.name, options.format)}
-          : export_for_tflite(results.program(), load_deployment(study, trial.number, kind), options.out, options.name);
+          : export_for_tflite(results.program(), load_deployment(study, trial.number, kind), options.out,
+                              options.name);
   Json fields{{"trial", trial.number},
               {"folder", options.out.string()},
               {"files", published.files},

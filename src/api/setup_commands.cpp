@@ -2,8 +2,8 @@
 
 #include "api/answer.h"
 #include "base/units.h"
-#include "compile/export_formats.h"
-#include "report/wording.h"
+#include "compile/emit/export_formats.h"
+#include "display/text_table.h"
 #include "search/strategy.h"
 #include "target/board.h"
 #include "target/tools.h"

@@ -5,8 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "problem/battery.h"
-#include "report/tuning_text.h"
-#include "search/symptoms.h"
+#include "search/strategies/symptoms.h"
 #include "task/reading.h"
 
 namespace motesmith::api {
@@ -33,18 +32,17 @@ Json trial_json(const Trial& trial) {
   return fields;
 }
 
-
-
-
 // What a recording with no header must have, in order.
 std::vector<std::string> columns_of(const ProgramSetup& setup) {
-  const std::vector<std::string> named = reading_from_toml(setup.reading, task_kind(setup.kind).target_type).columns;
+  const std::vector<std::string> named =
+      reading_from_toml(setup.reading, task_kind(setup.kind).target_type).columns;
   return named.empty() ? setup.channels : named;
 }
 
 Json baselines_json(const std::vector<Baseline>& baselines) {
   Json list = Json::array();
-  for (const Baseline& baseline : baselines) list.push_back({{"name", baseline.name}, {"score", baseline.score}, {"test", json_of(baseline.test)}});
+  for (const Baseline& baseline : baselines)
+    list.push_back({{"name", baseline.name}, {"score", baseline.score}, {"test", json_of(baseline.test)}});
   return list;
 }
 
@@ -64,15 +62,19 @@ Json results_json(const Results& results) {
         best["test_by"][kind].push_back(
             {{"name", part.name}, {"count", part.count}, {"measures", part.measures}});
     }
-    best["device_matches_host"] = test_result->device_windows > 0 ? Json(test_result->device_matches_host) : Json();
+    best["device_matches_host"] =
+        test_result->device_windows > 0 ? Json(test_result->device_matches_host) : Json();
     best["device_windows"] = test_result->device_windows;
   }
   Json fields = Json::object();
   if (const auto& program = results.setup.program) {
-    fields = {{"board", program->board_name}, {"kind", program->kind}, {"metric", results.setup.metric}, {"labels", program->labels},
-              {"columns", columns_of(*program)}, {"split", program->split_method}, {"warnings", results.setup.warnings}};
+    fields = {{"board", program->board_name},      {"kind", program->kind},
+              {"metric", results.setup.metric},    {"labels", program->labels},
+              {"columns", columns_of(*program)},   {"split", program->split_method},
+              {"warnings", results.setup.warnings}};
   }
-  if (const auto& test = results.test_result; test && !test->baselines.empty()) fields["baselines"] = baselines_json(test->baselines);
+  if (const auto& test = results.test_result; test && !test->baselines.empty())
+    fields["baselines"] = baselines_json(test->baselines);
   fields.update(
       Json{{"trials", trials}, {"pareto", front}, {"hypervolume", results.hypervolume}, {"best", best}});
   return fields;

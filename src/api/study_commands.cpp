@@ -12,18 +12,17 @@
 #include "cluster/dask.h"
 #include "cluster/task_bundle.h"
 #include "cluster/worker.h"
-#include "windowed/training/cross_validation.h"
 #include "problem/search_loop.h"
 #include "problem/stored_programs.h"
-#include "trials/tuning.h"
 #include "report/html.h"
-#include "report/tuning_text.h"
+#include "report/wording.h"
+#include "trials/tuning.h"
+#include "windowed/training/cross_validation.h"
 
 namespace motesmith::api {
 namespace {
 
 constexpr double kDefaultTimeS = 120;
-
 
 std::string next_steps(const Path& run) {
   const std::string folder = shell_word(run.string());
@@ -100,8 +99,8 @@ Answer search(const SearchOptions& options) {
   fields["qemu"] = json_of(qemu);
   fields["warnings"] = warnings;
   fields["exhausted"] = is_exhausted;
-  return answer(fields, (is_exhausted ? kExhaustedNote : "") + view->summary(results, {{"QEMU", qemu.detail}}) +
-                            "\n" + next_steps(options.out));
+  return answer(fields, (is_exhausted ? kExhaustedNote : "") +
+                            view->summary(results, {{"QEMU", qemu.detail}}) + "\n" + next_steps(options.out));
 }
 
 void work_for_cluster() { serve_cluster(STDIN_FILENO, load_problem); }
@@ -132,7 +131,9 @@ Answer report(const Path& run, Reader reader, bool trusts) {
   const Study study = Study::open(run, trusts);
   const Results results = read_results(study);
   return {answer(results_json(results), "").json,
-          html_report(view_of(results.setup)->page(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run)))};
+          html_report(
+              view_of(results.setup)
+                  ->page(study, results, reader == Reader::in_python ? std::nullopt : std::optional(run)))};
 }
 
 Answer cross_validate(const Path& source, const Path& run, const std::optional<Path>& data,
@@ -144,10 +145,11 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
     throw InputError(run.string(), "a study of tracking or odometry has no groups to refit without",
                      "Search again with other sequences or journeys in split.test_groups.");
   const std::map<std::string, std::string>& identity = results.setup.identity;
-  const std::unique_ptr<Problem> loaded = load_problem(task_for({{.source = source, .seed = std::stoull(identity.at("the seed"))},
-                                        data,
-                                        results.program().board,
-                                        fmt::format("{}B", results.program().ram_limit_bytes)}));
+  const std::unique_ptr<Problem> loaded =
+      load_problem(task_for({{.source = source, .seed = std::stoull(identity.at("the seed"))},
+                             data,
+                             results.program().board,
+                             fmt::format("{}B", results.program().ram_limit_bytes)}));
   const Setup now = loaded->setup();
   for (const char* part : {kDataHash, "data.window", "objective.metric"}) {
     if (now.identity.at(part) == identity.at(part)) continue;

@@ -2,7 +2,7 @@
 
 #include "api/answer.h"
 #include "base/units.h"
-#include "report/wording.h"
+#include "display/text_table.h"
 #include "target/meters/trace_file.h"
 
 namespace motesmith::api {

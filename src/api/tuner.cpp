@@ -1,4 +1,4 @@
-#include "api/studies.h"
+#include "study/record_json.h"
 #include "trials/tuning.h"
 
 namespace motesmith::api {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include "data/options.h"
 
 namespace motesmith {
 

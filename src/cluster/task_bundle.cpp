@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "data/listing.h"
-#include "problem/search_loop.h"
+#include "data/io/listing.h"
 #include "study/record_json.h"
 
 namespace motesmith {

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "cluster/messages.h"
 #include "cluster/task_bundle.h"
-#include "problem/search_loop.h"
+#include "problem/run_trial.h"
+#include "trials/job_queue.h"
 
 namespace motesmith {
 namespace {
@@ -12,12 +13,14 @@ namespace {
 // Each part is made when first needed, so that its failure is the answer to a request.
 class TrialServer {
  public:
-  TrialServer(Channel& channel, std::string bundle, ProblemLoader load) : channel_(channel), load_(load), bundle_bytes_(std::move(bundle)) {}
+  TrialServer(Channel& channel, std::string bundle, ProblemLoader load)
+      : channel_(channel), load_(load), bundle_bytes_(std::move(bundle)) {}
 
   Evaluation evaluate(const TrialSpec& spec) {
     if (!problem_) {
       problem_ = bundle().problem(load_);
-      device_ = problem_->task.measure_on == MeasureOn::board ? remote_board(asker()) : device_for(problem_->board);
+      device_ =
+          problem_->task.measure_on == MeasureOn::board ? remote_board(asker()) : device_for(problem_->board);
     }
     JobQueue fits;
     return run_trial(*problem_, spec, device_.get(), fits, channel_.closing());
@@ -51,7 +54,6 @@ class TrialServer {
   std::optional<TaskBundle> bundle_;
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<Device> device_, board_;
-  
 };
 
 }  // namespace

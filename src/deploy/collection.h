@@ -1,7 +1,8 @@
 #pragma once
 
+#include "deploy/costing.h"
 #include "energy/energy_data.h"
-#include "windowed/freeform_sampler.h"
+#include "target/device.h"
 
 namespace motesmith {
 

@@ -5,10 +5,11 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/stopwatch.h"
 #include "base/units.h"
 #include "compile/interpreter.h"
-#include "graph/op.h"
 #include "deploy/stream_runner.h"
+#include "graph/op.h"
 
 namespace motesmith {
 namespace {
@@ -43,8 +44,7 @@ int64_t cycle_limit(const ResourceBudget& budget) {
 void set_times(const ResourceBudget& budget, Costs& costs) {
   costs.latency_s = budget.board.seconds(costs.cycles);
   costs.energy_uj = budget.board.microjoules(costs.stride_cycles);
-  costs.cpu_load =
-      budget.period_s > 0 ? budget.board.seconds(costs.stride_cycles) / budget.period_s : 0;
+  costs.cpu_load = budget.period_s > 0 ? budget.board.seconds(costs.stride_cycles) / budget.period_s : 0;
 }
 
 void set_state(const ResourceBudget& budget, Costs& costs) {
@@ -116,7 +116,7 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
   for (const Bytes& window : workload.windows) {
     const Stopwatch watch;
     host.call(kRunEntry, window.data());
-    
+
     window_s = window_outputs.empty() ? watch.seconds() : std::min(window_s, watch.seconds());
     window_outputs.push_back(to_bytes(host.output()));
   }
@@ -276,7 +276,7 @@ Costing cost_program(const ResourceBudget& budget, Device* device, const Program
 }
 
 Costing MeasurementJob::cost(Device* device, const std::stop_token& cancel,
-                       const std::vector<Bytes>& windows) const {
+                             const std::vector<Bytes>& windows) const {
   Workload whole = workload;
   whole.windows.insert(whole.windows.begin(), windows.begin(), windows.end());
   const bool prices_run = budget.estimator || budget.board.meter;

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "compile/c_export.h"
-#include "compile/optimise.h"
+#include "compile/emit/c_export.h"
+#include "compile/passes/optimise.h"
 #include "deploy/energy_pricing.h"
-#include "pipeline/export_options.h"
 #include "target/device.h"
 #include "task/task.h"
 

@@ -1,6 +1,5 @@
 #include "deploy/deployment.h"
-
-
+#include "compile/executable.h"
 
 namespace motesmith {
 

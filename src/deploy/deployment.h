@@ -1,7 +1,7 @@
 #pragma once
 
-
-#include "compile/c_export.h"
+#include "base/bytes.h"
+#include "compile/emit/c_export.h"
 #include "data/windows.h"
 
 namespace motesmith {
@@ -16,7 +16,8 @@ struct Deployment {
   ExportOptions options;              // what its header says about its inputs and results
 };
 
-// A program that is to be attacked is stored with this further entry: its float form, from readings to logits.
+// A program that is to be attacked is stored with this further entry: its float form, from readings to
+// logits.
 inline constexpr const char* kTwinEntry = "twin";
 
 struct RuleOutput {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/c_export.h"
-#include "compile/export_folder.h"
+#include "compile/emit/c_export.h"
+#include "compile/emit/export_folder.h"
 #include "study/records.h"
 #include "target/qemu.h"
 
@@ -9,7 +9,7 @@ namespace motesmith {
 
 struct Published {
   std::vector<std::string> files;
-  SecondOpinion qemu;
+  QemuCheck qemu;
   std::string start;  // the file to read first
   std::vector<std::string> warnings;
 };

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "compile/interpreter.h"
-#include "deploy/costing.h"
 
 namespace motesmith {
 

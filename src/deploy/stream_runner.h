@@ -1,5 +1,6 @@
 #pragma once
 
+#include "deploy/deployment.h"
 #include "graph/graph.h"
 #include "study/records.h"
 #include "target/device.h"

@@ -4,21 +4,21 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compile/layer_values.h"
-#include "ops/ops.h"
+#include "compile/passes/layer_values.h"
 #include "deploy/costing.h"
 #include "deploy/synthetic_inputs.h"
-#include "tflite/export.h"
+#include "import/tflite/export_tflite.h"
+#include "ops/ops.h"
 
 namespace motesmith {
 
-TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& deployment, const fs::path& folder,
-                             const std::string& name) {
+TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& deployment,
+                               const fs::path& folder, const std::string& name) {
   const Graph& whole = deployment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 ||  !is_op(whole.outputs[0], {"softmax"}) ||
-      whole.outputs[0]->name == "threshold" || deployment.trained.has(kFollowEntry)) {
+  if (network.size() < 2 || !is_op(whole.outputs[0], {"softmax"}) || whole.outputs[0]->name == "threshold" ||
+      deployment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
         "this form is only for a classifier that is an int8 network, with no rules, threshold or decoding",

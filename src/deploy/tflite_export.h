@@ -1,6 +1,7 @@
 #pragma once
-
-#include "problem/stored_programs.h"
+#include "deploy/deployment.h"
+#include "deploy/publish.h"
+#include "study/records.h"
 
 namespace motesmith {
 
@@ -11,7 +12,7 @@ struct TfliteExport {
 
 // Writes a trial's int8 network as NAME.tflite, and the steps before it as C whose output is the network's
 // input. The last step, a softmax in float, is left to the caller.
-TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& deployment, const fs::path& folder,
-                             const std::string& name);
+TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& deployment,
+                               const fs::path& folder, const std::string& name);
 
 }  // namespace motesmith

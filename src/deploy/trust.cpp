@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "data/names.h"
-#include "pipeline/export_options.h"
+#include "data/text/names.h"
 #include "target/board.h"
 
 namespace motesmith {
@@ -50,7 +49,7 @@ void check_program_may_run(const Study& study, const Program& program, const Exp
     check_name(study, entry.name);
     check_graph(study, entry.graph);
   }
-  
+
   for (const auto& [name, place] : options.result_macros) check_name(study, name);
   for (const std::string& name : options.fix_values) check_name(study, name);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/emit/c_export.h"
 #include "graph/graph.h"
 #include "study/study.h"
 

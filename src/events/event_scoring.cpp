@@ -4,18 +4,16 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "windowed/outcomes.h"
 #include "deploy/stream_runner.h"
-#include "rules/params.h"
-#include "search/axis.h"
 #include "display/markup.h"
 #include "display/plot.h"
+#include "rules/params.h"
+#include "search/axis.h"
 
 namespace motesmith {
 namespace {
 
 constexpr size_t kMostDrawnEvents = 24, kMostDrawnAlarms = 2000;
-
 
 // One event over one test stream, in seconds from the start of its recording.
 struct DrawnEvent {
@@ -39,19 +37,19 @@ std::string event_plot(const DrawnEvent& drawn) {
 
 // `first_s` is the time of the stream's first result.
 DrawnEvent drawn_event(DrawnEvent drawn, const Timeline& timeline, double first_s,
-                       const rules::Spells& alarms) {
+                       const rules::Intervals& alarms) {
   const auto time_of = [&](int tick) { return static_cast<float>(first_s + tick * timeline.period_s); };
-  for (const rules::Occasion& occasion : timeline.occasions.at(drawn.event)) {
+  for (const rules::TrueEvent& occasion : timeline.occasions.at(drawn.event)) {
     drawn.allowed.x.push_back(time_of(occasion.allowed.first));
     drawn.allowed.y.push_back(time_of(std::max(occasion.allowed.first, occasion.allowed.end - 1)));
   }
   drawn.alarms.resize(alarms.size());
   std::ranges::transform(alarms, drawn.alarms.begin(),
-                         [&](const rules::Spell& alarm) { return time_of(alarm.first); });
+                         [&](const rules::Interval& alarm) { return time_of(alarm.first); });
   return drawn;
 }
 
-PartScore event_score(const std::string& name, const rules::Tally& tally, double period_s) {
+PartScore event_score(const std::string& name, const rules::EventCounts& tally, double period_s) {
   PartScore part{name,
                  tally.hits + tally.misses,
                  {{"found", tally.hits}, {"missed", tally.misses}, {"false_alarms", tally.false_alarms}}};
@@ -63,7 +61,7 @@ PartScore event_score(const std::string& name, const rules::Tally& tally, double
 }  // namespace
 
 Measures event_measures(const Tallies& tallies, double period_s, double hours) {
-  rules::Tally all;
+  rules::EventCounts all;
   double sum = 0, kinds = 0;
   for (const auto& [name, tally] : tallies) {
     all += tally;
@@ -77,7 +75,7 @@ Measures event_measures(const Tallies& tallies, double period_s, double hours) {
 }
 
 std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units, double period_s) {
-  const auto cases_of = [](const rules::Tally& tally) {
+  const auto cases_of = [](const rules::EventCounts& tally) {
     return tally.hits + tally.misses + tally.false_alarms;
   };
   const auto measure = [&](std::span<const int> chosen) {
@@ -87,7 +85,7 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
       pooled.hours += units[unit].hours;
     }
     Measures measures = event_measures(pooled.tallies, period_s, pooled.hours);
-    rules::Tally all;
+    rules::EventCounts all;
     for (const auto& [name, tally] : pooled.tallies) {
       all += tally;
       if (pooled.tallies.size() > 1 && cases_of(tally) > 0) measures["f1 of " + name] = tally.f1();
@@ -137,8 +135,8 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
     for (const auto& [name, occasions] : timeline.occasions) {
       const auto column =
           first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
-      const rules::Spells alarms = timeline.spells_of(results, static_cast<int>(column));
-      const rules::Tally tally = rules::match(alarms, occasions);
+      const rules::Intervals alarms = timeline.spells_of(results, static_cast<int>(column));
+      const rules::EventCounts tally = rules::match(alarms, occasions);
       tallies[name] += tally;
       totals[name] += tally;
       const size_t marks = alarms.size() + occasions.size();
@@ -152,17 +150,19 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   for (const auto& [name, tally] : totals)
     test_result.parts["event"].push_back(event_score(name, tally, period_s));
   test_result.plots["events"] = drawn;
-  if (problem.task.metric == kEventMetric) test_result.units = {groups.size() == by_unit.size() ? "groups" : "recordings",
-                               static_cast<int>(by_unit.size())};
+  if (problem.task.metric == kEventMetric)
+    test_result.units = {groups.size() == by_unit.size() ? "groups" : "recordings",
+                         static_cast<int>(by_unit.size())};
   std::vector<EventUnit> units;
   units.reserve(by_unit.size());
   for (const auto& [unit, found] : by_unit) units.push_back(found);
   test_result.figures.merge(event_figures(units, period_s));
 }
 
-
 std::string event_charts(const TestResult& test) {
-  return gallery("Events over time", "A grey span is when a true event may be reported, and a stroke is a report.", stored_list<DrawnEvent>(test.plots, "events"), event_plot, "single");
+  return gallery("Events over time",
+                 "A grey span is when a true event may be reported, and a stroke is a report.",
+                 stored_list<DrawnEvent>(test.plots, "events"), event_plot, "single");
 }
 
 }  // namespace motesmith

@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-using Tallies = std::map<std::string, rules::Tally>;  // by event
+using Tallies = std::map<std::string, rules::EventCounts>;  // by event
 
 // The mean of the events' F1s, the mean delay of those that were found, and the false alarms an hour.
 Measures event_measures(const Tallies& tallies, double period_s, double hours);
@@ -22,7 +22,6 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
 // Adds those, each event's own figures and its timelines, from streaming the test recordings through the
 // program.
 void test_events(const WindowProblem& problem, const Deployment& deployment, TestResult& test_result);
-
 
 std::string event_charts(const TestResult& test);
 

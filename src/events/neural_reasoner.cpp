@@ -5,13 +5,11 @@
 #include <numeric>
 
 #include "compile/interpreter.h"
-#include "compile/optimise.h"
+#include "compile/passes/optimise.h"
+#include "events/event_scoring.h"
 #include "graph/kernels.h"
 #include "models/layers.h"
-#include "events/event_scoring.h"
-#include "train/quantization.h"
-#include "train/scaling.h"
-#include "train/settle.h"
+#include "train/scaling/scaling.h"
 
 namespace motesmith {
 namespace {
@@ -35,9 +33,9 @@ int total_width(const Graph& graph) {
 }
 
 // As `debounced`.
-rules::Spells steadied(const rules::Spells& spells) {
-  rules::Spells steady;
-  for (const rules::Spell& spell : spells) {
+rules::Intervals steadied(const rules::Intervals& spells) {
+  rules::Intervals steady;
+  for (const rules::Interval& spell : spells) {
     const bool goes_on = !steady.empty() && steady.back().end >= spell.first;
     if (goes_on || spell.end - spell.first >= kSteadyResults)
       rules::extend(steady,
@@ -99,14 +97,14 @@ Graph NeuralReasoner::untrained() const {
   const std::vector<int> rows{0, 1};
   const Value& x = network_.inputs[0];
   const Graph network =
-      settled(chain({{x}, {fit_scaling(x, data, rows, Beyond::clip)}}, network_), data, rows);
+      frozen(chain({{x}, {fit_scaling(x, data, rows, OutOfRange::clip)}}, network_), data, rows);
   return in_stream(quantized(network, data, rows, {}, FineTuning::never).network,
                    std::vector<float>(outputs_.size(), 1));
 }
 
 void NeuralReasoner::mark(Examples& examples, int row, size_t output) const {
-  for (int at = row;
-       at < std::min<int64_t>(row + pulse_, std::ssize(examples.ages)) && (at == row || examples.ages[at] > 0);
+  for (int at = row; at < std::min<int64_t>(row + pulse_, std::ssize(examples.ages)) &&
+                     (at == row || examples.ages[at] > 0);
        ++at)
     examples.targets[at * outputs_.size() + output] = 1;
 }
@@ -193,7 +191,7 @@ Graph NeuralReasoner::fit(const Examples& examples, const std::vector<int>& rows
   const DrawnRows sample(options, history_ * width_, count, kEpochRows);
   const Value& x = network_.inputs[0];
   const Graph network =
-      train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, Beyond::clip)}}, network_), sample.data,
+      train(chain({{x}, {fit_scaling(x, sample.data, sample.rows, OutOfRange::clip)}}, network_), sample.data,
             sample.rows, options, {.cancel = cancel})
           .network;
   work_ += training_work(network_) * kEpochRows * options.epochs;
@@ -235,8 +233,8 @@ Graph NeuralReasoner::trained(const HeldOutStreams& streams, const float* signal
   Tallies of_truth, of_teacher;
   std::vector<float> thresholds;
   for (int i = 0; i < std::ssize(outputs_); ++i) {
-    std::vector<rules::Occasion> taught;
-    for (const rules::Spell& pulse : timeline.spells_of(real.targets, i))
+    std::vector<rules::TrueEvent> taught;
+    for (const rules::Interval& pulse : timeline.spells_of(real.targets, i))
       taught.push_back({{pulse.first - pulse_, pulse.end + pulse_}, 1.0 * pulse.first});
     const bool has_truth = timeline.occasions.contains(outputs_[i]);
     const auto tally = [&](float threshold, bool by_truth) {

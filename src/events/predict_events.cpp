@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 #include <sstream>
-
+#include "events/rule_events.h"
+#include "windowed/front_ends/program_input.h"
 
 namespace motesmith {
 namespace {
@@ -50,13 +51,15 @@ api::Answer predict_events(const PredictRequest& request, const OutputHead& head
   const RuleEvents rules(request);
   std::vector<TimedEvent> events;
   std::vector<float> values;
-  const Predictions found = predict_files(request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {
-    for (const Rows& rows : rows_by_segment(windows)) {
-      const Segment& segment = data.segments[windows[rows[0]].segment];
-      const Bytes samples = program_input(data, segment, 0, segment.rows, request.setup.count_scales);
-      std::ranges::copy(rules.run(samples, predictions.subspan(rows[0], rows.size()), events), std::back_inserter(values));
-    }
-  });
+  const Predictions found = predict_files(
+      request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {
+        for (const Rows& rows : rows_by_segment(windows)) {
+          const Segment& segment = data.segments[windows[rows[0]].segment];
+          const Bytes samples = program_input(data, segment, 0, segment.rows, request.setup.count_scales);
+          std::ranges::copy(rules.run(samples, predictions.subspan(rows[0], rows.size()), events),
+                            std::back_inserter(values));
+        }
+      });
 
   PredictionTable table(request.setup, head, found);
   const std::vector<RuleOutput> outputs = rule_outputs(request.deployment.program);

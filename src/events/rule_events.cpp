@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/units.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 
 namespace motesmith {
 
@@ -45,7 +45,7 @@ void RuleEvents::explain(const std::vector<float>& values, size_t result, const 
 }
 
 std::vector<float> RuleEvents::run(const Bytes& samples, std::span<Prediction> predictions,
-                     std::vector<TimedEvent>& events) const {
+                                   std::vector<TimedEvent>& events) const {
   const std::vector<float> results = run_(samples, {}),
                            parts = run_parts_ ? run_parts_(samples, {}) : std::vector<float>();
   const size_t width = results.size() / predictions.size();

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "pipeline/export_options.h"
-#include "windowed/predict.h"
 #include "deploy/stream_runner.h"
+#include "windowed/predict.h"
 
 namespace motesmith {
 
@@ -22,7 +21,8 @@ class RuleEvents {
 
   // Of one unbroken stream. `predictions` has its windows' places, and gets the head's outputs. The result
   // has the rules' outputs, window by window.
-  std::vector<float> run(const Bytes& samples, std::span<Prediction> predictions, std::vector<TimedEvent>& events) const;
+  std::vector<float> run(const Bytes& samples, std::span<Prediction> predictions,
+                         std::vector<TimedEvent>& events) const;
 
  private:
   void explain(const std::vector<float>& values, size_t result, const RuleOutput& output,

@@ -3,6 +3,11 @@
 #include <set>
 
 #include "base/text.h"
+#include "events/event_scoring.h"
+#include "events/predict_events.h"
+#include "events/rule_finding.h"
+#include "events/rule_tuning.h"
+#include "windowed/recipe.h"
 
 namespace motesmith {
 namespace {
@@ -54,27 +59,37 @@ class RulePostprocessor : public Postprocessor {
   void check(const WindowProblem& problem) const override {
     if (problem.recipe.rule_set().script().statements.empty()) return;
     if (adds_steps(problem) && !problem.can_stream())
-      throw InputError(problem.task.rules.file, "images have no stream, and so no outputs of rules", "Keep only layers in it.");
-    if (problem.task.rules.reasoner != Reasoner::rules && (!adds_steps(problem) || problem.data.streams.empty() || problem.data.rate_hz == 0))
-      throw InputError(problem.task.data.place("rules.reasoner"), "a network needs outputs, and recordings over time", "Remove this.");
+      throw InputError(problem.task.rules.file, "images have no stream, and so no outputs of rules",
+                       "Keep only layers in it.");
+    if (problem.task.rules.reasoner != Reasoner::rules &&
+        (!adds_steps(problem) || problem.data.streams.empty() || problem.data.rate_hz == 0))
+      throw InputError(problem.task.data.place("rules.reasoner"),
+                       "a network needs outputs, and recordings over time", "Remove this.");
     for (const rules::Translation& rules : rules_at_extremes(problem)) check_events(problem, rules);
   }
 
   std::vector<std::string> warnings(const WindowProblem& problem) const override {
     const RuleSet& rules = problem.recipe.rule_set();
     if (tests_streams(problem) || rules.tuned_parameters(rules.script()).empty()) return {};
-    return {"with no rules.events, nothing scores the rules, so the params of their outputs keep their first values"};
+    return {
+        "with no rules.events, nothing scores the rules, so the params of their outputs keep their first "
+        "values"};
   }
 
-  bool adds_steps(const WindowProblem& problem) const override { return !problem.recipe.rule_set().outputs().empty(); }
+  bool adds_steps(const WindowProblem& problem) const override {
+    return !problem.recipe.rule_set().outputs().empty();
+  }
 
-  std::optional<Postprocessing> untuned(const WindowProblem& problem, const Candidate& candidate) const override {
+  std::optional<Postprocessing> untuned(const WindowProblem& problem,
+                                        const Candidate& candidate) const override {
     return adds_steps(problem) ? std::optional(untuned_rules(problem, candidate)) : std::nullopt;
   }
 
-  std::optional<Postprocessing> tuned(const WindowProblem& problem, const ValidatedTrial& validated) const override {
+  std::optional<Postprocessing> tuned(const WindowProblem& problem,
+                                      const ValidatedTrial& validated) const override {
     if (problem.data.events.empty() && problem.task.rules.reasoner == Reasoner::rules) return std::nullopt;
-    return tuned_rules(problem, validated.candidate, validated.trial, validated.streams(), shortlists(problem), validated.cancel);
+    return tuned_rules(problem, validated.candidate, validated.trial, validated.streams(),
+                       shortlists(problem), validated.cancel);
   }
 
   bool tests_streams(const WindowProblem& problem) const override { return !problem.data.events.empty(); }
@@ -83,10 +98,14 @@ class RulePostprocessor : public Postprocessor {
     if (tests_streams(problem)) test_events(problem, deployment, result);
   }
 
-  void add_export_notes(const ProgramSetup& /*setup*/, const Program& program, ExportOptions& options) const override {
-    options.result_notes = {"A result of push has the outputs, and then each rule's value at the place that its macro gives.", "True is 1 and false is 0."};
+  void add_export_notes(const ProgramSetup& /*setup*/, const Program& program,
+                        ExportOptions& options) const override {
+    options.result_notes = {
+        "A result of push has the outputs, and then each rule's value at the place that its macro gives.",
+        "True is 1 and false is 0."};
     auto place = static_cast<int>(options.labels.size());
-    for (const RuleOutput& output : rule_outputs(program)) options.result_macros.emplace_back("RULE_" + output.name, place++);
+    for (const RuleOutput& output : rule_outputs(program))
+      options.result_macros.emplace_back("RULE_" + output.name, place++);
   }
 
   // A head's note is about its own score, and not that of the events.
@@ -97,7 +116,8 @@ class RulePostprocessor : public Postprocessor {
   std::string charts(const TestResult& test) const override { return event_charts(test); }
 
   api::Answer predict(const PredictRequest& request, const OutputHead& head) const override {
-    return request.deployment.program.has(kFollowEntry) ? predict_events(request, head) : Postprocessor::predict(request, head);
+    return request.deployment.program.has(kFollowEntry) ? predict_events(request, head)
+                                                        : Postprocessor::predict(request, head);
   }
 
  private:

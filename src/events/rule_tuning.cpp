@@ -1,12 +1,12 @@
 #include "events/rule_tuning.h"
 
 #include "base/cancel.h"
-#include "graph/print.h"
 #include "events/event_scoring.h"
 #include "events/neural_reasoner.h"
-#include "trials/ranking.h"
+#include "graph/print.h"
 #include "rules/params.h"
-#include "search/descent.h"
+#include "search/coordinate_descent.h"
+#include "trials/ranking.h"
 
 namespace motesmith {
 namespace {
@@ -19,12 +19,12 @@ constexpr double kRuleStepWork = 500;
 class RuleEvaluator {
  public:
   RuleEvaluator(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
-            const HeldOutStreams& streams,  const std::stop_token& cancel)
+                const HeldOutStreams& streams, const std::stop_token& cancel)
       : problem_(problem),
         candidate_(candidate),
         trial_(trial),
         streams_(streams),
-        
+
         cancel_(cancel) {}
 
   rules::Translation translated(const rules::Script& script, Point values) const {
@@ -33,15 +33,15 @@ class RuleEvaluator {
                                                  candidate_.period_s);
   }
 
-  Table signals_of(const rules::Reasoning& reasoning) {
-    return reasoning.signals
-               ? problem_.features->streamed(candidate_, reasoning.signals, streams_.timeline.windows, cancel_)
-               : nullptr;
+  Table signals_of(const rules::RuleGraphs& reasoning) {
+    return reasoning.signals ? problem_.features->streamed(candidate_, reasoning.signals,
+                                                           streams_.timeline.windows, cancel_)
+                             : nullptr;
   }
 
-  rules::Tally tally(const rules::Translation& rules, const std::string& output) {
+  rules::EventCounts tally(const rules::Translation& rules, const std::string& output) {
     throw_if_cancelled(cancel_);
-    const rules::Reasoning reasoning = rules.reasoning({output});
+    const rules::RuleGraphs reasoning = rules.reasoning({output});
     const uint64_t key = fingerprint(
         {{},
          {reasoning.follow.outputs[0], reasoning.signals ? reasoning.signals : reasoning.follow.inputs[0]}});
@@ -83,9 +83,9 @@ class RuleEvaluator {
   const Candidate& candidate_;
   const Trial& trial_;
   const HeldOutStreams& streams_;
-  
+
   const std::stop_token& cancel_;
-  std::map<uint64_t, rules::Tally> tallies_;
+  std::map<uint64_t, rules::EventCounts> tallies_;
 };
 
 rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& shortlists,
@@ -104,21 +104,20 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
 
 }  // namespace
 
-
 Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate) {
   const RuleSet& rule_set = problem.recipe.rule_set();
-  const rules::Translation rules =
-      rule_set.translated(rule_set.script(), candidate.point, candidate.features.inputs[0], candidate.period_s);
+  const rules::Translation rules = rule_set.translated(rule_set.script(), candidate.point,
+                                                       candidate.features.inputs[0], candidate.period_s);
   Postprocessing first{rules.reasoning(rule_set.outputs()), rules.script().source.text};
   if (problem.task.rules.reasoner != Reasoner::rules)
-    first.graphs.follow = NeuralReasoner(problem, candidate, candidate.point, first.graphs.follow).untrained();
+    first.graphs.follow =
+        NeuralReasoner(problem, candidate, candidate.point, first.graphs.follow).untrained();
   return first;
 }
 
-
 Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
-                              const HeldOutStreams& streams, const Shortlists& shortlists,
-                               const std::stop_token& cancel) {
+                           const HeldOutStreams& streams, const Shortlists& shortlists,
+                           const std::stop_token& cancel) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const Reasoner reasoner = problem.task.rules.reasoner;
   const bool tunes = reasoner != Reasoner::learned && !problem.data.events.empty();

@@ -2,6 +2,13 @@
 #include <set>
 
 #include "base/text.h"
+#include "odometry/filter_note.h"
+#include "odometry/filter_tuning.h"
+#include "odometry/journey_test.h"
+#include "odometry/odometry_commands.h"
+#include "odometry/path_scoring.h"
+#include "windowed/recipe.h"
+#include "windowed/window_problem.h"
 
 namespace motesmith {
 namespace {
@@ -74,30 +81,51 @@ class FilterPostprocessor : public Postprocessor {
 
   bool adds_steps(const WindowProblem& /*problem*/) const override { return true; }
 
-  std::optional<Postprocessing> untuned(const WindowProblem& problem, const Candidate& candidate) const override { return filter_at(problem, candidate, candidate.point); }
-  std::optional<Postprocessing> tuned(const WindowProblem& problem, const ValidatedTrial& validated) const override { return tuned_filter(problem, validated); }
+  std::optional<Postprocessing> untuned(const WindowProblem& problem,
+                                        const Candidate& candidate) const override {
+    return filter_at(problem, candidate, candidate.point);
+  }
+  std::optional<Postprocessing> tuned(const WindowProblem& problem,
+                                      const ValidatedTrial& validated) const override {
+    return tuned_filter(problem, validated);
+  }
 
   bool keeps_window_scores() const override { return false; }
   bool tests_streams(const WindowProblem& /*problem*/) const override { return true; }
 
-  void test(const WindowProblem& problem, const Deployment& deployment, TestResult& result) const override { test_journeys(problem, deployment, result); }
+  void test(const WindowProblem& problem, const Deployment& deployment, TestResult& result) const override {
+    test_journeys(problem, deployment, result);
+  }
 
-  std::vector<TimedFix> fixes(const WindowProblem& problem, const Segment& rows) const override { return fixes_in(problem.data, rows, filter_note(problem)); }
+  std::vector<TimedFix> fixes(const WindowProblem& problem, const Segment& rows) const override {
+    return fixes_in(problem.data, rows, filter_note(problem));
+  }
 
-  void add_export_notes(const ProgramSetup& setup, const Program& /*program*/, ExportOptions& options) const override { add_filter_notes(stored_filter(setup), options); }
+  void add_export_notes(const ProgramSetup& setup, const Program& /*program*/,
+                        ExportOptions& options) const override {
+    add_filter_notes(stored_filter(setup), options);
+  }
 
   void add_summary(const Results& results, KindSummary& summary) const override {
     // Path accuracy only ranks trials, and people want metres.
-    summary.leading_metric = results.test_result && results.test_result->figures.contains(kFusedAte) ? kFusedAte : kAte;
+    summary.leading_metric =
+        results.test_result && results.test_result->figures.contains(kFusedAte) ? kFusedAte : kAte;
     summary.has_long_rules = true;
     const FilterNote filter = stored_filter(results.program());
-    summary.method_facts.push_back({"Heading", fmt::format("with no fixes, a path starts at the true position, turned to fit the truth's first {:g} s", filter.span_s)});
-    if (!filter.fixes.empty()) summary.method_facts.push_back({"Fixes", filter.fixes + "; the filter takes nothing from the truth"});
+    summary.method_facts.push_back(
+        {"Heading",
+         fmt::format(
+             "with no fixes, a path starts at the true position, turned to fit the truth's first {:g} s",
+             filter.span_s)});
+    if (!filter.fixes.empty())
+      summary.method_facts.push_back({"Fixes", filter.fixes + "; the filter takes nothing from the truth"});
   }
 
   std::string charts(const TestResult& test) const override { return journey_charts(test); }
 
-  api::Answer predict(const PredictRequest& request, const OutputHead& /*head*/) const override { return predict_paths(request); }
+  api::Answer predict(const PredictRequest& request, const OutputHead& /*head*/) const override {
+    return predict_paths(request);
+  }
 
   void add_inspection(const Inspection& seen, Json& fields, TextTable& facts) const override {
     if (!seen.inertia) return;

@@ -2,17 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "base/assets.h"
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "compile/interpreter.h"
 #include "graph/print.h"
-#include "windowed/test_plots.h"
+#include "odometry/odometry_head.h"
 #include "odometry/path_scoring.h"
 #include "rules/filter.h"
 #include "rules/params.h"
-#include "search/descent.h"
-#include "base/assets.h"
 
 namespace motesmith {
 namespace {
@@ -27,10 +26,11 @@ constexpr double kFilterStepWork = 2e5, kInterpretedWork = 20;
 class Replay {
  public:
   Replay(const WindowProblem& problem, const Candidate& candidate, const std::vector<Window>& windows,
-         const std::stop_token& cancel) : problem_(problem),
+         const std::stop_token& cancel)
+      : problem_(problem),
         candidate_(candidate),
         windows_(windows),
-        
+
         cancel_(cancel),
         note_(filter_note(problem)),
         motions_(windows.size() * motion_names().size()) {}
@@ -69,7 +69,8 @@ class Replay {
       const Segment& segment = problem_.data.segments[windows_[leg.first].segment];
       const std::vector<TimedFix> fixes = fixes_in(problem_.data, segment, note_);
       if (!is_trial_run || !is_fused())
-        found[leg.fold].add_inertial(problem_.data, segment, trajectory(host, leg, signals, {}), note_.span_s);
+        found[leg.fold].add_inertial(problem_.data, segment, trajectory(host, leg, signals, {}),
+                                     note_.span_s);
       if (!fixes.empty())
         found[leg.fold].add_fused(problem_.data, segment, trajectory(host, leg, signals, fixes));
     }
@@ -85,7 +86,8 @@ class Replay {
     int fold, first, results = 0;
   };
 
-  Trajectory trajectory(Interpreter& host, const Leg& leg, const Table& signals, const std::vector<TimedFix>& fixes) {
+  Trajectory trajectory(Interpreter& host, const Leg& leg, const Table& signals,
+                        const std::vector<TimedFix>& fixes) {
     std::vector<float> results;
     int pushed = 0;
     const auto wait_until = [&](int samples) {
@@ -114,7 +116,7 @@ class Replay {
   const WindowProblem& problem_;
   const Candidate& candidate_;
   const std::vector<Window>& windows_;
-  
+
   const std::stop_token& cancel_;
   FilterNote note_;
   std::vector<float> motions_;
@@ -138,18 +140,21 @@ uint64_t means_fingerprint(const rules::Reasoning& filter) {
   return fingerprint(means);
 }
 
-
 }  // namespace
 
 FilterNote filter_note(const WindowProblem& problem) {
   const rules::Script& script = problem.recipe.rule_set().script();
   const JourneyOptions& options = problem.task.data.journey;
-  FilterNote note{.states = script.names_of(rules::Statement::Kind::state), .measured = rules::measured_names(script), .span_s = problem.task.span_s};
+  FilterNote note{.states = script.names_of(rules::Statement::Kind::state),
+                  .measured = rules::measured_names(script),
+                  .span_s = problem.task.span_s};
   if (!problem.data.inertia->has_fixes) return note;
-  note.fixes = options.simulated_period_s == 0 ? "as recorded" : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis", options.simulated_period_s, options.simulated_noise_m);
+  note.fixes = options.simulated_period_s == 0
+                   ? "as recorded"
+                   : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis",
+                                 options.simulated_period_s, options.simulated_noise_m);
   return note;
 }
-
 
 Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidate, const Point& values) {
   const RuleSet& rule_set = problem.recipe.rule_set();
@@ -158,13 +163,15 @@ Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidat
   return {rules::filter_of(
               rules, {real_at(values, "model.outlier_gate"), integer_at(values, "model.outlier_patience")},
               problem.data.rate_hz),
-          rules.script().source.text, {rules::count_rows(rules::literal(1).value)}};
+          rules.script().source.text,
+          {rules::count_rows(rules::literal(1).value)}};
 }
 
 Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& validated) {
   const Candidate& candidate = validated.candidate;
   Replay replay(problem, candidate, validated.windows, validated.cancel);
-  for (size_t fold = 0; fold < validated.folds.size(); ++fold) replay.add_fold(validated.folds[fold], validated.models[fold]);
+  for (size_t fold = 0; fold < validated.folds.size(); ++fold)
+    replay.add_fold(validated.folds[fold], validated.models[fold]);
   const RuleSet& rule_set = problem.recipe.rule_set();
   const std::vector<Parameter> parameters = rule_set.tuned_parameters(rule_set.script());
   Point values = candidate.point;
@@ -191,10 +198,11 @@ Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& 
   return fitted;
 }
 
-
 rules::Script with_default_filter(rules::Script script, bool has_fixes) {
   if (!script.names_of(rules::Statement::Kind::state).empty()) return script;
-  const auto add = [&](const std::string& name) { script = rules::with_more(script, {name, std::string(assets().at("src/odometry/" + name))}); };
+  const auto add = [&](const std::string& name) {
+    script = rules::with_more(script, {name, std::string(assets().at("src/odometry/" + name))});
+  };
   add("odometry.rules");
   if (has_fixes) add("gps.rules");
   return script;

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "windowed/training/fitting.h"
-#include "events/rule_tuning.h"
 #include "odometry/filter_note.h"
+#include "windowed/training/fitting.h"
 
 // Odometry's filter within a trial and in the final test.
 namespace motesmith {
 
 FilterNote filter_note(const WindowProblem& problem);
-
-
-
-
-
 
 // The script, followed by the default filter if it states none of its own.
 rules::Script with_default_filter(rules::Script script, bool has_fixes);
@@ -20,8 +14,8 @@ rules::Script with_default_filter(rules::Script script, bool has_fixes);
 // With the rules' params at `values`.
 Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidate, const Point& values);
 
-// Tunes the filter's params on the training journeys, each answered by the model that did not learn from it. With
-// fixes, it maximises the likelihood of the true positions, so that the covariance is honest too.
+// Tunes the filter's params on the training journeys, each answered by the model that did not learn from it.
+// With fixes, it maximises the likelihood of the true positions, so that the covariance is honest too.
 Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& validated);
 
 }  // namespace motesmith

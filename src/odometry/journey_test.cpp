@@ -5,6 +5,10 @@
 
 #include "display/markup.h"
 #include "display/plot.h"
+#include "odometry/filter_note.h"
+#include "odometry/filter_tuning.h"
+#include "odometry/path_scoring.h"
+#include "problem/part_score.h"
 
 namespace motesmith {
 namespace {
@@ -78,10 +82,12 @@ void test_journeys(const WindowProblem& problem, const Deployment& deployment, T
     const auto truth = recording.journey.truth.begin() + segment.first_row;
     const std::vector<Position> placed =
         journeys.emplace_back().add_inertial(data, segment, inertial, note.span_s);
-    const auto drift = [&](const std::vector<Position>& positions, const Trajectory& trajectory, size_t first) {
+    const auto drift = [&](const std::vector<Position>& positions, const Trajectory& trajectory,
+                           size_t first) {
       std::vector<std::pair<double, double>> errors;
       for (size_t i = first; i < positions.size(); ++i)
-        errors.emplace_back(trajectory.rows[i] / data.rate_hz, std::abs(positions[i] - truth[trajectory.rows[i]]));
+        errors.emplace_back(trajectory.rows[i] / data.rate_hz,
+                            std::abs(positions[i] - truth[trajectory.rows[i]]));
       return trace_of(recording.name, errors);
     };
     Trace fused_drift;
@@ -100,8 +106,7 @@ void test_journeys(const WindowProblem& problem, const Deployment& deployment, T
       }
       path.fixes = drawn_line(places);
     }
-    test.parts["journey"].push_back(
-        part_score(path.name, inertial.rows.size(), journeys.back().measures()));
+    test.parts["journey"].push_back(part_score(path.name, inertial.rows.size(), journeys.back().measures()));
     if (test.plots["paths"].size() == kMostDrawnPaths) continue;
     test.plots["paths"].push_back(path);
     test.plots["drifts"].push_back(drift(placed, inertial, 0));
@@ -114,7 +119,8 @@ void test_journeys(const WindowProblem& problem, const Deployment& deployment, T
 std::string journey_charts(const TestResult& test) {
   const auto paths = stored_list<DrawnPath>(test.plots, "paths");
   // The metres from the truth against the seconds, for each path.
-  const auto drifts = stored_list<Trace>(test.plots, "drifts"), fused = stored_list<Trace>(test.plots, "fused_drifts");
+  const auto drifts = stored_list<Trace>(test.plots, "drifts"),
+             fused = stored_list<Trace>(test.plots, "fused_drifts");
   std::string plots;
   for (size_t i = 0; i < paths.size(); ++i) {
     plots += journey_plot(paths[i]);

@@ -4,10 +4,9 @@
 
 #include "base/text.h"
 #include "data/load.h"
-#include "data/unit_conversion.h"
 #include "odometry/path_scoring.h"
+#include "windowed/front_ends/program_input.h"
 #include "windowed/predict.h"
-#include "windowed/window_problem.h"
 
 namespace motesmith {
 
@@ -28,7 +27,7 @@ TextTable imu_facts(const Inspection& seen) {
           {"Gyroscope", fmt::format("{:.4g} rad/s a unit, with a bias of {:.3g} rad/s about the vertical",
                                     inertia.gyro_scale, inertia.turn_bias)},
           {"White noise",
-           fmt::format("{:.2g} a sample, {}", fmt::join(inertia.deviations, ", "),
+           fmt::format("{:.2g} a sample, {}", fmt::join(inertia.noise_stds, ", "),
                        inertia.still_s > 0
                            ? fmt::format("by the Allan variance of {:.0f} s at rest", inertia.still_s)
                            : "from the quietest 2 s, since the training data is never still")}};
@@ -61,8 +60,9 @@ api::Answer predict_paths(const PredictRequest& request) {
     const size_t before = points.size();
     for (const Segment& segment : data.segments) {
       const std::vector<TimedFix> fixes = fixes_in(data, segment, filter);
-      const Trajectory trajectory(run(program_input(data, segment, 0, segment.rows, setup.count_scales), fixes),
-                          filter, deployment.window, fixes);
+      const Trajectory trajectory(
+          run(program_input(data, segment, 0, segment.rows, setup.count_scales), fixes), filter,
+          deployment.window, fixes);
       for (size_t i = 0; i < trajectory.rows.size(); ++i) {
         const std::vector<float>& report = trajectory.reports[i];
         const Position at = trajectory.positions[i] + (journey.is_geodetic ? Position() : journey.origin);
@@ -75,16 +75,16 @@ api::Answer predict_paths(const PredictRequest& request) {
                           {"state", std::vector(report.begin(), report.begin() + states)},
                           {"covariance", std::vector(report.begin() + states, report.end() - 1)},
                           {"refused_fixes", static_cast<int>(report.back())}});
-        table.push_back(
-            {file.string(), fmt::format("{:.2f} s", time_s), fmt::format("{:.2f}", at.real()),
-             fmt::format("{:.2f}", at.imag()),
-             fmt::format("{:.3g} m", std::sqrt(trajectory.covariances[i][0] + trajectory.covariances[i][1]))});
+        table.push_back({file.string(), fmt::format("{:.2f} s", time_s), fmt::format("{:.2f}", at.real()),
+                         fmt::format("{:.2f}", at.imag()),
+                         fmt::format("{:.3g} m", std::sqrt(trajectory.covariances[i][0] +
+                                                           trajectory.covariances[i][1]))});
       }
     }
     if (points.size() == before) refuse_short(file, deployment.window);
   }
   return answer({{"states", filter.states}, {"path", points}, {"origins", origins}, {"warnings", warnings}},
-             notes + aligned(table), warnings);
+                notes + aligned(table), warnings);
 }
 
 }  // namespace motesmith

@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "compile/interpreter.h"
-#include "data/inertia.h"
+#include "data/odometry/imu_calibration.h"
 #include "graph/kernels.h"
 #include "ops/differentiate.h"
-#include "problem/overrides.h"
 #include "rules/physics.h"
-#include "train/rows.h"
+#include "windowed/differentiable.h"
 #include "windowed/heads/regression.h"
 
 namespace motesmith {
@@ -22,23 +22,27 @@ constexpr size_t kMostStillnessWindows = 20'000;
 
 Value float_constant(double value) { return rules::literal(value).value; }
 
-
-// Learns the velocity over the last stride. It adds physics channels before the network, and after it the gate,
-// the rate of turn and the noise that the filter needs. The filter decides how far an answer is believed, so the
-// network does not extrapolate.
+// Learns the velocity over the last stride. It adds physics channels before the network, and after it the
+// gate, the rate of turn and the noise that the filter needs. The filter decides how far an answer is
+// believed, so the network does not extrapolate.
 class OdometryHead : public Regression {
  public:
   explicit OdometryHead(const TaskKind& row) : Regression(row, {.model_outputs = Kind::regress}) {}
 
-  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& /*data*/) const override { return motion_names(); }
-  void prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes, const FrontEnd& front_end, std::vector<Setting>& settings) override;
+  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& /*data*/) const override {
+    return motion_names();
+  }
+  void prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes,
+               const FrontEnd& front_end, std::vector<Setting>& settings) override;
   void vary_start(size_t index, Point& start) const override {
     if (index % 2 == 1) start["model.noise"] = "constant";
   }
   std::vector<rules::Term> extra_features(const Point& point, const Value& window) const override;
-  WindowNodes window_nodes(const Point& point, const Value& window, const rules::Translation* rules) const override;
+  WindowNodes window_nodes(const Point& point, const Value& window,
+                           const rules::Translation* rules) const override;
   void add_export_notes(const ProgramSetup& /*setup*/, ExportOptions& options) const override {
-    options.labels_note = "The outputs are these, in m/s and rad/s: what the filter is told of the last stride.";
+    options.labels_note =
+        "The outputs are these, in m/s and rad/s: what the filter is told of the last stride.";
   }
 
  private:
@@ -65,21 +69,23 @@ const std::vector<std::string>& motion_names() {
   return kNames;
 }
 
-
-void OdometryHead::prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes, const FrontEnd& front_end, std::vector<Setting>& settings) {
+void OdometryHead::prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes,
+                           const FrontEnd& front_end, std::vector<Setting>& settings) {
   task_ = &task;
   data_ = &data;
   front_end_ = &front_end;
   imu_ = data.inertia.value();
   for (const WindowShape& shape : shapes) {
-    if (shape.length < 4) throw InputError(task.data.place("data.window"), "odometry needs a window of 4 rows or more", "Lengthen it.");
+    if (shape.length < 4)
+      throw InputError(task.data.place("data.window"), "odometry needs a window of 4 rows or more",
+                       "Lengthen it.");
     still_levels_[shape.length] = still_level(shape);
   }
   add_settings(settings);
 }
 
-// The variance of the force below which a window is at rest. It is above nearly all the training windows that were still, if that is below
-// nearly all that moved.
+// The variance of the force below which a window is at rest. It is above nearly all the training windows that
+// were still, if that is below nearly all that moved.
 float OdometryHead::still_level(WindowShape shape) const {
   const Value readings = ops::input("readings", floats({shape.length, front_end_->channels.count}));
   const std::vector<int> axes(imu_.accelerometer.begin(), imu_.accelerometer.end());
@@ -142,8 +148,7 @@ Value OdometryHead::turn(const Value& window) const {
   std::vector<float> weights(front_end_->channels.count);
   for (size_t axis = 0; axis < 3; ++axis)
     weights[imu_.gyroscope[axis]] = static_cast<float>(imu_.turn_weights[axis]);
-  const Value rates =
-      ops::mean(ops::slice_rows(readings, window->type.rows() - imu_.stride, imu_.stride));
+  const Value rates = ops::mean(ops::slice_rows(readings, window->type.rows() - imu_.stride, imu_.stride));
   const Value parts =
       ops::reshape(ops::multiply(rates, ops::constant(Tensor::of(weights))), {rates->type.count(), 1});
   return named(ops::subtract(ops::sum_rows(parts), float_constant(imu_.turn_bias)), "turn");
@@ -176,7 +181,7 @@ std::vector<Value> OdometryHead::noise_factor(const Value& twin, const Value& wi
 }
 
 WindowNodes OdometryHead::window_nodes(const Point& point, const Value& window,
-                                   const rules::Translation* rules) const {
+                                       const rules::Translation* rules) const {
   const Value at_rest = rules->script().find(rules::kAtRest)
                             ? rules->window_condition(rules::kAtRest)
                             : ops::compare(ops::variance(force(window)),
@@ -184,8 +189,7 @@ WindowNodes OdometryHead::window_nodes(const Point& point, const Value& window,
   double turn_variance = 0;
   for (size_t axis = 0; axis < 3; ++axis)
     turn_variance +=
-        std::pow(imu_.turn_weights[axis] * imu_.deviations[imu_.gyroscope[axis]], 2) /
-        imu_.stride;
+        std::pow(imu_.turn_weights[axis] * imu_.deviations[imu_.gyroscope[axis]], 2) / imu_.stride;
   const bool has_jacobian = word_at(point, "model.noise") == "jacobian";
   return [=, this, gate = named(at_rest, rules::kAtRest)](const Value& learned, const Value& twin) {
     const Value none = ops::zeros({1});

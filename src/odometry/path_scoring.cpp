@@ -47,7 +47,7 @@ std::vector<TimedFix> fixes_in(const Dataset& data, const Segment& segment, cons
 }
 
 Trajectory::Trajectory(const std::vector<float>& results, const FilterNote& filter, WindowShape shape,
-               const std::vector<TimedFix>& fixes) {
+                       const std::vector<TimedFix>& fixes) {
   const size_t states = filter.states.size(), width = states * (states + 1) + 1;
   const size_t east = std::ranges::find(filter.states, "east") - filter.states.begin(),
                north = std::ranges::find(filter.states, "north") - filter.states.begin();
@@ -73,9 +73,9 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
   for (const int row : trajectory.rows) truth.push_back(truth_of(data, segment)[row]);
   if (truth.size() < 2) return {};
   const size_t last = truth.size() - 1;
-  const size_t span = std::clamp<size_t>(std::lround(span_s * data.rate_hz / data.inertia->stride), 1, last);
+  const size_t span = std::clamp<size_t>(std::lround(span_s * data.rate_hz / data.imu->stride), 1, last);
   // A span is longer where the body has hardly moved in it.
-  const double telling = kLeastTellingShare * data.inertia->usual_speed * span_s;
+  const double telling = kLeastTellingShare * data.imu->rms_speed * span_s;
   Line::size_type aligned = 0;
   for (double travelled = 0; aligned < last && (aligned < span || travelled < telling); ++aligned)
     travelled += std::abs(truth[aligned + 1] - truth[aligned]);
@@ -110,7 +110,8 @@ void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Tr
       if (fix->has_position()) held.emplace(fix->values.at("east"), fix->values.at("north"));
     }
     if (!held) continue;
-    const Position truth = truth_of(data, segment)[trajectory.rows[i]], error = trajectory.positions[i] - truth;
+    const Position truth = truth_of(data, segment)[trajectory.rows[i]],
+                   error = trajectory.positions[i] - truth;
     const auto [east, north, between] = trajectory.covariances[i];
     const double area = std::max(east * north - between * between, 1e-24);
     const double distance =

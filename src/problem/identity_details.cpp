@@ -8,7 +8,6 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "problem/overrides.h"
 
 namespace motesmith {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/dataset.h"
-#include "data/footage.h"
+#include "data/tracking/tracking_data.h"
 #include "study/differences.h"
 #include "target/board.h"
 #include "task/rules_table.h"

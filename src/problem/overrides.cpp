@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "models/backbone.h"
-#include "windowed/front_ends/feature_library.h"
 
 namespace motesmith {
 namespace {
@@ -77,6 +76,5 @@ void keep_only(Setting& setting, const Choices& kept, const std::map<std::string
   std::erase_if(allowed, is_dropped);
   if (searched.empty()) searched = allowed;
 }
-
 
 }  // namespace motesmith

@@ -1,9 +1,7 @@
 #include "problem/pixels.h"
 
-
+#include "compile/passes/layer_values.h"
 #include "ops/ops.h"
-#include "ops/front_ends.h"
-#include "compile/passes.h"
 
 namespace motesmith {
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "problem/overrides.h"
+#include "problem/kind_handler.h"
 
 namespace motesmith {
 
@@ -15,7 +15,8 @@ Board board_of(const Task& task) {
                    "Add --board, or set target.board. `motesmith boards` lists them.");
 }
 
-Problem::Problem(Task given, const KindHandler& kind) : task(std::move(given)), handler(kind), board(board_of(task)), limits(budget_on(board, task.limits)) {
+Problem::Problem(Task given, const KindHandler& kind)
+    : task(std::move(given)), handler(kind), board(board_of(task)), limits(budget_on(board, task.limits)) {
   if (task.uses_estimator) limits.estimator = estimator_of(board);
   if (limits.estimator) estimator_hash_ = hash_text(read_file(board.estimator));
 }
@@ -50,8 +51,8 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
       {"the RAM limit", fmt::format("{} bytes", limits.ram_bytes)},
       {"the flash limit", fmt::format("{} bytes", limits.flash_bytes)},
       {"the source of costs", task.measure_on == MeasureOn::board ? "the board"
-                              : has_toolchain(board)     ? "the emulator"
-                                                         : "estimates, with no cross-compiler"},
+                              : has_toolchain(board)              ? "the emulator"
+                                                                  : "estimates, with no cross-compiler"},
       {"the seed", std::to_string(task.search.strategy.seed)},
       {"objective.metric", task.metric},
       {"the objective", to_string(goal)}};
@@ -66,20 +67,24 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
   if (counts_state) identity[kCostSpan] = "a whole stride";
   if (task.block > 1) identity["target.block"] = std::to_string(task.block);
   for (const auto& [name, given] : task.overrides) identity[name] = to_string(given.domain);
-  return {.identity = identity, .metric = task.metric, .goal = goal,
-          .program = ProgramSetup{.kind = task.kind->name,
-          .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,
-          .board_name = board.name,
-          .ram_limit_bytes = limits.ram_bytes,
-          .flash_limit_bytes = limits.flash_bytes,
-          .parameter_limit_bytes = task.limits.parameter_bytes.value_or(0),
-          .counts_state = counts_state,
-          .battery = task.battery}};
+  return {.identity = identity,
+          .metric = task.metric,
+          .goal = goal,
+          .program = ProgramSetup{
+              .kind = task.kind->name,
+              .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,
+              .board_name = board.name,
+              .ram_limit_bytes = limits.ram_bytes,
+              .flash_limit_bytes = limits.flash_bytes,
+              .parameter_limit_bytes = task.limits.parameter_bytes.value_or(0),
+              .counts_state = counts_state,
+              .battery = task.battery}};
 }
 
 MeasurementJob Problem::job_for(const Point& point, const Program& program) const {
   const ResourceBudget budget = budget_at(point);
-  return {budget, for_device(program, budget.ram_bytes, budget.counts_state), handler.export_options(setup().program.value(), program, budget.stride)};
+  return {budget, for_device(program, budget.ram_bytes, budget.counts_state),
+          handler.export_options(setup().program.value(), program, budget.stride)};
 }
 
 }  // namespace motesmith

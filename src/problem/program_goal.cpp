@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "odometry/path_scoring.h"
 #include "task/goal_table.h"
 
 namespace motesmith {

@@ -1,7 +1,7 @@
 #pragma once
 
-
 #include "study/records.h"
+#include "train/learner.h"
 
 namespace motesmith {
 

@@ -6,10 +6,11 @@
 #include "base/process.h"
 #include "compile/interpreter.h"
 #include "problem/final_test.h"
+#include "problem/run_trial.h"
 #include "problem/stored_programs.h"
-#include "tracking/tracking_problem.h"
+#include "trials/budget.h"
+#include "trials/job_queue.h"
 #include "trials/user_command.h"
-#include "windowed/window_problem.h"
 
 namespace motesmith {
 namespace {
@@ -32,10 +33,10 @@ double device_check_s(const Task& task) {
   return std::min(kMostDeviceCheckS, task.search.time_s.value_or(INFINITY) / 25);
 }
 
-
 // For a trial of an earlier call, whose pace was not kept. Training does not change how long a program takes.
 double timed_host_run_s(const Problem& problem, const Trial& trial) {
-  const MeasurementJob job = problem.measurement_job(trial.params, problem.begin_training(trial.params)->untrained());
+  const MeasurementJob job =
+      problem.measurement_job(trial.params, problem.begin_training(trial.params)->untrained());
   Interpreter host(compile(job.program));
   double quickest_s = INFINITY;
   for (int run = 0; run < 3; ++run) {
@@ -46,12 +47,15 @@ double timed_host_run_s(const Problem& problem, const Trial& trial) {
   return std::max(quickest_s, static_cast<double>(trial.costs->cycles) / kFastestHostCyclesPerS);
 }
 
-
 // A problem as the scheduler sees it, with trials that run here or on an executor.
 class ProgramSearch : public SearchProblem {
  public:
   ProgramSearch(const Problem& problem, Device* device, Executor* executor)
-      : problem_(problem), task_(problem.task), device_(device), executor_(executor), test_runs_(static_cast<double>(problem.test_runs())) {
+      : problem_(problem),
+        task_(problem.task),
+        device_(device),
+        executor_(executor),
+        test_runs_(static_cast<double>(problem.test_runs())) {
     settings = task_.search;
     goal = problem.goal;
     space = problem.space();
@@ -59,13 +63,15 @@ class ProgramSearch : public SearchProblem {
     shares_fits = executor == nullptr;
     // A trial's work is a share of all the cores' time, but on a cluster one core has to do it all.
     constexpr int kMostCoresInATrial = 4;
-    work_limit = trial_work_limit(settings, executor ? std::min(jobs, kMostCoresInATrial) : jobs, problem.is_expensive());
+    work_limit = trial_work_limit(settings, executor ? std::min(jobs, kMostCoresInATrial) : jobs,
+                                  problem.is_expensive());
     starts = problem.starts(work_limit);
     has_finals = goal.weighs(kScore) && problem.can_train_longer();
   }
 
   Evaluation evaluate(const TrialSpec& spec, const std::stop_token& cancel) override {
-    Evaluation evaluation = executor_ ? executor_->evaluate(spec, cancel) : run_trial(problem_, spec, device_, fits_, cancel);
+    Evaluation evaluation =
+        executor_ ? executor_->evaluate(spec, cancel) : run_trial(problem_, spec, device_, fits_, cancel);
     Trial& trial = evaluation.trial;
     if (trial.score && !task_.command.empty())
       add_own_measures({.argv = task_.command, .folder = task_.folder, .cancel = cancel}, goal, trial);
@@ -78,14 +84,16 @@ class ProgramSearch : public SearchProblem {
   void help() override { fits_.help(); }
 
   double ending_s(const Trial& best, const TrialTimings& timings) override {
-    if (timings.window_s == 0 && !host_times_.contains(best.number)) host_times_[best.number] = timed_host_run_s(problem_, best);
+    if (timings.window_s == 0 && !host_times_.contains(best.number))
+      host_times_[best.number] = timed_host_run_s(problem_, best);
     const double host_s = timings.window_s > 0 ? timings.window_s : host_times_.at(best.number);
     const double emulated_s = static_cast<double>(best.costs->cycles) / kEmulatedCyclesPerS;
     // The device's check ends early when it runs out of test windows.
     const double check_s = std::min(device_check_s(task_), (test_runs_ + kFewestDeviceRuns) * emulated_s);
     const double spare_s = std::min(kMostSpareS, kSpareShare * settings.time_s.value_or(0));
-    return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + kLastMeasurings * timings.measuring_s + board_visits() * kBoardVisitS +
-           std::max(check_s, kFewestDeviceRuns * emulated_s) + test_runs_ * kTestingOverhead * host_s;
+    return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + kLastMeasurings * timings.measuring_s +
+           board_visits() * kBoardVisitS + std::max(check_s, kFewestDeviceRuns * emulated_s) +
+           test_runs_ * kTestingOverhead * host_s;
   }
 
   // The cycles are taken to be the same on this board.
@@ -96,7 +104,8 @@ class ProgramSearch : public SearchProblem {
     trial.usage = usage_of(budget, *trial.costs);
     apply_limits(goal, trial);
     // A trial that was only too large there, and fits here, is still untried.
-    const bool is_untried = worst_usage(trial.usage) <= 1 && !trial.score && trial.state != TrialState::failed;
+    const bool is_untried =
+        worst_usage(trial.usage) <= 1 && !trial.score && trial.state != TrialState::failed;
     return is_untried ? std::nullopt : std::optional(trial);
   }
 
@@ -117,15 +126,14 @@ class ProgramSearch : public SearchProblem {
 
 }  // namespace
 
-
-
 SearchResult run_search(const Problem& problem, const SearchRequest& request, const SearchWatcher& watch,
-                    const Notifier& tell, Executor* executor) {
+                        const Notifier& tell, Executor* executor) {
   const auto& [run, start, warnings, trusts] = request;
   const MeasureOn measure_on = problem.task.measure_on;
   std::unique_ptr<Device> board = executor && measure_on != MeasureOn::emulator ? executor->board() : nullptr;
   if (!board && measure_on != MeasureOn::emulator) board = open_device(problem.board, true, tell);
-  const std::unique_ptr<Device> emulator = measure_on == MeasureOn::board ? nullptr : device_for(problem.board);
+  const std::unique_ptr<Device> emulator =
+      measure_on == MeasureOn::board ? nullptr : device_for(problem.board);
   auto lock = std::make_unique<RunLock>(run);
   check_export_names(run / "export", {"model.h", "model.c"});
   Setup setup = problem.setup();
@@ -141,10 +149,11 @@ SearchResult run_search(const Problem& problem, const SearchRequest& request, co
   }
   ProgramSearch search(problem, (measure_on == MeasureOn::board ? board : emulator).get(), executor);
   const bool is_exhausted = run_trials(search, study, start, watch);
-  const Results results = test_winner(problem, study, (board ? board : emulator).get(),
-                                   static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
-  return {results, export_trial(study, problem.handler, results, *results.best, run / "export", "model"), is_exhausted,
-          std::move(lock)};
+  const Results results =
+      test_winner(problem, study, (board ? board : emulator).get(),
+                  static_cast<int64_t>(device_check_s(problem.task) * kEmulatedCyclesPerS));
+  return {results, export_trial(study, problem.handler, results, *results.best, run / "export", "model"),
+          is_exhausted, std::move(lock)};
 }
 
 }  // namespace motesmith

@@ -7,12 +7,12 @@
 
 #include "base/error.h"
 #include "compile/executable.h"
-#include "graph/program_file.h"
-#include "ops/registry.h"
 #include "deploy/costing.h"
 #include "deploy/synthetic_inputs.h"
 #include "deploy/trust.h"
-#include "windowed/recipe.h"
+#include "graph/program_file.h"
+#include "ops/registry.h"
+#include "problem/kind_handler.h"
 
 namespace motesmith {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 // possible.
 Costs costs_of_export(const ProgramSetup& setup, const Deployment& deployment, const ExportOptions& options,
                       const Costs& stored) try {
-  if (!stored.lacks_stride() || stored.source != "emulated" ) return stored;
+  if (!stored.lacks_stride() || stored.source != "emulated") return stored;
   ResourceBudget budget = budget_on(load_board(setup.board), {});
   const std::unique_ptr<Device> device = device_for(budget.board);
   if (!device) return stored;
@@ -31,8 +31,7 @@ Costs costs_of_export(const ProgramSetup& setup, const Deployment& deployment, c
   Workload workload = workload_of(deployment.program, options.self_test_windows.at(0));
   workload.windows = options.self_test_windows;
   const Costing costing =
-      cost_program(budget, device.get(), deployment.program,
-                   deployment.options, std::move(workload));
+      cost_program(budget, device.get(), deployment.program, deployment.options, std::move(workload));
   return costing.excess.empty() && costing.fault.empty() ? costing.costs.value() : stored;
 } catch (const InputError&) {
   // A study outlives the board file that it was searched with.
@@ -72,12 +71,13 @@ Deployment load_deployment(const Study& study, int trial, const KindHandler& kin
       !std::ranges::all_of(artifact.sample_windows, is_whole)) {
     throw InputError(place, "its windows do not match its program", "Restore the study from a copy.");
   }
-  
+
   return {program,
           for_device(program, setup.ram_limit_bytes, setup.counts_state),
           {window.rows(), artifact.stride},
           std::move(artifact.sample_windows),
-          twin, std::move(options)};
+          twin,
+          std::move(options)};
 }
 
 const Trial& choose_trial(const Results& results, std::optional<int> number, const std::string& place) {
@@ -97,21 +97,24 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
                    "Choose a complete trial. `motesmith show` lists them.");
 }
 
-Published export_trial(const Study& study, const KindHandler& kind, const Results& results, const Trial& trial, const fs::path& folder,
-                       const std::string& name, const std::string& format) {
+Published export_trial(const Study& study, const KindHandler& kind, const Results& results,
+                       const Trial& trial, const fs::path& folder, const std::string& name,
+                       const std::string& format) {
   const Deployment deployment = load_deployment(study, trial.number, kind);
   ExportOptions options = deployment.options;
   options.name = name;
   options.format = format;
   options.self_test_windows = self_test_windows(deployment.program, deployment.sample_windows);
   const std::string note = kind.summary(results).validation_note;
-  options.notes = {fmt::format(
-      "Trial {}: {}. Validation {} {:.4f}{}.", trial.number, describe_trial(kind, trial), results.setup.metric,
-      *trial.score,
-      note.empty() ? "" : "," + note)};
+  options.notes = {fmt::format("Trial {}: {}. Validation {} {:.4f}{}.", trial.number,
+                               describe_trial(kind, trial), results.setup.metric, *trial.score,
+                               note.empty() ? "" : "," + note)};
   options.score_lines = score_lines(results, trial);
   const ProgramSetup& setup = results.program();
-  add_costs(options, kind.has_input_dependent_cost() ? *trial.costs : costs_of_export(setup, deployment, options, *trial.costs), setup.board_name);
+  add_costs(options,
+            kind.has_input_dependent_cost() ? *trial.costs
+                                            : costs_of_export(setup, deployment, options, *trial.costs),
+            setup.board_name);
   std::istringstream rules(trial.rules);
   for (std::string line; std::getline(rules, line);) {
     if (line.find_first_not_of(" \t\r") != std::string::npos)

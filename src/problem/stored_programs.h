@@ -1,13 +1,12 @@
 #pragma once
 
 #include "data/windows.h"
+#include "deploy/deployment.h"
 #include "deploy/publish.h"
-#include "trials/ranking.h"
 #include "target/device.h"
+#include "trials/ranking.h"
 
 namespace motesmith {
-
-
 
 Deployment load_deployment(const Study& study, int trial, const KindHandler& kind);
 
@@ -15,7 +14,8 @@ Deployment load_deployment(const Study& study, int trial, const KindHandler& kin
 const Trial& choose_trial(const Results& results, std::optional<int> number, const std::string& place);
 
 // Writes the trial's C into `folder`.
-Published export_trial(const Study& study, const KindHandler& kind, const Results& results, const Trial& trial, const fs::path& folder,
-                       const std::string& name, const std::string& format = "c");
+Published export_trial(const Study& study, const KindHandler& kind, const Results& results,
+                       const Trial& trial, const fs::path& folder, const std::string& name,
+                       const std::string& format = "c");
 
 }  // namespace motesmith

@@ -4,11 +4,11 @@
 #include <cstdlib>
 
 #include "base/units.h"
-#include "odometry/path_scoring.h"
-#include "windowed/recipe.h"
 #include "display/markup.h"
+#include "display/metrics.h"
 #include "display/plot.h"
 #include "report/sections.h"
+#include "report/wording.h"
 
 namespace motesmith {
 namespace {
@@ -16,11 +16,11 @@ namespace {
 // With fewer units than this, their number decides an interval's width.
 constexpr int kFewUnits = 20;
 
-
 const Figure* leading_figure(const Results& results, const KindHandler& kind) {
   const std::string metric = kind.summary(results).leading_metric;
-  return results.test_result && results.test_result->figures.contains(metric) ? &results.test_result->figures.at(metric)
-                                                                      : nullptr;
+  return results.test_result && results.test_result->figures.contains(metric)
+             ? &results.test_result->figures.at(metric)
+             : nullptr;
 }
 
 std::string card(std::string_view style, std::string_view title, std::string_view value,
@@ -44,7 +44,8 @@ std::string score_card(const Results& results, const KindHandler& kind) {
 
   const bool is_share = !find_metric(metric) || find_metric(metric)->unit == MetricUnit::share;
   return card("score", "Test " + metric_name(metric), figure_text(metric, figure->value),
-              is_share ? bar(figure->low, figure->high) : "", figure->low < figure->high
+              is_share ? bar(figure->low, figure->high) : "",
+              figure->low < figure->high
                   ? fmt::format("95% interval {} to {}", figure_text(metric, figure->low),
                                 figure_text(metric, figure->high))
                   : "no interval",
@@ -105,7 +106,8 @@ std::string provenance_text(const Costs& costs) {
                      costs.out_of_distribution.empty() ? "" : ", and is in doubt");
 }
 
-TextTable chosen_facts(const Results& results, const KindHandler& kind, const std::vector<std::string>& names, bool is_wanted) {
+TextTable chosen_facts(const Results& results, const KindHandler& kind, const std::vector<std::string>& names,
+                       bool is_wanted) {
   TextTable kept;
   bool keeps = false;
   for (const auto& row : facts_of_best(results, kind)) {
@@ -117,18 +119,18 @@ TextTable chosen_facts(const Results& results, const KindHandler& kind, const st
 
 }  // namespace
 
-std::string facts_table(const Results& results, const KindHandler& kind, const std::vector<std::string>& names) {
+std::string facts_table(const Results& results, const KindHandler& kind,
+                        const std::vector<std::string>& names) {
   return table_of(escaped(chosen_facts(results, kind, names, true)), "facts");
 }
 
 std::string headline_of(const Results& results, const KindHandler& kind) {
   const std::string metric = kind.summary(results).leading_metric;
   const Figure* figure = leading_figure(results, kind);
-  return fmt::format("{}, in {} of RAM and {}",
-                     figure ? figure_text(metric, figure->value) + " " + metric_name(metric)
-                     : kind.summary(results).subject,
-                     format_bytes(results.best->costs.value().ram_bytes),
-                     format_seconds(results.best->costs->latency_s));
+  return fmt::format(
+      "{}, in {} of RAM and {}",
+      figure ? figure_text(metric, figure->value) + " " + metric_name(metric) : kind.summary(results).subject,
+      format_bytes(results.best->costs.value().ram_bytes), format_seconds(results.best->costs->latency_s));
 }
 
 std::string answer_section(const Results& results, const KindHandler& kind, const Deployment& deployment) {

@@ -1,4 +1,5 @@
 #include "display/markup.h"
+#include "display/metrics.h"
 #include "display/plot.h"
 #include "report/sections.h"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/units.h"
-#include "windowed/recipe.h"
 #include "display/markup.h"
 #include "display/plot.h"
 #include "report/sections.h"
+#include "report/wording.h"
 #include "study/record_json.h"
 
 namespace motesmith {
@@ -87,7 +87,8 @@ double least_drawn_score(const Results& results, const std::vector<const Trial*>
 }
 
 // report.js shows one of these at a time.
-std::string trial_panel(const Results& results, const KindHandler& kind, const Trial& trial, const std::string& folder) {
+std::string trial_panel(const Results& results, const KindHandler& kind, const Trial& trial,
+                        const std::string& folder) {
   const Measures measures = measures_of(trial);
   TextTable facts{{"Validation", percent(*trial.score)}};
   for (const CostAxis& axis : kCostAxes) facts.push_back({axis.title, axis.text(measures.at(axis.measure))});
@@ -117,7 +118,8 @@ TextTable costed_trial_table(const std::vector<Trial>& trials, const KindHandler
   return table;
 }
 
-std::string front_section(const Results& results, const KindHandler& kind, const std::optional<fs::path>& run) {
+std::string front_section(const Results& results, const KindHandler& kind,
+                          const std::optional<fs::path>& run) {
   std::vector<const Trial*> trials;
   for (const Trial& trial : results.trials) {
     if (trial.score && trial.costs &&

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/text.h"
+#include "display/markup.h"
 #include "graph/layer_names.h"
 #include "graph/op.h"
-#include "display/markup.h"
 
 namespace motesmith {
 namespace {

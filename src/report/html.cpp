@@ -4,16 +4,9 @@
 
 #include "base/assets.h"
 #include "display/markup.h"
-#include "report/sections.h"
-#include "report/tuning_text.h"
 
 namespace motesmith {
-namespace {
-
-
-
-
-}  // namespace
+namespace {}  // namespace
 
 std::string html_report(const ReportPage& page) {
   std::string sections;

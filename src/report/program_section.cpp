@@ -4,10 +4,10 @@
 
 #include "base/units.h"
 #include "compile/executable.h"
-#include "compile/lifetimes.h"
-#include "report/graph_drawing.h"
+#include "compile/memory/lifetimes.h"
 #include "display/markup.h"
 #include "display/plot.h"
+#include "report/graph_drawing.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -62,8 +62,9 @@ std::string layer_table(const TestResult& test_result, LayerHues& hues) {
   }
   const std::string timing = test_result.costs.source == "measured"
                                  ? "The board counts the cycles of a whole run, and not of each layer."
-                             : test_result.costs.source == "estimated" ? "Estimated."
-                                                                   : "Emulated, for the slowest test window.";
+                             : test_result.costs.source == "estimated"
+                                 ? "Estimated."
+                                 : "Emulated, for the slowest test window.";
   return titled("Cycles by layer",
                 element("p", "note",
                         timing + " Work that several layers need counts for the first of them. "
@@ -87,7 +88,8 @@ std::string program_section(const Results& results, const KindHandler& kind, con
   const Executable executable = compile(deployment.program);
   std::string html = facts_table(results, kind, {"RAM", "Flash", "Latency", "Energy", "Parameters"});
   if (!best.rules.empty())
-    html += foldable("Its rules", element("pre", "", escaped(best.rules)), !kind.summary(results).has_long_rules);
+    html +=
+        foldable("Its rules", element("pre", "", escaped(best.rules)), !kind.summary(results).has_long_rules);
   for (const Entry& entry : deployment.program.entries) {
     LayerHues hues;
     const bool is_run = entry.name == kRunEntry;

@@ -6,22 +6,21 @@
 #include "display/markup.h"
 #include "display/plot.h"
 #include "report/sections.h"
-#include "report/tuning_text.h"
+#include "report/wording.h"
 
 namespace motesmith {
 namespace {
 
 // Plots the trials against `x_of`, which is NaN for one to leave out.
-void add_trials(Plot& plot, const Results& results, const ProgressStyle& style, const std::function<double(const Trial&)>& x_of) {
+void add_trials(Plot& plot, const Results& results, const ProgressStyle& style,
+                const std::function<double(const Trial&)>& x_of) {
   for (const Trial& trial : results.trials) {
     if (!trial.score) continue;
     const bool is_best = results.best && results.best->number == trial.number;
     plot.dot(is_best                               ? "best"
              : trial.state == TrialState::complete ? "complete"
                                                    : "stopped",
-             x_of(trial), *trial.score,
-             fmt::format("Trial {}: {}", trial.number,
-                         style.score_text(trial)));
+             x_of(trial), *trial.score, fmt::format("Trial {}: {}", trial.number, style.score_text(trial)));
   }
 }
 
@@ -53,7 +52,8 @@ std::string progress_plot(const Results& results, const ProgressStyle& style, co
 }
 
 // Numbers stand for themselves, and other values go side by side.
-std::string parameter_plot(const Results& results, const ProgressStyle& style, const std::string& name, const Scale& scores) {
+std::string parameter_plot(const Results& results, const ProgressStyle& style, const std::string& name,
+                           const Scale& scores) {
   std::vector<std::string> words;
   const auto place_of = [&](const Trial& trial) -> double {
     if (!trial.params.contains(name)) return NAN;
@@ -76,7 +76,6 @@ std::string parameter_plot(const Results& results, const ProgressStyle& style, c
 }  // namespace
 
 std::string progress_section(const Results& results, const ProgressStyle& style) {
-  
   std::string html = paragraph("Trials: " + state_counts(results.trials) + ".");
   if (results.trials.empty()) return html;
   Bounds scores;
@@ -97,10 +96,7 @@ std::string progress_section(const Results& results, const ProgressStyle& style)
     if (!trial.reason.text.empty()) actions.push_back({std::to_string(trial.number), trial.reason.text});
   }
   if (actions.size() > 1) html += titled("The tuner's actions", long_table_of(escaped(actions), "prose"));
-  return html + foldable("Every trial",
-                         table_of(escaped(style.trials),
-                                  "trials"),
-                         !results.best);
+  return html + foldable("Every trial", table_of(escaped(style.trials), "trials"), !results.best);
 }
 
 }  // namespace motesmith

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "display/markup.h"
+#include "display/metrics.h"
 #include "report/sections.h"
 
 namespace motesmith {
@@ -54,13 +55,12 @@ constexpr std::array<PartKind, 7> kPartKinds{{{"group", "By subject", "Group", "
                                               {"target", "By target", "Target", "Windows"},
                                               {"event", "By event", "Event", "True"}}};
 
-
-
 std::string part_table(const PartKind& kind, std::vector<PartScore> parts, const std::string& metric) {
   std::vector<Metric> columns(all_metrics().begin(), all_metrics().end());
   std::erase_if(columns, [&](const Metric& column) {
-    return !column.heading || std::ranges::none_of(
-        parts, [&](const PartScore& part) { return part.measures.contains(column.name); });
+    return !column.heading || std::ranges::none_of(parts, [&](const PartScore& part) {
+      return part.measures.contains(column.name);
+    });
   });
   if (columns.empty()) return "";
   std::stable_partition(columns.begin(), columns.end(),
@@ -80,7 +80,7 @@ std::string part_table(const PartKind& kind, std::vector<PartScore> parts, const
     auto& row = rows.emplace_back(std::vector{escaped(part.name), with_commas(part.count)});
     for (const Metric& column : columns) {
       const auto found = part.measures.find(column.name);
-      row.push_back(found == part.measures.end() ? "-"                                                 : figure_text(column.name, found->second));
+      row.push_back(found == part.measures.end() ? "-" : figure_text(column.name, found->second));
     }
     row.insert(row.begin() + 3, part.measures.contains(first) ? bar(0, part.measures.at(first) / whole) : "");
   }
@@ -98,7 +98,8 @@ std::string score_section(const Results& results, const KindHandler& kind) {
     if (test_result.parts.contains(part.key))
       tables += part_table(part, test_result.parts.at(part.key), results.setup.metric);
   }
-  return facts_table(results, kind, {"Validation", "Test", "Baseline"}) + side_by_side(tables, "wide") + kind.charts(test_result);
+  return facts_table(results, kind, {"Validation", "Test", "Baseline"}) + side_by_side(tables, "wide") +
+         kind.charts(test_result);
 }
 
 }  // namespace motesmith

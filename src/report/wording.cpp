@@ -8,14 +8,11 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "deploy/publish.h"
-#include "windowed/recipe.h"
+#include "models/settings.h"
 #include "report/energy_text.h"
 
 namespace motesmith {
 namespace {
-
-
-
 
 std::string state_text(const Costs& costs, int64_t ram_limit_bytes) {
   if (costs.state_bytes == 0) return "";
@@ -39,15 +36,14 @@ std::string load_text(const Costs& costs) {
 
 TextTable baseline_facts(const Baseline& baseline, const std::string& metric) {
   TextTable facts = facts_of(baseline.test, "");
-  facts.insert(facts.begin(), {"Baseline", fmt::format("\"{}\" has {} {} on validation data, and on the same test:", baseline.name, figure_text(metric, baseline.score), metric_name(metric))});
+  facts.insert(
+      facts.begin(),
+      {"Baseline", fmt::format("\"{}\" has {} {} on validation data, and on the same test:", baseline.name,
+                               figure_text(metric, baseline.score), metric_name(metric))});
   return facts;
 }
 
 }  // namespace
-
-
-
-
 
 TextTable facts_of(const std::map<std::string, Figure>& figures, const std::string& name) {
   std::vector<std::pair<std::string, Figure>> ordered(figures.begin(), figures.end());
@@ -102,14 +98,15 @@ TextTable trial_table(const std::vector<Trial>& trials, const KindHandler& kind)
   TextTable table{{"Trial", "State", "Score", "RAM", "Flash", "Latency", "Program", "Note"}};
   for (const Trial& trial : trials) {
     const auto& costs = trial.costs;
-    table.push_back(
-        {std::to_string(trial.number), to_string(trial.state), trial.score ? percent(*trial.score) : "-",
-         costs ? format_bytes(costs->ram_bytes) : "-", costs ? format_bytes(costs->flash_bytes) : "-",
-         costs && costs->cycles > 0 ? format_seconds(costs->latency_s) : "-",
-         describe_trial(kind, trial) + (trial.extends ? fmt::format(", trial {} for {} epochs", *trial.extends,
-                                                               integer_at(trial.params, "training.epochs"))
-                                                 : ""),
-         note_on(trial)});
+    table.push_back({std::to_string(trial.number), to_string(trial.state),
+                     trial.score ? percent(*trial.score) : "-", costs ? format_bytes(costs->ram_bytes) : "-",
+                     costs ? format_bytes(costs->flash_bytes) : "-",
+                     costs && costs->cycles > 0 ? format_seconds(costs->latency_s) : "-",
+                     describe_trial(kind, trial) +
+                         (trial.extends ? fmt::format(", trial {} for {} epochs", *trial.extends,
+                                                      integer_at(trial.params, "training.epochs"))
+                                        : ""),
+                     note_on(trial)});
   }
   return without_empty_notes(table);
 }
@@ -138,9 +135,10 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
   const Costs& costs = best.costs.value();
   const size_t folds = best.fold_scores.size();
   const std::string over = folds == 0 ? "" : fmt::format(", over {} fold{}", folds, folds == 1 ? "" : "s");
-  TextTable facts{{"Validation",
-                   fmt::format("{} {}{}{}{}", percent(*best.score), metric_name(setup.metric), summary.validation_note, over,
-                               results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
+  TextTable facts{
+      {"Validation",
+       fmt::format("{} {}{}{}{}", percent(*best.score), metric_name(setup.metric), summary.validation_note,
+                   over, results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
   const bool has_command = setup.identity.contains("objective.command");
   for (const auto& [name, value] : best.measures) {
     const auto has_it = [&name = name](const ConstraintNote& note) {
@@ -155,11 +153,12 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
   if (best.float_score)
     facts.push_back({"", fmt::format("{} in float, before quantisation", percent(*best.float_score))});
   if (const auto& test_result = results.test_result) {
-    facts.push_back(
-        {"Test", fmt::format("{} {} that the search never saw", with_commas(test_result->windows), summary.examples)});
+    facts.push_back({"Test", fmt::format("{} {} that the search never saw", with_commas(test_result->windows),
+                                         summary.examples)});
     std::ranges::copy(facts_of(test_result->figures, ""), std::back_inserter(facts));
     std::ranges::copy(summary.test_facts, std::back_inserter(facts));
-    for (const Baseline& baseline : test_result->baselines) std::ranges::copy(baseline_facts(baseline, setup.metric), std::back_inserter(facts));
+    for (const Baseline& baseline : test_result->baselines)
+      std::ranges::copy(baseline_facts(baseline, setup.metric), std::back_inserter(facts));
   } else {
     facts.push_back({"Test", "not run yet; repeat the search command to finish it"});
   }
@@ -176,13 +175,12 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
     facts.push_back({"Parameters", format_bytes(costs.parameter_bytes) + " of " +
                                        format_bytes(program.parameter_limit_bytes)});
   if (const auto& test_result = results.test_result; test_result && test_result->device_windows > 0) {
-    facts.push_back({"Device", fmt::format("{} {} equals the host bit for bit on {} test {}",
-                                           costs.source == "measured" ? "the physical" : costs.source,
-                                           program.board_name, with_commas(test_result->device_windows), summary.examples)});
+    facts.push_back(
+        {"Device", fmt::format("{} {} equals the host bit for bit on {} test {}",
+                               costs.source == "measured" ? "the physical" : costs.source, program.board_name,
+                               with_commas(test_result->device_windows), summary.examples)});
   }
   return facts;
 }
-
-
 
 }  // namespace motesmith

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "search/random_strategy.h"
+#include "search/strategies/random_strategy.h"
 
 namespace motesmith {
 
@@ -15,6 +15,13 @@ namespace {
 constexpr const StrategyKind* kStrategies[] = {&kBayes,     &kMango,       &kEvolution, &kTuner,
                                                &kReinforce, &kProgressive, &kRandom,    &kGrid};
 
+const StrategyKind& strategy_named(const std::string& name) {
+  for (const StrategyKind* kind : kStrategies) {
+    if (kind->name == name) return *kind;
+  }
+  throw InputError(fmt::format("strategy \"{}\"", name), "unknown strategy", suggest(name, strategy_names()));
+}
+
 }  // namespace
 
 std::vector<std::string> strategy_names() {
@@ -23,12 +30,12 @@ std::vector<std::string> strategy_names() {
   return names;
 }
 
+const StrategyTraits& traits_of(const StrategySettings& settings) {
+  return strategy_named(settings.name).traits;
+}
+
 std::unique_ptr<Strategy> make_strategy(Space space, const StrategyOptions& options) {
-  const std::string& name = options.settings.name;
-  for (const StrategyKind* kind : kStrategies) {
-    if (kind->name == name) return kind->make(std::move(space), options);
-  }
-  throw InputError(fmt::format("strategy \"{}\"", name), "unknown strategy", suggest(name, strategy_names()));
+  return strategy_named(options.settings.name).make(std::move(space), options);
 }
 
 }  // namespace motesmith

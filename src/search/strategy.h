@@ -51,7 +51,18 @@ struct StrategyOptions {
   int workers = 1;
 };
 
+// What a strategy needs of the rest of a search.
+struct StrategyTraits {
+  bool reads_curves = false;       // trials record their learning curves for it
+  bool varies_batch_size = false;  // so the space should offer it several
+  bool has_rules_file = false;     // a study gets a copy of its default rules
+  bool morphs_networks = false;    // by default it searches the freeform backbone
+  bool weighs_costs = false;       // its default goal trades RAM, flash and latency against the score
+};
+
 std::vector<std::string> strategy_names();
+// Throws an InputError for an unknown strategy.
+const StrategyTraits& traits_of(const StrategySettings& settings);
 
 // Throws an InputError that suggests the nearest name.
 std::unique_ptr<Strategy> make_strategy(Space space, const StrategyOptions& options);

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/input_limits.h"
-#include "data/headings.h"
+#include "data/text/column_names.h"
 #include "study/origin.h"
 #include "study/record_json.h"
 #include "study/upgrade.h"
@@ -20,7 +20,6 @@ using nlohmann::json;
 constexpr int64_t kApplicationId = 0x4D6F7465;  // "Mote"
 constexpr std::array<std::string_view, 4> kStateNames{"complete", "infeasible", "stopped", "failed"};
 
-
 constexpr std::array kTables{
     "CREATE TABLE setup (record TEXT NOT NULL)",
     "CREATE TABLE trials (number INTEGER PRIMARY KEY, state TEXT NOT NULL, score REAL, params TEXT NOT NULL,"
@@ -31,14 +30,15 @@ constexpr std::array kTables{
     "CREATE TABLE verdicts (trial INTEGER PRIMARY KEY REFERENCES trials, record TEXT NOT NULL)",
 };
 
-json json_at(const Database::Row& row, size_t column) { return parse_record(std::get<std::string>(row.at(column))); }
+json json_at(const Database::Row& row, size_t column) {
+  return parse_record(std::get<std::string>(row.at(column)));
+}
 
 std::string board_in(const Setup& setup) { return setup.program ? setup.program->board : ""; }
 
 int integer_at(const Database::Row& row, size_t column) {
   return static_cast<int>(std::get<int64_t>(row.at(column)));
 }
-
 
 Trial trial_of(const Database::Row& row) {
   const auto* state = std::ranges::find(kStateNames, std::get<std::string>(row[1]));
@@ -75,7 +75,8 @@ int64_t header_field(const std::string& header, size_t at) {
 std::string to_string(TrialState state) { return std::string(kStateNames.at(static_cast<size_t>(state))); }
 
 void refuse_damaged_record(const std::string& place, const std::exception& error) {
-  throw InputError(place, fmt::format("a record is damaged ({})", error.what()), "Restore the study from a copy, or search into another folder.");
+  throw InputError(place, fmt::format("a record is damaged ({})", error.what()),
+                   "Restore the study from a copy, or search into another folder.");
 }
 
 template <class Read>
@@ -102,7 +103,9 @@ void Study::check_format(int64_t application, int64_t version) const {
                      "Use another folder, or restore the study from a copy.");
   }
   if (version < kOldestStudyVersion) {
-    throw InputError(database_.place(), fmt::format("the study has version {}, which no release wrote", version), "Restore it from a copy, or search into another folder.");
+    throw InputError(database_.place(),
+                     fmt::format("the study has version {}, which no release wrote", version),
+                     "Restore it from a copy, or search into another folder.");
   }
   if (version > kStudyVersion) {
     throw InputError(
@@ -114,24 +117,23 @@ void Study::check_format(int64_t application, int64_t version) const {
 
 bool Study::has_tables() const {
   if (database_.query("SELECT 1 FROM sqlite_master").empty()) return false;
-  check_format(integer_at(database_.query("PRAGMA application_id")[0], 0),
-               version());
+  check_format(integer_at(database_.query("PRAGMA application_id")[0], 0), version());
   return true;
 }
-
-
 
 int Study::version() const { return integer_at(database_.query("PRAGMA user_version")[0], 0); }
 
 bool Study::was_made_here() const {
   return parsed([&] {
     const std::string origin = origin_of(place(), board_in(setup()));
-    return !origin.empty() && json_at(database_.query("SELECT record FROM setup").at(0), 0).value("origin", "") == origin;
+    return !origin.empty() &&
+           json_at(database_.query("SELECT record FROM setup").at(0), 0).value("origin", "") == origin;
   });
 }
 
 void Study::claim() {
-  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)", {origin_of(place(), board_in(setup()))});
+  database_.query("UPDATE setup SET record = json_set(record, '$.origin', ?)",
+                  {origin_of(place(), board_in(setup()))});
   is_trusted_ = true;
 }
 
@@ -156,8 +158,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
   record = json::parse(text_of(record));
   const auto changes = [&] {
     const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);
-    return differences(study.setup(), stored.value("identity_details", IdentityDetails()), record.get<Setup>(),
-                       record["identity_details"].get<IdentityDetails>());
+    return differences(study.setup(), stored.value("identity_details", IdentityDetails()),
+                       record.get<Setup>(), record["identity_details"].get<IdentityDetails>());
   };
   Database& database = study.database_;
   database.transaction([&] {
@@ -193,7 +195,6 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
   });
   return study;
 }
-
 
 Setup Study::setup() const {
   return parsed([&] {
@@ -242,11 +243,11 @@ Artifact Study::artifact(int trial) const {
   });
 }
 
-
 std::map<int, TestResult> Study::test_results() const {
   return parsed([&] {
     std::map<int, TestResult> results;
-    for (const auto& row : database_.query("SELECT trial, record FROM verdicts")) json_at(row, 1).get_to(results[integer_at(row, 0)]);
+    for (const auto& row : database_.query("SELECT trial, record FROM verdicts"))
+      json_at(row, 1).get_to(results[integer_at(row, 0)]);
     return results;
   });
 }

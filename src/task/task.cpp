@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "base/units.h"
-#include "data/footage.h"
-#include "data/journeys.h"
+#include "data/odometry/journeys.h"
+#include "data/tracking/tracking_data.h"
 #include "task/data_table.h"
 #include "task/domain.h"
 #include "task/goal_table.h"
@@ -22,7 +22,6 @@ namespace {
 constexpr int kMostBlockSamples = 65536;
 
 constexpr double kDefaultFalseAlarms = 0.01, kDefaultUnknown = 0.05;
-
 
 const TaskKind& parse_kind(const TomlTable& top) {
   std::vector<std::string> names;
@@ -38,7 +37,8 @@ Point parse_kind_keys(const toml::table& document, const TaskKind& kind) {
       const toml::node* node = document.at_path(key).node();
       if (!node) continue;
       if (!kind.has_key(key))
-        throw InputError(place_of(*node) + ": " + key, fmt::format("this is only for kind = \"{}\"", owner.name), "Remove it.");
+        throw InputError(place_of(*node) + ": " + key,
+                         fmt::format("this is only for kind = \"{}\"", owner.name), "Remove it.");
       if (node->is_value()) values[key] = parse_value(*node, key);
     }
   }
@@ -203,7 +203,9 @@ Task load_task(const fs::path& source) {
                        "model", "training", "rules", "functions", "constraint", "battery"});
   const TaskKind& kind = parse_kind(top);
   Point kind_values = parse_kind_keys(document, kind);
-  Task task{.data = parse_data_options(top, source.parent_path(), kind.target_type), .kind = &kind, .kind_values = std::move(kind_values)};
+  Task task{.data = parse_data_options(top, source.parent_path(), kind.target_type),
+            .kind = &kind,
+            .kind_values = std::move(kind_values)};
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
   if (top.find("battery")) task.battery = parse_battery(top);

@@ -10,9 +10,9 @@
 #include "data/options.h"
 #include "search/goal.h"
 #include "task/constraint_table.h"
+#include "task/kinds.h"
 #include "task/rules_table.h"
 #include "task/search_table.h"
-#include "task/kinds.h"
 
 namespace motesmith {
 
@@ -77,7 +77,7 @@ struct Task {
   // workspace.
   DataOptions data_within(int64_t ram_bytes) const {
     DataOptions options = data;
-    options.room_for_readings = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);
+    options.max_window_values = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);
     return options;
   }
 };

@@ -1,6 +1,7 @@
 #include "tracking/clips.h"
 
 #include "compile/executable.h"
+#include "compile/interpreter.h"
 #include "graph/kernels.h"
 
 namespace motesmith {

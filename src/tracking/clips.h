@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/tracking/tracking_data.h"
 #include "deploy/stream_runner.h"
 #include "tracking/track_scoring.h"
 

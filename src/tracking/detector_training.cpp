@@ -2,8 +2,9 @@
 
 #include "graph/kernels.h"
 #include "models/detector.h"
-#include "train/quantization.h"
-#include "train/settle.h"
+#include "problem/pixels.h"
+#include "train/freeze.h"
+#include "train/quantize/quantization.h"
 
 namespace motesmith {
 namespace {
@@ -95,11 +96,12 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
   ms_stack_frames(now.data(), before.data(), shape[0], shape[1], shape[2], reports.data(),
                   static_cast<int>(reports.size()) / MS_REPORT, 0, stacked.data());
   // As pixel_values.
-  std::ranges::transform(stacked, input, [](uint8_t byte) { return static_cast<float>(byte - 128) * kPixelScale; });
+  std::ranges::transform(stacked, input,
+                         [](uint8_t byte) { return static_cast<float>(byte - 128) * kPixelScale; });
 
-  std::vector<Sighting> objects;
+  std::vector<DetectorTarget> objects;
   for (const Box& box : view.of(sequence, frame)) {
-    Sighting& object = objects.emplace_back(Sighting{box});
+    DetectorTarget& object = objects.emplace_back(DetectorTarget{box});
     if (const auto was = std::ranges::find(earlier, box.id, &Box::id); was != earlier.end())
       object.back = {was->left + was->width / 2 - box.left - box.width / 2,
                      was->top + was->height / 2 - box.top - box.height / 2};
@@ -109,11 +111,16 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
 
 }  // namespace
 
-
-DetectorTraining::DetectorTraining(const Point& point, const std::vector<int>& shape, const std::vector<Clip>& clips, uint64_t seed)
+DetectorTraining::DetectorTraining(const Point& point, const std::vector<int>& shape,
+                                   const std::vector<Clip>& clips, uint64_t seed)
     : network_(detector_network(point, {shape[0], shape[1], 2 * shape[2] + 1}, derive_seed(seed, 0))),
-      options_{std::max(integer_at(point, "training.steps") * kDetectorBatch / kEpochFrames, 1), real_at(point, "training.learning_rate"), Schedule::trapezoid,
-               {.batch_size = kDetectorBatch, .loss = detector_loss, .weight_decay = 0.02F, .seed = derive_seed(seed, 1)}} {
+      options_{std::max(integer_at(point, "training.steps") * kDetectorBatch / kEpochFrames, 1),
+               real_at(point, "training.learning_rate"),
+               Schedule::trapezoid,
+               {.batch_size = kDetectorBatch,
+                .loss = detector_loss,
+                .weight_decay = 0.02F,
+                .seed = derive_seed(seed, 1)}} {
   for (const Clip& clip : clips) {
     for (int frame = clip.first; frame < clip.end; ++frame) frames_.emplace_back(&clip, frame);
   }
@@ -127,11 +134,15 @@ double DetectorTraining::epoch_work() const { return training_work(network_) * k
 
 Graph DetectorTraining::untrained() const {
   const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_), 2);
-  return quantized(settled(network_, sample.data, sample.rows), sample.data, sample.rows, options_, FineTuning::never).network;
+  return quantized(settled(network_, sample.data, sample.rows), sample.data, sample.rows, options_,
+                   FineTuning::never)
+      .network;
 }
 
-Trained DetectorTraining::trained(const std::function<bool(const Graph&)>& passes_rung, const std::stop_token& cancel) const {
-  const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_), kEpochFrames);
+Trained DetectorTraining::trained(const std::function<bool(const Graph&)>& passes_rung,
+                                  const std::stop_token& cancel) const {
+  const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_),
+                         kEpochFrames);
   const auto in_int8 = [&](const Graph& network) {
     return quantized(network, sample.data, sample.rows, options_, FineTuning::never).network;
   };

@@ -4,6 +4,7 @@
 
 #include "display/markup.h"
 #include "display/plot.h"
+#include "problem/part_score.h"
 
 namespace motesmith {
 namespace {
@@ -68,18 +69,23 @@ std::string sequence_plots(const DrawnSequence& drawn) {
 
 }  // namespace
 
-void add_sequence(const Sequence& sequence, const Boxes& tracks, const TrackCounts& counts, TestResult& test) {
+void add_sequence(const Sequence& sequence, const Boxes& tracks, const TrackCounts& counts,
+                  TestResult& test) {
   Measures measures = counts.measures();
-  measures.insert({{"missed", counts.misses}, {"false_reports", counts.false_reports}, {"switches", counts.switches}});
+  measures.insert(
+      {{"missed", counts.misses}, {"false_reports", counts.false_reports}, {"switches", counts.switches}});
   test.parts["sequence"].push_back(part_score(sequence.name, sequence.truth.size(), measures));
   test.units = {"sequences", test.units.count + 1};
   nlohmann::json& drawn = test.plots["sequences"];
   if (drawn.size() == kMostDrawnSequences) return;
-  drawn.push_back(DrawnSequence{sequence.name, centre_paths(sequence.truth, counts.objects), centre_paths(tracks, counts.reports), box_counts(sequence.truth), box_counts(tracks)});
+  drawn.push_back(DrawnSequence{sequence.name, centre_paths(sequence.truth, counts.objects),
+                                centre_paths(tracks, counts.reports), box_counts(sequence.truth),
+                                box_counts(tracks)});
 }
 
 std::string track_charts(const TestResult& test) {
-  return gallery("Test sequences", "A change of colour along one object is a change of identity.", stored_list<DrawnSequence>(test.plots, "sequences"), sequence_plots, "pairs");
+  return gallery("Test sequences", "A change of colour along one object is a change of identity.",
+                 stored_list<DrawnSequence>(test.plots, "sequences"), sequence_plots, "pairs");
 }
 
 }  // namespace motesmith

@@ -1,6 +1,6 @@
 #pragma once
 
-
+#include "data/tracking/tracking_data.h"
 #include "tracking/track_scoring.h"
 
 namespace motesmith {

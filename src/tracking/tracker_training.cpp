@@ -1,7 +1,11 @@
 #include "tracking/tracker_training.h"
 
 #include <climits>
-
+#include "base/cancel.h"
+#include "base/stopwatch.h"
+#include "deploy/synthetic_inputs.h"
+#include "graph/program_file.h"
+#include "tracking/detector_training.h"
 
 namespace motesmith {
 namespace {
@@ -10,18 +14,24 @@ constexpr int kThresholdsTried = 7;
 
 class TrackerTraining : public Training {
  public:
-  TrackerTraining(const TrackingProblem& problem, const Point& point) : problem_(problem), settings_(problem.recipe.with_defaults(point)) {
-    if (problem.detects()) detector_.emplace(point, problem.data.shape, problem.training_clips, problem.seed_for(point));
+  TrackerTraining(const TrackingProblem& problem, const Point& point)
+      : problem_(problem), settings_(problem.recipe.with_defaults(point)) {
+    if (problem.detects())
+      detector_.emplace(point, problem.data.shape, problem.training_clips, problem.seed_for(point));
   }
 
   Program untrained() const override {
     if (!detector_) return program_with(settings_, {});
-    return program_with(settings_, DetectorTraining(settings_, problem_.data.shape, problem_.training_clips, 0).untrained());
+    return program_with(
+        settings_, DetectorTraining(settings_, problem_.data.shape, problem_.training_clips, 0).untrained());
   }
 
   TrainingPlan prepare(const std::stop_token& /*cancel*/) override {
     if (!detector_) return {.learns = false};
-    return {.epochs = detector_->epochs(), .may_cut_epochs = !problem_.task.overrides.contains("training.steps"), .epoch_work = detector_->epoch_work(), .first_epoch_work = detector_->epoch_work()};
+    return {.epochs = detector_->epochs(),
+            .may_cut_epochs = !problem_.task.overrides.contains("training.steps"),
+            .epoch_work = detector_->epoch_work(),
+            .first_epoch_work = detector_->epoch_work()};
   }
 
   void set_epochs(int epochs) override { detector_.value().set_epochs(epochs); }
@@ -31,10 +41,11 @@ class TrackerTraining : public Training {
     if (result.is_pruned) return result;
     const Stopwatch watch;
     std::map<Point, Measures> tried;
-    settings_ = descend(problem_.recipe.tuned(), settings_, kThresholdsTried, 1, [&](const Point& thresholds) {
-      tried[thresholds] = validated(program_with(thresholds, network_), request.cancel);
-      return tried[thresholds].at(problem_.task.metric);
-    });
+    settings_ =
+        descend(problem_.recipe.tuned(), settings_, kThresholdsTried, 1, [&](const Point& thresholds) {
+          tried[thresholds] = validated(program_with(thresholds, network_), request.cancel);
+          return tried[thresholds].at(problem_.task.metric);
+        });
     measures_ = tried.at(settings_);
     result.scoring_s = watch.seconds();
     return result;
@@ -49,7 +60,8 @@ class TrackerTraining : public Training {
 
   void finish_validation(Trial& trial, const std::stop_token& /*cancel*/) override {
     trial.score = measures_.at(problem_.task.metric);
-    for (const Parameter& parameter : problem_.recipe.tuned()) trial.tuned[parameter.name] = real_at(settings_, parameter.name);
+    for (const Parameter& parameter : problem_.recipe.tuned())
+      trial.tuned[parameter.name] = real_at(settings_, parameter.name);
   }
 
   Program program(int /*fit*/) const override { return program_with(settings_, network_); }
@@ -69,12 +81,15 @@ class TrackerTraining : public Training {
     std::function<bool(const Graph&)> passes_rung;
     if (request.passes_rung) {
       passes_rung = [&](const Graph& network) {
-        return request.passes_rung(validated(program_with(settings_, network), request.cancel).at(problem_.task.metric));
+        return request.passes_rung(
+            validated(program_with(settings_, network), request.cancel).at(problem_.task.metric));
       };
     }
     const Trained trained = detector_->trained(passes_rung, request.cancel);
     network_ = trained.network;
-    return {.epochs = trained.epochs, .work = detector_->epoch_work() * trained.epochs, .is_pruned = trained.is_given_up};
+    return {.epochs = trained.epochs,
+            .work = detector_->epoch_work() * trained.epochs,
+            .is_pruned = trained.is_given_up};
   }
 
   Measures validated(const Program& program, const std::stop_token& cancel) const {

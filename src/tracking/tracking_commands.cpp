@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "tracking/tracking_problem.h"
-#include "report/wording.h"
+#include "base/text.h"
 #include "task/reading.h"
+#include "tracking/tracking_problem.h"
 
 namespace motesmith {
 namespace {
@@ -73,8 +73,6 @@ api::Answer predict_tracks(const PredictRequest& request) {
   }
   return answer({{"tracks", list}}, text);
 }
-
-
 
 api::Answer track_detections(const fs::path& detections) {
   std::vector<int> no_shape;

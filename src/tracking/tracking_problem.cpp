@@ -4,15 +4,11 @@
 #include "base/error.h"
 #include "compile/interpreter.h"
 #include "graph/program_file.h"
-#include "tracking/detector_training.h"
-#include "windowed/test_plots.h"
 #include "problem/identity_details.h"
 #include "problem/program_goal.h"
-#include "windowed/outcomes.h"
-#include "deploy/synthetic_inputs.h"
-#include "search/descent.h"
 #include "task/reading.h"
-#include "train/rows.h"
+#include "tracking/track_charts.h"
+#include "tracking/tracker_training.h"
 
 namespace motesmith {
 namespace {
@@ -21,9 +17,6 @@ namespace {
 // many validates it or, of fewer, as much of each one's end.
 constexpr int kValidationStep = 4;
 constexpr int kMostValidationFrames = 600;
-
-
-
 
 }  // namespace
 
@@ -37,7 +30,8 @@ Footage tracking_data_for(const Task& task) {
   return load_footage(task.data, choices->values[0] == ParamValue("centernet"));
 }
 
-TrackingProblem::TrackingProblem(Task given, const KindHandler& kind) : Problem(std::move(given), kind), data(tracking_data_for(task)), recipe(task, data, limits.ram_bytes) {
+TrackingProblem::TrackingProblem(Task given, const KindHandler& kind)
+    : Problem(std::move(given), kind), data(tracking_data_for(task)), recipe(task, data, limits.ram_bytes) {
   if (!task.input_scale.empty())
     throw InputError("target.input", "it does not apply to tracking", "Remove it.");
   if (task.block > 1) throw InputError("target.block", "a tracker takes one frame at a time", "Remove it.");
@@ -72,7 +66,8 @@ void TrackingProblem::choose_clips() {
   const auto is_empty = [](const Clip& clip) {
     return std::ranges::all_of(clip.truth(), &std::vector<Box>::empty);
   };
-  if (detects() && (std::ranges::all_of(training_clips, is_empty) || std::ranges::all_of(validation_clips, is_empty))) {
+  if (detects() &&
+      (std::ranges::all_of(training_clips, is_empty) || std::ranges::all_of(validation_clips, is_empty))) {
     throw InputError(task.data.path.string(),
                      "the frames that would train the detector, or those at the ends that would validate it, "
                      "have no true boxes",
@@ -83,7 +78,6 @@ void TrackingProblem::choose_clips() {
 ResourceBudget TrackingProblem::budget_at(const Point& /*point*/) const {
   return budget_for(1, data.rate_hz, true);
 }
-
 
 Setup TrackingProblem::setup() const {
   Setup made = common_setup(data.hash, true);
@@ -103,13 +97,6 @@ std::vector<std::string> TrackingProblem::warnings() const {
   if (data.rate_hz > 0 || task.limits.latency_s) return {};
   return {"no seqinfo.ini gives a frame rate, so latency has no limit; set data.rate_hz"};
 }
-
-
-
-
-
-
-
 
 std::vector<Point> TrackingProblem::starts(double /*work_limit*/) const {
   std::vector<Point> points = task.search.starts.value_or(recipe.starts());
@@ -134,7 +121,6 @@ size_t TrackingProblem::test_runs() const {
   for (const Sequence& sequence : data.sequences) frames += sequence.test ? sequence.length() : 0;
   return frames;
 }
-
 
 TestRun TrackingProblem::test(const Deployment& deployment, int64_t device_runs) const {
   const StreamRunner run = host_stream(deployment.program);

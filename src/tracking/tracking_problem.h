@@ -1,14 +1,14 @@
 #pragma once
 
-#include "tracking/clips.h"
+#include "problem/kind_handler.h"
 #include "problem/problem.h"
+#include "tracking/clips.h"
 #include "tracking/tracking_recipe.h"
 
 namespace motesmith {
 
 // What a tracking task reads, which its "model.backbone" may decide.
 Footage tracking_data_for(const Task& task);
-
 
 // A task whose program takes frames, or their detections, and gives tracks.
 struct TrackingProblem : Problem {

@@ -6,9 +6,9 @@
 #include "compile/executable.h"
 #include "graph/kernels.h"
 #include "models/detector.h"
-#include "ops/tracking.h"
-#include "windowed/front_ends/front_end.h"
+#include "ops/estimation/tracking_ops.h"
 #include "problem/overrides.h"
+#include "problem/pixels.h"
 #include "search/axis.h"
 
 namespace motesmith {
@@ -61,7 +61,7 @@ std::vector<Setting> tracker_settings(int busiest, bool detects, int64_t ram_byt
 
 Value tracker_constants(const Point& point) {
   std::vector<float> values;
-  // In the order of runtime/ms_tracking.h.
+  // In the order of ms_tracking.h.
   for (const char* name : {"confidence", "least_score", "overlap", "agility", "confirm", "coast", "patience"})
     values.push_back(real_at(point, std::string("model.") + name));
   return ops::constant(Tensor::of(values), "tracker_settings");
@@ -78,7 +78,7 @@ Program with_tracker(const Point& point, Graph run, Graph push) {
 
 }  // namespace
 
-TrackingRecipe::TrackingRecipe(const Task& task, const Footage& footage, int64_t ram_bytes) {
+TrackingRecipe::TrackingRecipe(const Task& task, const TrackingData& footage, int64_t ram_bytes) {
   const bool detects = !footage.shape.empty();
   int busiest = 0;
   for (const Sequence& sequence : footage.sequences)

@@ -1,29 +1,19 @@
 #include "trials/budget.h"
 
-#include "windowed/training/fitting.h"
-#include "windowed/training/feature_matrix.h"
-#include "trials/ranking.h"
-#include "windowed/starts.h"
+#include "base/statistics.h"
 #include "simd/vectors.h"
+#include "trials/ranking.h"
 
 namespace motesmith {
 namespace {
-
-
 
 constexpr size_t kFewestAtRung = 3;
 constexpr size_t kFinalists = 3;
 constexpr int kFullEpochsGain = 3;
 
-
-
-
 }  // namespace
 
-
 double work_per_second() { return 5e9 * simd::lane_count(); }
-
-
 
 std::vector<PruningThreshold> halving_thresholds(const std::vector<Trial>& earlier) {
   std::vector<PruningThreshold> pruning_thresholds;

@@ -1,15 +1,13 @@
 #pragma once
-
-#include "problem/run_trial.h"
+#include "search/goal.h"
+#include "task/search_table.h"
+#include "trials/trial_spec.h"
 
 // How a search shares its effort among trials.
 namespace motesmith {
 
 // About what a core of this processor does.
 double work_per_second();
-
-
-
 
 // Successive halving: the median of the earlier trials' scores, for each rung that enough have reached.
 std::vector<PruningThreshold> halving_thresholds(const std::vector<Trial>& earlier);

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "trials/command_files.h"
 #include "trials/user_command.h"
-#include "problem/overrides.h"
 
 namespace motesmith {
 namespace {
@@ -23,8 +22,6 @@ Setup setup_of(const Tuning& tuning, const std::vector<std::string>& command) {
   }
   return setup;
 }
-
-
 
 // A problem whose trials are runs of the user's command.
 class CommandProblem : public SearchProblem {
@@ -78,7 +75,7 @@ class CommandProblem : public SearchProblem {
 }  // namespace
 
 TuningResult run_tuning(const Tuning& tuning, const std::vector<std::string>& command, const fs::path& run,
-                 const SearchWatcher& watch) {
+                        const SearchWatcher& watch) {
   const Stopwatch start;
   const RunLock lock(run);
   CommandFiles files(tuning, command, run);
@@ -90,13 +87,15 @@ TuningResult run_tuning(const Tuning& tuning, const std::vector<std::string>& co
   // A trial that was cut off may have written too.
   files.note_outputs();
   const Results results = read_results(study);
-  if (!results.best) explain_no_winner(results, "Mend the command and give another folder as --out, or ask for more trials.");
+  if (!results.best)
+    explain_no_winner(results, "Mend the command and give another folder as --out, or ask for more trials.");
   return {results, is_exhausted};
 }
 
-
 OpenTuning::OpenTuning(const Tuning& tuning, const fs::path& run)
-    : lock_(run), study_(Study::resume(run, setup_of(tuning, {"none, as its caller gives the results"}))), problem_(std::make_unique<CommandProblem>(tuning)) {
+    : lock_(run),
+      study_(Study::resume(run, setup_of(tuning, {"none, as its caller gives the results"}))),
+      problem_(std::make_unique<CommandProblem>(tuning)) {
   // The caller decides when to stop.
   problem_->settings.trials.reset();
   problem_->settings.time_s = INFINITY;

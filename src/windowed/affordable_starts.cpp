@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-
+#include "trials/budget.h"
+#include "windowed/training/fitting.h"
 
 namespace motesmith {
 namespace {

@@ -1,6 +1,6 @@
 #include "windowed/differentiable.h"
-
-
+#include "models/backbone.h"
+#include "windowed/front_ends/feature_library.h"
 
 namespace motesmith {
 

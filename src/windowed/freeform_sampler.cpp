@@ -6,7 +6,6 @@
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "windowed/training/fitting.h"
-#include "problem/overrides.h"
 
 namespace motesmith {
 namespace {
@@ -18,8 +17,7 @@ constexpr double kMostMacsPerCycle = 2;
 bool is_plainly_too_large(const Graph& network, const ResourceBudget& budget) {
   int64_t weights = 0;
   for (const Value& node : schedule(network)) weights += node->data ? node->type.count() : 0;
-  const double cycles =
-      budget.latency_s.value_or(INFINITY) * static_cast<double>(budget.board.clock_hz);
+  const double cycles = budget.latency_s.value_or(INFINITY) * static_cast<double>(budget.board.clock_hz);
   return weights > budget.flash_bytes ||
          static_cast<double>(count_work(network)) > kMostMacsPerCycle * cycles;
 }
@@ -49,6 +47,5 @@ ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input
   };
   return {fmt::format("muNAS's space on {} with {} classes", fmt::join(input, "x"), classes), draw};
 }
-
 
 }  // namespace motesmith

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 namespace {
@@ -19,7 +19,7 @@ double offset_at(const Dataset& data, size_t channel) {
 
 std::vector<InputRange> input_ranges_of(const Dataset& data) {
   std::vector<InputRange> ranges;
-  
+
   for (size_t channel = 0; channel < data.channels.size(); ++channel) {
     std::vector<float> values;
     for (const Segment& segment : data.segments) {

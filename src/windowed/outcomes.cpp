@@ -4,14 +4,10 @@
 #include <cmath>
 #include <numeric>
 #include <utility>
+#include "base/statistics.h"
 
 namespace motesmith {
 namespace {
-
-
-
-
-
 
 std::vector<Rows> grouped(std::span<const Window> windows,
                           const std::function<int(const Window&, int row)>& key) {
@@ -23,13 +19,9 @@ std::vector<Rows> grouped(std::span<const Window> windows,
   return groups;
 }
 
-
 std::vector<Rows> blocks_of(std::span<const Segment> segments, std::span<const Window> windows) {
   return grouped(windows, [&](const Window& window, int) { return segments[window.segment].unit; });
 }
-
-
-
 
 }  // namespace
 
@@ -78,19 +70,11 @@ double ScoreSeparation::false_positive_rate(double recall) {
   return static_cast<double>(passed) / static_cast<double>(scores_[0].size());
 }
 
-
 void Outcomes::append(const Outcomes& more) {
-  
   std::ranges::copy(more.outputs, std::back_inserter(outputs));
   std::ranges::copy(more.truths.labels, std::back_inserter(truths.labels));
   std::ranges::copy(more.truths.values, std::back_inserter(truths.values));
 }
-
-
-
-
-
-
 
 std::vector<Rows> rows_by_segment(std::span<const Window> windows) {
   return grouped(windows, [](const Window& window, int) { return window.segment; });
@@ -108,7 +92,9 @@ Sampling share_by_label(size_t rows, size_t labels, const std::function<bool(int
   return share_by_cases(std::move(cases));
 }
 
-int most_probable(std::span<const float> outputs) { return static_cast<int>(std::ranges::max_element(outputs) - outputs.begin()); }
+int most_probable(std::span<const float> outputs) {
+  return static_cast<int>(std::ranges::max_element(outputs) - outputs.begin());
+}
 
 Outcomes Outcomes::of_rows(std::span<const int> rows) const {
   Outcomes some{.truths = truths.of_rows(rows)};

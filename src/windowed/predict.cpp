@@ -4,9 +4,14 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "compile/interpreter.h"
 #include "data/load.h"
-#include "data/unit_conversion.h"
+#include "data/signal/unit_conversion.h"
+#include "data/text/names.h"
+#include "deploy/stream_runner.h"
 #include "task/reading.h"
+#include "windowed/front_ends/program_input.h"
+#include "windowed/input_ranges.h"
 
 namespace motesmith {
 namespace {
@@ -29,7 +34,8 @@ BatchRunner host_runner(const Deployment& deployment) {
 }
 
 BatchRunner device_runner(Device* device, const Deployment& deployment) {
-  return [device, sources = export_c(deployment.program, deployment.options)](const std::vector<Bytes>& windows) {
+  return [device,
+          sources = export_c(deployment.program, deployment.options)](const std::vector<Bytes>& windows) {
     return run_proven(*device, sources, {.windows = windows}).window_outputs;
   };
 }
@@ -75,13 +81,15 @@ void refuse_short(const fs::path& file, WindowShape window) {
 DataOptions reading_for(const PredictRequest& request, Kind target_type) {
   DataOptions reading = reading_from_toml(request.setup.reading, target_type);
   if (!request.resamples) return reading;
-  if (request.setup.rate_hz == 0) throw InputError("--resample", "the model's rate is not known", "Leave it out.");
+  if (request.setup.rate_hz == 0)
+    throw InputError("--resample", "the model's rate is not known", "Leave it out.");
   reading.resample_hz = request.setup.rate_hz;
   reading.places["data.resample_hz"] = "--resample";
   return reading;
 }
 
-Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file, std::set<fs::path>* already_read) {
+Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file,
+                        std::set<fs::path>* already_read) {
   Dataset data = load_for_prediction(file, reading, setup.channels, setup.rate_hz, already_read);
   convert_units(data, setup.units, "the model");
   check_count_range(data, setup.count_scales);
@@ -103,9 +111,11 @@ Predictions predict_files(const PredictRequest& request, const WindowRunner& run
     warn_of_short(data, windows, found.warnings);
     for (const Window& window : windows) {
       const Segment& segment = data.segments[window.segment];
-      Prediction& prediction = found.windows.emplace_back(Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
+      Prediction& prediction = found.windows.emplace_back(
+          Prediction{data.recordings[segment.recording].name, segment.first_row + window.offset});
       if (setup.rate_hz > 0) prediction.start_s = segment.start_s + window.offset / setup.rate_hz;
-      for (const int channel : channels_out_of_range(setup.input_ranges, data, segment, window.offset, shape.length))
+      for (const int channel :
+           channels_out_of_range(setup.input_ranges, data, segment, window.offset, shape.length))
         prediction.out_of_range.push_back(setup.channels.at(channel));
     }
     run(data, windows, std::span(found.windows).last(windows.size()));
@@ -115,37 +125,50 @@ Predictions predict_files(const PredictRequest& request, const WindowRunner& run
 }
 
 PredictionTable::PredictionTable(const ProgramSetup& setup, const OutputHead& head, const Predictions& found)
-    : fields{{"labels", setup.labels}, {"predictions", Json::array()}, {"warnings", found.warnings}}, rows{{"File", "Start"}} {
+    : fields{{"labels", setup.labels}, {"predictions", Json::array()}, {"warnings", found.warnings}},
+      rows{{"File", "Start"}} {
   std::ranges::copy(head.headings(setup), std::back_inserter(rows[0]));
   Json& predictions = fields["predictions"];
   for (const Prediction& one : found.windows) {
     const std::optional<int> label = head.answer(one.outputs);
-    predictions.push_back({{"file", one.file}, {"start_s", value_or_null(one.start_s)}, {"start_row", one.start_row}, {"label", label ? Json(setup.labels.at(*label)) : Json()},
-                           {"outputs", with_output_offsets(setup, one.outputs)}, {"out_of_range", setup.input_ranges.empty() ? Json() : Json(one.out_of_range)}});
+    predictions.push_back({{"file", one.file},
+                           {"start_s", value_or_null(one.start_s)},
+                           {"start_row", one.start_row},
+                           {"label", label ? Json(setup.labels.at(*label)) : Json()},
+                           {"outputs", with_output_offsets(setup, one.outputs)},
+                           {"out_of_range", setup.input_ranges.empty() ? Json() : Json(one.out_of_range)}});
     head.add_fields(setup, one.outputs, predictions.back());
-    rows.push_back({one.file, one.start_s ? fmt::format("{:.2f} s", *one.start_s) : fmt::format("row {}", one.start_row)});
+    rows.push_back({one.file, one.start_s ? fmt::format("{:.2f} s", *one.start_s)
+                                          : fmt::format("row {}", one.start_row)});
     std::ranges::copy(head.cells(setup, one.outputs), std::back_inserter(rows.back()));
   }
 }
 
 std::string PredictionTable::text(const Predictions& found) const {
-  if (std::ranges::all_of(found.windows, &std::vector<std::string>::empty, &Prediction::out_of_range)) return aligned(rows);
+  if (std::ranges::all_of(found.windows, &std::vector<std::string>::empty, &Prediction::out_of_range))
+    return aligned(rows);
   TextTable wider = rows;
   wider[0].emplace_back("Out of range");
-  for (size_t i = 0; i < found.windows.size(); ++i) wider[i + 1].push_back(join(found.windows[i].out_of_range));
+  for (size_t i = 0; i < found.windows.size(); ++i)
+    wider[i + 1].push_back(join(found.windows[i].out_of_range));
   return aligned(wider);
 }
 
 api::Answer Postprocessor::predict(const PredictRequest& request, const OutputHead& head) const {
-  const BatchRunner run = request.device ? device_runner(request.device, request.deployment) : host_runner(request.deployment);
-  const Predictions found = predict_files(request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {
-    for (size_t first = 0; first < windows.size(); first += kWindowsAtOnce) {
-      std::vector<Bytes> inputs(std::min(kWindowsAtOnce, windows.size() - first));
-      for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = program_input(data, windows[first + i], request.deployment.window.length, request.setup.count_scales);
-      const std::vector<Bytes> outputs = run(inputs);
-      for (size_t i = 0; i < inputs.size(); ++i) predictions[first + i].outputs = from_bytes<float>(outputs[i]);
-    }
-  });
+  const BatchRunner run =
+      request.device ? device_runner(request.device, request.deployment) : host_runner(request.deployment);
+  const Predictions found = predict_files(
+      request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {
+        for (size_t first = 0; first < windows.size(); first += kWindowsAtOnce) {
+          std::vector<Bytes> inputs(std::min(kWindowsAtOnce, windows.size() - first));
+          for (size_t i = 0; i < inputs.size(); ++i)
+            inputs[i] = program_input(data, windows[first + i], request.deployment.window.length,
+                                      request.setup.count_scales);
+          const std::vector<Bytes> outputs = run(inputs);
+          for (size_t i = 0; i < inputs.size(); ++i)
+            predictions[first + i].outputs = from_bytes<float>(outputs[i]);
+        }
+      });
   const PredictionTable table(request.setup, head, found);
   return answer(table.fields, table.text(found), found.warnings);
 }

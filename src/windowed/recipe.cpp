@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "data/pictures.h"
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "problem/overrides.h"
@@ -19,7 +18,6 @@ constexpr double kConstraintWork = 3e4, kFeatureGradientWork = 200;
 // Features run a value at a time, where training has whole vectors.
 constexpr double kFeatureWorkWeight = 20;
 constexpr size_t kFreelyStoredFloats = 16'000'000;
-
 
 // Turns on the first feature that may be on, where none is.
 std::function<void(Point&)> mask_repair(const std::vector<std::string>& switches, const Task& task) {
@@ -59,8 +57,10 @@ void drop_unreachable(std::vector<Parameter>& parameters) {
   parameters = std::move(kept);
 }
 
-RuleSet rule_set_for(const Task& task, const Dataset& data, const FrontEnd& front_end, const OutputHead& head, const Postprocessor& postprocessor) {
-  rules::Vocabulary vocabulary{.outputs = head.output_names(task, data), .are_classes = head.traits.gives_probabilities};
+RuleSet rule_set_for(const Task& task, const Dataset& data, const FrontEnd& front_end, const OutputHead& head,
+                     const Postprocessor& postprocessor) {
+  rules::Vocabulary vocabulary{.outputs = head.output_names(task, data),
+                               .are_classes = head.traits.gives_probabilities};
   // Rules read channels over time, which an image does not have.
   if (front_end.traits.streams) vocabulary.channels = data.channels;
   vocabulary.count_scales = front_end.channels.count_scales;
@@ -74,13 +74,16 @@ RuleSet rule_set_for(const Task& task, const Dataset& data, const FrontEnd& fron
 
 }  // namespace
 
-
-Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic, OutputHead& head, const Postprocessor& postprocessor)
-    : head_(head), front_end_(front_ends().at(data.medium)(task, data, arithmetic)), rate_hz_(data.rate_hz),
+Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic,
+               OutputHead& head, const Postprocessor& postprocessor)
+    : head_(head),
+      front_end_(front_ends().at(data.medium)(task, data, arithmetic)),
+      rate_hz_(data.rate_hz),
       outputs_(static_cast<int>((data.targets.empty() ? data.labels : data.targets).size())),
       shapes_(std::move(shapes)),
       rule_set_(rule_set_for(task, data, *front_end_, head, postprocessor)),
-      constraints_(task, data, head.traits, rule_set_, front_end_->window(shapes_.at(0).length), period_of(shapes_[0])),
+      constraints_(task, data, head.traits, rule_set_, front_end_->window(shapes_.at(0).length),
+                   period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()),
       input_offsets_(data.offsets) {
@@ -139,8 +142,6 @@ std::vector<Point> Recipe::starts() const {
   return points;
 }
 
-
-
 Point Recipe::with_defaults(Point point) const {
   point.insert(defaults_.begin(), defaults_.end());
   return point;
@@ -152,9 +153,18 @@ WindowShape Recipe::shape_at(const Point& point) const {
 
 Candidate Recipe::build(const Point& point, uint64_t seed) const {
   const WindowShape shape = shape_at(point);
-  Candidate made{.head = &head_, .point = point, .window = shape, .period_s = period_of(shape), .features = front_end_->build(point, shape.length),
-                 .input_offsets = input_offsets_, .arithmetic = front_end_->arithmetic, .needs_scaling = front_end_->needs_scaling(), .streams = front_end_->traits.streams,
-                 .training = training_config_of(point, head_, *front_end_, derive_seed(seed, 1)), .decision = constraints_.decision(), .constraint_terms = constraints_.constraint_terms(point)};
+  Candidate made{.head = &head_,
+                 .point = point,
+                 .window = shape,
+                 .period_s = period_of(shape),
+                 .features = front_end_->build(point, shape.length),
+                 .input_offsets = input_offsets_,
+                 .arithmetic = front_end_->arithmetic,
+                 .needs_scaling = front_end_->needs_scaling(),
+                 .streams = front_end_->traits.streams,
+                 .training = training_config_of(point, head_, *front_end_, derive_seed(seed, 1)),
+                 .decision = constraints_.decision(),
+                 .constraint_terms = constraints_.constraint_terms(point)};
   const Value& window = made.features.inputs[0];
   Value& features = made.features.outputs[0];
   made.conditions = constraints_.conditions(window, made.period_s);
@@ -165,7 +175,8 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
   }
   features = with_features(features, head_.extra_features(point, window));
   if (is_attacked_) made.differentiable_features = front_end_->build_differentiable(point, shape.length);
-  made.model = build_model(point, features->type, head_.traits.model_outputs, outputs_, derive_seed(seed, 0), rules ? &*rules : nullptr);
+  made.model = build_model(point, features->type, head_.traits.model_outputs, outputs_, derive_seed(seed, 0),
+                           rules ? &*rules : nullptr);
   made.window_nodes = head_.window_nodes(point, window, rules ? &*rules : nullptr);
   if (made.model.loss) made.training.options.learner.loss = made.model.loss;
   made.training.options.learner.projection = projection_of(made.model.pruning);
@@ -185,24 +196,25 @@ double feature_work(const Candidate& candidate, size_t windows) {
   return kFeatureWorkWeight * static_cast<double>(count_work(candidate.features) * windows);
 }
 
-double Recipe::period_of(WindowShape window) const {
-  return rate_hz_ > 0 ? window.stride / rate_hz_ : 0;
-}
+double Recipe::period_of(WindowShape window) const { return rate_hz_ > 0 ? window.stride / rate_hz_ : 0; }
 
 double Recipe::example_work(const Candidate& candidate) const {
   const double network = training_work(candidate.model.network);
   if (candidate.constraint_terms.empty()) return network;
   // Constraints see the outputs before the step, which takes one more forward pass.
-  const double constrained = 4 * network / 3 + kConstraintWork * static_cast<double>(candidate.constraint_terms.size());
-  double work = constrained * ((has_unlabelled_ ? 2 : 1) + (candidate.constraint_terms.contains("auc") ? kRareShare : 0));
-  if (const auto attack = candidate.constraint_terms.find("attack"); attack != candidate.constraint_terms.end()) {
+  const double constrained =
+      4 * network / 3 + kConstraintWork * static_cast<double>(candidate.constraint_terms.size());
+  double work = constrained *
+                ((has_unlabelled_ ? 2 : 1) + (candidate.constraint_terms.contains("auc") ? kRareShare : 0));
+  if (const auto attack = candidate.constraint_terms.find("attack");
+      attack != candidate.constraint_terms.end()) {
     const Graph& front = candidate.differentiable_features;
     const double gradients =
-        network + kFeatureGradientWork * static_cast<double>(count_work(front) + front.inputs[0]->type.count());
+        network +
+        kFeatureGradientWork * static_cast<double>(count_work(front) + front.inputs[0]->type.count());
     work += (constrained + (attack->second.attack_steps + 0.5) * gradients) / kAttackedOneIn;
   }
   return work;
 }
-
 
 }  // namespace motesmith

@@ -4,13 +4,12 @@
 
 #include "base/assets.h"
 #include "base/error.h"
-#include "compile/layer_values.h"
+#include "compile/passes/layer_values.h"
 #include "models/backbone.h"
 #include "rules/params.h"
 #include "search/axis.h"
 
 namespace motesmith {
-
 
 RuleSet::RuleSet(rules::Script script, rules::Vocabulary vocabulary, std::vector<FunctionSettings> functions)
     : script_(std::move(script)), vocabulary_(std::move(vocabulary)), functions_(std::move(functions)) {
@@ -59,7 +58,7 @@ std::vector<Setting> RuleSet::settings() const {
 }
 
 rules::Translation RuleSet::translated(const rules::Script& script, Point values, const Value& window,
-                                        double period_s) const {
+                                       double period_s) const {
   values.merge(default_values(script));
   rules::Vocabulary vocabulary = vocabulary_;
   vocabulary.window = window;

@@ -11,24 +11,21 @@
 #include "compile/interpreter.h"
 #include "data/inspect.h"
 #include "data/load.h"
-#include "trials/budget.h"
-#include "windowed/constraints/constraint_notes.h"
-#include "windowed/constraints/constraint_scoring.h"
-#include "events/event_scoring.h"
-#include "windowed/test_plots.h"
-#include "odometry/filter_tuning.h"
 #include "problem/identity_details.h"
-#include "odometry/path_scoring.h"
 #include "problem/program_goal.h"
-#include "windowed/constraints/robustness.h"
-#include "windowed/outcomes.h"
-#include "windowed/training/sentinels.h"
-#include "problem/overrides.h"
+#include "rules/params.h"
+#include "search/axis.h"
 #include "task/reading.h"
+#include "windowed/affordable_starts.h"
+#include "windowed/constraints/constraint_notes.h"
+#include "windowed/constraints/robustness.h"
+#include "windowed/training/feature_cache.h"
+#include "windowed/training/sentinels.h"
+#include "windowed/training/window_training.h"
+#include "windowed/window_test.h"
 
 namespace motesmith {
 namespace {
-
 
 Task with_strategy_defaults(Task task, const HeadTraits& head) {
   const StrategyTraits& strategy = traits_of(task.search.strategy);
@@ -37,12 +34,14 @@ Task with_strategy_defaults(Task task, const HeadTraits& head) {
   };
   if (strategy.varies_batch_size) set_default("training.batch_size", integers({32, 64, 128}));
   // That is muNAS's space, which has no one-class models.
-  if (strategy.morphs_networks && !head.is_one_class && set_default("model.backbone", words({"freeform"}))) set_default("model.sparsity", RealRange{0, 0.8});
+  if (strategy.morphs_networks && !head.is_one_class && set_default("model.backbone", words({"freeform"})))
+    set_default("model.sparsity", RealRange{0, 0.8});
   return task;
 }
 
 // Every trial must be validated alike, whatever its window.
-bool lacks_anomalies(const Task& task, const OutputHead& head, const Dataset& data, const std::vector<WindowShape>& shapes) {
+bool lacks_anomalies(const Task& task, const OutputHead& head, const Dataset& data,
+                     const std::vector<WindowShape>& shapes) {
   if (!head.traits.is_one_class) return false;
   const auto lacks = [&](const WindowShape& shape) {
     return std::ranges::count(head.truths(data, cut_windows(data, shape, Side::train), shape.length).labels,
@@ -78,26 +77,29 @@ Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector
 
 }  // namespace
 
-
-
-
-
-
-WindowProblem::WindowProblem(Task given, const KindHandler& kind, std::unique_ptr<OutputHead> own_head, std::unique_ptr<Postprocessor> after)
-    : Problem(with_strategy_defaults(std::move(given), own_head->traits), kind), head(std::move(own_head)), postprocessor(std::move(after)),
+WindowProblem::WindowProblem(Task given, const KindHandler& kind, std::unique_ptr<OutputHead> own_head,
+                             std::unique_ptr<Postprocessor> after)
+    : Problem(with_strategy_defaults(std::move(given), own_head->traits), kind),
+      head(std::move(own_head)),
+      postprocessor(std::move(after)),
       data(head->load(task, task.data_within(limits.ram_bytes))),
       shapes(window_shapes(task.data, data)),
       unlabelled(unlabelled_data(task, data, shapes)),
       makes_faults(lacks_anomalies(task, *head, data, shapes)),
-      recipe(task, data, shapes, task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating, *head, *postprocessor),
-      threat(threat_of(task, data)), features(std::make_unique<FeatureCache>(*this)) {
+      recipe(task, data, shapes,
+             task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating, *head,
+             *postprocessor),
+      threat(threat_of(task, data)),
+      features(std::make_unique<FeatureCache>(*this)) {
   if (task.block > 1 && !counts_state()) {
-    throw InputError("target.block", "this program is given whole windows, and no samples are pushed", can_stream() ? "Remove it, or target.streaming = false." : "Remove it.");
+    throw InputError("target.block", "this program is given whole windows, and no samples are pushed",
+                     can_stream() ? "Remove it, or target.streaming = false." : "Remove it.");
   }
   check_count_range(unlabelled, recipe.count_scales());
   check_count_range(data, recipe.count_scales());
   check_starts(task.search, recipe.space());
-  goal = program_goal(task, budget_for(std::ranges::max(shapes, {}, &WindowShape::stride).stride, data.rate_hz, counts_state()));
+  goal = program_goal(task, budget_for(std::ranges::max(shapes, {}, &WindowShape::stride).stride,
+                                       data.rate_hz, counts_state()));
   postprocessor->check(*this);
 }
 
@@ -127,7 +129,8 @@ Setup WindowProblem::setup() const {
   program.labels = head->output_names(task, data);
   program.output_offsets = data.target_offsets;
   program.constraints = constraint_notes(task);
-  for (size_t i = 0; i < program.constraints.size(); ++i) made.identity[fmt::format("constraint {}", i + 1)] = program.constraints[i].text;
+  for (size_t i = 0; i < program.constraints.size(); ++i)
+    made.identity[fmt::format("constraint {}", i + 1)] = program.constraints[i].text;
   if (recipe.constraints().decision().diagram) program.details["decodes"] = true;
   head->describe(*this, program);
   postprocessor->describe(*this, made);
@@ -141,15 +144,11 @@ IdentityDetails WindowProblem::identity_details() const {
           {kRulesHash, details_of(task.rules)}};
 }
 
-
-
-
-
-
 std::vector<std::string> WindowProblem::warnings() const {
   std::vector<std::string> all = inspect(data, shapes).warnings;
   for (const std::string& warning : unlabelled.warnings) all.push_back("data.unlabelled: " + warning);
-  if (const std::string left_out = sentinel_warning(*this, shapes[0]); !left_out.empty()) all.push_back(left_out);
+  if (const std::string left_out = sentinel_warning(*this, shapes[0]); !left_out.empty())
+    all.push_back(left_out);
   std::ranges::copy(postprocessor->warnings(*this), std::back_inserter(all));
   return all;
 }
@@ -160,20 +159,27 @@ std::vector<InputRange> WindowProblem::input_ranges() const {
   return input_ranges_of(data);
 }
 
-std::vector<Point> WindowProblem::starts(double work_limit) const { return affordable_starts(*this, work_limit); }
+std::vector<Point> WindowProblem::starts(double work_limit) const {
+  return affordable_starts(*this, work_limit);
+}
 
-bool WindowProblem::seems_to_fit(const Point& point) const { return fits_by_proxies(*this, candidate_at(point)); }
+bool WindowProblem::seems_to_fit(const Point& point) const {
+  return fits_by_proxies(*this, candidate_at(point));
+}
 
 ResourceBudget WindowProblem::budget_at(const Point& point) const {
   return budget_for(recipe.shape_at(point).stride, data.rate_hz, counts_state());
 }
 
-std::unique_ptr<Training> WindowProblem::begin_training(const Point& point) const { return window_training(*this, point); }
+std::unique_ptr<Training> WindowProblem::begin_training(const Point& point) const {
+  return window_training(*this, point);
+}
 
 MeasurementJob WindowProblem::measurement_job(const Point& point, const Program& program) const {
   const WindowShape shape = recipe.shape_at(point);
   MeasurementJob job = job_for(point, program);
-  job.window = program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
+  job.window =
+      program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
   job.workload = workload_of(program, job.window);
   return job;
 }
@@ -181,10 +187,13 @@ MeasurementJob WindowProblem::measurement_job(const Point& point, const Program&
 size_t WindowProblem::test_runs() const {
   const size_t windows = cut_windows(data, shapes[0], Side::test).size();
   // A step of an attack runs in floats, forward and backward.
-  return windows * (postprocessor->tests_streams(*this) ? 2 : 1) + (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
+  return windows * (postprocessor->tests_streams(*this) ? 2 : 1) +
+         (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
 }
 
-TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const { return test_windowed(*this, deployment, device_runs); }
+TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const {
+  return test_windowed(*this, deployment, device_runs);
+}
 
 std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) {
   const RuleSet& rule_set = problem.recipe.rule_set();
@@ -192,9 +201,11 @@ std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) 
   std::vector<rules::Translation> both;
   for (const double end : {0.0, 1.0}) {
     Point point = problem.recipe.starts().at(0);
-    for (const Parameter& parameter : rules::parameters_of(rule_set.script())) point[parameter.name] = Axis(parameter.domain).at(end);
+    for (const Parameter& parameter : rules::parameters_of(rule_set.script()))
+      point[parameter.name] = Axis(parameter.domain).at(end);
     const Candidate candidate = problem.recipe.build(point, 0);
-    both.push_back(rule_set.translated(rule_set.script(), point, candidate.features.inputs[0], candidate.period_s));
+    both.push_back(
+        rule_set.translated(rule_set.script(), point, candidate.features.inputs[0], candidate.period_s));
   }
   return both;
 }

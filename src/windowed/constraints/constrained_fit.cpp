@@ -11,7 +11,7 @@ class ConstraintBuilder {
   ConstraintBuilder(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold)
       : candidate_(candidate), matrix_(matrix), problem_(matrix.problem()), fold_(fold) {}
 
-  void add_rule(size_t index, Strictness strictness, const Graph& finish, double unit) {
+  void add_rule(size_t index, EnforcementOptions strictness, const Graph& finish, double unit) {
     const RuleConstraint& rule = problem_.task.constraints.rules[index];
     const ConstraintGraphs& conditions = candidate_.conditions;
     strictness.allowed = rule.allowed;
@@ -23,7 +23,7 @@ class ConstraintBuilder {
     const Graph margin{conditions.truths.inputs, {conditions.margins[index]}};
     // So that one range of weights suits targets of any size.
     strictness.weight /= rule.allowed || strictness.method == Enforcement::penalty ? unit : unit * unit;
-    add(rule.name, shortfall({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
+    add(rule.name, margin_violation({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
   }
 
   void add_auc(const ConstraintTraining& term, const LabelledRows& data) {
@@ -38,13 +38,13 @@ class ConstraintBuilder {
     made->use({data, rows, Origin::rare, kRareShare});
   }
 
-  void add_woods(Strictness strictness) {
+  void add_woods(EnforcementOptions strictness) {
     strictness.starts_at = kWoodsStart;
-    add("unknown: unlabelled taken as known", acceptance(Origin::unlabelled),
+    add("unknown: unlabelled taken as known", energy_score_violation(Origin::unlabelled),
         {Enforcement::penalty, strictness.weight, std::nullopt, kWoodsStart});
     strictness.allowed = candidate_.decision.share;
-    add("unknown: labelled taken as unknown", acceptance(Origin::labelled), strictness);
-    add("unknown: cross-entropy", mistakes(Origin::labelled),
+    add("unknown: labelled taken as unknown", energy_score_violation(Origin::labelled), strictness);
+    add("unknown: cross-entropy", cross_entropy_violation(Origin::labelled),
         {strictness.method, 1, 0, kWoodsStart, kWoodsLossGrowth});
   }
 
@@ -56,12 +56,14 @@ class ConstraintBuilder {
                           int row, Random& random, float* readings) {
       const Window window = matrix.windows()[row];
       if (candidate.training.augmentation != Augmentation{})
-        return augment(problem.data, window, candidate.window.length, problem.recipe.front_end().channels.triads,
-                       candidate.training.augmentation, random, readings);
+        return augment(problem.data, window, candidate.window.length,
+                       problem.recipe.front_end().channels.triads, candidate.training.augmentation, random,
+                       readings);
       std::copy_n(problem.data.row(problem.data.segments[window.segment], window.offset),
                   candidate.differentiable_features.inputs[0]->type.count(), readings);
     };
-    made->use_attacks({{problem_.threat.bounds, term.attack_steps}, candidate_.differentiable_features, read});
+    made->use_attacks(
+        {{problem_.threat.bounds, term.attack_steps}, candidate_.differentiable_features, read});
   }
 
   std::shared_ptr<Constraints> made = std::make_shared<Constraints>();

@@ -21,8 +21,8 @@ double share_of(std::span<const int> rows, const std::function<bool(int)>& is_co
   return static_cast<double>(both) / static_cast<double>(std::ranges::count_if(rows, is_counted));
 }
 
-Figures violation_figures(const WindowProblem& problem, const Deployment& deployment, std::vector<Window> windows,
-                          std::vector<float> outputs) {
+Figures violation_figures(const WindowProblem& problem, const Deployment& deployment,
+                          std::vector<Window> windows, std::vector<float> outputs) {
   const Dataset& data = problem.data;
   const int length = deployment.window.length;
   const Value& input = deployment.trained.entry(kRunEntry).graph.inputs[0];
@@ -46,7 +46,7 @@ Figures violation_figures(const WindowProblem& problem, const Deployment& deploy
 Figures operating_figures(const Outcomes& outcomes, int label, std::span<const Segment> segments,
                           std::span<const Window> windows) {
   const auto is_its = [&](int row) { return outcomes.truths.labels[row] == label; };
-  const auto fires = [&](int row) { return most_probable( outcomes.of(row)) == label; };
+  const auto fires = [&](int row) { return most_probable(outcomes.of(row)) == label; };
   const auto measure = [&](std::span<const int> rows) {
     return Measures{{"recall", share_of(rows, is_its, fires)},
                     {"false_positive_rate", share_of(rows, std::not_fn(is_its), fires)}};
@@ -57,8 +57,8 @@ Figures operating_figures(const Outcomes& outcomes, int label, std::span<const S
 }
 
 // Over the test windows of the classes, and those of no class.
-Figures unknown_figures(const WindowProblem& problem, const Deployment& deployment, std::vector<Window> windows,
-                        Outcomes outcomes) {
+Figures unknown_figures(const WindowProblem& problem, const Deployment& deployment,
+                        std::vector<Window> windows, Outcomes outcomes) {
   std::vector<Segment> segments = problem.data.segments;
   std::vector<Window> unknown = cut_windows(problem.data.strangers, deployment.window, Side::test);
   outcomes.append(
@@ -66,14 +66,12 @@ Figures unknown_figures(const WindowProblem& problem, const Deployment& deployme
        {std::vector(unknown.size(), -1)}});
   for (const Window& window : unknown)
     windows.push_back({window.segment + static_cast<int>(segments.size()), window.offset});
-  std::ranges::copy(problem.data.strangers, std::back_inserter(segments));
+  std::ranges::copy(problem.data.out_of_distribution, std::back_inserter(segments));
 
   const auto classes = [&](int row) { return outcomes.of(row).first(outcomes.width() - 1); };
   const auto is_known = [&](int row) { return outcomes.truths.labels[row] >= 0; };
   const auto is_refused = [&](int row) { return outcomes.of(row).back() > std::ranges::max(classes(row)); };
-  const auto is_right = [&](int row) {
-    return most_probable( classes(row)) == outcomes.truths.labels[row];
-  };
+  const auto is_right = [&](int row) { return most_probable(classes(row)) == outcomes.truths.labels[row]; };
   const auto measure = [&](std::span<const int> rows) {
     ScoreSeparation confidence;
     for (const int row : rows)
@@ -103,8 +101,9 @@ ScoreSeparation leads_of(const Outcomes& outcomes, std::span<const int> rows, in
 
 }  // namespace
 
-Measurer violation_measurer(const Task& task, const ConstraintGraphs& conditions, std::span<const Window> windows,
-                            std::span<const float> outputs, const float* signals) {
+Measurer violation_measurer(const Task& task, const ConstraintGraphs& conditions,
+                            std::span<const Window> windows, std::span<const float> outputs,
+                            const float* signals) {
   // Before its threshold is set, a classifier never answers "unknown".
   const Value given = ops::input("outputs", floats({static_cast<int>(outputs.size() / windows.size())}));
   std::vector<Value> inputs = conditions.truths.inputs, filled = inputs;

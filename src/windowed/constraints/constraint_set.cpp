@@ -9,6 +9,7 @@
 #include "rules/diagram.h"
 #include "rules/params.h"
 #include "task/domain.h"
+#include "windowed/differentiable.h"
 
 namespace motesmith {
 namespace {
@@ -26,9 +27,10 @@ bool keeps_state(const Graph& graph) {
 
 }  // namespace
 
-ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head, const RuleSet& rule_set,
-                               const Value& window, double period_s)
-    : task_(task), head_(head),
+ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head,
+                             const RuleSet& rule_set, const Value& window, double period_s)
+    : task_(task),
+      head_(head),
       rule_set_(rule_set),
       has_margin_(task.constraints.rules.size()),
       diagrams_(has_margin_.size()) {

@@ -2,9 +2,8 @@
 
 #include "data/dataset.h"
 #include "windowed/constraints/decision.h"
-#include "windowed/rule_set.h"
-#include "train/multipliers.h"
 #include "windowed/heads/output_head.h"
+#include "windowed/rule_set.h"
 
 namespace motesmith {
 
@@ -26,8 +25,8 @@ struct ConstraintTraining {
 // A task's constraints, checked against its data. Throws an InputError at any that cannot be met or compiled.
 class ConstraintSet {
  public:
-  ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head, const RuleSet& rule_set, const Value& window,
-                 double period_s);
+  ConstraintSet(const Task& task, const Dataset& data, const HeadTraits& head, const RuleSet& rule_set,
+                const Value& window, double period_s);
 
   std::vector<Setting> settings() const;
   // Leaves out the backbones and front ends that the constraints cannot work with.

@@ -4,27 +4,28 @@
 
 #include "base/cancel.h"
 #include "compile/interpreter.h"
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 
-Threat threat_of(const Task& task, const Dataset& data) {
+AttackOptions threat_of(const Task& task, const Dataset& data) {
   const std::optional<AttackConstraint>& attack = task.constraints.attack;
   if (!attack) return {};
-  Threat threat{.steps = attack->steps};
+  AttackOptions threat{.steps = attack->steps};
   for (size_t c = 0; c < data.channels.size(); ++c) {
     std::vector<float> readings;
     for (const Segment& segment : data.segments) {
       for (int row = 0; !segment.test && row < segment.rows; ++row)
         readings.push_back(data.row(segment, row)[c]);
     }
-    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).deviation));
+    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).standard_deviation));
   }
   return threat;
 }
 
-std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Program& program, const Graph& twin,
-                                 std::span<const Window> windows, const std::stop_token& cancel) {
+std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Program& program,
+                                          const Graph& twin, std::span<const Window> windows,
+                                          const std::stop_token& cancel) {
   constexpr int kAtOnce = 16;
   const Dataset& data = problem.data;
   const size_t samples = twin.inputs[0]->type.count(), classes = data.labels.size();
@@ -32,13 +33,14 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
   Interpreter host(compile(program));
   const auto answer_to = [&](std::span<const float> readings) {
     host.call(kRunEntry, program_input(readings, data, problem.recipe.count_scales()).data());
-    return most_probable( host.floats());
+    return most_probable(host.floats());
   };
   Random random(0);
   std::vector<AttackOutcome> attack_outcomes;
   while (attack_outcomes.size() < windows.size()) {
     throw_if_cancelled(cancel);
-    const auto part = windows.subspan(attack_outcomes.size(), std::min<size_t>(kAtOnce, windows.size() - attack_outcomes.size()));
+    const auto part = windows.subspan(attack_outcomes.size(),
+                                      std::min<size_t>(kAtOnce, windows.size() - attack_outcomes.size()));
     std::vector<float> clean, targets(part.size() * classes);
     for (size_t i = 0; i < part.size(); ++i) {
       const Segment& segment = data.segments[part[i].segment];
@@ -50,7 +52,8 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
     for (size_t i = 0; i < part.size(); ++i) {
       const int before = answer_to({&clean[i * samples], samples}),
                 after = answer_to({&moved[i * samples], samples});
-      attack_outcomes.push_back({before == after && after == data.segments[part[i].segment].label, before == after});
+      attack_outcomes.push_back(
+          {before == after && after == data.segments[part[i].segment].label, before == after});
     }
   }
   return attack_outcomes;
@@ -59,7 +62,8 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
 Measurer robustness_measurer(const std::vector<AttackOutcome>& attack_outcomes) {
   return [&attack_outcomes](std::span<const int> rows) {
     const auto share = [&](bool AttackOutcome::*outcome) {
-      return static_cast<double>(std::ranges::count_if(rows, [&](int row) { return attack_outcomes[row].*outcome; })) /
+      return static_cast<double>(
+                 std::ranges::count_if(rows, [&](int row) { return attack_outcomes[row].*outcome; })) /
              static_cast<double>(rows.size());
     };
     return Measures{{kAttackedAccuracy, share(&AttackOutcome::is_right_both_times)},

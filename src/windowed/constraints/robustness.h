@@ -9,15 +9,16 @@ namespace motesmith {
 inline constexpr size_t kMostAttackedInFold = 500, kMostAttackedTests = 4096;
 
 // The task's attack, bounded by the training side's deviations.
-Threat threat_of(const Task& task, const Dataset& data);
+AttackOptions threat_of(const Task& task, const Dataset& data);
 
 struct AttackOutcome {
   bool is_right_both_times, agrees;
 };
 
 // The attack follows the gradients of `twin`, and `program` answers before and after it.
-std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Program& program, const Graph& twin,
-                                 std::span<const Window> windows, const std::stop_token& cancel);
+std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Program& program,
+                                          const Graph& twin, std::span<const Window> windows,
+                                          const std::stop_token& cancel);
 
 Measurer robustness_measurer(const std::vector<AttackOutcome>& attack_outcomes);
 

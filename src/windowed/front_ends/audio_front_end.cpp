@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "windowed/front_ends/front_end.h"
 #include "ops/ops.h"
-#include "ops/front_ends.h"
+#include "ops/signal/signal_ops.h"
+#include "windowed/front_ends/front_end.h"
 
 namespace motesmith {
 namespace {
@@ -39,7 +39,10 @@ Value mel_input(const Value& window, const Point& point, double rate_hz) {
 class AudioFrontEnd : public FrontEnd {
  public:
   AudioFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
-      : FrontEnd({.is_expensive = true, .is_bounded = true, .samples_per_feature = 16, .default_input = "mfcc"}, task, data, {1.0F / 32768}, numbers), rate_hz_(data.rate_hz) {
+      : FrontEnd(
+            {.is_expensive = true, .is_bounded = true, .samples_per_feature = 16, .default_input = "mfcc"},
+            task, data, {1.0F / 32768}, numbers),
+        rate_hz_(data.rate_hz) {
     refuse_input_scale(task);
   }
 
@@ -48,23 +51,23 @@ class AudioFrontEnd : public FrontEnd {
   }
 
   void add_starts(Starts& starts) const override {
-  const auto add = [&](const char* backbone, const char* input, Point model) {
-    model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"stride", 1}});
-    starts.add(backbone, input, 0, "strong", model);
-  };
-  add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
-  add("dscnn", "mfcc",
-      {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
-  add("dscnn", "mfcc",
-      {{"layout", "image"},
-       {"filters", 48},
-       {"kernel", 3},
-       {"stem_kernel", 10},
-       {"stride", 2},
-       {"halvings", 0}});
-  add("resnet", "log_mel", {{"layout", "image"}, {"filters", 16}, {"kernel", 3}, {"stride", 2}});
-  add("cnn", "mfcc", {{"filters", 48}});
-  add("dscnn", "log_mel", {{"layout", "image"}, {"kernel", 3}, {"stride", 2}, {"separable_blocks", 5}});
+    const auto add = [&](const char* backbone, const char* input, Point model) {
+      model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"stride", 1}});
+      starts.add(backbone, input, 0, "strong", model);
+    };
+    add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
+    add("dscnn", "mfcc",
+        {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
+    add("dscnn", "mfcc",
+        {{"layout", "image"},
+         {"filters", 48},
+         {"kernel", 3},
+         {"stem_kernel", 10},
+         {"stride", 2},
+         {"halvings", 0}});
+    add("resnet", "log_mel", {{"layout", "image"}, {"filters", 16}, {"kernel", 3}, {"stride", 2}});
+    add("cnn", "mfcc", {{"filters", 48}});
+    add("dscnn", "log_mel", {{"layout", "image"}, {"kernel", 3}, {"stride", 2}, {"separable_blocks", 5}});
   }
 
   Graph build(const Point& point, int window_rows) const override {
@@ -74,7 +77,9 @@ class AudioFrontEnd : public FrontEnd {
   }
 
   void set_augmentation(bool is_strong, TrainingConfig& training) const override {
-    training.augmentation = is_strong ? Augmentation{.gain = 0.7, .speed = 0.15, .shift = 0.05, .noise = 0.15} : Augmentation{.gain = 0.4, .speed = 0.08, .shift = 0.05, .noise = 0.05};
+    training.augmentation = is_strong
+                                ? Augmentation{.gain = 0.7, .speed = 0.15, .shift = 0.05, .noise = 0.15}
+                                : Augmentation{.gain = 0.4, .speed = 0.08, .shift = 0.05, .noise = 0.05};
     const float mask = is_strong ? 0.2F : 0;
     training.options.jitter = {.shift = 0.1F, .row_mask = mask, .channel_mask = mask};
   }

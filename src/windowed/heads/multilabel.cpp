@@ -3,8 +3,10 @@
 #include "display/markup.h"
 #include "display/plot.h"
 #include "ops/ops.h"
+#include "problem/part_score.h"
 #include "windowed/heads/output_head.h"
 #include "windowed/heads/threshold_curves.h"
+#include "windowed/recipe.h"
 
 namespace motesmith {
 namespace {
@@ -50,11 +52,15 @@ std::string precision_plot(const Trace& curve) {
 
 // `one` has a single label's outcomes.
 void add_label(const std::string& name, const Outcomes& one, TestResult& test) {
-  const auto crossings = crossings_of(one.count(), [&](size_t row) { return std::pair(one.outputs[row], one.truths.values[row] != 0); });
+  const auto crossings = crossings_of(
+      one.count(), [&](size_t row) { return std::pair(one.outputs[row], one.truths.values[row] != 0); });
   Crossing answered{};
   for (const Crossing& at : crossings) answered = at.threshold > 0.5 ? at : answered;
   const double truths = crossings.back().positives, answers = answered.positives + answered.negatives;
-  test.parts["label"].push_back(part_score(name, static_cast<size_t>(truths), {{"precision", answered.positives / answers}, {"recall", answered.positives / truths}, {"f1", 2 * answered.positives / (answers + truths)}}));
+  test.parts["label"].push_back(part_score(name, static_cast<size_t>(truths),
+                                           {{"precision", answered.positives / answers},
+                                            {"recall", answered.positives / truths},
+                                            {"f1", 2 * answered.positives / (answers + truths)}}));
   if (truths == 0) return;
   nlohmann::json& curves = test.plots["precision_curves"];
   if (curves.size() == kMostChartedOutputs) return;
@@ -66,17 +72,23 @@ void add_label(const std::string& name, const Outcomes& one, TestResult& test) {
 // Several labels, each true or false on its own.
 class Multilabel : public OutputHead {
  public:
-  explicit Multilabel(const TaskKind& row) : OutputHead(row, {.model_outputs = Kind::multilabel, .gives_probabilities = true}) {}
+  explicit Multilabel(const TaskKind& row)
+      : OutputHead(row, {.model_outputs = Kind::multilabel, .gives_probabilities = true}) {}
 
-  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& data) const override { return data.targets; }
+  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& data) const override {
+    return data.targets;
+  }
 
   Loss loss() const override { return binary_loss; }
 
-  TrainingTargets targets(const Candidate& /*candidate*/, const Truths& truths, std::span<const int> /*rows*/, const LabelledRows* /*data*/) const override {
-    return {truths.values, [](const Value&, const Value& logits) { return named(ops::logistic(logits), "probabilities"); }};
+  TrainingTargets targets(const Candidate& /*candidate*/, const Truths& truths, std::span<const int> /*rows*/,
+                          const LabelledRows* /*data*/) const override {
+    return {truths.values,
+            [](const Value&, const Value& logits) { return named(ops::logistic(logits), "probabilities"); }};
   }
 
-  double score_rows(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) const override {
+  double score_rows(const Outcomes& outcomes, std::span<const int> rows,
+                    const std::string& metric) const override {
     return multilabel_metric(outcomes, rows, metric);
   }
 
@@ -89,7 +101,8 @@ class Multilabel : public OutputHead {
   }
 
   void add_test_results(const Task& /*task*/, const TestedWindows& tested, TestResult& test) const override {
-    for (size_t column = 0; column < tested.outcomes.width(); ++column) add_label(tested.labels.at(column), tested.outcomes.of_column(column), test);
+    for (size_t column = 0; column < tested.outcomes.width(); ++column)
+      add_label(tested.labels.at(column), tested.outcomes.of_column(column), test);
   }
 
   void add_export_notes(const ProgramSetup& /*setup*/, ExportOptions& options) const override {
@@ -97,10 +110,12 @@ class Multilabel : public OutputHead {
   }
 
   std::string charts(const TestResult& test) const override {
-    return gallery("Precision against recall", "Of each label, as its threshold falls.", stored_list<Trace>(test.plots, "precision_curves"), precision_plot);
+    return gallery("Precision against recall", "Of each label, as its threshold falls.",
+                   stored_list<Trace>(test.plots, "precision_curves"), precision_plot);
   }
 
-  void add_fields(const ProgramSetup& setup, std::span<const float> outputs, Json& prediction) const override {
+  void add_fields(const ProgramSetup& setup, std::span<const float> outputs,
+                  Json& prediction) const override {
     Json& labels = prediction["true_labels"] = Json::array();
     for (size_t i = 0; i < setup.labels.size(); ++i) {
       if (outputs[i] > 0.5F) labels.push_back(setup.labels[i]);

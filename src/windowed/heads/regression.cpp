@@ -4,7 +4,8 @@
 
 #include "display/markup.h"
 #include "display/plot.h"
-#include "train/target_coding.h"
+#include "problem/part_score.h"
+#include "train/scaling/target_coding.h"
 #include "windowed/recipe.h"
 
 namespace motesmith {
@@ -20,20 +21,25 @@ std::string fit_plot(const Trace& fit) {
 
 }  // namespace
 
-TrainingTargets Regression::targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows, const LabelledRows* data) const {
+TrainingTargets Regression::targets(const Candidate& candidate, const Truths& truths,
+                                    std::span<const int> rows, const LabelledRows* data) const {
   const Value& input = candidate.model.network.inputs.at(0);
   const int width = candidate.output_count();
   // A constraint sees only the model's outputs, so with one they must be the whole answer.
   const bool may_have_trend = traits.extrapolates && candidate.constraint_terms.empty();
-  TargetCoding coding = may_have_trend && data ? TargetCoding::fit(input, *data, truths.values, width, rows) : TargetCoding(truths.values, width, rows, target_weights(candidate.point));
+  TargetCoding coding = may_have_trend && data
+                            ? TargetCoding::fit(input, *data, truths.values, width, rows)
+                            : TargetCoding(truths.values, width, rows, target_weights(candidate.point));
   if (may_have_trend && !data) coding.assume_trend(input);
-  TrainingTargets made{.table = coding.coded(), .unit = coding.unit(), .needs_fine_outputs = coding.is_companded()};
+  TrainingTargets made{
+      .table = coding.coded(), .unit = coding.unit(), .needs_fine_outputs = coding.is_companded()};
   made.last_nodes = std::bind_front(&TargetCoding::decoded, std::move(coding));
   return made;
 }
 
 // R² is each target's own, averaged. The other metrics pool the targets' errors.
-double Regression::score_rows(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) const {
+double Regression::score_rows(const Outcomes& outcomes, std::span<const int> rows,
+                              const std::string& metric) const {
   const size_t width = outcomes.width();
   const auto count = static_cast<double>(rows.size());
   double total = 0;
@@ -42,7 +48,8 @@ double Regression::score_rows(const Outcomes& outcomes, std::span<const int> row
     for (const int row : rows) mean += outcomes.truths.values[row * width + target];
     mean /= count;
     for (const int row : rows) {
-      const double truth = outcomes.truths.values[row * width + target], error = outcomes.of(row)[target] - truth;
+      const double truth = outcomes.truths.values[row * width + target],
+                   error = outcomes.of(row)[target] - truth;
       spread += (truth - mean) * (truth - mean);
       squares += error * error;
       sizes += std::abs(error);
@@ -76,11 +83,16 @@ void Regression::add_test_results(const Task& /*task*/, const TestedWindows& tes
 }
 
 void Regression::add_export_notes(const ProgramSetup& setup, ExportOptions& options) const {
-  options.labels_note = setup.output_offsets.empty() ? "The outputs are these, in the units of the training data." : "The outputs are these, less the OUTPUT_LEVELS, which a float is too coarse to hold too.";
+  options.labels_note =
+      setup.output_offsets.empty()
+          ? "The outputs are these, in the units of the training data."
+          : "The outputs are these, less the OUTPUT_LEVELS, which a float is too coarse to hold too.";
 }
 
 std::string Regression::charts(const TestResult& test) const {
-  return gallery("Output against truth", "An even sample of the test windows. A perfect output lies on the diagonal.", stored_list<Trace>(test.plots, "fits"), fit_plot);
+  return gallery("Output against truth",
+                 "An even sample of the test windows. A perfect output lies on the diagonal.",
+                 stored_list<Trace>(test.plots, "fits"), fit_plot);
 }
 
 extern const HeadFactory kRegressionHead = make_head<Regression>;

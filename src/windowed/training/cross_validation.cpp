@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "problem/run_trial.h"
 #include "windowed/training/feature_matrix.h"
+#include "windowed/training/fitting.h"
 
 namespace motesmith {
 namespace {

@@ -5,9 +5,10 @@
 #include "base/cancel.h"
 #include "base/hash.h"
 #include "compile/interpreter.h"
+#include "display/markup.h"
 #include "graph/op.h"
 #include "graph/print.h"
-#include "train/faults.h"
+#include "train/augment/synthetic_anomalies.h"
 
 namespace motesmith {
 namespace {
@@ -20,8 +21,8 @@ constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size_t windows) {
   if (candidate.training.augmentation == Augmentation{}) return 0;
   const int samples = candidate.features.inputs[0]->type.count();
-  const int width = std::max(samples / front_end.traits.samples_per_feature,
-                             candidate.features.outputs[0]->type.count());
+  const int width =
+      std::max(samples / front_end.traits.samples_per_feature, candidate.features.outputs[0]->type.count());
   return static_cast<int>(
       std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1, kMostCopies));
 }
@@ -77,7 +78,7 @@ class WindowInputs {
   const std::vector<Segment>& segments_;
   int length_;
   Augmentation augmentation_;
-  std::optional<Faults> faults_;
+  std::optional<SyntheticAnomalies> faults_;
 };
 
 // Computes one window's features at a time. A row is the same whenever it is asked for. Thread-safe.

@@ -14,7 +14,7 @@ constexpr size_t kLeastUnlabelledKept = 8192;
 }  // namespace
 
 std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::span<const int> rows,
-                            const std::stop_token& cancel) {
+                             const std::stop_token& cancel) {
   Interpreter host(compile(model));
   std::vector<float> outputs, features(data.width);
   for (const int row : rows) {
@@ -27,10 +27,10 @@ std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::
   return outputs;
 }
 
-FeatureMatrix::FeatureMatrix(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
-                   bool makes_faults, const std::stop_token& cancel)
+FeatureMatrix::FeatureMatrix(const WindowProblem& problem, const Candidate& candidate,
+                             std::vector<Window> windows, bool makes_faults, const std::stop_token& cancel)
     : problem_(problem),
-      
+
       windows_(std::move(windows)),
       truths_(problem.head->truths(problem.data, windows_, candidate.window.length)),
       data_(borrow(problem_.features->variants(candidate, windows_, cancel))),
@@ -52,10 +52,9 @@ LabelledRows FeatureMatrix::borrow(FeatureRows rows) {
 }
 
 // They are augmented as the labelled ones are, or a network could tell the two apart by that.
-void FeatureMatrix::add_unlabelled(const Candidate& candidate,
-                              const std::stop_token& cancel) {
+void FeatureMatrix::add_unlabelled(const Candidate& candidate, const std::stop_token& cancel) {
   const Dataset& data = problem_.unlabelled;
-  const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Side::train),
+  const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Split::train),
                                                   std::max(2 * windows_.size(), kLeastUnlabelledKept));
   for (const Window& window : windows) unlabelled_groups_.push_back(data.segments[window.segment].group);
   unlabelled_ = borrow(problem_.features->unlabelled(candidate, windows, data_.variants.size(), cancel));
@@ -74,7 +73,7 @@ Outcomes FeatureMatrix::run_on(std::span<const int> rows, const Runner& run) con
 }
 
 Outcomes FeatureMatrix::outcomes(const Graph& model, std::span<const int> rows,
-                            const std::stop_token& cancel) const {
+                                 const std::stop_token& cancel) const {
   return run_on(rows, [&](const LabelledRows& data) { return run_model(model, data, rows, cancel); });
 }
 

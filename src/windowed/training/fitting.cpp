@@ -1,14 +1,13 @@
 #include "windowed/training/fitting.h"
 
-#include "compile/int8_pass.h"
 #include "compile/interpreter.h"
-#include "compile/layer_values.h"
+#include "compile/passes/int8_pass.h"
+#include "compile/passes/layer_values.h"
 #include "compile/streaming.h"
-#include "windowed/constraints/constrained_fit.h"
+#include "problem/pixels.h"
 #include "rules/filter.h"
-#include "train/scaling.h"
-#include "train/settle.h"
-#include "train/target_coding.h"
+#include "train/scaling/scaling.h"
+#include "windowed/constraints/constrained_fit.h"
 
 namespace motesmith {
 namespace {
@@ -16,8 +15,6 @@ namespace {
 // A solver holds all its rows at once. It gets augmented copies only while they fit in this.
 constexpr size_t kMostSolverFloats = 12'000'000, kMostSolverVariants = 3;
 constexpr int kMostFloatLayerInputs = 128;
-
-
 
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
   const Value& x = candidate.model.network.inputs.at(0);
@@ -46,10 +43,11 @@ Graph with_fixed_scaling(const Graph& model) {
   });
 }
 
-
 Graph with_needed_precision(const TrainingTargets& targets, Graph network) {
   Value& output = network.outputs[0];
-  if (targets.needs_fine_outputs && is_op(output, {"dense"}) && output->in(0).count() <= kMostFloatLayerInputs) output = with_attribute(output, kKeepsFloat, 1);
+  if (targets.needs_fine_outputs && is_op(output, {"dense"}) &&
+      output->in(0).count() <= kMostFloatLayerInputs)
+    output = with_attribute(output, kKeepsFloat, 1);
   return network;
 }
 
@@ -78,9 +76,9 @@ bool is_all_float(const Graph& graph) {
                              [](const Value& node) { return node->type.element == Element::f32; });
 }
 
-void finish_model(FittedModel& model, const Candidate& candidate, const Graph& network, const TrainingTargets& targets,
-          const LabelledRows& data, std::span<const int> rows, TrainingOptions options, FineTuning tuning,
-          const std::stop_token& cancel) {
+void finish_model(FittedModel& model, const Candidate& candidate, const Graph& network,
+                  const TrainingTargets& targets, const LabelledRows& data, std::span<const int> rows,
+                  TrainingOptions options, FineTuning tuning, const std::stop_token& cancel) {
   model.graph = with_last_nodes(targets, model.twin = network);
   // Trees are integer from the start.
   if (candidate.training.is_int8 && is_all_float(network)) {
@@ -101,7 +99,7 @@ void finish_model(FittedModel& model, const Candidate& candidate, const Graph& n
 }  // namespace
 
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-              Supervision hooks) {
+                      Supervision hooks) {
   LabelledRows data = matrix.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.training.options;
@@ -126,14 +124,14 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
     }
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, hooks);
     model = {.epochs = trained.epochs,
-            .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
-            .is_given_up = trained.is_given_up};
+             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
+             .is_given_up = trained.is_given_up};
     network = trained.network;
     if (options.constraints) model.violations = options.constraints->conclude();
   }
   if (!model.is_given_up)
     finish_model(model, candidate, network, targets, data, rows, options, candidate.training.fine_tuning,
-         hooks.cancel);
+                 hooks.cancel);
   return model;
 }
 
@@ -145,13 +143,13 @@ FittedModel untrained_model(const Candidate& candidate) {
   Random random(0);
   for (float& value : noise) value = static_cast<float>(random.uniform());
   const LabelledRows data{width, {noise.data()}};
-  const TrainingTargets targets = candidate.head->targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
+  const TrainingTargets targets =
+      candidate.head->targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
   FittedModel model;
-  finish_model(model, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows), targets, data,
-       rows, {}, FineTuning::never, {});
+  finish_model(model, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows),
+               targets, data, rows, {}, FineTuning::never, {});
   return model;
 }
-
 
 Program whole_program(const Candidate& candidate, const FittedModel& fitted, const Postprocessing* after) {
   Graph model = fitted.graph;
@@ -161,14 +159,16 @@ Program whole_program(const Candidate& candidate, const FittedModel& fitted, con
   const auto reads_floats = [&](const Value& node) {
     return std::ranges::count(node->inputs, model.inputs[0]) > 0 && !is_op(node, {"quantize_fixed"});
   };
-  const bool reads_counts = is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(model), reads_floats);
+  const bool reads_counts =
+      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(model), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
   if (model.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, model);
   if (!candidate.streams) return {{{kRunEntry, without_pixel_floats(graph)}}};
   if (candidate.window_nodes) graph.outputs = {candidate.window_nodes(graph.outputs[0], graph.outputs[1])};
   if (after && after->graphs.signals) graph.outputs.push_back(after->graphs.signals);
-  Program program = with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
+  Program program =
+      with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
   if (!after) return program;
   std::vector<Value>& effects = std::ranges::find(program.entries, kPushEntry, &Entry::name)->graph.effects;
   effects.insert(effects.begin(), after->push_effects.begin(), after->push_effects.end());

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "train/distribution.h"
+#include "train/scaling/distribution.h"
 
 namespace motesmith {
 namespace {
@@ -111,7 +111,7 @@ std::vector<Window> scorable_test_windows(const WindowProblem& problem, WindowSh
   if (!problem.head->traits.drops_sentinels || problem.head->traits.is_one_class) return windows;
   // The test side alone may be too small to show what is usual.
   const auto tests = std::ssize(windows);
-  std::ranges::copy(cut_windows(data, shape, Side::train), std::back_inserter(windows));
+  std::ranges::copy(cut_windows(data, shape, Split::train), std::back_inserter(windows));
   std::vector<int> rows(windows.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<Window> kept;
@@ -128,11 +128,13 @@ std::string sentinel_warning(const WindowProblem& problem, WindowShape shape) {
   const std::vector<Window> windows = cut_windows(data, shape, Side::train);
   std::vector<int> rows;
   for (int row = 0; row < std::ssize(windows); ++row) {
-    if (!problem.head->traits.is_one_class || data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
+    if (!problem.head->traits.is_one_class ||
+        data.labels[data.segments[windows[row].segment].label] == kNormalLabel)
       rows.push_back(row);
   }
   const size_t training = rows.size() - without_sentinels(problem, windows, shape.length, rows).size(),
-               test = cut_windows(data, shape, Side::test).size() - scorable_test_windows(problem, shape).size();
+               test =
+                   cut_windows(data, shape, Side::test).size() - scorable_test_windows(problem, shape).size();
   if (training + test == 0) return "";
   return fmt::format(
       "windows with a value far from all others, as a failed reading's code is, were left out: {} of the "

@@ -3,8 +3,8 @@
 #include "data/dataset.h"
 #include "models/settings.h"
 #include "task/task.h"
-#include "train/augment.h"
-#include "train/quantization.h"
+#include "train/augment/augment.h"
+#include "train/quantize/quantization.h"
 
 namespace motesmith {
 
@@ -23,8 +23,10 @@ struct TrainingConfig {
 };
 
 // "model.precision" and the [training] table.
-std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end, int training_windows);
+std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end,
+                                       int training_windows);
 
-TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end, uint64_t seed);
+TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end,
+                                  uint64_t seed);
 
 }  // namespace motesmith
