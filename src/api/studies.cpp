@@ -120,7 +120,7 @@ SearchWatcher watcher_for(const StudyOptions& options, const StudyView& view) {
 }
 
 void leave_rules(const StrategySettings& settings, const Path& run) {
-  const TextFile rules = usual_tuning_rules();
+  const TextFile rules = default_tuning_rules();
   if (traits_of(settings).has_rules_file && !settings.rules && !is_taken(run / rules.name))
     write_file(run / rules.name, rules.text);
 }

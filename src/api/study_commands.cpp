@@ -87,7 +87,7 @@ Answer search(const SearchOptions& options) {
                       : nullptr;
   const auto [results, published, is_exhausted, lock] = run_search(
       problem, {options.out, start, warnings, options.trusts}, watch, notices.notifier(), cluster.get());
-  const SecondOpinion& qemu = published.qemu;
+  const QemuCheck& qemu = published.qemu;
 
   leave_rules(problem.task.search.strategy, options.out);
   for (const std::string& warning : published.warnings) notices.notifier()(warnings.emplace_back(warning));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/emit/c_export.h"
+#include "compile/layer_costs.h"
 #include "compile/passes/optimise.h"
 #include "deploy/energy_pricing.h"
 #include "target/device.h"

@@ -76,7 +76,7 @@ Estimate estimate_costs(const Program& program, const Board& board, bool streams
     std::ranges::copy(schedule(program.entry(kFixEntry).graph), std::back_inserter(nodes));
   int64_t run_cycles = 0;
   for (const Value& node : nodes) {
-    if (node->inputs.empty() || node->op->is_view) continue;
+    if (node->inputs.empty() || node->op->traits.is_view) continue;
     const auto [work, value, row] = rates_for(*node, board);
     auto cycles = static_cast<int64_t>(kCallCycles + work * static_cast<double>(work_of(*node)) +
                                        value * node->type.count() + row * node->type.rows());

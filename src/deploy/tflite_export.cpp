@@ -17,8 +17,8 @@ TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& depl
   const Graph& whole = deployment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 || !is_op(whole.outputs[0], {"softmax"}) || whole.outputs[0]->name == "threshold" ||
-      deployment.trained.has(kFollowEntry)) {
+  if (network.size() < 2 || !is_op(whole.outputs[0], ops::kSoftmax) ||
+      whole.outputs[0]->name == "threshold" || deployment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
         "this form is only for a classifier that is an int8 network, with no rules, threshold or decoding",
@@ -26,7 +26,7 @@ TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& depl
   }
   // The logits, under the softmax, must be the network's own.
   const Value logits = whole.outputs[0]->inputs.at(0);
-  const Value last = logits->op->name == "dequantize" ? logits->inputs[0] : logits;
+  const Value last = is_op(logits, ops::kDequantize) ? logits->inputs[0] : logits;
   const Value input = ops::input("features", network.front()->type);
   const Bytes model = export_tflite({{input}, substitute({{}, {last}}, {{network.front(), input}}).outputs});
 

@@ -141,7 +141,7 @@ NeuralReasoner::Examples NeuralReasoner::recorded(const HeldOutStreams& streams,
   examples.targets.resize(examples.ages.size() * outputs_.size());
   for (size_t i = 0; i < outputs_.size() && problem_.task.rules.reasoner == Reasoner::learned; ++i) {
     // One result later, the classifier has had its chance to see it.
-    for (const rules::Occasion& occasion : timeline.occasions.at(outputs_[i]))
+    for (const rules::TrueEvent& occasion : timeline.occasions.at(outputs_[i]))
       mark(examples,
            static_cast<int>(std::ranges::lower_bound(timeline.ticks, occasion.start + 1) -
                             timeline.ticks.begin()),

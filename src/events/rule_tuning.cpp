@@ -130,7 +130,7 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
     return std::ranges::count(parameters, entry.first, &Parameter::name) == 0;
   });
   if (tunes) {
-    values = descend(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
+    values = coordinate_descent(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
       return evaluator.merit(evaluator.measures(evaluator.translated(script, point)));
     });
   }

@@ -35,7 +35,7 @@ void check_filter(const WindowProblem& problem) {
   whole_program(candidate, untrained_model(candidate));
   filter_at(problem, candidate, point);
   for (const WindowShape& shape : problem.shapes) {
-    for (const Side side : {Side::train, Side::test}) {
+    for (const Split side : {Split::train, Split::test}) {
       if (std::ranges::none_of(cut_windows(problem.data, shape, side),
                                [](const Window& window) { return window.offset > 0; }))
         throw InputError(problem.task.data.place("data.window"), "the journeys are too short for two windows",
@@ -60,8 +60,8 @@ void add_filter_notes(const FilterNote& filter, ExportOptions& options) {
 class FilterPostprocessor : public Postprocessor {
  public:
   void add_rules(const Dataset& data, rules::Vocabulary& vocabulary, rules::Script& script) const override {
-    vocabulary.has_fixes = data.inertia->has_fixes;
-    script = with_default_filter(std::move(script), data.inertia->has_fixes);
+    vocabulary.has_fixes = data.imu->has_fixes;
+    script = with_default_filter(std::move(script), data.imu->has_fixes);
   }
 
   void add_settings(const Task& /*task*/, std::vector<Setting>& settings) const override {
@@ -128,7 +128,7 @@ class FilterPostprocessor : public Postprocessor {
   }
 
   void add_inspection(const Inspection& seen, Json& fields, TextTable& facts) const override {
-    if (!seen.inertia) return;
+    if (!seen.imu) return;
     fields["odometry"] = imu_json(seen);
     std::ranges::copy(imu_facts(seen), std::back_inserter(facts));
   }

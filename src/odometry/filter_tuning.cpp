@@ -12,6 +12,7 @@
 #include "odometry/path_scoring.h"
 #include "rules/filter.h"
 #include "rules/params.h"
+#include "search/coordinate_descent.h"
 
 namespace motesmith {
 namespace {
@@ -52,7 +53,7 @@ class Replay {
   }
 
   // By fold. A trial run takes only the start of each journey, and with fixes leaves out the inertial errors.
-  std::vector<PathErrors> errors(const rules::Reasoning& filter, bool is_trial_run) {
+  std::vector<PathErrors> errors(const rules::RuleGraphs& filter, bool is_trial_run) {
     const Value rows = ops::input("rows", floats({1}));
     const Value counted = rules::count_rows(rows);
     Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
@@ -77,7 +78,7 @@ class Replay {
     return found;
   }
 
-  bool is_fused() const { return problem_.data.inertia->has_fixes && !note_.measured.empty(); }
+  bool is_fused() const { return problem_.data.imu->has_fixes && !note_.measured.empty(); }
 
   double work = 0;
 
@@ -131,10 +132,9 @@ PathErrors pooled_errors(const std::vector<PathErrors>& parts) {
 }
 
 // What the means depend on, which with no fixes is all that the score does.
-uint64_t means_fingerprint(const rules::Reasoning& filter) {
+uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
   const std::vector<Value> order = schedule(filter.follow);
-  const auto predict =
-      std::ranges::find(order, "kalman_predict", [](const Value& node) { return node->op->name; });
+  const auto predict = std::ranges::find(order, &ops::kKalmanPredict, &Node::op);
   Graph means{{}, {(*predict)->inputs[1]}};
   if (filter.signals) means.outputs.push_back(filter.signals);
   return fingerprint(means);
@@ -148,7 +148,7 @@ FilterNote filter_note(const WindowProblem& problem) {
   FilterNote note{.states = script.names_of(rules::Statement::Kind::state),
                   .measured = rules::measured_names(script),
                   .span_s = problem.task.span_s};
-  if (!problem.data.inertia->has_fixes) return note;
+  if (!problem.data.imu->has_fixes) return note;
   note.fixes = options.simulated_period_s == 0
                    ? "as recorded"
                    : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis",
@@ -177,8 +177,8 @@ Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& 
   Point values = candidate.point;
   values.merge(rule_set.default_values(rule_set.script()));
   std::map<uint64_t, double> merits;
-  values = descend(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
-    const rules::Reasoning filter = filter_at(problem, candidate, tried).graphs;
+  values = coordinate_descent(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
+    const rules::RuleGraphs filter = filter_at(problem, candidate, tried).graphs;
     const auto [known, is_new] =
         merits.try_emplace(replay.is_fused() ? merits.size() : means_fingerprint(filter));
     if (!is_new) return known->second;

@@ -11,16 +11,16 @@
 namespace motesmith {
 
 Json imu_json(const Inspection& seen) {
-  const Inertia& inertia = seen.inertia.value();
-  return {{"speed_mps", inertia.usual_speed}, {"fixes", seen.fixes},
-          {"fix_error_m", seen.fix_error_m},  {"gyro_scale", inertia.gyro_scale},
-          {"turn_bias", inertia.turn_bias},   {"white_noise", inertia.deviations},
+  const ImuCalibration& inertia = seen.imu.value();
+  return {{"speed_mps", inertia.rms_speed},  {"fixes", seen.fixes},
+          {"fix_error_m", seen.fix_error_m}, {"gyro_scale", inertia.gyro_scale},
+          {"turn_bias", inertia.turn_bias},  {"white_noise", inertia.noise_stds},
           {"still_s", inertia.still_s}};
 }
 
 TextTable imu_facts(const Inspection& seen) {
-  const Inertia& inertia = seen.inertia.value();
-  return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.usual_speed)},
+  const ImuCalibration& inertia = seen.imu.value();
+  return {{"Speed", fmt::format("{:.3g} m/s, as a root mean square", inertia.rms_speed)},
           {"Fixes", seen.fixes == 0 ? "none"
                                     : fmt::format("{}, at a median of {:.3g} m from the truth",
                                                   with_commas(seen.fixes), seen.fix_error_m)},

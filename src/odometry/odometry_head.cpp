@@ -56,7 +56,7 @@ class OdometryHead : public Regression {
   const Task* task_ = nullptr;
   const Dataset* data_ = nullptr;
   const FrontEnd* front_end_ = nullptr;
-  Inertia imu_;
+  ImuCalibration imu_;
   std::map<int, float> still_levels_;  // by the window's length
 };
 
@@ -74,7 +74,7 @@ void OdometryHead::prepare(const Task& task, const Dataset& data, const std::vec
   task_ = &task;
   data_ = &data;
   front_end_ = &front_end;
-  imu_ = data.inertia.value();
+  imu_ = data.imu.value();
   for (const WindowShape& shape : shapes) {
     if (shape.length < 4)
       throw InputError(task.data.place("data.window"), "odometry needs a window of 4 rows or more",
@@ -91,11 +91,11 @@ float OdometryHead::still_level(WindowShape shape) const {
   const std::vector<int> axes(imu_.accelerometer.begin(), imu_.accelerometer.end());
   Interpreter host(compile(Graph{{readings}, {ops::variance(ops::magnitude(readings, axes))}}));
   std::vector<float> still, moving;
-  for (const Window& window : even_sample(cut_windows(*data_, shape, Side::train), kMostStillnessWindows)) {
+  for (const Window& window : even_sample(cut_windows(*data_, shape, Split::train), kMostStillnessWindows)) {
     const Segment& segment = data_->segments[window.segment];
     const auto speed = [&](int row) { return std::abs(velocity_at(*data_, segment, window.offset + row)); };
     host.call(kRunEntry, data_->row(segment, window.offset));
-    if (std::min(speed(shape.length / 2), speed(shape.length - 1)) > kMovingShare * imu_.usual_speed)
+    if (std::min(speed(shape.length / 2), speed(shape.length - 1)) > kMovingShare * imu_.rms_speed)
       moving.push_back(host.floats()[0]);
     if (is_still(*data_, std::max({speed(0), speed(shape.length / 2), speed(shape.length - 1)})))
       still.push_back(host.floats()[0]);
@@ -158,7 +158,7 @@ Value OdometryHead::turn(const Value& window) const {
 // noise.
 std::vector<Value> OdometryHead::noise_factor(const Value& twin, const Value& window) const {
   const Value noise = ops::constant(
-      Tensor::of(std::vector<float>(imu_.deviations.begin(), imu_.deviations.end())), "white_noise");
+      Tensor::of(std::vector<float>(imu_.noise_stds.begin(), imu_.noise_stds.end())), "white_noise");
   const auto row = [&](size_t target) {
     std::vector<float> seed(data_->targets.size());
     seed[target] = 1;
@@ -189,7 +189,7 @@ WindowNodes OdometryHead::window_nodes(const Point& point, const Value& window,
   double turn_variance = 0;
   for (size_t axis = 0; axis < 3; ++axis)
     turn_variance +=
-        std::pow(imu_.turn_weights[axis] * imu_.deviations[imu_.gyroscope[axis]], 2) / imu_.stride;
+        std::pow(imu_.turn_weights[axis] * imu_.noise_stds[imu_.gyroscope[axis]], 2) / imu_.stride;
   const bool has_jacobian = word_at(point, "model.noise") == "jacobian";
   return [=, this, gate = named(at_rest, rules::kAtRest)](const Value& learned, const Value& twin) {
     const Value none = ops::zeros({1});

@@ -8,14 +8,13 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "task/domain.h"
 
 namespace motesmith {
 namespace {
 
 // More would slow every reading of the study.
 constexpr size_t kMostListedRecordings = 5000;
-
-std::string short_digits(uint64_t hash) { return hash_digits(hash).substr(0, 6); }
 
 // Some segments together.
 struct SegmentTotals {
@@ -77,17 +76,6 @@ Facts details_of(const Dataset& data) {
   return facts;
 }
 
-Facts details_of(const Footage& footage) {
-  Facts facts;
-  for (const Sequence& sequence : footage.sequences) {
-    uint64_t hash = hash_text(boxes_text(sequence.truth), hash_text(boxes_text(sequence.detections)));
-    for (const Bytes& frame : sequence.frames) hash = hash_bytes(frame, hash);
-    facts[sequence.name] = fmt::format("{} frames for {} (values {})", sequence.length(),
-                                       sequence.test ? "test" : "training", short_digits(hash));
-  }
-  return facts;
-}
-
 Facts details_of(const Board& board) {
   return {{"the chip", board.chip},
           {"the core", board.core},
@@ -115,5 +103,7 @@ Facts details_of(const RuleSettings& rules) {
   }
   return facts;
 }
+
+std::string short_digits(uint64_t hash) { return hash_digits(hash).substr(0, 6); }
 
 }  // namespace motesmith

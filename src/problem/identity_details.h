@@ -11,8 +11,10 @@ namespace motesmith {
 
 // Beyond some thousands of recordings, only of each label.
 Facts details_of(const Dataset& data);
-Facts details_of(const Footage& footage);
 Facts details_of(const Board& board);
 Facts details_of(const RuleSettings& rules);
+
+// Enough of a hash to tell two apart in a message.
+std::string short_digits(uint64_t hash);
 
 }  // namespace motesmith

@@ -8,6 +8,8 @@
 
 namespace motesmith {
 
+class KindHandler;
+
 Deployment load_deployment(const Study& study, int trial, const KindHandler& kind);
 
 // Trial `number`, or the best. Throws an InputError at `place` unless it is complete.

@@ -151,7 +151,7 @@ void parse_objective(const TomlTable& top, Task& task) {
       objective.fail(key, "a share above a half", "Write a share of the windows, such as 0.02.");
     task.threshold_share = share;
   }
-  task.data.sets_unknown_aside = kind.has_key("objective.unknown") && task.threshold_share;
+  task.data.holds_out_unknown = kind.has_key("objective.unknown") && task.threshold_share;
 }
 
 // A table is a domain if it looks like one, and otherwise a part of the dotted name.

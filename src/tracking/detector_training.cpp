@@ -134,7 +134,7 @@ double DetectorTraining::epoch_work() const { return training_work(network_) * k
 
 Graph DetectorTraining::untrained() const {
   const DrawnRows sample(options_, network_.inputs[0]->type.count(), detector_target_floats(network_), 2);
-  return quantized(settled(network_, sample.data, sample.rows), sample.data, sample.rows, options_,
+  return quantized(frozen(network_, sample.data, sample.rows), sample.data, sample.rows, options_,
                    FineTuning::never)
       .network;
 }
@@ -146,7 +146,7 @@ Trained DetectorTraining::trained(const std::function<bool(const Graph&)>& passe
   const auto in_int8 = [&](const Graph& network) {
     return quantized(network, sample.data, sample.rows, options_, FineTuning::never).network;
   };
-  Supervision hooks{.cancel = cancel};
+  TrainingHooks hooks{.cancel = cancel};
   if (passes_rung) hooks.passes_rung = [&](const Graph& so_far) { return passes_rung(in_int8(so_far)); };
   Trained result = train(network_, sample.data, sample.rows, options_, hooks);
   if (!result.is_given_up) result.network = in_int8(result.network);

@@ -5,6 +5,7 @@
 #include "base/stopwatch.h"
 #include "deploy/synthetic_inputs.h"
 #include "graph/program_file.h"
+#include "search/coordinate_descent.h"
 #include "tracking/detector_training.h"
 
 namespace motesmith {
@@ -41,8 +42,8 @@ class TrackerTraining : public Training {
     if (result.is_pruned) return result;
     const Stopwatch watch;
     std::map<Point, Measures> tried;
-    settings_ =
-        descend(problem_.recipe.tuned(), settings_, kThresholdsTried, 1, [&](const Point& thresholds) {
+    settings_ = coordinate_descent(
+        problem_.recipe.tuned(), settings_, kThresholdsTried, 1, [&](const Point& thresholds) {
           tried[thresholds] = validated(program_with(thresholds, network_), request.cancel);
           return tried[thresholds].at(problem_.task.metric);
         });

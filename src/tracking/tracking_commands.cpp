@@ -33,7 +33,7 @@ int64_t count_boxes(const Boxes& boxes) {
 }  // namespace
 
 api::Answer inspect_sequences(const Task& task) {
-  const Footage footage = tracking_data_for(task);
+  const TrackingData footage = tracking_data_for(task);
   Json sequences = Json::array();
   TextTable table{{"Sequence", "Frames", "True boxes", "Detections", "Side"}};
   for (const Sequence& sequence : footage.sequences) {

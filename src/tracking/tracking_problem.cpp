@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "compile/interpreter.h"
 #include "graph/program_file.h"
 #include "problem/identity_details.h"
@@ -18,16 +19,27 @@ namespace {
 constexpr int kValidationStep = 4;
 constexpr int kMostValidationFrames = 600;
 
+Facts sequence_details(const TrackingData& data) {
+  Facts facts;
+  for (const Sequence& sequence : data.sequences) {
+    uint64_t hash = hash_text(boxes_text(sequence.truth), hash_text(boxes_text(sequence.detections)));
+    for (const Bytes& frame : sequence.frames) hash = hash_bytes(frame, hash);
+    facts[sequence.name] = fmt::format("{} frames for {} (values {})", sequence.length(),
+                                       sequence.test ? "test" : "training", short_digits(hash));
+  }
+  return facts;
+}
+
 }  // namespace
 
-Footage tracking_data_for(const Task& task) {
+TrackingData tracking_data_for(const Task& task) {
   const auto given = task.overrides.find("model.backbone");
-  if (given == task.overrides.end()) return load_footage(task.data, std::nullopt);
+  if (given == task.overrides.end()) return load_tracking_data(task.data, std::nullopt);
   const auto* choices = std::get_if<Choices>(&given->second.domain);
   if (!choices || choices->values.size() != 1)
     throw InputError(given->second.place, "tracking takes one backbone",
                      R"(Choose "centernet" or "detections".)");
-  return load_footage(task.data, choices->values[0] == ParamValue("centernet"));
+  return load_tracking_data(task.data, choices->values[0] == ParamValue("centernet"));
 }
 
 TrackingProblem::TrackingProblem(Task given, const KindHandler& kind)
@@ -90,7 +102,7 @@ Setup TrackingProblem::setup() const {
 }
 
 IdentityDetails TrackingProblem::identity_details() const {
-  return {{kDataHash, details_of(data)}, {kBoardHash, details_of(board)}};
+  return {{kDataHash, sequence_details(data)}, {kBoardHash, details_of(board)}};
 }
 
 std::vector<std::string> TrackingProblem::warnings() const {

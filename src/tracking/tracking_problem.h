@@ -8,7 +8,7 @@
 namespace motesmith {
 
 // What a tracking task reads, which its "model.backbone" may decide.
-Footage tracking_data_for(const Task& task);
+TrackingData tracking_data_for(const Task& task);
 
 // A task whose program takes frames, or their detections, and gives tracks.
 struct TrackingProblem : Problem {
@@ -29,7 +29,7 @@ struct TrackingProblem : Problem {
   // True if a detector reads the frames, and false if the user gives detections.
   bool detects() const { return !data.shape.empty(); }
 
-  Footage data;
+  TrackingData data;
   TrackingRecipe recipe;
   std::vector<Clip> training_clips, validation_clips;
 

@@ -37,7 +37,9 @@ std::vector<Trial> finalists(const Goal& goal, std::vector<Trial> trials) {
   return trials;
 }
 
-int full_epochs(const Trial& trial) { return kFullEpochsGain * integer_at(trial.params, "training.epochs"); }
+int full_epochs(const Trial& trial) {
+  return kFullEpochsGain * static_cast<int>(std::get<int64_t>(trial.params.at("training.epochs")));
+}
 
 TrialSpec extension_of(const Trial& trial, int epochs) {
   TrialSpec spec{.point = trial.params, .extends = trial.number};

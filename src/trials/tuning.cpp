@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "task/domain.h"
 #include "trials/command_files.h"
 #include "trials/user_command.h"
 

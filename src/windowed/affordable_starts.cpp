@@ -15,7 +15,7 @@ constexpr double kMostPromisingShare = 0.5;  // of a search's time
 
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
   const Candidate candidate = problem.recipe.build(point, 0);
-  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Side::train).size());
+  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Split::train).size());
   if (!candidate.model.solve && start_epochs(problem) * windows * candidate.example_work > work_limit)
     return false;
   return fits_by_proxies(problem, candidate);
@@ -26,7 +26,7 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
 // With its windows as recorded, and one augmented copy.
 bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
   const Candidate candidate = problem.recipe.build(point, 0);
-  const size_t windows = cut_windows(problem.data, candidate.window, Side::train).size();
+  const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
   const double work = feature_work(candidate, 2 * windows) +
                       start_epochs(problem) * static_cast<double>(windows) * candidate.example_work;
   return work <= kMostPromisingShare * time_s * work_per_second();

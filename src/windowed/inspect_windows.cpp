@@ -74,7 +74,8 @@ api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputH
               {"windows", windows},
               {"events", events},
               {"warnings", seen.warnings}};
-  if (seen.inertia) fields["odometry"] = inertia_json(seen);
+  TextTable facts = inspection_facts(seen);
+  postprocessor.add_inspection(seen, fields, facts);
   return answer(fields, inspection_text(seen, facts), seen.warnings);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "data/inspect.h"
 #include "windowed/heads/output_head.h"
 
@@ -13,7 +12,7 @@ struct HeldOutStreams;
 
 // The steps after a trial's model.
 struct Postprocessing {
-  rules::Reasoning graphs;
+  rules::RuleGraphs graphs;
   std::string text;                 // the rules, with the values that they run with
   std::vector<Value> push_effects;  // done for every sample, before it is stored
   Measures tuned;                   // the values that were chosen for this trial's model
@@ -34,8 +33,8 @@ struct ValidatedTrial {
   const std::stop_token& cancel;
 };
 
-// What follows the model over time, with its tuning and its scores. Thread-safe. This class does nothing, so a
-// subclass overrides only what it adds.
+// What follows the model over time, with its tuning and its scores. Thread-safe. This class does nothing, so
+// a subclass overrides only what it adds.
 class Postprocessor {
  public:
   Postprocessor() = default;
@@ -44,7 +43,8 @@ class Postprocessor {
   virtual ~Postprocessor() = default;
 
   // The search space.
-  virtual void add_rules(const Dataset& /*data*/, rules::Vocabulary& /*vocabulary*/, rules::Script& /*script*/) const {}
+  virtual void add_rules(const Dataset& /*data*/, rules::Vocabulary& /*vocabulary*/,
+                         rules::Script& /*script*/) const {}
   virtual void add_settings(const Task& /*task*/, std::vector<Setting>& /*settings*/) const {}
 
   // The problem. `check` throws an InputError unless the task and the data suit it.
@@ -54,21 +54,32 @@ class Postprocessor {
   // True if it adds steps to the problem's programs, which must then be fed as a stream.
   virtual bool adds_steps(const WindowProblem& /*problem*/) const { return false; }
 
-  // A trial. The untuned steps cost what tuned ones do, and `tuned` gives nothing if there is nothing to tune on.
-  virtual std::optional<Postprocessing> untuned(const WindowProblem& /*problem*/, const Candidate& /*candidate*/) const { return std::nullopt; }
-  virtual std::optional<Postprocessing> tuned(const WindowProblem& /*problem*/, const ValidatedTrial& /*validated*/) const { return std::nullopt; }
+  // A trial. The untuned steps cost what tuned ones do, and `tuned` gives nothing if there is nothing to tune
+  // on.
+  virtual std::optional<Postprocessing> untuned(const WindowProblem& /*problem*/,
+                                                const Candidate& /*candidate*/) const {
+    return std::nullopt;
+  }
+  virtual std::optional<Postprocessing> tuned(const WindowProblem& /*problem*/,
+                                              const ValidatedTrial& /*validated*/) const {
+    return std::nullopt;
+  }
 
   // The final test.
   // False if the program's outputs for one window are not what the head learned, and so have no score.
   virtual bool keeps_window_scores() const { return true; }
   // True if `test` streams the test data through the program.
   virtual bool tests_streams(const WindowProblem& /*problem*/) const { return false; }
-  virtual void test(const WindowProblem& /*problem*/, const Deployment& /*deployment*/, TestResult& /*test*/) const {}
+  virtual void test(const WindowProblem& /*problem*/, const Deployment& /*deployment*/,
+                    TestResult& /*test*/) const {}
   // The measurements that firmware would pass to model_fix during these rows.
-  virtual std::vector<TimedFix> fixes(const WindowProblem& /*problem*/, const Segment& /*rows*/) const { return {}; }
+  virtual std::vector<TimedFix> fixes(const WindowProblem& /*problem*/, const Segment& /*rows*/) const {
+    return {};
+  }
 
   // Showing a stored study.
-  virtual void add_export_notes(const ProgramSetup& /*setup*/, const Program& /*program*/, ExportOptions& /*options*/) const {}
+  virtual void add_export_notes(const ProgramSetup& /*setup*/, const Program& /*program*/,
+                                ExportOptions& /*options*/) const {}
   virtual void add_summary(const Results& /*results*/, KindSummary& /*summary*/) const {}
   virtual std::string charts(const TestResult& /*test*/) const { return ""; }
   // By default, the head's answer for each window.

@@ -106,7 +106,7 @@ Predictions predict_files(const PredictRequest& request, const WindowRunner& run
     if (already_read.contains(fs::weakly_canonical(file))) continue;
     const Dataset data = load_as_trained(setup, reading, file, &already_read);
     found.warnings.insert(found.warnings.end(), data.warnings.begin(), data.warnings.end());
-    const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+    const std::vector<Window> windows = cut_windows(data, shape, Split::train);
     if (windows.empty()) refuse_short(file, shape);
     warn_of_short(data, windows, found.warnings);
     for (const Window& window : windows) {

@@ -88,7 +88,7 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
       has_unlabelled_(!task.data.unlabelled.empty()),
       input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
-    windows_[shape.length] = cut_windows(data, shape, Side::train).size();
+    windows_[shape.length] = cut_windows(data, shape, Split::train).size();
   for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
   std::vector<Setting> all = settings(task, data);
   head.prepare(task, data, shapes_, *front_end_, all);

@@ -44,7 +44,7 @@ bool lacks_anomalies(const Task& task, const OutputHead& head, const Dataset& da
                      const std::vector<WindowShape>& shapes) {
   if (!head.traits.is_one_class) return false;
   const auto lacks = [&](const WindowShape& shape) {
-    return std::ranges::count(head.truths(data, cut_windows(data, shape, Side::train), shape.length).labels,
+    return std::ranges::count(head.truths(data, cut_windows(data, shape, Split::train), shape.length).labels,
                               1) == 0;
   };
   const auto without = std::ranges::find_if(shapes, lacks);
@@ -68,7 +68,7 @@ Dataset unlabelled_data(const Task& task, const Dataset& data, const std::vector
     throw InputError(place, "nothing learns from them",
                      R"(Add a [[constraint]] with a rule or with unknown = "woods", or remove this.)");
   const WindowShape longest = std::ranges::max(shapes, {}, &WindowShape::length);
-  if (cut_windows(unlabelled, longest, Side::train).empty())
+  if (cut_windows(unlabelled, longest, Split::train).empty())
     throw InputError(place,
                      fmt::format("they have no window of {} rows outside the test groups", longest.length),
                      "Add longer recordings, or those of other groups.");
@@ -121,7 +121,7 @@ Setup WindowProblem::setup() const {
   if (!task.data.unlabelled.empty()) made.identity[kUnlabelledHash] = hash_digits(unlabelled.hash);
   ProgramSetup& program = *made.program;
   program.split_method = data.split_method;
-  program.reading = reading_to_toml(settled_reading(task.data, data));
+  program.reading = reading_to_toml(prediction_options(task.data, data));
   program.rate_hz = data.rate_hz;
   program.channels = data.channels;
   program.units = data.recordings[0].units;
@@ -179,13 +179,13 @@ MeasurementJob WindowProblem::measurement_job(const Point& point, const Program&
   const WindowShape shape = recipe.shape_at(point);
   MeasurementJob job = job_for(point, program);
   job.window =
-      program_input(data, cut_windows(data, shape, Side::train).at(0), shape.length, recipe.count_scales());
+      program_input(data, cut_windows(data, shape, Split::train).at(0), shape.length, recipe.count_scales());
   job.workload = workload_of(program, job.window);
   return job;
 }
 
 size_t WindowProblem::test_runs() const {
-  const size_t windows = cut_windows(data, shapes[0], Side::test).size();
+  const size_t windows = cut_windows(data, shapes[0], Split::test).size();
   // A step of an attack runs in floats, forward and backward.
   return windows * (postprocessor->tests_streams(*this) ? 2 : 1) +
          (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);

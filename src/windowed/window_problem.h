@@ -1,19 +1,19 @@
 #pragma once
 
-#include "windowed/input_ranges.h"
 #include "problem/problem.h"
 #include "windowed/front_ends/program_input.h"
+#include "windowed/input_ranges.h"
 #include "windowed/recipe.h"
 
 namespace motesmith {
-
 
 class FeatureCache;
 
 // A task whose program answers for each window. Its front end follows from the data, and its head and
 // postprocessor from the kind of task.
 struct WindowProblem : Problem {
-  WindowProblem(Task given, const KindHandler& kind, std::unique_ptr<OutputHead> own_head, std::unique_ptr<Postprocessor> after);
+  WindowProblem(Task given, const KindHandler& kind, std::unique_ptr<OutputHead> own_head,
+                std::unique_ptr<Postprocessor> after);
   ~WindowProblem() override;
 
   Setup setup() const override;
@@ -44,12 +44,12 @@ struct WindowProblem : Problem {
   Dataset unlabelled;
   bool makes_faults;  // a one-class task with no anomalies in its training data validates on simulated ones
   Recipe recipe;
-  Threat threat;                           // with no bounds unless the task has an attack
+  AttackOptions threat;                    // with no bounds unless the task has an attack
   std::unique_ptr<FeatureCache> features;  // that trials share; it changes only the time that they take
 };
 
-// The task's rules with all their params at the low end, and at the high end. A size that a param gives may be
-// wrong at only one of them, and this then throws an InputError. Empty if the task has no rules.
+// The task's rules with all their params at the low end, and at the high end. A size that a param gives may
+// be wrong at only one of them, and this then throws an InputError. Empty if the task has no rules.
 std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem);
 
 // The `run` entry's outputs, on the host, for windows of these segments of the problem's data.

@@ -52,7 +52,7 @@ TEST(Sine, IsWithinRoundingOfTheLibrarys) {
 // Nearly three days of laps, with fixes that are far too precise at times, and an hour without any.
 TEST(ShippedFilter, KeepsItsCovariancePositiveDefiniteOverAMillionSteps) {
   const RuleSet rule_set({}, {.outputs = motion_names(), .are_classes = false, .has_fixes = true});
-  const rules::Reasoning filter = rules::filter_of(
+  const rules::RuleGraphs filter = rules::filter_of(
       rule_set.translated(rule_set.script(), {{"rules.gps_noise", 0.05}}, nullptr, 0.25), {4, 5}, 4);
   const Value counted = rules::count_rows(rules::literal(1).value);
   Interpreter host(compile(

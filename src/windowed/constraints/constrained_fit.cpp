@@ -33,7 +33,7 @@ class ConstraintBuilder {
                   [&](int row) { return std::ranges::count(labels, matrix_.truths().labels[row]) == 0; });
     const double copies =
         kRareShare * static_cast<double>(fold_.training.size()) / static_cast<double>(rows.size() + 1);
-    made->add("auc", misranking(labels, term.margin), term.strictness,
+    made->add("auc", ranking_violation(labels, term.margin), term.strictness,
               static_cast<int>(candidate_.training.options.epochs * (1 + copies)));
     made->use({data, rows, Origin::rare, kRareShare});
   }
@@ -49,9 +49,9 @@ class ConstraintBuilder {
   }
 
   void add_attack(const ConstraintTraining& term) {
-    Strictness strictness = term.strictness;
+    EnforcementOptions strictness = term.strictness;
     strictness.allowed = problem_.task.constraints.attack->allowed;
-    add("attack", mistakes(Origin::attacked), strictness);
+    add("attack", cross_entropy_violation(Origin::attacked), strictness);
     const auto read = [&problem = problem_, &matrix = matrix_, &candidate = candidate_](
                           int row, Random& random, float* readings) {
       const Window window = matrix.windows()[row];
@@ -69,7 +69,7 @@ class ConstraintBuilder {
   std::shared_ptr<Constraints> made = std::make_shared<Constraints>();
 
  private:
-  void add(const std::string& name, Gauge gauge, const Strictness& strictness) const {
+  void add(const std::string& name, ViolationFunction gauge, const EnforcementOptions& strictness) const {
     made->add(name, std::move(gauge), strictness, candidate_.training.options.epochs);
   }
 

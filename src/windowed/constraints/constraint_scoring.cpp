@@ -31,7 +31,7 @@ Figures violation_figures(const WindowProblem& problem, const Deployment& deploy
       data.rate_hz > 0 ? deployment.window.stride / data.rate_hz : 0);
   const std::vector<Segment>& segments = conditions.keep_state ? data.streams : data.segments;
   if (conditions.keep_state) {
-    windows = cut_windows(segments, deployment.window, Side::test);
+    windows = cut_windows(segments, deployment.window, Split::test);
     outputs = run_windows(deployment.program, problem, segments, windows, length);
   }
   std::vector<float> signals;
@@ -60,10 +60,10 @@ Figures operating_figures(const Outcomes& outcomes, int label, std::span<const S
 Figures unknown_figures(const WindowProblem& problem, const Deployment& deployment,
                         std::vector<Window> windows, Outcomes outcomes) {
   std::vector<Segment> segments = problem.data.segments;
-  std::vector<Window> unknown = cut_windows(problem.data.strangers, deployment.window, Side::test);
-  outcomes.append(
-      {run_windows(deployment.program, problem, problem.data.strangers, unknown, deployment.window.length),
-       {std::vector(unknown.size(), -1)}});
+  std::vector<Window> unknown = cut_windows(problem.data.out_of_distribution, deployment.window, Split::test);
+  outcomes.append({run_windows(deployment.program, problem, problem.data.out_of_distribution, unknown,
+                               deployment.window.length),
+                   {std::vector(unknown.size(), -1)}});
   for (const Window& window : unknown)
     windows.push_back({window.segment + static_cast<int>(segments.size()), window.offset});
   std::ranges::copy(problem.data.out_of_distribution, std::back_inserter(segments));
@@ -178,7 +178,7 @@ Figures constraint_figures(const WindowProblem& problem, const Deployment& deplo
   }
   if (decision.threshold == Decision::Threshold::recall)
     figures.merge(operating_figures(outcomes, decision.label, segments, windows));
-  if (problem.task.data.sets_unknown_aside)
+  if (problem.task.data.holds_out_unknown)
     figures.merge(unknown_figures(problem, deployment, windows, outcomes));
   if (deployment.twin) {
     const std::vector<Window> attacked = even_sample(windows, kMostAttackedTests);

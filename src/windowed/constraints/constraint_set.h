@@ -17,7 +17,7 @@ struct ConstraintGraphs {
 
 // How a point trains for one constraint.
 struct ConstraintTraining {
-  Strictness strictness;
+  EnforcementOptions strictness;
   double margin = 0;
   int attack_steps = 0;
 };

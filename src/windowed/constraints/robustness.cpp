@@ -29,7 +29,7 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
   constexpr int kAtOnce = 16;
   const Dataset& data = problem.data;
   const size_t samples = twin.inputs[0]->type.count(), classes = data.labels.size();
-  Plan gradients(reading_slopes(twin), kAtOnce);
+  Plan gradients(input_gradient_graph(twin), kAtOnce);
   Interpreter host(compile(program));
   const auto answer_to = [&](std::span<const float> readings) {
     host.call(kRunEntry, program_input(readings, data, problem.recipe.count_scales()).data());

@@ -1,7 +1,8 @@
 
-#include "windowed/front_ends/front_end.h"
+#include "data/formats/image_pixels.h"
 #include "ops/ops.h"
 #include "problem/pixels.h"
+#include "windowed/front_ends/front_end.h"
 
 namespace motesmith {
 namespace {
@@ -10,24 +11,28 @@ namespace {
 class ImageFrontEnd : public FrontEnd {
  public:
   ImageFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
-      : FrontEnd({.is_expensive = true, .is_bounded = true, .streams = false}, task, data, std::vector<float>(has_deep_pixels(data) ? 1 : 0, 1), numbers), width_(data.image_width) {
+      : FrontEnd({.is_expensive = true, .is_bounded = true, .streams = false}, task, data,
+                 std::vector<float>(has_16_bit_pixels(data) ? 1 : 0, 1), numbers),
+        width_(data.image_width) {
     refuse_input_scale(task);
   }
 
   void add_starts(Starts& starts) const override {
-  const auto add = [&](const char* backbone, Point model) {
-    model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"training.flip", true}});
-    starts.add(backbone, "raw", 0, "light", model);
-  };
-  add("cnn", {{"filters", 16}});
-  add("resnet", {{"filters", 16}, {"stride", 1}});
-  add("cnn", {{"filters", 32}});
-  add("resnet", {{"filters", 32}});
-  add("dscnn", {{"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
+    const auto add = [&](const char* backbone, Point model) {
+      model.insert(
+          {{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"training.flip", true}});
+      starts.add(backbone, "raw", 0, "light", model);
+    };
+    add("cnn", {{"filters", 16}});
+    add("resnet", {{"filters", 16}, {"stride", 1}});
+    add("cnn", {{"filters", 32}});
+    add("resnet", {{"filters", 32}});
+    add("dscnn", {{"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
   }
 
   Value window(int rows) const override {
-    return ops::input("window", {takes_bytes() ? Element::u8 : Element::u16, {rows / width_, width_, channels.count}});
+    return ops::input("window",
+                      {takes_bytes() ? Element::u8 : Element::u16, {rows / width_, width_, channels.count}});
   }
 
   Graph build(const Point& point, int window_rows) const override {
@@ -39,7 +44,8 @@ class ImageFrontEnd : public FrontEnd {
   Graph build_differentiable(const Point& point, int window_rows) const override {
     Graph graph = FrontEnd::build_differentiable(point, window_rows);
     if (takes_bytes())
-      graph.outputs = {ops::scaled(ops::subtract(graph.inputs[0], ops::constant(Tensor::of<float>({128}))), kPixelScale)};
+      graph.outputs = {
+          ops::scaled(ops::subtract(graph.inputs[0], ops::constant(Tensor::of<float>({128}))), kPixelScale)};
     return graph;
   }
 

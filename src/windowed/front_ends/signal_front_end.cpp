@@ -34,8 +34,9 @@ std::vector<float> large_offsets(const Dataset& data) {
     }
     if (readings.empty()) return {};
     const Distribution channel = distribution_of(readings);
-    offsets.push_back(
-        std::abs(channel.mean) > kLargeOffset * channel.deviation ? static_cast<float>(channel.mean) : 0);
+    offsets.push_back(std::abs(channel.mean) > kLargeOffset * channel.standard_deviation
+                          ? static_cast<float>(channel.mean)
+                          : 0);
   }
   if (std::ranges::count(offsets, 0.0F) == std::ssize(offsets)) return {};
   return offsets;

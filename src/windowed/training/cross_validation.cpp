@@ -16,8 +16,8 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
   const Dataset& data = problem.data;
   Candidate candidate = problem.candidate_at(trial.params);
   candidate.training.options.epochs = trial.epochs;
-  std::vector<Window> windows = cut_windows(data, candidate.window, Side::train);
-  std::ranges::copy(cut_windows(data, candidate.window, Side::test), std::back_inserter(windows));
+  std::vector<Window> windows = cut_windows(data, candidate.window, Split::train);
+  std::ranges::copy(cut_windows(data, candidate.window, Split::test), std::back_inserter(windows));
   const auto group_of = [&](int row) { return data.segments[windows[row].segment].group; };
   std::map<int, std::vector<int>> rows_by_group;
   for (int row = 0; row < std::ssize(windows); ++row) rows_by_group[group_of(row)].push_back(row);

@@ -20,8 +20,8 @@ Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span
   const Value& x = candidate.model.network.inputs.at(0);
   if (!candidate.needs_scaling) return {{x}, {x}};
   const HeadTraits& head = candidate.head->traits;
-  const Beyond beyond = head.extrapolates ? Beyond::extrapolate : Beyond::clip;
-  return {{x}, {fit_scaling(x, data, rows, head.is_one_class ? Beyond::keep : beyond)}};
+  const OutOfRange beyond = head.extrapolates ? OutOfRange::extrapolate : OutOfRange::clip;
+  return {{x}, {fit_scaling(x, data, rows, head.is_one_class ? OutOfRange::keep : beyond)}};
 }
 
 // A 16-bit image would take twice its memory again as floats.
@@ -33,11 +33,11 @@ bool scales_in_integers(const Candidate& candidate) {
 
 Graph with_fixed_scaling(const Graph& model) {
   return rewrite(model, [](const Value& node, std::vector<Value> inputs) {
-    if (is_op(node, {"compand"})) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
-    if (node->op->name != "quantize") return with_inputs(node, std::move(inputs));
+    if (is_op(node, ops::kCompand)) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
+    if (!is_op(node, ops::kQuantize)) return with_inputs(node, std::move(inputs));
     Value source = inputs[0];
-    while (source->op->is_view) source = source->inputs[0];
-    if (source->op->name != "standardize") return with_inputs(node, std::move(inputs));
+    while (source->op->traits.is_view) source = source->inputs[0];
+    if (!is_op(source, ops::kStandardize)) return with_inputs(node, std::move(inputs));
     return ops::reshape(named(ops::quantize_fixed(source, node->type.quantization), source->name),
                         node->type.shape);
   });
@@ -45,7 +45,7 @@ Graph with_fixed_scaling(const Graph& model) {
 
 Graph with_needed_precision(const TrainingTargets& targets, Graph network) {
   Value& output = network.outputs[0];
-  if (targets.needs_fine_outputs && is_op(output, {"dense"}) &&
+  if (targets.needs_fine_outputs && is_op(output, ops::kDense) &&
       output->in(0).count() <= kMostFloatLayerInputs)
     output = with_attribute(output, kKeepsFloat, 1);
   return network;
@@ -99,7 +99,7 @@ void finish_model(FittedModel& model, const Candidate& candidate, const Graph& n
 }  // namespace
 
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-                      Supervision hooks) {
+                      TrainingHooks hooks) {
   LabelledRows data = matrix.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.training.options;
@@ -127,7 +127,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
              .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
              .is_given_up = trained.is_given_up};
     network = trained.network;
-    if (options.constraints) model.violations = options.constraints->conclude();
+    if (options.constraints) model.violations = options.constraints->finish();
   }
   if (!model.is_given_up)
     finish_model(model, candidate, network, targets, data, rows, options, candidate.training.fine_tuning,
@@ -136,7 +136,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
 }
 
 FittedModel untrained_model(const Candidate& candidate) {
-  const Graph network = pruned_to_the_least(candidate.model.network, candidate.model.pruning);
+  const Graph network = pruned_to_minimum(candidate.model.network, candidate.model.pruning);
   const std::vector<int> rows{0, 1, 2, 3};
   const int width = network.inputs.at(0)->type.count();
   std::vector<float> noise(rows.size() * std::max(width, network.outputs[0]->type.count()));
@@ -146,7 +146,7 @@ FittedModel untrained_model(const Candidate& candidate) {
   const TrainingTargets targets =
       candidate.head->targets(candidate, {std::vector(rows.size(), 0), noise}, rows, nullptr);
   FittedModel model;
-  finish_model(model, candidate, settled(chain(scaling_of(candidate, data, rows), network), data, rows),
+  finish_model(model, candidate, frozen(chain(scaling_of(candidate, data, rows), network), data, rows),
                targets, data, rows, {}, FineTuning::never, {});
   return model;
 }
@@ -157,10 +157,10 @@ Program whole_program(const Candidate& candidate, const FittedModel& fitted, con
   const Graph& features = candidate.features;
   // Training needs raw counts as floats, but fixed-point scaling gives the same int8 values without them.
   const auto reads_floats = [&](const Value& node) {
-    return std::ranges::count(node->inputs, model.inputs[0]) > 0 && !is_op(node, {"quantize_fixed"});
+    return std::ranges::count(node->inputs, model.inputs[0]) > 0 && !is_op(node, ops::kQuantizeFixed);
   };
   const bool reads_counts =
-      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(model), reads_floats);
+      is_op(features.outputs[0], ops::kFromCounts) && std::ranges::none_of(schedule(model), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
   if (model.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, model);

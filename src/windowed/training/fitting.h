@@ -18,13 +18,14 @@ struct FittedModel {
 
 // Scaling, weights and int8 ranges all come from the fold's training rows. The rungs get float heads.
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-              Supervision hooks);
+                      TrainingHooks hooks);
 
 // The same steps with random constants. They cost on the device what trained ones do or, where training
 // decides the size, no more.
 FittedModel untrained_model(const Candidate& candidate);
 
 // With a stream, unless it reads images, and in that any reasoning.
-Program whole_program(const Candidate& candidate, const FittedModel& fitted, const Postprocessing* after = nullptr);
+Program whole_program(const Candidate& candidate, const FittedModel& fitted,
+                      const Postprocessing* after = nullptr);
 
 }  // namespace motesmith

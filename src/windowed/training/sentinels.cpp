@@ -107,7 +107,7 @@ std::vector<int> without_sentinels(const WindowProblem& problem, std::span<const
 
 std::vector<Window> scorable_test_windows(const WindowProblem& problem, WindowShape shape) {
   const Dataset& data = problem.data;
-  std::vector<Window> windows = cut_windows(data, shape, Side::test);
+  std::vector<Window> windows = cut_windows(data, shape, Split::test);
   if (!problem.head->traits.drops_sentinels || problem.head->traits.is_one_class) return windows;
   // The test side alone may be too small to show what is usual.
   const auto tests = std::ssize(windows);
@@ -125,7 +125,7 @@ std::vector<Window> scorable_test_windows(const WindowProblem& problem, WindowSh
 std::string sentinel_warning(const WindowProblem& problem, WindowShape shape) {
   if (!problem.head->traits.drops_sentinels) return "";
   const Dataset& data = problem.data;
-  const std::vector<Window> windows = cut_windows(data, shape, Side::train);
+  const std::vector<Window> windows = cut_windows(data, shape, Split::train);
   std::vector<int> rows;
   for (int row = 0; row < std::ssize(windows); ++row) {
     if (!problem.head->traits.is_one_class ||
@@ -133,8 +133,8 @@ std::string sentinel_warning(const WindowProblem& problem, WindowShape shape) {
       rows.push_back(row);
   }
   const size_t training = rows.size() - without_sentinels(problem, windows, shape.length, rows).size(),
-               test =
-                   cut_windows(data, shape, Side::test).size() - scorable_test_windows(problem, shape).size();
+               test = cut_windows(data, shape, Split::test).size() -
+                      scorable_test_windows(problem, shape).size();
   if (training + test == 0) return "";
   return fmt::format(
       "windows with a value far from all others, as a failed reading's code is, were left out: {} of the "

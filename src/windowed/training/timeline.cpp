@@ -17,7 +17,7 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
                    const std::function<bool(const Segment&)>& is_wanted)
     : period_s(shape.stride / data.rate_hz),
       tolerance_s(tolerance.value_or(kDefaultToleranceWindows * shape.length / data.rate_hz)) {
-  std::map<int, rules::Spell> spell_of;
+  std::map<int, rules::Interval> spell_of;
   int tick = 0;
   for (int index = 0; index < std::ssize(data.streams); ++index) {
     const Segment& stream = data.streams[index];

@@ -17,7 +17,7 @@ namespace {
 // Learning curves are taken on this many windows.
 constexpr size_t kCurveRows = 256;
 
-void record_losses(const Fold& fold, Supervision& hooks, Curves& curves) {
+void record_losses(const Fold& fold, TrainingHooks& hooks, Curves& curves) {
   hooks.charted = {even_sample(fold.training, kCurveRows), even_sample(fold.held_out, kCurveRows)};
   hooks.on_epoch = [&curves](const std::vector<double>& losses) {
     if (!std::isfinite(losses[0] + losses[1])) return;
@@ -37,7 +37,7 @@ class WindowTraining : public Training {
 
   TrainingPlan prepare(const std::stop_token& cancel) override {
     const FeatureMatrix& matrix =
-        matrix_.emplace(problem_, candidate_, cut_windows(problem_.data, candidate_.window, Side::train),
+        matrix_.emplace(problem_, candidate_, cut_windows(problem_.data, candidate_.window, Split::train),
                         problem_.makes_faults, cancel);
     folds_ = validation_folds(problem_, matrix);
     models_.resize(folds_.size() + 1);
@@ -64,7 +64,7 @@ class WindowTraining : public Training {
     const bool is_refit = index == std::ssize(folds_);
     const Fold fold = is_refit ? fold_of(*matrix_, matrix_->learnable()) : folds_[index];
     Curves curves;
-    Supervision hooks{.cancel = request.cancel};
+    TrainingHooks hooks{.cancel = request.cancel};
     if (request.stops_early) hooks.watched = fold.held_out;
     if (request.records_curves) record_losses(fold, hooks, curves);
     if (request.passes_rung)
