@@ -1,4 +1,8 @@
-"""Fails if a module includes a later one, the program a private header, or two headers define one type."""
+"""Checks the structure of the source tree.
+
+It fails if a module includes a later one, the program includes a private header, two headers define one type,
+or code compares an op's name as text.
+"""
 
 import re
 import sys
@@ -8,6 +12,12 @@ from pathlib import Path
 INCLUDE = re.compile(r'\s*#\s*include\s+"(\w+)/')
 TYPE = re.compile(r"^(?:struct|class) (\w+) [{:]", re.MULTILINE)
 NAMESPACE = re.compile(r"^namespace ([\w:]+)", re.MULTILINE)
+OP_NAME = r"\bop(?:->|\.)name\b"
+OP_NAME_TEST = re.compile(
+    rf"{OP_NAME}\s*(?:[=!]=|\.(?:compare|contains|starts_with|ends_with)\()|[=!]=\s*[\w.>-]*{OP_NAME}"
+    rf"|{OP_NAME}\.find\([^)]*\)\s*[=!]=|\.(?:at|contains|count|find)\([\w.>-]*{OP_NAME}\)"
+    r'|\.op\s*[=!]=\s*"|\bfind_op\("'
+)
 
 
 def allowed_folders(root: Path) -> dict[str, set[str]]:
@@ -48,6 +58,19 @@ def twice_defined(root: Path) -> Iterator[str]:
                 yield f"{here}: {homes[name]} defines {name} too"
 
 
+def op_name_comparisons(root: Path) -> Iterator[str]:
+    """A misspelt name would compile, and a new op would silently be left out of the list."""
+    for path in sorted((root / "src").rglob("*")):
+        if path.suffix not in (".cpp", ".h"):
+            continue
+        text = path.read_text()
+        for found in OP_NAME_TEST.finditer(text):
+            number = text.count("\n", 0, found.start()) + 1
+            yield f"{path.relative_to(root)}:{number}: ask for a trait or use is_op, and not the op's name"
+
+
 if __name__ == "__main__":
     project = Path(__file__).parent.parent
-    sys.exit("\n".join([*violations(project), *twice_defined(project)]) or None)
+    sys.exit(
+        "\n".join([*violations(project), *twice_defined(project), *op_name_comparisons(project)]) or None
+    )

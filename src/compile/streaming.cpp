@@ -32,7 +32,7 @@ std::optional<Ring> ring_of(const Program& program) {
   constexpr int kRingEffects = 3;
   if (!program.has(kPushEntry)) return std::nullopt;
   const Graph& push = program.entry(kPushEntry).graph;
-  if (push.effects.size() < kRingEffects || !is_op(push.effects.back(), {"return_unless"}))
+  if (push.effects.size() < kRingEffects || !is_op(push.effects.back(), ops::kReturnUnless))
     return std::nullopt;
   const Value& due = push.effects.back();
   const Value& next_count = due->inputs.at(0)->inputs.at(1);

@@ -28,20 +28,20 @@ double truth(bool holds) { return holds ? 1 : 0; }
 double taps_in(const ResourceNode& node) { return 1.0 * node.kernel[0] * node.kernel[1]; }
 double channels_read(const ResourceNode& node) {
   const Extent in(node.input);
-  return node.op == "dense" ? in.values / Extent(node.output).pixels() : in.channels;
+  return node.is(ops::kDense) ? in.values / Extent(node.output).pixels() : in.channels;
 }
 
 std::array<double, kPosterFeatures> poster_features(const ResourceNode& node) {
   const Extent out(node.output);
-  const double conv = truth(node.op == "conv"), depthwise = truth(node.op == "depthwise"),
-               dense = truth(node.op == "dense"), pool = truth(node.op.ends_with("_pool")),
-               add = truth(node.op == "add"), filters = conv + depthwise, taps = std::sqrt(taps_in(node));
+  const double conv = truth(node.is(ops::kConv)), depthwise = truth(node.is(ops::kDepthwise)),
+               dense = truth(node.is(ops::kDense)), pool = truth(node.op.ends_with("_pool")),
+               add = truth(node.is(ops::kAdd)), filters = conv + depthwise, taps = std::sqrt(taps_in(node));
   return {conv,
           depthwise,
           dense,
           pool,
           add,
-          truth(node.op == "input"),
+          truth(node.is(ops::kInput)),
           squeezed(out.height),
           squeezed(out.width()),
           squeezed(out.channels),
@@ -55,14 +55,14 @@ std::array<double, kPosterFeatures> poster_features(const ResourceNode& node) {
           dense * squeezed(out.channels),
           dense * truth(node.input.size() > node.output.size()),
           pool * taps / 4,
-          truth(node.op == "max_pool"),
+          truth(node.is(ops::kMaxPool)),
           add * truth(node.from.size() > 1 && node.input == node.output)};
 }
 
 }  // namespace
 
 Counts counts_of(const ResourceNode& node) {
-  if (node.op == "input") return {};
+  if (node.is(ops::kInput)) return {};
   const Extent in(node.input), out(node.output);
   // Of each output pixel, a kernel gathers the patch and visits the taps.
   Counts counts{static_cast<double>(node.work),

@@ -20,9 +20,9 @@ ResourceNode described(const Node& node) {
   // A loop's body has nodes of its own.
   made.work = node.body ? node.type.count() : work_of(node);
   for (const Value& input : node.inputs) made.constant_bytes += input->data ? input->type.bytes() : 0;
-  if (made.op == "dense") {
+  if (made.is(ops::kDense)) {
     Value source = node.inputs[0];
-    while (source->op->name == "reshape" && node.type.rows() == 1) source = source->inputs[0];
+    while (is_op(source, ops::kReshape) && node.type.rows() == 1) source = source->inputs[0];
     made.input = source->type.shape;
   }
   if (ops::has_window(node)) {
@@ -42,7 +42,7 @@ void add_nodes(const Graph& graph, int repeats, std::map<Value, std::set<int>> s
     if (sources.contains(value)) continue;
     std::set<int>& from = sources[value];
     for (const Value& input : value->inputs) from.insert(sources.at(input).begin(), sources.at(input).end());
-    if (value->data || value->op->is_view) continue;
+    if (value->data || value->op->traits.is_view) continue;
     if (const auto& body = value->body) {
       std::map<Value, std::set<int>> passed;
       for (size_t i = 0; i < body->inputs.size(); ++i) passed[body->inputs[i]] = sources.at(value->inputs[i]);
@@ -66,7 +66,7 @@ ResourceGraph resource_graph(const Graph& graph) {
 }
 
 bool multiplies(const ResourceNode& node) {
-  return node.op == "conv" || node.op == "depthwise" || node.op == "dense";
+  return node.is(ops::kConv) || node.is(ops::kDepthwise) || node.is(ops::kDense);
 }
 
 int64_t count_macs(const ResourceGraph& graph) {

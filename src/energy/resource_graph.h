@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "graph/graph.h"
+#include "ops/registry.h"
 
 namespace motesmith {
 
@@ -19,6 +19,7 @@ struct ResourceNode {
   int strip = 0;    // the outputs that its kernel works on at once
   int repeats = 1;  // by the loops around it
 
+  bool is(const Op& other) const { return op == other.name; }
   bool operator==(const ResourceNode&) const = default;
 };
 

@@ -132,7 +132,7 @@ std::vector<Value> outputs_for(const Graph& graph, const std::vector<Value>& inp
 
 int64_t work_of(const Node& node) {
   if (node.op->work) return node.op->work(node);
-  return node.inputs.empty() || node.op->is_view ? 0 : std::max(node.in(0).count(), node.type.count());
+  return node.inputs.empty() || node.op->traits.is_view ? 0 : std::max(node.in(0).count(), node.type.count());
 }
 
 int64_t count_work(const Graph& graph) {

@@ -32,11 +32,11 @@ class Kernel<function, void (*)(Parameters...)> {
  private:
   template <class Parameter, class Given>
   static Argument wrap(const Given& value) {
-    using Target = std::remove_cv_t<std::remove_pointer_t<Parameter>>;
+    using Pointee = std::remove_cv_t<std::remove_pointer_t<Parameter>>;
     if constexpr (!std::is_pointer_v<Parameter>) {
       return value;
-    } else if constexpr (std::is_arithmetic_v<Target>) {
-      return Pointer{value, c_type_of(kElementOf<Target>)};
+    } else if constexpr (std::is_arithmetic_v<Pointee>) {
+      return Pointer{value, c_type_of(kElementOf<Pointee>)};
     } else {
       return Pointer{value, nullptr};
     }

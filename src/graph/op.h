@@ -47,6 +47,52 @@ enum class Role {
   assigns,    // changes the variable that is its first input, and stands for the new value
 };
 
+// Which rows of its input one row of a result depends on. The rows of a signal are its time steps.
+enum class Reach {
+  all_rows,
+  same_row,
+  window,  // The node slides a window over its input, as ops::geometry_of describes.
+};
+
+// The family of kernels whose speed an op shares. compile/cost/cost_model.cpp has the rates of each.
+enum class CostClass {
+  general,
+  matrix,           // A convolution or a dense layer.
+  depthwise,        // A depthwise convolution.
+  tree_walk,        // Comparisons and branches, with almost no arithmetic.
+  integer_on_float  // Integer instructions on the bits of floats, which need no FPU.
+};
+
+// What passes may assume of an op. The defaults promise nothing, and tests/ops/traits_test.cpp checks every
+// claim. A claim lets passes rewrite the op's nodes, so adding one can change exported programs.
+struct OpTraits {
+  // Each value of the result depends only on the value at the same index of the first input, and with
+  // `broadcasts` also of the second.
+  bool element_wise = false;
+  // The second input is an operand that is repeated along the first input's leading axes.
+  bool broadcasts = false;
+  // The result has another element type than its input, or other quantisation parameters for the same bytes.
+  bool converts = false;
+  // Where the number of channels stays the same, each output channel depends only on that input channel.
+  bool keeps_channels = false;
+  // With `keeps_channels`: the stored values of each channel stay within the range that they had in the
+  // input.
+  bool keeps_bounds = false;
+  // The inputs are the data, the weights and the bias. The last axis of the weights is the output channel.
+  bool has_weights = false;
+  // The result is its first input's memory, unchanged.
+  bool is_view = false;
+  // The result is a contiguous part of its first input's memory.
+  bool is_slice = false;
+  Reach reach = Reach::all_rows;
+  CostClass cost = CostClass::general;
+  // The trainer runs this op one value at a time, which its estimate of training time allows for.
+  bool trains_slowly = false;
+};
+
+inline constexpr OpTraits kElementWise{
+    .element_wise = true, .keeps_channels = true, .reach = Reach::same_row};
+
 inline constexpr int kAnyInputs = -1;
 
 // All that Motesmith knows of one kind of node. Only `type` and `lower` are required.
@@ -65,7 +111,14 @@ struct Op {
   // Multiply-accumulates. The default is one for each value read or written.
   int64_t (*work)(const Node& node) = nullptr;
   Role role = Role::computes;
-  bool is_view = false;  // the result is its first input's memory, unchanged
+  OpTraits traits = {};
 };
+
+// True if the node's op is one of `candidates`. This is for code that rewrites one particular op. Code that
+// needs a property of the op should ask for a trait.
+template <class... Ops>
+bool is_op(const Value& node, const Ops&... candidates) {
+  return ((node->op == &candidates) || ...);
+}
 
 }  // namespace motesmith

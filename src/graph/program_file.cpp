@@ -138,6 +138,10 @@ Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const s
     if (saved.at("version") > kProgramVersion) {
       throw InputError(place, "the program was written by a newer Motesmith", "Upgrade to open it.");
     }
+    if (saved.at("version") < kOldestProgramVersion) {
+      throw InputError(place, "the program was written before the first release of Motesmith",
+                       "Search again into a new folder.");
+    }
     Program program;
     for (const json& entry : saved.at("entries")) {
       program.entries.push_back({entry.at("name"), load_graph(entry.at("graph"), find_op), entry.at("then")});

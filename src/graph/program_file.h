@@ -6,9 +6,9 @@
 
 namespace motesmith {
 
-// Each version only adds to the one before, which reads as it is. Version 4 adds the op `compand` and 16-bit
-// pixels.
-inline constexpr int kProgramVersion = 4;
+// Version 3 is the first that was released. Version 4 only adds the op `compand` and 16-bit pixels, so both
+// are read in the same way.
+inline constexpr int kOldestProgramVersion = 3, kProgramVersion = 4;
 
 // A program's stored form: CBOR, with a version.
 Bytes save_program(const Program& program);

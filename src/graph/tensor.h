@@ -20,6 +20,28 @@ inline constexpr Element kElementOf = std::is_same_v<T, float>      ? Element::f
                                       : std::is_same_v<T, uint16_t> ? Element::u16
                                                                     : Element::i8;
 
+// Calls `action` with a zero of the element's C++ type, and returns its result.
+template <class Action>
+auto with_element(Element element, const Action& action) {
+  switch (element) {
+    case Element::f32:
+      return action(float{});
+    case Element::f64:
+      return action(double{});
+    case Element::i32:
+      return action(int32_t{});
+    case Element::i16:
+      return action(int16_t{});
+    case Element::u16:
+      return action(uint16_t{});
+    case Element::i8:
+      return action(int8_t{});
+    case Element::u8:
+      break;
+  }
+  return action(uint8_t{});
+}
+
 int bytes_of(Element element);
 const char* name_of(Element element);
 const char* c_type_of(Element element);

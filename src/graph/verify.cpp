@@ -15,7 +15,7 @@ using Variables = std::map<std::string, TensorType>;
 
 // The value whose memory `value` shares, if it is only a view.
 Value underlying(Value value) {
-  while (value->op->is_view) value = value->inputs[0];
+  while (value->op->traits.is_view) value = value->inputs[0];
   return value;
 }
 

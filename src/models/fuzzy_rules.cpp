@@ -30,7 +30,7 @@ Numbers constant_called(const Graph& network, const std::string& name) {
 
 std::vector<ops::Companding> compandings_in(const Graph& network, size_t channels) {
   for (const Value& node : schedule(network)) {
-    if (is_op(node, {"compand"})) return ops::compandings_of(*node);
+    if (is_op(node, ops::kCompand)) return ops::compandings_of(*node);
   }
   return std::vector<ops::Companding>(channels);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "graph/graph.h"
+#include "ops/registry.h"
 
 // Builders of nodes. A signal is [time, channels], and an image [rows, columns, channels]; "rows" are indices
 // of the first axis. Where inputs are int8, `quantization` are the result's, and the arithmetic is TFLite

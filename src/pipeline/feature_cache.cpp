@@ -173,7 +173,7 @@ Table FeatureCache::variant_table(const Candidate& candidate, const Dataset& dat
                                   const std::vector<Window>& windows, int variant,
                                   const std::stop_token& cancel) {
   const Value& features = candidate.features.outputs.at(0);
-  const std::vector<Value> parts = features->op->name == "concat" ? features->inputs : std::vector{features};
+  const std::vector<Value> parts = is_op(features, ops::kConcat) ? features->inputs : std::vector{features};
   const uint64_t source = variant == kStreamedVariant ? hash_bytes(to_bytes(windows))
                           : variant <= 0
                               ? variant

@@ -41,11 +41,11 @@ bool scales_in_integers(const Candidate& candidate) {
 
 Graph with_fixed_scaling(const Graph& head) {
   return rewrite(head, [](const Value& node, std::vector<Value> inputs) {
-    if (is_op(node, {"compand"})) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
-    if (node->op->name != "quantize") return with_inputs(node, std::move(inputs));
+    if (is_op(node, ops::kCompand)) return ops::compand_fixed(with_inputs(node, std::move(inputs)));
+    if (!is_op(node, ops::kQuantize)) return with_inputs(node, std::move(inputs));
     Value source = inputs[0];
-    while (source->op->is_view) source = source->inputs[0];
-    if (source->op->name != "standardize") return with_inputs(node, std::move(inputs));
+    while (source->op->traits.is_view) source = source->inputs[0];
+    if (!is_op(source, ops::kStandardize)) return with_inputs(node, std::move(inputs));
     return ops::reshape(named(ops::quantize_fixed(source, node->type.quantization), source->name),
                         node->type.shape);
   });
@@ -83,7 +83,7 @@ class Targets {
   // Expanding a companded output magnifies its steps, so 256 levels are too few.
   Graph with_needed_precision(Graph network) const {
     Value& output = network.outputs[0];
-    if (coding_ && coding_->is_companded() && is_op(output, {"dense"}) &&
+    if (coding_ && coding_->is_companded() && is_op(output, ops::kDense) &&
         output->in(0).count() <= kMostFloatLayerInputs)
       output = with_attribute(output, kKeepsFloat, 1);
     return network;
@@ -204,10 +204,10 @@ Program whole_program(const Candidate& candidate, const Head& fitted, const rule
   // Training needs raw counts as floats, but fixed-point scaling gives the same levels without them.
   const auto reads_floats = [&](const Value& node) {
     const auto is_input = [&](const Value& input) { return input == head.inputs[0]; };
-    return std::ranges::any_of(node->inputs, is_input) && !is_op(node, {"quantize_fixed"});
+    return std::ranges::any_of(node->inputs, is_input) && !is_op(node, ops::kQuantizeFixed);
   };
   const bool reads_counts =
-      is_op(features.outputs[0], {"from_counts"}) && std::ranges::none_of(schedule(head), reads_floats);
+      is_op(features.outputs[0], ops::kFromCounts) && std::ranges::none_of(schedule(head), reads_floats);
   Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
   if (head.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, head);

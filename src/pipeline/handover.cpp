@@ -17,7 +17,7 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   const Graph& whole = shipment.trained.entry(kRunEntry).graph;
   std::vector<Value> network = schedule(whole);
   std::erase_if(network, [](const Value& node) { return node->data || node->type.element != Element::i8; });
-  if (network.size() < 2 || setup.kind != Kind::classify || !is_op(whole.outputs[0], {"softmax"}) ||
+  if (network.size() < 2 || setup.kind != Kind::classify || !is_op(whole.outputs[0], ops::kSoftmax) ||
       whole.outputs[0]->name == "threshold" || shipment.trained.has(kFollowEntry)) {
     throw InputError(
         "--format tflite",
@@ -26,7 +26,7 @@ Handover hand_over_to_tflite(const Setup& setup, const Shipment& shipment, const
   }
   // The logits, under the softmax, must be the network's own.
   const Value logits = whole.outputs[0]->inputs.at(0);
-  const Value last = logits->op->name == "dequantize" ? logits->inputs[0] : logits;
+  const Value last = is_op(logits, ops::kDequantize) ? logits->inputs[0] : logits;
   const Value input = ops::input("features", network.front()->type);
   const Bytes model = export_tflite({{input}, substitute({{}, {last}}, {{network.front(), input}}).outputs});
 

@@ -124,7 +124,7 @@ Imported compile_imported(const ImportJob& job) {
   Imported result{types_of(graph.inputs), types_of(graph.outputs)};
   result.warnings = estimator_warnings(job.allowance.estimator.get());
   for (const Value& node : schedule(graph))
-    result.multiplications += node->attributes.contains("strip") ? work_of(*node) : 0;
+    result.multiplications += node->op->traits.has_weights ? work_of(*node) : 0;
 
   const std::string place = job.model.string();
   const Program program = shipped_form(graph, place, job.allowance.ram_bytes, job.passes);

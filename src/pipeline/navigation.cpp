@@ -132,8 +132,7 @@ PathErrors pooled_errors(const std::vector<PathErrors>& parts) {
 // What the means depend on, which with no fixes is all that the score does.
 uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
   const std::vector<Value> order = schedule(filter.follow);
-  const auto predict =
-      std::ranges::find(order, "kalman_predict", [](const Value& node) { return node->op->name; });
+  const auto predict = std::ranges::find(order, &ops::kKalmanPredict, &Node::op);
   Graph means{{}, {(*predict)->inputs[1]}};
   if (filter.signals) means.outputs.push_back(filter.signals);
   return fingerprint(means);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "compile/cost/cost_model.h"
+#include "compile/cost/layer_costs.h"
 #include "compile/executable.h"
-#include "compile/layer_costs.h"
 #include "study/records.h"
 #include "target/board.h"
 
@@ -21,8 +22,5 @@ struct Estimate {
 // from the sizes of the layers. The workspace and the constants are exact. It gives sizes and cycles, with no
 // state in the RAM. A stride is one run, unless firmware `streams` samples, `block` at a time.
 Estimate estimate_costs(const Program& program, const Board& board, bool streams = false, int block = 1);
-
-// Of entering and leaving the calls that push a stride's samples.
-int64_t push_call_cycles(int stride, int block);
 
 }  // namespace motesmith

@@ -17,7 +17,7 @@ RuleEvents::RuleEvents(const Setup& setup, const Shipment& shipment, Device* dev
   Graph& follow = std::ranges::find(probed.entries, kFollowEntry, &Entry::name)->graph;
   parts_ = schedule(follow);
   std::erase_if(parts_,
-                [](const Value& node) { return !is_op(node, {"quoted"}) || node->type.count() != 1; });
+                [](const Value& node) { return !is_op(node, ops::kQuoted) || node->type.count() != 1; });
   follow.outputs = parts_;
   run_parts_ = host_stream(probed);
 }

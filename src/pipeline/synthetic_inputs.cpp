@@ -28,37 +28,15 @@ struct ChannelStatistics {
   double correlation = 0;  // of neighbouring rows
 };
 
-// Calls `act` with a value of the element's C++ type.
-template <class Act>
-auto with_element_type(Element element, const Act& act) {
-  switch (element) {
-    case Element::f32:
-      return act(float{});
-    case Element::f64:
-      return act(double{});
-    case Element::u16:
-      return act(uint16_t{});
-    case Element::i32:
-      return act(int32_t{});
-    case Element::i16:
-      return act(int16_t{});
-    case Element::i8:
-      return act(int8_t{});
-    case Element::u8:
-      break;
-  }
-  return act(uint8_t{});
-}
-
 std::vector<double> numbers_in(std::span<const std::byte> bytes, Element element) {
-  return with_element_type(element, [&](auto zero) {
+  return with_element(element, [&](auto zero) {
     const auto values = from_bytes<decltype(zero)>(bytes);
     return std::vector<double>(values.begin(), values.end());
   });
 }
 
 Bytes stored_as(const std::vector<double>& numbers, Element element) {
-  return with_element_type(element, [&](auto zero) {
+  return with_element(element, [&](auto zero) {
     using Type = decltype(zero);
     std::vector<Type> values(numbers.size());
     std::ranges::transform(numbers, values.begin(), [](double number) {

@@ -81,10 +81,10 @@ Value pixel_values(const Value& image) {
 Graph without_pixel_floats(const Graph& graph) {
   return rewrite(graph, [](const Value& old, std::vector<Value> inputs) {
     Value node = with_inputs(old, std::move(inputs));
-    if (!is_op(node, {"quantize"})) return node;
+    if (!is_op(node, ops::kQuantize)) return node;
     Value source = node->inputs[0];
-    while (source->op->is_view) source = source->inputs[0];
-    if (!is_op(source, {"dequantize"}) || !is_op(source->inputs[0], {"lookup"})) return node;
+    while (source->op->traits.is_view) source = source->inputs[0];
+    if (!is_op(source, ops::kDequantize) || !is_op(source->inputs[0], ops::kLookup)) return node;
     const Value& pixels = source->inputs[0];
     const Value table = ops::quantize(ops::dequantize(pixels->inputs[1]), node->type.quantization);
     const Value levels = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});

@@ -81,7 +81,7 @@ rules::Translation Rulebook::translated(const rules::Script& script, Point value
 
 Value with_features(const Value& features, const std::vector<rules::Term>& more) {
   if (more.empty()) return features;
-  std::vector<Value> parts = is_op(features, {"concat"}) ? features->inputs : std::vector{features};
+  std::vector<Value> parts = is_op(features, ops::kConcat) ? features->inputs : std::vector{features};
   const int rows = features->type.rows();
   for (const rules::Term& feature : more) {
     const int count = feature.value->type.count();
@@ -96,7 +96,7 @@ Value with_features(const Value& features, const std::vector<rules::Term>& more)
 
 std::vector<std::string> feature_names(const Value& features, const std::vector<std::string>& channels) {
   std::vector<std::string> columns;
-  for (const Value& part : is_op(features, {"concat"}) ? features->inputs : std::vector{features}) {
+  for (const Value& part : is_op(features, ops::kConcat) ? features->inputs : std::vector{features}) {
     const int count = part->type.channels();
     const bool is_by_channel =
         count == std::ssize(channels) && std::ranges::count(rules::function_names(), part->name) > 0;
@@ -105,8 +105,8 @@ std::vector<std::string> feature_names(const Value& features, const std::vector<
                          : is_by_channel ? fmt::format("{}({})", part->name, rules::written(channels[i]))
                          : count == 1    ? part->name
                                          : fmt::format("{}[{}]", part->name, i);
-      columns.push_back(is_by_channel && is_op(part, {"compress", "compress_fixed"}) ? "log(" + name + ")"
-                                                                                     : name);
+      columns.push_back(
+          is_by_channel && is_op(part, ops::kCompress, ops::kCompressFixed) ? "log(" + name + ")" : name);
     }
   }
   if (features->type.rows() == 1) return columns;

@@ -50,12 +50,12 @@ class Session {
 };
 
 bool is_flags(const Value& node, const Graph& graph) {
-  return is_op(node, {"one_hot", "compare"}) && node->inputs[0] == graph.inputs[0];
+  return is_op(node, ops::kOneHot, ops::kCompare) && node->inputs[0] == graph.inputs[0];
 }
 
 bool is_given(const Value& node, const Graph& graph) {
-  return is_op(node, {"quoted"}) && node->integer("is_truth") != 0 &&
-         is_op(node->inputs[0], {"slice_rows"}) && graph.inputs.size() > 1 &&
+  return is_op(node, ops::kQuoted) && node->integer("is_truth") != 0 &&
+         is_op(node->inputs[0], ops::kSliceRows) && graph.inputs.size() > 1 &&
          node->inputs[0]->inputs[0] == graph.inputs[1];
 }
 
@@ -123,25 +123,25 @@ class Unfolding {
     if (node->data) return {{node->data->values<float>()[index], bddtrue}};
     if (is_flags(node, graph_)) return index < classes_ ? variable(index) : truth_cases(bddfalse);
     if (is_given(node, graph_)) return variable(classes_ + in[0]->integer("first") + index);
-    if (is_op(node, {"quoted", "reshape", "repeat_rows"})) return cases(in[0], index);
-    if (is_op(node, {"slice_rows"}))
+    if (is_op(node, ops::kQuoted, ops::kReshape, ops::kRepeatRows)) return cases(in[0], index);
+    if (is_op(node, ops::kSliceRows))
       return cases(in[0], node->integer("first") * in[0]->type.row().count() + index);
-    if (is_op(node, {"path"})) return truth_cases(path(*node));
-    if (is_op(node, {"concat"})) {
+    if (is_op(node, ops::kPath)) return truth_cases(path(*node));
+    if (is_op(node, ops::kConcat)) {
       size_t part = 0;
       while (index >= in[part]->type.count()) index -= in[part++]->type.count();
       return cases(in[part], index);
     }
-    if (is_op(node, {"sum_rows", "max_pool"})) {
+    if (is_op(node, ops::kSumRows, ops::kMaxPool)) {
       Cases total = cases(in[0], 0);
       for (int i = 1; i < in[0]->type.count(); ++i) {
-        total = combined(total, cases(in[0], i), [adds = is_op(node, {"sum_rows"})](float a, float b) {
+        total = combined(total, cases(in[0], i), [adds = is_op(node, ops::kSumRows)](float a, float b) {
           return adds ? a + b : std::max(a, b);
         });
       }
       return total;
     }
-    if (is_op(node, {"select"})) {
+    if (is_op(node, ops::kSelect)) {
       const bdd holds = truth(in[0], index);
       Cases either;
       for (const auto& [value, when] : cases(in[1], index)) either[value] |= when & holds;
@@ -150,9 +150,9 @@ class Unfolding {
     }
     const Cases& first = cases(in[0], index);
     return combined(first, cases(in[1], index), [&](float a, float b) {
-      if (is_op(node, {"compare"})) ms_compare(&a, 1, &b, 1, node->integer("relation"), &a);
-      if (is_op(node, {"add"})) ms_add_f32(&a, 1, &b, 1, node->integer("relu"), &a);
-      return is_op(node, {"multiply"}) ? a * b : is_op(node, {"subtract"}) ? a - b : a;
+      if (is_op(node, ops::kCompare)) ms_compare(&a, 1, &b, 1, node->integer("relation"), &a);
+      if (is_op(node, ops::kAdd)) ms_add_f32(&a, 1, &b, 1, node->integer("relu"), &a);
+      return is_op(node, ops::kMultiply) ? a * b : is_op(node, ops::kSubtract) ? a - b : a;
     });
   }
 
@@ -199,10 +199,11 @@ class Unfolding {
 bool is_propositional(const Graph& condition) {
   std::set<Value> logical;
   for (const Value& node : schedule(condition)) {
-    const bool is_plain = is_op(node, {"quoted", "reshape", "repeat_rows", "slice_rows", "path", "select",
-                                       "compare", "add", "subtract", "multiply"}) ||
-                          (is_op(node, {"concat"}) && node->type.rows() == 1) ||
-                          (is_op(node, {"sum_rows", "max_pool"}) && node->type.count() == 1);
+    const bool is_plain =
+        is_op(node, ops::kQuoted, ops::kReshape, ops::kRepeatRows, ops::kSliceRows, ops::kPath, ops::kSelect,
+              ops::kCompare, ops::kAdd, ops::kSubtract, ops::kMultiply) ||
+        (is_op(node, ops::kConcat) && node->type.rows() == 1) ||
+        (is_op(node, ops::kSumRows, ops::kMaxPool) && node->type.count() == 1);
     const auto is_logical = [&](const Value& input) { return logical.contains(input); };
     if (node->data || is_flags(node, condition) || is_given(node, condition) ||
         (is_plain && std::ranges::all_of(node->inputs, is_logical)))

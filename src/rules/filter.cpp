@@ -31,15 +31,15 @@ Value joined_parts(const std::vector<Value>& parts) {
 
 // Derivatives, and noises at zero, leave many products with 0 and 1.
 Value simplified(const Value& old, std::vector<Value> inputs) {
-  if (is_op(old, {"quoted"})) return inputs[0];
+  if (is_op(old, ops::kQuoted)) return inputs[0];
   Value node = with_inputs(old, std::move(inputs));
   const std::vector<Value>& in = node->inputs;
   if (in.empty()) return node;
-  if (is_op(node, {"concat"}) && node->type.shape.size() == 1) return joined_parts(in);
+  if (is_op(node, ops::kConcat) && node->type.shape.size() == 1) return joined_parts(in);
   if (std::ranges::all_of(in, [](const Value& input) { return input->data != nullptr; }))
     return ops::constant(evaluated(node));
-  const bool is_product = is_op(node, {"multiply"}),
-             is_sum = is_op(node, {"add"}) && node->integer("relu") == 0;
+  const bool is_product = is_op(node, ops::kMultiply),
+             is_sum = is_op(node, ops::kAdd) && node->integer("relu") == 0;
   for (size_t side = 0; side < 2 && (is_product || is_sum) && node->type == floats({1}); ++side) {
     if (is_number(in[side], is_product ? 1 : 0)) return in[1 - side];
     if (is_number(in[side], 0)) return in[side];

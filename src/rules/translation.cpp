@@ -126,7 +126,7 @@ void Translation::define(const Statement& statement) {
   }
   if (made.stage == Stage::stream && !made.most_probable) {
     // An output keeps its own words, by which an event is explained.
-    const bool has_quote = made.value->op->name == "quoted" && statement.kind != Kind::output &&
+    const bool has_quote = is_op(made.value, ops::kQuoted) && statement.kind != Kind::output &&
                            statement.value->form != Expression::Form::name;
     made.value = named(
         ops::quoted(has_quote ? made.value->inputs[0] : made.value, statement.name, made.type == Type::truth),

@@ -18,7 +18,7 @@ constexpr int kStatisticsBatch = 32;
 std::map<Value, Numbers> population_moments(const Graph& network, const LabelledRows& data,
                                             std::span<const int> rows) {
   std::vector<Value> nodes = schedule(network);
-  std::erase_if(nodes, [](const Value& node) { return !is_op(node, {"moments"}); });
+  std::erase_if(nodes, [](const Value& node) { return !is_op(node, ops::kMoments); });
   if (nodes.empty()) return {};
   std::vector<int> sample = even_sample(rows, kStatisticsRows);
   Random(0).shuffle(sample);
@@ -67,10 +67,10 @@ Value with_normalization(const Value& layer, const Node& norm, const Numbers& mo
 Graph frozen(const Graph& network, const LabelledRows& data, std::span<const int> rows) {
   const std::map<Value, Numbers> moments = population_moments(network, data, rows);
   return fold_constants(rewrite(network, [&](const Value& old, std::vector<Value> inputs) {
-    if (is_op(old, {"dropout"})) return inputs[0];
-    if (is_op(old, {"batch_norm"})) return with_normalization(inputs[0], *old, moments.at(old->inputs[1]));
+    if (is_op(old, ops::kDropout)) return inputs[0];
+    if (is_op(old, ops::kBatchNorm)) return with_normalization(inputs[0], *old, moments.at(old->inputs[1]));
     const Value node = with_inputs(old, std::move(inputs));
-    return is_op(node, {"fast_cell"}) ? ops::without_trace(node) : node;
+    return is_op(node, ops::kFastCell) ? ops::without_trace(node) : node;
   }));
 }
 

@@ -167,12 +167,12 @@ double training_work(const Graph& network) {
   const std::set<Value> varying = varying_values(network);
   double work = 0;
   for (const Value& node : schedule(network)) {
-    if (!varying.contains(node) || node->op->is_view) continue;
+    if (!varying.contains(node) || node->op->traits.is_view) continue;
     // A filter's part of a vector costs as much as the whole.
     const int channels = node->type.channels(),
               lanes = (channels + kVectorSlack - 1) / kVectorSlack * kVectorSlack;
     const double products = node->op->work ? static_cast<double>(work_of(*node)) * lanes / channels : 0;
-    const double value_work = is_op(node, {"layer_norm", "closeness"}) ? kScalarValueWork : kValueWork;
+    const double value_work = node->op->traits.trains_slowly ? kScalarValueWork : kValueWork;
     work += 3 * products + value_work * node->type.count();
   }
   return work;

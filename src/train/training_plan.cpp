@@ -17,7 +17,7 @@ constexpr int64_t kCacheFloats = 64 * 1024;
 constexpr size_t kCacheLine = 64;
 
 Value underlying(Value value) {
-  while (value->op->is_view) value = value->inputs[0];
+  while (value->op->traits.is_view) value = value->inputs[0];
   return value;
 }
 
@@ -56,7 +56,7 @@ class Plan::Builder {
  public:
   Builder(Plan& plan, const Graph& graph, int most_examples, const Bindings& bindings)
       : plan_(plan), bindings_(bindings), order_(schedule(graph)) {
-    std::erase_if(order_, [](const Value& node) { return node->op->is_view; });
+    std::erase_if(order_, [](const Value& node) { return node->op->traits.is_view; });
     int64_t floats = 1, least = 1;
     for (const Value& node : order_) {
       node->require(bytes_of(node->type.element) == sizeof(float), "cannot be trained through");

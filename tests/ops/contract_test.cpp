@@ -105,7 +105,7 @@ TEST_P(EachOp, TrainerMatchesTheDeviceKernels) {
       continue;
     }
     // On the device, a batch is one example.
-    const auto mixes_examples = [](const Value& node) { return node->op->name == "moments"; };
+    const auto mixes_examples = [](const Value& node) { return is_op(node, ops::kMoments); };
     Plan plan(form, std::ranges::any_of(schedule(form), mixes_examples) ? 1 : 3);
     const Floats inputs = noise(27 * plan.examples(), 102);
     std::ranges::copy(inputs, plan.input(0));

@@ -11,7 +11,7 @@ Bytes by_definition(const Node& layer, const Bytes& input) {
   const ms_conv_t conv = ops::geometry_of(layer);
   const auto weights = layer.inputs[1]->data->values<int8_t>();
   const Quantization &in = layer.in(0).quantization, &out = layer.type.quantization;
-  const bool is_depthwise = layer.op->name == "depthwise";
+  const bool is_depthwise = layer.op == &ops::kDepthwise;
   const int reads = is_depthwise ? 1 : conv.ins;
   Bytes result;
   for (int i = 0; i < layer.type.count(); ++i) {

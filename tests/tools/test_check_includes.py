@@ -1,4 +1,4 @@
-from check_includes import twice_defined, violations
+from check_includes import op_name_comparisons, twice_defined, violations
 
 
 def test_names_includes_that_go_the_wrong_way(tmp_path):
@@ -18,3 +18,19 @@ def test_names_a_type_that_two_headers_define_in_one_namespace(tmp_path):
     for name, space in ("a", "one"), ("b", "one::two"), ("c", "one"):
         (tmp_path / f"src/{name}.h").write_text(f"namespace {space} {{\nstruct Place {{}};\n}}\n")
     assert list(twice_defined(tmp_path)) == ["src/c.h: src/a.h defines one::Place too"]
+
+
+def test_names_comparisons_of_an_ops_name(tmp_path):
+    compared = [
+        'if (node->op->name == "conv") return;',
+        'return "conv" != node.op->name;',
+        'return node->op->name.ends_with("_pool");',
+        'return node.op->name.find("fixed") != npos;',
+        "writers.at(node->op->name);",
+        'return node.op == "dense";',
+        'return node->op == find_op("dense");',
+    ]
+    allowed = ["print(node->op->name);", "return is_op(node, ops::kConv);"]
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/a.cpp").write_text("\n".join(compared + allowed))
+    assert [int(line.split(":")[1]) for line in op_name_comparisons(tmp_path)] == [1, 2, 3, 4, 5, 6, 7]

@@ -27,7 +27,7 @@ Graph scaling_for_column(const std::vector<float>& values, const std::vector<flo
 }
 
 bool has_companding(const Graph& graph) {
-  return std::ranges::any_of(schedule(graph), [](const Value& node) { return is_op(node, {"compand"}); });
+  return std::ranges::any_of(schedule(graph), [](const Value& node) { return is_op(node, ops::kCompand); });
 }
 
 TEST(Distribution, LeavesOutOutliersAndKeepsASmallSpreadOnALargeLevel) {

@@ -128,7 +128,7 @@ TEST(Settling, FoldedBatchNormEqualsTheWholeDataAsOneBatch) {
   std::copy_n(points.data().row(0), 2 * 96, plan.input(0));
   plan.run(96);
   const Graph folded = frozen(network, points.data(), rows_from(0, 96));
-  EXPECT_EQ(folded.outputs[0]->op->name, "dense");
+  EXPECT_EQ(folded.outputs[0]->op, &ops::kDense);
   EXPECT_THAT(run_rows(folded, points.data(), rows_from(0, 96)),
               is_close_to(Floats(plan.output(0), plan.output(0) + 5 * 96), 1e-4F));
 }

@@ -98,12 +98,7 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view inde
 }
 
 std::string array_contents(Element element, std::span<const std::byte> bytes) {
-  if (element == Element::f32) return literals<float>(bytes);
-  if (element == Element::f64) return literals<double>(bytes);
-  if (element == Element::i32) return literals<int32_t>(bytes);
-  if (element == Element::u8) return literals<uint8_t>(bytes);
-  if (element == Element::u16) return literals<uint16_t>(bytes);
-  return element == Element::i16 ? literals<int16_t>(bytes) : literals<int8_t>(bytes);
+  return with_element(element, [&]<class T>(T) { return literals<T>(bytes); });
 }
 
 }  // namespace motesmith::c_text

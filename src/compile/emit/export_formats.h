@@ -7,12 +7,14 @@ namespace motesmith {
 
 // How an export is laid out for one build system. Every format has the same C.
 struct ExportFormat {
+  struct File {
+    std::string path;           // The path in the export may contain {{name}}.
+    std::string template_file;  // The template is in templates/formats/NAME/, beside instructions.md.
+  };
+
   std::string name;
-  std::string source_folder;  // empty, or ending in a slash
-  // Templates, as is `instructions`, which goes into the README. The first file marks a folder as of this
-  // format.
-  std::vector<TextFile> files;
-  std::string instructions;
+  std::string source_folder;  // The C files go here. It is empty, or ends in a slash.
+  std::vector<File> files;    // The first file marks a folder as an export of this format.
 
   std::vector<std::string> file_names(const std::string& model) const;
 };

@@ -3,74 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "compile/emit/export_templates.h"
 
 namespace motesmith {
 namespace {
-
-using namespace fmt::literals;
-
-constexpr const char* kReadme = R"(# {name}
-
-A trained model as C99, with no heap and no mutable globals. `{name}.h` is its reference.
-
-{origin}
-## Costs
-
-{costs}
-## Input
-
-{input}
-## Result
-
-{result}
-## Use
-
-{instructions}
-```c
-#include "{name}.h"
-
-{use}```
-
-Call `{name}_self_test(workspace)` once in your own build: 0 means that it gives the host's outputs, bit for bit.
-Models that never run at the same time may share one workspace, as large as the largest needs.
-)";
-
-constexpr const char* kStreamingUse = R"(static uint64_t workspace[{NAME}_WORKSPACE_BYTES / 8];
-static {name}_state_t state;
-void act_on(const {name}_output_t result[{result_count}]); /* yours */
-
-void on_start(void) {{ {name}_reset(&state); }} /* and after dropped samples */
-
-void on_sample(const {name}_input_t sample[{input_count}]) {{
-  const {name}_output_t *result = {name}_push(&state, workspace, sample);
-  if (result) act_on(result);
-}}
-)";
-
-constexpr const char* kBlockUse = R"(static uint64_t workspace[{NAME}_WORKSPACE_BYTES / 8];
-static {name}_state_t state;
-void act_on(const {name}_output_t result[{result_count}]); /* yours */
-
-void on_start(void) {{ {name}_reset(&state); }} /* and after dropped samples */
-
-void on_samples(const {name}_input_t *samples, int32_t count) {{
-  for (int32_t at = 0; at < count;) {{
-    const {name}_output_t *result;
-    at += {name}_push_block(&state, workspace, samples + at * {input_count}, count - at, &result);
-    if (result) act_on(result);
-  }}
-}}
-)";
-
-constexpr const char* kWholeUse = R"(static uint64_t workspace[{NAME}_WORKSPACE_BYTES / 8];
-void act_on(const {name}_output_t result[{result_count}]); /* yours */
-
-void on_values(const {name}_input_t values[{input_count}]) {{
-  {name}_input_t *input = {name}_input(workspace);
-  for (long i = 0; i < {input_count}; ++i) input[i] = values[i];
-  act_on({name}_run(workspace));
-}}
-)";
 
 // Users' text goes only into indented blocks, where Markdown gives no character a meaning.
 std::string verbatim(const std::vector<std::string>& lines) {
@@ -160,12 +96,22 @@ std::string result_section(const Executable& executable, const ExportOptions& op
               : "");
 }
 
+std::string usage_example(const Executable& executable, const ExportOptions& options) {
+  TemplateValues values{{"input_count", input_count_macro(executable, options)},
+                        {"result_count", result_count_macro(executable, options)}};
+  if (executable.has(kPushEntry) && options.block > 0)
+    return fill_template(options.block > 1 ? "readme/use_push_block.c" : "readme/use_push.c", options.name,
+                         values);
+  values["input_count"] = upper_case(options.name) + "_INPUT_COUNT";
+  return fill_template("readme/use_run.c", options.name, values);
+}
+
 }  // namespace
 
 std::string input_count_macro(const Executable& executable, const ExportOptions& options) {
-  return upper_case(options.name) + (!executable.has(kPushEntry)   ? "_INPUT_COUNT"
-                                     : options.frame_notes.empty() ? "_CHANNEL_COUNT"
-                                                                   : "_FRAME_COUNT");
+  const std::string prefix = upper_case(options.name);
+  if (!executable.has(kPushEntry)) return prefix + "_INPUT_COUNT";
+  return prefix + (options.frame_notes.empty() ? "_CHANNEL_COUNT" : "_FRAME_COUNT");
 }
 
 std::string result_count_macro(const Executable& executable, const ExportOptions& options) {
@@ -174,26 +120,18 @@ std::string result_count_macro(const Executable& executable, const ExportOptions
 
 std::string export_readme(const Executable& executable, const ExportOptions& options,
                           const std::string& instructions) {
-  const bool streams = executable.has(kPushEntry) && options.block > 0;
-  const char* streaming_use = options.block > 1 ? kBlockUse : kStreamingUse;
-  const std::string prefix = upper_case(options.name);
-  const std::string use = fmt::format(
-      fmt::runtime(streams ? streaming_use : kWholeUse), "name"_a = options.name, "NAME"_a = prefix,
-      "input_count"_a = streams ? input_count_macro(executable, options) : prefix + "_INPUT_COUNT",
-      "result_count"_a = result_count_macro(executable, options));
   // Where there are costs, the later notes only repeat them and list the rules.
   std::vector<std::string> origin = options.notes;
   if (!options.cost_lines.empty()) origin.resize(1);
   origin.insert(origin.end(), options.score_lines.begin(), options.score_lines.end());
-  const std::string costs =
-      options.cost_lines.empty()
-          ? fmt::format("These files need {} bytes of workspace. Their other costs are not known.\n",
-                        executable.workspace_bytes)
-          : verbatim(options.cost_lines);
-  return fmt::format(fmt::runtime(kReadme), "name"_a = options.name, "origin"_a = verbatim(origin),
-                     "costs"_a = costs, "input"_a = input_section(executable, options),
-                     "result"_a = result_section(executable, options), "instructions"_a = instructions,
-                     "use"_a = use);
+  return fill_template("readme/README.md", options.name,
+                       {{"origin", verbatim(origin)},
+                        {"costs", verbatim(options.cost_lines)},
+                        {"workspace", executable.workspace_bytes},
+                        {"input", input_section(executable, options)},
+                        {"result", result_section(executable, options)},
+                        {"instructions", instructions},
+                        {"use", usage_example(executable, options)}});
 }
 
 }  // namespace motesmith

@@ -5,6 +5,7 @@
 #include "compile/memory/memory_plan.h"
 #include "compile/passes/layer_values.h"
 #include "graph/lowering.h"
+#include "ops/nn/weighted_layer.h"
 
 namespace motesmith {
 namespace {
@@ -21,7 +22,7 @@ int workspace_of(const Graph& graph) {
 Graph with_least_scratch(const Graph& graph) {
   return rewrite(graph, [](const Value& old, std::vector<Value> inputs) {
     const Value node = with_inputs(old, std::move(inputs));
-    return node->attributes.contains("strip") ? with_attribute(node, "strip", 0) : node;
+    return node->op->traits.has_weights ? ops::with_strip(node, 0) : node;
   });
 }
 
@@ -44,7 +45,7 @@ Steps::Steps(const Graph& graph) {
   std::map<Value, int> owners;
   for (const Value& node : schedule(graph)) {
     if (node->data) continue;
-    if (node->op->is_view || is_op(node, {"slice_rows"})) {
+    if (node->op->traits.is_view || node->op->traits.is_slice) {
       if (owners.contains(node->inputs[0])) owners[node] = owners[node->inputs[0]];
       continue;
     }

@@ -60,11 +60,11 @@ Value band_of(const Graph& graph, Rows band) {
 
 bool works_by_rows(const Value& node) {
   if (node->type.shape.size() < 2 || node->inputs[0]->data) return false;
-  if (is_op(node, {"add", "subtract", "multiply"}))
+  if (node->op->traits.broadcasts)
     return node->inputs[1]->data ? node->in(1).shape.size() < node->type.shape.size()
                                  : node->in(1).shape == node->type.shape;
-  return is_constant_layer(node) || is_op(node, {"max_pool", "average_pool", "clamp", "lookup", "logistic",
-                                                 "tanh", "relabel", "quantize", "dequantize"});
+  if (node->op->traits.has_weights && !is_constant_layer(node)) return false;
+  return node->op->traits.reach != Reach::all_rows;
 }
 
 Graph in_bands(const Graph& graph, int bands) {

@@ -18,7 +18,7 @@ Bounds any_values(const TensorType& type) {
 // Padding would differ from any constant but zero, and make its part depend on the place.
 Value absorbing_constants(const Value& layer, const Bounds& inputs) {
   const int ins = layer->in(0).channels(), outs = layer->type.channels();
-  const bool is_depthwise = is_op(layer, {"depthwise"}), padded = ops::is_padded(*layer);
+  const bool is_depthwise = layer->op->traits.keeps_channels, padded = ops::is_padded(*layer);
   const auto zero = static_cast<float>(layer->in(0).quantization.zero_point);
   const auto is_absorbed = [&](const ValueRange& x) { return x.low == x.high && (!padded || x.low == zero); };
   if (std::ranges::none_of(inputs, is_absorbed)) return layer;
@@ -65,11 +65,9 @@ Bounds mean_bounds(const Value& mean, const Bounds& inputs) {
 }
 
 Bounds passed_on(const Value& node, Bounds bounds) {
-  if (is_op(node, {"mean"})) return mean_bounds(node, bounds);
-  if (node->type.channels() != std::ssize(bounds) ||
-      !is_op(node, {"clamp", "reshape", "relabel", "max_pool", "average_pool"}))
-    return any_values(node->type);
-  if (!is_op(node, {"clamp"})) return bounds;
+  if (is_op(node, ops::kMean)) return mean_bounds(node, bounds);
+  if (node->op->traits.keeps_bounds && node->type.channels() == std::ssize(bounds)) return bounds;
+  if (!is_op(node, ops::kClamp)) return any_values(node->type);
   const auto clamped = [&](float value) { return std::clamp(value, node->real("low"), node->real("high")); };
   for (ValueRange& range : bounds) range = {clamped(range.low), clamped(range.high)};
   return bounds;

@@ -6,17 +6,18 @@ namespace {
 
 using Mask = std::vector<bool>;
 
-bool mixes_channels(const Value& node) { return is_constant_layer(node) && !is_op(node, {"depthwise"}); }
+bool mixes_channels(const Value& node) { return is_constant_layer(node) && !node->op->traits.keeps_channels; }
 
 // Each channel of the result comes from that channel of the inputs alone.
 bool keeps_channels(const Value& node) {
   if (node->inputs.empty() || node->in(0).channels() != node->type.channels() || node->inputs[0]->data)
     return false;
-  if (is_op(node, {"add", "subtract", "multiply"})) return node->in(1).channels() == node->type.channels();
-  if (is_op(node, {"depthwise"})) return is_constant_layer(node);
-  if (is_op(node, {"lookup"})) return node->inputs[1]->data != nullptr;
-  return is_op(node, {"clamp", "logistic", "tanh", "max_pool", "average_pool", "mean", "reshape", "relabel",
-                      "quantize", "dequantize"});
+  const OpTraits& traits = node->op->traits;
+  if (!traits.keeps_channels) return false;
+  if (traits.broadcasts) return node->in(1).channels() == node->type.channels();
+  // Any further inputs are weights or a table, which must be constants.
+  return std::all_of(node->inputs.begin() + 1, node->inputs.end(),
+                     [](const Value& input) { return input->data != nullptr; });
 }
 
 // Which channels of each value are needed. Values that steps tie channel to channel share one mask.
@@ -104,11 +105,11 @@ Graph remove_dead_channels(const Graph& graph) {
     if (mixes_channels(old)) {
       inputs[1] = with_channels(inputs[1], mask, needs.of(old->inputs[0]));
       inputs[2] = with_channels(inputs[2], mask);
-    } else if (keeps_channels(old) && is_op(old, {"reshape"})) {
+    } else if (keeps_channels(old) && is_op(old, ops::kReshape)) {
       Shape shape = old->type.shape;
       shape.back() = kept(mask);
       return named(ops::reshape(inputs[0], shape), old->name);
-    } else if (keeps_channels(old) && !is_op(old, {"lookup"})) {
+    } else if (keeps_channels(old) && (old->op->traits.broadcasts || old->op->traits.has_weights)) {
       for (Value& input : inputs) input = input->data ? with_channels(input, mask) : input;
     }
     return with_inputs(old, std::move(inputs));

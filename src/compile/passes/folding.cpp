@@ -11,8 +11,8 @@ namespace {
 
 Value without_padding(const Value& node, bool /*is_only_user*/) {
   const Value& pad = node->inputs[0];
-  if (!ops::has_window(*node) || !is_op(pad, {"pad"}) || is_op(node, {"average_pool"})) return nullptr;
-  const bool is_pool = is_op(node, {"max_pool"});
+  if (!ops::has_window(*node) || !is_op(pad, ops::kPad) || is_op(node, ops::kAveragePool)) return nullptr;
+  const bool is_pool = is_op(node, ops::kMaxPool);
   const float lowest = pad->type.element == Element::f32 ? -FLT_MAX : -128;
   if (pad->real("value") != (is_pool ? lowest : static_cast<float>(pad->type.quantization.zero_point)) ||
       pad->in(0).channels() != pad->type.channels()) {
@@ -29,8 +29,8 @@ Value without_padding(const Value& node, bool /*is_only_user*/) {
 
 Value with_scale_or_offset(const Value& node, bool is_only_user) {
   const Value& layer = node->inputs[0];
-  if (!is_op(node, {"multiply", "add", "subtract"}) || node->type.element != Element::f32 || !is_only_user ||
-      !is_constant_layer(layer) || layer->integer("relu") != 0 || !node->inputs[1]->data ||
+  if (!is_op(node, ops::kMultiply, ops::kAdd, ops::kSubtract) || node->type.element != Element::f32 ||
+      !is_only_user || !is_constant_layer(layer) || layer->integer("relu") != 0 || !node->inputs[1]->data ||
       node->in(1).rows() != 1) {
     return nullptr;
   }
@@ -40,15 +40,15 @@ Value with_scale_or_offset(const Value& node, bool is_only_user) {
     for (size_t i = 0; i < numbers.size(); ++i)
       numbers[i] = operation(numbers[i], operand[i % operand.size()]);
   };
-  if (is_op(node, {"add"})) apply(biases, std::plus());
-  if (is_op(node, {"subtract"})) apply(biases, std::minus());
-  if (is_op(node, {"multiply"})) {
+  if (is_op(node, ops::kAdd)) apply(biases, std::plus());
+  if (is_op(node, ops::kSubtract)) apply(biases, std::minus());
+  if (is_op(node, ops::kMultiply)) {
     apply(weights, std::multiplies());
     apply(biases, std::multiplies());
   }
   const Value folded = with_inputs(
       layer, {layer->inputs[0], constant_of(weights, layer->in(1)), constant_of(biases, layer->in(2))});
-  return is_op(node, {"add"}) ? with_attribute(folded, "relu", node->integer("relu")) : folded;
+  return is_op(node, ops::kAdd) ? with_attribute(folded, "relu", node->integer("relu")) : folded;
 }
 
 Value without_clamp(const Value& clamp, bool is_only_user) {
@@ -64,7 +64,7 @@ Value with_joined_table(const Value& lookup, bool is_only_user) {
   Value x = lookup->inputs[0];
   if (!lookup->inputs[1]->data) return nullptr;
   Tensor table = *lookup->inputs[1]->data;
-  if (is_op(x, {"lookup"}) && x->inputs[1]->data && is_only_user) {
+  if (is_op(x, ops::kLookup) && x->inputs[1]->data && is_only_user) {
     for (int i = 0; i < 256; ++i)
       table.bytes[i] = lookup->inputs[1]->data->bytes[static_cast<size_t>(x->inputs[1]->data->bytes[i])];
     x = x->inputs[0];
@@ -117,9 +117,8 @@ Graph fold_batch_norm(const Graph& graph) { return fold_each(graph, with_scale_o
 
 Graph fold_activations(const Graph& graph) {
   return fold_each(graph, [](const Value& node, bool is_only_user) {
-    return is_op(node, {"clamp"})    ? without_clamp(node, is_only_user)
-           : is_op(node, {"lookup"}) ? with_joined_table(node, is_only_user)
-                                     : nullptr;
+    if (is_op(node, ops::kClamp)) return without_clamp(node, is_only_user);
+    return is_op(node, ops::kLookup) ? with_joined_table(node, is_only_user) : nullptr;
   });
 }
 

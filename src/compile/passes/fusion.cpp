@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "compile/cost/cost_model.h"
 #include "compile/memory/footprint.h"
 #include "compile/passes/bands.h"
 #include "compile/passes/passes.h"
@@ -130,7 +131,7 @@ Graph fuse_in_bands(const Graph& graph, int workspace_bytes) {
   const auto rank = [&](const Graph& lean) {
     const int bytes = workspace_of(lean);
     return bytes > workspace_bytes ? std::pair(bytes, 0.0)
-                                   : std::pair(0, modelled_cycles(choose_strips(lean, workspace_bytes)));
+                                   : std::pair(0, relative_cost(choose_strips(lean, workspace_bytes)));
   };
   const int unfused_bytes = workspace_of(graph);
   // With this much room, scratch memory is not what is short.

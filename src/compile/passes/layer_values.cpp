@@ -3,25 +3,6 @@
 #include <cfloat>
 
 namespace motesmith {
-namespace {
-
-template <class Action>
-auto with_element(Element element, const Action& action) {
-  switch (element) {
-    case Element::f32:
-      return action(float{});
-    case Element::i32:
-      return action(int32_t{});
-    case Element::i16:
-      return action(int16_t{});
-    case Element::i8:
-      return action(int8_t{});
-    default:
-      return action(uint8_t{});
-  }
-}
-
-}  // namespace
 
 Numbers numbers_of(const Value& constant) {
   return with_element(constant->type.element, [&]<class T>(T) {

@@ -4,16 +4,13 @@
 
 #include "graph/op.h"
 #include "ops/ops.h"
+#include "ops/registry.h"
 
 // For passes that change a layer's constants, whatever their element type.
 namespace motesmith {
 
-inline bool is_op(const Value& node, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, node->op->name) > 0;
-}
-
 inline bool is_constant_layer(const Value& node) {
-  return is_op(node, {"conv", "depthwise", "dense"}) && node->inputs[1]->data && node->inputs[2]->data;
+  return node->op->traits.has_weights && node->inputs[1]->data && node->inputs[2]->data;
 }
 
 using Numbers = std::vector<double>;

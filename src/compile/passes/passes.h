@@ -36,7 +36,4 @@ Graph order_steps(const Graph& graph);
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes);
 // Gives each layer scratch memory, which buys speed.
 Graph choose_strips(const Graph& graph, int workspace_bytes);
-// What those two go by: roughly the cycles of a Cortex-M4.
-double modelled_cycles(const Graph& graph);
-
 }  // namespace motesmith

@@ -18,14 +18,20 @@ std::vector<int> sources_of(const Node& rearrange) {
   return sources;
 }
 
+// True for a function of each value alone, which gives the same result before a rearrangement as after it.
+bool is_activation(const Value& node) {
+  const OpTraits& traits = node->op->traits;
+  return traits.element_wise && !traits.broadcasts && !traits.converts;
+}
+
 Value with_joined_rearrangements(const Value& outer, bool is_only_user) {
-  if (!is_op(outer, {"rearrange"}) || !is_only_user) return nullptr;
+  if (!is_op(outer, ops::kRearrange) || !is_only_user) return nullptr;
   std::vector<Value> between;
   Value inner = outer->inputs[0];
-  for (; is_op(inner, {"reshape", "clamp", "lookup", "logistic", "tanh"}); inner = inner->inputs[0]) {
-    if (!is_op(inner, {"reshape"})) between.insert(between.begin(), inner);
+  for (; is_op(inner, ops::kReshape) || is_activation(inner); inner = inner->inputs[0]) {
+    if (!is_op(inner, ops::kReshape)) between.insert(between.begin(), inner);
   }
-  if (!is_op(inner, {"rearrange"})) return nullptr;
+  if (!is_op(inner, ops::kRearrange)) return nullptr;
   std::vector<int> sources = sources_of(*outer), steps(outer->type.shape.size());
   const std::vector<int> inner_sources = sources_of(*inner);
   for (int& source : sources) source = inner_sources[source];

@@ -63,17 +63,18 @@ class Exporter {
     tensors_[x] = reshaped(input, batched(x->type), as_stored(x->type));
     for (const Value& node : schedule(network)) {
       if (node->data || node == x) continue;
-      tensors_[node] = (this->*writers().at(node->op->name))(*node);
+      tensors_[node] = (this->*writers().at(node->op))(*node);
     }
     return file_.finish(input, reshaped(tensor_of(y), as_stored(y->type), batched(y->type)));
   }
 
   using Writer = int (Exporter::*)(const Node&);
-  static const std::map<std::string_view, Writer>& writers() {
-    static const std::map<std::string_view, Writer> table{
-        {"conv", &Exporter::conv},     {"depthwise", &Exporter::depthwise}, {"dense", &Exporter::dense},
-        {"max_pool", &Exporter::pool}, {"average_pool", &Exporter::pool},   {"add", &Exporter::add},
-        {"mean", &Exporter::mean},     {"reshape", &Exporter::reshape}};
+  static const std::map<const Op*, Writer>& writers() {
+    static const std::map<const Op*, Writer> table{
+        {&ops::kConv, &Exporter::conv},        {&ops::kDepthwise, &Exporter::depthwise},
+        {&ops::kDense, &Exporter::dense},      {&ops::kMaxPool, &Exporter::pool},
+        {&ops::kAveragePool, &Exporter::pool}, {&ops::kAdd, &Exporter::add},
+        {&ops::kMean, &Exporter::mean},        {&ops::kReshape, &Exporter::reshape}};
     return table;
   }
 
@@ -106,7 +107,7 @@ class Exporter {
     const int margins = integers({0, 0, window_axes[0].before, window_axes[0].after, window_axes[1].before,
                                   window_axes[1].after, 0, 0},
                                  {4, 2});
-    if (node.op->name != "max_pool") return file_.add_operator(Code::PAD, {x, margins}, padded, "");
+    if (node.op != &ops::kMaxPool) return file_.add_operator(Code::PAD, {x, margins}, padded, "");
     const int lowest = file_.add_tensor(padded.with_shape({1}), "", {std::byte{0x80}});
     return file_.add_operator(Code::PADV2, {x, margins, lowest}, padded, "");
   }
@@ -162,7 +163,7 @@ class Exporter {
     const Shape sizes = window_of(node);
     const int x = window_input(node);
     return result(
-        node.op->name == "max_pool" ? Code::MAX_POOL_2D : Code::AVERAGE_POOL_2D, {x}, node,
+        node.op == &ops::kMaxPool ? Code::MAX_POOL_2D : Code::AVERAGE_POOL_2D, {x}, node,
         schema::CreatePoolOptions(file_.builder(), padding_of(node).value_or(schema::Padding::VALID),
                                   window_axes[1].stride, window_axes[0].stride, sizes[1], sizes[0]));
   }
@@ -189,13 +190,13 @@ class Exporter {
 std::string obstacle_in(const Node& node) {
   std::string name(node.op->name);
   if (node.data) return "";
-  if (node.op->role != Role::input && !Exporter::writers().contains(name)) return name;
+  if (node.op->role != Role::input && !Exporter::writers().contains(node.op)) return name;
   if (node.type.element != Element::i8) return name + " of " + name_of(node.type.element);
-  if (name != "max_pool" && name != "average_pool") return "";
+  if (node.op != &ops::kMaxPool && node.op != &ops::kAveragePool) return "";
   if (std::ranges::max(ops::window_axes_of(node), {}, &ops::WindowAxis::dilation).dilation > 1)
     return name + " with dilation";
   // Explicit padding would count toward the average.
-  return name == "average_pool" && !padding_of(node) ? name + " with uneven padding" : "";
+  return node.op == &ops::kAveragePool && !padding_of(node) ? name + " with uneven padding" : "";
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ extern const Op kClean{
           to.call_in_place(KERNEL(ms_clean)(to.in(0), node.type.rows(), node.type.channels(), to.out()));
         },
     .gradient = [](const Value&, const Value& dy) { return Values{dy}; },
+    .traits = {.cost = CostClass::integer_on_float},
 };
 
 extern const Op kFromCounts{

@@ -59,7 +59,12 @@ std::array<int32_t, 4> scaling_row(double mean, double gain, double low, double 
 }  // namespace
 
 extern const Op kFixedSignal{
-    .name = "fixed_signal", .inputs = kAnyInputs, .type = fixed_signal_type, .lower = lower_fixed_signal};
+    .name = "fixed_signal",
+    .inputs = kAnyInputs,
+    .type = fixed_signal_type,
+    .lower = lower_fixed_signal,
+    .traits = {.cost = CostClass::integer_on_float},
+};
 
 extern const Op kCompressFixed{
     .name = "compress_fixed",
@@ -69,6 +74,7 @@ extern const Op kCompressFixed{
         [](const Node& node, Lowering& to) {
           to.call_in_place(KERNEL(ms_compress_fixed)(to.in(0), node.type.count(), to.out()));
         },
+    .traits = {.cost = CostClass::integer_on_float},
 };
 
 extern const Op kQuantizeFixed{
@@ -91,6 +97,7 @@ extern const Op kQuantizeFixed{
             return to.call(KERNEL(ms_scale_pixels)(to.in(0), rows, channels, to.in(1), base, to.out()));
           to.call_in_place(KERNEL(ms_scale_floats)(to.in(0), rows, channels, to.in(1), base, to.out()));
         },
+    .traits = {.cost = CostClass::integer_on_float},
 };
 
 SignalExtent extent_of(const TensorType& type) {

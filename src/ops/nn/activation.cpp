@@ -29,7 +29,13 @@ TensorType lookup_type(const Node& node) {
 
 }  // namespace
 
-extern const Op kClamp{.name = "clamp", .inputs = 1, .type = clamp_type, .lower = lower_clamp};
+extern const Op kClamp{
+    .name = "clamp",
+    .inputs = 1,
+    .type = clamp_type,
+    .lower = lower_clamp,
+    .traits = kElementWise,
+};
 
 extern const Op kLookup{
     .name = "lookup",
@@ -39,6 +45,7 @@ extern const Op kLookup{
         [](const Node& node, Lowering& to) {
           to.call_in_place(KERNEL(ms_lookup)(to.in(0), node.type.count(), to.in(1), to.out()));
         },
+    .traits = kElementWise,
 };
 
 extern const Op kLogistic{
@@ -52,6 +59,7 @@ extern const Op kLogistic{
     .forward = each_value<simd::logistic>,
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{multiply(dy, subtract(y, multiply(y, y)))}; },
+    .traits = kElementWise,
 };
 
 extern const Op kTanh{
@@ -63,6 +71,7 @@ extern const Op kTanh{
     .forward = each_value<simd::tanh>,
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{subtract(dy, multiply(dy, multiply(y, y)))}; },
+    .traits = kElementWise,
 };
 
 extern const Op kInverseRoot{

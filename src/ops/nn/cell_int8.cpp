@@ -111,8 +111,7 @@ void lower_whole_cell(const Node& node, Lowering& to) {
 
 // None if the weights are not constants.
 Values whole_factors(const Value& weights) {
-  const bool is_product =
-      weights->op->name == "dense" && weights->inputs[0]->data && weights->inputs[1]->data;
+  const bool is_product = is_op(weights, ops::kDense) && weights->inputs[0]->data && weights->inputs[1]->data;
   if (!weights->data && !is_product) return {};
   Values factors = is_product ? Values{weights->inputs[0], weights->inputs[1]} : Values{weights};
   for (Value& factor : factors) {

@@ -39,7 +39,7 @@ Forward conv_forward(const Node& node) {
   return {.run = run, .shared_inputs = 0b110, .scratch_floats = reading.padded_image.floats()};
 }
 
-constexpr Op layer(std::string_view name) {
+constexpr Op layer(std::string_view name, Reach reach) {
   return {.name = name,
           .inputs = 3,
           .type = conv_type,
@@ -47,13 +47,14 @@ constexpr Op layer(std::string_view name) {
           .forward = conv_forward,
           .gradient = layer_gradient,
           .to_int8 = layer_to_int8,
-          .work = multiplications};
+          .work = multiplications,
+          .traits = {.has_weights = true, .reach = reach, .cost = CostClass::matrix}};
 }
 
 }  // namespace
 
-extern const Op kConv = layer("conv");
-extern const Op kDense = layer("dense");
+extern const Op kConv = layer("conv", Reach::window);
+extern const Op kDense = layer("dense", Reach::same_row);
 
 Value conv(const Value& x, const Value& weights, const Value& bias, const WindowAxes& window_axes, bool relu,
            Quantization quantization) {

@@ -128,7 +128,7 @@ extern const Op kConvWeightGradient{
 Values layer_gradient(const Value& y, const Value& dy) {
   const Value &x = y->inputs[0], &weights = y->inputs[1];
   const Value sums = y->integer("relu") != 0 ? relu_gradient(dy, y) : dy;
-  const bool by_channel = y->op->name == "depthwise";
+  const bool by_channel = y->op->traits.keeps_channels;
   const Attributes geometry{{"conv", attribute_of(geometry_of(*y))}, {"by_channel", by_channel ? 1 : 0}};
   const Value backwards = by_channel ? weights : transpose(weights);
   return {reshape(make({&kConvInputGradient, {sums, backwards}, geometry}), x->type.shape),

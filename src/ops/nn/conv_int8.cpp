@@ -49,7 +49,7 @@ void lower_products(const Node& node, Lowering& to) {
   const Panels panels(filters, runs);
   const Place weights = to.table("weights", panels.weights);
   const bool is_one_row = node.in(0).rows() == 1 && taps_of(conv) == 1 && !is_padded(node);
-  const int depth = is_one_row ? conv.ins : runs.count * runs.length, most = node.integer("strip") & ~1;
+  const int depth = is_one_row ? conv.ins : runs.count * runs.length, most = strip_of(node) & ~1;
   const Place shape = geometry_record(to, conv),
               patch = to.record("runs", "ms_runs_t", runs, {"count", "length", "pitch"});
   if (panels.is_quick && most > 0 && pixels_of(conv) > 1) {

@@ -40,7 +40,7 @@ void lower_by_plane(const Node& node, Lowering& to, const Filters& filters, cons
   const auto has_three_taps = [](const ms_axis_t& axis) { return axis.taps == 3 && axis.dilation == 1; };
   const bool is_3x3 = has_three_taps(conv.rows) && has_three_taps(conv.columns) && conv.rows.stride <= 2;
   const int strip = is_3x3 ? even_strip(conv.rows.out, ((MS_PLANE_ROWS - 2) / conv.rows.stride) & ~1, 2)
-                           : even_strip(conv.rows.out, whole_fours(node.integer("strip")), 4);
+                           : even_strip(conv.rows.out, whole_fours(strip_of(node)), 4);
   const int plane_rows = is_3x3 ? MS_PLANE_ROWS : extent(conv.rows, strip);
   const Place layer = filters.layer_record(to, filters.depth, strip), requants = filters.requant_table(to);
   const Place plane = to.scratch({Element::i16, {extent(conv.columns, conv.columns.out), plane_rows}});
@@ -55,7 +55,7 @@ void lower_depthwise_int8(const Node& node, Lowering& to) {
   Filters filters(node);
   const Place shape = geometry_record(to, conv),
               weights = to.table("weights", by_filter_and_column(filters, conv));
-  if (filters.requantizes_quickly && node.integer("strip") > 0 && conv.rows.out > 1) {
+  if (filters.requantizes_quickly && strip_of(node) > 0 && conv.rows.out > 1) {
     lower_by_plane(node, to, filters, shape, weights);
   } else {
     // This kernel skips the padding, and so subtracts the zero point itself.
@@ -94,14 +94,20 @@ Forward depthwise_forward(const Node& node) {
 
 }  // namespace
 
-extern const Op kDepthwise{.name = "depthwise",
-                           .inputs = 3,
-                           .type = depthwise_type,
-                           .lower = lower_depthwise,
-                           .forward = depthwise_forward,
-                           .gradient = layer_gradient,
-                           .to_int8 = layer_to_int8,
-                           .work = multiplications};
+extern const Op kDepthwise{
+    .name = "depthwise",
+    .inputs = 3,
+    .type = depthwise_type,
+    .lower = lower_depthwise,
+    .forward = depthwise_forward,
+    .gradient = layer_gradient,
+    .to_int8 = layer_to_int8,
+    .work = multiplications,
+    .traits = {.keeps_channels = true,
+               .has_weights = true,
+               .reach = Reach::window,
+               .cost = CostClass::depthwise},
+};
 
 Value depthwise(const Value& x, const Value& weights, const Value& bias, const WindowAxes& window_axes,
                 bool relu, Quantization quantization) {

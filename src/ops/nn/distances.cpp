@@ -42,13 +42,16 @@ Value closeness_to_int8(const Int8Request& request) {
 
 }  // namespace
 
-extern const Op kCloseness{.name = "closeness",
-                           .inputs = 2,
-                           .type = closeness_type,
-                           .lower = lower_closeness,
-                           .gradient = closeness_gradient,
-                           .to_int8 = closeness_to_int8,
-                           .work = [](const Node& node) { return int64_t{2} * node.in(1).count(); }};
+extern const Op kCloseness{
+    .name = "closeness",
+    .inputs = 2,
+    .type = closeness_type,
+    .lower = lower_closeness,
+    .gradient = closeness_gradient,
+    .to_int8 = closeness_to_int8,
+    .work = [](const Node& node) { return int64_t{2} * node.in(1).count(); },
+    .traits = {.trains_slowly = true},
+};
 
 extern const Op kSquaredError{
     .name = "squared_error",

@@ -4,6 +4,8 @@
 namespace motesmith::ops {
 namespace {
 
+constexpr OpTraits kPooling{.keeps_channels = true, .keeps_bounds = true, .reach = Reach::window};
+
 // Pools with no padding and no overlap are those that have fast steps.
 bool is_tiling(const ms_conv_t& pool) {
   const auto is_apart = [](const ms_axis_t& axis) { return axis.out == 1 || axis.stride >= axis.taps; };
@@ -91,14 +93,18 @@ extern const Op kMaxPool{
         },
     .to_int8 = same_in_int8,
     .work = pool_work,
+    .traits = kPooling,
 };
 
-extern const Op kAveragePool{.name = "average_pool",
-                             .inputs = 1,
-                             .type = pool_type,
-                             .lower = lower_pool<true>,
-                             .to_int8 = same_in_int8,
-                             .work = pool_work};
+extern const Op kAveragePool{
+    .name = "average_pool",
+    .inputs = 1,
+    .type = pool_type,
+    .lower = lower_pool<true>,
+    .to_int8 = same_in_int8,
+    .work = pool_work,
+    .traits = kPooling,
+};
 
 Value max_pool(const Value& x, std::vector<int> sizes, const WindowAxes& window_axes) {
   return make({&kMaxPool, {x}, {{"sizes", std::move(sizes)}, {"sweeps", attribute_of(window_axes)}}});

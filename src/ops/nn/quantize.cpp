@@ -3,6 +3,9 @@
 
 namespace motesmith::ops {
 
+constexpr OpTraits kConversion{
+    .element_wise = true, .converts = true, .keeps_channels = true, .reach = Reach::same_row};
+
 extern const Op kQuantize{
     .name = "quantize",
     .inputs = 1,
@@ -17,6 +20,7 @@ extern const Op kQuantize{
           to.call_in_place(KERNEL(ms_quantize)(to.in(0), node.type.count(), quantization.scale(),
                                                quantization.zero_point, to.out()));
         },
+    .traits = kConversion,
 };
 
 extern const Op kDequantize{
@@ -34,6 +38,7 @@ extern const Op kDequantize{
           to.call(KERNEL(ms_dequantize)(to.in(0), node.type.count(), quantization.scale(),
                                         quantization.zero_point, to.out()));
         },
+    .traits = kConversion,
 };
 
 extern const Op kRelabel{
@@ -44,7 +49,12 @@ extern const Op kRelabel{
           return TensorType{node.in(0).element, node.in(0).shape, node.type.quantization};
         },
     .lower = [](const Node&, Lowering& to) { to.alias(to.in(0)); },
-    .is_view = true,
+    .traits = {.element_wise = true,
+               .converts = true,
+               .keeps_channels = true,
+               .keeps_bounds = true,
+               .is_view = true,
+               .reach = Reach::same_row},
 };
 
 // Its gradient passes straight through, as if nothing were rounded.

@@ -55,7 +55,7 @@ bool is_padded(const Node& node) {
 
 ms_conv_t geometry_of(const Node& node) {
   const TensorType& x = node.in(0);
-  const bool has_weights = node.inputs.size() > 1;
+  const bool has_weights = node.op->traits.has_weights;
   ms_conv_t conv{
       {x.rows(), x.rows(), 1, 1, 1, 0}, kSingleCell, x.channels(), node.in(has_weights).channels()};
   if (!has_window(node)) return conv;
@@ -64,7 +64,7 @@ ms_conv_t geometry_of(const Node& node) {
   const std::vector<int>& taps = has_weights ? node.in(1).shape : node.list("sizes");
   node.require((window_axes.size() == 1 || window_axes.size() == 2) &&
                    x.shape.size() == window_axes.size() + 1 && taps.size() >= window_axes.size(),
-               "needs a signal or an image, and a sweep for each of its axes");
+               "needs a signal or an image, and a stride and padding for each of its axes");
   int64_t padded_values = x.channels();
   conv.rows = axis_of(node, x.shape[0], taps[0], window_axes[0], padded_values);
   if (window_axes.size() == 2)

@@ -5,7 +5,7 @@
 // What convolutions and pools share: a window that sweeps over a signal or an image.
 namespace motesmith::ops {
 
-inline bool has_window(const Node& node) { return node.attributes.contains("sweeps"); }
+inline bool has_window(const Node& node) { return node.op->traits.reach == Reach::window; }
 Attribute attribute_of(const WindowAxes& window_axes);
 WindowAxes window_axes_of(const Node& node);
 // The node, on another input.

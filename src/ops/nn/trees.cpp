@@ -123,7 +123,13 @@ void put_number(std::vector<uint8_t>& code, int number, int bytes) {
 }  // namespace
 
 extern const Op kTrees{
-    .name = "trees", .inputs = 4, .type = trees_type, .lower = lower_trees, .work = trees_work};
+    .name = "trees",
+    .inputs = 4,
+    .type = trees_type,
+    .lower = lower_trees,
+    .work = trees_work,
+    .traits = {.cost = CostClass::tree_walk},
+};
 
 int most_leaves(int features) { return 1 << std::clamp(24 - feature_bits(features), 0, 16); }
 

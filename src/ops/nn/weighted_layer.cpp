@@ -120,7 +120,7 @@ Value layer_to_int8(const Int8Request& request) {
 std::vector<Int8Bounds> output_bounds(const Node& node, const std::vector<Int8Bounds>& inputs) {
   const int ins = node.in(0).channels(), outs = node.type.channels(), depth = node.in(1).rows();
   const int in_zero = node.in(0).quantization.zero_point;
-  const bool is_depthwise = node.op->name == "depthwise", padded = is_padded(node);
+  const bool is_depthwise = node.op->traits.keeps_channels, padded = is_padded(node);
   const auto weights = node.inputs[1]->data->values<int8_t>();
   std::vector<Int8Bounds> outputs(outs);
   for (int filter = 0; filter < outs; ++filter) {

@@ -13,6 +13,11 @@ Value make_layer(const Op& op, Values inputs, Attributes attributes, bool relu, 
 inline int64_t multiplications(const Node& node) { return int64_t{node.type.rows()} * node.in(1).count(); }
 Value layer_to_int8(const Int8Request& request);
 
+// A strip is how many output pixels (rows, for a depthwise layer) an int8 kernel computes at once. A longer
+// strip is faster and needs more scratch memory, and 0 chooses a slow kernel that needs almost none.
+inline int strip_of(const Node& layer) { return layer.integer("strip"); }
+inline Value with_strip(const Value& layer, int strip) { return with_attribute(layer, "strip", strip); }
+
 struct Int8Bounds {
   int low = -128, high = 127;
 };

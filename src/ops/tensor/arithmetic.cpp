@@ -5,6 +5,9 @@
 namespace motesmith::ops {
 namespace {
 
+constexpr OpTraits kBroadcasting{
+    .element_wise = true, .broadcasts = true, .keeps_channels = true, .reach = Reach::same_row};
+
 TensorType broadcast_type(const Node& node) {
   const Shape& a = broadcast_shape(node);
   node.require(node.in(1).element == node.in(0).element &&
@@ -114,13 +117,16 @@ Forward each_example(const Node& node) {
 
 }  // namespace
 
-extern const Op kAdd{.name = "add",
-                     .inputs = 2,
-                     .type = sum_type,
-                     .lower = lower_add,
-                     .forward = add_forward,
-                     .gradient = add_gradient,
-                     .to_int8 = add_to_int8};
+extern const Op kAdd{
+    .name = "add",
+    .inputs = 2,
+    .type = sum_type,
+    .lower = lower_add,
+    .forward = add_forward,
+    .gradient = add_gradient,
+    .to_int8 = add_to_int8,
+    .traits = kBroadcasting,
+};
 
 extern const Op kSubtract{
     .name = "subtract",
@@ -132,6 +138,7 @@ extern const Op kSubtract{
         [](const Value& y, const Value& dy) {
           return Values{dy, scaled(gathered(dy, y->in(1)), -1)};
         },
+    .traits = kBroadcasting,
 };
 
 extern const Op kMultiply{
@@ -144,6 +151,7 @@ extern const Op kMultiply{
         [](const Value& y, const Value& dy) {
           return Values{multiply(dy, y->inputs[1]), gathered(multiply(dy, y->inputs[0]), y->in(1))};
         },
+    .traits = kBroadcasting,
 };
 
 extern const Op kReluGradient{

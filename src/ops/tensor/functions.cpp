@@ -133,7 +133,7 @@ extern const Op kQuoted{
     .type = same_floats,
     .lower = [](const Node&, Lowering& to) { to.alias(to.in(0)); },
     .gradient = [](const Value&, const Value& dy) { return Values{dy}; },
-    .is_view = true,
+    .traits = {.is_view = true},
 };
 
 Value divide(const Value& a, const Value& b) { return make({&kDivide, {a, b}}); }

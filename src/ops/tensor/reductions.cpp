@@ -57,6 +57,7 @@ extern const Op kMean{
         [](const Int8Request& request) {
           return requantized(request, request.inputs, request.inputs[0]->type.quantization.scale() / 256);
         },
+    .traits = {.keeps_channels = true},
 };
 
 extern const Op kSumRows{

@@ -121,7 +121,7 @@ extern const Op kReshape{
     .lower = [](const Node&, Lowering& to) { to.alias(to.in(0)); },
     .gradient = [](const Value& y, const Value& dy) { return Values{reshape(dy, y->in(0).shape)}; },
     .to_int8 = same_in_int8,
-    .is_view = true,
+    .traits = {.keeps_channels = true, .keeps_bounds = true, .is_view = true},
 };
 
 extern const Op kSliceRows{
@@ -134,6 +134,7 @@ extern const Op kSliceRows{
     .gradient = slice_gradient,
     .to_int8 = same_in_int8,
     .work = [](const Node&) { return int64_t{0}; },
+    .traits = {.is_slice = true},
 };
 
 extern const Op kConcat{.name = "concat",

@@ -90,7 +90,7 @@ extern const Op kReturnUnless{
           to.return_unless(to.in(0), node.integer("equals"));
           to.alias(to.in(0));
         },
-    .is_view = true,
+    .traits = {.is_view = true},
 };
 
 Value variable(std::string name, TensorType type) {

@@ -31,8 +31,8 @@ std::vector<int> extreme_rows(const LabelledRows& data, std::span<const int> row
 
 // Levels beyond those at which the scaling clips would never be used.
 float reach_of(Value value) {
-  while (value->op->is_view) value = value->inputs[0];
-  return is_op(value, {"standardize"}) ? value->real("limit") : INFINITY;
+  while (value->op->traits.is_view) value = value->inputs[0];
+  return is_op(value, ops::kStandardize) ? value->real("limit") : INFINITY;
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Ranges calibrate(const Graph& network, const LabelledRows& data, std::span<const
   if (values.empty()) return {};
   std::vector<int> sample = even_sample(rows, kCalibrationRows);
   // A sample may miss the rare values that companding is there to keep.
-  if (std::ranges::any_of(schedule(network), [](const Value& node) { return is_op(node, {"compand"}); }))
+  if (std::ranges::any_of(schedule(network), [](const Value& node) { return is_op(node, ops::kCompand); }))
     std::ranges::copy(extreme_rows(data, rows, network.inputs[0]->type.channels()),
                       std::back_inserter(sample));
   Plan plan({network.inputs, values}, 1);

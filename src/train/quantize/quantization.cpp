@@ -18,14 +18,14 @@ constexpr float kTuningRateShare = 0.05F;
 Graph with_rounding(const Graph& network, const Ranges& ranges) {
   return rewrite(network, [&](const Value& old, std::vector<Value> inputs) {
     const Value node = with_inputs(old, std::move(inputs));
-    const bool rounds = ranges.contains(old) && !old->inputs.empty() && !old->op->is_view;
+    const bool rounds = ranges.contains(old) && !old->inputs.empty() && !old->op->traits.is_view;
     return rounds ? ops::rounded(node, quantization_for(ranges.at(old))) : node;
   });
 }
 
 Graph without_rounding(const Graph& network) {
   return rewrite(network, [](const Value& old, std::vector<Value> inputs) {
-    return is_op(old, {"rounded"}) ? inputs[0] : with_inputs(old, std::move(inputs));
+    return is_op(old, ops::kRounded) ? inputs[0] : with_inputs(old, std::move(inputs));
   });
 }
 

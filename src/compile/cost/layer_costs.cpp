@@ -1,4 +1,4 @@
-#include "compile/layer_costs.h"
+#include "compile/cost/layer_costs.h"
 
 #include <algorithm>
 #include <set>
