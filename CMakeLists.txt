@@ -21,7 +21,7 @@ list(TRANSFORM runtime_folders REPLACE "/[^/]+$" "")
 list(REMOVE_DUPLICATES runtime_folders)
 target_include_directories(runtime PUBLIC ${runtime_folders})
 
-# A module may use only the modules before it. tools/check_includes.py reads this order.
+# A module may include only the modules that it links, directly or through them. tools/check_includes.py checks that.
 motesmith_module(base motesmith_assets fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash Threads::Threads)
 motesmith_module(data base runtime Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::samplerate
                  PkgConfig::sndfile PkgConfig::stb PkgConfig::utf8proc)
@@ -32,7 +32,7 @@ motesmith_module(simd base PkgConfig::hwy)
 motesmith_module(graph base runtime nlohmann_json::nlohmann_json)
 motesmith_module(ops graph simd)
 motesmith_module(import ops tflite_schema)
-motesmith_module(compile ops)
+motesmith_module(compile ops mustache)
 motesmith_module(train compile data)
 motesmith_module(rules compile search taocpp::pegtl ${BUDDY_LIBRARY})
 motesmith_module(target data PkgConfig::elf)

@@ -9,6 +9,7 @@
 #include "events/event_scoring.h"
 #include "graph/kernels.h"
 #include "models/layers.h"
+#include "train/freeze.h"
 #include "train/scaling/scaling.h"
 
 namespace motesmith {

@@ -47,7 +47,7 @@ std::string inspection_text(const Inspection& seen, const TextTable& facts) {
 
 }  // namespace
 
-api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputHead& head,
+api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputHead& /*head*/,
                             const Postprocessor& postprocessor) {
   const DataOptions options = task.data_within(task.limits.ram_bytes.value_or(0));
   const Inspection seen = inspect(options);

@@ -15,6 +15,7 @@
 #include "problem/program_goal.h"
 #include "rules/params.h"
 #include "search/axis.h"
+#include "task/domain.h"
 #include "task/reading.h"
 #include "windowed/affordable_starts.h"
 #include "windowed/constraints/constraint_notes.h"

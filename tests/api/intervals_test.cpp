@@ -4,6 +4,7 @@
 
 #include "events/event_scoring.h"
 #include "tracking/track_scoring.h"
+#include "windowed/heads.h"
 #include "windowed/outcomes.h"
 
 namespace motesmith {
@@ -17,17 +18,17 @@ constexpr int kRuns = 200;
 constexpr double kLeastCoverage = 0.92;
 
 // `add_unit` appends the windows of one group or recording. With many units, they are scored as a few blocks.
-Design windows_design(Kind kind, const std::function<void(int unit, Random&, Outcomes&)>& add_unit) {
+Design windows_design(const char* kind, const std::function<void(int unit, Random&, Outcomes&)>& add_unit) {
   return [=](int units, Random& random) {
     Dataset data;
-    Outcomes outcomes{kind};
+    Outcomes outcomes;
     std::vector<Window> windows;
     for (int unit = 0; unit < units; ++unit) {
       add_unit(unit, random, outcomes);
       data.segments.push_back({.unit = units > 1000 ? unit % 2 : unit});
       windows.resize(outcomes.count(), {unit});
     }
-    return figures_of(outcomes, data, windows);
+    return head_of(kind)->figures(outcomes, data, windows);
   };
 }
 
@@ -71,7 +72,7 @@ void expect_coverage(const Design& design, const std::vector<int>& sizes,
 const std::vector<std::string> kAccuracies{"accuracy", "balanced_accuracy"};
 
 Design clips(double accuracy, int rare_one_in = 2) {
-  return windows_design(Kind::classify, [=](int unit, Random& random, Outcomes& outcomes) {
+  return windows_design("classify", [=](int unit, Random& random, Outcomes& outcomes) {
     const int label = unit % rare_one_in == 0;
     add_answer(outcomes, label, random.uniform() < (label == 1 || rare_one_in == 2 ? accuracy : 0.99));
   });
@@ -84,7 +85,7 @@ TEST(Coverage, OfClipsThatAreNearlyAllRight) { expect_coverage(clips(0.98), {4, 
 TEST(Coverage, OfARareLabel) { expect_coverage(clips(0.65, 10), {20, 50}, kAccuracies); }
 
 TEST(Coverage, OfPeopleOfWhomAFewFail) {
-  const Design people = windows_design(Kind::classify, [](int, Random& random, Outcomes& outcomes) {
+  const Design people = windows_design("classify", [](int, Random& random, Outcomes& outcomes) {
     const double accuracy = random.uniform() < 0.15 ? 0.45 : 0.98;
     for (int window = 0; window < 20; ++window) add_answer(outcomes, window % 2, random.uniform() < accuracy);
   });
@@ -92,7 +93,7 @@ TEST(Coverage, OfPeopleOfWhomAFewFail) {
 }
 
 TEST(Coverage, OfLongTakesOfUnequalLength) {
-  const Design takes = windows_design(Kind::classify, [](int unit, Random& random, Outcomes& outcomes) {
+  const Design takes = windows_design("classify", [](int unit, Random& random, Outcomes& outcomes) {
     const double level = 1 + random.normal();
     for (int left = random.between(5, 40); left > 0; --left)
       add_answer(outcomes, unit % 2, level + 0.2 * random.normal() > 0);
@@ -101,16 +102,16 @@ TEST(Coverage, OfLongTakesOfUnequalLength) {
 }
 
 TEST(Coverage, OfAnomalyScores) {
-  const Design machines = windows_design(Kind::anomaly, [](int unit, Random& random, Outcomes& outcomes) {
+  const Design machines = windows_design("anomaly", [](int unit, Random& random, Outcomes& outcomes) {
     const double level = 2 * (unit % 2) + random.normal();
     for (int window = 0; window < 4; ++window)
-      outcomes.append({Kind::anomaly, {static_cast<float>(level + 0.5 * random.normal())}, {{unit % 2}}});
+      outcomes.append({{static_cast<float>(level + 0.5 * random.normal())}, {{unit % 2}}});
   });
   expect_coverage(machines, {2, 6, 20}, {"auc", "recording_auc"});
 }
 
 TEST(Coverage, OfSeveralLabelsAtOnce) {
-  const Design people = windows_design(Kind::multilabel, [](int, Random& random, Outcomes& outcomes) {
+  const Design people = windows_design("multilabel", [](int, Random& random, Outcomes& outcomes) {
     const double slips = 0.2 * random.uniform();
     for (int window = 0; window < 8; ++window) {
       outcomes.truths.labels.push_back(0);
@@ -125,13 +126,12 @@ TEST(Coverage, OfSeveralLabelsAtOnce) {
 }
 
 Design regression(int windows, double spread_of_units) {
-  return windows_design(Kind::regress, [=](int, Random& random, Outcomes& outcomes) {
+  return windows_design("regress", [=](int, Random& random, Outcomes& outcomes) {
     const double size = 0.3 * std::exp(spread_of_units * random.normal()),
                  bias = 0.5 * size * random.normal();
     for (int window = 0; window < windows; ++window) {
       const auto truth = static_cast<float>(random.normal());
-      outcomes.append(
-          {Kind::regress, {static_cast<float>(truth + bias + size * random.normal())}, {{0}, {truth}}});
+      outcomes.append({{static_cast<float>(truth + bias + size * random.normal())}, {{0}, {truth}}});
     }
   });
 }
@@ -144,12 +144,11 @@ TEST(Coverage, OfErrorsOnGroups) {
 
 // A few sensors whose offsets happen to be small agree closely, and hide the large errors of others.
 TEST(Coverage, OfErrorsThatComeFromEachUnitsOffset) {
-  const Design sensors = windows_design(Kind::regress, [](int, Random& random, Outcomes& outcomes) {
+  const Design sensors = windows_design("regress", [](int, Random& random, Outcomes& outcomes) {
     const double offset = 0.3 * random.normal();
     for (int window = 0; window < 20; ++window) {
       const auto truth = static_cast<float>(random.normal());
-      outcomes.append(
-          {Kind::regress, {static_cast<float>(truth + offset + 0.15 * random.normal())}, {{0}, {truth}}});
+      outcomes.append({{static_cast<float>(truth + offset + 0.15 * random.normal())}, {{0}, {truth}}});
     }
   });
   expect_coverage(sensors, {3, 4, 5, 8}, {"r2", "rmse", "mae"});
@@ -195,7 +194,7 @@ TEST(Coverage, OfTracks) {
 
 Figure accuracy_of(int right, int count) {
   Random unused(0);
-  return windows_design(Kind::classify,
+  return windows_design("classify",
                         [=](int unit, Random&, Outcomes& outcomes) {
                           add_answer(outcomes, unit % 2, unit < right);
                         })(count, unused)

@@ -60,7 +60,7 @@ def test_only_flags_that_could_run_something_need_trust(searched, tmp_path):
     received = shutil.copytree(searched.run, tmp_path / "received")
     with sqlite3.connect(received / "study.db") as study:
         board = board_file(tmp_path, ["-Os", "-mfloat-abi=hard", "-fno-builtin"])
-        study.execute("UPDATE setup SET record = json_set(record, '$.board', ?)", [str(board)])
+        study.execute("UPDATE setup SET record = json_set(record, '$.program.board', ?)", [str(board)])
     assert answer("export", received, "--out", tmp_path / "c")["qemu"]["passed"]
     for flag in ("-fplugin=./x.so", "@more", "-specs=x", "-B.", "-Wl,-plugin,x", "-Dmemcpy=system"):
         board_file(tmp_path, [flag])

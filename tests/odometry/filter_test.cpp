@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "compile/interpreter.h"
 #include "graph/kernels.h"
+#include "odometry/filter_tuning.h"
 #include "odometry/odometry_head.h"
 
 namespace motesmith {
@@ -51,7 +52,8 @@ TEST(Sine, IsWithinRoundingOfTheLibrarys) {
 
 // Nearly three days of laps, with fixes that are far too precise at times, and an hour without any.
 TEST(ShippedFilter, KeepsItsCovariancePositiveDefiniteOverAMillionSteps) {
-  const RuleSet rule_set({}, {.outputs = motion_names(), .are_classes = false, .has_fixes = true});
+  const RuleSet rule_set(with_default_filter(rules::parse({}), true),
+                         {.outputs = motion_names(), .are_classes = false, .has_fixes = true}, {});
   const rules::RuleGraphs filter = rules::filter_of(
       rule_set.translated(rule_set.script(), {{"rules.gps_noise", 0.05}}, nullptr, 0.25), {4, 5}, 4);
   const Value counted = rules::count_rows(rules::literal(1).value);

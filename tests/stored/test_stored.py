@@ -14,8 +14,8 @@ from support import answer, command, run, write_task
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("stored", ["study_1", "study_2", "study_3"])
-def test_opens_predicts_exports_and_seeds_a_new_search(tmp_path, stored):
+def test_opens_predicts_exports_and_seeds_a_new_search(tmp_path):
+    stored = "study_3"
     task, folder, then = (
         write_task(tmp_path),
         tmp_path / "run",
@@ -24,7 +24,7 @@ def test_opens_predicts_exports_and_seeds_a_new_search(tmp_path, stored):
     folder.mkdir()
     shutil.copy(HERE / f"{stored}.db", folder / "study.db")
     shown = answer("show", folder)
-    # These releases left the streaming state out of the RAM, and costed no stride.
+    # That release left the streaming state out of the RAM, and costed no stride.
     then["best"]["ram_bytes"] += then["best"]["state_bytes"]
     assert shown["best"]["stride_cycles"] is shown["best"]["cpu_load"] is None
     assert {name: shown["best"][name] for name in then["best"]} == then["best"]

@@ -4,6 +4,8 @@
 #include "graphs.h"
 #include "models/freeform.h"
 #include "search/strategy.h"
+#include "windowed/describe.h"
+#include "windowed/heads.h"
 
 namespace motesmith {
 namespace {
@@ -15,10 +17,27 @@ Dataset two_labels(std::vector<std::string> channels) {
   return data;
 }
 
+// A recipe with all that it refers to.
+struct OwnedRecipe {
+  OwnedRecipe(Task given, Dataset loaded, const std::vector<WindowShape>& shapes,
+              Arithmetic arithmetic = Arithmetic::floating, const char* kind = "classify")
+      : task(std::move(given)),
+        data(std::move(loaded)),
+        head(head_of(kind)),
+        recipe(task, data, shapes, arithmetic, *head, nothing) {}
+
+  Task task;
+  Dataset data;
+  std::unique_ptr<OutputHead> head;
+  Postprocessor nothing;
+  Recipe recipe;
+};
+
 // Every start, then random points, on silence, ordinary readings and readings at the limit.
 void expect_finite_programs(const Dataset& data, const std::vector<WindowShape>& shapes,
-                            Arithmetic arithmetic) {
-  const Recipe recipe({.data = {.kind = data.kind}}, data, shapes, arithmetic);
+                            Arithmetic arithmetic, const char* kind = "classify") {
+  const OwnedRecipe owned({}, data, shapes, arithmetic, kind);
+  const Recipe& recipe = owned.recipe;
   const auto strategy = make_strategy(recipe.space(), {{"random", 1}, recipe.starts()});
   for (int number = 0; number < 40; ++number) {
     const Point point = strategy->ask(number, {}).value_or(Proposal{}).point;
@@ -27,9 +46,9 @@ void expect_finite_programs(const Dataset& data, const std::vector<WindowShape>&
     const Floats window =
         noise(candidate.features.inputs[0]->type.count(), number, std::array{0.0, 1.0, 1e30}[number % 3]);
     for (const float feature : outputs_of(candidate.features, window))
-      ASSERT_TRUE(std::isfinite(feature)) << describe(point);
-    const int outputs = data.kind == Kind::anomaly ? 1 : 2;
-    EXPECT_EQ(candidate.model.network.outputs[0]->type, floats({outputs})) << describe(point);
+      ASSERT_TRUE(std::isfinite(feature)) << describe_windowed(point);
+    const int outputs = owned.head->traits.is_one_class ? 1 : 2;
+    EXPECT_EQ(candidate.model.network.outputs[0]->type, floats({outputs})) << describe_windowed(point);
   }
 }
 
@@ -46,14 +65,14 @@ TEST(Recipe, EveryMediumAndKindHasOnlyPointsThatBuild) {
   for (const auto& [medium, rows] :
        {std::pair(Medium::signal, 2), std::pair(Medium::signal, 33), std::pair(Medium::table, 1),
         std::pair(Medium::audio, 400), std::pair(Medium::image, 35)}) {
-    for (const Kind kind : {Kind::classify, Kind::anomaly, Kind::regress}) {
+    for (const char* kind : {"classify", "anomaly", "regress"}) {
       Dataset data = two_labels({"only"});
       data.medium = medium;
-      data.kind = kind;
+
       data.targets = {"x", "y"};
       data.image_width = 7;
       data.rate_hz = 4000;
-      expect_finite_programs(data, {{rows, rows}}, Arithmetic::floating);
+      expect_finite_programs(data, {{rows, rows}}, Arithmetic::floating, kind);
     }
   }
 }
@@ -65,7 +84,8 @@ TEST(Freeform, MorphismsWalkThroughValidNetworksOfEveryForm) {
     data.image_width = 7;
     Task task;
     task.overrides["model.backbone"].domain = words({"freeform"});
-    const Recipe recipe(task, data, {{63, 63}}, Arithmetic::floating);
+    const OwnedRecipe owned(task, data, {{63, 63}});
+    const Recipe& recipe = owned.recipe;
     Random random(1);
     int deeper = 0, shallower = 0, branching = 0;
     for (int walk = 0; walk < 6; ++walk) {
@@ -93,7 +113,7 @@ TEST(Recipe, RefusesUnknownSettingsAndValues) {
   const auto refusal_of = [](const std::string& name, const Domain& domain) {
     Task task;
     task.overrides[name].domain = domain;
-    return refusal([&] { Recipe(task, two_labels({"heat"}), {{16, 8}}, Arithmetic::floating); });
+    return refusal([&] { const OwnedRecipe refused(task, two_labels({"heat"}), {{16, 8}}); });
   };
   EXPECT_THAT(refusal_of("model.unit", integers({8})), Says("no such setting", "model.units"));
   EXPECT_THAT(refusal_of("model.units", IntegerRange{0, 8}), Says("0 is not allowed", "1 to 1024"));

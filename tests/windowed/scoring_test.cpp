@@ -2,23 +2,22 @@
 
 #include <gmock/gmock.h>
 
-#include <thread>
-
-#include "trials/job_queue.h"
+#include "windowed/heads.h"
 
 namespace motesmith {
 namespace {
 
 TEST(Scoring, BalancedAccuracyIsTheMeanRecallOfTheLabelsThatOccur) {
-  const Outcomes outcomes{Kind::classify, {1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1}, {{0, 0, 0, 1}}};
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "accuracy"), 0.75);
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "balanced_accuracy"), 0.5);
-  EXPECT_EQ(confusion_of(outcomes, 3), (std::vector<std::vector<int>>{{3, 0, 0}, {0, 0, 1}, {0, 0, 0}}));
+  const Outcomes outcomes{{1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1}, {{0, 0, 0, 1}}};
+  EXPECT_DOUBLE_EQ(head_of("classify")->score(outcomes, "accuracy"), 0.75);
+  EXPECT_DOUBLE_EQ(head_of("classify")->score(outcomes, "balanced_accuracy"), 0.5);
+  EXPECT_EQ(head_of("classify")->confusion(outcomes, 3),
+            (std::vector<std::vector<int>>{{3, 0, 0}, {0, 0, 1}, {0, 0, 0}}));
 }
 
 TEST(Scoring, AucEqualsCountingEveryPairWithTies) {
   Random random(1);
-  Outcomes outcomes{Kind::anomaly};
+  Outcomes outcomes;
   for (int i = 0; i < 200; ++i) {
     const int label = outcomes.truths.labels.emplace_back(random.below(2));
     outcomes.outputs.push_back(static_cast<float>(random.between(0, 9) + 2 * label));
@@ -33,21 +32,21 @@ TEST(Scoring, AucEqualsCountingEveryPairWithTies) {
       ++pairs;
     }
   }
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "auc"), wins / pairs);
-  EXPECT_TRUE(std::isnan(score_of({Kind::anomaly, {1, 2}, {{0, 0}}}, "auc")));
+  EXPECT_DOUBLE_EQ(head_of("anomaly")->score(outcomes, "auc"), wins / pairs);
+  EXPECT_TRUE(std::isnan(head_of("anomaly")->score({{1, 2}, {{0, 0}}}, "auc")));
 }
 
 TEST(Scoring, RegressionErrors) {
-  const Outcomes outcomes{Kind::regress, {1, 2, 5}, {{0, 0, 0}, {1, 3, 2}}};
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "rmse"), std::sqrt(10.0 / 3));
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "mae"), 4.0 / 3);
-  EXPECT_DOUBLE_EQ(score_of(outcomes, "r2"), 1 - 10.0 / 2);
+  const Outcomes outcomes{{1, 2, 5}, {{0, 0, 0}, {1, 3, 2}}};
+  EXPECT_DOUBLE_EQ(head_of("regress")->score(outcomes, "rmse"), std::sqrt(10.0 / 3));
+  EXPECT_DOUBLE_EQ(head_of("regress")->score(outcomes, "mae"), 4.0 / 3);
+  EXPECT_DOUBLE_EQ(head_of("regress")->score(outcomes, "r2"), 1 - 10.0 / 2);
 }
 
 TEST(Scoring, TheThresholdLeavesTheShareOfNormalWindowsAbove) {
-  Outcomes outcomes{Kind::anomaly, {1000}, {{1}}};
-  for (int i = 1; i <= 100; ++i) outcomes.append({Kind::anomaly, {static_cast<float>(i)}, {{0}}});
-  EXPECT_EQ(threshold_of(outcomes, 0.05), 95);
+  Outcomes outcomes{{1000}, {{1}}};
+  for (int i = 1; i <= 100; ++i) outcomes.append({{static_cast<float>(i)}, {{0}}});
+  EXPECT_EQ(head_of("anomaly")->threshold(outcomes, 0.05), 95);
 }
 
 TEST(Scoring, IntervalsWidenWhereAGroupsWindowsAgree) {
@@ -59,32 +58,13 @@ TEST(Scoring, IntervalsWidenWhereAGroupsWindowsAgree) {
     for (int i = 0; i < 400; ++i) {
       data.segments.push_back({.unit = i / group_size});
       windows.push_back({i});
-      outcomes.append({Kind::classify, {1, 0}, {{i / group_size % 2}}});
+      outcomes.append({{1, 0}, {{i / group_size % 2}}});
     }
-    const Figure figure = figures_of(outcomes, data, windows).at("accuracy");
+    const Figure figure = head_of("classify")->figures(outcomes, data, windows).at("accuracy");
     return figure.high - figure.low;
   };
   EXPECT_NEAR(width(1), 2 * 1.96 * std::sqrt(0.25 / 400), 0.015);
   EXPECT_NEAR(width(40), 2 * 1.96 * std::sqrt(0.25 / 10), 0.1);
-}
-
-TEST(JobQueue, RunOnceOnAHelpersThreadAndHandTheirFailureToTheOwner) {
-  JobQueue chores;
-  std::vector<std::thread::id> runners;
-  const auto withdrawn = chores.offer([&] { runners.emplace_back(); });
-  const auto failing = chores.offer([&] {
-    runners.push_back(std::this_thread::get_id());
-    throw std::runtime_error("broken");
-  });
-  withdrawn->withdraw();
-  std::thread helper([&] {
-    chores.help();
-    chores.help();
-  });
-  const std::thread::id helper_id = helper.get_id();
-  helper.join();
-  EXPECT_THROW(failing->finish(), std::runtime_error);
-  EXPECT_THAT(runners, testing::ElementsAre(helper_id));
 }
 
 }  // namespace

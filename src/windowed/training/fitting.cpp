@@ -6,6 +6,7 @@
 #include "compile/streaming.h"
 #include "problem/pixels.h"
 #include "rules/filter.h"
+#include "train/freeze.h"
 #include "train/scaling/scaling.h"
 #include "windowed/constraints/constrained_fit.h"
 
