@@ -1,4 +1,5 @@
 # Each target first installs the Debian packages that it lacks.
+BASE ?= HEAD
 BUILD ?= build
 CMAKE_FLAGS ?=
 FUZZ_TARGETS ?=
@@ -6,7 +7,7 @@ JOBS ?= $(shell nproc)
 VENV := build/venv
 SOURCES = $(shell git ls-files --cached --others --exclude-standard '*.c' '*.cpp' '*.h')
 
-.PHONY: program demo wheel deb test test-programs sanitize fuzz lint format
+.PHONY: program demo wheel deb test test-programs check sanitize fuzz lint format
 
 program:
 	@tools/install build
@@ -38,6 +39,11 @@ test: test-programs
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	MOTESMITH_BIN=$(abspath $(BUILD))/bin $(VENV)/bin/pytest -q -rs -n $(JOBS) $(PYTEST_FLAGS)
 
+# Lints and tests only what differs from the commit BASE.
+check: test-programs
+	@tools/install lint
+	$(VENV)/bin/python tools/check_changes.py $(BUILD) $(BASE)
+
 sanitize:
 	$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS='-DMOTESMITH_SANITIZE=ON -DMOTESMITH_PYTHON=OFF' PYTEST_FLAGS='-m "not slow"'
 
@@ -54,7 +60,7 @@ lint: test-programs
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python tools/check_includes.py
-	run-clang-tidy -p $(BUILD) -j $(JOBS) -quiet >$(BUILD)/tidy.log 2>&1 || { grep -A3 'error:' $(BUILD)/tidy.log; false; }
+	$(VENV)/bin/python tools/tidy.py $(BUILD)
 
 format: $(VENV)/installed
 	@tools/install lint

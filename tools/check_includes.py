@@ -1,7 +1,7 @@
 """Checks the structure of the source tree.
 
-It fails if a module includes one that it does not link, the program includes a private header, two headers define one type,
-or code compares an op's name as text.
+It fails if a module includes one that it does not link, the program includes a private header, two headers
+define one type, or code compares an op's name as text.
 """
 
 import re

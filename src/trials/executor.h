@@ -1,9 +1,10 @@
 #pragma once
 
 #include "trials/trial_spec.h"
-#include "target/device.h"
 
 namespace motesmith {
+
+class Device;
 
 // Runs one problem's trials somewhere other than this process. Thread-safe.
 class Executor {
