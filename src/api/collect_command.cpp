@@ -64,7 +64,7 @@ void check_rows_agree(const EnergyData& data, const Board& board, bool measures,
                    "Check --on, or give another file as --out.");
 }
 
-// On other threads, so that this one can report progress and be told to stop.
+// It collects on other threads, so that this one can report progress and be told to stop.
 Collected watched_collection(CollectionJob job, EnergyLog& log, const CollectOptions& options,
                              Notices& notices) {
   const Stopwatch watch;
@@ -103,7 +103,7 @@ Answer collect_energy(const CollectOptions& options) {
   task.data.path = options.data.value_or(task.data.path);
   task.board = options.board.value_or(task.board);
   override_limits(task.limits, options.ram, options.flash, options.latency, std::nullopt);
-  // These rows may be what replaces it.
+  // The board's estimator is not loaded, since these rows may be meant to replace it.
   task.uses_estimator = false;
   task.limits.energy_uj.reset();
   override_settings(task.search, {.jobs = options.jobs});

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "api/answer.h"
+#include "api/kinds.h"
+#include "task/task.h"
 #include "trials/ranking.h"
 #include "trials/trial_loop.h"
-#include "task/task.h"
-#include "api/kinds.h"
 
 // What `search`, `tune` and `show` share.
 
@@ -23,7 +23,7 @@ void override_settings(SearchSettings& settings, const StudyOptions& options);
 // Passes each status on to the options' on_progress.
 SearchWatcher watcher_for(const StudyOptions& options, const StudyView& view);
 
-// Leaves the tuner's usual rules in the study's folder, to be read and copied.
+// Copies the tuner's default rules into the study's folder, for the user to read and edit.
 void leave_rules(const StrategySettings& settings, const Path& run);
 
 }  // namespace motesmith::api

@@ -22,7 +22,7 @@ bool send_all(int socket, std::string_view bytes) {
   return true;
 }
 
-// It grows with what arrives, so a wrong length claims no memory.
+// The buffer grows only as bytes arrive, so a wrong length cannot claim much memory.
 std::optional<std::string> receive_exactly(int socket, uint64_t count) {
   std::string bytes;
   std::array<char, 1 << 16> block{};

@@ -19,7 +19,7 @@ struct Frame {
     trial = 'T',
     measurement = 'M',  // on the physical board
     result = 'R',       // of the request with its id
-    failure = 'F',      // likewise, in words, where Dask could not have it run
+    failure = 'F',      // of that request, in words, if Dask could not run it
     notice = 'N',
   };
 

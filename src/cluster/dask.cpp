@@ -33,7 +33,7 @@ class Bridge {
            "there is a socket to spare");
     socket_ = ends[0];
     try {
-      // After Ctrl-C, a search still needs the bench's board.
+      // The bridge must survive Ctrl-C, since the final test may still need a remote board.
       child_ = start_detached(words, environ, ends[1], log());
     } catch (const std::system_error& error) {
       for (const int end : ends) close(end);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "trials/executor.h"
 #include "problem/problem.h"
+#include "trials/executor.h"
 
 namespace motesmith {
 
@@ -10,7 +10,7 @@ struct DaskOptions {
   std::string python;   // an interpreter that has Dask's `distributed`
 };
 
-// Connects, and gives every worker the parcel, also those that join later.
+// Connects, and sends the task's bundle to every worker, including those that join later.
 std::unique_ptr<Executor> open_dask(const DaskOptions& options, const Problem& problem, std::string bundle,
                                     const Notifier& tell);
 

@@ -11,11 +11,11 @@ namespace motesmith {
 // Asks the other end of a channel, and returns its answer.
 using Asker = std::function<Frame(Frame::Kind kind, std::string payload, const std::stop_token& cancel)>;
 
-// These throw here what was thrown there.
+// These two rethrow here what the worker threw.
 Evaluation evaluate_remotely(const Asker& ask, const TrialSpec& spec, const std::stop_token& cancel);
 std::unique_ptr<Device> remote_board(Asker ask);
 
-// The other side of those.
+// What a worker does to answer those.
 struct Services {
   std::function<Evaluation(const TrialSpec&)> evaluate;
   std::function<Measurement(const std::vector<TextFile>& sources, Workload workload)> measure;

@@ -22,7 +22,8 @@ std::string full_name(const fs::path& path) {
 std::string pack_bundle(const Problem& problem, const fs::path& source, const std::set<fs::path>& files) {
   const Task& task = problem.task;
   std::map<std::string, std::string> contents;
-  // The names of files that are never read can still say what the others are.
+  // Files that were never read are sent as empty ones, since their names can still decide how the others are
+  // read.
   if (fs::is_directory(task.data.path)) {
     for (const fs::path& file : list_files(task.data.path, {.skips_unreadable = true}))
       contents[full_name(task.data.path / file)];

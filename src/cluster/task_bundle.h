@@ -13,14 +13,15 @@ using ProblemLoader = std::unique_ptr<Problem> (*)(Task task);
 // changed.
 std::string pack_bundle(const Problem& problem, const fs::path& source, const std::set<fs::path>& files);
 
-// A parcel's files, laid out in a private folder as they lay on the coordinator.
+// A bundle's files, laid out in a private folder as they lay on the coordinator.
 class TaskBundle {
  public:
   explicit TaskBundle(std::string_view bytes);
 
-  // To measure on. A bench knows its own ports, so its copy of the board's file comes first.
+  // The board to measure on. The worker's own copy of the board file is preferred, since it names the right
+  // ports.
   Board board() const;
-  // Throws an InputError unless it is the coordinator's problem in all that a trial depends on.
+  // Throws an InputError unless it equals the coordinator's problem in all that a trial depends on.
   std::unique_ptr<Problem> problem(ProblemLoader load) const;
 
  private:

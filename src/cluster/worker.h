@@ -3,7 +3,8 @@
 
 namespace motesmith {
 
-// What a Dask worker starts: takes a parcel from the socket, and then runs what is asked until it closes.
+// The main loop of a Dask worker's child. It takes a bundle from the socket, and then runs what is asked
+// until the socket closes.
 void serve_cluster(int socket, ProblemLoader load);
 
 }  // namespace motesmith

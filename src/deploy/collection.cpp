@@ -9,8 +9,8 @@
 namespace motesmith {
 namespace {
 
-// Draws come in rounds. Guided, a round's programs are ranked by what the rounds before it taught, and only
-// the first few are run.
+// Programs are sampled in rounds. A guided collection ranks each round by the estimator's uncertainty, and
+// runs only the first few.
 constexpr int kRoundDraws = 128, kGuidedRows = 12, kGuidingEpochs = 60, kMostEmptyRounds = 4;
 
 constexpr const char *kOverLimit = "over a limit", *kRepeated = "the same graph as an earlier one";
@@ -84,7 +84,7 @@ class Collector {
                  origin_,          drawn.number};
   }
 
-  // The most uncertain first. Without enough rows to learn from, they stay as they were drawn.
+  // Puts the most uncertain first. Without enough rows to train an estimator on, the order stays as it is.
   void rank(std::vector<SampledProgram>& draws, int64_t round) const {
     EnergyData known;
     std::ranges::copy_if(rows(), std::back_inserter(known.rows),
@@ -109,7 +109,7 @@ class Collector {
     const auto is_over = [&] { return is_full() || (job_.is_guided && taken() >= kGuidedRows); };
     if (is_over()) return;
     if (job_.is_guided) rank(draws, round);
-    // An earlier call got this far.
+    // Skips the programs that an earlier, interrupted collection already handled.
     const auto last = std::find_if(draws.rbegin(), draws.rend(), [&](const SampledProgram& drawn) {
       return std::ranges::any_of(
           rows(), [&](const EnergyRow& row) { return row.origin == origin_ && row.draw == drawn.number; });

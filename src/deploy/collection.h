@@ -9,7 +9,8 @@ namespace motesmith {
 // Untrained programs from some space, for their energies to be collected.
 struct ProgramSampler {
   std::string name;
-  // The same for the same seed, from any thread. Nothing for one that is plainly too large.
+  // One seed always gives the same program, on any thread. It gives nothing for a program that is plainly too
+  // large.
   std::function<std::optional<MeasurementJob>(uint64_t seed)> draw;
 };
 

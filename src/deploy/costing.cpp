@@ -18,7 +18,7 @@ namespace {
 constexpr double kOverrun = 4;
 // Building and running a program takes about as long as this many multiplications in training.
 constexpr double kMeasuringWork = 3e9;
-// Compiling more constants than this takes seconds, which a program that cannot fit does not get.
+// Compiling more constants than this takes seconds, so a program that cannot fit the flash is not built.
 constexpr int64_t kQuickConstantBytes = 128 * 1024;
 
 int64_t constant_bytes(const Program& program) {
@@ -28,11 +28,11 @@ int64_t constant_bytes(const Program& program) {
   return bytes;
 }
 
-// 0 for none.
+// The cycles after which a run is cut off, or 0 for no limit.
 int64_t cycle_limit(const ResourceBudget& budget) {
   double seconds = budget.latency_s.value_or(INFINITY);
   if (budget.load) seconds = std::min(seconds, *budget.load * budget.period_s);
-  // Only where the board's power prices the energy does that bound the time.
+  // A limit on energy bounds the time only if energy is worked out from the board's power.
   if (const auto energy = budget.energy_uj; energy && !budget.estimator && !budget.board.meter)
     seconds = std::min(seconds, *energy / (budget.board.power_mw * 1e3));
   const double cycles = kOverrun * seconds * static_cast<double>(budget.board.clock_hz);
@@ -40,7 +40,7 @@ int64_t cycle_limit(const ResourceBudget& budget) {
   return cycles < 1e9 ? std::max<int64_t>(static_cast<int64_t>(cycles), 1'000'000) : 0;
 }
 
-// From the cycles, with the board's power.
+// Sets the latency, the energy and the load from the cycles.
 void set_times(const ResourceBudget& budget, Costs& costs) {
   costs.latency_s = budget.board.seconds(costs.cycles);
   costs.energy_uj = budget.board.microjoules(costs.stride_cycles);
@@ -70,7 +70,7 @@ void set_against_limits(const ResourceBudget& budget, const Costs& costs, Costin
     double used;
     std::optional<double> limit;
     std::string (*format)(double);
-    std::string before, after;  // the amount, in a message
+    std::string before, after;  // the words around the amount in a message
   } limits[] = {{"RAM", static_cast<double>(costs.ram_bytes), budget.ram_bytes, bytes, "", ram_note},
                 {"flash", static_cast<double>(costs.flash_bytes), budget.flash_bytes, bytes},
                 // The slowest call can be the longer of the two, since it starts with empty caches.
@@ -91,7 +91,8 @@ void set_against_limits(const ResourceBudget& budget, const Costs& costs, Costin
   }
 }
 
-// Makes the workload that of the firmware which the allowance describes.
+// Makes the workload feed the program as the budget says that firmware will: as windows, or as a stream in
+// blocks.
 void adapt_stream(const ResourceBudget& budget, const Program& program, Workload& workload) {
   Bytes& stream = workload.stream;
   if (stream.empty()) return;
@@ -101,7 +102,7 @@ void adapt_stream(const ResourceBudget& budget, const Program& program, Workload
     return;
   }
   workload.block = budget.block;
-  // Only from the first result to the second does a stream cost what it goes on costing.
+  // A stream reaches its steady cost only between its first result and its second.
   const std::optional<Ring> ring = ring_of(program);
   const size_t samples = ring ? static_cast<size_t>(ring->length) + ring->stride : 2;
   const size_t given = stream.size();

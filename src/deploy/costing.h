@@ -17,15 +17,16 @@ struct ResourceBudget {
   bool counts_state = false;  // the costs are of a stream, whose state counts toward the RAM
   std::optional<int64_t> parameter_bytes;
   std::shared_ptr<const EnergyPredictor> estimator;
-  int stride = 1, block = 1;   // samples between results, and pushed at once
-  double period_s = 0;         // between results; 0 if not known
-  std::optional<double> load;  // a share of the core, unless the limit on latency already holds it
+  int stride = 1, block = 1;  // samples between results, and pushed at once
+  double period_s = 0;        // between results; 0 if not known
+  std::optional<double>
+      load;  // a limit on the share of the core, if the limit on latency does not already imply it
 };
 
-// With no estimator.
+// The budget has no energy estimator yet.
 ResourceBudget budget_on(const Board& board, const Limits& limits);
 
-// What running a program on the device showed, set against the allowance.
+// What running a program on the device showed, compared with its budget.
 struct Costing {
   std::optional<Costs> costs;           // none if it did not compile
   std::map<std::string, double> usage;  // of RAM, flash, latency, energy, parameters and load
@@ -39,17 +40,17 @@ struct Costing {
   double host_window_s = 0;  // the quickest, on the host
 };
 
-// Costs that were obtained under another allowance, as they would be under this one. The cycles of a call are
-// taken to be the same, and energy comes from the board's power.
+// Converts costs that were obtained under another budget to this one. A call is taken to need the same
+// cycles, and its energy comes from the board's power.
 Costs costs_under(const ResourceBudget& budget, Costs costs);
 
-// Each known cost over its limit.
+// Gives each known cost as a share of its limit.
 Measures usage_of(const ResourceBudget& budget, const Costs& costs);
 
-// By the analytic proxies, which take no build. `growth_bytes` of parameters are yet to come.
+// Uses the analytic proxies, which take no build. `growth_bytes` are parameters that training will still add.
 bool fits_by_estimate(const ResourceBudget& budget, const Program& program, int64_t growth_bytes = 0);
 
-// Gets what a board has to say while it is waited for, from any thread.
+// Receives messages from a board that is being waited for, on any thread.
 using Notifier = std::function<void(const std::string&)>;
 
 // The board itself, or its emulator.
@@ -62,7 +63,8 @@ std::string estimate_warning(const Board& board);
 // counts.
 Program for_device(Program program, int64_t ram_bytes, bool counts_state, OptimiseOptions options = {});
 
-// Puts the costs in the trial and, unless the program may go on, its state and why.
+// Puts the costs in the trial. If the program broke a limit or failed, it also sets the trial's state and
+// detail, and returns false.
 bool record_costs(const Costing& costing, Trial& trial);
 
 // Feeds the program one window as firmware would: as a stream if it takes one, and then with a fix.
@@ -81,7 +83,7 @@ struct MeasurementJob {
   Workload workload;
   Bytes window;  // an input of its `run` entry
 
-  // On its workload, after these windows.
+  // Runs these windows, and then the workload.
   Costing cost(Device* device, const std::stop_token& cancel, const std::vector<Bytes>& windows = {}) const;
 };
 

@@ -8,7 +8,8 @@
 namespace motesmith {
 namespace {
 
-// Raised whenever a kernel's speed changes. tests/stored notices when that is due.
+// Raise this whenever a kernel's speed changes, since estimators are then stale. tests/stored fails when that
+// is due.
 constexpr int kKernelEdition = 1;
 
 void reprice(const char* method, double run_uj, double high_uj, double idle_mw, double run_share,
@@ -58,7 +59,8 @@ void price_by_estimator(const EnergyPredictor& predictor, const Program& program
   const Costs by_power = costs;
   reprice(kByEstimator, found.microjoules, found.high_uj, predictor.estimator().idle_mw, run_share, costs);
   costs.out_of_distribution = found.strangeness;
-  // A search would find whatever the estimator underrates, so a strange graph gets the dearer price.
+  // A search would exploit whatever the estimator underrates, so an out-of-distribution graph gets the higher
+  // of the two energies.
   if (found.strangeness.empty() || costs.energy_uj >= by_power.energy_uj) return;
   reprice(kByPower, by_power.energy_uj, std::max(by_power.energy_uj, costs.energy_high_uj), 0, 1, costs);
 }

@@ -52,7 +52,7 @@ Graph with_single_ports(Graph graph, const std::string& place) {
   return graph;
 }
 
-// Within `spread` of zero, as a share of all the levels or of +-1.
+// The values lie within `spread` of zero, as a share of the quantised range or of 1.
 Bytes random_input(const TensorType& type, double spread) {
   Random random(1);
   std::vector<float> values(type.count());
@@ -67,8 +67,8 @@ Bytes random_input(const TensorType& type, double spread) {
   return levels;
 }
 
-// A mild one, which leaves a self-test's outputs unsaturated, and a wild one. NaNs differ between processors,
-// so an input that gives any is left out.
+// Gives a small input, which leaves a self-test's outputs unsaturated, and a full-scale one. NaNs differ
+// between processors, so an input that gives any is left out.
 std::vector<Bytes> trial_inputs(const Program& program, const std::string& place) {
   const Graph& graph = program.entry(kRunEntry).graph;
   Interpreter host(compile(program));

@@ -21,7 +21,7 @@ struct Imported {
   std::vector<std::string> warnings;
 };
 
-// As it would ship with this much RAM.
+// The model as it would ship with this much RAM.
 Program imported_program(const fs::path& model, int64_t ram_bytes);
 
 // Compiles a .tflite file, runs it on the device with random inputs, and exports it. Throws NothingFits, and

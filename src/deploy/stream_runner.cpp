@@ -25,7 +25,7 @@ StreamRunner host_stream(const Program& program) {
   };
 }
 
-Measurement run_proven(Device& device, const std::vector<TextFile>& sources, const Workload& workload) {
+Measurement run_or_throw(Device& device, const std::vector<TextFile>& sources, const Workload& workload) {
   Measurement measured = device.measure(sources, workload);
   if (measured.outcome == Outcome::ran) return measured;
   if (measured.outcome == Outcome::too_large)
@@ -37,7 +37,7 @@ StreamRunner stream_on(Device* device, const Deployment& deployment) {
   if (!device) return host_stream(deployment.program);
   return [device, sources = export_c(deployment.program, deployment.options)](
              const Bytes& samples, const std::vector<TimedFix>& fixes) {
-    const Measurement measured = run_proven(*device, sources, {.stream = samples, .fixes = fixes});
+    const Measurement measured = run_or_throw(*device, sources, {.stream = samples, .fixes = fixes});
     std::vector<float> results;
     for (const Bytes& result : measured.stream_outputs)
       std::ranges::copy(from_bytes<float>(result), std::back_inserter(results));

@@ -13,10 +13,10 @@ using StreamRunner =
 
 // A result is all the outputs of the last entry, end to end.
 StreamRunner host_stream(const Program& program);
-// On the device, which must outlive it, or with none on the host.
+// Runs it on the device, which must outlive the runner. With no device, it runs on the host.
 StreamRunner stream_on(Device* device, const Deployment& deployment);
 
-// Of a program that has run before, so that any failure is an error.
-Measurement run_proven(Device& device, const std::vector<TextFile>& sources, const Workload& workload);
+// Runs a program that has run before, so any failure throws.
+Measurement run_or_throw(Device& device, const std::vector<TextFile>& sources, const Workload& workload);
 
 }  // namespace motesmith

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t kSelfTestCandidates = 9;
 // Programs limit their readings to this.
 constexpr double kLargestReading = 1e12;
-// So that even a channel that drifts gets fresh noise in every row.
+// This cap gives even a drifting channel fresh noise in every row.
 constexpr double kMostCorrelation = 0.98;
 // A channel that never varies gets this share of its level as noise, so that not even a constant is copied.
 constexpr double kLeastRelativeSpread = 1e-3;
@@ -71,7 +71,7 @@ std::vector<ChannelStatistics> channel_statistics(const std::vector<double>& val
   return all;
 }
 
-// How much of an error would show in these outputs. One that is stuck at 0 or 1, or at another's value, hides
+// Counts the outputs in which an error would show. One that is stuck at 0 or 1, or equals another, could hide
 // it.
 int count_unsaturated(const std::vector<double>& outputs) {
   std::set<double> distinct;
@@ -92,7 +92,8 @@ std::vector<Bytes> synthetic_windows(const Program& program, const std::vector<B
   const size_t channels = type.channels();
   std::vector<std::vector<ChannelStatistics>> statistics;
   std::vector<double> rows;
-  // With a seed that anyone could repeat, the noise could be subtracted from a single row, leaving its mean.
+  // The seed comes from the data. With a known seed, anyone could subtract the noise and recover a single
+  // row.
   uint64_t seed = 0;
   for (const Bytes& example : examples) {
     seed = hash_bytes(example, seed);

@@ -20,8 +20,8 @@ bool has_only(std::string_view text, std::string_view others) {
   });
 }
 
-// Those that only choose the processor or how code is made for it. Any other may name a file, a plug-in or a
-// command, or put text into the code.
+// True for flags that only choose the processor or how code is generated. Any other may name a file, a
+// plug-in or a command, or put text into the code.
 bool is_harmless_flag(const std::string& flag) {
   if (flag.starts_with("-m") || flag.starts_with("-std=")) return has_only(flag, "-=+._");
   if (flag.starts_with("-f")) return has_only(flag, "-") || flag.starts_with("-ffp-contract=");

@@ -13,7 +13,7 @@ std::string escaped(std::string_view text);
 
 std::string element(std::string_view tag, std::string_view style, std::string_view html);
 std::string paragraph(std::string_view text);
-// Empty if `html` is, like the next two.
+// These three give nothing if `html` is empty.
 std::string titled(std::string_view title, std::string_view html);
 std::string foldable(std::string_view title, std::string_view html, bool is_open = false);
 // Plots and the like, in as many columns as there is room for.
@@ -23,7 +23,7 @@ std::string side_by_side(std::string_view html, std::string_view style = "");
 std::string bar(double from, double to, std::string_view style = "");
 
 TextTable escaped(TextTable text);
-// The first row is the heading, but in the style "facts", where the first column is.
+// The first row is the heading. In the style "facts", the first column is.
 std::string table_of(const TextTable& html, std::string_view style = "");
 // Likewise, with the rows beyond the first few folded away.
 std::string long_table_of(const TextTable& html, std::string_view style = "");

@@ -17,7 +17,7 @@ bool is_in_frame(double percentage) { return percentage > -0.01 && percentage < 
 
 std::string tip_of(std::string_view text) { return text.empty() ? "" : element("title", "", escaped(text)); }
 
-// Never empty, nor so narrow that its ticks would read alike.
+// Widens bounds that are empty, or so narrow that their ticks would read alike.
 Bounds widened(Bounds bounds) {
   if (bounds.low > bounds.high) return {0, 1};
   const double size = std::max(std::abs(bounds.low), std::abs(bounds.high));

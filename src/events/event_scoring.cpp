@@ -39,9 +39,9 @@ std::string event_plot(const DrawnEvent& drawn) {
 DrawnEvent drawn_event(DrawnEvent drawn, const Timeline& timeline, double first_s,
                        const rules::Intervals& alarms) {
   const auto time_of = [&](int tick) { return static_cast<float>(first_s + tick * timeline.period_s); };
-  for (const rules::TrueEvent& occasion : timeline.occasions.at(drawn.event)) {
-    drawn.allowed.x.push_back(time_of(occasion.allowed.first));
-    drawn.allowed.y.push_back(time_of(std::max(occasion.allowed.first, occasion.allowed.end - 1)));
+  for (const rules::TrueEvent& true_event : timeline.true_events.at(drawn.event)) {
+    drawn.allowed.x.push_back(time_of(true_event.allowed.first));
+    drawn.allowed.y.push_back(time_of(std::max(true_event.allowed.first, true_event.allowed.end - 1)));
   }
   drawn.alarms.resize(alarms.size());
   std::ranges::transform(alarms, drawn.alarms.begin(),
@@ -60,15 +60,15 @@ PartScore event_score(const std::string& name, const rules::EventCounts& tally, 
 
 }  // namespace
 
-Measures event_measures(const Tallies& tallies, double period_s, double hours) {
+Measures event_measures(const CountsByEvent& counts, double period_s, double hours) {
   rules::EventCounts all;
   double sum = 0, kinds = 0;
-  for (const auto& [name, tally] : tallies) {
+  for (const auto& [name, tally] : counts) {
     all += tally;
     sum += tally.f1();
     kinds += tally.hits + tally.misses + tally.false_alarms > 0 ? 1 : 0;
   }
-  // What is never reported is as late as can be.
+  // If no event was found, the delay is the whole duration.
   return {{kEventMetric, sum / std::max(kinds, 1.0)},
           {kDelay, all.hits > 0 ? period_s * all.delay / all.hits : 3600 * hours},
           {kFalseAlarmRate, all.false_alarms / std::max(hours, 1e-9)}};
@@ -81,14 +81,14 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
   const auto measure = [&](std::span<const int> chosen) {
     EventUnit pooled;
     for (const int unit : chosen) {
-      for (const auto& [name, tally] : units[unit].tallies) pooled.tallies[name] += tally;
+      for (const auto& [name, tally] : units[unit].counts) pooled.counts[name] += tally;
       pooled.hours += units[unit].hours;
     }
-    Measures measures = event_measures(pooled.tallies, period_s, pooled.hours);
+    Measures measures = event_measures(pooled.counts, period_s, pooled.hours);
     rules::EventCounts all;
-    for (const auto& [name, tally] : pooled.tallies) {
+    for (const auto& [name, tally] : pooled.counts) {
       all += tally;
-      if (pooled.tallies.size() > 1 && cases_of(tally) > 0) measures["f1 of " + name] = tally.f1();
+      if (pooled.counts.size() > 1 && cases_of(tally) > 0) measures["f1 of " + name] = tally.f1();
     }
     measures["events"] = all.hits + all.misses;
     if (all.hits == 0) measures.erase(kDelay);
@@ -100,7 +100,7 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
   std::map<std::string, std::vector<double>> cases;
   for (size_t unit = 0; unit < units.size(); ++unit) {
     samplings[kFalseAlarmRate].hours += units[unit].hours;
-    for (const auto& [name, tally] : units[unit].tallies)
+    for (const auto& [name, tally] : units[unit].counts)
       cases.try_emplace(name, units.size()).first->second[unit] = cases_of(tally);
   }
   std::vector<double> parts_in_mean(units.size());
@@ -119,7 +119,7 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   const StreamRunner run = host_stream(deployment.program);
   std::map<int, EventUnit> by_unit;
   std::vector<DrawnEvent> drawn;
-  Tallies totals;
+  CountsByEvent totals;
   std::set<int> groups;
   double period_s = 0;
   for (const Segment& stream : data.streams) {
@@ -128,18 +128,18 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
                             [&](const Segment& other) { return &other == &stream; });
     const std::vector<float> results =
         run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
-    auto& [tallies, hours] = by_unit[stream.unit];
+    auto& [counts, hours] = by_unit[stream.unit];
     if (stream.group >= 0) groups.insert(stream.group);
     hours += timeline.hours();
     period_s = timeline.period_s;
-    for (const auto& [name, occasions] : timeline.occasions) {
+    for (const auto& [name, true_events] : timeline.true_events) {
       const auto column =
           first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
-      const rules::Intervals alarms = timeline.spells_of(results, static_cast<int>(column));
-      const rules::EventCounts tally = rules::match(alarms, occasions);
-      tallies[name] += tally;
+      const rules::Intervals alarms = timeline.intervals_of(results, static_cast<int>(column));
+      const rules::EventCounts tally = rules::match(alarms, true_events);
+      counts[name] += tally;
       totals[name] += tally;
-      const size_t marks = alarms.size() + occasions.size();
+      const size_t marks = alarms.size() + true_events.size();
       if (marks == 0 || marks > kMostDrawnAlarms || drawn.size() == kMostDrawnEvents) continue;
       drawn.push_back(
           drawn_event({data.recordings[stream.recording].name, name, static_cast<float>(stream.start_s),

@@ -24,7 +24,7 @@ constexpr int kSplicedRows = 300'000;
 // An answer must stand for this many results.
 constexpr int kSteadyResults = 2;
 
-// Of a logit. The first of equals is taken.
+// The thresholds to try on a logit. Of those that score alike, the first is taken.
 constexpr std::array kThresholds{0.0F, 0.5F, -0.5F, 1.0F, -1.0F, 1.5F, 2.0F, -2.0F, 3.0F, 4.0F};
 
 int total_width(const Graph& graph) {
@@ -33,14 +33,14 @@ int total_width(const Graph& graph) {
   return width;
 }
 
-// As `debounced`.
-rules::Intervals steadied(const rules::Intervals& spells) {
+// Does to the intervals what the `debounced` op does on the device.
+rules::Intervals steadied(const rules::Intervals& intervals) {
   rules::Intervals steady;
-  for (const rules::Interval& spell : spells) {
-    const bool goes_on = !steady.empty() && steady.back().end >= spell.first;
-    if (goes_on || spell.end - spell.first >= kSteadyResults)
+  for (const rules::Interval& interval : intervals) {
+    const bool goes_on = !steady.empty() && steady.back().end >= interval.first;
+    if (goes_on || interval.end - interval.first >= kSteadyResults)
       rules::extend(steady,
-                    {spell.first + (goes_on ? 0 : kSteadyResults - 1), spell.end + kSteadyResults - 1});
+                    {interval.first + (goes_on ? 0 : kSteadyResults - 1), interval.end + kSteadyResults - 1});
   }
   return steady;
 }
@@ -141,10 +141,10 @@ NeuralReasoner::Examples NeuralReasoner::recorded(const HeldOutStreams& streams,
   }
   examples.targets.resize(examples.ages.size() * outputs_.size());
   for (size_t i = 0; i < outputs_.size() && problem_.task.rules.reasoner == Reasoner::learned; ++i) {
-    // One result later, the classifier has had its chance to see it.
-    for (const rules::TrueEvent& occasion : timeline.occasions.at(outputs_[i]))
+    // An event is marked one result after it starts, when the classifier has had a chance to see it.
+    for (const rules::TrueEvent& true_event : timeline.true_events.at(outputs_[i]))
       mark(examples,
-           static_cast<int>(std::ranges::lower_bound(timeline.ticks, occasion.start + 1) -
+           static_cast<int>(std::ranges::lower_bound(timeline.ticks, true_event.start + 1) -
                             timeline.ticks.begin()),
            i);
   }
@@ -231,16 +231,16 @@ Graph NeuralReasoner::trained(const HeldOutStreams& streams, const float* signal
                rows_where(real.ages.size(), is_held_out), logits);
   }
 
-  Tallies of_truth, of_teacher;
+  CountsByEvent of_truth, of_teacher;
   std::vector<float> thresholds;
   for (int i = 0; i < std::ssize(outputs_); ++i) {
     std::vector<rules::TrueEvent> taught;
-    for (const rules::Interval& pulse : timeline.spells_of(real.targets, i))
+    for (const rules::Interval& pulse : timeline.intervals_of(real.targets, i))
       taught.push_back({{pulse.first - pulse_, pulse.end + pulse_}, 1.0 * pulse.first});
-    const bool has_truth = timeline.occasions.contains(outputs_[i]);
+    const bool has_truth = timeline.true_events.contains(outputs_[i]);
     const auto tally = [&](float threshold, bool by_truth) {
-      return rules::match(steadied(timeline.spells_of(logits, i, threshold)),
-                          by_truth ? timeline.occasions.at(outputs_[i]) : taught);
+      return rules::match(steadied(timeline.intervals_of(logits, i, threshold)),
+                          by_truth ? timeline.true_events.at(outputs_[i]) : taught);
     };
     const float best = thresholds.emplace_back(
         std::ranges::max(kThresholds, {}, [&](float threshold) { return tally(threshold, has_truth).f1(); }));

@@ -12,13 +12,14 @@ class NeuralReasoner {
   NeuralReasoner(const WindowProblem& problem, const Candidate& candidate, const Point& point, Graph follow);
 
   Graph untrained() const;
-  // `measures` gets how it does on results that it has not learned from.
+  // `measures` gets its scores on results that it has not learned from.
   Graph trained(const HeldOutStreams& streams, const float* signals, Measures& measures,
                 const std::stop_token& cancel);
   double work() const { return work_; }
 
  private:
-  // Rows of inputs, each with how many before it are of the same stream, and the rows at which events begin.
+  // A row of inputs for each result. `ages` counts the earlier rows of the same stream, and `targets` marks
+  // where events begin.
   struct Examples {
     std::vector<float> inputs, targets;
     std::vector<int> ages;

@@ -50,7 +50,7 @@ std::vector<float> RuleEvents::run(const Bytes& samples, std::span<Prediction> p
                            parts = run_parts_ ? run_parts_(samples, {}) : std::vector<float>();
   const size_t width = results.size() / predictions.size();
   std::vector<float> values;
-  std::map<size_t, size_t> open;  // by output, its event
+  std::map<size_t, size_t> open;  // for each output that is true, the index of its event
   for (size_t result = 0; result < predictions.size(); ++result) {
     Prediction& prediction = predictions[result];
     const std::span<const float> row = std::span(results).subspan(result * width, width);

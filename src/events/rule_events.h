@@ -10,7 +10,7 @@ struct TimedEvent {
   std::string file, name;
   int row = 0;                           // the number of the recording's rows that had come by then
   std::optional<double> start_s, end_s;  // it has no end if the stream ends first
-  std::vector<std::pair<std::string, std::string>> reasons;  // each part of the rule, and how it stood
+  std::vector<std::pair<std::string, std::string>> reasons;  // each part of the rule, and its value then
 };
 
 // Streams recordings through a program with rules, and notes when each output turns true.

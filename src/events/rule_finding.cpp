@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "windowed/training/timeline.h"
 #include "rules/params.h"
+#include "windowed/training/timeline.h"
 
 namespace motesmith {
 namespace {
 
-// One that nothing of the user's has in any letter case, even followed by `ending` and more.
+// Lengthens the name until it differs from all of the user's names, in any letter case. With `ending`, none
+// of those may start with the name and that ending.
 std::string unused_name(const WindowProblem& problem, std::string name, const char* ending = nullptr) {
   std::vector<std::string> taken = problem.head->output_names(problem.task, problem.data);
   std::ranges::copy(problem.data.channels, std::back_inserter(taken));
@@ -60,18 +61,19 @@ Shortlists find_rules(const WindowProblem& problem) {
   rules::SynthesisJob job{{}, timeline.recorded, {}, timeline.period_s, problem.task.rules.depth};
   for (size_t label = 0; label < problem.data.labels.size(); ++label)
     job.conditions.push_back(
-        {steady_class(problem, label), timeline.spells_of(outputs, static_cast<int>(label))});
+        {steady_class(problem, label), timeline.intervals_of(outputs, static_cast<int>(label))});
   Shortlists shortlists;
   for (const rules::Statement& statement : rule_set.script().statements) {
     if (statement.kind == rules::Statement::Kind::definition && rules.is_condition(statement.name)) {
       const auto [signals, follow, no_fix] = rules.reasoning({statement.name});
-      const Table table = signals ? problem.features->streamed(candidate, signals, timeline.windows, {}) : nullptr;
+      const Table table =
+          signals ? problem.features->streamed(candidate, signals, timeline.windows, {}) : nullptr;
       const std::vector<float> results =
           follow_over(timeline.windows, follow, {outputs.data(), table ? table->data() : nullptr});
       job.conditions.push_back(
-          {statement.name, timeline.spells_of(results, follow.outputs[0]->type.count() - 1)});
+          {statement.name, timeline.intervals_of(results, follow.outputs[0]->type.count() - 1)});
     } else if (std::ranges::count(holes, statement.name) > 0) {
-      job.occasions = timeline.occasions.at(statement.name);
+      job.occasions = timeline.true_events.at(statement.name);
       job.prefix = unused_name(problem, statement.name, "_time") + "_time";
       shortlists[statement.name] = rules::synthesise(job);
     }

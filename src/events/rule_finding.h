@@ -1,7 +1,7 @@
 #pragma once
 
-#include "windowed/training/feature_cache.h"
 #include "rules/synthesis.h"
+#include "windowed/training/feature_cache.h"
 
 namespace motesmith {
 
@@ -10,7 +10,7 @@ namespace motesmith {
 using Shortlists = std::map<std::string, std::vector<rules::Synthesised>>;
 Shortlists find_rules(const WindowProblem& problem);
 
-// The script with that rule in the output's hole, below what it needs.
+// Puts that rule in the output's hole, with the definitions that it needs above it.
 rules::Script with_found_rule(const WindowProblem& problem, const rules::Script& script,
                               const std::string& output, const rules::Synthesised& rule);
 

@@ -12,7 +12,7 @@ namespace motesmith {
 namespace {
 
 constexpr int kValuesTried = 7, kTuningPasses = 2;
-// Of one kernel call on the host, in multiplications of training.
+// The work of one kernel call on the host, in multiplications of training.
 constexpr double kRuleStepWork = 500;
 
 // Runs rules over the held-out streams. Most changes touch one output, so each one's alarms are kept.
@@ -45,25 +45,25 @@ class RuleEvaluator {
     const uint64_t key = fingerprint(
         {{},
          {reasoning.follow.outputs[0], reasoning.signals ? reasoning.signals : reasoning.follow.inputs[0]}});
-    if (tallies_.contains(key)) return tallies_.at(key);
+    if (counts_.contains(key)) return counts_.at(key);
     const Timeline& timeline = streams_.timeline;
     const Table signals = signals_of(reasoning);
     const std::vector<float> results = follow_over(
         timeline.windows, reasoning.follow, {streams_.outputs.data(), signals ? signals->data() : nullptr});
     work += kRuleStepWork * static_cast<double>(timeline.windows.size() * schedule(reasoning.follow).size());
-    return tallies_[key] =
-               rules::match(timeline.spells_of(results, reasoning.follow.outputs[0]->type.count() - 1),
-                            timeline.occasions.at(output));
+    return counts_[key] =
+               rules::match(timeline.intervals_of(results, reasoning.follow.outputs[0]->type.count() - 1),
+                            timeline.true_events.at(output));
   }
 
   Measures measures(const rules::Translation& rules) {
-    Tallies tallies;
-    for (const auto& [name, occasions] : streams_.timeline.occasions) tallies[name] = tally(rules, name);
-    return event_measures(tallies, streams_.timeline.period_s, streams_.timeline.hours());
+    CountsByEvent counts;
+    for (const auto& [name, true_events] : streams_.timeline.true_events) counts[name] = tally(rules, name);
+    return event_measures(counts, streams_.timeline.period_s, streams_.timeline.hours());
   }
 
-  // Within the limits first, and then by the goal. Where that says nothing of events, by their F1.
-  // Of settings that tie, those that answer nearest to the true times lie furthest from failing.
+  // Settings are ranked first by keeping the limits, then by the goal, and then by their event F1. Of those
+  // that still tie, the one with the least delay is furthest from failing.
   double merit(const Measures& found) const {
     Trial trial{.state = TrialState::complete,
                 .score = found.at(kEventMetric),
@@ -85,7 +85,7 @@ class RuleEvaluator {
   const HeldOutStreams& streams_;
 
   const std::stop_token& cancel_;
-  std::map<uint64_t, rules::EventCounts> tallies_;
+  std::map<uint64_t, rules::EventCounts> counts_;
 };
 
 rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& shortlists,

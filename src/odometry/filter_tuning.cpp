@@ -20,14 +20,14 @@ namespace {
 constexpr int kNoisesTried = 5, kFilterPasses = 2;
 // Tuning replays at most this many results of each pass over the journeys.
 constexpr size_t kMostTunedResults = 6000;
-// In multiplications of training.
+// The work of one step of the filter, and of one interpreted multiplication, in multiplications of training.
 constexpr double kFilterStepWork = 2e5, kInterpretedWork = 20;
 
-// Runs filters over what the folds' networks said of each training segment.
-class Replay {
+// Runs filters over the motion that the folds' networks gave for each training segment.
+class FilterReplay {
  public:
-  Replay(const WindowProblem& problem, const Candidate& candidate, const std::vector<Window>& windows,
-         const std::stop_token& cancel)
+  FilterReplay(const WindowProblem& problem, const Candidate& candidate, const std::vector<Window>& windows,
+               const std::stop_token& cancel)
       : problem_(problem),
         candidate_(candidate),
         windows_(windows),
@@ -45,15 +45,16 @@ class Replay {
                                          problem_.recipe.count_scales())
                                .data());
       std::ranges::copy(host.floats(), &motions_[row * motion_names().size()]);
-      if (windows_[row].offset == 0) legs_.push_back({folds_, row});
-      ++legs_.back().results;
+      if (windows_[row].offset == 0) stretches_.push_back({folds_, row});
+      ++stretches_.back().results;
     }
     work += kInterpretedWork * static_cast<double>(count_work(run) * fold.held_out.size());
     ++folds_;
   }
 
-  // By fold. A trial run takes only the start of each journey, and with fixes leaves out the inertial errors.
-  std::vector<PathErrors> errors(const rules::RuleGraphs& filter, bool is_trial_run) {
+  // Gives the errors of each fold. A quick run, for tuning, takes only the start of each journey, and with
+  // fixes it leaves out the inertial errors.
+  std::vector<PathErrors> errors(const rules::RuleGraphs& filter, bool is_quick_run) {
     const Value rows = ops::input("rows", floats({1}));
     const Value counted = rules::count_rows(rows);
     Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
@@ -62,18 +63,18 @@ class Replay {
     const Table signals =
         filter.signals ? problem_.features->streamed(candidate_, filter.signals, windows_, cancel_) : nullptr;
     std::vector<PathErrors> found(folds_);
-    for (Leg leg : legs_) {
+    for (Stretch stretch : stretches_) {
       throw_if_cancelled(cancel_);
-      if (is_trial_run)
-        leg.results = static_cast<int>(
-            (leg.results * std::min(kMostTunedResults, windows_.size()) - 1) / windows_.size() + 1);
-      const Segment& segment = problem_.data.segments[windows_[leg.first].segment];
+      if (is_quick_run)
+        stretch.results = static_cast<int>(
+            (stretch.results * std::min(kMostTunedResults, windows_.size()) - 1) / windows_.size() + 1);
+      const Segment& segment = problem_.data.segments[windows_[stretch.first].segment];
       const std::vector<TimedFix> fixes = fixes_in(problem_.data, segment, note_);
-      if (!is_trial_run || !is_fused())
-        found[leg.fold].add_inertial(problem_.data, segment, trajectory(host, leg, signals, {}),
-                                     note_.span_s);
+      if (!is_quick_run || !is_fused())
+        found[stretch.fold].add_inertial(problem_.data, segment, trajectory(host, stretch, signals, {}),
+                                         note_.span_s);
       if (!fixes.empty())
-        found[leg.fold].add_fused(problem_.data, segment, trajectory(host, leg, signals, fixes));
+        found[stretch.fold].add_fused(problem_.data, segment, trajectory(host, stretch, signals, fixes));
     }
     return found;
   }
@@ -83,11 +84,11 @@ class Replay {
   double work = 0;
 
  private:
-  struct Leg {
+  struct Stretch {
     int fold, first, results = 0;
   };
 
-  Trajectory trajectory(Interpreter& host, const Leg& leg, const Table& signals,
+  Trajectory trajectory(Interpreter& host, const Stretch& stretch, const Table& signals,
                         const std::vector<TimedFix>& fixes) {
     std::vector<float> results;
     int pushed = 0;
@@ -97,7 +98,7 @@ class Replay {
     };
     host.reset();
     auto fix = fixes.begin();
-    for (int row = leg.first; row < leg.first + leg.results; ++row) {
+    for (int row = stretch.first; row < stretch.first + stretch.results; ++row) {
       const int due = windows_[row].offset + candidate_.window.length;
       for (; fix != fixes.end() && fix->after < due; ++fix, work += kFilterStepWork) {
         wait_until(fix->after);
@@ -110,7 +111,7 @@ class Replay {
       host.call("predict", std::span(inputs).first(signals ? 2 : 1));
       std::ranges::copy(host.floats(), std::back_inserter(results));
     }
-    work += kFilterStepWork * leg.results;
+    work += kFilterStepWork * stretch.results;
     return {results, note_, candidate_.window, {}};
   }
 
@@ -121,7 +122,7 @@ class Replay {
   const std::stop_token& cancel_;
   FilterNote note_;
   std::vector<float> motions_;
-  std::vector<Leg> legs_;
+  std::vector<Stretch> stretches_;
   int folds_ = 0;
 };
 
@@ -131,7 +132,8 @@ PathErrors pooled_errors(const std::vector<PathErrors>& parts) {
   return all;
 }
 
-// What the means depend on, which with no fixes is all that the score does.
+// A hash of all that the filter's means depend on. With no fixes, two filters with one hash have the same
+// score.
 uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
   const std::vector<Value> order = schedule(filter.follow);
   const auto predict = std::ranges::find(order, &ops::kKalmanPredict, &Node::op);
@@ -169,7 +171,7 @@ Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidat
 
 Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& validated) {
   const Candidate& candidate = validated.candidate;
-  Replay replay(problem, candidate, validated.windows, validated.cancel);
+  FilterReplay replay(problem, candidate, validated.windows, validated.cancel);
   for (size_t fold = 0; fold < validated.folds.size(); ++fold)
     replay.add_fold(validated.folds[fold], validated.models[fold]);
   const RuleSet& rule_set = problem.recipe.rule_set();

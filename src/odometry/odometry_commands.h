@@ -1,6 +1,5 @@
 #pragma once
 
-#include "windowed/predict.h"
 #include "data/inspect.h"
 #include "problem/stored_programs.h"
 #include "windowed/predict.h"
@@ -11,7 +10,7 @@ namespace motesmith {
 Json imu_json(const Inspection& seen);
 TextTable imu_facts(const Inspection& seen);
 
-// The filter's course over each IMU file, with the fixes that lie beside it.
+// The filter's trajectory over each IMU file, with the fixes that lie beside it.
 api::Answer predict_paths(const PredictRequest& request);
 
 }  // namespace motesmith

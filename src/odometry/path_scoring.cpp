@@ -10,7 +10,7 @@ namespace {
 // The squared distance within which 95% of a normal distribution on a plane lies.
 constexpr double kEllipse95 = 5.991;
 // A heading cannot be told from less motion than this share of the usual.
-constexpr double kLeastTellingShare = 0.25;
+constexpr double kLeastMotionShare = 0.25;
 
 using Line = std::vector<Position>;
 
@@ -74,10 +74,10 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
   if (truth.size() < 2) return {};
   const size_t last = truth.size() - 1;
   const size_t span = std::clamp<size_t>(std::lround(span_s * data.rate_hz / data.imu->stride), 1, last);
-  // A span is longer where the body has hardly moved in it.
-  const double telling = kLeastTellingShare * data.imu->rms_speed * span_s;
+  // The span that aligns the heading is lengthened where the body has hardly moved in it.
+  const double least_distance = kLeastMotionShare * data.imu->rms_speed * span_s;
   Line::size_type aligned = 0;
-  for (double travelled = 0; aligned < last && (aligned < span || travelled < telling); ++aligned)
+  for (double travelled = 0; aligned < last && (aligned < span || travelled < least_distance); ++aligned)
     travelled += std::abs(truth[aligned + 1] - truth[aligned]);
   Position turn = best_turn(estimate, truth, 0, aligned);
   Line placed;
@@ -89,7 +89,7 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
 
   double spans = 0, relative_squares = 0, moved_squares = 0;
   for (size_t first = 0; first + span <= last; first += (span + 3) / 4, ++spans) {
-    if (first > aligned && std::abs(truth[first] - truth[first - span]) > telling)
+    if (first > aligned && std::abs(truth[first] - truth[first - span]) > least_distance)
       turn = best_turn(estimate, truth, first - span, first);
     const Position moved = truth[first + span] - truth[first];
     relative_squares += norm(turn * (estimate[first + span] - estimate[first]) - moved);

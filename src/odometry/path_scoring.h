@@ -1,9 +1,9 @@
 #pragma once
 
 #include "data/windows.h"
-#include "problem/intervals.h"
 #include "deploy/stream_runner.h"
 #include "odometry/filter_note.h"
+#include "problem/intervals.h"
 
 namespace motesmith {
 
@@ -12,31 +12,31 @@ inline constexpr const char *kAte = "ate_m", *kRte = "rte_m", *kFusedAte = "fuse
 // A segment's fixes as a filter takes them.
 std::vector<TimedFix> fixes_in(const Dataset& data, const Segment& segment, const FilterNote& filter);
 
-// What a filter believed after each window of a stream.
+// A filter's estimate after each window of a stream.
 struct Trajectory {
-  // `results` are a stream's, with those of its fixes among them.
+  // `results` are a stream's, with the results of its fixes among them.
   Trajectory(const std::vector<float>& results, const FilterNote& filter, WindowShape shape,
-         const std::vector<TimedFix>& fixes);
+             const std::vector<TimedFix>& fixes);
 
   std::vector<int> rows;                    // the last of each window
   std::vector<std::vector<float>> reports;  // as ops::kalman_report
   std::vector<Position> positions;
-  std::vector<std::array<double, 3>> covariances;  // east, north, and between them
+  std::vector<std::array<double, 3>> covariances;  // of east, of north, and between the two
 };
 
 // Sums over journeys, from which their figures follow.
 class PathErrors {
  public:
-  // With no fixes. The course starts at the true position, turned to fit the truth over its first span.
-  // Gives it so placed.
-  std::vector<Position> add_inertial(const Dataset& data, const Segment& segment, const Trajectory& trajectory,
-                                     double span_s);
-  // From the first fix on, and as it is.
+  // Adds a trajectory that had no fixes. It is moved to the true start, and turned to fit the truth over its
+  // first span. The result is the trajectory so placed.
+  std::vector<Position> add_inertial(const Dataset& data, const Segment& segment,
+                                     const Trajectory& trajectory, double span_s);
+  // Adds a trajectory that had fixes, from the first fix on, without moving it.
   void add_fused(const Dataset& data, const Segment& segment, const Trajectory& trajectory);
   PathErrors& operator+=(const PathErrors& more);
 
   Measures measures() const;
-  // Of all these journeys together, with intervals.
+  // The figures of all these journeys together, with intervals.
   static std::map<std::string, Figure> figures_of(const std::vector<PathErrors>& journeys);
   // The mean log-density of the true positions under the fused covariances.
   double likelihood() const { return log_densities_ / fused_rows_; }

@@ -11,7 +11,8 @@ std::optional<BatteryLife> battery_life(const Results& results) {
   if (period_s == 0) return std::nullopt;
   const double busy_s = costs.stride_s();
   const double runs_per_s = battery->duty_cycle / std::max(period_s, busy_s);
-  // A meter's figure is above the board's idling, which a product that sleeps pays only while it runs.
+  // A meter reports the energy above the board's idle power. A product that sleeps between runs pays that
+  // idle power only while it runs.
   const double model_mw = (costs.energy_uj + costs.idle_uj) * runs_per_s / 1e3;
   const double sleep_mw = battery->sleep_ma * battery->volts * (1 - runs_per_s * busy_s);
   return BatteryLife{battery->capacity_mah * battery->volts / (model_mw + sleep_mw) / 24, period_s, model_mw,

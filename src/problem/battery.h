@@ -10,7 +10,7 @@ struct BatteryLife {
   bool keeps_up = true;               // the work for a result ends before the next is due
 };
 
-// Of the best trial. Nothing with no battery, or no time between runs.
+// For the best trial. It gives nothing if the task has no battery, or if the time between runs is not known.
 std::optional<BatteryLife> battery_life(const Results& results);
 
 }  // namespace motesmith

@@ -25,7 +25,7 @@ Costs worse_of(const Costs& a, const Costs& b) {
   return worse;
 }
 
-// Gives the first leader that has not run on the board its costs there, and says whether there was one.
+// Measures the first leader that has not yet run on the board, and says whether there was one.
 bool measure_a_finalist(const Problem& problem, Study& study, const Results& results, Device* board,
                         std::set<int>& visited) {
   std::vector<Trial> leaders = ranked(problem.goal, results.trials);
@@ -46,13 +46,12 @@ bool measure_a_finalist(const Problem& problem, Study& study, const Results& res
   return true;
 }
 
-TestResult test_trial(const Problem& problem, const Trial& trial, const Deployment& deployment, Device* device,
-                   int64_t device_cycles) {
+TestResult test_trial(const Problem& problem, const Trial& trial, const Deployment& deployment,
+                      Device* device, int64_t device_cycles) {
   auto [test_result, workload] =
       problem.test(deployment, std::max(device_cycles / trial.costs->cycles, kFewestDeviceWindows));
-  const Costing costing = cost_program(
-      problem.budget_at(trial.params), device, deployment.program,
-      deployment.options, std::move(workload));
+  const Costing costing = cost_program(problem.budget_at(trial.params), device, deployment.program,
+                                       deployment.options, std::move(workload));
   test_result.costs = worse_of(*trial.costs, costing.costs.value_or(*trial.costs));
   if (!device) test_result.device_windows = 0;
   test_result.device_matches_host = device && !costing.differs_from_host;
@@ -60,7 +59,8 @@ TestResult test_trial(const Problem& problem, const Trial& trial, const Deployme
   if (!test_result.objection.empty()) return test_result;
   ensure(!costing.differs_from_host, "the device gives the host's outputs, bit for bit");
   for (const LayerCost& layer : costing.layers) {
-    test_result.layers.push_back({layer.name, layer.result, layer.cycles, layer.constant_bytes, layer.ram_bytes});
+    test_result.layers.push_back(
+        {layer.name, layer.result, layer.cycles, layer.constant_bytes, layer.ram_bytes});
   }
   return test_result;
 }
@@ -73,11 +73,12 @@ Results test_winner(const Problem& problem, Study& study, Device* device, int64_
     if (problem.task.measure_on == MeasureOn::finalists &&
         measure_a_finalist(problem, study, results, device, visited))
       continue;
-    if (!results.best) explain_no_winner(results, "Search for longer, or change the task's [model] and [training] settings.");
+    if (!results.best)
+      explain_no_winner(results, "Search for longer, or change the task's [model] and [training] settings.");
     if (results.test_result) return results;
     const Trial& best = *results.best;
-    study.add(best.number,
-              test_trial(problem, best, load_deployment(study, best.number, problem.handler), device, device_cycles));
+    study.add(best.number, test_trial(problem, best, load_deployment(study, best.number, problem.handler),
+                                      device, device_cycles));
   }
 }
 

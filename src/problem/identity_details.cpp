@@ -16,7 +16,7 @@ namespace {
 // More would slow every reading of the study.
 constexpr size_t kMostListedRecordings = 5000;
 
-// Some segments together.
+// The rows, labels and groups of some segments, with a hash of their values.
 struct SegmentTotals {
   int64_t rows = 0, test_rows = 0;
   std::set<std::string> labels, groups;
@@ -92,7 +92,7 @@ Facts details_of(const RuleSettings& rules) {
               {"rules.depth", std::to_string(rules.depth)},
               {"rules.reasoner", kReasoners.at(static_cast<size_t>(rules.reasoner))}};
   if (rules.tolerance_s) facts["rules.tolerance"] = fmt::format("{:g} s", *rules.tolerance_s);
-  // By their text, since one new line would change the number of every later one.
+  // Lines are named by their text, since one new line would change the number of every later one.
   std::istringstream lines(rules.text);
   for (std::string line; std::getline(lines, line);) facts[fmt::format("the line `{}`", line)] = "there";
   for (const FunctionSettings& function : rules.functions) {

@@ -9,7 +9,7 @@
 // What a study keeps of the things that it knows by a hash, so that it can say how they have changed.
 namespace motesmith {
 
-// Beyond some thousands of recordings, only of each label.
+// It lists each recording or, where there are thousands, each label.
 Facts details_of(const Dataset& data);
 Facts details_of(const Board& board);
 Facts details_of(const RuleSettings& rules);

@@ -14,11 +14,11 @@ constexpr double kTail = 0.025;
 // More blocks than this are left out several at a time, which bounds the work.
 constexpr size_t kMostJackknifeParts = 400;
 
-// What leaving out each part of the data in turn shows of a measure.
+// The jackknife of a measure: how it changes when each part of the data is left out in turn.
 struct Jackknife {
   double parts = 0;
   double variance = NAN;    // unknown if the measure cannot do without some part
-  double largest_rise = 0;  // that any one part adds
+  double largest_rise = 0;  // the most that any one part raises it
 };
 
 Jackknife jackknife_of(double value, const std::vector<double>& without, size_t parts) {
@@ -34,7 +34,7 @@ Jackknife jackknife_of(double value, const std::vector<double>& without, size_t 
 }
 
 struct Leverage {
-  double most = 0;      // that one block can move a share
+  double most = 0;      // the most that one block can move a share
   double evenness = 1;  // a usual row's weight over the largest
 };
 
@@ -58,7 +58,7 @@ Leverage leverage_of(const std::vector<Rows>& blocks, const std::vector<double>&
 // wrong, this is Clopper and Pearson's bound.
 double least_share(double value, const Jackknife& seen, const Leverage& leverage) {
   if (value <= 0) return 0;
-  // A rare label may be all right while the mean is not, and so has further to fall.
+  // All the rows of a rare label may be right by chance, so its bound must allow a larger fall.
   const double blocks = std::max(1.0, std::max({value, leverage.evenness, 0.5}) / leverage.most);
   const double all_or_nothing = value * (1 - value) / (blocks + 1);
   const double spread =
@@ -76,7 +76,7 @@ double least_share(double value, const Jackknife& seen, const Leverage& leverage
 Figure amount_figure(double value, const Jackknife& seen) {
   constexpr double kLeastSpread = 0.3, kWidestFactor = 100, kFactorOfOnePart = 10;
   if (value <= 0) return {value, value, value};
-  // One part shows nothing of how parts differ.
+  // A single part says nothing about how parts differ.
   if (std::isnan(seen.variance)) return {value, value / kFactorOfOnePart, value * kFactorOfOnePart};
   const double t = quantile(boost::math::students_t(seen.parts - 1), 1 - kTail);
   const double error = std::hypot(std::sqrt(seen.variance) / value, kLeastSpread / std::sqrt(seen.parts));

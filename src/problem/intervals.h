@@ -7,7 +7,7 @@
 
 namespace motesmith {
 
-// Places in a list of windows, streams or sequences.
+// Indices into a list of windows, streams or sequences.
 using Rows = std::vector<int>;
 // Some measures over any rows of such a list. One that those rows leave undefined is NaN, or absent.
 using Measurer = std::function<Measures(std::span<const int> rows)>;
@@ -25,7 +25,7 @@ enum class Range {
 
 struct Sampling {
   Range range = Range::share;
-  // Of a share: how far each row can move it. If this is empty, the rows count equally.
+  // For a share, how far each row can move it. If this is empty, the rows count equally.
   std::vector<double> weights;
   double hours = 0;  // of a rate
 };
@@ -43,7 +43,7 @@ Sampling share_by_cases(std::vector<double> cases);
 // blocks must be independent, and the rows within one need not be. docs/splits.md has the method.
 std::map<std::string, Figure> figures_over(const std::vector<Rows>& blocks, const Measurer& measure,
                                            const Samplings& samplings = {});
-// Where each row is a block.
+// The same, with each row as a block of its own.
 std::map<std::string, Figure> figures_over(size_t rows, const Measurer& measure, const Samplings& samplings);
 
 }  // namespace motesmith

@@ -44,7 +44,7 @@ std::vector<Parameter> with_overrides(const std::vector<Setting>& settings,
   for (const auto& [name, given] : overrides) {
     const size_t index = std::ranges::find(names, name) - names.begin();
     if (index == names.size()) {
-      // There are hundreds, which few tasks set.
+      // The freeform backbone has hundreds of settings, which would bury the suggestions.
       if (!name.starts_with("model.freeform"))
         std::erase_if(names, [](const std::string& known) { return known.starts_with("model.freeform."); });
       throw InputError(given.place, "there is no such setting for this data", suggest(name, names));

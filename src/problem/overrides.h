@@ -11,7 +11,8 @@ namespace motesmith {
 std::vector<Parameter> with_overrides(const std::vector<Setting>& settings,
                                       const std::map<std::string, Override>& overrides);
 
-// To the values that are `kept`. A task that asks for another is told the cause and the remedy.
+// Narrows a setting to the values that are `kept`. If the task asks for another, it throws an InputError with
+// this cause and remedy.
 void keep_only(Setting& setting, const Choices& kept, const std::map<std::string, Override>& overrides,
                const std::string& cause, const std::string& remedy);
 

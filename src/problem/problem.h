@@ -1,26 +1,25 @@
 #pragma once
 
-#include "trials/search_problem.h"
 #include "deploy/costing.h"
-#include "problem/stored_programs.h"
-#include "task/task.h"
-#include "problem/training.h"
 #include "deploy/deployment.h"
+#include "problem/stored_programs.h"
+#include "problem/training.h"
+#include "task/task.h"
+#include "trials/search_problem.h"
 
 namespace motesmith {
 
-// A winner's results on the host, and what the device must then answer alike.
+// A winner's results on the host, and the workload on which the device must then give the same outputs.
 struct TestRun {
   TestResult test_result;
   Workload workload;
 };
 
-// Names, in a study's identity, what the costs of a program that can stream cover.
+// The key, in a study's identity, that says whether costs cover a whole stride or one call.
 inline constexpr const char* kCostSpan = "the span of the costs";
 
 // Throws an InputError if the task names none.
 Board board_of(const Task& task);
-
 
 class KindHandler;
 
@@ -57,7 +56,8 @@ struct Problem {
   // Scores it on the test data. The workload for the device has about `device_runs` results.
   virtual TestRun test(const Deployment& deployment, int64_t device_runs) const = 0;
 
-  // It depends on the point and not the trial's number, which under a time limit follows the order of finishing.
+  // It depends on the point and not the trial's number, which under a time limit follows the order of
+  // finishing.
   uint64_t seed_for(const Point& point) const;
 
   Task task;
@@ -67,8 +67,8 @@ struct Problem {
   Goal goal;
 
  protected:
-  // The program must keep up. With no limit on latency in the task, the time between results is the limit, and
-  // with a longer one, the load may be at most the whole core. `rate_hz` is 0 if it is not known.
+  // The program must keep up. With no limit on latency in the task, the time between results is the limit,
+  // and with a longer one, the load may be at most the whole core. `rate_hz` is 0 if it is not known.
   ResourceBudget budget_for(int stride, double rate_hz, bool counts_state) const;
   // The part of the setup that every kind has.
   Setup common_setup(uint64_t data_hash, bool counts_state) const;

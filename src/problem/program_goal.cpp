@@ -11,7 +11,7 @@
 namespace motesmith {
 namespace {
 
-// Only those that are limited, directly or through the other of time and energy.
+// The limit on each cost that has one. A limit on time implies one on energy, and the other way round.
 Measures cost_limits(const ResourceBudget& budget) {
   Measures limits{{"ram", budget.ram_bytes}, {"flash", budget.flash_bytes}};
   const double power_uw = budget.board.power_mw * 1e3;
@@ -27,7 +27,7 @@ Measures cost_limits(const ResourceBudget& budget) {
 // The costs' weights are those of Eq. 7 of TinyNS, as its authors' code has them.
 Goal default_goal(const Task& task, const Measures& limits) {
   Goal goal{.aims = {{.name = kScore, .maximises = true, .weight = 1, .ideal = 1, .is_on_front = true}}};
-  // The score alone would choose the trial that keeps a constraint least.
+  // Constraints get a weight, since the score alone would favour the trial that breaks them most.
   const ConstraintSettings& all = task.constraints;
   const auto weigh = [&](const std::string& name, bool maximises, double weight) {
     goal.aims.push_back({.name = name, .maximises = maximises, .weight = weight, .is_on_front = true});

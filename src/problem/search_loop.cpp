@@ -15,8 +15,9 @@
 namespace motesmith {
 namespace {
 
-// Rates in the device's cycles for a second of ours, by which the end of a search is planned. The first is
-// cautious. The second stands in for rules and trackers, which timing one run on the host leaves out.
+// The device's cycles that take one second of ours, on the emulator and on the host. They plan the end of a
+// search. The first is cautious. The second bounds the time of rules and trackers, which timing one window on
+// the host leaves out.
 constexpr double kEmulatedCyclesPerS = 40e6, kFastestHostCyclesPerS = 1e10;
 constexpr double kMostDeviceCheckS = 3;
 // The winner is built and run for its test, and again under QEMU. Then come the files, each synced.
@@ -24,7 +25,7 @@ constexpr double kLastMeasurings = 2, kWritingS = 0.25;
 constexpr double kSpareShare = 0.025, kMostSpareS = 1.5;  // against a busier machine
 constexpr double kTestingOverhead = 2;  // a test window is also prepared, scored and resampled
 constexpr double kLeavingClusterS =
-    3;                              // to compile here the kernels that its workers had, and to clear those
+    3;  // to compile the kernels here that only its workers had, and to clear those workers
 constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
@@ -33,7 +34,8 @@ double device_check_s(const Task& task) {
   return std::min(kMostDeviceCheckS, task.search.time_s.value_or(INFINITY) / 25);
 }
 
-// For a trial of an earlier call, whose pace was not kept. Training does not change how long a program takes.
+// Times a trial that ran before the search was resumed. Training does not change how long a program takes, so
+// the untrained one serves.
 double timed_host_run_s(const Problem& problem, const Trial& trial) {
   const MeasurementJob job =
       problem.measurement_job(trial.params, problem.begin_training(trial.params)->untrained());
@@ -141,7 +143,7 @@ SearchResult run_search(const Problem& problem, const SearchRequest& request, co
   setup.warnings = warnings;
   Study study = Study::resume(run, setup, problem.identity_details());
   if (!study.is_trusted()) {
-    // Loading a program checks it. The board is the task's own from here on.
+    // Loading a program checks that it may run. The board needs no check, since it now comes from the task.
     for (const Trial& trial : trusts ? std::vector<Trial>() : study.trials()) {
       if (trial.state == TrialState::complete) load_deployment(study, trial.number, problem.handler);
     }

@@ -17,8 +17,8 @@
 namespace motesmith {
 namespace {
 
-// The trial's own, unless it has none of a stride. The export's code is then run on the emulator, if
-// possible.
+// The trial's stored costs. A version 3 study has none for a stride, so its export is then run on the
+// emulator, if that is possible.
 Costs costs_of_export(const ProgramSetup& setup, const Deployment& deployment, const ExportOptions& options,
                       const Costs& stored) try {
   if (!stored.lacks_stride() || stored.source != "emulated") return stored;

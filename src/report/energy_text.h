@@ -4,7 +4,7 @@
 
 namespace motesmith {
 
-// With where it comes from.
+// The energy, and where the figure comes from.
 std::string energy_text(const Costs& costs);
 // Empty unless the task has a battery.
 TextTable battery_facts(const Results& results);

@@ -32,14 +32,14 @@ std::string folder_name(const fs::path& run) {
   return is_text && !name.empty() ? name : ".";
 }
 
-// With no folder, the call in Python.
+// With no folder, it gives the call in Python.
 std::string export_command(const std::string& folder, const Trial& trial) {
   if (trial.state != TrialState::complete) return "";
   if (folder.empty()) return fmt::format(R"(study.export("trial-{0}", trial={0}))", trial.number);
   return fmt::format("motesmith export {0} --trial {1} --out trial-{1}", shell_word(folder), trial.number);
 }
 
-std::string standing_of(const Results& results, const Trial& trial) {
+std::string status_of(const Results& results, const Trial& trial) {
   if (trial.number == results.best->number) return "best";
   return std::ranges::count(results.front, trial.number, &Trial::number) > 0 ? "front"
                                                                              : to_string(trial.state);
@@ -66,7 +66,7 @@ std::string front_plot(const Results& results, std::vector<const Trial*> trials,
                                     {"best", "chosen"}}) {
     bool is_seen = false;
     for (const Trial* trial : trials) {
-      if (standing_of(results, *trial) != style) continue;
+      if (status_of(results, *trial) != style) continue;
       is_seen = true;
       plot.dot(
           style, cost_of(trial), *trial->score,
@@ -78,7 +78,8 @@ std::string front_plot(const Results& results, std::vector<const Trial*> trials,
   return plot.html("tall");
 }
 
-// The weakest tenth would squeeze the rest into a line, so it is left out, but for any of the front.
+// The weakest tenth of the trials would squeeze the rest into a line, so it is left out, except for any on
+// the front.
 double least_drawn_score(const Results& results, const std::vector<const Trial*>& trials) {
   std::vector<double> scores(trials.size());
   std::ranges::transform(trials, scores.begin(), [](const Trial* trial) { return *trial->score; });
@@ -92,13 +93,13 @@ std::string trial_panel(const Results& results, const KindHandler& kind, const T
   const Measures measures = measures_of(trial);
   TextTable facts{{"Validation", percent(*trial.score)}};
   for (const CostAxis& axis : kCostAxes) facts.push_back({axis.title, axis.text(measures.at(axis.measure))});
-  const std::string command = export_command(folder, trial), standing = standing_of(results, trial);
+  const std::string command = export_command(folder, trial), status = status_of(results, trial);
   return fmt::format(R"(<div data-panel="{0}"{1}><h3>Trial {0} <small>{2}</small></h3>{3}{4}{5}</div>)"
                      "\n",
-                     trial.number, standing == "best" ? "" : " hidden",
-                     standing == "best"    ? "chosen"
-                     : standing == "front" ? "on the front"
-                                           : standing,
+                     trial.number, status == "best" ? "" : " hidden",
+                     status == "best"    ? "chosen"
+                     : status == "front" ? "on the front"
+                                         : status,
                      paragraph(describe_trial(kind, trial)), table_of(escaped(facts), "facts"),
                      command.empty() ? paragraph("It was stopped early, so it has no program to export.")
                                      : element("code", "command", escaped(command)));

@@ -45,7 +45,7 @@ std::vector<GraphBox> boxes_of(const Graph& graph) {
   return boxes;
 }
 
-// At a whole character.
+// It cuts only at a whole character.
 std::string shortened(const std::string& text, size_t letters) {
   if (text.size() <= letters) return text;
   size_t end = letters - 1;

@@ -51,7 +51,7 @@ std::string progress_plot(const Results& results, const ProgressStyle& style, co
   return plot.html();
 }
 
-// Numbers stand for themselves, and other values go side by side.
+// Numbers are plotted at their values, and other choices side by side.
 std::string parameter_plot(const Results& results, const ProgressStyle& style, const std::string& name,
                            const Scale& scores) {
   std::vector<std::string> words;

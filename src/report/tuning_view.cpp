@@ -38,33 +38,36 @@ TextTable tuning_table(const std::vector<Trial>& trials) {
 class TuningView : public StudyView {
  public:
   void add_progress(const SearchStatus& status, api::Progress& progress) const override {
-  if (status.best) progress.status += ", best " + outcome_text(*status.best);
-  for (const Trial& trial : status.news) {
-    const bool is_best = status.best && status.best->number == trial.number;
-    const std::string note = is_best ? "best so far" : trial.detail;
-    progress.trials.push_back(printable(
-        fmt::format("trial {:<4}{:<11}{:>12}  {}{}", trial.number, to_string(trial.state),
-                    outcome_text(trial), params_text(trial.params), note.empty() ? "" : "; " + note)));
-  }
+    if (status.best) progress.status += ", best " + outcome_text(*status.best);
+    for (const Trial& trial : status.finished) {
+      const bool is_best = status.best && status.best->number == trial.number;
+      const std::string note = is_best ? "best so far" : trial.detail;
+      progress.trials.push_back(printable(
+          fmt::format("trial {:<4}{:<11}{:>12}  {}{}", trial.number, to_string(trial.state),
+                      outcome_text(trial), params_text(trial.params), note.empty() ? "" : "; " + note)));
+    }
   }
 
   std::string summary(const Results& results, const TextTable& more_facts) const override {
-  std::string text = fmt::format("Trials: {}.\n", state_counts(results.trials));
-  if (!results.best) return text;
-  if (std::ranges::count(results.setup.goal.aims, true, &Aim::is_on_front) > 1)
-    text += front_heading(results) + ":\n" + aligned(tuning_table(results.front), "  ");
-  TextTable facts;
-  for (const auto& [name, value] : results.best->params) facts.push_back({name, to_string(value)});
-  facts.insert(facts.end(), more_facts.begin(), more_facts.end());
-  return text +
-         printable(
-             fmt::format("Best: trial {}, with {}", results.best->number, outcome_text(*results.best))) +
-         "\n" + aligned(facts, "  ");
+    std::string text = fmt::format("Trials: {}.\n", state_counts(results.trials));
+    if (!results.best) return text;
+    if (std::ranges::count(results.setup.goal.aims, true, &Aim::is_on_front) > 1)
+      text += front_heading(results) + ":\n" + aligned(tuning_table(results.front), "  ");
+    TextTable facts;
+    for (const auto& [name, value] : results.best->params) facts.push_back({name, to_string(value)});
+    facts.insert(facts.end(), more_facts.begin(), more_facts.end());
+    return text +
+           printable(
+               fmt::format("Best: trial {}, with {}", results.best->number, outcome_text(*results.best))) +
+           "\n" + aligned(facts, "  ");
   }
 
-  std::string overview(const Results& results) const override { return aligned(tuning_table(results.trials)) + "\n" + summary(results, {}); }
+  std::string overview(const Results& results) const override {
+    return aligned(tuning_table(results.trials)) + "\n" + summary(results, {});
+  }
 
-  ReportPage page(const Study& /*study*/, const Results& results, const std::optional<fs::path>& /*run*/) const override {
+  ReportPage page(const Study& /*study*/, const Results& results,
+                  const std::optional<fs::path>& /*run*/) const override {
     ReportPage page{"tuning a command", "No trial has given a result"};
     if (const auto& best = results.best) {
       page.headline = fmt::format("Trial {} is the best, with {}", best->number, outcome_text(*best));
@@ -73,9 +76,11 @@ class TuningView : public StudyView {
       page.answer = table_of(escaped(settings), "facts");
     }
     if (results.front.size() > 1)
-      page.sections.emplace_back("Trade-offs", paragraph("The " + front_heading(results) + ".") + long_table_of(escaped(tuning_table(results.front))));
+      page.sections.emplace_back("Trade-offs", paragraph("The " + front_heading(results) + ".") +
+                                                   long_table_of(escaped(tuning_table(results.front))));
     const auto scale = [](Bounds scores) { return linear_scale("Result", scores); };
-    page.sections.emplace_back("The search", progress_section(results, {outcome_text, scale, tuning_table(results.trials), true}));
+    page.sections.emplace_back(
+        "The search", progress_section(results, {outcome_text, scale, tuning_table(results.trials), true}));
     return page;
   }
 };

@@ -57,7 +57,8 @@ std::vector<Database::Row> Database::query(const std::string& sql, const Row& va
   return rows;
 }
 
-// Through SQLite's own descriptor, since closing another would drop this process's locks on the file.
+// It reads through SQLite's own descriptor, since closing another one would drop this process's locks on the
+// file.
 std::string Database::header() const {
   std::string bytes(kHeaderBytes, '\0');
   sqlite3_file* file = nullptr;

@@ -17,7 +17,7 @@ std::string as_written(const std::string& value) {
   return value.substr(kOpening.size(), value.size() - kOpening.size() - kClosing.size());
 }
 
-// By name.
+// Gives a sentence for each fact that differs, by the fact's name.
 Facts changes_between(const Facts& before, const Facts& now, const char* absent) {
   Facts changes;
   for (const Facts* side : {&before, &now}) {
@@ -50,7 +50,8 @@ std::string differences(const Setup& before, IdentityDetails was, const Setup& n
     const auto add = [&](const Facts& first, const Facts& second) {
       for (const auto& entry : changes_between(first, second, "absent")) lines.push_back(entry.second);
     };
-    if (name == kDataHash && before.program && now.program) add(outline_of_data(*before.program), outline_of_data(*now.program));
+    if (name == kDataHash && before.program && now.program)
+      add(outline_of_data(*before.program), outline_of_data(*now.program));
     if (was.contains(name) && is.contains(name)) add(was[name], is[name]);
     if (const size_t count = lines.size(); count > kMostDetails) {
       lines.resize(kMostDetails - 1);

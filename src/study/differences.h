@@ -10,7 +10,8 @@ inline constexpr const char *kDataHash = "a hash of the data and its split",
                             *kBoardHash = "a hash of the board's file",
                             *kRulesHash = "a hash of [rules] and [functions]";
 
-// For each such hash, what went into it, in words. They explain a refusal and never decide one.
+// For each of those hashes, this says in words what went into it. It explains a refusal to resume, but never
+// decides one.
 using Facts = std::map<std::string, std::string>;
 using IdentityDetails = std::map<std::string, Facts>;
 

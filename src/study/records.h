@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include <nlohmann/json.hpp>
 #include "base/battery.h"
 #include "base/bytes.h"
 #include "search/goal.h"
-#include <nlohmann/json.hpp>
 
 namespace motesmith {
 
@@ -15,12 +15,10 @@ struct ConstraintNote {
   std::vector<std::string> figures;
 };
 
-
 // The readings of one channel that a program can be trusted with.
 struct InputRange {
   double low = 0, high = 0;
 };
-
 
 // What it takes to use the programs of a study.
 struct ProgramSetup {
@@ -56,23 +54,24 @@ struct Setup {
   std::optional<ProgramSetup> program;  // absent where trials run a user's command
 };
 
-// How an energy was obtained: from cycles and the board's power, or by one of the others.
+// The values of Costs::energy_method. The first means the cycles' time multiplied by the board's power.
 inline constexpr const char *kByPower = "power", *kByEstimator = "estimator", *kByMeter = "meter";
 
 struct Costs {
   int64_t ram_bytes = 0, flash_bytes = 0, state_bytes = 0;
-  // Of the slowest call. 0 where the program was too large to run; its RAM then lacks the stack.
+  // The cycles of the slowest call. They are 0 if the program was too large to run, and its RAM then lacks
+  // the stack.
   int64_t cycles = 0;
-  double latency_s = 0;            // of that call
+  double latency_s = 0;            // of the slowest call
   double energy_uj = 0;            // of a stride
   std::string source;              // "estimated", "emulated" or "measured"
-  int64_t parameter_bytes = 0;     // of the flash: every constant from the scaling on
-  bool has_room_to_stream = true;  // on the board, beside the workspace
+  int64_t parameter_bytes = 0;     // the part of the flash that holds learned constants
+  bool has_room_to_stream = true;  // the board's RAM can hold the state beside the workspace
   std::string energy_method = kByPower;
   double energy_high_uj = 0;  // the top of its 95% interval, which a limit must hold; 0 with no interval
-  double idle_uj = 0;         // that a meter subtracted from it
-  std::string out_of_distribution;    // how the program is unlike the estimator's training set, if it is
-  // Of all calls from one result to the next. Where nothing streams, that is the one call of model_run.
+  double idle_uj = 0;         // the idle energy that a meter subtracted
+  std::string out_of_distribution;  // how the program is unlike the estimator's training set, if it is
+  // The cycles of all calls from one result to the next. If nothing streams, that is one call of model_run.
   int64_t stride_cycles = 0;
   double cpu_load = 0;          // their share of the core; 0 where the time between results is not known
   bool includes_state = false;  // the costs are of a stream, and ram_bytes has state_bytes in it
@@ -98,21 +97,21 @@ struct Trial {
       score;  // on validation data; for a stopped trial, projected from the folds that it ran
   std::vector<double> fold_scores;
   std::optional<Costs> costs;
-  std::map<std::string, double> usage;  // each known cost over its limit
+  std::map<std::string, double> usage;  // each known cost, as a share of its limit
   int epochs = 0;
   double work = 0;
   std::string detail;                 // why it is not complete
   std::optional<double> float_score;  // on the same windows, before quantisation
   std::vector<double> rung_scores;    // of the first fold's float network, part of the way through training
-  bool estimate_fits = false;         // by the analytic proxies, for the program that `costs` are of
+  bool estimate_fits = false;         // the analytic proxies said that it would fit
   std::optional<int> extends;         // the trial whose point this one trains for longer
   Measures measures;                  // of events, and from the user's command
   Curves curves;                      // only where the strategy reads them
   Reason reason;
-  Measures tuned;     // settings of the symbolic steps, which were chosen for this trial's network
-  std::string rules;  // as they run, with those settings; then what a fuzzy model learned
+  Measures tuned;     // the values that were tuned to this trial's model
+  std::string rules;  // with the tuned values, followed by any that a fuzzy model learned
   std::map<std::string, std::vector<double>>
-      violations;  // each trained constraint's mean amount, over the refit
+      violations;  // for each trained constraint, its mean violation in each epoch of the refit
 };
 
 // What a complete trial leaves to be shipped.
@@ -134,24 +133,18 @@ struct Figure {
   double value = 0, low = 0, high = 0;
 };
 
-
-
 // The figures of one part of the test data, or of one of the program's outputs.
 struct PartScore {
   std::string name;
-  int count = 0;  // of its windows or frames; of a label or an event, how often it is true
+  int count = 0;  // its windows or frames, or how often a label or an event is true
   Measures measures;
 };
 
-// What intervals take as independent: so many "groups", "recordings" or the like.
+// The units that an interval treats as independent, such as 9 "groups".
 struct IndependentUnits {
   std::string name;
   int count = 0;
 };
-
-
-
-
 
 // A simple method's scores on the same split as the search.
 struct Baseline {
@@ -169,7 +162,7 @@ struct TestResult {
   std::vector<LayerRow> layers;
   int device_windows = 0;
   bool device_matches_host = false;
-  std::string objection;  // empty unless a test window broke a limit, which disqualifies the trial
+  std::string objection;   // empty unless a test window broke a limit, which disqualifies the trial
   IndependentUnits units;  // behind the interval of the task's metric
   // The scores by "group", "recording", "sequence", "journey", "label", "target" or "event".
   std::map<std::string, std::vector<PartScore>> parts;

@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-// A killed search's children take a moment to follow it.
+// The children of a killed search hold its lock until they end, a moment later.
 constexpr double kDyingSearchS = 1;
 
 int open_run_folder(const fs::path& run) {

@@ -90,7 +90,7 @@ auto Study::parsed(const Read& read) const {
   }
 }
 
-// Before any query, so that a file that is not ours to change stays just as it is.
+// The header is checked before any query, since a query could change a file that is not ours.
 Study::Study(const fs::path& run) : database_(run / "study.db") {
   const std::string header = database_.header();
   if (header.find_first_not_of('\0') != std::string::npos)
@@ -154,7 +154,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
   Study study(run);
   json record = setup;
   record["identity_details"] = identity_details;
-  // As it would read back, since storing replaces bytes that are not UTF-8.
+  // Storing replaces bytes that are not UTF-8, so the record is compared in the form in which it would be
+  // read back.
   record = json::parse(text_of(record));
   const auto changes = [&] {
     const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);

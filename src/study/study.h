@@ -15,8 +15,8 @@ class Study {
  public:
   // For reading. Throws an InputError if the folder has no study.
   static Study open(const fs::path& run, bool trusts = false);
-  // Starts the study, or resumes it. One that was set up otherwise is refused, unless nothing in it ever
-  // fitted.
+  // Starts the study, or resumes it. A study with another setup is refused, unless none of its trials ever
+  // fitted the limits.
   static Study resume(const fs::path& run, const Setup& setup, const IdentityDetails& identity_details = {});
 
   // Whether its code may run: it was made here, or the user trusts it.
@@ -27,7 +27,8 @@ class Study {
 
   Setup setup() const;
   std::vector<Trial> trials() const { return trials_in("trials"); }  // by number
-  // Those of the study that this one started from. They are kept here, so that it resumes without that one.
+  // The trials of the study that this one started from. They are copied here, so that it can resume without
+  // that study.
   std::vector<Trial> earlier_trials() const { return trials_in("earlier_trials"); }
   Artifact artifact(int trial) const;
   std::map<int, TestResult> test_results() const;
@@ -35,7 +36,7 @@ class Study {
   void adopt(const std::vector<Trial>& earlier);
   void add(const Trial& trial, const std::optional<Artifact>& artifact);
   void add(int trial, const TestResult& test_result);
-  // With better costs. Any verdict was of the old ones, and goes.
+  // Replaces a trial's costs with better ones. Its test result, which had the old costs, is deleted.
   void amend(const Trial& trial);
 
  private:

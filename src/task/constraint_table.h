@@ -30,13 +30,13 @@ enum class UnknownBy { softmax, energy, woods };
 
 struct AttackConstraint {
   std::string place;
-  double bound = 0;  // in each channel's deviations
+  double bound = 0;  // in standard deviations of each channel
   int steps = 0;     // 0 for FGSM
   std::optional<double> allowed;
 };
 
 // A task's [[constraint]] tables. How each is trained for can be searched, so that is among the task's
-// overrides, as "constraint.NAME.method" and the like. Those that are no rules have the names "auc",
+// overrides, as "constraint.NAME.method" and the like. Those that are not rules have the names "auc",
 // "unknown" and "attack".
 struct ConstraintSettings {
   std::vector<RuleConstraint> rules;
@@ -44,7 +44,7 @@ struct ConstraintSettings {
   std::optional<UnknownBy> unknown;
   std::optional<AttackConstraint> attack;
 
-  // What validation adds for them, which aims may name.
+  // The measures that validation adds for them, which aims may name.
   std::vector<std::string> measures() const;
 };
 

@@ -13,10 +13,10 @@ Domain parse_domain(const toml::node& node, const std::string& name, bool may_ha
 
 ParamValue parse_value(const toml::node& node, const std::string& name);
 
-// As a task file would have them.
+// These write a domain and a value as a task file would.
 std::string to_string(const Domain& domain);
 std::string literal(const ParamValue& value);
-// Values that a domain is within another if they all are.
+// The ends of a range, or all the choices. A domain lies within another if all of these do.
 std::vector<ParamValue> extremes(const Domain& domain);
 
 }  // namespace motesmith

@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-// The hypervolume's cost grows steeply with them.
+// The time to compute a hypervolume grows steeply with the number of aims.
 constexpr int kMostWeighted = 6;
 
 std::optional<double> cost_amount(const TomlTable& table, std::string_view key, const std::string& cost) {

@@ -22,7 +22,7 @@ std::vector<std::string> keys_under(const TomlTable& parent, std::string_view ke
   return keys;
 }
 
-// So that the compiler's messages are of the user's own lines, whatever lies above them in our copy.
+// It marks the source with the user's own file and line, so that the compiler's messages point there.
 std::string own_source(const TomlTable& function, const fs::path& folder) {
   const std::optional<std::string> file = function.text("source");
   if (!file) function.fail("source", "missing", "Name the function's C file.");

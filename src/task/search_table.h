@@ -29,7 +29,7 @@ std::vector<std::string> parse_command(const TomlTable& table, std::string_view 
 // A file of rules or of C that a task names.
 std::string read_source(const fs::path& path);
 
-// Before any other key, since a newer file's keys would only be reported as unknown.
+// Call this before reading any other key, since a newer file's keys would otherwise be reported as unknown.
 void check_version(const toml::table& document);
 
 }  // namespace motesmith

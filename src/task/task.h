@@ -54,27 +54,27 @@ struct Task {
   bool uses_estimator = true;  // the board's, if it names one
   bool streaming = true;       // target.streaming: firmware pushes samples, and does not pass whole windows
   int block = 1;               // target.block: how many samples it pushes at once
-  std::vector<double> input_scale;  // target.input_scale: units an int16 count, for all channels or for each
+  std::vector<double>
+      input_scale;  // target.input_scale: the size of one int16 count, for all channels or for each
   std::optional<bool> fixed_point;  // target.fixed_point; by default, on boards with no FPU
   SearchSettings search;
   std::string metric = "balanced_accuracy";  // objective.metric; its default is the kind's
-  std::string window_metric = metric;        // the same, unless that is of events or paths
+  std::string window_metric = metric;        // the same, unless that scores events or paths
   // objective.false_alarms or objective.unknown: the share of held-out windows that may cross the threshold.
   std::optional<double> threshold_share;
-  double span_s =
-      10;  // objective.span: over which odometry's heading is aligned, and its relative error taken
+  double span_s = 10;  // objective.span, over which odometry aligns a heading and takes its relative error
   std::optional<Goal> goal;  // if [objective] has a method or aims
   std::string aims_place;
   std::vector<std::string> command;  // objective.command, which gives the user's own measures
-  fs::path folder;                   // the file's, where that runs
+  fs::path folder;                   // of the task file, where that command runs
   RuleSettings rules;
   ConstraintSettings constraints;
 
   // Every key of [features], [model] and [training], by its dotted name: "model.backbone".
   std::map<std::string, Override> overrides;
 
-  // `data`, with a default window that fits so much RAM. A stream has it twice: in the state and the
-  // workspace.
+  // Gives `data` with a default window that fits so much RAM. A stream holds the window twice, in the state
+  // and in the workspace.
   DataOptions data_within(int64_t ram_bytes) const {
     DataOptions options = data;
     options.max_window_values = ram_bytes / (input_scale.empty() ? 4 : 2) / (streaming ? 2 : 1);

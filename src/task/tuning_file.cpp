@@ -40,7 +40,7 @@ Parameter parse_parameter(const toml::table& params, const std::string& name) {
   return parameter;
 }
 
-// Each comes after those that it depends on.
+// Each parameter comes after those that it depends on.
 std::vector<Parameter> parse_parameters(const TomlTable& top) {
   const toml::node* node = top.find("params");
   const toml::table* params = node ? node->as_table() : nullptr;
@@ -92,7 +92,7 @@ Tuning load_tuning(const fs::path& file) {
   const TomlTable top(document, "", {"version", "direction", "params", "search", "objective"});
   const TomlTable search = search_table(top, {"trial_time", "check", "sizes"});
   const TomlTable objective = top.table("objective", {"method", "aims"});
-  // One by one: g++ 12 destroys a nested initialiser twice if a later one throws.
+  // The fields are set one by one, since g++ 12 destroys a nested initialiser twice if a later one throws.
   Tuning tuning{.folder = file.parent_path()};
   tuning.space.parameters = parse_parameters(top);
   tuning.goal = parse_goal(objective, {parse_direction(top).value_or(false), false});

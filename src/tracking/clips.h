@@ -17,10 +17,11 @@ struct Clip {
   }
 };
 
-// What the program's `push` takes. Detections beyond its room are the weakest, and are left out.
+// The clip as the program's `push` takes it. If a frame has more detections than fit, the weakest are left
+// out.
 Bytes samples_of(const Clip& clip, const Program& program);
 
-// In the stored frames' pixels.
+// The tracks that the program gives, in the stored frames' pixels.
 Boxes tracks_in(const Clip& clip, const Program& program, const StreamRunner& run);
 
 // A tracker's time depends on what it sees, so it is measured on this many of the busiest frames.

@@ -13,11 +13,11 @@ constexpr int kDetectorBatch = 8, kEpochFrames = 128;
 // As in CenterTrack, the heatmap of the frame before has the faults of a tracker, so that the network does
 // not simply copy it.
 constexpr double kLostShare = 0.4, kSpuriousShare = 0.1, kPlaceError = 0.05;
-// Of examples that start a sequence, with no frame before.
+// This share of the examples start a sequence, and have no frame before.
 constexpr double kFirstFrameShare = 0.05;
 constexpr double kMostFrameShift = 0.15;
 
-// One random way to see a pair of frames.
+// One random augmentation, applied alike to both frames of a pair.
 class View {
  public:
   View(const std::vector<int>& shape, Random& random)
@@ -45,7 +45,7 @@ class View {
     return seen;
   }
 
-  // Those whose centres stay in the picture.
+  // The true boxes whose centres stay in the picture.
   std::vector<Box> of(const Sequence& sequence, int frame) const {
     std::vector<Box> seen;
     for (const Box& box : sequence.truth[frame]) {
@@ -84,7 +84,7 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
                Random& random, float* input, float* target) {
   const Sequence& sequence = *clip.sequence;
   const View view(shape, random);
-  // Neighbours on either side, and the next ones, give more kinds of motion.
+  // Pairing a frame with its neighbours on either side, or the one before those, gives more kinds of motion.
   const int other = std::clamp(frame + std::array{-1, -1, -2, 1}[random.below(4)], clip.first, clip.end - 1);
   const bool is_first = random.uniform() < kFirstFrameShare;
   const std::vector<uint8_t> now = view.of(sequence.frames[frame]),
@@ -95,7 +95,7 @@ void draw_pair(const Clip& clip, int frame, const std::vector<int>& shape, const
   std::vector<uint8_t> stacked(network.inputs[0]->type.count());
   ms_stack_frames(now.data(), before.data(), shape[0], shape[1], shape[2], reports.data(),
                   static_cast<int>(reports.size()) / MS_REPORT, 0, stacked.data());
-  // As pixel_values.
+  // This must equal what pixel_values does on the device.
   std::ranges::transform(stacked, input,
                          [](uint8_t byte) { return static_cast<float>(byte - 128) * kPixelScale; });
 

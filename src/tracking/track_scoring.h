@@ -18,7 +18,7 @@ struct TrackCounts {
   Measures measures() const;
 };
 
-// Of all these sequences together, with intervals.
+// The figures of all these sequences together, with intervals.
 std::map<std::string, Figure> track_figures(const std::vector<TrackCounts>& sequences);
 
 TrackCounts count_tracks(std::span<const std::vector<Box>> truth, std::span<const std::vector<Box>> tracks);

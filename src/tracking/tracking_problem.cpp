@@ -14,8 +14,9 @@
 namespace motesmith {
 namespace {
 
-// A detector is surer of scenes that it has learned, which misleads its thresholds. So one sequence in this
-// many validates it or, of fewer, as much of each one's end.
+// A detector is more confident on scenes that it has learned, which would mislead its thresholds. So one
+// sequence in this many is held out to validate it. With fewer sequences, that share of the end of each one
+// is.
 constexpr int kValidationStep = 4;
 constexpr int kMostValidationFrames = 600;
 

@@ -15,10 +15,11 @@ namespace motesmith {
 namespace {
 
 constexpr int kFewestBoxes = 8, kMostBoxes = 1024;
-// Of the RAM, that the tracker may have beside a detector, and alone beside the stack.
+// The share of the RAM that the tracker may use beside a detector, and without one.
 constexpr double kShareWithDetector = 0.25, kShareAlone = 0.75;
-// What the least score may be, so that a frame's capacity is judged by the detections that count.
-constexpr double kFaintestUsed = 0.1;
+// A frame's capacity is judged by the detections that score at least this, since the tracker ignores the
+// others.
+constexpr double kLeastUsedScore = 0.1;
 
 Setting share_setting(const char* name, double low, double high, double usual) {
   return {{name, RealRange{low, high}}, RealRange{0, 1}, usual};
@@ -29,13 +30,13 @@ int busiest_frame(const Sequence& sequence) {
   for (const Boxes* boxes : {&sequence.truth, &sequence.detections}) {
     for (const std::vector<Box>& frame : *boxes)
       most = std::max(
-          most, std::ranges::count_if(frame, [](const Box& box) { return box.score >= kFaintestUsed; }));
+          most, std::ranges::count_if(frame, [](const Box& box) { return box.score >= kLeastUsedScore; }));
   }
   return static_cast<int>(most);
 }
 
-// The usual thresholds are CenterTrack's with a detector, and ByteTrack's without. Room is not searched: too
-// little costs nothing on the training sequences, and fails on a busier one.
+// The default thresholds are CenterTrack's with a detector, and ByteTrack's without. Capacity is not
+// searched: too little would cost nothing on the training sequences, and fail on a busier one.
 std::vector<Setting> tracker_settings(int busiest, bool detects, int64_t ram_bytes) {
   constexpr double kDetectionsEach = 1.5, kTracksEach = 2;
   constexpr double kBytesEach =
@@ -49,7 +50,7 @@ std::vector<Setting> tracker_settings(int busiest, bool detects, int64_t ram_byt
                            room("model.max_tracks", kTracksEach),
                            detects ? share_setting("model.confidence", 0.1, 0.7, 0.4)
                                    : share_setting("model.confidence", 0.3, 0.9, 0.6),
-                           share_setting("model.least_score", kFaintestUsed, 0.5, 0.1),
+                           share_setting("model.least_score", kLeastUsedScore, 0.5, 0.1),
                            share_setting("model.overlap", 0.05, 0.5, 0.2),
                            {{"model.agility", RealRange{0.02, 0.6, true}}, RealRange{0, 10}, 0.125},
                            counted("model.confirm", {1, 2, 3}, 2, 1, 100),
@@ -104,9 +105,9 @@ TrackingRecipe::TrackingRecipe(const Task& task, const TrackingData& footage, in
   }
 }
 
-Point TrackingRecipe::with_defaults(Point wish) const {
-  wish.insert(defaults_.begin(), defaults_.end());
-  return wish;
+Point TrackingRecipe::with_defaults(Point wanted_point) const {
+  wanted_point.insert(defaults_.begin(), defaults_.end());
+  return wanted_point;
 }
 
 std::vector<Point> TrackingRecipe::starts() const {

@@ -15,8 +15,8 @@ class TrackingRecipe {
   const Space& space() const { return space_; }
   // The detector's thresholds, which each trial tunes to its network. Empty with no detector.
   const std::vector<Parameter>& tuned() const { return tuned_; }
-  // For every parameter of either kind that the wish lacks.
-  Point with_defaults(Point wish) const;
+  // Adds a default for each searched or tuned parameter that the point lacks.
+  Point with_defaults(Point wanted_point) const;
   std::vector<Point> starts() const;
 
  private:
@@ -25,7 +25,7 @@ class TrackingRecipe {
   Point defaults_;
 };
 
-// The tracker with its usual settings, and room for the busiest frame.
+// The tracker's default settings, with room for the busiest frame.
 Point default_tracker(const Sequence& sequence);
 
 // Each has the entries `run`, `push` and `follow`. A frame of the first is rows of detections.

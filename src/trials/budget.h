@@ -6,13 +6,13 @@
 // How a search shares its effort among trials.
 namespace motesmith {
 
-// About what a core of this processor does.
+// Roughly how many multiplications of training one core of this processor does in a second.
 double work_per_second();
 
 // Successive halving: the median of the earlier trials' scores, for each rung that enough have reached.
 std::vector<PruningThreshold> halving_thresholds(const std::vector<Trial>& earlier);
 
-// The best few of those that gradient descent trained, best first.
+// The best few of the trials that gradient descent trained, best first.
 std::vector<Trial> finalists(const Goal& goal, std::vector<Trial> trials);
 
 // The epochs that a finalist should have, given the time.

@@ -39,7 +39,7 @@ bool is_program(const fs::path& file) {
   return has_shebang(file) || std::ranges::count(kEndings, file.extension().string()) > 0;
 }
 
-// In pieces, since a command may name a data set.
+// It reads the file in pieces, since a command may name a whole data set.
 std::string file_hash(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::string piece(1 << 20, '\0');
@@ -49,7 +49,8 @@ std::string file_hash(const fs::path& file) {
   return hash_digits(hash);
 }
 
-// Empty if it is not found, or is the system's: an update of Python is no reason to lose a study.
+// The path of the command's program. It is empty if that is not found or is the system's, since an update of
+// Python is no reason to lose a study.
 fs::path own_program(const std::string& name, const fs::path& folder) {
   fs::path program = folder / name;
   if (name.find('/') == std::string::npos) {

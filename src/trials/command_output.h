@@ -16,7 +16,8 @@ struct CommandOutput {
   bool is_all_numbers = true;  // no name had a NaN
 };
 
-// Of its last line, as docs/tune.md describes that. Whatever is wrong with it, nothing is thrown.
+// Parses the last line of the output, as docs/tune.md describes it. A bad line sets `fault`, and never
+// throws.
 CommandOutput parse_command_output(std::string_view output);
 
 // The start of the last line, for a message.

@@ -14,11 +14,11 @@ class Job {
  public:
   explicit Job(std::function<void()> work) : work_(std::move(work)) {}
 
-  // Does it unless another thread has begun.
+  // Runs the work, unless another thread has begun it.
   void attempt();
-  // Does it, or waits until it is done. Throws what it threw.
+  // Runs the work, or waits until another thread has. It rethrows what the work threw.
   void finish();
-  // Waits if it has begun, and otherwise makes sure that it never will.
+  // Waits for the work if it has begun, and otherwise cancels it.
   void withdraw();
 
  private:
@@ -33,7 +33,8 @@ class Job {
 class JobQueue {
  public:
   std::shared_ptr<Job> offer(std::function<void()> work);
-  // Attempts the newest, since its owner starts from the oldest. Without one, waits a moment for it.
+  // Runs the newest job, since a job's owner starts from the oldest. If there is none, it waits a moment for
+  // one.
   void help();
 
  private:

@@ -12,8 +12,8 @@ Measures measures_of(const Trial& trial) {
   Measures measures = trial.measures;
   if (trial.score) measures[kScore] = *trial.score;
   if (const std::optional<Costs>& costs = trial.costs) {
-    // A study with no costs of a stride ranked its trials without their state, and keeps the winner that it
-    // tested.
+    // A version 3 study ranked its trials without their streaming state. Ranking it the same way keeps the
+    // winner that it tested.
     const int64_t unranked_bytes = costs->lacks_stride() && costs->includes_state ? costs->state_bytes : 0;
     measures["ram"] = static_cast<double>(costs->ram_bytes - unranked_bytes);
     measures["flash"] = static_cast<double>(costs->flash_bytes);
@@ -51,8 +51,8 @@ std::vector<Trial> ranked(const Goal& goal, std::vector<Trial> trials) {
   std::vector<std::tuple<double, double, int64_t, int, Trial*>> keys;
   for (Trial& trial : trials) {
     if (trial.state != TrialState::complete) continue;
-    keys.emplace_back(-goal.merit(measures_of(trial)), mean_usage(trial), trial.costs ? trial.costs->cycles : 0,
-                      trial.number, &trial);
+    keys.emplace_back(-goal.merit(measures_of(trial)), mean_usage(trial),
+                      trial.costs ? trial.costs->cycles : 0, trial.number, &trial);
   }
   std::ranges::sort(keys);
   std::vector<Trial> ranking(keys.size());
@@ -79,7 +79,8 @@ Results read_results(const Study& study) {
   for (const auto& [number, test_result] : test_results) {
     const auto trial = trial_numbered(number);
     if (test_result.objection.empty() || trial == results.trials.end()) continue;
-    *trial = {number, TrialState::infeasible, trial->params, std::nullopt, {}, test_result.costs, trial->usage};
+    *trial = {number, TrialState::infeasible, trial->params, std::nullopt,
+              {},     test_result.costs,      trial->usage};
     trial->detail = test_result.objection;
   }
   const Goal& goal = results.setup.goal;
@@ -111,12 +112,11 @@ void explain_no_winner(const Results& results, const char* remedy_for_failures) 
     return trial.state == TrialState::infeasible ? worst_usage(trial.usage) : INFINITY;
   };
   const Trial& nearest = *std::ranges::min_element(trials, {}, overshoot);
-  
+
   if (nearest.state != TrialState::infeasible) {
-    throw NothingFits(
-        fmt::format("none of {} trials gave a result. Trial {} {}: {}\n  {}", trials.size(), nearest.number,
-                    to_string(nearest.state), nearest.detail,
-                    remedy_for_failures));
+    throw NothingFits(fmt::format("none of {} trials gave a result. Trial {} {}: {}\n  {}", trials.size(),
+                                  nearest.number, to_string(nearest.state), nearest.detail,
+                                  remedy_for_failures));
   }
   const std::string binding = nearest.detail.substr(0, nearest.detail.find(':'));
   const bool is_cost = nearest.costs && binding != kScore && !nearest.measures.contains(binding);

@@ -13,17 +13,18 @@ double mean_usage(const Trial& trial);
 // A measure whose name starts so is limited to 0 or less.
 inline constexpr std::string_view kConstraintPrefix = "constraint ";
 
-// Sets the trial's measures against the goal's limits, and those. One that breaks a limit is infeasible, even
-// with no score, since a command may skip its work on a point that it finds too large.
+// Checks the trial's measures against the goal's limits, and against 0 where they have kConstraintPrefix. A
+// trial that breaks a limit is infeasible even with no score, since a command may skip its work on a point
+// that it finds too large.
 void apply_limits(const Goal& goal, Trial& trial);
 
 // The complete trials: the highest merit first, and of equal merits the cheapest.
 std::vector<Trial> ranked(const Goal& goal, std::vector<Trial> trials);
 
-// Those of `ranking` that no other beats or equals in all of the front's aims.
+// The trials of `ranking` that no other beats or equals in all of the front's aims.
 std::vector<Trial> pareto_front(const Goal& goal, const std::vector<Trial>& ranking);
 
-// A study as it is shown. The best trial has the worst costs seen in its verdict.
+// A study as it is shown. The best trial has the worst costs that its final test saw.
 struct Results {
   Setup setup;
   std::vector<Trial> trials, front;

@@ -10,15 +10,17 @@
 namespace motesmith {
 namespace {
 
-// Of the score, for using the whole of every limit. It steers toward cheaper programs where scores level off.
+// To prefer cheap programs, the strategy sees a score that is lower by up to this much, in proportion to how
+// much of the limits the program uses.
 constexpr double kCostWeight = 0.004;
 // A regression's score has no floor, and one very bad trial would flatten the model of all the others.
 constexpr double kLeastScore = -0.1;
 
 constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
-// The most of a search that finals get, and how much of the time left one may be planned to take.
+// A final trains a leading trial again, for longer. Finals get at most the first share of a search's time,
+// and one is planned to take at most the second share of the time that is left.
 constexpr double kFinalsShare = 0.4, kPlannedShare = 0.85;
-// Fewer times the epochs than this would gain nothing.
+// A final that cannot multiply the epochs by at least this much would gain nothing.
 constexpr double kLeastEpochsGain = 1.5;
 // A trial this far behind the best is not worth a final.
 constexpr double kFinalistMargin = 0.03;
@@ -38,14 +40,17 @@ Observation observation_of(const Goal& goal, const Trial& trial) {
   return observation;
 }
 
-// A worker that cannot help with a long trial needs more of its own to get on with meanwhile.
+// A worker that cannot help with another's long trial needs more trials of its own to be proposed ahead.
 int planned_jobs(const SearchProblem& problem) {
   return problem.shares_fits ? problem.jobs : 2 * problem.jobs;
 }
 
 std::unique_ptr<Strategy> strategy_for(SearchProblem& problem, const Study& study) {
-  StrategyOptions options{
-      problem.settings.strategy, problem.starts, {}, std::bind_front(&SearchProblem::fits, &problem), planned_jobs(problem)};
+  StrategyOptions options{problem.settings.strategy,
+                          problem.starts,
+                          {},
+                          std::bind_front(&SearchProblem::fits, &problem),
+                          planned_jobs(problem)};
   for (const Trial& trial : study.earlier_trials())
     options.earlier.push_back(observation_of(problem.goal, trial));
   return make_strategy(problem.space, options);
@@ -72,7 +77,8 @@ int Scheduler::first_free_number() const {
   return number;
 }
 
-// An extension's epochs lie outside the space, and it is no fair rival for shorter trials.
+// Finals are kept from the strategy. Their epochs lie outside the space, and shorter trials cannot fairly be
+// compared with them.
 void Scheduler::tell_until(int end) {
   while (std::ssize(told_) < end && finished_.contains(static_cast<int>(told_.size()))) {
     const Trial& trial = told_.emplace_back(finished_.at(static_cast<int>(told_.size())));
@@ -87,7 +93,7 @@ void Scheduler::tell_until(int end) {
 
 TrialTimings Scheduler::timings_of(const Trial& trial) const {
   if (timings_.contains(trial.number)) return timings_.at(trial.number);
-  // It is from an earlier call, so this is a guess for a slow core.
+  // The trial ran before the search was resumed, so its timings are guessed, for a slow core.
   const auto fits = static_cast<int>(trial.fold_scores.size()) + 1;
   return {fits, 2 * trial.work / work_per_second() / fits / std::max(trial.epochs, 1), 1};
 }
@@ -95,7 +101,8 @@ TrialTimings Scheduler::timings_of(const Trial& trial) const {
 double Scheduler::ending_s(const Trial& best) {
   const std::lock_guard lock(mutex_);
   TrialTimings timings = timings_of(best);
-  // A stored test is not run again, so its windows take no time. A pace of 0 would mean an unknown one.
+  // A stored test is not run again, so its windows take no time. A time of exactly 0 would mean that it is
+  // unknown.
   if (tested_.contains(best.number)) timings.window_s = std::numeric_limits<double>::min();
   return problem_.ending_s(best, timings);
 }
@@ -122,7 +129,7 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
   const int cores = problem_.shares_fits ? problem_.jobs : 1;
   const bool has_starts_left = finished_.size() + running_.size() < problem_.starts.size();
   for (const Trial& trial : open_finalists()) {
-    // Another kind of model promises more than further epochs do, unless the trial's were cut.
+    // An untried start promises more than further epochs do, unless the work limit cut this trial's epochs.
     if (has_starts_left && trial.work < problem_.work_limit / 2) continue;
     const TrialTimings timings = timings_of(trial);
     const int rounds = (timings.fits + cores - 1) / cores;
@@ -153,9 +160,11 @@ std::optional<TrialSpec> Scheduler::proposal(int number) {
   const std::optional<Proposal> proposed = strategy_->ask(number, pending);
   is_exhausted_ = !proposed;
   if (!proposed) return std::nullopt;
-  // Where costs are weighed too, a weaker score is no reason to give up.
-  const std::vector<PruningThreshold> pruning_thresholds = goal_.is_score_alone() ? halving_thresholds(told_) : std::vector<PruningThreshold>();
-  return TrialSpec{proposed->point, incumbents_, pruning_thresholds, problem_.work_limit, std::nullopt, proposed->reason};
+  // If the goal weighs costs too, a weaker score is no reason to prune a trial.
+  const std::vector<PruningThreshold> pruning_thresholds =
+      goal_.is_score_alone() ? halving_thresholds(told_) : std::vector<PruningThreshold>();
+  return TrialSpec{proposed->point,     incumbents_,  pruning_thresholds,
+                   problem_.work_limit, std::nullopt, proposed->reason};
 }
 
 Scheduler::Turn Scheduler::next(double seconds_left) {
@@ -203,18 +212,19 @@ void Scheduler::finish(Evaluation evaluation) {
   storage_ = std::async(std::launch::async | std::launch::deferred,
                         [this, trial, artifact = std::move(evaluation.artifact)] {
                           study_.add(trial, artifact);
-                          // Only now, so that a trial that the disk refused is never reported.
-                          news_.push_back(trial);
+                          // The trial is announced only now, so that one which the disk refused is never
+                          // reported.
+                          unreported_.push_back(trial);
                         });
   running_.erase(slot);
   timings_[trial.number] = evaluation.timings;
   finished_[trial.number] = trial;
 }
 
-std::vector<Trial> Scheduler::take_news() {
+std::vector<Trial> Scheduler::take_finished() {
   const std::lock_guard lock(mutex_);
   await_storage();
-  return std::exchange(news_, {});
+  return std::exchange(unreported_, {});
 }
 
 }  // namespace motesmith

@@ -3,8 +3,8 @@
 #include <future>
 #include <set>
 
-#include "trials/search_problem.h"
 #include "study/study.h"
+#include "trials/search_problem.h"
 
 namespace motesmith {
 
@@ -27,9 +27,9 @@ class Scheduler {
   void finish(Evaluation evaluation);
 
   // The trials finished since the last call.
-  std::vector<Trial> take_news();
+  std::vector<Trial> take_finished();
   double ending_s(const Trial& best);
-  // Whether every point has been tried. Only once the workers have ended.
+  // Whether every point has been tried. Call it only after the workers have ended.
   bool is_exhausted() const { return is_exhausted_; }
 
  private:
@@ -54,10 +54,10 @@ class Scheduler {
   std::map<int, TrialTimings> timings_;
   std::set<int> extended_, tested_;
   std::vector<Trial> told_;  // the first trials, by number
-  std::vector<Trial> leaders_, incumbents_, news_;
+  std::vector<Trial> leaders_, incumbents_, unreported_;
   bool is_exhausted_ = false;
-  // Waiting for the disk takes about as long as a proposal, so the two overlap. No trial starts, and no news
-  // goes out, before the last one is stored.
+  // Writing to the disk takes about as long as a proposal, so the two overlap. No trial starts, and none is
+  // announced, before the last one is stored.
   std::future<void> storage_;
 };
 

@@ -36,7 +36,7 @@ class Workers {
     try {
       for (int job = 0; job < problem.jobs; ++job) threads_.push_back(std::async(std::launch::async, work));
     } catch (...) {
-      // No destructor will run, and the threads that did start would be waited for.
+      // The destructor will not run, so the threads that did start must be stopped here.
       stop_.request_stop();
       throw;
     }
@@ -60,7 +60,8 @@ class Workers {
   std::vector<std::future<void>> threads_;
 };
 
-// The choices of these settings follow from how much data there is, and so move when it is split anew.
+// The choices for these settings depend on how much data there is, so they may differ between two studies of
+// one task.
 bool is_same_but_for_data(Point point, Point other) {
   for (const char* name : {"training.epochs", "training.batch_size", "data.window"}) {
     point.erase(name);
@@ -70,7 +71,6 @@ bool is_same_but_for_data(Point point, Point other) {
 }
 
 }  // namespace
-
 
 void adopt_earlier(SearchProblem& problem, Study& study) {
   if (!problem.settings.start_from || !study.earlier_trials().empty()) return;
@@ -93,21 +93,21 @@ void adopt_earlier(SearchProblem& problem, Study& study) {
 bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, const SearchWatcher& watch) {
   const SearchSettings& settings = problem.settings;
   adopt_earlier(problem, study);
-  SearchStatus status{.news = study.trials()};
-  const auto absorb_news = [&] {
-    status.trials += static_cast<int>(status.news.size());
-    std::vector<Trial> contenders = status.news;
+  SearchStatus status{.finished = study.trials()};
+  const auto absorb_finished = [&] {
+    status.trials += static_cast<int>(status.finished.size());
+    std::vector<Trial> contenders = status.finished;
     if (status.best) contenders.push_back(*status.best);
     contenders = ranked(problem.goal, std::move(contenders));
     if (!contenders.empty()) status.best = contenders.front();
   };
-  absorb_news();
+  absorb_finished();
 
   Scheduler scheduler(problem, study);
   const double time_s = settings.time_s.value_or(INFINITY);
   const auto report = [&] {
-    status.news = scheduler.take_news();
-    absorb_news();
+    status.finished = scheduler.take_finished();
+    absorb_finished();
     status.elapsed_s = start.seconds();
     status.share_done =
         std::max(status.elapsed_s / time_s, settings.trials ? 1.0 * status.trials / *settings.trials : 0);
@@ -116,9 +116,10 @@ bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, co
   std::atomic<double> seconds_left = INFINITY;
   const int stored_trials = status.trials;
   const auto has_time = [&] {
-    // With nothing to show yet, going on is worth more than ending in good time.
+    // While there is no result yet, no time is kept back for the final test.
     seconds_left = time_s - status.elapsed_s - (status.best ? scheduler.ending_s(*status.best) : 0);
-    // A resumed study would otherwise stay as it is, however often the command is repeated.
+    // A resumed study gains at least one trial, or repeating a command with a short time would never change
+    // it.
     return seconds_left > 0 || (stored_trials > 0 && status.trials == stored_trials);
   };
   Workers workers(problem, scheduler, seconds_left);

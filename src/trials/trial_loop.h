@@ -2,19 +2,18 @@
 
 #include <chrono>
 
-#include "trials/search_problem.h"
-#include "study/study.h"
 #include "base/stopwatch.h"
+#include "study/study.h"
+#include "trials/search_problem.h"
 
 namespace motesmith {
-
 
 struct SearchStatus {
   double elapsed_s = 0;
   double share_done = 0;
   int trials = 0;
   std::optional<Trial> best;
-  std::vector<Trial> news;  // finished since the last status
+  std::vector<Trial> finished;  // finished since the last status
 };
 
 // Called several times a second, on the caller's thread. Returning false ends the search, as its time running

@@ -4,10 +4,10 @@
 
 namespace motesmith {
 
-// What a dear trial must reach at a rung of its first fit to go on.
+// The score that an expensive trial must reach at one rung of its first fit, or be pruned.
 struct PruningThreshold {
   double score = 0;
-  double median_gain = 0;  // from there to the end, by which a stopped trial's score is projected
+  double median_gain = 0;  // from this rung to the end; it projects a pruned trial's score
 };
 
 // With the problem, all that a trial's result depends on.
@@ -16,13 +16,15 @@ struct TrialSpec {
   // Complete trials. The candidate stops once it is clearly behind one that is about as quick, or quicker.
   std::vector<Trial> incumbents;
   std::vector<PruningThreshold> pruning_thresholds;  // for the first rungs
-  // Of all its fits. The point's epochs are cut to keep within it, unless the task sets them.
+  // The most work that all its fits together may take. The epochs are cut to keep within it, unless the task
+  // sets them.
   double work_limit = 0;
-  std::optional<int> extends;  // such a trial trains for all its epochs
+  std::optional<int> extends;  // the trial that this final repeats; a final trains for all its epochs
   Reason reason;
 };
 
-// How long a trial's steps took, to plan a longer one by, and the search's end. It is not part of the result.
+// How long a trial's steps took. The scheduler plans finals and the end of the search by them, and they are
+// not part of the result.
 struct TrialTimings {
   int fits = 0;
   double epoch_s = 0;  // of the slowest fit's training

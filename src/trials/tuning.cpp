@@ -111,7 +111,7 @@ std::optional<Point> OpenTuning::ask() {
 
 void OpenTuning::tell(const Point& point, std::string_view result) {
   scheduler_->finish({trial_from_output(parse_command_output(result), problem_->goal, point)});
-  scheduler_->take_news();  // which waits until it is stored
+  scheduler_->take_finished();  // which waits until it is stored
 }
 
 }  // namespace motesmith

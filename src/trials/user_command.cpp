@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "study/record_json.h"
 #include "trials/command_output.h"
 #include "trials/ranking.h"
-#include "study/record_json.h"
 
 namespace motesmith {
 namespace {
@@ -24,8 +24,9 @@ CommandOutput run_on(Command command, const nlohmann::json& input) {
   return {.fault = "it " + result.describe() + (complaint.empty() ? "" : ": " + complaint)};
 }
 
-// Where the score is the only aim, a lone number is that, whatever its name.
-void adopt_lone_number(const Goal& goal, Measures& measures) {
+// If the score is the only aim and the command printed one number, that number is the score, whatever its
+// name.
+void use_lone_number_as_score(const Goal& goal, Measures& measures) {
   Measures free = measures;
   std::erase_if(free, [&](const auto& entry) {
     return entry.first.starts_with(kConstraintPrefix) ||
@@ -36,7 +37,7 @@ void adopt_lone_number(const Goal& goal, Measures& measures) {
   measures[kScore] = free.begin()->second;
 }
 
-// Empty if there is none.
+// A message about the first aim that has no number, or nothing if all have one.
 std::string missing_aim(const Goal& goal, const Measures& measures) {
   for (const Aim& aim : goal.aims) {
     if ((aim.weight == 0 && !aim.limit) || measures.contains(aim.name)) continue;
@@ -53,7 +54,7 @@ Trial run_command_trial(Command command, const Goal& goal, const Point& point) {
 }
 
 Trial trial_from_output(CommandOutput printed, const Goal& goal, const Point& point) {
-  if (printed.is_all_numbers) adopt_lone_number(goal, printed.measures);
+  if (printed.is_all_numbers) use_lone_number_as_score(goal, printed.measures);
   Trial trial{.params = point, .measures = printed.measures, .curves = printed.curves};
   trial.detail = printed.fault.empty() ? missing_aim(goal, printed.measures) : printed.fault;
   if (trial.detail.empty()) {
@@ -81,14 +82,14 @@ void add_own_measures(Command command, const Goal& goal, Trial& trial) {
   const std::string program = command.argv[0];
   const Costs& costs = trial.costs.value();
   CommandOutput printed = run_on(std::move(command), {{"params", json_of(trial.params)},
-                                                {kScore, trial.score},
-                                                {"ram_bytes", costs.ram_bytes},
-                                                {"flash_bytes", costs.flash_bytes},
-                                                {"cycles", costs.cycles},
-                                                {"stride_cycles", costs.stride_cycles},
-                                                {"cpu_load", costs.cpu_load},
-                                                {"latency_ms", costs.latency_s * 1e3},
-                                                {"energy_uj", costs.energy_uj}});
+                                                      {kScore, trial.score},
+                                                      {"ram_bytes", costs.ram_bytes},
+                                                      {"flash_bytes", costs.flash_bytes},
+                                                      {"cycles", costs.cycles},
+                                                      {"stride_cycles", costs.stride_cycles},
+                                                      {"cpu_load", costs.cpu_load},
+                                                      {"latency_ms", costs.latency_s * 1e3},
+                                                      {"energy_uj", costs.energy_uj}});
   printed.measures.erase(kScore);
   trial.measures.merge(printed.measures);
   if (printed.fault.empty()) printed.fault = missing_aim(goal, measures_of(trial));

@@ -23,7 +23,7 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
   return false;
 }
 
-// With its windows as recorded, and one augmented copy.
+// Whether it trains within a share of the search's time, on its windows and one augmented copy of them.
 bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
   const Candidate candidate = problem.recipe.build(point, 0);
   const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();

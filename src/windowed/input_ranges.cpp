@@ -29,7 +29,7 @@ std::vector<InputRange> input_ranges_of(const Dataset& data) {
     const Distribution usual = distribution_of(values);
     const double low = usual.low, high = usual.high;
     const double room = kRangeHeadroom * (high - low), offset = offset_at(data, channel);
-    // Three digits of the span are all that the bounds mean.
+    // The bounds are rounded to three digits of the span, since they are no more exact than that.
     const double step = high > low ? std::pow(10, std::floor(std::log10(high - low)) - 2) : 0;
     const auto rounded = [&](double bound) { return step > 0 ? step * std::round(bound / step) : bound; };
     ranges.push_back({rounded(offset + (low - room)), rounded(offset + (high + room))});

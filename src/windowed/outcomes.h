@@ -17,10 +17,8 @@ struct Truths {
   Truths of_rows(std::span<const int> rows) const;
 };
 
-
 // A program's outputs for some windows, and what is true of them.
 struct Outcomes {
-  
   std::vector<float> outputs;
   Truths truths;
 
@@ -35,9 +33,7 @@ struct Outcomes {
   Outcomes of_column(size_t column) const;
 };
 
-
-
-// With intervals that take each unit of the split as one block, since its windows are alike.
+// Gives figures whose intervals treat each unit of the split as one block, since a unit's windows are alike.
 std::map<std::string, Figure> figures_by(const Measurer& measure, std::span<const Segment> segments,
                                          std::span<const Window> windows, const Samplings& samplings = {});
 // What those blocks are.
@@ -47,19 +43,16 @@ IndependentUnits independent_units_of(const Dataset& data, std::span<const Windo
 class ScoreSeparation {
  public:
   void add(bool is_positive, float score) { scores_[is_positive ? 1 : 0].push_back(score); }
-  // The chance that a positive is above a negative, with ties as a half. These two are NaN unless there are
-  // both.
+  // The AUC is the chance that a positive scores above a negative, with ties as a half. It and the next are
+  // NaN unless there are both.
   double auc();
   double false_positive_rate(double recall);
-  // The highest that this share of the positives reach.
+  // The highest threshold that this share of the positives reach.
   float level(double recall);
 
  private:
   std::array<std::vector<float>, 2> scores_;
 };
-
-
-
 
 // The index of the first of the largest.
 int most_probable(std::span<const float> outputs);

@@ -36,7 +36,7 @@ BatchRunner host_runner(const Deployment& deployment) {
 BatchRunner device_runner(Device* device, const Deployment& deployment) {
   return [device,
           sources = export_c(deployment.program, deployment.options)](const std::vector<Bytes>& windows) {
-    return run_proven(*device, sources, {.windows = windows}).window_outputs;
+    return run_or_throw(*device, sources, {.windows = windows}).window_outputs;
   };
 }
 

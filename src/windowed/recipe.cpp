@@ -13,9 +13,11 @@
 namespace motesmith {
 namespace {
 
-// In multiplications of training: for each constraint, and for each value that a front end reads.
+// The work, in multiplications of training, for each constraint and for each value that a front end's
+// gradient reads.
 constexpr double kConstraintWork = 3e4, kFeatureGradientWork = 200;
-// Features run a value at a time, where training has whole vectors.
+// Features are computed one value at a time, while training uses whole vectors, so each of their operations
+// costs more.
 constexpr double kFeatureWorkWeight = 20;
 constexpr size_t kFreelyStoredFloats = 16'000'000;
 

@@ -3,12 +3,10 @@
 #include "models/model.h"
 #include "windowed/constraints/constraint_set.h"
 #include "windowed/front_ends/front_end.h"
-#include "windowed/training/training_config.h"
 #include "windowed/postprocessor.h"
+#include "windowed/training/training_config.h"
 
 namespace motesmith {
-
-
 
 // One point of the space, ready to be trained. Its program is `features`, scaling, the model, the head's last
 // nodes and a decision.
@@ -41,7 +39,8 @@ struct Candidate {
 class Recipe {
  public:
   // It prepares the head. All but `shapes` must outlive it.
-  Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic, OutputHead& head, const Postprocessor& postprocessor);
+  Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic,
+         OutputHead& head, const Postprocessor& postprocessor);
   Recipe(const Recipe&) = delete;
   Recipe& operator=(const Recipe&) = delete;
 
@@ -83,9 +82,7 @@ class Recipe {
   std::vector<double> input_offsets_;
 };
 
-// In the units of training's work.
+// The work of computing the features of so many windows, in multiplications of training.
 double feature_work(const Candidate& candidate, size_t windows);
-
-
 
 }  // namespace motesmith

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/settings.h"
-#include "windowed/front_ends/feature_library.h"
 #include "rules/translation.h"
 #include "task/task.h"
+#include "windowed/front_ends/feature_library.h"
 
 namespace motesmith {
 
@@ -19,13 +19,13 @@ class RuleSet {
 
   std::vector<std::string> outputs() const { return script_.names_of(rules::Statement::Kind::output); }
 
-  // Of the point, with "model.layer" if the script has layers.
+  // The settings that belong to a trial's point, with "model.layer" if the script has layers.
   std::vector<Setting> settings() const;
-  // `script` is ours, perhaps with its holes filled.
+  // The params that each trial tunes. `script` is this set's, perhaps with its holes filled.
   std::vector<Parameter> tuned_parameters(const rules::Script& script) const;
   Point default_values(const rules::Script& script) const;
 
-  // Params that `values` lacks have their usual ones. `script` may have more definitions than ours.
+  // Params that `values` lacks get their defaults. `script` may have more definitions than this set's.
   rules::Translation translated(const rules::Script& script, Point values, const Value& window,
                                 double period_s) const;
 
@@ -40,7 +40,7 @@ class RuleSet {
 // The model's input with these as further channels.
 Value with_features(const Value& features, const std::vector<rules::Term>& more);
 
-// For each value of a front end's output, how a rule would write it, as far as one can.
+// Names each value of a front end's output as a rule would write it, where that is possible.
 std::vector<std::string> feature_names(const Value& features, const std::vector<std::string>& channels);
 
 }  // namespace motesmith

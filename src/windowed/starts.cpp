@@ -25,12 +25,6 @@ const Words& broad_features() {
   return kNames;
 }
 
-
-
-
-
-
-
 const Domain& domain_of(const Space& space, const std::string& name) {
   return std::ranges::find(space.parameters, name, &Parameter::name)->domain;
 }
@@ -41,12 +35,12 @@ bool narrow(const Space& space, Point& point, int floor) {
     if (!point.contains(name) || integer_at(point, name) <= floor) continue;
     // The nearest allowed value to a smaller one may be the same, so this tries ever smaller ones.
     for (int wanted = integer_at(point, name) * 7 / 8; wanted > 0; wanted = wanted * 7 / 8) {
-      Point wish = point;
-      wish[name] = int64_t{wanted};
+      Point wanted_point = point;
+      wanted_point[name] = int64_t{wanted};
       Random random(0);
-      wish = space.complete(wish, random);
-      if (integer_at(wish, name) >= integer_at(point, name)) continue;
-      point = wish;
+      wanted_point = space.complete(wanted_point, random);
+      if (integer_at(wanted_point, name) >= integer_at(point, name)) continue;
+      point = wanted_point;
       return true;
     }
   }
@@ -66,7 +60,8 @@ bool drop_feature(const Space& space, Point& point) {
     if (is_feature(parameter) && std::ranges::count(broad_features(), last_word(parameter.name)) == 0)
       names.push_back(parameter.name);
   }
-  for (size_t i = kBroadFeatures; i > kBasicFeatures; --i) names.push_back("features." + broad_features()[i - 1]);
+  for (size_t i = kBroadFeatures; i > kBasicFeatures; --i)
+    names.push_back("features." + broad_features()[i - 1]);
   for (const std::string& name : names) {
     if (!is_on(point, name) || std::get<Choices>(domain_of(space, name)).values.size() == 1) continue;
     point[name] = false;
@@ -79,10 +74,11 @@ bool drop_feature(const Space& space, Point& point) {
 
 }  // namespace
 
-
-void Starts::add(const std::string& backbone, const char* input, size_t features, const char* augment, const Point& settings) {
+void Starts::add(const std::string& backbone, const char* input, size_t features, const char* augment,
+                 const Point& settings) {
   Point& point = points_.emplace_back(defaults_);
-  for (const auto& [name, value] : settings) point[name.find('.') == std::string::npos ? "model." + name : name] = value;
+  for (const auto& [name, value] : settings)
+    point[name.find('.') == std::string::npos ? "model." + name : name] = value;
   point["model.backbone"] = backbone;
   point["model.input"] = input;
   point["training.augment"] = augment;
@@ -96,11 +92,14 @@ void Starts::add_raw(const std::string& backbone, const char* augment, Point set
 
 std::vector<Point> Starts::within(const Space& space, const char* default_input) && {
   const std::vector<ParamValue>& backbones = std::get<Choices>(domain_of(space, "model.backbone")).values;
-  std::erase_if(points_, [&](const Point& point) { return std::ranges::count(backbones, point.at("model.backbone")) == 0; });
+  std::erase_if(points_, [&](const Point& point) {
+    return std::ranges::count(backbones, point.at("model.backbone")) == 0;
+  });
   for (const ParamValue& backbone : backbones) {
     const auto is_its = [&](const Point& point) { return point.at("model.backbone") == backbone; };
     if (backbone == ParamValue("fuzzy")) {
-      add("fuzzy", "features", kBasicFeatures, "none", {{"training.learning_rate", 2e-2}, {"training.weight_decay", 0.0}});
+      add("fuzzy", "features", kBasicFeatures, "none",
+          {{"training.learning_rate", 2e-2}, {"training.weight_decay", 0.0}});
     } else if (std::ranges::none_of(points_, is_its) || backbones.size() <= 3) {
       // A task that names few backbones leaves time to try each on the default input too.
       add(std::get<std::string>(backbone), default_input, kTimeFeatures, "light");

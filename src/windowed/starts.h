@@ -1,11 +1,10 @@
 #pragma once
 
 #include "data/dataset.h"
-#include "models/settings.h"
 #include "models/backbone.h"
+#include "models/settings.h"
 
 namespace motesmith {
-
 
 // Sizes of the sets of features that starts use. Each set holds the smaller ones.
 inline constexpr size_t kBasicFeatures = 2, kTimeFeatures = 9, kBroadFeatures = 16;
@@ -16,9 +15,10 @@ class Starts {
   // `defaults` has a value for every setting.
   explicit Starts(Point defaults) : defaults_(std::move(defaults)) {}
 
-  // `input` is a value of "model.input", and `features` the size of the set to use if that input has any. A name
-  // in `settings` that has no dot is one of [model].
-  void add(const std::string& backbone, const char* input, size_t features, const char* augment, const Point& settings = {});
+  // `input` is a value of "model.input", and `features` the size of the set to use if that input has any. A
+  // name in `settings` that has no dot is one of [model].
+  void add(const std::string& backbone, const char* input, size_t features, const char* augment,
+           const Point& settings = {});
   // Networks on raw samples are expensive to train, and do best at a high rate, for fewer epochs.
   void add_raw(const std::string& backbone, const char* augment, Point settings = {});
   int64_t epochs() const { return integer_at(defaults_, "training.epochs"); }
@@ -34,7 +34,7 @@ class Starts {
 // Whether such a start usually comes close to the best that a long search finds, for little training.
 bool is_promising(const Point& start);
 
-// Whether a program takes more memory or time as this rises.
+// True if a program takes more memory or time as this parameter rises.
 bool is_size(const Parameter& parameter);
 
 // One step toward a program that takes less memory and time, or nothing if there is none.

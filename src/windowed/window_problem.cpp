@@ -40,7 +40,8 @@ Task with_strategy_defaults(Task task, const HeadTraits& head) {
   return task;
 }
 
-// Every trial must be validated alike, whatever its window.
+// True if the training data has no anomalies. That must hold for all lengths of window or for none, so that
+// every trial is validated alike.
 bool lacks_anomalies(const Task& task, const OutputHead& head, const Dataset& data,
                      const std::vector<WindowShape>& shapes) {
   if (!head.traits.is_one_class) return false;
@@ -90,7 +91,7 @@ WindowProblem::WindowProblem(Task given, const KindHandler& kind, std::unique_pt
       recipe(task, data, shapes,
              task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating, *head,
              *postprocessor),
-      threat(threat_of(task, data)),
+      attack_options(attack_options_of(task, data)),
       features(std::make_unique<FeatureCache>(*this)) {
   if (task.block > 1 && !counts_state()) {
     throw InputError("target.block", "this program is given whole windows, and no samples are pushed",
@@ -189,7 +190,7 @@ size_t WindowProblem::test_runs() const {
   const size_t windows = cut_windows(data, shapes[0], Split::test).size();
   // A step of an attack runs in floats, forward and backward.
   return windows * (postprocessor->tests_streams(*this) ? 2 : 1) +
-         (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (threat.steps + 2) : 0);
+         (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (attack_options.steps + 2) : 0);
 }
 
 TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const {

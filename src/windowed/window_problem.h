@@ -44,7 +44,7 @@ struct WindowProblem : Problem {
   Dataset unlabelled;
   bool makes_faults;  // a one-class task with no anomalies in its training data validates on simulated ones
   Recipe recipe;
-  AttackOptions threat;                    // with no bounds unless the task has an attack
+  AttackOptions attack_options;            // with no bounds unless the task has an attack
   std::unique_ptr<FeatureCache> features;  // that trials share; it changes only the time that they take
 };
 

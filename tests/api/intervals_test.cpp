@@ -163,7 +163,7 @@ Design events(double false_alarms, double spread_of_units) {
       for (int event = 0; event < 4; ++event)
         ++(random.uniform() < 0.1 * trouble ? tally.misses : tally.hits);
       for (int hit = 0; hit < tally.hits; ++hit) tally.delay += 2 + trouble * random.below(4);
-      units[unit % units.size()].tallies["fall"] += tally;
+      units[unit % units.size()].counts["fall"] += tally;
       units[unit % units.size()].hours += 0.5;
     }
     return event_figures(units, 0.5);

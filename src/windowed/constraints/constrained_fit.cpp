@@ -11,19 +11,19 @@ class ConstraintBuilder {
   ConstraintBuilder(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold)
       : candidate_(candidate), matrix_(matrix), problem_(matrix.problem()), fold_(fold) {}
 
-  void add_rule(size_t index, EnforcementOptions strictness, const Graph& finish, double unit) {
+  void add_rule(size_t index, EnforcementOptions enforcement, const Graph& finish, double unit) {
     const RuleConstraint& rule = problem_.task.constraints.rules[index];
     const ConstraintGraphs& conditions = candidate_.conditions;
-    strictness.allowed = rule.allowed;
+    enforcement.allowed = rule.allowed;
     if (!conditions.margins[index])
-      return add(rule.name, semantic_loss(problem_.recipe.constraints().diagram(index)), strictness);
+      return add(rule.name, semantic_loss(problem_.recipe.constraints().diagram(index)), enforcement);
     std::vector<Value> inputs = conditions.truths.inputs, read = inputs;
     read[0] = padded_to(finish.outputs[0], inputs[0]->type.count());
     inputs[0] = finish.inputs[0];
     const Graph margin{conditions.truths.inputs, {conditions.margins[index]}};
-    // So that one range of weights suits targets of any size.
-    strictness.weight /= rule.allowed || strictness.method == Enforcement::penalty ? unit : unit * unit;
-    add(rule.name, margin_violation({inputs, outputs_for(margin, read)}, rules::kFixedMargin), strictness);
+    // The weight is divided by the targets' size, so that one range of weights suits all targets.
+    enforcement.weight /= rule.allowed || enforcement.method == Enforcement::penalty ? unit : unit * unit;
+    add(rule.name, margin_violation({inputs, outputs_for(margin, read)}, rules::kFixedMargin), enforcement);
   }
 
   void add_auc(const ConstraintTraining& term, const LabelledRows& data) {
@@ -33,25 +33,25 @@ class ConstraintBuilder {
                   [&](int row) { return std::ranges::count(labels, matrix_.truths().labels[row]) == 0; });
     const double copies =
         kRareShare * static_cast<double>(fold_.training.size()) / static_cast<double>(rows.size() + 1);
-    made->add("auc", ranking_violation(labels, term.margin), term.strictness,
+    made->add("auc", ranking_violation(labels, term.margin), term.enforcement,
               static_cast<int>(candidate_.training.options.epochs * (1 + copies)));
     made->use({data, rows, Origin::rare, kRareShare});
   }
 
-  void add_woods(EnforcementOptions strictness) {
-    strictness.starts_at = kWoodsStart;
+  void add_woods(EnforcementOptions enforcement) {
+    enforcement.starts_at = kWoodsStart;
     add("unknown: unlabelled taken as known", energy_score_violation(Origin::unlabelled),
-        {Enforcement::penalty, strictness.weight, std::nullopt, kWoodsStart});
-    strictness.allowed = candidate_.decision.share;
-    add("unknown: labelled taken as unknown", energy_score_violation(Origin::labelled), strictness);
+        {Enforcement::penalty, enforcement.weight, std::nullopt, kWoodsStart});
+    enforcement.allowed = candidate_.decision.share;
+    add("unknown: labelled taken as unknown", energy_score_violation(Origin::labelled), enforcement);
     add("unknown: cross-entropy", cross_entropy_violation(Origin::labelled),
-        {strictness.method, 1, 0, kWoodsStart, kWoodsLossGrowth});
+        {enforcement.method, 1, 0, kWoodsStart, kWoodsLossGrowth});
   }
 
   void add_attack(const ConstraintTraining& term) {
-    EnforcementOptions strictness = term.strictness;
-    strictness.allowed = problem_.task.constraints.attack->allowed;
-    add("attack", cross_entropy_violation(Origin::attacked), strictness);
+    EnforcementOptions enforcement = term.enforcement;
+    enforcement.allowed = problem_.task.constraints.attack->allowed;
+    add("attack", cross_entropy_violation(Origin::attacked), enforcement);
     const auto read = [&problem = problem_, &matrix = matrix_, &candidate = candidate_](
                           int row, Random& random, float* readings) {
       const Window window = matrix.windows()[row];
@@ -63,14 +63,14 @@ class ConstraintBuilder {
                   candidate.differentiable_features.inputs[0]->type.count(), readings);
     };
     made->use_attacks(
-        {{problem_.threat.bounds, term.attack_steps}, candidate_.differentiable_features, read});
+        {{problem_.attack_options.bounds, term.attack_steps}, candidate_.differentiable_features, read});
   }
 
   std::shared_ptr<Constraints> made = std::make_shared<Constraints>();
 
  private:
-  void add(const std::string& name, ViolationFunction gauge, const EnforcementOptions& strictness) const {
-    made->add(name, std::move(gauge), strictness, candidate_.training.options.epochs);
+  void add(const std::string& name, ViolationFunction gauge, const EnforcementOptions& enforcement) const {
+    made->add(name, std::move(gauge), enforcement, candidate_.training.options.epochs);
   }
 
   const Candidate& candidate_;
@@ -88,9 +88,9 @@ std::shared_ptr<Constraints> constraints_for(const Candidate& candidate, const F
   ConstraintBuilder builder(candidate, matrix, fold);
   for (const auto& [name, term] : candidate.constraint_terms) {
     const auto rule = std::ranges::find(rules, name, &RuleConstraint::name);
-    if (rule != rules.end()) builder.add_rule(rule - rules.begin(), term.strictness, finish, unit);
+    if (rule != rules.end()) builder.add_rule(rule - rules.begin(), term.enforcement, finish, unit);
     if (name == "auc") builder.add_auc(term, data);
-    if (name == "unknown") builder.add_woods(term.strictness);
+    if (name == "unknown") builder.add_woods(term.enforcement);
     if (name == "attack") builder.add_attack(term);
   }
   builder.made->use({matrix.unlabelled(), fold.unlabelled, Origin::unlabelled, 1});

@@ -5,7 +5,8 @@
 
 namespace motesmith {
 
-// All that a trial depends on of each constraint, but for the settings that can be searched.
+// Describes each constraint in words, with all that a trial depends on except the settings that can be
+// searched.
 std::vector<ConstraintNote> constraint_notes(const Task& task);
 
 }  // namespace motesmith

@@ -125,7 +125,8 @@ float lead_of(std::span<const float> probabilities, int label) {
   float runner_up = kLeast;
   for (int i = 0; i < std::ssize(probabilities); ++i)
     runner_up = i == label ? runner_up : std::max(runner_up, probabilities[i]);
-  // Steps that are far finer than a logit's levels, and far coarser than the softmax's errors.
+  // It is rounded to steps far finer than those of an int8 logit, and far coarser than the softmax's errors,
+  // so that equal logits tie.
   return std::round(4096 * (std::log(std::max(probabilities[label], kLeast)) - std::log(runner_up))) / 4096;
 }
 

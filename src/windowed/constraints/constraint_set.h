@@ -7,17 +7,18 @@
 
 namespace motesmith {
 
-// The rules of a task's constraints, for one length of window. Their graphs have a Reasoning's inputs.
+// The rules of a task's constraints, as graphs for one length of window. Their inputs are the model's outputs
+// and any signals.
 struct ConstraintGraphs {
   Value window, signals;
   Graph truths;                // an output for each rule
-  std::vector<Value> margins;  // null but for the rules that are trained for by their margins
+  std::vector<Value> margins;  // null unless the rule is trained for by its margin
   bool keep_state = false;
 };
 
 // How a point trains for one constraint.
 struct ConstraintTraining {
-  EnforcementOptions strictness;
+  EnforcementOptions enforcement;
   double margin = 0;
   int attack_steps = 0;
 };

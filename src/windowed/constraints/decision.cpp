@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-// Normal windows that are all alike have no error at all.
+// If all normal windows are alike, their error is 0, and the score could not be divided by it.
 constexpr float kLeastThreshold = 1e-6F;
 
 Value greatest(const Value& x) { return ops::maximum(ops::reshape(x, {x->type.count(), 1})); }
@@ -23,25 +23,25 @@ Value padded_to(const Value& outputs, int count) {
   return lacking > 0 ? ops::concat({outputs, ops::zeros({lacking})}) : outputs;
 }
 
-Graph energy_score(Graph head) {
-  head.outputs = {energy_from(head.outputs[0])};
-  return head;
+Graph energy_score(Graph model) {
+  model.outputs = {energy_from(model.outputs[0])};
+  return model;
 }
 
-Graph Decision::decoded(Graph head, const Value& signals) const {
-  if (!diagram) return head;
+Graph Decision::decoded(Graph model, const Value& signals) const {
+  if (!diagram) return model;
   const Value givens =
-      signals ? head.inputs.emplace_back(ops::input("signals", signals->type)) : ops::zeros({1});
-  Value& output = head.outputs[0];
+      signals ? model.inputs.emplace_back(ops::input("signals", signals->type)) : ops::zeros({1});
+  Value& output = model.outputs[0];
   output =
       named(ops::decode(*diagram, output->inputs[0], rules::decided(output, diagram->is_exclusive), givens),
             "decoding");
-  return head;
+  return model;
 }
 
-Graph Decision::thresholded(Graph head, float level) const {
-  if (threshold == Threshold::none) return head;
-  Value& output = head.outputs[0];
+Graph Decision::thresholded(Graph model, float level) const {
+  if (threshold == Threshold::none) return model;
+  Value& output = model.outputs[0];
   Value last = rules::literal(level).value;
   if (threshold == Threshold::energy)
     last = ops::multiply(ops::scaled(ops::logistic(ops::subtract(last, energy_from(output))), 2),
@@ -55,7 +55,7 @@ Graph Decision::thresholded(Graph head, float level) const {
                                              : ops::concat({output, last});
   }
   output = named(output, "threshold");
-  return head;
+  return model;
 }
 
 }  // namespace motesmith

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "windowed/constraints/robustness.h"
 #include "windowed/training/fitting.h"
 #include "windowed/training/held_out_streams.h"
-#include "windowed/constraints/robustness.h"
 
 namespace motesmith {
 
@@ -17,13 +17,13 @@ struct HeldOut {
   void append(const HeldOut& more);
 };
 
-HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& model,
-                 const std::stop_token& cancel);
+HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
+                 const FittedModel& model, const std::stop_token& cancel);
 
-// Before any window is scored, any threshold costs the same.
+// Before any window is scored, it gives a placeholder, since every threshold costs the same on the device.
 float decision_threshold(const Candidate& candidate, const HeldOut& pooled);
 
-// For the task's constraints. `streams` are needed only if its rules keep state.
+// Measures the task's constraints on held-out windows. `streams` are needed only if its rules keep state.
 Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& matrix, const HeldOut& pooled,
                              const HeldOutStreams* streams);
 

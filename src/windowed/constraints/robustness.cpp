@@ -8,19 +8,20 @@
 
 namespace motesmith {
 
-AttackOptions threat_of(const Task& task, const Dataset& data) {
+AttackOptions attack_options_of(const Task& task, const Dataset& data) {
   const std::optional<AttackConstraint>& attack = task.constraints.attack;
   if (!attack) return {};
-  AttackOptions threat{.steps = attack->steps};
+  AttackOptions attack_options{.steps = attack->steps};
   for (size_t c = 0; c < data.channels.size(); ++c) {
     std::vector<float> readings;
     for (const Segment& segment : data.segments) {
       for (int row = 0; !segment.test && row < segment.rows; ++row)
         readings.push_back(data.row(segment, row)[c]);
     }
-    threat.bounds.push_back(static_cast<float>(attack->bound * distribution_of(readings).standard_deviation));
+    attack_options.bounds.push_back(
+        static_cast<float>(attack->bound * distribution_of(readings).standard_deviation));
   }
-  return threat;
+  return attack_options;
 }
 
 std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Program& program,
@@ -48,7 +49,7 @@ std::vector<AttackOutcome> attack_program(const WindowProblem& problem, const Pr
       targets[i * classes + segment.label] = 1;
     }
     std::vector<float> moved = clean;
-    attack(gradients, problem.threat, moved, targets, part.size(), random);
+    attack(gradients, problem.attack_options, moved, targets, part.size(), random);
     for (size_t i = 0; i < part.size(); ++i) {
       const int before = answer_to({&clean[i * samples], samples}),
                 after = answer_to({&moved[i * samples], samples});

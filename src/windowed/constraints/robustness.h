@@ -5,11 +5,12 @@
 
 namespace motesmith {
 
-// Attacks are dear, so they take evenly spaced windows: this many of a fold, and of the test data.
+// Attacks are expensive, so they take evenly spaced windows: at most this many of a fold, and of the test
+// data.
 inline constexpr size_t kMostAttackedInFold = 500, kMostAttackedTests = 4096;
 
-// The task's attack, bounded by the training side's deviations.
-AttackOptions threat_of(const Task& task, const Dataset& data);
+// The task's attack, with its bound scaled by each channel's standard deviation in the training data.
+AttackOptions attack_options_of(const Task& task, const Dataset& data);
 
 struct AttackOutcome {
   bool is_right_both_times, agrees;

@@ -32,7 +32,7 @@ class Source {
   Value each(const Value& x, const Function& function) const {
     return frames_ == 1 ? function(x) : map_rows(x, function);
   }
-  // Each frame gets a fixed point of its own, so that a loud one does not coarsen a quiet one.
+  // Each frame gets its own fixed-point scale, so that a loud frame does not coarsen a quiet one.
   void fix(const std::vector<float>& count_scales, const std::vector<int>& axes) {
     signal_ = named(of([&](const Value& x) { return fixed_signal(x, count_scales, axes); }),
                     prefix_ + "fixed_point");
@@ -126,7 +126,7 @@ constexpr Feature kFeatures[] = {
     {"centroid", [](Source& s) { return s.of_spectrum(centroid); }},
 };
 
-// The axes of each sensor with one another or, where no names show sensors, the first few channels.
+// Pairs the axes of each sensor with one another. If no names show sensors, it pairs the first few channels.
 std::vector<int> correlated_pairs(const Channels& channels) {
   std::vector<int> pairs;
   for (const Triad& triad : channels.triads) {

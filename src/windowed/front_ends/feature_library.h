@@ -10,7 +10,7 @@ namespace motesmith {
 struct Channels {
   int count = 0;
   std::vector<Triad> triads;
-  std::vector<float> count_scales;  // units a count, for each; empty if the program takes floats
+  std::vector<float> count_scales;  // the size of one count of each; empty if the program takes floats
 };
 
 // In fixed point, all the work on each sample is integer.

@@ -15,9 +15,9 @@ struct FeatureRows {
   std::vector<Table> tables;
 };
 
-// Runs candidates' feature graphs over one side's windows, with the device's kernels. Each part of a
-// concatenation is kept by itself, so a new mask computes only the features that no recent trial had.
-// What is kept changes only the time taken. Thread-safe.
+// Runs candidates' feature graphs over windows, with the device's kernels. Each part of a concatenation is
+// cached by itself, so a new choice of features computes only those that no recent trial had. The cache
+// changes only the time taken. Thread-safe.
 class FeatureCache {
  public:
   explicit FeatureCache(const WindowProblem& problem) : problem_(problem) {}
@@ -32,7 +32,7 @@ class FeatureCache {
   // The rules' signals, for windows of the labelled or the unlabelled data. Null if they read none.
   Table signals(Candidate candidate, const Dataset& data, const std::vector<Window>& windows,
                 const std::stop_token& cancel);
-  // The windows, each with a made fault.
+  // The windows, each with a simulated fault.
   FeatureRows faulty(const Candidate& candidate, const std::vector<Window>& windows,
                      const std::stop_token& cancel);
   // For windows of the data's streams.

@@ -51,7 +51,7 @@ LabelledRows FeatureMatrix::borrow(FeatureRows rows) {
   return std::move(rows.data);
 }
 
-// They are augmented as the labelled ones are, or a network could tell the two apart by that.
+// Unlabelled windows are augmented as the labelled ones are, or a network could tell the two apart by that.
 void FeatureMatrix::add_unlabelled(const Candidate& candidate, const std::stop_token& cancel) {
   const Dataset& data = problem_.unlabelled;
   const std::vector<Window> windows = even_sample(cut_windows(data, candidate.window, Split::train),

@@ -1,20 +1,21 @@
 #pragma once
 
-#include "windowed/training/feature_cache.h"
 #include "windowed/outcomes.h"
+#include "windowed/training/feature_cache.h"
 
 namespace motesmith {
 
 // A model's outputs for each of `rows`, by the device's kernels. One that decodes also gets their contexts.
 std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::span<const int> rows,
-                            const std::stop_token& cancel);
+                             const std::stop_token& cancel);
 
-// Some windows as a candidate's front end gives them, to fit heads on and to score them. Thread-safe.
+// The features that a candidate's front end gives for some windows, with their truths. Models are fitted and
+// scored on it. Thread-safe.
 class FeatureMatrix {
  public:
   // With `makes_faults`, each window is also scored with a simulated fault.
   FeatureMatrix(const WindowProblem& problem, const Candidate& candidate, std::vector<Window> windows,
-           bool makes_faults, const std::stop_token& cancel);
+                bool makes_faults, const std::stop_token& cancel);
 
   const WindowProblem& problem() const { return problem_; }
   const std::vector<Window>& windows() const { return windows_; }
@@ -23,8 +24,8 @@ class FeatureMatrix {
   // The group of each of those rows, or -1.
   const std::vector<int>& unlabelled_groups() const { return unlabelled_groups_; }
   const Truths& truths() const { return truths_; }
-  // Numbers of windows. Only an anomaly task has any of the second kind. Those with a sentinel are in
-  // neither.
+  // The rows that may be trained on, and the anomalies of a one-class task, which may not. A row that holds a
+  // sentinel is in neither.
   const std::vector<int>& learnable() const { return learnable_; }
   const std::vector<int>& anomalies() const { return anomalies_; }
   double work() const { return work_; }
@@ -42,7 +43,7 @@ class FeatureMatrix {
   void add_unlabelled(const Candidate& candidate, const std::stop_token& cancel);
 
   const WindowProblem& problem_;
-  
+
   std::vector<Window> windows_;
   Truths truths_;
   std::vector<int> learnable_, anomalies_;

@@ -8,23 +8,25 @@ namespace motesmith {
 // values or an anomaly score.
 struct FittedModel {
   Graph graph;
-  std::optional<Graph> unquantized;  // if it differs by rounding alone
-  Graph twin;                        // the float network that was rounded, up to its logits or its values
+  std::optional<Graph> unquantized;  // the float model, if it differs from `graph` only by rounding
+  Graph twin;                        // the float network that was quantised, up to its logits or its values
   std::map<std::string, std::vector<double>> violations;
   int epochs = 0;
   double work = 0;
-  bool is_given_up = false;  // at a rung; it then has no graph
+  bool is_given_up = false;  // pruned at a rung, so it has no graph
 };
 
-// Scaling, weights and int8 ranges all come from the fold's training rows. The rungs get float heads.
+// The scaling, the weights and the int8 ranges all come from the fold's training rows. At each rung, the
+// hooks get the float model.
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
                       TrainingHooks hooks);
 
-// The same steps with random constants. They cost on the device what trained ones do or, where training
-// decides the size, no more.
+// The same steps with random constants. They cost on the device what trained ones do. Where training decides
+// the size, they cost no more.
 FittedModel untrained_model(const Candidate& candidate);
 
-// With a stream, unless it reads images, and in that any reasoning.
+// The features, the model and any postprocessing as one program. It has a `push` entry if its front end
+// streams.
 Program whole_program(const Candidate& candidate, const FittedModel& fitted,
                       const Postprocessing* after = nullptr);
 

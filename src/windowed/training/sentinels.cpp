@@ -37,7 +37,7 @@ std::set<std::pair<int, int>> sentinel_readings(const Dataset& data, const std::
   return places;
 }
 
-// Whether a window has a rare reading that is no code, which could explain a rare target.
+// Finds windows with a rare but real reading, which could explain a rare target.
 class RareReadings {
  public:
   RareReadings(const Dataset& data, std::span<const Window> windows, int length)
@@ -109,7 +109,7 @@ std::vector<Window> scorable_test_windows(const WindowProblem& problem, WindowSh
   const Dataset& data = problem.data;
   std::vector<Window> windows = cut_windows(data, shape, Split::test);
   if (!problem.head->traits.drops_sentinels || problem.head->traits.is_one_class) return windows;
-  // The test side alone may be too small to show what is usual.
+  // The test data alone may be too small to show what is usual, so the training windows are added.
   const auto tests = std::ssize(windows);
   std::ranges::copy(cut_windows(data, shape, Split::train), std::back_inserter(windows));
   std::vector<int> rows(windows.size());

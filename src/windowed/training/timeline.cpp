@@ -17,7 +17,7 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
                    const std::function<bool(const Segment&)>& is_wanted)
     : period_s(shape.stride / data.rate_hz),
       tolerance_s(tolerance.value_or(kDefaultToleranceWindows * shape.length / data.rate_hz)) {
-  std::map<int, rules::Interval> spell_of;
+  std::map<int, rules::Interval> interval_of;
   int tick = 0;
   for (int index = 0; index < std::ssize(data.streams); ++index) {
     const Segment& stream = data.streams[index];
@@ -27,16 +27,16 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
       windows.push_back({index, offset});
       ticks.push_back(tick++);
     }
-    recorded.push_back(spell_of[index] = {first, tick});
+    recorded.push_back(interval_of[index] = {first, tick});
     tick += rules::kLongestSynthesised + 1;
   }
   const bool is_of_test = !windows.empty() && data.streams[windows[0].segment].test;
   for (const Event& event : data.events) {
     // Even the name of an event that only the test data has must not steer a search.
     if (data.streams[event.stream].test && !is_of_test) continue;
-    std::vector<rules::TrueEvent>& alike = occasions[event.name];
-    if (!spell_of.contains(event.stream)) continue;
-    const rules::Interval whole = spell_of.at(event.stream);
+    std::vector<rules::TrueEvent>& alike = true_events[event.name];
+    if (!interval_of.contains(event.stream)) continue;
+    const rules::Interval whole = interval_of.at(event.stream);
     // A result comes at the end of its window.
     const auto tick_at = [&](double seconds) {
       return whole.first +
@@ -49,16 +49,16 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
                       within(std::floor(tick_at(event.end_s + tolerance_s)) + 1)},
                      tick_at(event.start_s)});
   }
-  for (auto& [name, alike] : occasions) std::ranges::sort(alike, {}, &rules::TrueEvent::start);
+  for (auto& [name, alike] : true_events) std::ranges::sort(alike, {}, &rules::TrueEvent::start);
 }
 
-rules::Intervals Timeline::spells_of(std::span<const float> table, int column, float threshold) const {
-  rules::Intervals spells;
+rules::Intervals Timeline::intervals_of(std::span<const float> table, int column, float threshold) const {
+  rules::Intervals intervals;
   for (size_t row = 0; row < ticks.size(); ++row) {
     if (table[row * (table.size() / ticks.size()) + column] > threshold)
-      rules::extend(spells, {ticks[row], ticks[row] + 1});
+      rules::extend(intervals, {ticks[row], ticks[row] + 1});
   }
-  return spells;
+  return intervals;
 }
 
 std::vector<float> follow_over(std::span<const Window> windows, const Graph& follow,

@@ -6,24 +6,24 @@
 namespace motesmith {
 namespace {
 
-// The usual training shows about this many examples.
-constexpr int kUsualExamples = 160'000;
+// By default, training shows the model about this many examples.
+constexpr int kDefaultExamples = 160'000;
 // Even the smallest data gets this many, which is a few hundred steps.
 constexpr int kFewestExamples = 20'000;
-// So that one range of learning rates suits every optimiser.
+// SGD's rate is multiplied by this, so that one range of learning rates suits every optimiser.
 constexpr float kSgdRateGain = 10;
 
 Choices optimiser_names() { return words({"adam", "amsgrad", "sgd"}); }
 Choices schedule_names() { return words({"trapezoid", "cosine", "steps", "constant"}); }
 Choices tuning_names() { return words({"never", "if_hurt", "always"}); }
 
-
 }  // namespace
 
-std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end, int training_windows) {
+std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end,
+                                       int training_windows) {
   const bool classifies = head.traits.picks_one_class;
   const int epochs =
-      std::clamp(kUsualExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
+      std::clamp(kDefaultExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
   std::vector<Setting> settings{
       counted("training.epochs", {epochs / 2, epochs, epochs * 2}, epochs, 1, 100'000),
       counted("training.batch_size", {32}, 32, 1, 4096),
@@ -39,16 +39,19 @@ std::vector<Setting> training_settings(const Task& task, const OutputHead& head,
   if (classifies)
     settings.push_back(
         {{"training.class_weights", Choices{{task.window_metric == "balanced_accuracy"}}}, booleans()});
-  // A change that keeps a label may alter a target, or be the very anomaly that is sought.
-  std::ranges::copy(front_end.augmentation_settings(head.traits.gives_probabilities), std::back_inserter(settings));
+  // A change that keeps a label may alter a numeric target, or be the very anomaly that is sought, so only
+  // labels are augmented by default.
+  std::ranges::copy(front_end.augmentation_settings(head.traits.gives_probabilities),
+                    std::back_inserter(settings));
   return settings;
 }
 
-TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end, uint64_t seed) {
+TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end,
+                                  uint64_t seed) {
   // With jitter and batch normalisation, a held-out loss is too noisy to stop on.
   TrainingConfig training{.stops_early = !front_end.traits.is_expensive,
-                  .class_weights = is_on(point, "training.class_weights"),
-                  .is_int8 = word_at(point, "model.precision") == "int8"};
+                          .class_weights = is_on(point, "training.class_weights"),
+                          .is_int8 = word_at(point, "model.precision") == "int8"};
   if (point.contains("training.augment") && word_at(point, "training.augment") != "none")
     front_end.set_augmentation(word_at(point, "training.augment") == "strong", training);
   TrainingOptions& options = training.options;
