@@ -21,10 +21,10 @@ ResourceBudget budget_for(const CompileOptions& options) {
 
 Json tensors_json(const std::vector<TensorType>& types) {
   Json list = Json::array();
-  for (const auto& [element, shape, levels] : types) {
+  for (const auto& [element, shape, quantization] : types) {
     list.push_back({{"type", c_type_of(element)}, {"shape", shape}});
-    if (!levels.scales.empty())
-      list.back().update(Json{{"scale", levels.scale()}, {"zero_point", levels.zero_point}});
+    if (!quantization.scales.empty())
+      list.back().update(Json{{"scale", quantization.scale()}, {"zero_point", quantization.zero_point}});
   }
   return list;
 }

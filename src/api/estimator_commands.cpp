@@ -95,7 +95,7 @@ Answer predict_rows(const EstimateOptions& options, const std::optional<Board>& 
   const Estimator& estimator = predictor->estimator();
   Json fields = estimator_json(estimator);
   std::vector<double> network, ordinary, weighted;
-  int covered = 0, strange = 0;
+  int covered = 0, unlike = 0;
   for (const EnergyRow& row : data.rows) {
     const EnergyPrediction found = predictor->predict(row.graph);
     fields["predictions"].push_back(prediction_json(found));
@@ -103,13 +103,13 @@ Answer predict_rows(const EstimateOptions& options, const std::optional<Board>& 
     ordinary.push_back(estimator.ordinary.predict(row.graph));
     weighted.push_back(estimator.weighted.predict(row.graph));
     covered += found.low_uj <= row.energy_uj && row.energy_uj <= found.high_uj ? 1 : 0;
-    strange += found.strangeness.empty() ? 0 : 1;
+    unlike += found.strangeness.empty() ? 0 : 1;
   }
   const double coverage = covered / static_cast<double>(data.rows.size());
   fields["coverage"] = coverage;
-  if (strange > 0)
+  if (unlike > 0)
     data.warnings.push_back(
-        fmt::format("{} of {} graphs are unlike the estimator's training set", strange, data.rows.size()));
+        fmt::format("{} of {} graphs are unlike the estimator's training set", unlike, data.rows.size()));
   const std::string table =
       errors_text(summarise_errors(network, data.rows), summarise_errors(ordinary, data.rows),
                   summarise_errors(weighted, data.rows), fields);

@@ -22,7 +22,7 @@ from distributed import Client, WorkerPlugin, get_worker, worker_client
 
 # As in channel.h.
 HEADER = "<cIQ"
-PARCEL, TRIAL, MEASUREMENT, RESULT, FAILURE, NOTICE = b"P", b"T", b"M", b"R", b"F", b"N"
+BUNDLE, TRIAL, MEASUREMENT, RESULT, FAILURE, NOTICE = b"P", b"T", b"M", b"R", b"F", b"N"
 RETRIES, PATIENCE_S = 2, 10
 
 
@@ -48,9 +48,9 @@ class Link:
 class Search(WorkerPlugin):
     """What a worker holds for one search. The scheduler also gives it to workers that join later."""
 
-    def __init__(self, parcel: bytes, board: str, program: str) -> None:
+    def __init__(self, bundle: bytes, board: str, program: str) -> None:
         self.name = f"motesmith-{uuid.uuid4().hex}"
-        self.parcel, self.board, self.program = parcel, board, program
+        self.bundle, self.board, self.program = bundle, board, program
 
     def setup(self, worker: Any) -> None:
         self.children: dict[Link, subprocess.Popen[bytes]] = {}
@@ -80,7 +80,7 @@ class Search(WorkerPlugin):
             self.children[link] = subprocess.Popen([program, "cluster-worker"], stdin=theirs.fileno())
         if self.is_over:
             self.dismiss(link)
-        link.send(PARCEL, 0, self.parcel)
+        link.send(BUNDLE, 0, self.bundle)
         return link
 
     def run(self, kind: bytes, request: bytes) -> bytes:
@@ -158,8 +158,8 @@ def relay(client: Client, search: Search, link: Link) -> None:
 
 def main(address: str, board: str, program: str) -> None:
     link = Link(socket.socket(fileno=0))
-    _, number, parcel = link.receive()
-    search = Search(parcel, board, program)
+    _, number, bundle = link.receive()
+    search = Search(bundle, board, program)
     place = {"scheduler_file" if os.path.isfile(address) else "address": address}
     try:
         client = Client(**place, timeout=PATIENCE_S, name="motesmith")

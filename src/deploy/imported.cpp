@@ -59,12 +59,12 @@ Bytes random_input(const TensorType& type, double spread) {
   for (float& value : values) value = static_cast<float>(random.uniform(-spread, spread));
   if (type.element == Element::f32) return to_bytes(values);
   const long lowest = type.element == Element::u8 ? 0 : -128;
-  Bytes levels(values.size());
-  std::ranges::transform(values, levels.begin(), [&](float value) {
+  Bytes quantized(values.size());
+  std::ranges::transform(values, quantized.begin(), [&](float value) {
     return static_cast<std::byte>(
         std::clamp(std::lround(128 * value) + type.quantization.zero_point, lowest, lowest + 255));
   });
-  return levels;
+  return quantized;
 }
 
 // Gives a small input, which leaves a self-test's outputs unsaturated, and a full-scale one. NaNs differ

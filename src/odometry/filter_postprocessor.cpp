@@ -35,8 +35,8 @@ void check_filter(const WindowProblem& problem) {
   whole_program(candidate, untrained_model(candidate));
   filter_at(problem, candidate, point);
   for (const WindowShape& shape : problem.shapes) {
-    for (const Split side : {Split::train, Split::test}) {
-      if (std::ranges::none_of(cut_windows(problem.data, shape, side),
+    for (const Split split : {Split::train, Split::test}) {
+      if (std::ranges::none_of(cut_windows(problem.data, shape, split),
                                [](const Window& window) { return window.offset > 0; }))
         throw InputError(problem.task.data.place("data.window"), "the journeys are too short for two windows",
                          "Shorten it, or record for longer.");

@@ -39,11 +39,11 @@ struct SegmentTotals {
       if (names.size() > 3) return fmt::format(" of {} {}", names.size(), plural);
       return names.empty() ? std::string() : before + join({names.begin(), names.end()}, "/");
     };
-    const std::string side = test_rows == 0      ? "training"
-                             : test_rows == rows ? "test"
-                                                 : fmt::format("both sides, {} to test,", test_rows);
+    const std::string split = test_rows == 0      ? "training"
+                              : test_rows == rows ? "test"
+                                                  : fmt::format("both sides, {} to test,", test_rows);
     return fmt::format("{} rows{}{} for {} (values {})", rows, listed(labels, " of ", "labels"),
-                       listed(groups, " in group ", "groups"), side, short_digits(hash));
+                       listed(groups, " in group ", "groups"), split, short_digits(hash));
   }
 };
 

@@ -7,9 +7,9 @@
 namespace motesmith {
 
 Value pixel_values(const Value& image) {
-  std::vector<int8_t> levels(256);
-  for (int byte = 0; byte < 256; ++byte) levels[byte] = static_cast<int8_t>(byte - 128);
-  return ops::dequantize(named(ops::lookup(image, Tensor::of(levels, {}, {{kPixelScale}})), "pixels"));
+  std::vector<int8_t> quantized(256);
+  for (int byte = 0; byte < 256; ++byte) quantized[byte] = static_cast<int8_t>(byte - 128);
+  return ops::dequantize(named(ops::lookup(image, Tensor::of(quantized, {}, {{kPixelScale}})), "pixels"));
 }
 
 Graph without_pixel_floats(const Graph& graph) {
@@ -21,8 +21,8 @@ Graph without_pixel_floats(const Graph& graph) {
     if (!is_op(source, ops::kDequantize) || !is_op(source->inputs[0], ops::kLookup)) return node;
     const Value& pixels = source->inputs[0];
     const Value table = ops::quantize(ops::dequantize(pixels->inputs[1]), node->type.quantization);
-    const Value levels = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});
-    return ops::reshape(levels, node->type.shape);
+    const Value quantized = with_inputs(pixels, {pixels->inputs[0], ops::constant(evaluated(table))});
+    return ops::reshape(quantized, node->type.shape);
   });
 }
 

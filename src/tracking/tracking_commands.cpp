@@ -35,7 +35,7 @@ int64_t count_boxes(const Boxes& boxes) {
 api::Answer inspect_sequences(const Task& task) {
   const TrackingData footage = tracking_data_for(task);
   Json sequences = Json::array();
-  TextTable table{{"Sequence", "Frames", "True boxes", "Detections", "Side"}};
+  TextTable table{{"Sequence", "Frames", "True boxes", "Detections", "Split"}};
   for (const Sequence& sequence : footage.sequences) {
     const int64_t truths = count_boxes(sequence.truth), detections = count_boxes(sequence.detections);
     sequences.push_back({{"name", sequence.name},

@@ -105,9 +105,9 @@ TrackingRecipe::TrackingRecipe(const Task& task, const TrackingData& footage, in
   }
 }
 
-Point TrackingRecipe::with_defaults(Point wanted_point) const {
-  wanted_point.insert(defaults_.begin(), defaults_.end());
-  return wanted_point;
+Point TrackingRecipe::with_defaults(Point point) const {
+  point.insert(defaults_.begin(), defaults_.end());
+  return point;
 }
 
 std::vector<Point> TrackingRecipe::starts() const {

@@ -16,7 +16,7 @@ class TrackingRecipe {
   // The detector's thresholds, which each trial tunes to its network. Empty with no detector.
   const std::vector<Parameter>& tuned() const { return tuned_; }
   // Adds a default for each searched or tuned parameter that the point lacks.
-  Point with_defaults(Point wanted_point) const;
+  Point with_defaults(Point point) const;
   std::vector<Point> starts() const;
 
  private:

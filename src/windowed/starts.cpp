@@ -35,12 +35,12 @@ bool narrow(const Space& space, Point& point, int floor) {
     if (!point.contains(name) || integer_at(point, name) <= floor) continue;
     // The nearest allowed value to a smaller one may be the same, so this tries ever smaller ones.
     for (int wanted = integer_at(point, name) * 7 / 8; wanted > 0; wanted = wanted * 7 / 8) {
-      Point wanted_point = point;
-      wanted_point[name] = int64_t{wanted};
+      Point smaller = point;
+      smaller[name] = int64_t{wanted};
       Random random(0);
-      wanted_point = space.complete(wanted_point, random);
-      if (integer_at(wanted_point, name) >= integer_at(point, name)) continue;
-      point = wanted_point;
+      smaller = space.complete(smaller, random);
+      if (integer_at(smaller, name) >= integer_at(point, name)) continue;
+      point = smaller;
       return true;
     }
   }
