@@ -44,6 +44,10 @@ motesmith_module(report pipeline)
 motesmith_module(cluster pipeline)
 motesmith_module(api report cluster)
 
+# Only these modules' source files use the libraries, so the others are built without their flags.
+target_link_libraries(base PRIVATE Eigen3::Eigen)
+target_link_libraries(target PRIVATE Boost::headers)
+
 # Tiles need vectors of a fixed size, and few processors have SSE4 without AVX2.
 target_compile_definitions(simd PRIVATE
                            "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

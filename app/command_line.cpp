@@ -22,7 +22,7 @@ CommandLine::CommandLine() {
 
 std::optional<api::Answer> CommandLine::run(int argc, char** argv) {
   try {
-    // The words after "--" are the command's, and go to it untouched.
+    // The words after "--" belong to the tuned command, and are passed to it unchanged.
     const bool tunes = std::count(argv, argv + std::min(argc, 3), std::string_view("tune")) > 0;
     char** const end = tunes ? std::find(argv, argv + argc, std::string_view("--")) : argv + argc;
     if (end != argv + argc) tune_.command.assign(end + 1, argv + argc);

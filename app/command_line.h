@@ -6,13 +6,15 @@
 
 namespace motesmith {
 
-// The commands and their flags. Help and shell completion both come from this tree. A value's type name says
-// how it is completed: BOARD, STRATEGY or "a|b" by their words, TEXT by files, and any other not at all.
+// The tree of commands and their flags, from which help and shell completion are generated.
+//
+// A value's type name says how it is completed. BOARD, STRATEGY and "a|b" complete to their words, TEXT
+// completes to files, and any other is not completed.
 class CommandLine {
  public:
   CommandLine();
 
-  // Nothing if the arguments only asked for help or the version.
+  // Runs the command. Returns nothing if the arguments only asked for help or the version.
   std::optional<api::Answer> run(int argc, char** argv);
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 using namespace fmt::literals;
 
-// What may stand at one place on the line.
+// The completions for one position on the command line.
 struct Offer {
   std::vector<std::string> words;
   bool takes_files = false;
@@ -21,9 +21,9 @@ struct Flag {
 };
 
 struct Command {
-  std::string path;  // "motesmith/energy/train"
+  std::string path;  // It looks like "motesmith/energy/train".
   std::vector<Flag> flags;
-  Offer arguments;  // or the commands below it
+  Offer arguments;  // For a command with subcommands, these are their names.
 };
 
 Offer offer_for(const CLI::Option& option) {

@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// A command shows the first two of those that start with its words, so the order matters.
+// A command's help shows the first two examples that start with its words, so the order matters.
 constexpr std::string_view kExamples[] = {
     "motesmith search recordings --board nucleo-f446re --ram 16KiB --time 2m --out run",
     "motesmith export run --format cmake --name gestures --out firmware/gestures",

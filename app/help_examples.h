@@ -4,7 +4,8 @@
 
 namespace motesmith {
 
-// Ends the help of `command`, and of each command below it, with examples. `words` are those that lead to it.
+// Appends examples to the help of `command` and of each of its subcommands. `words` are the arguments that
+// select `command`.
 void add_examples(CLI::App& command, const std::string& words = "motesmith");
 
 }  // namespace motesmith

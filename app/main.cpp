@@ -26,7 +26,7 @@ int run(int argc, char** argv) {
     mallopt(M_ARENA_MAX, 1);
   // A write past `ulimit -f` then fails with a message, like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  // Known before parsing, so that a mistake in the arguments is answered in JSON too.
+  // This is decided before parsing, so that a mistake in the arguments is reported in JSON too.
   const bool wants_json =
       std::count(argv, std::find(argv, argv + argc, std::string_view("--")), std::string_view("--json")) > 0;
   const auto fail = [&](ExitStatus status, const std::string& message) {
@@ -37,7 +37,7 @@ int run(int argc, char** argv) {
     return status;
   };
   try {
-    // Only a Dask worker gives this, so it is in no help.
+    // Only a Dask worker uses this command, so the help does not list it.
     if (argc == 2 && std::string_view(argv[1]) == "cluster-worker") {
       api::work_for_cluster();
       return kDone;

@@ -35,7 +35,7 @@ void ProgressDisplay::show(const api::Progress& progress) const {
     const auto filled = static_cast<size_t>(progress.share_done * kBarWidth);
     const std::string bar =
         "[" + std::string(filled, '#') + std::string(kBarWidth - filled, '.') + "] " + progress.status;
-    // A line that wrapped could not be cleared.
+    // The bar is cut to the terminal's width, since a wrapped line could not be cleared.
     text += bar.substr(0, terminal_width() - 1);
   }
   std::cerr << text;

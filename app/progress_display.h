@@ -4,7 +4,7 @@
 
 namespace motesmith {
 
-// A line for each trial on standard error and, on a terminal, a bar below them that is redrawn in place.
+// Prints a line for each trial on standard error. On a terminal, it also redraws a progress bar below them.
 class ProgressDisplay {
  public:
   ProgressDisplay();

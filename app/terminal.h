@@ -7,11 +7,11 @@ namespace motesmith {
 
 void print_warning(const std::string& warning);
 
-// From now on the first Ctrl-C only sets `was_interrupted`, and a second ends the program.
+// After this call, the first Ctrl-C only sets `was_interrupted`, and a second ends the program.
 void prepare_for_long_run();
 bool was_interrupted();
 
-// Runs a search with a progress display. Ctrl-C ends it with its best so far.
+// Runs a search with a progress display. Ctrl-C stops it, and keeps the best result so far.
 template <class Options>
 api::Answer interruptible(api::Answer (*search)(const Options&), Options options) {
   prepare_for_long_run();

@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

@@ -59,7 +59,7 @@ const Block& CycleCounter::enter(uint32_t address, uint32_t bytes) {
 
 void CycleCounter::end_call() {
   if (running_) cycles_ += cycles_to_leave(*running_, image_.halt);
-  if (in_callee_) call_cycles_.push_back(0);  // a tail call
+  if (in_callee_) call_cycles_.push_back(0);  // This is a tail call.
   if (!call_cycles_.empty()) call_cycles_.back() += cycles_ - cycles_attributed_;
 }
 

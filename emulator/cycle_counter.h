@@ -10,28 +10,29 @@
 
 namespace motesmith {
 
-// A run of instructions with no branch before its last. It is decoded once, however often it runs.
+// A basic block, in which only the last instruction may branch. It is decoded once, however often it runs.
 struct Block {
   struct Fetch {
     uint32_t word;
-    int cycles;  // of the instructions that end in this flash word
+    int cycles;  // These are the cycles of the instructions that end in this flash word.
   };
 
   uint32_t address = 0, bytes = 0;
   int cycles = 0, taken_cycles = 0;
   std::vector<Fetch> fetches;
-  int stack_depth = 0;  // the furthest that it is known to go below the stack pointer that it starts with
+  int stack_depth = 0;  // The block is known to go this far below its initial stack pointer.
   bool sets_stack_pointer = false;
 
-  // Where a predicting core expects to go next. A confident guess survives one miss, such as a loop's end.
+  // The branch predictor's entry for the block. A confident prediction survives one miss, such as a loop's
+  // end.
   struct Prediction {
-    uint64_t call = 0;  // it is forgotten after this one
+    uint64_t call = 0;  // The prediction is valid only during this call.
     uint32_t address = 0;
     bool confident = false;
   } prediction;
 };
 
-// Adds up the time of one call, from the blocks that it runs and the flash that it reads.
+// Adds up the cycles of one call, from the blocks that it runs and the flash that it reads.
 class CycleCounter {
  public:
   CycleCounter(const Core& core, const Image& image, const FlashTiming& timing);
@@ -47,13 +48,15 @@ class CycleCounter {
   }
   void end_call();
 
-  // From now on, also follows caches that are never emptied, as in a steady stream. That slows the emulation.
+  // After this call, the counter also simulates caches that are never emptied, as in a steady stream. That
+  // slows the emulation.
   void track_warm_caches();
 
   int64_t cycles() const { return cycles_; }
-  // The same call's, with the caches as the calls before it left them.
+  // Returns the same call's cycles with the caches as the earlier calls left them.
   int64_t warm_cycles() const { return cycles_ - saved_cycles_; }
-  // As Measurement::call_cycles. The function's last instructions go to its last call.
+  // Returns the values for Measurement::call_cycles. The function's final instructions count toward its last
+  // call.
   const std::vector<int64_t>& call_cycles() const { return call_cycles_; }
 
  private:
@@ -65,7 +68,7 @@ class CycleCounter {
   FlashTiming timing_;
   FlashModel flash_;
   std::optional<FlashModel> warm_flash_;
-  std::vector<std::unique_ptr<Block>> blocks_;  // by halfword of flash
+  std::vector<std::unique_ptr<Block>> blocks_;  // The index counts halfwords of flash.
 
   int64_t cycles_ = 0, saved_cycles_ = 0;
   uint64_t calls_ = 0;

@@ -9,18 +9,18 @@
 
 namespace motesmith {
 
-// A cache before the flash. A word is what one flash access brings; a line fills a word at a time.
-// This is the emulator's inner loop, so it is inline, and a hit is one look-up in a table of every line.
+// A cache in front of the flash. A word is what one flash access reads, and a line is filled one word at a
+// time. This is the emulator's inner loop, so it is inline, and a hit is one look-up in a table of all lines.
 class WordCache {
  public:
   WordCache(const FlashCache& shape, int word_bytes, size_t flash_bytes)
-      // With no cache, the last word read is still at hand.
+      // Even without a cache, the last word that was read is still buffered.
       : ways_(shape.ways > 0 ? shape.ways : std::max(shape.lines, 1)),
         line_shift_(std::countr_zero<unsigned>(std::max(shape.line_bytes / word_bytes, 1))),
         lines_((flash_bytes / word_bytes >> line_shift_) + 1),
         sets_(std::max<size_t>(shape.lines / ways_, 1)) {}
 
-  // Whether the word was there. It is afterwards.
+  // Returns true if the word was in the cache, and puts it there.
   bool touch(uint32_t word) {
     Line& line = lines_[word >> line_shift_];
     const uint32_t bit = 1U << (word & ((1U << line_shift_) - 1));
@@ -41,7 +41,7 @@ class WordCache {
  private:
   struct Line {
     uint64_t last_use = 0;
-    uint32_t words = 0;  // a bit for each one that is filled
+    uint32_t words = 0;  // It has a bit for each word that is filled.
   };
 
   void admit(Line& line, std::vector<Line*>& set) const {
@@ -54,11 +54,11 @@ class WordCache {
   size_t ways_;
   int line_shift_;
   std::vector<Line> lines_;
-  std::vector<std::vector<Line*>> sets_;  // the lines that are resident
+  std::vector<std::vector<Line*>> sets_;  // Each set lists its resident lines.
   uint64_t uses_ = 0;
 };
 
-// The cycles that the core waits for flash. Offsets count from the flash's start.
+// Counts the cycles for which the core waits for flash. Offsets count from the start of the flash.
 class FlashModel {
  public:
   FlashModel(const FlashTiming& timing, size_t flash_bytes)

@@ -41,7 +41,7 @@ Ram lay_out(const EmulatorJob& job) {
 
 }  // namespace
 
-// Unicorn's callbacks, which must not throw.
+// These are Unicorn's callbacks, which must not throw.
 struct Hooks {
   static void block(uc_engine*, uint64_t address, uint32_t bytes, Machine* machine) {
     machine->enter_block(address, bytes);
@@ -137,7 +137,8 @@ void Machine::enter_block(uint32_t address, uint32_t bytes) {
   if (stop_ || address - image_.flash_origin >= flash_pages_.size()) return;
   block_address_ = address;
   const Block& block = counter_.enter(address, bytes);
-  // The pointer is followed, and not just the writes: an interrupt would land below a frame's unwritten part.
+  // The stack pointer is tracked, and not just the writes, since an interrupt would push below a frame's
+  // unwritten part.
   if (block.stack_depth > 0 || stack_pointer_was_set_) {
     reach_stack(int64_t{get(instruction_set_.stack_pointer)} - block.stack_depth);
   }
@@ -172,7 +173,7 @@ std::string Machine::describe(uint32_t address) const {
   return fmt::format("address {:#010x}", address);
 }
 
-// The first cause is the one that counts.
+// Only the first cause is reported.
 void Machine::stop(Outcome outcome, const std::string& cause) {
   if (!stop_) stop_ = Stop{outcome, fmt::format("{} in {}", cause, image_.place_of(block_address_))};
   uc_emu_stop(engine_.get());

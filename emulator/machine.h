@@ -12,13 +12,13 @@ struct uc_struct;
 
 namespace motesmith {
 
-// Thrown when the program cannot go on.
+// Thrown when the emulated program cannot continue.
 struct Stop {
   Outcome outcome;
   std::string detail;
 };
 
-// The job's core, with its image in its flash.
+// An emulated core, with the job's image in its flash.
 class Machine {
  public:
   explicit Machine(const EmulatorJob& job);
@@ -27,14 +27,14 @@ class Machine {
 
   // Runs a function until it returns, and gives its result.
   uint32_t call(uint32_t function, std::initializer_list<uint32_t> arguments, int64_t cycle_limit);
-  // Nothing if the range is neither RAM nor flash.
+  // Returns nothing if the range is in neither RAM nor flash.
   std::optional<Bytes> read(uint32_t address, uint32_t bytes) const;
 
   Ram& ram() { return ram_; }
-  // The latest call's time.
+  // The counter holds the cycles of the latest call.
   const CycleCounter& counter() const { return counter_; }
   void track_warm_caches() { counter_.track_warm_caches(); }
-  // The deepest that any call has gone since the last time that this was asked.
+  // Returns the deepest stack of any call since this method was last used.
   uint32_t take_stack_bytes();
 
  private:

@@ -8,15 +8,15 @@
 
 namespace motesmith {
 
-// Unicorn maps memory in these steps for RISC-V, and in smaller ones for Arm.
+// Unicorn maps memory in pages of this size for RISC-V, and in smaller ones for Arm.
 inline constexpr uint32_t kPageBytes = 4096;
 
 inline uint32_t whole_pages(size_t bytes) { return (bytes + kPageBytes - 1) / kPageBytes * kPageBytes; }
 
-// A piece of the emulated RAM that the program may write to.
+// A region of the emulated RAM that the program may write to.
 class Area {
  public:
-  // `origin` starts a page.
+  // `origin` must be the start of a page.
   Area(std::string name, uint32_t origin, uint32_t bytes)
       : name_(std::move(name)), origin_(origin), bytes_(bytes), pages_(whole_pages(bytes)) {}
 
@@ -35,8 +35,8 @@ class Area {
   Bytes pages_;
 };
 
-// The areas lie far apart, and not side by side as on the chip, so that an overrun of one cannot hide in
-// the next. RAM is taken to have no wait states, so where they lie does not change the timing.
+// The areas lie far apart, unlike on the chip, so that an overrun of one cannot hide in the next. RAM is
+// assumed to have no wait states, so their addresses do not affect the timing.
 struct Ram {
   Area workspace, stack, state, statics, sample, block_call;
 };

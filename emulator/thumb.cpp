@@ -15,7 +15,7 @@ std::string describe_arm_exception(uint32_t number) {
   return number == kDataAbort ? "unaligned access" : "processor exception";
 }
 
-// UC_MODE_MCLASS would override the model.
+// UC_MODE_MCLASS is not set, since it would override the CPU model.
 constexpr InstructionSet kThumb{.architecture = UC_ARCH_ARM,
                                 .mode = UC_MODE_THUMB,
                                 .program_counter = UC_ARM_REG_PC,
@@ -40,7 +40,8 @@ std::vector<Instruction> ThumbCore::decode(std::span<const std::byte> code, uint
   std::vector<ThumbInstruction> block;
   for (size_t offset = 0; offset + 2 <= code.size(); offset += block.back().bytes) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(&code[offset]);
-    // What Capstone does not know, such as the roundings and selections of later FPUs, counts as simple.
+    // An instruction that Capstone does not know, such as a newer FPU's rounding or selection, counts as
+    // simple.
     ThumbInstruction instruction;
     cs_insn* decoded = nullptr;
     if (cs_disasm(capstone_, bytes, code.size() - offset, address + offset, 1, &decoded) == 1) {

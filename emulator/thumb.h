@@ -8,19 +8,19 @@
 
 namespace motesmith {
 
-// A bit for each of r0 to r15, then for each of s0 to s31.
+// A register set has a bit for each of r0 to r15, and then for each of s0 to s31.
 using RegisterSet = uint64_t;
 
-// What the timing of any Cortex-M depends on.
+// The properties of an instruction that the timing of any Cortex-M depends on.
 struct ThumbInstruction : Instruction {
   enum class Kind {
     simple,
-    bit_field,  // extends, packs, saturates or works on lanes
+    bit_field,  // It extends, packs, saturates or works on SIMD lanes.
     multiply,
     divide,
     load,
     store,
-    multiple,  // a load or store of a pair or list of registers
+    multiple,  // It loads or stores a pair or a list of registers.
     if_then,
     branch,
     call,
@@ -32,10 +32,10 @@ struct ThumbInstruction : Instruction {
   };
 
   Kind kind = Kind::simple;
-  int words = 0;  // that a load or store moves
+  int words = 0;  // A load or a store moves this many words.
   RegisterSet results = 0;
-  RegisterSet operands = 0;       // those that form an address included
-  RegisterSet late_operands = 0;  // an accumulator or a value to store, which pipelines need last
+  RegisterSet operands = 0;       // They include the registers that form an address.
+  RegisterSet late_operands = 0;  // Pipelines need these last: an accumulator, or a value to store.
   RegisterSet address_operands = 0, updated_base = 0;
   bool register_offset = false, partial_word = false, shifts_operand = false, sets_flags = false;
 
@@ -43,7 +43,7 @@ struct ThumbInstruction : Instruction {
   bool loads_program_counter() const { return (results >> 15 & 1) != 0; }
 };
 
-// The cycle from which each register's latest value can be used.
+// Tracks the cycle at which each register's latest value becomes available.
 class Scoreboard {
  public:
   int ready(RegisterSet registers) const {
@@ -61,7 +61,7 @@ class Scoreboard {
   std::array<int, 48> ready_{};
 };
 
-// Decodes for all the Cortex-M cores, each of which adds only its prices.
+// Decodes Thumb code for all the Cortex-M cores. Each subclass adds only its cycle counts.
 class ThumbCore : public Core {
  public:
   explicit ThumbCore(int unicorn_model, int mispredict_cycles = 0);
@@ -72,7 +72,7 @@ class ThumbCore : public Core {
  protected:
   using Kind = ThumbInstruction::Kind;
 
-  // Division takes 2 to 12 cycles, by its operands.
+  // Division takes 2 to 12 cycles, depending on its operands.
   static constexpr int kDivideCycles = 7;
 
   // Sets each instruction's cycles and taken_cycles.

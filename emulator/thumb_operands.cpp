@@ -12,7 +12,7 @@ using Operands = std::span<const cs_arm_op>;
 
 constexpr RegisterSet kStackPointer = 1 << 13;
 
-// Mnemonics fall into families by their first letters, which Capstone's numbers do not.
+// Instructions are grouped by the start of their mnemonics, since Capstone's numbers do not group them.
 bool named(const cs_insn& instruction, std::initializer_list<std::string_view> prefixes) {
   const std::string_view mnemonic = instruction.mnemonic;
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return mnemonic.starts_with(prefix); });
@@ -108,7 +108,7 @@ void describe_operation(const cs_insn& instruction, Operands operands, ThumbInst
     out.late_operands = registers_in(sources.last(1));
     sources = sources.first(2);
   } else if (results == 1 && (operands[0].access & CS_AC_READ) != 0) {
-    out.operands = out.results;  // as in "adds r0, #1"
+    out.operands = out.results;  // The destination is an operand too, as in "adds r0, #1".
   }
   out.operands |= registers_in(sources);
   out.words = std::popcount(out.results);

@@ -6,7 +6,7 @@ struct cs_insn;
 
 namespace motesmith {
 
-// Capstone's account of an instruction, in our terms. Its place and its prices are left unset.
+// Translates Capstone's description of an instruction. Its address and its cycles are left unset.
 ThumbInstruction describe_thumb(const cs_insn& instruction);
 
 }  // namespace motesmith

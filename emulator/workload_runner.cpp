@@ -45,7 +45,7 @@ class WorkloadRunner {
   void boot() {
     fill_with_junk(ram_.stack);
     machine_.call(job_.image.start, {}, std::numeric_limits<int64_t>::max());
-    machine_.take_stack_bytes();  // the start-up code's is not the model's
+    machine_.take_stack_bytes();  // The start-up code's stack does not count toward the model's.
   }
 
   void run_window(const Bytes& window) {
@@ -100,7 +100,7 @@ class WorkloadRunner {
     }
   }
 
-  // Whether the call gave a result.
+  // Returns true if the call gave a result.
   bool feed(uint32_t function, const Area& argument) {
     fill_with_junk(ram_.workspace);
     const uint32_t output = call(function, {ram_.state.origin(), ram_.workspace.origin(), argument.origin()});
@@ -128,7 +128,7 @@ class WorkloadRunner {
     return *std::move(output);
   }
 
-  // Different each time, so that a program that relies on what it has not written gives itself away.
+  // The junk differs each time, so that a program that reads uninitialised memory is caught.
   void fill_with_junk(Area& area) {
     std::copy_n(&junk_[fills_++ % kJunkVariants], area.contents().size(), area.contents().begin());
   }

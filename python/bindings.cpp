@@ -12,7 +12,7 @@ namespace api = motesmith::api;
 
 namespace {
 
-// Other Python threads run meanwhile. Callbacks take the lock again, and that is where Ctrl-C is raised.
+// The GIL is released during a call. Callbacks take it again, and that is where Ctrl-C is raised.
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 void bind_search(nb::module_& module) {

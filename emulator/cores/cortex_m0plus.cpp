@@ -5,7 +5,8 @@
 namespace motesmith {
 namespace {
 
-// With the one-cycle multiplier. Unicorn's M0 has the same instructions, and faults on unaligned accesses.
+// The timing assumes the one-cycle multiplier. Unicorn's M0 has the same instructions, and faults on
+// unaligned accesses.
 class CortexM0Plus : public ThumbCore {
  public:
   CortexM0Plus() : ThumbCore(UC_CPU_ARM_CORTEX_M0) {}
@@ -15,7 +16,7 @@ class CortexM0Plus : public ThumbCore {
     for (ThumbInstruction& instruction : block) {
       const Kind kind = instruction.kind;
       const bool transfers = kind == Kind::load || kind == Kind::store || kind == Kind::multiple;
-      // Otherwise a cycle for each halfword: BL is the one long instruction that compilers use.
+      // Other instructions take a cycle for each halfword. BL is the only 32-bit one that compilers use.
       instruction.cycles = transfers ? 1 + instruction.words : instruction.bytes / 2;
       instruction.taken_cycles = transfers && instruction.loads_program_counter() ? 2 : 1;
     }

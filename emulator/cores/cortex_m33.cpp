@@ -33,7 +33,7 @@ class CortexM33 : public ThumbCore {
     }
   }
 
-  // Whether it issues together with the instruction before it.
+  // Returns true if the instruction is dual-issued with the one before it.
   static bool folds(const ThumbInstruction& instruction, const ThumbInstruction& previous) {
     const bool direct_branch = instruction.kind == Kind::branch && instruction.operands == 0;
     return (direct_branch || instruction.kind == Kind::if_then) && instruction.bytes == 2 &&

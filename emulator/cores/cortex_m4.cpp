@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// By Arm's documented timings.
+// The cycle counts are those that Arm documents.
 class CortexM4 : public ThumbCore {
  public:
   CortexM4() : ThumbCore(UC_CPU_ARM_CORTEX_M4) {}

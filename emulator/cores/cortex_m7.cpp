@@ -12,16 +12,17 @@ class CortexM7 : public ThumbCore {
   CortexM7() : ThumbCore(UC_CPU_ARM_CORTEX_M7, kMispredictCycles) {}
 
  private:
-  // 6 to 8, by how early the flags were set.
+  // A misprediction costs 6 to 8 cycles, depending on how early the flags were set.
   static constexpr int kMispredictCycles = 7;
 
-  // The units of which there is only one. A store never issues with a multiplication, as if they shared one.
+  // The core has only one of each of these units. A store never issues with a multiplication, as if they
+  // shared one.
   enum Unit : unsigned { multiplier_or_store = 1, shifter = 2, fpu = 4, both_slots = 8 };
 
   void price(std::span<ThumbInstruction> block) const override {
     Scoreboard registers;
-    Scoreboard loads;  // when a loaded value can be an address or a factor, which is later
-    int now = 0;       // the cycle after the latest issue
+    Scoreboard loads;  // A loaded value is ready later if it is used as an address or a factor.
+    int now = 0;       // This is the cycle after the latest issue.
     unsigned busy = both_slots;
     for (ThumbInstruction& instruction : block) {
       const unsigned units = units_of(instruction);
@@ -64,7 +65,7 @@ class CortexM7 : public ThumbCore {
       case Kind::divide:
         return kDivideCycles;
       case Kind::float_divide:
-        return 15;  // a quotient takes 16, and a root 14
+        return 15;  // A division takes 16 cycles, and a square root 14.
       default:
         return 1;
     }

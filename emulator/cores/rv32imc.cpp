@@ -7,18 +7,19 @@
 namespace motesmith {
 namespace {
 
-// What timing and the stack depend on. Capstone 4 does not know RISC-V, so it is read from the bits here.
+// The properties of an instruction that timing and the stack depend on. Capstone 4 does not know RISC-V, so
+// they are decoded here.
 struct RiscvOperation {
   enum class Kind { simple, load, jump, multiply_high, divide };
 
   Kind kind = Kind::simple;
-  uint32_t result = 0, first = 0, second = 0;  // registers; x0 stands for none
-  int addend = 0;                              // of an ADDI
+  uint32_t result = 0, first = 0, second = 0;  // These are registers, and x0 stands for none.
+  int addend = 0;                              // This is an ADDI's immediate.
 };
 
 constexpr uint32_t kRiscvStackPointer = 2;
 
-// Bits `high` down to `low`, as the specification writes them.
+// Extracts bits `high` down to `low`, as the specification numbers them.
 uint32_t field(uint32_t bits, int high, int low) { return bits >> low & ((2U << (high - low)) - 1); }
 
 int sign_extended(uint32_t value, int width) {
@@ -54,7 +55,7 @@ RiscvOperation decode_compressed(uint32_t bits) {
   using enum RiscvOperation::Kind;
   const uint32_t rd = field(bits, 11, 7), rs2 = field(bits, 6, 2), top = field(bits, 12, 12);
   const uint32_t short_rs1 = 8 + field(bits, 9, 7), short_rs2 = 8 + field(bits, 4, 2);
-  // In octal: the quadrant, then the function.
+  // The cases are octal. The first digit is the quadrant, and the second is the function.
   switch (field(bits, 1, 0) * 8 + field(bits, 15, 13)) {
     case 000:  // ADDI4SPN
       return {simple, short_rs2, kRiscvStackPointer};

@@ -34,6 +34,20 @@ TextTable inspection_facts(const Inspection& seen) {
   return facts;
 }
 
+std::string plan_text(const LoadPlan& plan) {
+  TextTable table{{"Plan", "How the files are read"}};
+  for (const PlanEntry& entry : describe_plan(plan)) table.push_back({entry.name, entry.decision});
+  return aligned(table);
+}
+
+Json plan_json(const LoadPlan& plan) {
+  Json entries = Json::object();
+  for (const PlanEntry& entry : describe_plan(plan))
+    entries[entry.name] = {{"decision", entry.decision},
+                           {"setting", entry.key.empty() ? Json() : Json(entry.setting())}};
+  return entries;
+}
+
 std::string inspection_text(const Inspection& seen) {
   TextTable channels{{"Channel", "Mean"}},
       labels{{"Label", "Recordings", "Training windows", "Test windows"}};
@@ -47,8 +61,8 @@ std::string inspection_text(const Inspection& seen) {
   TextTable events{{"Event", "In training", "In test"}};
   for (const auto& [name, counts] : seen.events)
     events.push_back({name, with_commas(counts.train), with_commas(counts.test)});
-  return aligned(inspection_facts(seen)) + "\n" + aligned(channels) + "\n" + aligned(labels) +
-         (seen.events.empty() ? "" : "\n" + aligned(events));
+  return aligned(inspection_facts(seen)) + "\n" + plan_text(seen.plan) + "\n" + aligned(channels) + "\n" +
+         aligned(labels) + (seen.events.empty() ? "" : "\n" + aligned(events));
 }
 
 }  // namespace
@@ -94,6 +108,7 @@ Answer inspect(const Path& source, const std::optional<Path>& data) {
               {"split", seen.split_method},
               {"windows", windows},
               {"events", events},
+              {"plan", plan_json(seen.plan)},
               {"warnings", seen.warnings}};
   if (seen.imu) fields["odometry"] = inertia_json(seen);
   Answer result = answer(fields, inspection_text(seen));

@@ -5,7 +5,7 @@
 
 namespace motesmith {
 
-// Text files compiled into the program, by their path in the source tree: "boards/nucleo-f446re.toml".
+// Returns the text files that are compiled into the program, by their paths in the source tree.
 const std::map<std::string_view, std::string_view>& assets();
 
 }  // namespace motesmith

@@ -5,9 +5,10 @@ namespace motesmith {
 // A task's [battery] table.
 struct Battery {
   double capacity_mah = 0, volts = 0;
-  double sleep_ma = 0;    // all that the product draws while the model does not run
-  double duty_cycle = 1;  // the share of the time in which the model is in use
-  double every_s = 0;     // between runs while it is; 0 for the program's own stride
+  double sleep_ma = 0;    // This is all that the product draws while the model is not running.
+  double duty_cycle = 1;  // The model is in use for this share of the time.
+  // This is the time between runs while in use. If it is 0, the program's stride is used.
+  double every_s = 0;
 };
 
 }  // namespace motesmith

@@ -7,7 +7,7 @@
 
 namespace motesmith {
 
-// Values in the device's byte order, which is little-endian like the host's.
+// Raw values in the device's byte order, which is little-endian like the host's.
 using Bytes = std::vector<std::byte>;
 
 template <class Range>

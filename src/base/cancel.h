@@ -5,7 +5,7 @@
 
 namespace motesmith {
 
-// Unwinds long work that is no longer wanted. It says nothing about the work itself.
+// Thrown to unwind long work that is no longer wanted. It does not mean that the work failed.
 struct Cancelled : std::exception {};
 
 inline void throw_if_cancelled(const std::stop_token& token) {

@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-// Checks an invariant of our own, in every build. Users' mistakes throw InputError instead.
+// Checks an internal invariant, in every build. A user's mistake throws InputError instead.
 inline void ensure(bool holds, const char* invariant) {
   if (!holds) throw std::logic_error(invariant);
 }

@@ -2,17 +2,17 @@
 
 namespace motesmith {
 
-// Sole use of an open file, folder or device, among threads and processes. It holds under any of the file's
-// names, leaves no file of its own, and ends with its process.
+// An exclusive lock on an open file, folder or device, among threads and processes. It holds under any of the
+// file's names, leaves no lock file behind, and is released when its process ends.
 class FileLock {
  public:
-  // Takes over the descriptor, and waits up to `patience_s` for another holder to go.
+  // Takes ownership of the descriptor, and waits up to `timeout_s` for another holder to release it.
   explicit FileLock(int descriptor, double timeout_s = 0);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
 
-  // Also on a file system that has no locks, which would otherwise be of no use at all.
+  // A file system without locks counts as held, since it could otherwise not be used at all.
   bool is_held() const { return is_held_; }
   int descriptor() const { return descriptor_; }
 

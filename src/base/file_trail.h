@@ -7,7 +7,8 @@
 
 namespace motesmith {
 
-// Notes each file that this thread reads while it lives, so that another machine can be given just those.
+// While it lives, this records each file that its thread reads, so that a remote worker can be sent just
+// those.
 class FileTrail {
  public:
   FileTrail() : outer_(std::exchange(current_, this)) {}

@@ -38,7 +38,7 @@ std::error_code write_plainly(const fs::path& path, std::string_view contents) {
   return file ? std::error_code() : last_error();
 }
 
-// Some file systems cannot do this for a folder, so only a file's result counts.
+// Some file systems cannot sync a folder, so only a file's failure counts.
 std::error_code flush_to_disk(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return last_error();
@@ -61,7 +61,7 @@ bool holds_only(const fs::path& folder, const std::set<fs::path>& names) {
       [&](const fs::directory_entry& entry) { return names.contains(entry.path().filename()); });
 }
 
-// False where that cannot be done: for a mount point, in a parent that is not ours to write, or on NFS.
+// Returns false if the folder cannot be swapped: a mount point, one in a read-only parent, or one on NFS.
 bool swap_whole(const fs::path& given, const std::vector<TextFile>& files,
                 const std::vector<std::string>& obsolete) {
   fs::path folder = fs::weakly_canonical(fs::absolute(given));
@@ -82,7 +82,7 @@ bool swap_whole(const fs::path& given, const std::vector<TextFile>& files,
   stage(other, files, given);
   if (exists) {
     fs::permissions(other, fs::status(folder).permissions(), error);
-    // Staging took a while, in which something else may have arrived.
+    // Staging takes a while, so another file may have arrived since the first check.
     if (!holds_only(folder, names)) return false;
   }
   if (renameat2(AT_FDCWD, other.c_str(), AT_FDCWD, folder.c_str(), exists ? RENAME_EXCHANGE : 0) != 0)
@@ -91,7 +91,7 @@ bool swap_whole(const fs::path& given, const std::vector<TextFile>& files,
   return true;
 }
 
-// Why files cannot be put in `folder`, found without creating it.
+// Returns the reason why files cannot be written into `folder`, without creating it.
 std::error_code obstacle_to_writing(fs::path folder) {
   while (!is_taken(folder)) folder = folder.parent_path();
   if (!fs::is_directory(folder)) return std::make_error_code(std::errc::not_a_directory);
@@ -145,7 +145,7 @@ std::string read_file(const fs::path& path) {
     throw InputError(path.string(), "cannot read: " + error.message(), "Check the path and its permissions.");
   }
   FileTrail::note(path);
-  // In one read where the size is known. A pipe has none, and a log may still be growing.
+  // A file of known size takes one read. A pipe has no size, and a log may still be growing.
   std::error_code no_size;
   const uintmax_t size = fs::file_size(path, no_size);
   std::string contents(no_size ? 0 : size, '\0');
@@ -167,8 +167,8 @@ fs::path temporary_root() {
   return given && *given != '\0' ? given : "/tmp";
 }
 
-// The janitor starts before the folder is there, so that no moment is left unguarded. It tries twice, since a
-// tool that dies with us may add a last file.
+// The janitor starts before the folder exists, so that a kill can never leave it behind. It removes the
+// folder twice, since a tool that dies with us may add a last file.
 TemporaryFolder::TemporaryFolder(const fs::path& parent, const std::string& last_task,
                                  const std::vector<std::string>& arguments)
     : path_(fs::absolute(parent / unguessable_name())),

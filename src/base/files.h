@@ -17,22 +17,24 @@ struct TextFile {
   std::string text;
 };
 
-// By anything, even a link that leads nowhere.
+// Returns true if anything has this path, even a dangling symbolic link.
 bool is_taken(const fs::path& path);
 
-// These throw InputError with the path and the system's reason.
+// The functions that read and write throw an InputError with the path and the system's reason.
 std::string read_file(const fs::path& path);
-// Creates missing folders. A reader, a crash or a power cut sees the old contents or the new, never a part.
+// Writes atomically, so that a reader, a crash or a power cut never sees a partial file. It creates missing
+// folders.
 void write_file(const fs::path& path, std::string_view contents);
-// Likewise for files that belong together; those named in `obsolete` go. A folder that holds nothing else is
-// swapped whole. In any other the files move one by one, and a janitor finishes that if we are killed.
+// Writes files that belong together, and removes those named in `obsolete`. A folder that holds nothing else
+// is swapped atomically. In any other, the files move one by one, and a Janitor finishes the move if this
+// process is killed.
 void write_files(const fs::path& folder, const std::vector<TextFile>& files,
                  const std::vector<std::string>& obsolete);
 
-// The system's, which TMPDIR may name.
+// Returns the system's temporary folder, which TMPDIR may name.
 fs::path temporary_root();
 
-// A private folder that is removed, with its contents, on destruction or however the process ends.
+// A private folder that is removed with its contents on destruction, or however else the process ends.
 class TemporaryFolder {
  public:
   // If the process is killed, the shell script `last_task` runs first, with the folder as $FOLDER.
@@ -43,7 +45,7 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
   const fs::path& path() const { return path_; }
-  // Far quicker than write_file, since nothing here has to outlast a crash.
+  // This is far faster than write_file, since nothing here has to survive a crash.
   void write(const fs::path& name, std::string_view contents) const;
 
  private:

@@ -16,7 +16,7 @@ namespace {
 // Counting stops here, so that it takes little memory and cannot overflow.
 constexpr int kDeepestCounted = 16 * kMostDocumentNesting;
 
-// Of the last quote of the string that starts at `at`, or else the text's end.
+// Returns the position of the closing quote of the string that starts at `at`, or else the end of the text.
 size_t string_end(std::string_view text, size_t at, std::string_view quotes) {
   for (at += quotes.size(); at < text.size() && !text.substr(at).starts_with(quotes); ++at) {
     if (text[at] == '\\' && quotes[0] == '"') ++at;
@@ -65,7 +65,7 @@ int json_nesting(std::string_view text) {
 }
 
 int toml_nesting(std::string_view text) {
-  // The dots of the key that is being read, for the top level and for each open bracket.
+  // This counts the dots of the current key, for the top level and for each open bracket.
   std::vector<int> dots{0};
   int depth = 0, deepest = 0;
   for (size_t at = 0; at < text.size() && depth < kDeepestCounted; ++at) {
@@ -95,7 +95,7 @@ int cbor_nesting(std::string_view bytes) {
   enum Major { kBytes = 2, kText, kArray, kMap, kTag };
   constexpr uint64_t kUntilBreak = UINT64_MAX;
   constexpr unsigned kOneByteFollows = 24, kEightBytesFollow = 27, kOpenLength = 31, kBreak = 0xFF;
-  std::vector<uint64_t> awaited{1};  // items, at each level
+  std::vector<uint64_t> awaited{1};  // It counts the items still to come at each level.
   int deepest = 0;
   for (size_t at = 0; at < bytes.size() && !awaited.empty() && deepest < kDeepestCounted;) {
     const auto head = static_cast<uint8_t>(bytes[at++]);

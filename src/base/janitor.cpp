@@ -19,11 +19,12 @@ Janitor::Janitor(const std::string& script, const std::string& folder,
   if (pipe2(ends, O_CLOEXEC) != 0) return;
   pipe_ = ends[1];
 
-  // A service manager sends its signal to every process of a job.
+  // The shell ignores signals, because a service manager sends its signal to every process of a job.
   std::vector<std::string> words{"/bin/sh", "-c",
                                  "trap '' HUP INT TERM; while read -r _; do :; done; " + script, "janitor"};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  // The folder bears our name, so as an argument it would get the shell killed along with us by that name.
+  // The folder is passed in the environment. Its name contains "motesmith", so as an argument it would get
+  // the shell killed by anyone who kills us by name.
   const char* path = std::getenv("PATH");
   const std::vector<std::string> environment{
       "FOLDER=" + folder, "PATH=/usr/bin:/bin" + (path ? ":" + std::string(path) : std::string())};
@@ -37,7 +38,7 @@ Janitor::Janitor(const std::string& script, const std::string& folder,
 }
 
 Janitor::~Janitor() {
-  // A host program may have reaped it, or forked us, and the id is then not ours to signal.
+  // A host program may have reaped the shell, or forked us. The process id is then not ours to signal.
   if (shell_ != 0 && waitpid(shell_, nullptr, WNOHANG) == 0) {
     kill(shell_, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(shell_, nullptr, 0));

@@ -5,9 +5,9 @@
 
 namespace motesmith {
 
-// A shell that runs `script` if this process ends, even by SIGKILL, while the object lives. It waits in a
-// session of its own for a pipe to close, so it needs no signal handler and works inside any host program.
-// Where no shell can be started, it does nothing.
+// Runs a shell script if this process ends while the object lives, even by SIGKILL. The shell waits in its
+// own session for a pipe to close, so it needs no signal handler and works inside any host program. If no
+// shell can be started, it does nothing.
 class Janitor {
  public:
   // The script gets `folder` as $FOLDER, and `arguments` as "$@".

@@ -8,8 +8,8 @@
 
 namespace motesmith {
 
-// Calls `work` with 0 to count - 1, in that order of starting, on up to `jobs` threads. Once a call throws,
-// no more start, and the exception is passed on.
+// Calls `work` for each index from 0 to count - 1, starting them in order on up to `jobs` threads. Once a
+// call throws, no more are started, and the exception is rethrown.
 inline void in_parallel(int count, int jobs, const std::function<void(int)>& work) {
   std::atomic<int> next = 0;
   const auto take_turns = [&] {
@@ -21,7 +21,7 @@ inline void in_parallel(int count, int jobs, const std::function<void(int)>& wor
     }
   };
   std::vector<std::future<void>> threads(std::min(count, jobs));
-  // Where no thread can be started, the caller does its work.
+  // If a thread cannot be started, the calling thread does its work.
   for (std::future<void>& thread : threads)
     thread = std::async(std::launch::async | std::launch::deferred, take_turns);
   for (std::future<void>& thread : threads) thread.get();

@@ -17,12 +17,11 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "base/stopwatch.h"
 
 namespace motesmith {
 namespace {
 
-// Decades, and still within the range of the clock.
-constexpr double kLongestWaitSeconds = 1e9;
 constexpr std::chrono::milliseconds kTrimInterval(10);
 
 template <class T>
@@ -32,7 +31,7 @@ T checked(T result, const char* call) {
                    "Free some memory, use fewer --jobs, or raise the limits that `ulimit -a` shows.");
 }
 
-// Stands in for a pipe. Since it never fills up, neither side can block the other.
+// An in-memory file that replaces a pipe. It never fills up, so neither process can block the other.
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view text = {})
@@ -47,7 +46,7 @@ class MemoryFile {
 
   int descriptor() const { return descriptor_; }
 
-  // Frees the memory of all but the last `kept` bytes, and gives the offset of those.
+  // Frees all but the last `kept` bytes, and returns the offset at which those start.
   off_t trim(size_t kept) const {
     const off_t end = size(), start = end - static_cast<off_t>(std::min<size_t>(end, kept));
     if (start > 0) fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, start);
@@ -71,8 +70,9 @@ class MemoryFile {
   int descriptor_;
 };
 
-// A pipe that only we hold, with each end set to signal when the other closes. However we die, the kernel
-// closes it and so kills the child's whole group; a parent-death signal would spare the grandchildren.
+// A pipe that only this process holds, with each end set to send SIGKILL to the child's group when the other
+// closes. However this process dies, the kernel closes the pipe. A parent-death signal would spare the
+// grandchildren.
 class Lifeline {
  public:
   Lifeline() { checked(pipe2(ends_, O_CLOEXEC), "pipe2"); }
@@ -99,7 +99,7 @@ struct Launch {
   const char* folder;
   MemoryFile input, output, errors;
   Lifeline lifeline;
-  volatile int error = 0;  // set by the child, which shares our memory until it becomes the program
+  volatile int error = 0;  // The child sets this. It shares our memory until it calls exec.
 };
 
 [[noreturn]] void become_program(Launch& launch) {
@@ -107,13 +107,14 @@ struct Launch {
   launch.lifeline.tie_to_group(getpid());
   // Ignoring the signal discards a Ctrl-C that came before we left the terminal's group.
   signal(SIGINT, SIG_IGN);
-  // We may ignore the other two, as Python does, and the program would inherit that.
+  // A host such as Python may ignore SIGPIPE and SIGXFSZ, and the program would inherit that.
   for (const int number : {SIGINT, SIGPIPE, SIGXFSZ}) signal(number, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
 
-  // By way of higher numbers, since ours are among the first three if we were started with one closed.
+  // The descriptors are first moved to higher numbers. They may be among 0 to 2 if we were started with one
+  // of those closed.
   int streams[] = {launch.input.descriptor(), launch.output.descriptor(), launch.errors.descriptor()};
   for (int& stream : streams) stream = fcntl(stream, F_DUPFD_CLOEXEC, 3);
   for (int i = 0; i < 3; ++i) dup2(streams[i], i);
@@ -123,7 +124,8 @@ struct Launch {
   _exit(1);
 }
 
-// posix_spawn cannot tie the lifeline in time, and fork would copy a large search's page tables.
+// This uses vfork, since posix_spawn cannot attach the Lifeline in time, and fork would copy a large search's
+// page tables.
 pid_t start(Launch& launch) {
   sigset_t all, before;
   sigfillset(&all);
@@ -171,14 +173,13 @@ ProcessResult run_process(const Command& command) {
                 .errors = MemoryFile()};
   const pid_t child = start(launch);
 
-  // The child is reaped only after its group is killed, so that the id cannot have passed to a stranger.
+  // The child is reaped only after its group is killed, so that another process cannot have reused the id.
   const auto ended = std::async(std::launch::async, wait_for, child, WNOWAIT);
-  const std::chrono::duration<double> limit(std::min(command.time_limit_s, kLongestWaitSeconds));
   const bool late = [&] {
     const std::stop_callback on_cancel(command.cancel, [child] { kill(-child, SIGKILL); });
-    const auto deadline = std::chrono::steady_clock::now() + limit;
+    const Stopwatch running;
     while (ended.wait_for(kTrimInterval) == std::future_status::timeout) {
-      if (std::chrono::steady_clock::now() >= deadline) return true;
+      if (running.seconds() >= command.time_limit_s) return true;
       launch.output.trim(command.kept_bytes);
       launch.errors.trim(command.kept_bytes);
     }

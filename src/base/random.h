@@ -8,8 +8,8 @@
 
 namespace motesmith {
 
-// SplitMix64. The distributions are written out because the standard library's differ between
-// implementations, and a study must repeat on any machine.
+// A SplitMix64 generator. The distributions are written out because the standard library's differ between
+// implementations, and a study must be reproducible on any machine.
 class Random {
  public:
   explicit Random(uint64_t seed) : state_(seed) {}
@@ -21,13 +21,13 @@ class Random {
     return z ^ (z >> 31);
   }
 
-  // In [0, 1).
+  // The result is in [0, 1).
   double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
 
-  // In [0, count).
+  // The result is in [0, count).
   int below(size_t count) { return static_cast<int>(next() % count); }
-  // In [low, high].
+  // The result is in [low, high].
   int between(int low, int high) { return low + below(high - low + 1); }
 
   double normal() {
@@ -44,7 +44,7 @@ class Random {
   uint64_t state_;
 };
 
-// The seed of an independent stream, such as one trial's within a study.
+// Returns the seed of an independent random stream, such as one trial's within a study.
 inline uint64_t derive_seed(uint64_t seed, uint64_t stream) {
   return Random(Random(seed).next() ^ stream).next();
 }

@@ -34,7 +34,7 @@ std::string without_controls(std::string_view text, bool keeps_lines) {
   std::string safe;
   for (size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
-    // U+0080 to U+009F, which terminals obey as they do escape sequences.
+    // Terminals obey U+0080 to U+009F as they do escape sequences.
     const bool is_wide = byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
     const bool is_control = is_wide || byte == 0x7F || (byte < ' ' && !(keeps_lines && byte == '\n'));
     safe += is_control ? ' ' : text[at];
@@ -46,7 +46,8 @@ std::string without_controls(std::string_view text, bool keeps_lines) {
 }  // namespace
 
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
-  // The time grows with the product of the lengths.
+  // Long words are not compared, since the edit distance takes time in proportion to the product of the
+  // lengths.
   constexpr size_t kLongestCompared = 100;
   const auto distance = [&](std::string_view other) {
     return edit_distance(lower_case(word.substr(0, kLongestCompared)),

@@ -6,20 +6,21 @@
 
 namespace motesmith {
 
-// A remedy for a mistyped word: `Did you mean "stride"?` if one is close, and otherwise the whole list.
+// Returns a remedy for a mistyped word: `Did you mean "stride"?` if a known word is close, and otherwise the
+// whole list.
 std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
-// A letter, and then letters, digits and underscores.
+// Returns true for a letter followed by letters, digits and underscores.
 bool is_plain_name(std::string_view text);
 
-// For a terminal. Control characters, which users' text may hold, become spaces.
+// Makes a user's text safe for a terminal, by replacing control characters with spaces.
 std::string printable(std::string_view text);
-// Likewise, but for the line ends.
+// Does the same, but keeps the line ends.
 std::string printable_lines(std::string_view text);
 
-// ASCII letters only, so that text in other scripts is left as it is.
+// These change only ASCII letters, and leave other scripts as they are.
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include <sstream>
 #include "base/error.h"
 #include "base/input_limits.h"
 #include "base/text.h"
@@ -53,6 +54,17 @@ std::vector<std::string> keys_of(const toml::table& table) {
   std::vector<std::string> keys;
   for (const auto& [key, value] : table) keys.emplace_back(key.str());
   return keys;
+}
+
+std::string to_toml_string(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string to_toml_list(std::vector<std::string> texts) {
+  std::ranges::transform(texts, texts.begin(), to_toml_string);
+  return fmt::format("[{}]", join(texts));
 }
 
 TomlTable::TomlTable(const toml::table& table, std::string name, const std::vector<std::string>& known)

@@ -14,17 +14,21 @@ inline constexpr int64_t kMostTomlBytes = 4 << 20;
 // Throws an InputError at the line of a syntax error, or if the text is too long or too deep. `path` names
 // the text in every later message.
 toml::table parse_toml(std::string_view text, const std::string& path);
-// For parse_toml. It does not read past kMostTomlBytes.
+// Reads a file for parse_toml, and refuses one over kMostTomlBytes.
 std::string read_toml_text(const std::string& path);
 
-// "task.toml:12".
+// Returns the node's file and line, such as "task.toml:12".
 std::string place_of(const toml::node& node);
 
-// Of a string's text, which may start on the line after its quotes.
+// Returns the line on which a string's text starts, which may be the line after its opening quotes.
 int first_line_of(const toml::node& text);
 
-// For a table whose keys are the user's own names.
+// Lists the keys of a table in which the user chooses the names.
 std::vector<std::string> keys_of(const toml::table& table);
+
+// These return the text as a TOML value, quoted and escaped on one line.
+std::string to_toml_string(const std::string& text);
+std::string to_toml_list(std::vector<std::string> texts);
 
 // A strict view of one table of a user's file. A wrong type, or a key that is not in `known`, is an
 // InputError that names the line.
@@ -48,7 +52,7 @@ class TomlTable {
   std::optional<int64_t> bytes(std::string_view key) const;
   std::optional<double> seconds(std::string_view key) const;
 
-  // The key's file, line and dotted name, or the table's line where the key is absent.
+  // Returns the key's file, line and dotted name. If the key is absent, the line is the table's.
   std::string place(std::string_view key) const;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& remedy) const;
 
@@ -57,7 +61,7 @@ class TomlTable {
   std::optional<T> exact(std::string_view key, const char* remedy) const;
 
   const toml::table* table_;
-  const toml::node* in_file_;  // the table, or its parent if the file lacks it
+  const toml::node* in_file_;  // This is the table itself, or its parent if the file lacks it.
   std::string name_;
 };
 

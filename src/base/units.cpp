@@ -17,7 +17,7 @@ struct Unit {
   double size;
 };
 
-// Far above any real limit, and small enough to convert to an integer or a clock's duration.
+// This is far above any real limit, and small enough to convert to an integer or a clock's duration.
 constexpr double kLargest = 4e9;
 
 double parse(std::string_view text, const std::string& place, std::initializer_list<Unit> units,

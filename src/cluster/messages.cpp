@@ -5,16 +5,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "study/record_json.h"
-
-template <>
-struct nlohmann::adl_serializer<motesmith::Bytes> {
-  static void to_json(json& to, const motesmith::Bytes& bytes) {
-    to = json::binary(motesmith::from_bytes<uint8_t>(bytes));
-  }
-  static void from_json(const json& from, motesmith::Bytes& bytes) {
-    bytes = motesmith::to_bytes(from.get_binary());
-  }
-};
+#include "target/device_json.h"
 
 namespace motesmith {
 
@@ -23,13 +14,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, fits, epoch_s, other_s, measuring_s, wi
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, bars, most_work, extends, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, self_test, ram_limit_bytes, flash_limit_bytes,
-                                   cycle_limit, fixes, wants_energy, block)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeteredEnergy, microjoules, margin_uj, idle_mw, inferences)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, flash_bytes, static_bytes, workspace_bytes,
-                                   state_bytes, stack_bytes, cycles, stride_cycles, run_cycles, call_cycles,
-                                   window_outputs, stream_outputs, self_test_passed, energy)
 
 namespace {
 

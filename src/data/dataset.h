@@ -6,115 +6,128 @@
 #include <string>
 #include <vector>
 
+#include "data/detect/load_plan.h"
 #include "data/options.h"
 
 namespace motesmith {
 
-// What the recordings are. Audio is held as counts over 32,768. An image is a recording of one window, with a
-// row for each pixel and values from 0 to 255. In a table, each row is an example: a window of one row.
+// The type of a data set's recordings. Audio is held as 16-bit counts divided by 32,768. An image is a
+// recording of one window, with a row for each pixel and values from 0 to 255. In a table, each row is an
+// example, which is a window of one row.
 enum class Medium { signal, audio, image, table };
 
 const char* medium_name(Medium medium);
-// Their models are far dearer to train, and gain from every further epoch.
+// Models of sound and images are far more expensive to train, and keep improving for more epochs.
 inline bool is_sound_or_image(Medium medium) { return medium == Medium::audio || medium == Medium::image; }
 
-// Metres east and north, as the real and the imaginary part.
+// A position in metres. The real part is east, and the imaginary part is north.
 using Position = std::complex<double>;
 
-// A measurement that came after this row of a recording.
+// An external measurement, such as a GPS fix, that arrived after a row of the recording.
 struct Fix {
   int row = 0;
-  std::map<std::string, float> values;  // by column, in lower case; "east" and "north" are its position
+  // The keys are column names in lower case. The position is in "east" and "north".
+  std::map<std::string, float> values;
 
   bool has_position() const { return !std::isnan(values.at("east")); }
 };
 
-// Where a recording's sensor was.
+// The true trajectory of a recording's sensor, and the fixes along it.
 struct Journey {
-  std::vector<Position> truth;                // for each row
-  std::vector<std::array<Position, 3>> axes;  // likewise, if known: each of the sensor's, seen from above
+  std::vector<Position> truth;  // There is one position for each row.
+  // If the orientation is known, each row has the sensor's three axes projected onto the ground.
+  std::vector<std::array<Position, 3>> axes;
   std::vector<Fix> fixes;
-  // What positions count from: metres or, if it is geodetic, degrees of longitude and latitude.
+  // Positions count from this origin. It is in metres or, if it is geodetic, in degrees of longitude and
+  // latitude.
   Position origin;
   bool is_geodetic = false;
 };
 
-// What the training journeys show of an inertial sensor.
+// The calibration of an IMU, which is estimated from the training journeys.
 struct ImuCalibration {
   int stride = 0;
-  std::array<int, 3> accelerometer{}, gyroscope{};  // channels
-  std::array<double, 3> turn_weights{};             // from the gyroscope to rad/s, anticlockwise
+  std::array<int, 3> accelerometer{}, gyroscope{};  // These are channel indices.
+  // These weights turn the gyroscope's axes into a yaw rate, in rad/s anticlockwise.
+  std::array<double, 3> turn_weights{};
   double gyro_scale = 1, turn_bias = 0;
-  std::vector<double> noise_stds;  // of each channel's white noise
-  double still_s = 0;              // that those were estimated from; 0 if nothing was still
-  double rms_speed = 0;            // the root mean square
+  std::vector<double> noise_stds;  // The standard deviation of each channel's white noise.
+  double still_s = 0;    // The length of the still interval that gave the noise, or 0 if there was none.
+  double rms_speed = 0;  // The root mean square of the speed, in m/s.
   bool has_fixes = false;
 };
 
-// One file, or a file for each sensor, as it was read.
+// One recording as it was read, from one file or from a file for each sensor.
 struct Recording {
-  std::string name;            // relative to the data's path
-  std::vector<float> samples;  // row by row, channels interleaved; all finite
-  std::vector<float> targets;  // likewise, of Dataset::targets
-  int skipped_rows = 0;        // bad rows: zeros that keep the others in place, and lie in no segment
-  double rate_hz = 0;          // by its own time column; 0 without one
+  std::string name;            // The name is relative to the data's path.
+  std::vector<float> samples;  // The values are finite, and stored row by row with the channels interleaved.
+  std::vector<float> targets;  // The values of Dataset::targets are stored in the same way.
+  int skipped_rows = 0;  // Bad rows are zeroed, so that the others keep their places. They lie in no segment.
+  double rate_hz = 0;    // The rate that the time column gives, or 0 without one.
   Journey journey;
-  std::vector<std::string> units;  // of each channel, where the file states one
-  int64_t filled_values = 0;       // missing ones that were interpolated
-  std::string unevenness;          // why its rows are not evenly spaced, if they are not
-  std::vector<double> row_order;   // of a table, each row's time or number, if it has one
-  double first_s = 0, last_s = 0;  // its first and last rows' times, by its own clock
+  std::vector<std::string> units;  // Each channel's unit, where the file states one.
+  int64_t filled_values = 0;       // The number of missing values that were interpolated.
+  std::string unevenness;          // If the rows are not evenly spaced in time, this says why.
+  std::vector<double> row_order;   // In a table that has a time or a row number, this is each row's.
+  double first_s = 0, last_s = 0;  // The times of the first and last rows, by the recording's own clock.
 };
 
-// Rows of one recording with one label and one group, and no break in time. Windows are cut inside one.
+// Consecutive rows of one recording that have one label, one group and no break in time. A window never
+// crosses the end of a segment.
 struct Segment {
   int recording = 0;
   int first_row = 0;
   int rows = 0;
-  int label = -1;            // into Dataset::labels; -1 only in data read for prediction
-  int unit = 0;              // what a split keeps whole: the group, else the take, else a block of time
-  bool test = false;         // the search never sees these
-  double start_s = 0;        // from the recording's first row
-  int group = -1;            // into Dataset::groups
-  int take = 0;              // its recording or example, with all that shares rows with that
-  bool is_in_block = false;  // of time, since its label has no other take
+  int label = -1;  // An index into Dataset::labels. It is -1 only in data that was read for prediction.
+  // The split keeps each unit whole. A unit is a group, or else a take, or else a block of time.
+  int unit = 0;
+  bool test = false;   // The search never sees test segments.
+  double start_s = 0;  // The time counts from the recording's first row.
+  int group = -1;      // An index into Dataset::groups, or -1 if there are none.
+  int take = 0;  // A take is a recording or an example, together with all others that share rows with it.
+  bool is_in_block = false;  // True if the unit is a block of time, because the label has only one take.
 };
 
-// Something that truly happened, which a rule should report.
+// A ground-truth event, which a rule should report.
 struct Event {
   std::string name;
   int stream = 0;
-  double start_s = 0, end_s = 0;  // from the recording's first row
+  double start_s = 0, end_s = 0;  // The times count from the recording's first row.
 };
 
 struct Dataset {
   Medium medium = Medium::signal;
-  int image_width = 0;               // pixels
-  int pixel_bits = 0;                // 8 or 16; 0 if no image shows which
-  int example_rows = 0;              // of every segment, for images, tables and sets of examples; otherwise 0
-  Kind kind = Kind::classify;        // of its windows, so odometry's is a regression
-  std::vector<std::string> targets;  // the columns to predict; such data has a single label
+  int image_width = 0;  // The width is in pixels.
+  int pixel_bits = 0;   // It is 8 or 16, or 0 if no image shows which.
+  // For images, tables and sets of examples, every segment has this many rows. Otherwise it is 0.
+  int example_rows = 0;
+  Kind kind = Kind::classify;  // This describes the windows, so it is `regress` for odometry.
+  // These are the columns to predict. Data with targets has a single label.
+  std::vector<std::string> targets;
   std::vector<std::string> channels;
-  std::vector<double> offsets;         // that were taken from each channel's readings; empty if none were
-  std::vector<double> target_offsets;  // likewise
-  bool has_skipped_channels = false;   // such as ids, which a file for prediction may have too
-  std::vector<std::string> labels;     // sorted
-  std::vector<std::string> groups;     // empty if the data names none
-  std::string group_column;            // where the groups were inferred from one
-  std::string group_source;            // for people, where the groups were inferred: "the file names"
-  double rate_hz = 0;                  // 0 where neither the files nor the task give one
+  std::vector<double> offsets;  // The offset that was subtracted from each channel. It is empty if all are 0.
+  std::vector<double> target_offsets;  // The same for each target.
+  std::vector<std::string> labels;     // The labels are sorted.
+  std::vector<std::string> groups;     // It is empty if the data has no groups.
+  std::string inferred_groups;         // If the groups were inferred, this tells the user from what.
+  double rate_hz = 0;                  // It is 0 if neither the files nor the task give a rate.
   std::vector<Recording> recordings;
   std::vector<Segment> segments;
-  // Unbroken runs of rows of one unit, whatever their labels: what a device would be given without a reset.
+  // A stream is an unbroken run of rows of one unit, whatever their labels. A device would be given it
+  // without a reset.
   std::vector<Segment> streams;
   std::vector<Event> events;
-  std::vector<Segment> out_of_distribution;  // test data of no class, which is in no other segment
-  std::optional<ImuCalibration> imu;         // only for odometry
-  int default_window = 0;    // rows; chosen without named test data, and before a seeded split
-  std::string split_method;  // for people: "by group: 21 train, 9 test"
-  std::string copied_label;  // why a label has no training data of its own, if one has none
+  // These test segments belong to no class, and are not among `segments`.
+  std::vector<Segment> out_of_distribution;
+  std::optional<ImuCalibration> imu;  // Only odometry has it.
+  // The length is in rows. It is chosen before the random split, and ignores any named test data.
+  int default_window = 0;
+  std::string split_method;  // It describes the split for the user: "by group: 21 train, 9 test".
+  // If a label's training data is all copies of test data, this is the cause to report.
+  std::string copied_label;
+  LoadPlan plan;  // It says how the files were read.
   std::vector<std::string> warnings;
-  uint64_t hash = 0;  // of everything that a trial's result depends on
+  uint64_t hash = 0;  // The hash covers everything in the data that a trial's result depends on.
 
   int rows(const Recording& recording) const {
     return static_cast<int>(recording.samples.size() / channels.size());
@@ -124,7 +137,7 @@ struct Dataset {
     return recordings[segment.recording].samples.data() + (segment.first_row + offset) * channels.size();
   }
   Segment part_of(Segment segment, int offset, int count) const;
-  // For a message: its file and, for one example of many, that one's place in it.
+  // Names a segment in a message, by its file and, if that holds many examples, its index there.
   std::string place_of(const Segment& segment) const;
 };
 

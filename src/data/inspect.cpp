@@ -31,7 +31,7 @@ void count_rows(const Dataset& data, Inspection& result) {
   for (double& mean : result.channel_mean) mean /= static_cast<double>(result.samples - skipped);
 }
 
-// The same for "Sit down." and "sit_down", and for 1 and 1.0.
+// Gives the same result for "Sit down." and "sit_down", and for 1 and 1.0.
 std::string loose_spelling(const std::string& label) {
   std::string spelling = plain_id(folded(label));
   spelling.erase(spelling.find_last_not_of(".,;:") + 1);
@@ -141,7 +141,7 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .image_width = data.image_width,
                     .example_rows = data.example_rows,
                     .targets = data.targets,
-                    .extension = extension_of(data.recordings[0].name),
+                    .plan = data.plan,
                     .recordings = static_cast<int>(data.recordings.size()),
                     .channels = data.channels,
                     .rate_hz = data.rate_hz,

@@ -16,35 +16,37 @@ struct WindowCounts {
   int test = 0;
 };
 
-// What was read, over both sides of the split, and what looks wrong.
+// A summary of the training and the test data, with warnings of what looks wrong.
 struct Inspection {
   Medium medium = Medium::signal;
   int image_width = 0;
   int example_rows = 0;
   std::vector<std::string> targets;
-  std::string extension;  // of the first recording
+  LoadPlan plan;
   int recordings = 0;
-  int64_t samples = 0;  // rows, labelled or not
+  int64_t samples = 0;  // It counts all rows, labelled or not.
   std::vector<std::string> channels;
   std::vector<double> channel_mean;
-  double rate_hz = 0;                 // 0 if unknown
-  std::map<std::string, int> labels;  // the recordings that hold each
+  double rate_hz = 0;                 // It is 0 if the rate is unknown.
+  std::map<std::string, int> labels;  // It counts the recordings that hold each label.
   std::string split_method;
   std::vector<WindowShape> shapes;
-  std::map<std::string, WindowCounts> windows;  // by label, in the first shape; empty if there is none
-  std::vector<std::string> warnings;            // the data set's own included
-  std::map<std::string, WindowCounts> events;   // how many each side has
+  // It counts each label's windows of the first shape, if there is a shape.
+  std::map<std::string, WindowCounts> windows;
+  std::vector<std::string> warnings;           // They include the data set's own warnings.
+  std::map<std::string, WindowCounts> events;  // It counts each event in the training and the test data.
   std::optional<ImuCalibration> imu;
   int64_t fixes = 0;
-  double fix_error_m = 0;  // their median distance from the truth
+  double fix_error_m = 0;  // This is the fixes' median distance from the truth.
 
-  // Nothing, if there are no names.
+  // Adds a warning that lists `names`, unless there are none.
   void warn(std::string_view what, const std::vector<std::string>& names, std::string_view advice);
 };
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);
 
-// Loads the data first. If it cannot be trained on, the reason is a warning and there are no shapes.
+// Loads the data and inspects it. If it cannot be trained on, the reason becomes a warning and there are no
+// shapes.
 Inspection inspect(const DataOptions& options);
 
 }  // namespace motesmith

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,7 @@
 
 namespace motesmith {
 
-// A length along a recording, as the user gave it: one of the two is positive.
+// A length along a recording, as the user gave it. Exactly one of the two fields is positive.
 struct Extent {
   int rows = 0;
   double seconds = 0;
@@ -25,41 +24,43 @@ inline const char* kind_name(Kind kind) {
       "classify", "anomaly", "regress", "track", "multilabel", "odometry"}[static_cast<int>(kind)];
 }
 
-// Whether its truths are numbers, and not labels.
+// Returns true if the task predicts numeric targets instead of one label.
 inline bool has_targets(Kind kind) {
   return kind == Kind::regress || kind == Kind::multilabel || kind == Kind::odometry;
 }
 
-// A classifier's answer to input of no class.
+// A classifier gives this answer to out-of-distribution input.
 inline constexpr const char* kUnknownLabel = "unknown";
 
-// What an anomaly task trains on. Every other label is an anomaly.
+// An anomaly task trains on this label. Every other label is an anomaly.
 inline constexpr const char* kNormalLabel = "normal";
 
-// The one label of data that has targets.
+// Data that has targets has only this label.
 inline constexpr const char* kRegressionLabel = "value";
 
-// Where the times in a label file count from.
+// The times in a label file count from the recording's start, or are on its clock.
 enum class LabelTimes { unstated, elapsed, clock };
 
-// Of a date such as 01/02/2024.
+// The order of the day and the month in a date such as 01/02/2024.
 enum class DateOrder { unstated, day_first, month_first };
 
-// Where an array has its channels or colours.
+// The axis on which an array has its channels or colours.
 enum class ChannelAxis { unstated, first, last };
 
 // A task's [split] table.
 struct SplitOptions {
   std::vector<std::string> test_groups;
-  std::vector<std::string> test_files;  // glob patterns
+  std::vector<std::string> test_files;  // These are glob patterns.
   double test_share = 0.2;
-  uint64_t seed = 0;            // not the search's, so that searches with other seeds share one test set
-  bool is_independent = false;  // no groups are inferred, and a table's rows are unrelated
+  // It is not the search's seed, so that searches with different seeds share one test set.
+  uint64_t seed = 0;
+  // If it is true, no groups are inferred, and a table's rows count as unrelated.
+  bool is_independent = false;
 };
 
 // A task's [data.truth] or [data.fixes] table.
 struct PositionFileOptions {
-  std::vector<std::string> files;  // patterns, of which the first that names a file counts
+  std::vector<std::string> files;  // These are patterns. The first that matches a file is used.
   std::vector<std::string> columns;
   double rate_hz = 0;
 };
@@ -67,62 +68,57 @@ struct PositionFileOptions {
 // The part of [data] that only odometry has.
 struct JourneyOptions {
   PositionFileOptions truth, fixes;
-  double simulated_period_s = 0, simulated_noise_m = 0;  // of fixes that are made from the truth
+  // These two describe fixes that are simulated from the truth.
+  double simulated_period_s = 0, simulated_noise_m = 0;
   std::vector<std::string> accelerometer, gyroscope;
-  double gyro_scale = 0;  // rad/s for each of the gyroscope's units
-};
-
-// What a first reading of the files showed, and a second one applies.
-struct Corrections {
-  bool has_path_labels = false;  // although there is a column that could be the labels
-  std::string group_column;
-  std::set<std::string> tried_group_columns;
-  double common_hz = 0;  // that recordings at another rate are brought to
-  bool has_tried_offsets = false;
+  double gyro_scale = 0;  // It converts the gyroscope's unit to rad/s.
 };
 
 // A task's [data] table, as docs/data.md describes it. An empty or zero field leaves the choice to the files.
 struct DataOptions {
   fs::path path;
-  Kind kind = Kind::classify;  // the task's, which decides what labels the data needs
+  Kind kind = Kind::classify;  // The kind decides which labels the data needs.
 
-  // How one recording is read.
+  // These fields say how one recording is read.
   std::string files;
   std::vector<std::string> columns;
   std::vector<std::string> channels;
-  std::vector<std::string> targets;  // the columns that a regression predicts
-  std::vector<int>
-      shape;  // of an image, [height, width] or with colours too; of an example, [rows, channels]
+  std::vector<std::string> targets;  // These are the columns that a regression predicts.
+  // An image's shape is [height, width] or [height, width, colours]. An example's is [rows, channels].
+  std::vector<int> shape;
   double rate_hz = 0;
-  std::string time_unit;  // "s", "ms", "us" or "ns"
+  std::string time_unit;  // It is "s", "ms", "us" or "ns".
   double max_gap_s = 0;
-  bool ignore_time = false;    // max_gap = "none"
-  bool skip_bad_rows = false;  // on_bad_row = "skip" or "interpolate"
-  bool fills_missing = false;  // the latter
+  bool ignore_time = false;    // It is set by max_gap = "none".
+  bool skip_bad_rows = false;  // It is set by on_bad_row = "skip" or "interpolate".
+  bool fills_missing = false;  // It is set by on_bad_row = "interpolate".
   double resample_hz = 0;
   DateOrder date_order = DateOrder::unstated;
   ChannelAxis channel_axis = ChannelAxis::unstated;
-  std::map<std::string, double> offsets;  // by channel, taken from each reading before it becomes a float
+  // A channel's offset is subtracted from each reading before that becomes a float.
+  std::map<std::string, double> offsets;
 
-  // How its rows get their labels.
-  std::string label_file;  // relative to `path`
+  // These fields say how the rows get their labels.
+  std::string label_file;  // It is relative to `path`.
   std::vector<std::string> label_columns;
   LabelTimes label_times = LabelTimes::unstated;
-  std::map<std::string, std::string> labels;  // those to keep: from the files' word to the model's
+  // It maps each label to keep from the files' word to the model's.
+  std::map<std::string, std::string> labels;
 
-  std::string events_file;         // rules.events, relative to `path`
-  std::string unlabelled;          // a folder or a pattern of files, relative to `path`
-  bool holds_out_unknown = false;  // the label "unknown" is then no class
+  std::string events_file;  // This is rules.events, relative to `path`.
+  std::string unlabelled;   // It is a folder or a file pattern, relative to `path`.
+  // If it is true, the label "unknown" is out-of-distribution test data, not a class.
+  bool holds_out_unknown = false;
 
   JourneyOptions journey;
 
   std::vector<Extent> windows;
-  int64_t max_window_values = 0;  // how many the RAM could hold of a window, if that is limited
+  int64_t max_window_values = 0;  // The RAM limit allows a window this many values. It is 0 without a limit.
   std::optional<Extent> stride;
   SplitOptions split;
-  Corrections corrections;
+  bool detects_offsets = true;  // It is false for 16-bit input, which has no further digits to keep.
 
-  // Where the task file sets a key: from "data.window" to "task.toml:7: data.window".
+  // Maps each key that the task file sets to its place, such as "data.window" to "task.toml:7: data.window".
   std::map<std::string, std::string> places;
 
   bool asks_for_table() const {

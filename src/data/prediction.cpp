@@ -20,22 +20,50 @@
 namespace motesmith {
 namespace {
 
-Series read_as_trained(std::vector<SourceFile> files, const DataOptions& as_trained,
-                       const ModelInputSpec& model, const char* rate_remedy) {
-  for (SourceFile& file : files) file.label_array.clear();
-  Series series = read_series(files, as_trained, &model);
-  order_channels(series, model.channels, "the model");
-  // An audio file's rate is exact, and 44.1 kHz is within an oscillator's allowance of 48.
-  if (series.medium == Medium::audio ? series.clock.rate_hz != model.rate_hz
-                                     : rates_differ(series.clock.rate_hz, model.rate_hz)) {
-    const int digits = series.medium == Medium::audio ? 6 : 4;
-    throw InputError(files[0].path.string(),
-                     fmt::format("recorded at {0:.{2}g} Hz, but the model was trained at {1:.{2}g} Hz",
-                                 series.clock.rate_hz, model.rate_hz, digits),
-                     rate_remedy);
+// Reads recordings as the training data was read, but without labels.
+class UnlabelledLoader {
+ public:
+  UnlabelledLoader(Dataset& data, const DataOptions& as_trained, ReadPlan plan, ModelInputSpec model,
+                   const char* rate_remedy)
+      : data_(data),
+        options_(as_trained),
+        plan_(std::move(plan)),
+        model_(std::move(model)),
+        rate_remedy_(rate_remedy) {}
+
+  // Throws an InputError unless the recording has the model's channels and rate.
+  Series read(Source source) {
+    for (SourceFile& file : source.files) file.label_array.clear();
+    Series series = read_series(source.files, options_, plan_, &model_);
+    order_channels(series, model_.channels, "the model");
+    // Audio rates are compared exactly, since 44.1 kHz and 48 kHz are within the tolerance for oscillators.
+    if (series.medium == Medium::audio ? series.clock.rate_hz != model_.rate_hz
+                                       : rates_differ(series.clock.rate_hz, model_.rate_hz)) {
+      const int digits = series.medium == Medium::audio ? 6 : 4;
+      throw InputError(source.files[0].path.string(),
+                       fmt::format("recorded at {0:.{2}g} Hz, but the model was trained at {1:.{2}g} Hz",
+                                   series.clock.rate_hz, model_.rate_hz, digits),
+                       rate_remedy_);
+    }
+    match_medium(data_, series, {});
+    if (first_bad_row_.empty()) first_bad_row_ = series.first_bad_row;
+    return series;
   }
-  return series;
-}
+
+  void finish(const std::vector<int>& window_rows) {
+    divide_into_examples(data_);
+    pad_clips(data_, window_rows);
+    warn_of_bad_rows(data_, first_bad_row_);
+  }
+
+ private:
+  Dataset& data_;
+  const DataOptions& options_;
+  ReadPlan plan_;
+  ModelInputSpec model_;
+  const char* rate_remedy_;
+  std::string first_bad_row_;
+};
 
 // Only the pattern from {sensor}'s folder down matters, so the files may have been moved.
 std::string pattern_of_sensors(const DataOptions& options) {
@@ -82,9 +110,10 @@ std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions readin
 }  // namespace
 
 DataOptions prediction_options(DataOptions options, const Dataset& data) {
-  if (data.imu) return with_journey_layout(options).value();
+  if (data.imu) return with_plan(options, data.plan.reading);
   const int channels = static_cast<int>(data.channels.size());
-  if (data.has_skipped_channels) options.channels = data.channels;
+  if (!data.plan.identifiers.empty() || !data.plan.reading.group_column.empty())
+    options.channels = data.channels;
   for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
     if (data.offsets[channel] != 0) options.offsets[data.channels[channel]] = data.offsets[channel];
   }
@@ -103,19 +132,20 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
   const ArchiveUse archives;
   const ModelInputSpec model{channels, rate_hz};
   const bool is_odometry = as_trained.kind == Kind::odometry;
-  Dataset data{.offsets = offsets_of(channels, as_trained)};
-  const std::vector<Source> sources =
-      is_folder(path) && !is_odometry ? sources_in_folder(path, as_trained, model, data.warnings)
-      : pattern_of_sensors(as_trained).empty()
-          ? std::vector<Source>{{path.string(), partners_by_name(path, channels)}}
-          : std::vector<Source>{{path.string(), partners_by_pattern(path, as_trained)}};
-  std::string first_bad_row;
+  Dataset data{.offsets = offsets_of(channels, as_trained), .rate_hz = rate_hz};
+  std::vector<Source> sources;
+  if (is_folder(path) && !is_odometry) {
+    sources = sources_in_folder(path, as_trained, model, data.warnings);
+  } else if (pattern_of_sensors(as_trained).empty()) {
+    sources = {{path.string(), partners_by_name(path, channels)}};
+  } else {
+    sources = {{path.string(), partners_by_pattern(path, as_trained)}};
+  }
+
+  UnlabelledLoader loader(data, as_trained, {}, model, "Record at the model's rate, or add --resample.");
   for (const Source& source : sources) {
-    Series series =
-        read_as_trained(source.files, as_trained, model, "Record at the model's rate, or add --resample.");
-    if (data.recordings.empty()) data.rate_hz = rate_hz > 0 ? rate_hz : series.clock.rate_hz;
-    match_medium(data, series, {});
-    if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
+    Series series = loader.read(source);
+    if (data.recordings.empty() && data.rate_hz == 0) data.rate_hz = series.clock.rate_hz;
     const Journey journey = is_odometry ? read_fixes(path, series, as_trained) : Journey();
     add_recording(data, source.name, series, {{0, series.row_count()}});
     data.recordings.back().journey = journey;
@@ -123,9 +153,7 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
       if (already_read) already_read->insert(fs::weakly_canonical(file.path));
     }
   }
-  divide_into_examples(data);
-  pad_clips(data, window_lengths(as_trained, data));
-  warn_of_bad_rows(data, first_bad_row);
+  loader.finish(window_lengths(as_trained, data));
   return data;
 }
 
@@ -135,19 +163,18 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   DataOptions reading = prediction_options(options, labelled);
   std::tie(reading.path, reading.files) = unlabelled_files(options);
   reading.label_file = reading.events_file = reading.unlabelled = "";
-  if (!labelled.group_column.empty()) reading.corrections.group_column = labelled.group_column;
+
   reading.places["data.files"] = options.place("data.unlabelled");
   std::set<int> tested;
   for (const Segment& segment : labelled.segments) {
     if (segment.test && segment.group >= 0) tested.insert(segment.group);
   }
   Dataset data{.offsets = labelled.offsets, .rate_hz = labelled.rate_hz};
-  std::string first_bad_row;
+  UnlabelledLoader loader(data, reading, {.group_column = labelled.plan.reading.group_column},
+                          {labelled.channels, labelled.rate_hz},
+                          "Record at the labelled data's rate, or set data.resample_hz.");
   for (const Source& source : find_sources(reading, labelled.channels).recordings) {
-    Series series = read_as_trained(source.files, reading, {labelled.channels, labelled.rate_hz},
-                                    "Record at the labelled data's rate, or set data.resample_hz.");
-    match_medium(data, series, {});
-    if (first_bad_row.empty()) first_bad_row = series.first_bad_row;
+    Series series = loader.read(source);
     size_t next = data.segments.size();
     for (const int span : add_recording(data, source.name, series, series.spans)) {
       Segment& segment = data.segments[next++];
@@ -158,9 +185,7 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
     }
   }
   convert_units(data, first_stated_units(labelled), "the labelled data");
-  divide_into_examples(data);
-  pad_clips(data, window_lengths(options, labelled));
-  warn_of_bad_rows(data, first_bad_row);
+  loader.finish(window_lengths(options, labelled));
   std::erase_if(data.segments, [](const Segment& segment) { return segment.test; });
   data.hash = hash_of(data);
   return data;

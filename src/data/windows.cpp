@@ -17,11 +17,11 @@ double size_of(const UnitShares& unit) {
 }
 
 struct Fold {
-  std::vector<double> shares;  // by label
+  std::vector<double> shares;  // The index is the label.
   double size = 0;
-  int number = 0;  // among those that got any units
+  int number = 0;  // Only the folds that got any units are numbered.
 
-  // How much of the unit's labels the fold has already.
+  // Measures how much of the unit's labels the fold already has.
   double overlap(const UnitShares& unit) const {
     double sum = 0;
     for (const auto& [label, share] : unit.shares) sum += share * shares[label];
@@ -44,8 +44,8 @@ std::vector<Window> cut_windows(std::span<const Segment> segments, WindowShape s
   return windows;
 }
 
-// Blocks of time make a fold of each stretch. Of the other units the largest goes first, to the fold that has
-// least of its labels.
+// Consecutive blocks of time go to one fold. The other units are placed largest first, each in the fold that
+// has least of its labels.
 Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int folds, uint64_t seed) {
   LabelShares shares(data.labels.size());
   for (const Window& window : windows) {

@@ -16,10 +16,10 @@ namespace {
 constexpr int kUnits = 128, kLayers = 2, kBatchGraphs = 16, kMostVisits = 32;
 // Below this relative error the loss is quadratic, and above it linear.
 constexpr double kSmallError = 0.01;
-// No factor on a price goes past e to this, so a strange node cannot overflow.
+// The log of a price's factor is limited to this, so that an unusual node cannot overflow.
 constexpr float kMostLogFactor = 12;
 
-// A layer's tensors, in their order. The head's bias comes after the last layer's.
+// This is the order of each layer's tensors. The head's bias comes after the last layer's.
 enum LayerTensor { kOwn, kBias, kFromPredecessors, kToHead, kLayerTensors };
 
 using State = std::array<float, kUnits>;
@@ -30,7 +30,8 @@ std::vector<Value> parameters_from(const DagWeights& weights) {
   return parameters;
 }
 
-// From a node's features and each layer's message, to each layer's state and the logarithms of the factors.
+// Builds the graph of one visit. It takes a node's features and each layer's message, and gives each layer's
+// state and the log factors.
 Graph visit_graph(const std::vector<Value>& parameters) {
   Graph graph{{ops::input("features", floats({parameters[kOwn]->type.rows()}))}};
   Value state = graph.inputs[0], head;
@@ -77,7 +78,7 @@ DagWeights DagWeights::drawn(size_t kinds, const Counts& prices, uint64_t seed) 
   Random random(seed);
   DagWeights weights{.prices = std::vector(kinds + 1, prices)};
   for (const Shape& shape : shapes(kinds)) {
-    // Messages start silent: a node's cost is mostly its own affair.
+    // The messages' weights start at zero, since a node's cost depends mostly on the node itself.
     const bool is_drawn = shape.size() == 2 && weights.tensors.size() % kLayerTensors == kOwn;
     const double bound = is_drawn ? std::sqrt(3.0 / shape[0]) : 0;
     std::vector<float> values(floats(shape).count());
@@ -96,14 +97,14 @@ void DagWeights::widen(size_t kinds) {
 
 struct DagNetwork::Visit {
   const EncodedGraph::Step* node;
-  size_t graph, first;  // the place of that graph's first visit
-  std::array<State, kLayers> messages{}, states{}, slopes{};
+  size_t graph, first;  // `first` is the index of the graph's first visit.
+  std::array<State, kLayers> messages{}, states{}, gradients{};
   Counts microjoules{};
 };
 
-// Some graphs' visits, and their batches in the order of depth.
+// The visits of a set of graphs, batched in order of depth.
 struct DagNetwork::Sweep {
-  Sweep(std::span<const EncodedGraph* const> graphs, size_t most_at_once) : slopes(graphs.size()) {
+  Sweep(std::span<const EncodedGraph* const> graphs, size_t most_at_once) : gradients(graphs.size()) {
     std::map<int, std::vector<size_t>> by_depth;
     size_t count = 0;
     for (const EncodedGraph* graph : graphs) count += graph->nodes.size();
@@ -131,7 +132,7 @@ struct DagNetwork::Sweep {
 
   std::vector<Visit> visits;
   std::vector<std::vector<Visit*>> batches;
-  std::vector<double> slopes;  // of the loss, by each graph's energy
+  std::vector<double> gradients;  // Each is the loss's gradient with respect to a graph's energy.
 };
 
 DagNetwork::DagNetwork(const DagWeights& weights)
@@ -174,10 +175,10 @@ void DagNetwork::backward(Sweep& sweep, Plan& plan) const {
       const Visit& visit = *(*batch)[row];
       Sweep::load(visit, row, plan);
       for (int layer = 0; layer < kLayers; ++layer)
-        std::ranges::copy(visit.slopes[layer], plan.input(first_seed + layer) + row * kUnits);
+        std::ranges::copy(visit.gradients[layer], plan.input(first_seed + layer) + row * kUnits);
       for (int kind = 0; kind < kCountKinds; ++kind)
         plan.input(first_seed + kLayers)[row * kCountKinds + kind] =
-            static_cast<float>(sweep.slopes[visit.graph] * visit.microjoules[kind]);
+            static_cast<float>(sweep.gradients[visit.graph] * visit.microjoules[kind]);
     }
     plan.run(static_cast<int>(batch->size()));
     for (size_t row = 0; row < batch->size(); ++row) {
@@ -185,7 +186,7 @@ void DagNetwork::backward(Sweep& sweep, Plan& plan) const {
       for (const int earlier : visit.node->from) {
         for (int layer = 0; layer < kLayers; ++layer)
           add_share(plan.output(layer) + row * kUnits, visit.node->from.size(),
-                    sweep.visits[visit.first + earlier].slopes[layer].data());
+                    sweep.visits[visit.first + earlier].gradients[layer].data());
       }
     }
   }
@@ -227,10 +228,10 @@ void DagNetwork::fit(const std::vector<const EncodedGraph*>& graphs, const std::
     for (const Visit& visit : sweep.visits) totals[visit.graph] += sum_of(visit.microjoules);
     for (size_t i = 0; i < chosen.size(); ++i) {
       const double error = std::log(totals[i] / microjoules[order[first + i]]);
-      sweep.slopes[i] = std::clamp(error / kSmallError, -1.0, 1.0) / totals[i];
+      sweep.gradients[i] = std::clamp(error / kSmallError, -1.0, 1.0) / totals[i];
     }
     backward(sweep, back);
-    // It warms up over a twentieth of the steps, and then falls to zero.
+    // The learning rate warms up over a twentieth of the steps, and then decays to zero.
     const double progress = (static_cast<double>(step) + 0.5) / static_cast<double>(steps);
     const auto rate = static_cast<float>(training.learning_rate * std::min(20 * progress, 1 - progress));
     store_.update(Optimiser::adam, rate, training.weight_decay, chosen.size());

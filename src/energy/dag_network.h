@@ -5,7 +5,7 @@
 
 namespace motesmith {
 
-// A resource graph in numbers.
+// A resource graph, encoded as the network's input.
 struct EncodedGraph {
   EncodedGraph(const ResourceGraph& graph, const std::vector<std::string>& kinds);
 
@@ -13,21 +13,22 @@ struct EncodedGraph {
     std::vector<float> features;
     Counts counts;
     std::vector<int> from;
-    size_t kind;    // its place among the kinds, or their count if it is none of them
-    int depth = 0;  // more than that of any node that it reads
+    size_t kind;    // This is an index into the known kinds, or their count for an unknown kind.
+    int depth = 0;  // It is greater than the depth of any node that this one reads.
   };
   std::vector<Step> nodes;
 };
 
 struct DagWeights {
   std::vector<Tensor> tensors;
-  // In microjoules, which the network's outputs multiply. For each kind of node, and then for any other.
+  // The price in microjoules of each count, which the network's outputs multiply. There is a row for each
+  // kind of node, and a last row for unknown kinds.
   std::vector<Counts> prices;
 
-  // Of a network whose outputs are all 1.
+  // Returns random weights for a network whose outputs all start at 1.
   static DagWeights drawn(size_t kinds, const Counts& prices, uint64_t seed);
   static std::vector<Shape> shapes(size_t kinds);
-  // To this many kinds. The new ones are as yet like any other.
+  // Extends the weights to this many kinds. The new kinds start out like unknown ones.
   void widen(size_t kinds);
 };
 
@@ -37,18 +38,20 @@ struct DagTraining {
   uint64_t seed;
 };
 
-// Two layers of 128 visit the nodes in topological order, each node reading the mean of its predecessors'
-// states. From both layers' states a dense head gives a factor on the price of each of the node's counts, and
-// the nodes are pooled by their sum, because that is how energy behaves.
+// A graph neural network that predicts energy. Two layers of 128 units visit the nodes in topological order,
+// and each node reads the mean of its predecessors' states. A dense head turns both layers' states into a
+// factor on the price of each of the node's counts. The nodes are pooled by summing, because energy is
+// additive.
 //
-// Graphs differ in shape, so the trainer's plan is of one visit, and a batch is all the nodes at one depth.
+// Graphs differ in shape, so the trainer's plan covers one node's visit, and a batch is all the nodes at one
+// depth.
 class DagNetwork {
  public:
   explicit DagNetwork(const DagWeights& weights);
 
-  // Each node's microjoules.
+  // Returns the energy of each node in microjoules.
   std::vector<double> run(const EncodedGraph& graph);
-  // Lessens the mean relative error.
+  // Minimises the mean relative error.
   void fit(const std::vector<const EncodedGraph*>& graphs, const std::vector<double>& microjoules,
            const DagTraining& training);
   DagWeights weights() const;

@@ -13,10 +13,12 @@ namespace {
 
 constexpr int64_t kLargestDataBytes = 1 << 30;
 
-// `whole_bytes` gets the length of the text without a line that was cut short.
-EnergyData parse_energy_data(const fs::path& file, size_t& whole_bytes) {
-  const std::string text = read_within(file, kLargestDataBytes, "Give a data set of fewer rows.");
-  whole_bytes = text.size();
+std::string read_energy_text(const fs::path& file) {
+  return read_within(file, kLargestDataBytes, "Give a data set of fewer rows.");
+}
+
+// Removes from `text` a last line that was cut short.
+EnergyData parse_energy_data(const fs::path& file, std::string& text) {
   EnergyData data;
   bool has_header = false;
   for (size_t at = 0, number = 1, end = 0; at < text.size(); at = end + 1, ++number) {
@@ -28,7 +30,7 @@ EnergyData parse_energy_data(const fs::path& file, size_t& whole_bytes) {
       data.testbed = parse_header_line(line, place);
     } else if (end == text.size() && !is_whole_line(line)) {
       data.warnings.push_back(place + ": the last line was cut short, and is left out");
-      whole_bytes = at;
+      text.resize(at);
     } else {
       data.rows.push_back(parse_row_line(line, place));
     }
@@ -54,8 +56,8 @@ int open_to_append(const fs::path& file) {
 }  // namespace
 
 EnergyData read_energy_data(const fs::path& file) {
-  size_t whole_bytes = 0;
-  return parse_energy_data(file, whole_bytes);
+  std::string text = read_energy_text(file);
+  return parse_energy_data(file, text);
 }
 
 EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
@@ -64,21 +66,21 @@ EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
     throw InputError(file.string(), "another collection is writing this file",
                      "Wait for it, or give another file as --out.");
   if (fs::is_regular_file(file) && fs::is_empty(file)) append(header_line(testbed));
-  size_t whole_bytes = 0;
-  data_ = parse_energy_data(file, whole_bytes);
+  std::string text = read_energy_text(file);
+  data_ = parse_energy_data(file, text);
   if (data_.testbed != testbed)
     throw InputError(file.string(),
                      fmt::format("its rows are of {}, and not of {}", data_.testbed.text(), testbed.text()),
                      "Give another file as --out.");
-  fs::resize_file(file, whole_bytes);
-  if (!read_file(file).ends_with('\n')) append("\n");
+  fs::resize_file(file, text.size());
+  if (!text.ends_with('\n')) append("\n");
 }
 
 void EnergyLog::append(const std::string& line) {
   const int descriptor = file_.descriptor();
   const off_t size = lseek(descriptor, 0, SEEK_END);
   if (dprintf(descriptor, "%s", line.c_str()) == std::ssize(line) && fdatasync(descriptor) == 0) return;
-  // A part of the first line would make the file no data set at all.
+  // A failed write is undone, since a partial header line would make the whole file unreadable.
   const int reason = errno;
   fail_to_append(path_, ftruncate(descriptor, size) == 0 ? reason : errno);
 }

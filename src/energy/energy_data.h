@@ -6,12 +6,12 @@
 #include "base/files.h"
 #include "energy/resource_graph.h"
 
-// A data set of graphs with their energies, as JSON Lines. docs/energy.md describes the format.
+// An energy data set holds graphs with their energies, as JSON Lines. docs/energy.md describes the format.
 namespace motesmith {
 
 inline constexpr int kEnergyDataVersion = 1;
 
-// What energies were taken on. They say nothing of any other.
+// The board and the runtime that energies were measured on. They do not carry over to any other.
 struct Testbed {
   std::string board, runtime;
 
@@ -22,11 +22,11 @@ struct Testbed {
 struct EnergyRow {
   ResourceGraph graph;
   double energy_uj = 0;
-  bool is_measured = false;  // or else emulated
-  double margin_uj = 0;      // of a measurement's 95% interval
-  double idle_mw = 0;        // that was subtracted
-  int64_t cycles = 0;        // 0 if unknown
-  std::string origin;        // the space and the seed that it was drawn from
+  bool is_measured = false;  // It is false if the energy was emulated.
+  double margin_uj = 0;      // This is half the width of a measurement's 95% interval.
+  double idle_mw = 0;        // This idle power was subtracted.
+  int64_t cycles = 0;        // It is 0 if the count is unknown.
+  std::string origin;        // It names the space and the seed that the graph was drawn from.
   int64_t draw = 0;
 };
 
@@ -36,17 +36,17 @@ struct EnergyData {
   std::vector<std::string> warnings;
 };
 
-// A last line that a crash cut short is left out, with a warning.
+// A last line that a crash cut short is skipped with a warning.
 EnergyData read_energy_data(const fs::path& file);
 
-// Adds rows to a data set, or starts one, and keeps other writers out meanwhile.
+// Appends rows to a data set, or starts one, and locks out other writers meanwhile.
 class EnergyLog {
  public:
-  // Throws an InputError if the file is of another testbed, or no data set at all.
+  // Throws an InputError if the file is for another testbed, or is not an energy data set.
   EnergyLog(const fs::path& file, const Testbed& testbed);
 
   const EnergyData& data() const { return data_; }
-  // It is on the disk when this returns.
+  // The row is on the disk when this returns.
   void add(EnergyRow row);
 
  private:

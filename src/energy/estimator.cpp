@@ -9,11 +9,13 @@
 namespace motesmith {
 namespace {
 
-// A size may lie this factor outside those seen, and strange nodes may have this share of a graph.
-constexpr double kSizeSlack = 1.5, kStrangeShare = 0.05;
+// A size may lie this factor outside the training range, and nodes outside it may make up this share of a
+// graph.
+constexpr double kSizeSlack = 1.5, kMostUnusualShare = 0.05;
 
-// Empty if it is like others.
-std::string strangeness_of(const ResourceNode& node, const std::map<std::string, SizeRange>& seen) {
+// Says how the node is out of distribution, or returns an empty string if it is not.
+std::string out_of_distribution_reason(const ResourceNode& node,
+                                       const std::map<std::string, SizeRange>& seen) {
   const std::string kind = kind_of(node);
   if (!seen.contains(kind)) return fmt::format("it saw no {}", kind);
   const auto& [least, most] = seen.at(kind);
@@ -26,22 +28,23 @@ std::string strangeness_of(const ResourceNode& node, const std::map<std::string,
   return "";
 }
 
-// A strange node's predicted energy cannot be trusted to say whether it matters, so its work counts too.
-std::string strangeness_of(const ResourceGraph& graph, const std::vector<double>& energies,
-                           const std::map<std::string, SizeRange>& seen) {
+// An unusual node's predicted energy cannot be trusted to show whether it matters, so its work is weighed
+// too.
+std::string out_of_distribution_reason(const ResourceGraph& graph, const std::vector<double>& energies,
+                                       const std::map<std::string, SizeRange>& seen) {
   const double all_energy = sum_of(energies);
-  double all_work = 1, strange = 0, largest = 0;
+  double all_work = 1, unusual = 0, largest = 0;
   for (const ResourceNode& node : graph) all_work += counts_of(node)[0];
   std::string reason;
   for (size_t i = 0; i < graph.size(); ++i) {
-    std::string own = strangeness_of(graph[i], seen);
+    std::string own = out_of_distribution_reason(graph[i], seen);
     if (own.empty()) continue;
     const double share = std::max(energies[i] / all_energy, counts_of(graph[i])[0] / all_work);
-    strange += share;
+    unusual += share;
     if (share > largest) reason = std::move(own);
     largest = std::max(largest, share);
   }
-  return strange > kStrangeShare ? reason : "";
+  return unusual > kMostUnusualShare ? reason : "";
 }
 
 }  // namespace
@@ -68,7 +71,7 @@ EnergyPrediction EnergyPredictor::predict(const ResourceGraph& graph) const {
   const double std_dev = std::sqrt(squares / (count - 1)),
                margin = std::max(estimator_.log_margin, 2 * std_dev);
   return {std::exp(mean), std::exp(mean - margin), std::exp(mean + margin), std_dev,
-          strangeness_of(graph, by_node, estimator_.seen)};
+          out_of_distribution_reason(graph, by_node, estimator_.seen)};
 }
 
 }  // namespace motesmith

@@ -7,38 +7,39 @@
 
 namespace motesmith {
 
-// A change to the file, to node_features.h or to the network raises it, and must keep reading the old.
+// Raise this for any change to the file, to node_features.h or to the network, and keep reading the earlier
+// versions.
 inline constexpr int kEstimatorVersion = 1;
 
-// The smallest and the largest that training saw of one kind of node.
+// The smallest and the largest sizes of one kind of node in the training data.
 struct SizeRange {
   NodeSizes least, most;
 };
 
-// All that an estimator's file holds.
+// The contents of an estimator's file.
 struct Estimator {
   Testbed testbed;
   int measured_rows = 0, emulated_rows = 0;
-  double idle_mw = 0;              // that its rows had subtracted
-  std::vector<std::string> kinds;  // of node, in the order of their features
+  double idle_mw = 0;              // This idle power was subtracted from the training rows.
+  std::vector<std::string> kinds;  // These are the kinds of node, in the order of their features.
   std::map<std::string, SizeRange> seen;
-  std::vector<DagWeights> members;  // one from each fold
-  double log_margin = 0;            // that held 95% of the rows, each predicted without its fold
+  std::vector<DagWeights> members;  // The ensemble has one member from each fold.
+  double log_margin = 0;            // In cross-validation, 95% of the rows had a log error within this.
   MacRegression ordinary, weighted;
 };
 
-// Throws an InputError if there is a file here, and it is no estimator.
+// Throws an InputError if the file exists and is not an estimator.
 void check_replaceable(const fs::path& file);
 void save_estimator(const Estimator& estimator, const fs::path& file);
 Estimator load_estimator(const fs::path& file);
 
 struct EnergyPrediction {
-  double microjoules = 0, low_uj = 0, high_uj = 0;  // with its 95% interval
-  double disagreement = 0;                          // the members' deviation, as a share
-  std::string strangeness;                          // how the graph is unlike the training set, if it is
+  double microjoules = 0, low_uj = 0, high_uj = 0;  // The last two bound the 95% interval.
+  double disagreement = 0;  // This is the ensemble's standard deviation, as a share of its mean.
+  std::string strangeness;  // If the graph is unlike the training set, this says how.
 };
 
-// Thread-safe.
+// Predicts energy from an estimator. It is thread-safe.
 class EnergyPredictor {
  public:
   explicit EnergyPredictor(Estimator estimator);

@@ -12,10 +12,10 @@
 namespace motesmith {
 namespace {
 
-// Training afresh sees about this many graphs, within bounds on its epochs.
+// Training from scratch sees about this many graphs, within bounds on its epochs.
 constexpr int kGraphsSeen = 100'000, kFewestFreshEpochs = 20, kMostFreshEpochs = 500, kFineTuningEpochs = 100;
 
-// For each row, the number of its graph, counting from 0 in the order of first appearance.
+// Numbers the distinct graphs from 0 in order of first appearance, and returns each row's number.
 std::vector<int> graph_numbers(const std::vector<EnergyRow>& rows) {
   std::map<std::string, int> known;
   std::vector<int> numbers(rows.size());
@@ -50,7 +50,7 @@ void take_note_of(const EnergyData& data, Estimator& estimator) {
   }
 }
 
-// With one price for each count, whatever the kind of node.
+// Returns initial weights with one price for each count, whatever the kind of node.
 DagWeights fresh_weights(size_t kinds, const std::vector<const EncodedGraph*>& graphs,
                          const std::vector<double>& microjoules, uint64_t seed) {
   std::vector<std::vector<double>> parts(graphs.size(), std::vector<double>(kCountKinds));
@@ -61,14 +61,15 @@ DagWeights fresh_weights(size_t kinds, const std::vector<const EncodedGraph*>& g
       std::ranges::transform(totals, node.counts, totals.begin(), std::plus());
     }
   }
-  // So that every count starts with a like share.
+  // The counts are normalised, so that each starts with a similar share.
   const auto over = [](double value, double total) { return total > 0 ? value / total : 0; };
   for (std::vector<double>& row : parts) std::ranges::transform(row, totals, row.begin(), over);
   std::ranges::transform(fit_factors(parts, microjoules), totals, prices.begin(), over);
   return DagWeights::drawn(kinds, prices, seed);
 }
 
-// Boards differ most by the kind of node, as with no FPU, and that is better solved for than learned.
+// Boards differ most in the cost of each kind of node, as when one has no FPU. Those factors are solved for
+// directly, not learned.
 DagWeights transferred(DagWeights weights, size_t kinds, const std::vector<const EncodedGraph*>& graphs,
                        const std::vector<double>& microjoules) {
   weights.widen(kinds);
@@ -92,7 +93,7 @@ DagTraining training_for(size_t rows, const EstimatorOptions& options) {
   return {options.epochs.value_or(epochs), 2e-3F, 0.3F, options.seed};
 }
 
-// The rank is a conformal one, so that a new row lies within it 95 times in 100.
+// The rank is the conformal one, so that a new row lies within the margin 95 times in 100.
 double margin_of(const std::vector<double>& predicted, const std::vector<EnergyRow>& rows) {
   std::vector<double> errors(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) errors[i] = std::abs(std::log(predicted[i] / rows[i].energy_uj));

@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-// A shape as an image's.
+// Interprets any shape as an image's height, width and channels.
 struct Extent {
   explicit Extent(const Shape& shape)
       : height(shape.size() > 1 ? shape[0] : 1),
@@ -22,7 +22,7 @@ struct Extent {
   double height, channels, values;
 };
 
-// So that the usual sizes come out near 1.
+// Scales a size so that typical ones come out near 1.
 double squeezed(double size) { return std::log1p(size) / 3; }
 double truth(bool holds) { return holds ? 1 : 0; }
 double taps_in(const ResourceNode& node) { return 1.0 * node.kernel[0] * node.kernel[1]; }
@@ -64,7 +64,7 @@ std::array<double, kPosterFeatures> poster_features(const ResourceNode& node) {
 Counts counts_of(const ResourceNode& node) {
   if (node.op == "input") return {};
   const Extent in(node.input), out(node.output);
-  // Of each output pixel, a kernel gathers the patch and visits the taps.
+  // For each output pixel, a kernel gathers the patch and visits the taps.
   Counts counts{static_cast<double>(node.work),
                 out.values,
                 in.values,
@@ -92,11 +92,11 @@ std::vector<float> features_of(const ResourceNode& node, const std::vector<std::
        squeezed(node.kernel[1]), squeezed(node.stride[1]),
        squeezed(1.0 * node.dilation[0] * node.dilation[1]), squeezed(node.strip), squeezed(node.repeats),
        truth(node.in_floats), truth(node.from.size() > 1)});
-  // Runtimes have kernels of their own for these.
+  // Runtimes have specialised kernels for these cases.
   add({truth(taps_in(node) == 1), truth(node.kernel == std::array{3, 3}),
        truth(node.stride == std::array{1, 1}), truth(node.strip == 0), truth(out.pixels() == 1),
        truth(reads == 1), truth(out.channels == 1)});
-  // Kernels take twos and fours, so what is left over costs more, and the more so the fewer there are.
+  // Kernels work in twos and fours, so a remainder costs extra, especially for a small count.
   for (const double count : {reads, out.channels, reads * node.kernel[1], reads * taps_in(node)}) {
     const double left = std::fmod(count, 4), filled = count + std::fmod(4 - left, 4);
     add({truth(left == 0), std::fmod(count, 2), left / count, std::log(filled / count)});

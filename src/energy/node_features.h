@@ -4,23 +4,24 @@
 
 #include "energy/resource_graph.h"
 
-// What the network sees of a node. Stored estimators depend on all of it: see estimator.h.
+// These are the features that the network sees of a node. Stored estimators depend on all of them; see
+// kEstimatorVersion.
 namespace motesmith {
 
-// The things that a step does many of, each at some price.
+// A node has this many counts of elementary operations, each of which has a price in energy.
 inline constexpr int kCountKinds = 7;
 using Counts = std::array<double, kCountKinds>;
 Counts counts_of(const ResourceNode& node);
 inline double sum_of(std::span<const double> parts) { return std::reduce(parts.begin(), parts.end()); }
 
-// Nodes of one kind run the same kernels: "conv", or "conv in floats".
+// Returns a name such as "conv" or "conv in floats". Nodes of one kind run the same kernels.
 std::string kind_of(const ResourceNode& node);
 
-// The poster's 21, then ours, and then one for each of `kinds`.
+// The features are the 21 of the published estimator, then Motesmith's own, and then one for each of `kinds`.
 inline constexpr int kPosterFeatures = 21, kFixedFeatures = 56;
 std::vector<float> features_of(const ResourceNode& node, const std::vector<std::string>& kinds);
 
-// By these a node is like others of its kind, or not.
+// These sizes show whether a node is like those of its kind in the training data.
 inline constexpr std::array kSizeNames{"work",           "values read",     "values written",
                                        "input channels", "output channels", "taps"};
 using NodeSizes = std::array<double, kSizeNames.size()>;

@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// Few, so that no factor reaches zero, from where training could not bring it back.
+// There are few rounds, so that no factor reaches zero, from which training could not recover.
 constexpr int kFactorRounds = 30;
 
 }  // namespace
@@ -24,11 +24,12 @@ MacRegression MacRegression::of(const EnergyRows& rows, bool is_relative) {
   const double energy = mean_of([](double /*x*/, double y) { return y; });
   const double variance = mean_of([&](double x, double /*y*/) { return (x - macs) * (x - macs); });
   const double covariance = mean_of([&](double x, double y) { return (x - macs) * (y - energy); });
-  const double slope = variance > 1e-6 ? covariance / variance : 0;
-  return {energy - slope * macs, slope};
+  const double gradient = variance > 1e-6 ? covariance / variance : 0;
+  return {energy - gradient * macs, gradient};
 }
 
-// Richardson and Lucy's multiplicative steps, on parts over energies, whose sums should all be 1.
+// This uses Richardson-Lucy multiplicative updates. Each part is divided by its row's energy, so every row
+// should sum to 1.
 std::vector<double> fit_factors(std::vector<std::vector<double>> parts,
                                 const std::vector<double>& microjoules) {
   std::vector<double> totals(parts[0].size());

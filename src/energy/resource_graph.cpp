@@ -35,7 +35,7 @@ ResourceNode described(const Node& node) {
   return made;
 }
 
-// `sources` has, for each value so far, the nodes that it comes from.
+// `sources` maps each value so far to the nodes that it comes from.
 void add_nodes(const Graph& graph, int repeats, std::map<Value, std::set<int>> sources,
                ResourceGraph& nodes) {
   for (const Value& value : schedule(graph)) {

@@ -14,14 +14,14 @@ namespace motesmith {
 namespace {
 
 using Line = nlohmann::ordered_json;
-// An ordered object takes quadratic time over many keys.
+// Lines are read into an unordered object, since an ordered one takes quadratic time over many keys.
 using ReadLine = nlohmann::json;
 
 constexpr const char *kDataFormat = "motesmith-energy-data", *kSeeFormat = "docs/energy.md has the format.";
 constexpr size_t kMostNodes = 4096, kMostAxes = 8, kMostLineBytes = 4 << 20;
 constexpr double kMostValues = 2e9, kMostWork = 1e12, kMostRepeats = 1e6, kMostRepeatedWork = 1e15;
 
-// Calls `field` with the key and the member of each that a line may leave out.
+// Calls `field` with the key and the member of each optional field.
 template <class Resource, class Field>
 void each_optional_field(Resource& node, const Field& field) {
   field("kernel", node.kernel);
@@ -129,7 +129,7 @@ ResourceNode parse_node(const ReadLine& object, int index, const std::string& pl
   }
   each_optional_field(node, [&](const char* key, auto& value) { fields.read(key, value); });
   fields.require(node.repeats >= 1 && node.repeats <= kMostRepeats, "repeats", "is not from 1 to a million");
-  // So that a graph's total fits an integer.
+  // The limit keeps a graph's total within an integer.
   fields.require(static_cast<double>(node.work) * node.repeats <= kMostRepeatedWork, "work",
                  "is over 1e15 with its repeats");
   fields.refuse_others();

@@ -2,7 +2,7 @@
 
 #include "energy/energy_data.h"
 
-// The lines of an energy data set, each one JSON object.
+// These functions write and parse the lines of an energy data set, each of which is one JSON object.
 namespace motesmith {
 
 std::string header_line(const Testbed& testbed);
@@ -12,7 +12,7 @@ std::string row_line(const EnergyRow& row);
 Testbed parse_header_line(std::string_view line, const std::string& place);
 EnergyRow parse_row_line(std::string_view line, const std::string& place);
 
-// Whether it is JSON to its end.
+// Returns true if the line is complete JSON.
 bool is_whole_line(std::string_view line);
 
 }  // namespace motesmith

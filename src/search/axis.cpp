@@ -8,7 +8,7 @@
 namespace motesmith {
 namespace {
 
-// As a call, it stalls on its result, and takes a twentieth of a proposal's time.
+// It is always inlined, because as a call it took a twentieth of a proposal's time.
 [[gnu::always_inline]] inline std::optional<double> number_in(const ParamValue& value) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return static_cast<double>(*integer);
   if (const auto* real = std::get_if<double>(&value); real && !std::isnan(*real)) return *real;
@@ -78,7 +78,7 @@ double Axis::position(const ParamValue& value) const {
   const std::optional<ParamValue> valid = nearest(value);
   if (!valid) return 0;
   if (std::holds_alternative<Choices>(domain_)) return static_cast<double>(index_of(*valid)) / last_;
-  // Halved, so that the width of the widest range of reals is still finite.
+  // The values are halved, so that the width of the widest range of reals is still finite.
   return (scaled(number_in(*valid).value_or(0)) / 2 - first_ / 2) / (last_ / 2 - first_ / 2);
 }
 
@@ -109,7 +109,7 @@ ParamValue Axis::quantile(double share) const {
   if (std::holds_alternative<Choices>(domain_)) return value(static_cast<int64_t>(share * count()));
   const auto* integers = std::get_if<IntegerRange>(&domain_);
   if (!integers) return at(share);
-  // Each integer owns what rounds to it, so the ends get a whole share too.
+  // Each integer covers the reals that round to it, so that the ends are as likely as the rest.
   const double low = scaled(static_cast<double>(integers->low) - 0.5);
   return at_scaled(low + (scaled(static_cast<double>(integers->high) + 0.5) - low) * share);
 }
@@ -148,7 +148,7 @@ ParamValue Axis::at_scaled(double place) const {
   const double number = log_ ? std::exp(place) : place;
   if (const auto* integers = std::get_if<IntegerRange>(&domain_)) return round_into(*integers, number);
   const auto& reals = std::get<RealRange>(domain_);
-  // The ends are given exactly, and not by way of a logarithm.
+  // The ends are returned exactly, without a round trip through the logarithm.
   return place <= first_  ? reals.low
          : place >= last_ ? reals.high
                           : std::clamp(number, reals.low, reals.high);

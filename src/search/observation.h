@@ -8,24 +8,24 @@ namespace motesmith {
 
 using Measures = std::map<std::string, double>;
 
-// Of shares of limits, so that above 1 does not fit.
+// Returns the largest share of any limit that is used. Above 1, the candidate does not fit.
 inline double worst_usage(const Measures& usage) {
   double worst = 0;
   for (const auto& [limit, share] : usage) worst = std::max(worst, share);
   return worst;
 }
 
-// How a trial's training went, as far as that is known.
+// The learning curves and final scores of a trial, as far as they are known.
 struct Curves {
-  std::vector<double> training_loss, validation_loss;  // after each epoch
+  std::vector<double> training_loss, validation_loss;  // There is one value for each epoch.
   std::optional<double> training_score, validation_score;
 };
 
-// Why a strategy proposed a point. It is stored with the trial, and comes back with the result.
+// The reason why a strategy proposed a point. It is stored with the trial, and comes back with the result.
 struct Reason {
-  std::optional<int> parent;         // the trial that it was made from
-  std::vector<std::string> actions;  // in the strategy's own terms
-  std::string text;                  // in sentences
+  std::optional<int> parent;         // The point was derived from this trial.
+  std::vector<std::string> actions;  // Only the strategy interprets these.
+  std::string text;                  // This explains the proposal to the user.
 };
 
 struct Proposal {
@@ -33,23 +33,23 @@ struct Proposal {
   Reason reason;
 };
 
-// What became of a point.
+// The result of evaluating a point.
 struct Observation {
   Point point;
-  // Higher is better. Absent where the point was turned away or failed; a NaN counts as absent.
+  // Higher is better. It is absent if the point was rejected or failed, and a NaN counts as absent.
   std::optional<double> score;
-  // Each known quantity over its limit, so that above 1 does not fit.
+  // Each known cost divided by its limit. Above 1, the candidate does not fit.
   Measures usage;
-  // The effort of the evaluation, in any one unit.
+  // The cost of the evaluation, in any unit that is the same for all trials.
   double work = 0;
-  // Where a Pareto front is sought, its objectives. Higher is better.
+  // A multi-objective search has a value here for each objective. Higher is better.
   std::vector<double> objectives;
   Curves curves;
   Reason reason;
   int number = 0;
 
   double worst_usage() const { return motesmith::worst_usage(usage); }
-  // The objectives, or else the score; none without a score.
+  // Returns the objectives or, in a single-objective search, the score. It is empty without a score.
   std::vector<double> qualities() const {
     return score && objectives.empty() ? std::vector{*score} : objectives;
   }

@@ -8,10 +8,11 @@ namespace motesmith {
 // One point's value for each objective. Higher is better.
 using Gains = std::vector<double>;
 
-// The positions of the points that no other dominates, in order. Of equal points, only the first.
+// Returns the indices of the points that no other dominates, in order. Of equal points, only the first is
+// included.
 std::vector<size_t> non_dominated(const std::vector<Gains>& points);
 
-// The volume that lies above `reference` and that some point dominates.
+// Returns the volume that lies above `reference` and is dominated by some point.
 double hypervolume(std::vector<Gains> points, const Gains& reference);
 
 }  // namespace motesmith

@@ -13,7 +13,7 @@ constexpr int kRepairRounds = 8;
 // A repair can also undo a mutation.
 constexpr int kMutationAttempts = 16;
 constexpr double kChanceOfAnotherChange = 0.45;
-// Steps of many sizes serve both a first look around and the last refinement.
+// Steps of many sizes serve both early exploration and final refinement.
 constexpr double kShortestStep = 0.02, kLongestStep = 0.5;
 
 }  // namespace
@@ -39,7 +39,7 @@ const Axis& Sampler::axis(const std::string& name) const {
   return axes_.at(std::ranges::find(space_.parameters, name, &Parameter::name) - space_.parameters.begin());
 }
 
-// Roberts's additive sequence, whose steps are powers of the root of x^(n + 1) = x + 1.
+// This is Roberts's additive sequence, whose steps are powers of the root of x^(n + 1) = x + 1.
 Point Sampler::spread(size_t index, uint64_t seed, Random& random) const {
   double root = 2;
   for (int round = 0; round < 40; ++round)

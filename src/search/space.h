@@ -14,11 +14,11 @@ namespace motesmith {
 
 using ParamValue = std::variant<bool, int64_t, double, std::string>;
 
-// One candidate: a value for each active parameter and no others, so equal candidates compare equal.
+// A point holds a value for each active parameter and no others, so that equal candidates compare equal.
 using Point = std::map<std::string, ParamValue>;
 
 struct IntegerRange {
-  int64_t low, high;  // inclusive
+  int64_t low, high;  // Both ends are included.
   bool log = false;
 };
 
@@ -27,7 +27,7 @@ struct RealRange {
   bool log = false;
 };
 
-// Numbers are modelled as ordered, and anything else as unordered. One choice fixes the parameter.
+// Numbers are modelled as ordered, and other values as unordered. A single choice fixes the parameter.
 struct Choices {
   std::vector<ParamValue> values;
 };
@@ -37,35 +37,39 @@ using Domain = std::variant<IntegerRange, RealRange, Choices>;
 struct Parameter {
   std::string name;
   Domain domain;
-  // Active only while every parameter named here, each an earlier one, is active with one of these values.
+  // The parameter is active only while each earlier parameter that is named here is active and has one of
+  // these values.
   std::map<std::string, std::vector<ParamValue>> when;
-  std::optional<double> chance;  // that a switch is drawn as on, if not a half
+  // For a boolean, this is the probability of drawing true. The default is a half.
+  std::optional<double> chance;
 };
 
 // A mixed, conditional search space.
 struct Space {
   std::vector<Parameter> parameters;
-  // Optional: mends a point that the domains allow but that makes no sense, such as an empty mask.
+  // If it is set, this repairs a point that the domains allow but that makes no sense, such as an empty mask.
   std::function<void(Point&)> repair;
-  // Optional: a change of its own, such as inserting a layer. Nothing leaves it to the usual mutation.
+  // If it is set, this makes a structural mutation, such as inserting a layer. It may return nothing, to ask
+  // for an ordinary mutation.
   std::function<std::optional<Point>(const Point&, Random&)> morph;
-  // The parameters that make a candidate dearer as they rise.
+  // These parameters make a candidate more expensive as they rise.
   std::vector<std::string> sizes;
-  // Optional: a better first step toward a cheaper candidate than lowering the largest of those.
+  // If it is set, this is tried before lowering the largest size, as a step toward a cheaper candidate.
   std::optional<Point> (*shrink)(const Space&, Point) = nullptr;
 
   Point sample(Random& random) const;
-  // A point near `point`, with one or a few parameters changed.
+  // Returns a point near `point`, with one or a few parameters changed.
   Point mutate(const Point& point, Random& random) const;
-  // The valid point nearest to `wish`: values are moved into their domains, missing ones are drawn,
-  // inactive and unknown ones are dropped, and the result is repaired.
+  // Returns the valid point nearest to `requested`. Values are moved into their domains, missing ones are
+  // drawn, inactive and unknown ones are dropped, and the result is repaired.
   Point complete(const Point& requested, Random& random) const;
 };
 
-// The point, or the first on its way down through the sizes that is `within` some means, or else the last.
+// Shrinks the point step by step until `within` accepts it. If that never happens, returns the smallest point
+// reached.
 Point largest_within(const Space& space, const Point& point, const std::function<bool(const Point&)>& within);
 
-// As a person would write it: `true`, `3`, `0.001`, `cnn`.
+// Formats a value as a person would write it: `true`, `3`, `0.001`, `cnn`.
 std::string to_string(const ParamValue& value);
 
 }  // namespace motesmith

@@ -1,19 +1,7 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "base/json.h"
 #include "study/records.h"
-
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  template <class Json>
-  static void to_json(Json& to, const std::optional<T>& value) {
-    to = value ? Json(*value) : Json();
-  }
-  static void from_json(const json& from, std::optional<T>& value) {
-    value = from.is_null() ? std::nullopt : std::optional(from.get<T>());
-  }
-};
 
 // Records as the study stores them. These field names are a released format: see study.h.
 namespace motesmith {

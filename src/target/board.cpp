@@ -73,7 +73,8 @@ const CoreKind& read_core(const TomlTable& file) {
   std::vector<std::string> names;
   for (const CoreKind& kind : core_kinds()) names.push_back(kind.name);
   const CoreKind& core = core_kind(required(file, "core", file.one_of("core", names)));
-  // The core decides the family, so the key is only checked. "stm32" is another name for Arm's.
+  // The core decides the family, so the key is only checked. "stm32" is accepted as another name for
+  // "cortex-m".
   std::vector<std::string> families{core.family.name};
   if (core.family.name == "cortex-m") families.emplace_back("stm32");
   file.one_of("family", families);

@@ -14,15 +14,17 @@ namespace {
 void add_lines_of(const toml::node& node, std::set<size_t>& lines) {
   const toml::source_region& source = node.source();
   const toml::table* table = node.as_table();
-  // The end of a table with a header is not to be relied on, but its keys mark its lines.
+  // The parser's end position for a table with a header is unreliable, so its keys are used to find its
+  // lines.
   const size_t last = table && !table->is_inline() ? source.begin.line : source.end.line;
   for (size_t line = source.begin.line; line <= last; ++line) lines.insert(line);
   if (!table) return;
   for (const auto& [key, child] : *table) add_lines_of(child, lines);
 }
 
-// Blank lines and comments go with the line after them, and a comment also with a line straight above it.
-std::string without_wiring(std::string_view text, const toml::table& root) {
+// Removes [runner] and [meter]. Blank lines and comments belong to the line after them, and a comment also
+// belongs to a line directly above it.
+std::string without_runner_and_meter(std::string_view text, const toml::table& root) {
   std::set<size_t> wiring;
   for (const char* key : {"runner", "meter"}) {
     if (const toml::node* node = root.get(key)) add_lines_of(*node, wiring);
@@ -83,12 +85,12 @@ TextFile builtin_board_file(const std::string& name) {
 
 BoardText read_board_text(std::string_view text, const fs::path& path) {
   BoardText own{parse_toml(text, path)};
-  const std::string identity = without_wiring(text, own.root);
+  const std::string identity = without_runner_and_meter(text, own.root);
   const auto base_name = TomlTable(own.root, "", keys_of(own.root)).one_of("base", builtin_board_names());
   if (base_name) {
     const TextFile file = builtin_board_file(*base_name);
     BoardText base = read_board_text(file.text, file.name);
-    // The base's source would vouch for a figure that is not its own.
+    // The base's source is dropped, since it does not apply to the file's own figure.
     if (own.root["power"]["milliwatts"]) {
       base.root.erase("power");
     } else {

@@ -9,14 +9,14 @@
 
 namespace motesmith {
 
-// In order.
+// The names are sorted.
 std::vector<std::string> builtin_board_names();
 TextFile builtin_board_file(const std::string& name);
 
 struct BoardText {
-  toml::table root;  // with whatever the file leaves to its `base` filled in
-  // Stored studies hold it, so it must not change. It leaves out [runner] and [meter], which say only how
-  // the board is wired today; a file with neither and no base has the hash of its whole text.
+  toml::table root;  // Whatever the file leaves to its `base` is filled in.
+  // Stored studies hold this hash, so its definition must not change. It leaves out [runner] and [meter],
+  // which only describe the wiring. A file with neither, and no base, has the hash of its whole text.
   uint64_t hash = 0;
 };
 

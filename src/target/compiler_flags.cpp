@@ -3,7 +3,7 @@
 namespace motesmith {
 namespace {
 
-// The last one counts.
+// If a flag is repeated, the last one counts.
 std::string flag_value(const CompilerFlags& flags, const std::string& prefix, std::string value = "") {
   for (const std::string& flag : flags) {
     if (flag.starts_with(prefix)) value = flag.substr(prefix.size());
@@ -11,7 +11,7 @@ std::string flag_value(const CompilerFlags& flags, const std::string& prefix, st
   return value;
 }
 
-// As in "cortex-m33+nodsp" or "armv7e-m+fp". -march overrides -mcpu.
+// Parses a name such as "cortex-m33+nodsp" or "armv7e-m+fp". -march overrides -mcpu.
 struct Processor {
   explicit Processor(const CompilerFlags& flags)
       : text(flag_value(flags, "-march=", flag_value(flags, "-mcpu="))),

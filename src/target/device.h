@@ -17,56 +17,61 @@
 
 namespace motesmith {
 
-// For model_fix, after this many samples.
+// The values to pass to model_fix after `after` samples have been pushed.
 struct TimedFix {
   int after = 0;
   Bytes values;
 };
 
-// What to run on a program that was exported under the name "model".
+// The calls to make on a program that was exported under the name "model".
 struct Workload {
-  std::vector<Bytes> windows;  // each is copied to model_input, then model_run is called
-  // Samples, one after another, given to model_push after one model_reset. Empty for no streaming.
+  std::vector<Bytes> windows;  // Each is copied to model_input, and then model_run is called.
+  // These samples are given to model_push in order, after one model_reset. It is empty if nothing is
+  // streamed.
   Bytes stream;
-  bool self_test = false;  // link and call model_self_test; its flash and stack then count
+  // If it is true, model_self_test is linked and called, and its flash and stack count.
+  bool self_test = false;
   // The image is not run if its size alone is over one of these.
   std::optional<int64_t> ram_limit_bytes, flash_limit_bytes;
-  int64_t cycle_limit = 0;  // for any one call; a longer one is stopped. 0 allows a billion
+  int64_t cycle_limit = 0;  // A call that takes longer than this is stopped. 0 allows a billion cycles.
   std::stop_token cancel;
-  std::vector<TimedFix> fixes;  // in order; their results are among the stream's
-  bool wants_energy = false;    // of a device that has a meter
-  // Above 1, the stream goes to model_push_block, this many samples at once. A new block starts after a fix.
+  std::vector<TimedFix> fixes;  // They are in order of time, and their results are among the stream's.
+  bool wants_energy = false;    // Only a device with a power meter measures energy.
+  // If it is above 1, the stream goes to model_push_block in blocks of this many samples. A new block starts
+  // after a fix.
   int block = 1;
 };
 
-// A bad program is a result. Only a missing or broken tool is an exception.
+// A program that fails gives an outcome. Only a missing or broken tool causes an exception.
 enum class Outcome { ran, too_large, compile_error, fault, out_of_cycles };
 
-// With less of a stride in model_run, as in a tracker of detections, it is too brief to show the
-// power.
+// If model_run takes less than this share of a stride's cycles, as in a tracker of detections, it is too
+// brief for its power to be measured.
 inline constexpr double kLeastRunShare = 0.02;
 
 struct Measurement {
   Outcome outcome = Outcome::ran;
-  std::string detail;  // the compiler's message, or the fault's kind and place
+  std::string detail;  // It holds the compiler's message, or the kind and the place of a fault.
 
-  // The program's own share of the linked image, library routines included and the harness left out.
-  // Known for every outcome but compile_error, even where the image overflows the board.
+  // These sizes are the program's own share of the linked image, with library routines and without the
+  // harness. They are known for every outcome but compile_error, even if the image is too large for the
+  // board.
   int64_t flash_bytes = 0, static_bytes = 0, workspace_bytes = 0, state_bytes = 0;
 
-  int64_t stack_bytes = 0;  // the deepest of any call, from the caller's stack pointer
-  int64_t cycles = 0;       // the slowest call of model_run, model_push, model_push_block or model_fix
-  // All calls from one result to the next; see StrideCounter. It is `cycles` unless a stream gave two
-  // results.
+  int64_t stack_bytes = 0;  // This is the deepest that any call went below its caller's stack pointer.
+  int64_t cycles = 0;  // This is the slowest call of model_run, model_push, model_push_block or model_fix.
+  // This adds up all calls from one result to the next; see StrideCounter. It equals `cycles` unless a stream
+  // gave two results.
   int64_t stride_cycles = 0;
-  int64_t run_cycles = 0;  // the slowest direct call of model_run, or the one that was metered
-  // For the slowest direct call of model_run: the cycles of each call that it made, in order, with its
-  // own instructions counted toward the call that follows them.
+  int64_t run_cycles = 0;  // This is the slowest direct call of model_run, or the call that was metered.
+  // These are the cycles of each call that the slowest direct model_run made, in order. Its own instructions
+  // count toward the call that follows them.
   std::vector<int64_t> call_cycles;
 
   std::vector<Bytes> window_outputs, stream_outputs;
   bool self_test_passed = false;
-  std::optional<MeteredEnergy> energy;  // of model_run on the first window, unless that is too brief
+  // It is measured for model_run on the first window, unless that is too brief.
+  std::optional<MeteredEnergy> energy;
 
   double run_share() const {
     return static_cast<double>(run_cycles) / static_cast<double>(std::max<int64_t>(stride_cycles, 1));
@@ -74,26 +79,26 @@ struct Measurement {
   int64_t ram_bytes() const { return workspace_bytes + static_bytes + stack_bytes; }
 };
 
-// Somewhere to run a program and learn its costs.
+// An emulator or a physical board, which runs a program and measures its costs.
 class Device {
  public:
   virtual ~Device() = default;
 
-  // Builds an export folder's `sources` as a user would, and runs the workload. Thread-safe.
+  // Builds an export's `sources` as a user would, and runs the workload. It is thread-safe.
   virtual Measurement measure(const std::vector<TextFile>& sources, const Workload& workload) = 0;
-  // How the cycles are obtained: "emulated" or "measured".
+  // Returns "emulated" or "measured", to say how the cycles are obtained.
   virtual std::string_view cost_source() const = 0;
 };
 
-// Whether the board's cross-compiler is on PATH. It runs nothing, so it is quick.
+// Returns true if the board's cross-compiler is on PATH. It runs nothing, so it is fast.
 bool has_toolchain(const Board& board);
 
 // Compiled files are kept for the device's lifetime, in a private folder under `scratch_parent`.
 std::unique_ptr<Device> open_emulator(const Board& board, const fs::path& scratch_parent);
 
-// The physical board that the board file's [runner] table leads to; docs/hardware.md describes it. Nothing is
-// connected until the first measurement. While the board, its probe or its meter is away, or another user has
-// the board, `measure` waits and says so through `tell`, from its own thread.
+// Opens the physical board that the [runner] table describes; see docs/hardware.md. Nothing is connected
+// until the first measurement. While the board, its probe or its meter is missing or in use, `measure` waits,
+// and reports that through `tell` on its own thread.
 std::unique_ptr<Device> open_board(const Board& board, const fs::path& scratch_parent,
                                    std::function<void(const std::string&)> tell);
 

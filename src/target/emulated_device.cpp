@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-// The emulator brings its own stack, so only the origins matter.
+// The emulator provides its own stack, so only the origins matter.
 constexpr MemoryMap kEmulatedMemory{.flash_origin = 0x08000000, .ram_origin = 0x20000000};
 
 class EmulatedDevice : public Device {

@@ -8,7 +8,7 @@
 
 namespace motesmith {
 
-// Beside the program or, where this code is in the shared library, in the bin/ beside its lib/.
+// The emulator is beside the program or, for the shared library, in the bin/ beside its lib/.
 fs::path emulator_path() {
   static const fs::path path = [] {
     Dl_info symbol{};
@@ -24,7 +24,7 @@ fs::path emulator_path() {
 
 std::string run_emulator(std::vector<std::string> arguments, std::string input,
                          const std::stop_token& cancel) {
-  // It is the cycle limit that ends a hang. A long workload may take as long as it needs.
+  // The cycle limit ends a hang, so a long workload may take as long as it needs.
   constexpr double kDay = 24 * 3600;
   arguments.insert(arguments.begin(), emulator_path());
   ProcessResult result =

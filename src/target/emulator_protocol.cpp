@@ -1,16 +1,6 @@
 #include "target/emulator_protocol.h"
 
-#include <nlohmann/json.hpp>
-
-template <>
-struct nlohmann::adl_serializer<motesmith::Bytes> {
-  static void to_json(json& value, const motesmith::Bytes& bytes) {
-    value = json::binary(motesmith::from_bytes<uint8_t>(bytes));
-  }
-  static void from_json(const json& value, motesmith::Bytes& bytes) {
-    bytes = motesmith::to_bytes(value.get_binary());
-  }
-};
+#include "target/device_json.h"
 
 namespace motesmith {
 
@@ -23,17 +13,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, input, run, reset, push, self_test,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image::Function, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, flash_origin, flash, statics_origin, static_bytes, start, halt,
                                    manifest, functions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatorJob, core, image, flash_timing, stack_room_bytes, workload)
 
 namespace {
-
-// The emulator needs only some fields. The cluster sends them all, and a type may have only one JSON form.
-struct EmulatedWorkload : Workload {};
-struct EmulatedMeasurement : Measurement {};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatedWorkload, windows, stream, fixes, self_test, cycle_limit, block)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EmulatedMeasurement, outcome, detail, stack_bytes, cycles, stride_cycles,
-                                   run_cycles, call_cycles, window_outputs, stream_outputs, self_test_passed)
 
 std::string pack(const nlohmann::json& value) {
   std::string message;
@@ -43,23 +25,16 @@ std::string pack(const nlohmann::json& value) {
 
 }  // namespace
 
-std::string encode(const EmulatorJob& job) {
-  nlohmann::json value = job;
-  value["workload"] = EmulatedWorkload{job.workload};
-  return pack(value);
-}
+std::string encode(const EmulatorJob& job) { return pack(job); }
 
-std::string encode(const Measurement& measurement) { return pack(EmulatedMeasurement{measurement}); }
+std::string encode(const Measurement& measurement) { return pack(measurement); }
 
 EmulatorJob decode_job(std::string_view message) {
-  const nlohmann::json value = nlohmann::json::from_msgpack(message);
-  auto job = value.get<EmulatorJob>();
-  job.workload = value.at("workload").get<EmulatedWorkload>();
-  return job;
+  return nlohmann::json::from_msgpack(message).get<EmulatorJob>();
 }
 
 Measurement decode_measurement(std::string_view message) {
-  return nlohmann::json::from_msgpack(message).get<EmulatedMeasurement>();
+  return nlohmann::json::from_msgpack(message).get<Measurement>();
 }
 
 }  // namespace motesmith

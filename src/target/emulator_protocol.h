@@ -8,16 +8,17 @@
 
 namespace motesmith {
 
-// What motesmith-emulator reads from its standard input. It answers with a Measurement, less the sizes.
+// The job that motesmith-emulator reads from its standard input. It answers with a Measurement that lacks the
+// image's sizes.
 struct EmulatorJob {
   std::string core;
   Image image;
   FlashTiming flash_timing;
-  uint32_t stack_room_bytes = 0;  // the board's RAM that nothing else takes
-  Workload workload;              // its size limits are not sent
+  uint32_t stack_room_bytes = 0;  // The stack may use this much, which is the RAM that nothing else takes.
+  Workload workload;              // The emulator ignores its size limits.
 };
 
-// MessagePack. Both programs come from one build, so the format carries no version.
+// The messages are MessagePack. Both programs come from one build, so the format has no version.
 std::string encode(const EmulatorJob& job);
 std::string encode(const Measurement& measurement);
 EmulatorJob decode_job(std::string_view message);

@@ -25,7 +25,8 @@ void add_with_headers(const TextFile& file, const std::vector<TextFile>& sources
   }
 }
 
-// Of all that a file's object depends on. Nothing if that includes the candidate's own header.
+// Hashes everything that a file's object depends on. Returns nothing if that includes the candidate's own
+// header.
 std::optional<uint64_t> reusable_hash(const TextFile& file, const std::vector<TextFile>& sources) {
   std::vector<const TextFile*> inputs;
   add_with_headers(file, sources, inputs);
@@ -63,9 +64,10 @@ FirmwareBuilder::FirmwareBuilder(const Board& board, const fs::path& scratch_par
       lanes_(std::max(1U, std::thread::hardware_concurrency())) {}
 
 std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> sources, bool self_test) {
-  // Link order decides the layout and so the timing, which the order of the list should not.
+  // The sources are sorted, because link order affects the layout and so the timing.
   std::ranges::sort(sources, {}, &TextFile::name);
-  // The harness adds only a table to the file that changes anyway, which saves starting the compiler again.
+  // The harness is only a table, so it is appended to the file that changes anyway. That saves one run of the
+  // compiler.
   auto model = std::ranges::find(sources, "model.c", &TextFile::name);
   if (model == sources.end()) model = sources.insert(model, {"model.c", ""});
   model->text += (self_test ? "\n#define MOTESMITH_SELF_TEST\n" : "\n") + board_asset("harness.c");
@@ -100,7 +102,7 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   return read_image(folder.path() / "image.elf");
 }
 
-// Asked for at each build, since the compiler is looked up at each.
+// The cache is looked up for each build, since the compiler on PATH may have changed.
 std::shared_ptr<ObjectCache> FirmwareBuilder::current_cache() {
   const std::scoped_lock lock(cache_mutex_);
   return cache_ = ObjectCache::of(toolchain_);

@@ -10,20 +10,21 @@
 
 namespace motesmith {
 
-// The text of a file under boards/.
+// Returns the text of a file under boards/.
 std::string board_asset(const std::string& path);
-// From reset to motesmith_main.
+// Returns the code that runs from reset until motesmith_main.
 std::string startup_code_for(const Board& board);
-// The regions are far longer than the memories, so that a program too large still links and has a size.
+// The script's regions are far larger than the real memories, so that an oversized program still links and
+// can be measured.
 std::string linker_script_for(const MemoryMap& memory);
 
-// Links an export with the board's start-up code and the harness. Thread-safe.
-// A file that does not include model.h is the same for many candidates, so it is compiled only once.
+// Links an export with the board's start-up code and the harness. It is thread-safe. A file that does not
+// include model.h is the same for many candidates, so it is compiled only once.
 class FirmwareBuilder {
  public:
   FirmwareBuilder(const Board& board, const fs::path& scratch_parent, const MemoryMap& memory);
 
-  // The image, or the compiler's message.
+  // Returns the image, or the compiler's error message.
   std::variant<Image, std::string> build(std::vector<TextFile> sources, bool self_test);
 
  private:
@@ -35,7 +36,7 @@ class FirmwareBuilder {
   std::mutex cache_mutex_;
   std::shared_ptr<ObjectCache> cache_;
   TemporaryFolder scratch_;
-  std::vector<std::mutex> lanes_;  // one for each core; a compiler holds one while it runs
+  std::vector<std::mutex> lanes_;  // There is one for each host core, and a running compiler holds one.
   std::atomic<size_t> next_lane_ = 0;
 };
 

@@ -2,20 +2,21 @@
 
 namespace motesmith {
 
-// The least recently used line of a set is replaced.
+// A set-associative cache, which replaces the least recently used line of a set.
 struct FlashCache {
-  int lines = 0;  // none if 0
+  int lines = 0;  // There is no cache if it is 0.
   int line_bytes = 0;
-  int ways = 0;  // the lines in a set; all of them if 0. The number of sets is a power of two
+  // This is the lines in a set, or 0 if the cache is fully associative. The number of sets is a power of two.
+  int ways = 0;
 };
 
-// How long the core waits for its flash memory.
+// The timing of a chip's flash memory.
 struct FlashTiming {
   int wait_states = 0;
-  int read_bytes = 0;     // what one access brings, which may be only a part of a cache line
-  bool prefetch = false;  // the next code is read while the current code runs
+  int read_bytes = 0;     // One access reads this many bytes, which may be less than a cache line.
+  bool prefetch = false;  // If it is true, the next code is read while the current code runs.
   FlashCache code_cache, data_cache;
-  bool shared_cache = false;  // data goes through the code cache too
+  bool shared_cache = false;  // If it is true, data goes through the code cache too.
 };
 
 }  // namespace motesmith

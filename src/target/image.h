@@ -9,19 +9,19 @@
 
 namespace motesmith {
 
-// What boards/harness.c records about the model, word for word.
+// The description of the model that boards/harness.c stores. The two layouts must match.
 struct Manifest {
-  uint32_t input, run, reset, push, self_test, fix, push_block;  // the functions' addresses
+  uint32_t input, run, reset, push, self_test, fix, push_block;  // These are addresses.
   uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
 };
 
-// The third argument of the harness's push_block, which stands in for model_push_block's last three.
+// The third argument of the harness's push_block. It packs the last three arguments of model_push_block.
 struct BlockCall {
-  uint32_t samples;  // their address
-  int32_t count;     // how many are offered, and afterwards how many were taken
+  uint32_t samples;  // This is the address of the samples.
+  int32_t count;     // The caller sets how many samples it offers, and the call sets how many it took.
 };
 
-// Linked firmware.
+// A linked firmware image.
 struct Image {
   struct Function {
     std::string name;
@@ -29,15 +29,15 @@ struct Image {
   };
 
   uint32_t flash_origin = 0;
-  Bytes flash;                    // all that is programmed into the chip
-  int64_t model_flash_bytes = 0;  // its length without the harness
+  Bytes flash;                    // This is everything that is programmed into the chip.
+  int64_t model_flash_bytes = 0;  // This is the size of the flash without the harness.
   uint32_t statics_origin = 0, static_bytes = 0;
-  uint32_t start = 0, halt = 0;               // the start-up code's first instruction, and where it ends up
-  Manifest manifest{};                        // zeros, if there is no model
-  std::map<std::string, uint32_t> addresses;  // of all symbols
-  std::map<uint32_t, Function> functions;     // by address, without the Thumb bit
+  uint32_t start = 0, halt = 0;  // These are the addresses at which the start-up code begins and ends.
+  Manifest manifest{};           // It is all zeros if the image has no model.
+  std::map<std::string, uint32_t> addresses;  // It holds the address of every symbol.
+  std::map<uint32_t, Function> functions;     // The keys are addresses without the Thumb bit.
 
-  // The name of the function that holds `address`, or else the address itself.
+  // Returns the name of the function that contains `address`, or else the address as text.
   std::string place_of(uint32_t address) const;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int64_t kDefaultCycleLimit = 1'000'000'000;
 
-// Why the image is not worth running, or cannot be run.
+// Returns the reason if the image is over a limit or too large for the board.
 std::optional<std::string> excess(const Image& image, const Workload& workload, const Board& board) {
   const struct {
     const char *memory, *bound;

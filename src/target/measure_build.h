@@ -15,13 +15,14 @@ inline int64_t self_test_cycle_limit(int64_t cycle_limit) {
   return std::min(cycle_limit, INT64_MAX / kSelfTestRuns) * kSelfTestRuns;
 }
 
-// The RAM that the workload takes before any stack.
+// Returns the RAM that the workload needs apart from the stack.
 int64_t fixed_ram_bytes(const Image& image, const Workload& workload);
 
-// Runs a workload that suits the image and has a cycle limit. It need not give the image's sizes.
+// Runs a workload that suits the image and has a cycle limit. It need not fill in the image's sizes.
 using RunImage = std::function<Measurement(const Image&, const Workload&)>;
 
-// What every device does with a build: it runs only an image that is within the limits, and adds the sizes.
+// Does the part of measuring that all devices share. It calls `run` only if the image is within the size
+// limits, and adds the sizes to the result.
 Measurement measure_build(const std::variant<Image, std::string>& built, const Workload& workload,
                           const Board& board, const RunImage& run);
 

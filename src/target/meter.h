@@ -9,10 +9,10 @@
 
 namespace motesmith {
 
-// Of one inference, above what the board draws while it waits.
+// The energy of one inference, above what the board draws while idle.
 struct MeteredEnergy {
   double microjoules = 0;
-  double margin_uj = 0;  // half of the mean's 95% interval
+  double margin_uj = 0;  // This is half the width of the mean's 95% confidence interval.
   double idle_mw = 0;
   int inferences = 0;
 };
@@ -21,14 +21,14 @@ struct MeteredEnergy {
 // after them, and holds its marker pin high during each.
 using RunInferences = std::function<void(int count)>;
 
-// A power meter in the board's supply. It may be that supply, so it stays open for as long as the board is
+// A power meter in the board's supply. It may power the board, so it stays open for as long as the board is
 // used.
 class Meter {
  public:
   virtual ~Meter() = default;
 
-  // Repeats until the interval is tight. Throws Disconnected if the meter has gone, and an InputError if what
-  // it records shows no inferences.
+  // Repeats until the confidence interval is narrow enough. Throws Disconnected if the meter has gone, and an
+  // InputError if its trace shows no inferences.
   virtual MeteredEnergy measure(const RunInferences& run, double inference_s,
                                 const std::stop_token& cancel) = 0;
 };
@@ -36,7 +36,8 @@ class Meter {
 // Opens the meter, or throws Disconnected.
 using MeterOpener = std::function<std::unique_ptr<Meter>()>;
 
-// From a board file's [meter] table; empty if it has none. Relative paths start at `folder`.
+// Reads a board file's [meter] table, and returns an empty function if there is none. Relative paths start at
+// `folder`.
 MeterOpener read_meter(const TomlTable& board_file, const fs::path& folder);
 
 }  // namespace motesmith

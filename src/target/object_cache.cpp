@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// Such a failure says nothing about the file, so it must not stand in for the next attempt.
+// A failure of the tool says nothing about the file, so it must not be cached.
 bool tool_failed(const ObjectCache::Pending& compiled) {
   if (compiled.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
   try {
@@ -21,7 +21,7 @@ bool tool_failed(const ObjectCache::Pending& compiled) {
 std::shared_ptr<ObjectCache> ObjectCache::of(const Toolchain& toolchain) {
   static std::mutex mutex;
   static std::map<std::vector<std::string>, std::weak_ptr<ObjectCache>> caches;
-  // PATH says which compiler of that name it is.
+  // PATH is part of the key, since it decides which compiler has that name.
   const char* path = std::getenv("PATH");
   const std::scoped_lock lock(mutex);
   std::weak_ptr<ObjectCache>& known = caches[toolchain.command_line({path ? path : ""})];

@@ -11,16 +11,17 @@
 namespace motesmith {
 
 struct CompiledFile {
-  std::string object;  // the file's contents
+  std::string object;  // It holds the object file's contents.
   BuildError error;
 };
 
-// The kernels that a toolchain has compiled, by a hash of their sources. Thread-safe.
+// A thread-safe cache of the kernels that a toolchain has compiled, by the hash of their sources.
 class ObjectCache {
  public:
   using Pending = std::shared_future<CompiledFile>;
 
-  // The same one for as long as anyone holds it, so the check under QEMU compiles none of a search's again.
+  // Returns a cache that is shared for as long as anyone holds it, so that the QEMU check reuses a search's
+  // objects.
   static std::shared_ptr<ObjectCache> of(const Toolchain& toolchain);
 
   Pending find_or_start(uint64_t hash, const std::function<Pending()>& start);

@@ -11,7 +11,7 @@
 namespace motesmith {
 namespace {
 
-// As boards/self_test_main.c exits.
+// These are the exit statuses of boards/self_test_main.c.
 enum SelfTestStatus { passed = 70, wrong_output = 71, faulted = 72 };
 
 constexpr int64_t kStackAllowanceBytes = 64 << 10;

@@ -6,11 +6,11 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <cmath>
 #include <system_error>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 
 namespace motesmith {
 namespace {
@@ -45,11 +45,10 @@ SerialPort::SerialPort(const fs::path& path, int baud) : path_(path), descriptor
 SerialPort::~SerialPort() { close(descriptor_); }
 
 bool SerialPort::is_ready(int events, double time_limit_s) const {
-  using Seconds = std::chrono::duration<double>;
-  const auto deadline = std::chrono::steady_clock::now() + Seconds(time_limit_s);
+  const Stopwatch waited;
   pollfd watched{descriptor_, static_cast<short>(events), 0};
   for (;;) {
-    const double left_s = std::max(Seconds(deadline - std::chrono::steady_clock::now()).count(), 0.0);
+    const double left_s = std::max(time_limit_s - waited.seconds(), 0.0);
     const int ready = poll(&watched, 1, static_cast<int>(std::ceil(1e3 * left_s)));
     if (ready >= 0 || errno != EINTR) return ready != 0;
   }

@@ -8,28 +8,28 @@
 
 namespace motesmith {
 
-// A board or a meter is not there, or has gone. It says nothing about the program, and may mend itself.
+// Thrown when a board or a meter is missing. It says nothing about the program, and a retry may succeed.
 class Disconnected : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// A descriptor that does not block. Throws Disconnected, or an InputError if the port may not be opened.
+// Returns a non-blocking descriptor. Throws Disconnected, or an InputError if permission is denied.
 int open_port(const fs::path& path);
 
 // A raw 8N1 line with no flow control. It uses termios, because libserialport refuses pseudo-terminals.
 // Every call throws Disconnected once the port has gone.
 class SerialPort {
  public:
-  // A path that is no terminal, or may not be opened, is an InputError.
+  // Throws an InputError if the path is not a terminal, or if permission is denied.
   SerialPort(const fs::path& path, int baud);
   ~SerialPort();
   SerialPort(const SerialPort&) = delete;
   SerialPort& operator=(const SerialPort&) = delete;
 
-  // False if the other end did not take it all in time.
+  // Returns false if the other end did not accept all the bytes in time.
   bool write(std::string_view bytes, double time_limit_s);
-  // Whatever arrives first; empty if nothing does in time.
+  // Returns the first bytes that arrive, or nothing on a timeout.
   std::string read(double time_limit_s);
 
  private:

@@ -20,14 +20,14 @@ constexpr const char* kGoodProgram = R"(
 float probe(float *values, size_t bytes) { return floorf(*(float *)memset(values, 1, bytes)); }
 )";
 
-// The driver speaks under its own name only of its options, or of a pass that is missing or was killed.
+// GCC's driver reports under its own name only a bad option, or a pass that is missing or was killed.
 bool driver_complained(const std::string& compiler, const std::string& errors) {
   const std::string lines = "\n" + errors;
   return lines.find(fmt::format("\n{}: ", compiler)) != std::string::npos ||
          lines.find("\ncollect2: fatal error") != std::string::npos;
 }
 
-// A small program may build where a larger one found no room, so only the message tells.
+// A small program may still build when the disk is too full for a larger one, so only the message shows that.
 void check_room(const fs::path& folder, const std::string& errors) {
   for (const char* reason :
        {"No space left on device", "Disk quota exceeded", "File too large", "File size limit exceeded",
@@ -89,7 +89,7 @@ BuildError Toolchain::build(const fs::path& folder, const std::vector<std::strin
   if (result.succeeded()) return std::nullopt;
   check_room(folder, result.errors);
   if (driver_complained(family_.compiler, result.errors)) fail(result.errors);
-  // A missing C library reads just like a mistake in the program.
+  // A missing C library looks just like a mistake in the program, so the toolchain is tested first.
   prove_working(folder);
   return result.errors;
 }

@@ -12,10 +12,10 @@ namespace motesmith {
 
 bool is_on_path(const std::string& program);
 
-// The compiler's message, if the program was at fault.
+// It holds the compiler's message if the program failed to build.
 using BuildError = std::optional<std::string>;
 
-// A board's cross-compiler. Whatever is the tool's fault and not the program's is thrown as an InputError.
+// A board's cross-compiler. A failure of the tool itself, rather than of the program, throws an InputError.
 class Toolchain {
  public:
   explicit Toolchain(Board board) : board_(std::move(board)), family_(core_kind(board_.core).family) {}

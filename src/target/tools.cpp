@@ -18,7 +18,8 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 std::string ask(const std::string& program, const std::string& question) {
   const ProcessResult result = run_tool({.argv = {program, question}}, "");
   if (!result.succeeded()) throw InputError(program, result.describe(), "");
-  return first_line(result.output.empty() ? result.errors : result.output);  // OpenOCD writes only there
+  // OpenOCD prints its version to standard error.
+  return first_line(result.output.empty() ? result.errors : result.output);
 }
 
 void prove_library(const CoreKind& core) {

@@ -15,7 +15,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// The table, with the places of its keys noted for errors that show only once the data is read.
+// Opens a table, and records the places of its keys for errors that show only once the data is read.
 TomlTable open_table(const TomlTable& top, const std::string& name, const Texts& keys, DataOptions& options) {
   TomlTable table = top.table(name, keys);
   for (const std::string& key : keys) {
@@ -89,7 +89,7 @@ void parse_offsets(const TomlTable& data, DataOptions& options) {
   for (const auto& [channel, offset] : *node->as_table()) {
     const double value = offset.value_or(double{NAN});
     if (!(std::abs(value) <= FLT_MAX)) refuse();
-    // The program keeps it as a float, and any level nearby serves as well.
+    // The program keeps the offset as a float, and any value nearby serves as well.
     options.offsets[std::string(channel.str())] = static_cast<float>(value);
   }
 }

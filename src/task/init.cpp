@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/text.h"
 #include "base/toml_table.h"
@@ -17,21 +16,10 @@
 namespace motesmith {
 namespace {
 
-std::string toml_text(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
-std::string toml_list(std::vector<std::string> texts) {
-  std::ranges::transform(texts, texts.begin(), toml_text);
-  return fmt::format("[{}]", join(texts));
-}
-
-// As seen from the task file's folder, through any symbolic links.
+// Returns the path relative to the task file's folder, following any symbolic links.
 std::string toml_path(const fs::path& path, const fs::path& task_file) {
   const fs::path seen = fs::proximate(fs::absolute(path), fs::absolute(task_file).parent_path());
-  return toml_text(checked_name(seen.string(), path.string()));
+  return to_toml_string(checked_name(seen.string(), path.string()));
 }
 
 // Each line gets its own #, so that no name in `text` can become a setting.
@@ -64,27 +52,41 @@ std::string rate_line(const Inspection& found) {
              : "# rate_hz = 100  # the files do not give it; durations and the default latency need it\n";
 }
 
-// Lengths are in rows, since a duration might round to another count.
+// Each decision is a comment, followed by the setting that states it if there is one.
+std::string plan_lines(const std::vector<PlanEntry>& plan) {
+  std::string text = "\n# How the files are read. To change a decision, edit its setting or add one.\n";
+  for (const PlanEntry& entry : plan) {
+    text += comment(fmt::format("{}: {}", entry.name, entry.decision));
+    if (!entry.key.empty()) text += entry.setting() + '\n';
+  }
+  return text + '\n';
+}
+
+// Lengths are written in rows, since a duration might round to another count.
 std::string data_table(const Inspection& found, const fs::path& data, const std::string& path) {
-  std::string text = fmt::format("[data]\npath = {}  # relative to this file\n", path);
-  if (fs::is_directory(data) || is_archive(data)) {
+  const std::vector<PlanEntry> plan = describe_plan(found.plan);
+  const auto is_set = [&](const char* key) { return std::ranges::count(plan, key, &PlanEntry::key) > 0; };
+  std::string text = fmt::format("[data]\npath = {}  # relative to this file\n{}", path, plan_lines(plan));
+  if (is_set("files")) {
+    text += "# Add {group} to `files` if the paths name a person or a device. A group is never split.\n";
+  } else if (fs::is_directory(data) || is_archive(data)) {
     text += fmt::format(
         "# files = \"{{group}}_{{label}}{}\"  # what the names mean; a group, such as a person, is never "
         "split\n",
-        found.extension);
+        found.plan.extension);
   }
   if (found.medium == Medium::image) {
     return text + fmt::format("# shape = [{}, {}]  # height and width; others resize the images\n",
                               found.example_rows / found.image_width, found.image_width);
   }
   constexpr size_t kMostListed = 32;
-  if (found.channels.size() <= kMostListed) {
-    text += fmt::format("# channels = {}  # to use only some\n", toml_list(found.channels));
+  if (found.channels.size() <= kMostListed && !is_set("channels")) {
+    text += fmt::format("# channels = {}  # to use only some\n", to_toml_list(found.channels));
   }
-  if (found.medium == Medium::table && found.extension == ".npy") {
+  if (found.medium == Medium::table && found.plan.extension == ".npy") {
     text += "# shape = [rows, channels]  # in place of the window, if each example is a flattened signal\n";
   }
-  if (found.medium == Medium::table) return text + "window = 1  # each row is one example\n";
+  if (found.medium == Medium::table) return text;
   text += rate_line(found);
   if (found.rate_hz == 0 && found.example_rows == 0) {
     text += "# If each row is an example of its own, and not a moment in time, set the window to 1.\n";
@@ -173,7 +175,7 @@ time = "2m"
 std::string draft_task(const fs::path& data, const fs::path& task_file, const std::string& board) {
   std::string board_line = "# board = \"nucleo-f446re\"  # `motesmith boards` lists them";
   if (!board.empty()) {
-    board_line = "board = " + (is_board_file(board) ? toml_path(board, task_file) : toml_text(board));
+    board_line = "board = " + (is_board_file(board) ? toml_path(board, task_file) : to_toml_string(board));
   }
   if (!sequence_folders(data).empty())
     return fmt::format(kTrackingTemplate, fmt::arg("path", toml_path(data, task_file)),
@@ -182,8 +184,8 @@ std::string draft_task(const fs::path& data, const fs::path& task_file, const st
     return fmt::format(kOdometryTemplate, fmt::arg("path", toml_path(data, task_file)),
                        fmt::arg("board", board_line));
   Inspection found = inspect(DataOptions{.path = data});
-  // Data with nothing to train on but the normal label can only be for detecting anomalies. Read for a
-  // classifier, normal/1.csv and normal/2.csv have a label each.
+  // If only the normal label can be trained on, the task must be anomaly detection. The second test is needed
+  // because a classifier reads normal/1.csv and normal/2.csv as two labels.
   std::string kind = "classify";
   if (found.shapes.empty() || std::ssize(found.labels) == found.recordings) {
     Inspection as_anomaly = inspect(DataOptions{.path = data, .kind = Kind::anomaly});

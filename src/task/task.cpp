@@ -78,7 +78,7 @@ void parse_target(const TomlTable& top, const fs::path& folder, Task& task) {
   task.input_scale = parse_input_scale(target);
   if (!task.input_scale.empty() && !task.data.offsets.empty())
     target.fail("input", "16-bit counts have no digits for data.offset to keep", "Remove one of the two.");
-  task.data.corrections.has_tried_offsets = !task.input_scale.empty();
+  task.data.detects_offsets = task.input_scale.empty();
   task.fixed_point = target.flag("fixed_point");
   task.venue = parse_venue(target.text("on").value_or("emulator"), target.place("on"));
 }

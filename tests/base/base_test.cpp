@@ -2,11 +2,14 @@
 
 #include <set>
 
+#include <cmath>
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/half_float.h"
 #include "base/hash.h"
 #include "base/random.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "base/units.h"
@@ -174,6 +177,27 @@ TEST(TomlTable, MistakesNameTheirLine) {
 TEST(TomlTable, AKeyOfAMissingTableIsPlacedInTheFile) {
   const toml::table file = parse_toml("", "board.toml");
   EXPECT_EQ(TomlTable(file, "", {}).table("power", {}).place("source"), "board.toml:1: power.source");
+}
+
+TEST(Statistics, TheMedianOfAnEvenCountIsAsTheCallerChooses) {
+  const std::vector<double> even{8, 1, 4, 2}, odd{8, 1, 4};
+  EXPECT_EQ(median(even, Middle::lower), 2);
+  EXPECT_EQ(median(even, Middle::upper), 4);
+  EXPECT_EQ(median(even, Middle::mean), 3);
+  for (const Middle middle : {Middle::lower, Middle::upper, Middle::mean}) {
+    EXPECT_EQ(median(odd, middle), 4);
+    EXPECT_THROW(median(std::vector<double>(), middle), std::logic_error);
+  }
+  EXPECT_EQ(lower_quantile(even, 0.99), 4);
+  EXPECT_EQ(lower_quantile(even, 1), 8);
+}
+
+TEST(HalfFloat, DecodesNormalSubnormalAndSpecialValues) {
+  EXPECT_EQ(half_to_float(0xC100), -2.5F);
+  EXPECT_EQ(half_to_float(0x7BFF), 65504.0F);
+  EXPECT_EQ(half_to_float(0x0001), 0x1p-24F);
+  EXPECT_EQ(half_to_float(0xFC00), -INFINITY);
+  EXPECT_TRUE(std::isnan(half_to_float(0x7E00)));
 }
 
 }  // namespace

@@ -32,7 +32,13 @@ def test_a_bare_folder_needs_no_task_file(tmp_path):
     assert "Next:" in ended.stdout
     assert "\x1b" not in ended.stderr
     run("init", "data", "--board", "nucleo-l476rg", cwd=tmp_path)
-    assert answer("inspect", tmp_path / "task.toml") == answer("inspect", data)
+    seen = answer("inspect", data)
+    assert answer("inspect", tmp_path / "task.toml") == seen
+    for name, entry in seen["plan"].items():
+        assert (
+            f"# {name}: {entry['decision']}\n{entry['setting'] or ''}" in (tmp_path / "task.toml").read_text()
+        )
+        assert entry["decision"] in run("inspect", data).stdout
 
 
 @pytest.mark.slow

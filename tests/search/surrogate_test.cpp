@@ -40,7 +40,7 @@ TEST(Encoding, UnorderedChoicesAreEquallyFarApartAndInactiveOnesBetweenThem) {
 TEST(GaussianProcess, TheMisfitsDerivativesMatchFiniteDifferences) {
   constexpr double kStep = 1e-6;
   const Samples samples = noisy_wave(15, 0.1);
-  Kernel kernel{Eigen::Vector3d(3, 1, 0.5), 1.5, 0.05};
+  MaternKernel kernel{Eigen::Vector3d(3, 1, 0.5), 1.5, 0.05};
   const NegativeLogLikelihood exact = negative_log_likelihood(kernel, samples);
   const auto by_log = [&](double& setting) {
     const double before = std::exchange(setting, setting * std::exp(kStep));
@@ -54,7 +54,7 @@ TEST(GaussianProcess, TheMisfitsDerivativesMatchFiniteDifferences) {
 }
 
 TEST(GaussianProcess, AFitFindsTheNoiseAndWhatMatters) {
-  const Kernel kernel = fit_kernel(Encoding(kCube), noisy_wave(80, 0.2));
+  const MaternKernel kernel = fit_kernel(Encoding(kCube), noisy_wave(80, 0.2));
   EXPECT_NEAR(std::sqrt(kernel.noise_variance), 0.2, 0.04);
   EXPECT_GT(kernel.inverse_lengths[0], 2 * kernel.inverse_lengths[1]);
   EXPECT_GT(kernel.inverse_lengths[1], 1.5 * kernel.inverse_lengths[2]);

@@ -30,7 +30,7 @@ MeteredEnergy meter_ideally(const MeterLoad& load, const MeterEffort& effort = {
 }
 
 MeteredEnergy tally_of(const PowerTrace& trace, const std::optional<MeterBatch>& batch = {}) {
-  EnergyTally tally("trace");
+  EnergyAnalysis tally("trace");
   tally.add(trace, batch);
   return tally.result();
 }

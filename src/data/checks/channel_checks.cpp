@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-// The three most extreme values in one direction, and how often each comes.
+// Keeps the three most extreme values in one direction, and counts how often each occurs.
 struct Extremes {
   std::array<float, 3> values{-INFINITY, -INFINITY, -INFINITY};
   std::array<int64_t, 3> counts{};
@@ -26,7 +26,8 @@ struct Extremes {
     ++counts[rank];
   }
 
-  // Values pile up at a sensor's limit. At 0 they do so by nature too, as light does in the dark.
+  // Values pile up where a sensor clips. A pile at 0 does not count, since it can be natural, as for light in
+  // the dark.
   bool is_limit(int64_t rows) const {
     return values[0] != 0 && counts[0] >= std::max<int64_t>(8, rows / 1000) &&
            counts[0] > 3 * (counts[1] + counts[2]);
@@ -38,7 +39,7 @@ struct ChannelSurvey {
   int64_t rows = 0, steps = 0, rises = 0, falls = 0;
 
   bool is_constant() const { return high.counts[1] == 0; }
-  // A switch has no values between its extremes.
+  // A binary channel has no values between its extremes.
   bool is_continuous() const { return high.values[2] > -low.values[2]; }
 };
 
@@ -46,7 +47,7 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& data) {
   std::vector<ChannelSurvey> surveys(data.channels.size());
   const auto width = std::ssize(surveys);
   for (const Segment& segment : data.segments) {
-    // In a table, a counter shows from one example to the next.
+    // In a table, a counter rises from one example to the next, so steps between segments count too.
     const int first_step = data.medium == Medium::table && segment.first_row > 0 ? 0 : 1;
     const float* value = data.row(segment, 0);
     for (int row = 0; row < segment.rows; ++row) {
@@ -66,8 +67,8 @@ std::vector<ChannelSurvey> survey_channels(const Dataset& data) {
   return surveys;
 }
 
-// Each value goes with one label, and comes so often that this is no chance.
-bool names_the_label(const Dataset& data, size_t channel, const ChannelSurvey& survey) {
+// Returns true if each value occurs with only one label, and too often for that to be chance.
+bool determines_label(const Dataset& data, size_t channel, const ChannelSurvey& survey) {
   constexpr int64_t kFewestRowsEach = 8;
   const bool is_held = data.medium == Medium::table || (survey.rises + survey.falls) * 50 <= survey.steps;
   if (data.labels.size() < 2 || !is_held) return false;
@@ -83,7 +84,7 @@ bool names_the_label(const Dataset& data, size_t channel, const ChannelSurvey& s
   return true;
 }
 
-// It is the target, perhaps in another unit.
+// Returns true if the channel is a copy of the target, perhaps in another unit.
 bool mirrors_target(const Dataset& data, size_t channel, size_t target) {
   double count = 0, mean_x = 0, mean_y = 0, xx = 0, yy = 0, xy = 0;
   for (const Segment& segment : data.segments) {
@@ -123,7 +124,7 @@ void check_channels(const Dataset& data, Inspection& result) {
                                     100.0 * static_cast<double>(count) / static_cast<double>(survey.rows),
                                     is_high ? survey.high.values[0] : -survey.low.values[0]));
     }
-    bool tells = names_the_label(data, channel, survey);
+    bool tells = determines_label(data, channel, survey);
     for (size_t target = 0; target < data.targets.size() && !data.imu; ++target)
       tells |= mirrors_target(data, channel, target);
     if (tells) telling.push_back(name);

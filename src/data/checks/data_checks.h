@@ -2,17 +2,17 @@
 
 #include "data/inspect.h"
 
-// What reads well and still ruins a model, or its score.
+// These checks find data that loads without an error, but would ruin a model or its score.
 namespace motesmith {
 
-// Channels that are constant, only rise, are clipped, or give the answer away.
+// Warns of channels that are constant, only rise, are clipped, or leak the label.
 void check_channels(const Dataset& data, Inspection& result);
 
-// Recordings whose sizes of value are not those of the rest.
+// Warns of recordings whose values have another magnitude than the rest, which suggests another unit.
 void check_units(const Dataset& data, Inspection& result);
 
-// Throws an InputError if the files state no units, and a steady sensor's size differs by label as it does
-// between two units.
+// Throws an InputError if the files state no units, and a steady sensor's magnitude differs between labels by
+// the ratio of two units. A model would learn the unit instead of the label.
 void refuse_units_by_label(const Dataset& data, const DataOptions& options);
 
 }  // namespace motesmith

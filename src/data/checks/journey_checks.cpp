@@ -2,22 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "base/statistics.h"
 #include "data/odometry/imu_calibration.h"
 
 namespace motesmith {
 namespace {
 
-// In m/s: a tortoise and an airliner.
+// Speeds outside this range, in m/s, suggest a wrong unit. It runs from a tortoise to an airliner.
 constexpr double kSlowest = 0.003, kFastest = 300;
-// A truth that moves this many times as fast as in all but a tenth of its seconds has a glitch.
+// The truth has a glitch if its speed exceeds this multiple of its 90th percentile.
 constexpr double kJumpGain = 20;
 constexpr double kWorstFixM = 20;
-
-double value_at_share(std::vector<double> values, double share) {
-  const auto at = values.begin() + static_cast<int>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
-}
 
 struct Survey {
   int covered_rows = 0;
@@ -51,8 +46,8 @@ void check_journeys(const Dataset& data, Inspection& result) {
     std::ranges::copy(survey.fix_errors, std::back_inserter(errors));
   }
   result.fixes = std::ssize(errors);
-  if (!errors.empty()) result.fix_error_m = value_at_share(errors, 0.5);
-  const double brisk = std::max(value_at_share(speeds, 0.9), 1.0);
+  if (!errors.empty()) result.fix_error_m = lower_quantile(errors, 0.5);
+  const double brisk = std::max(lower_quantile(speeds, 0.9), 1.0);
   std::vector<std::string> uncovered, jumping, astray;
   for (size_t i = 0; i < surveys.size(); ++i) {
     const Survey& survey = surveys[i];
@@ -60,7 +55,7 @@ void check_journeys(const Dataset& data, Inspection& result) {
     if (2 * survey.covered_rows < data.rows(recording)) uncovered.push_back(recording.name);
     if (!survey.speeds.empty() && std::ranges::max(survey.speeds) > kJumpGain * brisk)
       jumping.push_back(recording.name);
-    if (!survey.fix_errors.empty() && value_at_share(survey.fix_errors, 0.5) > kWorstFixM)
+    if (!survey.fix_errors.empty() && lower_quantile(survey.fix_errors, 0.5) > kWorstFixM)
       astray.push_back(recording.name);
   }
   result.warn("journeys whose truth covers under half of the IMU's rows", uncovered, "check the two clocks");

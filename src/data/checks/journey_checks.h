@@ -4,7 +4,7 @@
 
 namespace motesmith {
 
-// Counts the fixes, and warns of positions that a wrong unit, column or clock would explain.
+// Counts the fixes, and warns of positions that suggest a wrong unit, column or clock.
 void check_journeys(const Dataset& data, Inspection& result);
 
 }  // namespace motesmith

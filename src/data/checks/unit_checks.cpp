@@ -13,21 +13,21 @@
 namespace motesmith {
 namespace {
 
-// The nearest units that get mixed up, g and m/s², are 9.8 apart.
+// The closest units that get mixed up are g and m/s², which differ by a factor of 9.8.
 constexpr double kOtherUnit = 6, kSameUnit = 1.5;
 
-// A recording, and a group in it.
+// Identifies a recording, and a group within it.
 using Owner = std::pair<int, int>;
 
-// How large one sensor's values are, in the rows of one recording, group and label.
-struct Level {
+// The magnitude of one sensor's values, over the rows of one recording, group and label.
+struct Magnitude {
   Owner owner;
   int label = 0;
   double size = 0;
-  bool is_steady = false;  // an offset, such as gravity, outweighs the movement
+  bool is_steady = false;  // True if an offset, such as gravity, outweighs the movement.
 };
 
-std::vector<Level> levels_of(const Dataset& data, const std::vector<int>& channels) {
+std::vector<Magnitude> magnitudes_of(const Dataset& data, const std::vector<int>& channels) {
   struct Sums {
     double rows = 0, sizes = 0, squares = 0;
   };
@@ -43,48 +43,50 @@ std::vector<Level> levels_of(const Dataset& data, const std::vector<int>& channe
       sums.squares += square;
     }
   }
-  std::vector<Level> levels;
+  std::vector<Magnitude> magnitudes;
   for (const auto& [key, sums] : by_recording) {
     const double mean = sums.sizes / sums.rows;
     if (mean > 0)
-      levels.push_back({key.first, key.second, mean, sums.squares / sums.rows < 1.1 * mean * mean});
+      magnitudes.push_back({key.first, key.second, mean, sums.squares / sums.rows < 1.1 * mean * mean});
   }
-  return levels;
+  return magnitudes;
 }
 
-// Only where most agree closely, and the rest are far off, is a difference more than behaviour.
-void add_strays(std::vector<Level> levels, std::map<Owner, double>& ratios) {
-  if (levels.size() < 3) return;
-  std::ranges::sort(levels, {}, &Level::size);
-  const Level usual = levels[levels.size() / 2];
-  const auto times_off = [&](const Level& level) {
+// Finds magnitudes that are far from the median. They count only if most others agree closely, since
+// behaviour alone also varies.
+void add_outliers(std::vector<Magnitude> magnitudes, std::map<Owner, double>& ratios) {
+  if (magnitudes.size() < 3) return;
+  std::ranges::sort(magnitudes, {}, &Magnitude::size);
+  const Magnitude usual = magnitudes[magnitudes.size() / 2];
+  const auto times_off = [&](const Magnitude& level) {
     return std::max(level.size / usual.size, usual.size / level.size);
   };
   const auto near =
-      std::ranges::count_if(levels, [&](const Level& level) { return times_off(level) < kSameUnit; });
-  const auto far =
-      std::ranges::count_if(levels, [&](const Level& level) { return times_off(level) > kOtherUnit; });
-  if (2 * near < std::ssize(levels) || 10 * (near + far) < 9 * std::ssize(levels)) return;
-  for (const Level& level : levels) {
+      std::ranges::count_if(magnitudes, [&](const Magnitude& level) { return times_off(level) < kSameUnit; });
+  const auto far = std::ranges::count_if(
+      magnitudes, [&](const Magnitude& level) { return times_off(level) > kOtherUnit; });
+  if (2 * near < std::ssize(magnitudes) || 10 * (near + far) < 9 * std::ssize(magnitudes)) return;
+  for (const Magnitude& level : magnitudes) {
     if (times_off(level) > kOtherUnit) ratios[level.owner] = level.size / usual.size;
   }
 }
 
-// From each that is off to its size over the usual one.
-std::map<Owner, double> strays_of(const Dataset& data, const std::vector<int>& channels) {
-  const std::vector<Level> levels = levels_of(data, channels);
-  std::map<int, std::vector<Level>> by_label;
-  for (const Level& level : levels) by_label[level.label].push_back(level);
+// Returns for each outlying recording the ratio of its magnitude to the typical one.
+std::map<Owner, double> outliers_of(const Dataset& data, const std::vector<int>& channels) {
+  const std::vector<Magnitude> magnitudes = magnitudes_of(data, channels);
+  std::map<int, std::vector<Magnitude>> by_label;
+  for (const Magnitude& level : magnitudes) by_label[level.label].push_back(level);
   std::map<Owner, double> ratios;
-  for (const auto& [label, own] : by_label) add_strays(own, ratios);
+  for (const auto& [label, own] : by_label) add_outliers(own, ratios);
   // Gravity and the earth's field are the same whatever the label.
   const bool has_constant =
-      channels.size() == 3 && 10 * std::ranges::count_if(levels, &Level::is_steady) >= 9 * std::ssize(levels);
-  if (has_constant) add_strays(levels, ratios);
+      channels.size() == 3 &&
+      10 * std::ranges::count_if(magnitudes, &Magnitude::is_steady) >= 9 * std::ssize(magnitudes);
+  if (has_constant) add_outliers(magnitudes, ratios);
   return ratios;
 }
 
-// Gravity in m/s², in g and in mg, or any of those against a sensor's counts.
+// Returns true for a ratio between any two of m/s², g and mg, or between one of those and a sensor's counts.
 bool is_ratio_of_units(double ratio) {
   const auto is_near = [&](double usual) { return std::abs(ratio / usual - 1) < 0.1; };
   return is_near(9.81) || is_near(1000 / 9.81) || ratio > 200;
@@ -102,13 +104,14 @@ void refuse_units_by_label(const Dataset& data, const DataOptions& options) {
   if (data.medium != Medium::signal || data.labels.size() < 2) return;
   for (const Triad& triad : find_triads(data.channels)) {
     if (states_unit(data, triad.channels[0])) continue;
-    std::map<int, std::vector<Level>> by_label;
-    for (const Level& level : levels_of(data, {triad.channels.begin(), triad.channels.end()}))
+    std::map<int, std::vector<Magnitude>> by_label;
+    for (const Magnitude& level : magnitudes_of(data, {triad.channels.begin(), triad.channels.end()}))
       by_label[level.label].push_back(level);
     std::map<double, int> label_by_size;
-    for (auto& [label, levels] : by_label) {
-      std::ranges::sort(levels, {}, &Level::size);
-      if (const Level& usual = levels[levels.size() / 2]; usual.is_steady) label_by_size[usual.size] = label;
+    for (auto& [label, magnitudes] : by_label) {
+      std::ranges::sort(magnitudes, {}, &Magnitude::size);
+      if (const Magnitude& usual = magnitudes[magnitudes.size() / 2]; usual.is_steady)
+        label_by_size[usual.size] = label;
     }
     if (label_by_size.size() < 2) continue;
     const auto low = *label_by_size.begin(), high = *label_by_size.rbegin();
@@ -143,7 +146,7 @@ void check_units(const Dataset& data, Inspection& result) {
   }
   std::map<Owner, std::string> notes;
   for (const auto& [name, channels] : sensors) {
-    for (const auto& [owner, ratio] : strays_of(data, channels)) {
+    for (const auto& [owner, ratio] : outliers_of(data, channels)) {
       const std::string group = owner.second < 0 ? "" : ", group " + data.groups[owner.second];
       notes.emplace(
           owner, fmt::format("{}{} ({} is {:.3g} times {})", data.recordings[owner.first].name, group, name,

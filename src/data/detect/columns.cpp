@@ -16,8 +16,8 @@
 namespace motesmith {
 namespace {
 
-// In order of preference. Where a file has two of a kind, neither is a channel: as one, it would give the
-// label away.
+// Each list is in order of preference. If a file has two columns from one list, neither is a channel, since
+// the second could leak the label.
 const std::initializer_list<std::string_view> kTimeWords{
     "seconds_elapsed", "time",   "timestamp", "time_stamp", "elapsed",   "elapsed_time",  "t",
     "seconds",         "millis", "micros",    "datetime",   "date_time", "sampletimefine"};
@@ -29,7 +29,7 @@ const std::initializer_list<std::string_view> kGroupWords{"group", "subject", "s
 const std::initializer_list<std::string_view> kCounterWords{"packetcounter", "packet_counter", "sample_index",
                                                             "sample_number"};
 
-// With a unit of time after them, as phone apps write them in other languages.
+// Phone apps write these words for "time" in other languages, followed by a unit.
 const std::initializer_list<std::string_view> kForeignTimeWords{"zeit",  "temps", "tiempo", "tempo", "czas",
                                                                 "tijd",  "tid",   "čas",    "Čas",   "время",
                                                                 "Время", "时间",  "時間",   "시간"};
@@ -101,7 +101,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   const DataOptions& options = request.options;
   const std::string& sensor = request.file.sensor;
   Columns columns;
-  // Targets go first, since one may well be headed "target" or "class".
+  // Targets are matched first, since one may well be named "target" or "class".
   for (const std::string& target : options.targets) {
     const auto name = std::ranges::find(names, lower_case(target), lower_case);
     if (name == names.end() || request.expected) continue;
@@ -114,10 +114,9 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   if (!has_targets(options.kind)) columns.label = find_label_column(names);
   if (columns.label) columns.label_column = names[*columns.label];
   columns.group = find_group_column(names);
-  if (const std::string& group = options.corrections.group_column; !group.empty()) {
-    columns.group = find_name(names, group);
-    if (columns.group) names[*columns.group] = "_";
-  }
+  if (!request.plan.group_column.empty()) columns.group = find_name(names, request.plan.group_column);
+  if (columns.group) columns.group_column = names[*columns.group];
+  if (columns.group && !request.plan.group_column.empty()) names[*columns.group] = "_";
   columns.has_time = find_time_column(names).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
   const std::string prefix = sensor.empty() ? "" : sensor + "_";

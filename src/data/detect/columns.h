@@ -15,36 +15,38 @@ struct ReadRequest;
 
 constexpr int kMostChannels = 256;
 
-// The column headed by the earliest of `words` that heads any.
+// Returns the column that is named by one of `words`. Earlier words take precedence.
 std::optional<int> find_column(const std::vector<std::string>& names,
                                std::initializer_list<std::string_view> words);
 std::optional<int> find_time_column(const std::vector<std::string>& names);
 std::optional<int> find_label_column(const std::vector<std::string>& names);
 std::optional<int> find_group_column(const std::vector<std::string>& names);
 
-// False for the names of times, labels, groups, row counters and columns to skip.
+// Returns false for the names of times, labels, groups, row counters and columns to skip.
 bool is_channel(const std::string& name);
 
 bool is_target(const std::string& name, const DataOptions& options);
 
-// data.columns for a file of `width` columns. One made for prediction may lack targets, labels and groups.
+// Returns data.columns for a file of `width` columns. A file for prediction may lack the targets, the label
+// and the group.
 std::vector<std::string> given_columns(const DataOptions& options, int width);
 
-// What each column of a recording is for.
+// The role of each column of a recording.
 struct Columns {
   std::optional<int> time, label, group;
   std::vector<int> channels;
   std::vector<std::string> channel_names;
-  std::vector<std::string> units;  // of the channels, where their names have one
-  std::vector<double> offsets;     // of the channels, to take from each reading
-  std::string label_column;
-  std::vector<int> targets;  // those of data.targets that are here, in its order
+  std::vector<std::string> units;  // Each channel's unit, if its name includes one.
+  std::vector<double> offsets;     // Each channel's offset is subtracted from its readings.
+  std::string label_column, group_column;
+  std::vector<int> targets;  // These are the columns of data.targets that the file has, in that order.
   std::vector<std::string> target_names;
   std::vector<double> target_offsets;
-  bool has_time = false;  // even if the task ignores it
+  bool has_time = false;  // It is true even if the task ignores the time column.
 };
 
-// The file's sensor, unless empty, goes before each channel's name. `place` is the header's.
+// Gives each column its role. If the file has a sensor name, that prefixes each channel's name. Errors are
+// reported at `place`, which is the header's.
 Columns assign_columns(std::vector<std::string> names, const ReadRequest& request, const std::string& place);
 
 }  // namespace motesmith

@@ -16,7 +16,7 @@
 namespace motesmith {
 namespace {
 
-// The length of segment that `share` of the rows are in or below. Counting rows keeps scraps from mattering.
+// Returns a quantile of the segments' lengths, weighted by rows so that short scraps do not matter.
 int length_at_share(std::vector<int> lengths, double share) {
   std::ranges::sort(lengths);
   double left = share * std::accumulate(lengths.begin(), lengths.end(), 0.0);
@@ -33,7 +33,7 @@ std::optional<int> clip_length(const std::vector<int>& lengths, double rate_hz) 
   return std::ranges::min(alike);
 }
 
-// A long clip's length, since the shorter ones are padded.
+// Returns the length of the longer clips, since the shorter ones are padded.
 std::optional<int> audio_clip_length(const std::vector<int>& lengths, double rate_hz) {
   const int full = length_at_share(lengths, 0.9);
   const auto usable =
@@ -60,7 +60,8 @@ int rows_in(const Extent& extent, const Dataset& data, const std::string& place)
   return static_cast<int>(std::clamp(std::round(extent.seconds * data.rate_hz), 1.0, 1e9));
 }
 
-// Half a window, and down to an eighth while windows are scarce and more overlap yields many more.
+// The default is half a window. It shrinks to an eighth while windows are scarce and more overlap yields many
+// more.
 int default_stride(const Dataset& data, int length) {
   if (data.imu) return data.imu->stride;
   if (length == 1 || length == data.example_rows) return length;

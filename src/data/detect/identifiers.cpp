@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "data/detect/columns.h"
 #include "data/detect/sensors.h"
@@ -24,7 +25,7 @@ constexpr int64_t kFewestRowsToJudge = 16;
 
 bool is_id_word(const std::string& word) { return word == "id" || word == "uid" || word == "uuid"; }
 
-// Each may also be a reading, as a glove's index finger is.
+// These words may also name a reading, such as a glove's index finger.
 bool is_row_number_word(const std::string& word) {
   static const std::set<std::string> words{"index",  "idx",     "row",    "no",     "nr",  "num",
                                            "number", "n",       "sample", "record", "seq", "key",
@@ -40,17 +41,17 @@ bool is_clock_word(const std::string& word) {
 }
 
 struct ValueUse {
-  int label = 0;  // -1 if it comes with several
+  int label = 0;  // It is -1 if the value occurs with several labels.
   int64_t rows = 0;
 };
 using ValueUses = std::map<float, ValueUse>;
 
-// One channel's values, over all the segments.
+// A view of one channel's values over all the segments.
 class ChannelView {
  public:
   ChannelView(const Dataset& data, int channel) : data_(data), channel_(channel) {}
 
-  // Stops at the first that fails.
+  // Returns true if every value passes the test.
   template <class Test>
   bool all(const Test& test) const {
     return std::ranges::all_of(data_.segments, [&](const Segment& segment) {
@@ -65,7 +66,7 @@ class ChannelView {
     return all([](const Segment&, float value) { return value == std::floor(value); });
   }
 
-  // Each label has one value, and not all have the same.
+  // Returns true if each label has a single value, and the labels do not all have the same.
   bool is_label_code() const {
     std::vector<float> codes(data_.labels.size(), NAN);
     int64_t rows = 0;
@@ -78,7 +79,7 @@ class ChannelView {
     return is_fixed && rows >= kFewestRowsToJudge && std::set(codes.begin(), codes.end()).size() > 1;
   }
 
-  // Each label has a value of its own in all but a few of its rows.
+  // Returns true if each label has its own value in all but a few of its rows.
   bool is_nearly_label_code(const ValueUses& values) const {
     if (values.size() != data_.labels.size() || values.size() < 2) return false;
     std::vector<std::map<float, double>> counts(values.size());
@@ -94,7 +95,7 @@ class ChannelView {
     return codes.size() == values.size();
   }
 
-  // From each row to the next, over an even sample of a few thousand.
+  // Returns the differences between consecutive rows, for an even sample of a few thousand.
   std::vector<double> steps() const {
     constexpr size_t kMostSegments = 4096, kMostSteps = 8192;
     const size_t every = 1 + data_.segments.size() / kMostSegments,
@@ -138,15 +139,14 @@ bool are_nearly_all(const std::vector<double>& steps, double share, const Test& 
              share * static_cast<double>(steps.size());
 }
 
-// These two allow for a rare restart.
+// This test and the next allow for a rare restart of the counter.
 bool counts_by_one(const std::vector<double>& steps) {
   return are_nearly_all(steps, 0.98, [](double step) { return step == 1; });
 }
 
-bool rises_steadily(std::vector<double> steps) {
+bool rises_steadily(const std::vector<double>& steps) {
   if (!are_nearly_all(steps, 0.98, [](double step) { return step > 0; })) return false;
-  std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
-  const double usual = steps[steps.size() / 2];
+  const double usual = median(steps, Middle::upper);
   return are_nearly_all(steps, 0.9, [&](double step) { return std::abs(step - usual) <= usual / 4; });
 }
 
@@ -156,7 +156,7 @@ bool rises_with_each_row(const std::vector<double>& steps) {
 
 double span_of(const ValueUses& values) { return double{values.rbegin()->first} - values.begin()->first + 1; }
 
-// Readings over so narrow a range would repeat far more often.
+// Returns true if values repeat far less often than readings over so narrow a range would.
 bool is_unique_beyond_chance(const ValueUses& values, size_t rows) {
   const auto count = static_cast<double>(rows);
   const double expected = count + span_of(values) * std::expm1(-count / span_of(values));
@@ -167,7 +167,7 @@ bool is_dense_range(const ValueUses& values) {
   return span_of(values) <= 2 * static_cast<double>(values.size());
 }
 
-// Seconds or milliseconds from 2001 to 2039, over ten minutes or more.
+// Accepts seconds or milliseconds from 2001 to 2039 that span ten minutes or more.
 bool are_unix_times(const ValueUses& values) {
   return std::ranges::any_of(std::array{1.0, 1e3}, [&](double second) {
     return values.begin()->first > 1e9 * second && values.rbegin()->first < 2.2e9 * second &&
@@ -175,9 +175,9 @@ bool are_unix_times(const ValueUses& values) {
   });
 }
 
-// Each value goes with one label, too often for chance. A table's reading may do that by passing a threshold,
-// and a value that a recording holds throughout may do it by being that recording's alone.
-bool gives_label_away(const Dataset& data, const ValueUses& values) {
+// Returns true if each value occurs with only one label, too often for chance. Two innocent cases are
+// excluded: a table's reading that passes a threshold, and a constant that only one recording has.
+bool leaks_label(const Dataset& data, const ValueUses& values) {
   int64_t changes = 0;
   ValueUse before = values.begin()->second;
   bool are_equally_common = true;
@@ -202,8 +202,8 @@ bool gives_label_away(const Dataset& data, const ValueUses& values) {
       "or a device, call it group in data.columns.");
 }
 
-// Each value goes with one value of a target, which jumps about as they rise.
-bool gives_target_away(const Dataset& data, int channel) {
+// Returns true if each value determines the target, and the target jumps about as the values rise.
+bool leaks_target(const Dataset& data, int channel) {
   std::map<float, float> targets;
   for (const Segment& segment : data.segments) {
     const float target = data.recordings[segment.recording].targets[segment.first_row * data.targets.size()];
@@ -218,13 +218,14 @@ bool gives_target_away(const Dataset& data, int channel) {
   return targets.size() >= 8 && data.segments.size() >= 3 * targets.size() && 5 * turns > 2 * targets.size();
 }
 
-// Where a column is not certainly an id or a reading, what else it may be.
+// The verdict on one channel. If it is neither clearly an identifier nor a reading, `doubt` says why.
 struct Finding {
   std::optional<Identifier> identifier;
   const char* doubt = nullptr;
 };
 
-// Temperatures and angles rise steadily too, so a fraction needs a clock's heading.
+// Temperatures and angles rise steadily too, so a channel with fractions counts as a clock only if it is
+// named like one.
 Finding find_in_signal(const ChannelView& view, const std::vector<std::string>& words, bool is_whole) {
   const std::vector<double> steps = view.steps();
   if (!rises_steadily(steps)) return {};
@@ -260,7 +261,7 @@ Finding find_in_channel(const Dataset& data, int channel) {
   const std::string& name = data.channels[channel];
   const bool is_whole = view.is_whole_numbers();
   if (is_whole && identity_of(name) != Identity::nothing) {
-    // A motor's currents are id and iq, and no id changes with most rows of a signal.
+    // A motor's currents are named id and iq. Also, no identifier changes with most rows of a signal.
     const std::vector<double> steps = view.steps();
     const bool is_reading =
         is_table ? lower_case(name) == "id" && std::ranges::count(data.channels, "iq", lower_case) > 0
@@ -272,7 +273,7 @@ Finding find_in_channel(const Dataset& data, int channel) {
   Finding found = is_table ? find_in_table(data, view, plain_parts(name), values)
                            : find_in_signal(view, plain_parts(name), is_whole);
   if (found.identifier || found.doubt || values.empty()) return found;
-  if (gives_label_away(data, values) || (data.kind == Kind::regress && gives_target_away(data, channel)))
+  if (leaks_label(data, values) || (data.kind == Kind::regress && leaks_target(data, channel)))
     return {.doubt = "may be an id, since each of its values goes with one answer"};
   if (view.is_nearly_label_code(values))
     return {.doubt = "may be the label's code, since it nearly always goes with it"};
@@ -293,7 +294,7 @@ Identity identity_of(const std::string& heading) {
   if (words.size() > 1 && (is_id || endings.contains(words.back()))) words.pop_back();
   if (find_label_column({words.back()})) return Identity::nothing;
   if (words.size() == 1 && (is_person_word(words[0]) || words[0] == "name")) return Identity::person;
-  // The number of a day may be a calendar's, which a device has too.
+  // A day's number may come from a calendar, which a device has too.
   const bool is_source = words.size() == 1 && is_source_word(words[0]) && words[0] != "day";
   return is_id || is_source ? Identity::source : Identity::nothing;
 }
@@ -311,9 +312,12 @@ std::vector<Identifier> find_identifiers(const Dataset& data, const DataOptions&
     if (axes.contains(channel) || !unit_in(data.channels[channel]).empty()) continue;
     const Finding one = find_in_channel(data, channel);
     if (one.doubt) refuse_channel(data, options, channel, one.doubt);
-    if (one.identifier) found.emplace_back(*one.identifier).channel = channel;
+    if (!one.identifier) continue;
+    found.push_back(*one.identifier);
+    found.back().channel = channel;
+    found.back().name = data.channels[channel];
   }
-  // With nothing else to learn from, the channels must be what the user means.
+  // If every channel looks like an identifier, the user must mean them as inputs.
   if (found.size() == data.channels.size())
     std::erase_if(found, [](const Identifier& one) { return !one.could_be_group; });
   if (found.size() == data.channels.size())
@@ -327,7 +331,7 @@ void remove_channels(Dataset& data, const std::vector<Identifier>& identifiers) 
   std::vector<std::string> notes;
   for (const Identifier& one : identifiers) {
     is_removed[one.channel] = true;
-    notes.push_back(fmt::format("{}, which {}", in_quotes(data.channels[one.channel]), one.reason));
+    notes.push_back(fmt::format("{}, which {}", in_quotes(one.name), one.reason));
   }
   const auto compact = [&](auto& values) {
     size_t kept = 0;
@@ -346,7 +350,7 @@ void remove_channels(Dataset& data, const std::vector<Identifier>& identifiers) 
     compact(recording.units);
   }
   compact(data.channels);
-  data.has_skipped_channels = true;
+
   data.warnings.push_back(
       fmt::format("not used as input: {}; data.channels can say otherwise", join(notes, "; ")));
 }

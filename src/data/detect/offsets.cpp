@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/statistics.h"
 #include "data/text/column_names.h"
 
 namespace motesmith {
 namespace {
 
-// Rounding to fewer steps than this costs more than quantising to eight bits would.
+// If a channel spans fewer float steps than this, rounding costs more than quantising to eight bits would.
 constexpr double kFewestFloatSteps = 128;
 
 struct ChannelLevel {
@@ -16,18 +17,12 @@ struct ChannelLevel {
   std::vector<float> sample;
 };
 
-float value_at_share(std::vector<float> values, double share) {
-  const auto nth = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, nth);
-  return *nth;
-}
-
-// A channel or a target.
+// A quantity is a channel or a target.
 struct Quantity {
   std::string name;
   std::vector<float> Recording::*values;
   size_t width, index;
-  double offset;  // that it was read with
+  double offset;  // The quantity was read with this offset.
 };
 
 std::vector<Quantity> quantities_of(const Dataset& data) {
@@ -42,14 +37,15 @@ std::vector<Quantity> quantities_of(const Dataset& data) {
   return all;
 }
 
-// The spread is that within a usual recording, since their levels may differ by much more.
+// The spread is measured within a typical recording, since the means of different recordings may be much
+// further apart.
 ChannelLevel level_of_quantity(const Dataset& data, const Quantity& quantity) {
   constexpr size_t kMostSegments = 256;
   constexpr int kMostRows = 64;
   ChannelLevel found;
   std::vector<float> spreads;
   const auto spread_of = [](const std::vector<float>& values) {
-    return value_at_share(values, 0.95) - value_at_share(values, 0.05);
+    return lower_quantile(values, 0.95) - lower_quantile(values, 0.05);
   };
   for (size_t index = 0; index < data.segments.size(); index += 1 + data.segments.size() / kMostSegments) {
     const Segment& segment = data.segments[index];
@@ -60,8 +56,8 @@ ChannelLevel level_of_quantity(const Dataset& data, const Quantity& quantity) {
     spreads.push_back(spread_of(own));
     found.sample.insert(found.sample.end(), own.begin(), own.end());
   }
-  found.level = value_at_share(found.sample, 0.5);
-  found.spread = value_at_share(spreads, 0.75);
+  found.level = lower_quantile(found.sample, 0.5);
+  found.spread = lower_quantile(spreads, 0.75);
   if (found.spread == 0) found.spread = spread_of(found.sample);
   return found;
 }
@@ -76,7 +72,7 @@ std::map<std::string, double> offsets_to_try(const Dataset& data) {
   std::map<std::string, double> offsets;
   for (const Quantity& quantity : quantities_of(data)) {
     const ChannelLevel seen = level_of_quantity(data, quantity);
-    // A switch, or a count that small, has no further digits to show.
+    // A binary value or a small count has no further digits to reveal.
     const bool is_small_count = seen.level == std::floor(seen.level) && std::abs(seen.level) < 1 << 16;
     if (is_too_fine(seen.spread, seen.level) && !is_small_count) offsets[quantity.name] = seen.level;
   }
@@ -93,6 +89,10 @@ std::map<std::string, double> offsets_worth_keeping(const Dataset& data) {
     if (seen.spread > 0 && is_too_fine(seen.spread, offset) && was_rounded) offsets[quantity.name] = offset;
   }
   return offsets;
+}
+
+bool is_channel_or_target(const std::string& name, const Dataset& data) {
+  return find_name(data.channels, name) || (data.kind == Kind::regress && find_name(data.targets, name));
 }
 
 double offset_of(const std::string& name, const DataOptions& options) {

@@ -63,7 +63,7 @@ PathLabels label_by_folder(const std::vector<fs::path>& paths) {
 }  // namespace
 
 fs::path folder_as_file(const fs::path& folder) {
-  // The apps add the date and time to the name that the user gave.
+  // Phone apps append the date and time to the name that the user gave.
   std::string name = folder.filename().string();
   for (size_t at = 1; at < name.size(); ++at) {
     if (fnmatch("[-_ ][12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*", &name[at], 0) == 0) name.resize(at);
@@ -87,7 +87,8 @@ PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kin
 }
 
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind) {
-  // Only an anomaly task can do with one label, so only there does a folder or word that all share name it.
+  // Only an anomaly task can have a single label, so only there can a folder or word that all paths share be
+  // the label.
   const auto all = [&](const auto& word_of) {
     return kind == Kind::anomaly && std::ranges::count(paths, kNormalLabel, word_of) == std::ssize(paths);
   };

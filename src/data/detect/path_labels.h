@@ -10,17 +10,18 @@
 
 namespace motesmith {
 
-// The label that each path shows, by its folder if those differ and otherwise by its name.
+// The label of each path. It comes from the folder if the folders differ, and otherwise from the file name.
 struct PathLabels {
-  std::vector<std::string> labels;  // empty for a file that lies outside the others' folders
-  std::string assumption;           // for a warning, if another reading is likely
+  std::vector<std::string> labels;  // A file outside the label folders gets an empty label.
+  std::string assumption;           // If another reading is likely, this is the warning to give.
   bool are_folders = false;
 };
 PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind);
 
-// A folder that is one recording, as the file that it would otherwise be.
+// Turns the path of a folder that holds one recording into a file name, so that a label can be read from it.
 fs::path folder_as_file(const fs::path& folder);
-// For such paths. In anna/walk/ the folder is the label, and in walk/take1/ the one above it.
+// Labels paths from folder_as_file. In anna/walk/ the label is the folder itself, and in walk/take1/ it is
+// the folder above.
 PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kind);
 
 }  // namespace motesmith

@@ -6,13 +6,14 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "data/text/names.h"
 
 namespace motesmith {
 namespace {
 
-// One long file may hold labels or people that were recorded with different settings. A short span shows no
-// rate of its own.
+// One long file may hold labels or people that were recorded at different rates. A span that is too short to
+// measure gets the file's rate.
 double rate_of_span(const Series& series, const Span& span) {
   constexpr int kFewestRows = 128;
   const int rows = span.end_row - span.first_row;
@@ -22,11 +23,6 @@ double rate_of_span(const Series& series, const Span& span) {
   const auto times = series.clock.elapsed_s.begin();
   const double step_s = typical_step({times + span.first_row, times + span.end_row});
   return step_s > 0 ? 1 / step_s : series.clock.rate_hz;
-}
-
-double median_rate(std::vector<double> rates) {
-  std::ranges::nth_element(rates, rates.begin() + std::ssize(rates) / 2);
-  return rates[rates.size() / 2];
 }
 
 }  // namespace
@@ -44,7 +40,7 @@ double RateSurvey::common_hz(const DataOptions& options, std::vector<std::string
   for (const Stretch& stretch : stretches_)
     all.push_back(by_label[stretch.label].emplace_back(stretch.rate_hz));
   if (all.empty()) return 0;
-  const double usual_hz = median_rate(all);
+  const double usual_hz = median(all, Middle::upper);
   const auto is_stray = [&](double rate_hz) { return rates_differ(rate_hz, usual_hz); };
   if (std::ranges::none_of(all, is_stray)) return 0;
 
@@ -58,9 +54,10 @@ double RateSurvey::common_hz(const DataOptions& options, std::vector<std::string
     const Stretch& example = *std::ranges::find_if(stretches_, [&, label = odd->first](const Stretch& one) {
       return one.label == label && is_stray(one.rate_hz);
     });
-    const std::string cause = fmt::format(
-        "the rate goes with the label: {} has {} at {:.4g} Hz, and {} is at {:.4g} Hz", example.recording,
-        in_quotes(odd->first), example.rate_hz, in_quotes(steady->first), median_rate(steady->second));
+    const std::string cause =
+        fmt::format("the rate goes with the label: {} has {} at {:.4g} Hz, and {} is at {:.4g} Hz",
+                    example.recording, in_quotes(odd->first), example.rate_hz, in_quotes(steady->first),
+                    median(steady->second, Middle::upper));
     if (options.resample_hz == 0) {
       throw InputError(options.path.string(), cause,
                        "A model would learn the rate. Set data.resample_hz to the device's, or record every "

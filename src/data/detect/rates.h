@@ -5,14 +5,14 @@
 
 namespace motesmith {
 
-// The rates at which the labelled stretches of the recordings were sampled.
+// Collects the sample rate of each labelled interval of the recordings.
 class RateSurvey {
  public:
   void add(const std::string& recording, const Series& series, const std::vector<Span>& spans);
 
-  // The rate to bring all the recordings to, or 0 if they agree. Where the rate goes with the label, any
-  // resampling leaves a trace that a model could learn. That is an InputError or, once the task has chosen a
-  // rate, a warning.
+  // Returns the rate to resample the recordings to, or 0 if they agree. If the rate depends on the label, any
+  // resampling leaves a trace that a model could learn. That is an InputError, or only a warning once the
+  // task has set data.resample_hz.
   double common_hz(const DataOptions& options, std::vector<std::string>& warnings) const;
 
  private:
@@ -23,7 +23,7 @@ class RateSurvey {
   std::vector<Stretch> stretches_;
 };
 
-// Whether any part of the series is at another rate than this.
+// Returns true if any part of the series has another rate than `rate_hz`.
 bool strays_from(const Series& series, double rate_hz);
 
 }  // namespace motesmith

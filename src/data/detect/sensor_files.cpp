@@ -44,7 +44,8 @@ struct NamedSensor {
   fs::path recording;
 };
 
-// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv". Gives the first such reading that `fits`.
+// Tries each word of the name as the sensor, and returns the first choice that `fits`. For example,
+// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv".
 template <class Fits>
 std::optional<NamedSensor> sensor_among_words(const fs::path& file, const Fits& fits) {
   const std::string stem = file.stem().string();
@@ -67,7 +68,7 @@ bool has_channel_of(const std::string& sensor, const std::vector<std::string>& c
   });
 }
 
-// Unless it is told to standardise them, Sensor Logger keeps each system's own sign of acceleration.
+// Unless it is told to standardise them, Sensor Logger gives accelerations opposite signs on iOS and Android.
 void warn_of_mixed_phones(const fs::path& root, const std::vector<fs::path>& files,
                           std::vector<std::string>& warnings) {
   std::set<bool> flips;
@@ -125,7 +126,8 @@ std::map<std::string, std::string> choose_sensors(const std::vector<std::string>
 std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vector<fs::path>& files,
                                                  const std::vector<std::string>& channels,
                                                  std::vector<std::string>& warnings) {
-  // A sensor whose name we do not know is one only beside two that we do, or in a folder with an app's notes.
+  // An unknown name counts as a sensor only beside two known ones, or in a folder that has a phone app's
+  // metadata.
   std::multiset<fs::path> has_motion, has_notes, shared_names;
   for (const fs::path& file : files) {
     const fs::path folder = file.parent_path();
@@ -146,7 +148,7 @@ std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vect
     const auto found =
         is_export || is_motion_sensor(stem) ? NamedSensor{stem, folder} : sensor_among_words(file, is_sensor);
     if (!found) return {};
-    // The apps leave an empty file for a sensor that gave nothing.
+    // Phone apps leave an empty file for a sensor that gave no data.
     if (is_export && is_empty_file(root / file)) continue;
     present.insert(named.emplace(file, *found).first->second.sensor);
   }

@@ -6,30 +6,30 @@
 
 #include "base/files.h"
 
-// A file for each sensor, known by its name: walk_1_acc.csv beside walk_1_gyro.csv, or a folder with
-// Accelerometer.csv and Gyroscope.csv, as phyphox and Sensor Logger export it.
+// Some recordings have a file for each sensor, which its name shows: walk_1_acc.csv beside walk_1_gyro.csv,
+// or a folder with Accelerometer.csv and Gyroscope.csv, as phyphox and Sensor Logger export.
 namespace motesmith {
 
 struct SensorFile {
-  fs::path recording;  // the path without the sensor; for a folder of sensors, the folder
-  std::string prefix;  // of its channels' names; empty if it is the only sensor
+  fs::path recording;  // This is the path without the sensor's name, or the folder that holds the sensors.
+  std::string prefix;  // It goes before the channels' names, and is empty for a lone sensor.
   bool fills_folder = false;
 };
 
-// By path. Empty, with `files` unchanged, unless all of them are of this kind. Otherwise those that are not
-// to be read are taken out. `channels`, unless empty, say which sensors are wanted.
+// If every file is one sensor's, returns them by path and removes unwanted sensors from `files`. Otherwise it
+// returns nothing and changes nothing. A non-empty `channels` says which sensors are wanted.
 std::map<fs::path, SensorFile> find_sensor_files(const fs::path& root, std::vector<fs::path>& files,
                                                  const std::vector<std::string>& channels,
                                                  std::vector<std::string>& warnings);
 
-// From each sensor to read to its channels' prefix: those that `channels` name, or else the motion sensors.
+// Chooses the sensors that `channels` name, or else the motion sensors. Returns each one's channel prefix.
 std::map<std::string, std::string> choose_sensors(const std::vector<std::string>& present,
                                                   const std::vector<std::string>& channels,
                                                   const std::string& place,
                                                   std::vector<std::string>& warnings);
 
-// For a model's `channels`: each file of the recording that `file` is one sensor of, with its prefix. Empty
-// unless the model learnt from such files.
+// Given one sensor's file and a model's channels, returns all the files of that recording with their
+// prefixes. Returns nothing unless the model was trained on a file for each sensor.
 std::map<fs::path, std::string> find_sensor_partners(const fs::path& file,
                                                      const std::vector<std::string>& channels);
 

@@ -22,7 +22,7 @@ std::string name_without_axis(std::string name, size_t axis_at) {
 
 }  // namespace
 
-// Three names that differ in one letter, which is x, y and z.
+// A triad is three names that differ in one letter, which is x, y and z.
 std::vector<Triad> find_triads(const std::vector<std::string>& channels) {
   std::vector<std::string> unused(channels.size());
   std::ranges::transform(channels, unused.begin(), lower_case);

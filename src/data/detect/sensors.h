@@ -8,11 +8,12 @@ namespace motesmith {
 
 // The three axes of one sensor.
 struct Triad {
-  std::array<int, 3> channels;  // x, y, z
-  std::string name;             // what the channels' names share, without a unit; "xyz" if that is nothing
+  std::array<int, 3> channels;  // They are in the order x, y, z.
+  std::string name;             // It is what the channels' names share, without a unit, or else "xyz".
 };
 
-// Goes by names alone, such as ax, accX, acc_x or "Gyroscope X (deg/s)". In order of first column.
+// Finds three-axis sensors by names such as ax, accX, acc_x or "Gyroscope X (deg/s)". They are returned in
+// the order of their first columns.
 std::vector<Triad> find_triads(const std::vector<std::string>& channels);
 
 }  // namespace motesmith

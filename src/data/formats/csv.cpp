@@ -17,7 +17,7 @@ bool is_visible(char letter) { return letter > ' ' && letter < 0x7F; }
 
 constexpr uint64_t kEachByte = 0x0101010101010101;
 
-// The top bit of the first byte that is below `bound`, and perhaps of later ones.
+// Sets the top bit of the first byte that is below `bound`. It may also set that of later bytes.
 uint64_t bytes_below(uint64_t bytes, uint8_t bound) {
   return (bytes - kEachByte * bound) & ~bytes & kEachByte * 0x80;
 }
@@ -63,7 +63,7 @@ bool CsvRows::next() {
   return false;
 }
 
-// Eight bytes at a time, since a loop over a short cell's letters is mispredicted at its end.
+// Scans eight bytes at a time, since a loop over a short cell's characters is mispredicted at its end.
 inline const char* CsvRows::cell_end(const char* at, const char* limit) const {
   for (uint64_t bytes = 0; std::endian::native == std::endian::little && limit - at >= 8;) {
     std::memcpy(&bytes, at, sizeof bytes);
@@ -106,7 +106,7 @@ void CsvRows::read_row() {
   pass_line_end();
 }
 
-// From an opening quote to the end of its cell.
+// Reads from an opening quote to the end of its cell.
 std::string_view CsvRows::read_quoted(const char* limit) {
   std::string& cell = unquoted_.emplace_back();
   for (++at_; at_ < limit;) {

@@ -12,12 +12,12 @@ namespace motesmith {
 inline constexpr size_t kLongestRowBytes = 4 << 20;
 
 struct Dialect {
-  char separator = ',';              // a space stands for any run of spaces and tabs
-  bool semicolon_ends_rows = false;  // as well as a line's end
+  char separator = ',';              // A space stands for any run of spaces and tabs.
+  bool semicolon_ends_rows = false;  // A line's end still ends a row too.
 };
 
-// The rows of delimited text, one at a time, with their line numbers. Blank rows are passed over. Quoting
-// follows RFC 4180, and a quote that it does not explain is text.
+// Reads delimited text one row at a time, and skips blank rows. Quoting follows RFC 4180, and any other quote
+// is ordinary text.
 class CsvRows {
  public:
   enum class Fault { none, open_quote, long_row };
@@ -27,14 +27,14 @@ class CsvRows {
 
   bool next();
 
-  // Unquoted and trimmed. They last until the next row.
+  // The cells are unquoted and trimmed. They are valid until the next call of `next`.
   const std::vector<std::string_view>& cells() const { return cells_; }
-  // The number of cells up to the last that is not empty.
+  // Returns the number of cells, not counting empty ones at the end.
   int filled() const { return filled_; }
   int line() const { return line_; }
   size_t unread_bytes() const { return end_ - at_; }
   bool follows_blank() const { return follows_blank_; }
-  // Once `next` has failed: what is wrong with the row that starts on `line`.
+  // After `next` has returned false, this says what is wrong with the row that starts on `line`.
   Fault fault() const { return fault_; }
 
  private:
@@ -58,7 +58,7 @@ class CsvRows {
   Fault fault_ = Fault::none;
 };
 
-// The first line, which is taken from `text` with its end.
+// Removes the first line from `text`, and returns it without its line end.
 std::string_view take_line(std::string_view& text);
 
 std::string_view trimmed(std::string_view cell);

@@ -26,14 +26,15 @@ std::vector<std::string> name_columns(const Table& table, const DataOptions& opt
   return numbered_names("column", table.width());
 }
 
-// Times need no heading that we know. A channel that the task asks for by name stays, so that its words are
-// reported as bad rows.
+// Marks columns of words as skipped, and recognises a column of times whatever its name. A channel that the
+// task lists is kept, so that its words are reported as bad rows.
 std::vector<std::string> skip_word_columns(std::vector<std::string> names, const Table& table,
-                                           const DataOptions& options, Series& series) {
+                                           const ReadRequest& request, Series& series) {
+  const DataOptions& options = request.options;
   for (int column = 0; column < table.width(); ++column) {
     const bool is_when = table.holds_times(column) || table.holds_dates(column);
     if (!(is_when || table.holds_words(column)) || !is_channel(names[column]) ||
-        is_target(names[column], options) || names[column] == options.corrections.group_column)
+        is_target(names[column], options) || names[column] == request.plan.group_column)
       continue;
     if (is_when) names[column] = table.holds_times(column) && !find_time_column(names) ? "time" : "_";
     if (is_when || find_name(options.channels, names[column])) continue;
@@ -67,7 +68,7 @@ class Reader {
       : options_(request.options),
         table_(request.file.path),
         series_{.place = request.file.path.string()},
-        names_(skip_word_columns(name_columns(table_, options_, series_), table_, options_, series_)),
+        names_(skip_word_columns(name_columns(table_, options_, series_), table_, request, series_)),
         columns_(assign_columns(names_, request, table_.header_place())),
         dates_(options_.date_order),
         goes_by_arrival_(table_.has_arrivals() && !columns_.has_time && !options_.ignore_time &&
@@ -110,7 +111,8 @@ class Reader {
   }
 
  private:
-  // Growing by doubling would touch three times the memory.
+  // Reserves memory from the size of the first rows, since growing by doubling would touch three times as
+  // much.
   void reserve_by_first_rows() {
     const auto rows = static_cast<size_t>(1.05 * series_.row_count() / table_.share_read());
     series_.samples.reserve(rows * columns_.channels.size());
@@ -135,7 +137,7 @@ class Reader {
     if (order_column_) series_.row_order.push_back(is_good ? time_in_table() : 0);
   }
 
-  // It only puts a shuffled log back in order, so no form of it is an error.
+  // A table's time only puts a shuffled log back in order, so an unreadable one is not an error.
   double time_in_table() {
     const std::string_view cell = table_.cell(*order_column_);
     const std::optional<double> number = parse_number(cell);
@@ -143,7 +145,7 @@ class Reader {
     return std::isfinite(time) ? time : 0;
   }
 
-  // The first row shows whether the column names sides at all.
+  // The first row decides whether the column names splits at all.
   bool is_for_testing() {
     const std::string_view word = table_.cell(*split_column_);
     if (word == split_word_ && !word.empty()) return split_ == Split::test;
@@ -180,7 +182,7 @@ class Reader {
     return !columns_.time || read_time();
   }
 
-  // The first time settles the column's form.
+  // The first time decides whether the column holds numbers or timestamps.
   bool read_time() {
     const std::string_view cell = table_.cell(*columns_.time);
     if (!origin_) has_timestamps_ = TimestampReader().read(cell).has_value();
@@ -192,7 +194,7 @@ class Reader {
                          "A time is a number, 2024-05-17 09:30:00.250 or 09:30:00.250. To ignore the column, "
                          "set data.rate_hz and data.max_gap = \"none\".");
     }
-    // Small times stay as they are written.
+    // Large times count from the first, to keep their digits. Small ones stay as they are written.
     if (!origin_) origin_ = std::abs(*time) < 1e8 ? 0 : *time;
     times_.push_back(static_cast<double>(*time - *origin_));
     return true;
@@ -205,7 +207,7 @@ class Reader {
     return true;
   }
 
-  // As spreadsheets and pandas write a multi-label task's targets.
+  // Reads true, false, yes or no, as spreadsheets and pandas write a multi-label task's targets.
   bool read_truth(int column) {
     if (options_.kind != Kind::multilabel) return false;
     const std::string word = lower_case(table_.cell(column));
@@ -215,7 +217,7 @@ class Reader {
     return true;
   }
 
-  // A fault in the very first row is more likely the column's than the row's.
+  // A bad value in the very first row more likely means a wrong column than a bad row.
   bool reject_cell(int column, const std::string& column_remedy) {
     const std::string_view cell = table_.cell(column);
     const std::string name = in_quotes(names_[column]);
@@ -246,14 +248,14 @@ class Reader {
   Series series_;
   std::vector<std::string> names_;
   Columns columns_;
-  std::string label_, group_;  // of the latest row, as written
+  std::string label_, group_;  // These are from the latest row, as written.
   std::optional<int> split_column_, order_column_;
-  std::string split_word_;  // likewise
+  std::string split_word_;  // This is from the latest row too.
   std::optional<Split> split_;
   TimestampReader dates_;
   bool goes_by_arrival_;
   std::vector<double> times_;
-  std::optional<long double> origin_;  // what they count from, once some row's time has been read
+  std::optional<long double> origin_;  // The times count from this, which is set by the first that is read.
   bool has_timestamps_ = false;
 };
 

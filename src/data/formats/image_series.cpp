@@ -12,8 +12,8 @@
 namespace motesmith {
 namespace {
 
-// The decoder makes up the pixels that a cut-off BMP or JPEG lacks, so it is fed through this, which notes
-// when it asks for more than there is.
+// The decoder invents the pixels that a truncated BMP or JPEG lacks. So it reads through this wrapper, which
+// notes when it asks for more bytes than there are.
 struct ImageBytes {
   std::string_view unread;
   bool ran_out = false;

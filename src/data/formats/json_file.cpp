@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kLargestDocumentBytes = 500'000'000;
 constexpr const char* kSaveAgain = "Export or copy the file again. A missing value is null, and not NaN.";
 
-// The library's own message starts with its code and the place.
+// Strips the error code and the place from the start of the library's message.
 std::string cause_of(const Document::exception& error) {
   const std::string_view text = error.what();
   const size_t dash = text.find(" - ");

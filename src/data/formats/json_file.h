@@ -7,18 +7,19 @@
 
 namespace motesmith {
 
-// Its keys stay in the file's order, which is that of the channels.
+// A JSON document whose keys stay in the file's order, since that is the order of the channels.
 using Document = nlohmann::ordered_json;
 
-// JSON, JSON Lines as a list, or CBOR, by the extension. Throws an InputError with the place of a fault.
+// Reads JSON, CBOR or JSON Lines, by the extension. JSON Lines becomes a list. Throws an InputError that
+// gives the place of a syntax error.
 Document read_document(const fs::path& path);
 
-// The member with this name, in any letter case. Null if `object` has none, or is no object.
+// Returns the member with this name in any letter case, or null if there is none.
 const Document& member(const Document& object, std::string_view name);
 
-// A number, or one in quotes. NaN for anything else.
+// Returns a number, even if it is in quotes. Returns NaN for any other value.
 double number_in(const Document& value);
-// Text, or a number as it is written. Empty for anything else.
+// Returns a string's text, or a number as it is written. Returns an empty string for any other value.
 std::string text_in(const Document& value);
 
 }  // namespace motesmith

@@ -20,7 +20,7 @@ constexpr const char* kJsonForms =
     "object for each row. If this file is none, choose the recordings with data.files.";
 constexpr size_t kMostKeys = 4096;
 
-// Edge Impulse's data acquisition format.
+// Reads Edge Impulse's data acquisition format.
 Series series_in_payload(const Document& payload, const ReadRequest& request) {
   const std::string place = request.file.path.string();
   const Document &sensors = member(payload, "sensors"), &values = member(payload, "values");
@@ -62,7 +62,8 @@ Series series_in_payload(const Document& payload, const ReadRequest& request) {
   return series;
 }
 
-// The keys that some row has a use for, in the order that they first come. The rest hold remarks.
+// Returns the keys that have a usable value in some row, in order of first appearance. The other keys go to
+// `remarks`.
 std::vector<std::string> keys_of(const std::vector<const Document*>& rows, const ReadRequest& request,
                                  std::vector<std::string>& remarks) {
   std::vector<std::string> keys;
@@ -127,7 +128,8 @@ Series series_in_list(const Document& list, const ReadRequest& request) {
   std::vector<Series> sensors;
   for (const auto& [sensor, prefix] : choose_sensors(present, request.wanted_channels(), place, warnings)) {
     const SourceFile file{request.file.path, prefix};
-    sensors.push_back(series_in_rows(by_sensor.at(sensor), {file, request.options, request.expected}));
+    sensors.push_back(
+        series_in_rows(by_sensor.at(sensor), {file, request.options, request.plan, request.expected}));
     fill_missing_values(sensors.back(), request.options);
   }
   Series series = join_sensors(std::move(sensors));

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/half_float.h"
 #include "data/formats/table.h"
 #include "data/io/storage.h"
 #include "data/text/names.h"
@@ -18,8 +19,8 @@
 namespace motesmith {
 namespace {
 
-// The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (1000, 11), }.
-// Returns it from the start of one key's value, or nothing.
+// Returns the rest of the header, from the start of a key's value. The header is a Python dictionary, such as
+// {'descr': '<f8', 'fortran_order': False, 'shape': (1000, 11), }.
 std::string_view from_value_of(std::string_view header, std::string_view key) {
   const size_t colon = header.find(':', header.find(key));
   return header.substr(std::min(header.find_first_not_of(": ", colon), header.size()));
@@ -31,13 +32,6 @@ uint64_t unsigned_from(std::string_view bytes, bool big_endian) {
     bits = bits << 8 | static_cast<uint8_t>(bytes[big_endian ? index : bytes.size() - 1 - index]);
   }
   return bits;
-}
-
-double from_half(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31), fraction = static_cast<int>(bits & 1023);
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-  return bits >> 15 ? -size : size;
 }
 
 }  // namespace
@@ -180,7 +174,7 @@ double NpyArray::at(size_t index) const {
     return static_cast<double>(static_cast<int64_t>(bits << unused_bits) >> unused_bits);
   }
   if (kind_ != 'f') return static_cast<double>(bits);
-  if (item_bytes_ == 2) return from_half(bits);
+  if (item_bytes_ == 2) return half_to_float(static_cast<uint16_t>(bits));
   return item_bytes_ == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits);
 }
 

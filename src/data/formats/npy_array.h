@@ -14,16 +14,16 @@ class NpyArray {
  public:
   enum class Holding { numbers, numbers_or_text };
 
-  // Throws an InputError unless the file is whole and holds at least one boolean, integer or real number.
+  // Throws an InputError unless the file is complete and holds at least one boolean, integer or real number.
   explicit NpyArray(const fs::path& path, Holding holding = Holding::numbers);
 
   const std::string& place() const { return place_; }
-  const std::vector<int>& shape() const { return shape_; }  // at least one axis
-  // "the shape [7, 3]", for a message.
+  const std::vector<int>& shape() const { return shape_; }  // There is at least one axis.
+  // Returns text for a message, such as "the shape [7, 3]".
   std::string described() const;
   size_t size() const { return size_; }
   bool holds_reals() const { return kind_ == 'f'; }
-  // `index` counts with the last axis fastest, whatever the order in the file.
+  // The index is row-major, whatever the order in the file.
   double at(size_t index) const;
   bool holds_text() const { return kind_ == 'U' || kind_ == 'S'; }
   std::string text(size_t index) const;
@@ -44,10 +44,10 @@ class NpyArray {
   size_t data_start_ = 0;
   std::vector<int> shape_;
   size_t size_ = 1;
-  char kind_ = 0;  // NumPy's letter: b, i, u, f, U or S
+  char kind_ = 0;  // This is NumPy's type letter: b, i, u, f, U or S.
   int item_bytes_ = 0;
   bool big_endian_ = false;
-  std::vector<size_t> strides_;  // of each axis, in items
+  std::vector<size_t> strides_;  // The strides count items, not bytes.
   bool is_in_order_ = true;
 };
 

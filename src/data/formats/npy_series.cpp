@@ -55,7 +55,7 @@ std::string put_channels_last(NpyArray& array, const ReadRequest& request) {
       is_first ? "last" : "first");
 }
 
-// [rows, channels] or [height, width, depth]. Empty if the array is one recording.
+// Returns [rows, channels] or [height, width, depth], or nothing if the array is one recording.
 std::vector<int> example_shape(const NpyArray& array, const ReadRequest& request) {
   const std::vector<int>& asked = request.options.shape;
   std::vector<int> own(array.shape().begin() + 1, array.shape().end());
@@ -109,7 +109,8 @@ Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const D
   }
   check_image_size(size, options, array.place());
   Series series{.place = array.place()};
-  // Real numbers that all lie from 0 to 1 are shares of white. Dark images may be of either depth.
+  // Real pixels that all lie from 0 to 1 are scaled to 255. A dark image does not show whether it has 8 or 16
+  // bits.
   const double highest = highest_pixel(array), scale = array.holds_reals() && highest <= 1 ? UINT8_MAX : 1;
   if (highest > UINT8_MAX) series.pixel_bits = 16;
   std::vector<uint16_t> pixels(values_in(shape));

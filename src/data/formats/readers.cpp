@@ -22,7 +22,7 @@ struct Format {
   bool has(const fs::path& file) const { return std::ranges::count(extensions, extension_of(file)) > 0; }
 };
 
-// The first also reads any file whose extension is not here.
+// The first format also reads any file whose extension is not listed.
 const std::vector<Format>& formats() {
   static const std::vector<Format> all{
       {{".csv", ".tsv", ".txt"}, read_csv_series},
@@ -55,18 +55,22 @@ Series read_one(const ReadRequest& request) {
 // Loggers leave their settings in JSON beside the recordings.
 bool is_json_note(const fs::path& path) {
   if (extension_of(path) != ".json" && extension_of(path) != ".jsonl") return false;
-  const std::string text = read_data(path);
-  return text.find("\"interval_ms\"") == std::string::npos &&
-         text.find("\"seconds_elapsed\"") == std::string::npos;
+  const auto has_timing_key = [](const std::string& text) {
+    return text.find("\"interval_ms\"") != std::string::npos ||
+           text.find("\"seconds_elapsed\"") != std::string::npos;
+  };
+  // A recording nearly always has the key near its start, which saves reading all of it twice.
+  constexpr size_t kStartBytes = 1 << 16;
+  return !has_timing_key(peek_data(path, kStartBytes)) && !has_timing_key(read_data(path));
 }
 
 }  // namespace
 
-Series read_series(const std::vector<SourceFile>& files, const DataOptions& options,
+Series read_series(const std::vector<SourceFile>& files, const DataOptions& options, const ReadPlan& plan,
                    const ModelInputSpec* expected) {
   std::vector<Series> sensors;
   sensors.reserve(files.size());
-  for (const SourceFile& file : files) sensors.push_back(read_one({file, options, expected}));
+  for (const SourceFile& file : files) sensors.push_back(read_one({file, options, plan, expected}));
   Series series = join_sensors(std::move(sensors));
   if (!options.channels.empty()) order_channels(series, options.channels, "data.channels");
   if (series.channels.empty()) {
@@ -77,10 +81,9 @@ Series read_series(const std::vector<SourceFile>& files, const DataOptions& opti
     throw InputError(series.place, "every row is bad, starting with " + series.first_bad_row,
                      "Remove the file, or leave out the column with data.channels.");
   }
-  if (const double common_hz = options.corrections.common_hz;
-      common_hz > 0 && strays_from(series, common_hz)) {
+  if (plan.common_hz > 0 && strays_from(series, plan.common_hz)) {
     DataOptions at_common_rate = options;
-    at_common_rate.resample_hz = common_hz;
+    at_common_rate.resample_hz = plan.common_hz;
     return resampled(series, at_common_rate);
   }
   if (options.resample_hz == 0) return series;

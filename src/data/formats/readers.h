@@ -9,24 +9,25 @@
 
 namespace motesmith {
 
-// What a trained model takes.
+// The channels and the sample rate that a trained model takes.
 struct ModelInputSpec {
   std::vector<std::string> channels;
   double rate_hz = 0;
 };
 
-// One file for a reader to turn into a Series.
+// Everything that a reader needs to turn one file into a Series.
 struct ReadRequest {
   const SourceFile& file;
   const DataOptions& options;
-  // Only for a prediction, whose target columns may be absent or empty, and are not read.
+  const ReadPlan& plan;
+  // This is set only for prediction. The target columns are then not read, so they may be absent or empty.
   const ModelInputSpec* expected = nullptr;
 
-  // If not 0, it helps to settle a time column's unit.
+  // A known rate helps to infer a time column's unit. It is 0 if there is none.
   double expected_hz() const {
     return expected && options.resample_hz == 0 ? expected->rate_hz : options.rate_hz;
   }
-  // Empty for all.
+  // An empty list means that all channels are wanted.
   const std::vector<std::string>& wanted_channels() const {
     return expected ? expected->channels : options.channels;
   }
@@ -39,16 +40,17 @@ Series read_npy_series(const ReadRequest& request);
 Series read_json_series(const ReadRequest& request);
 Series read_ts_series(const ReadRequest& request);
 
-// One recording: each file through the reader for its extension, joined side by side and resampled.
-Series read_series(const std::vector<SourceFile>& files, const DataOptions& options,
+// Reads one recording. Each file goes through the reader for its extension, and the results are joined and
+// resampled.
+Series read_series(const std::vector<SourceFile>& files, const DataOptions& options, const ReadPlan& plan,
                    const ModelInputSpec* expected = nullptr);
 
-// Keeps the files of the reader that has most of them, and returns the other readers' files and any archives.
+// Keeps in `files` those of the most common format. Returns the files of other formats, and any archives.
 std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs::path>& files);
 
 bool is_readable_format(const fs::path& file);
 
-// ".csv, .tsv, ...", for a message.
+// Returns ".csv, .tsv, ..." for a message.
 std::string readable_extensions();
 
 }  // namespace motesmith

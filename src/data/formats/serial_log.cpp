@@ -29,7 +29,7 @@ void rewrite_lines(std::string& text, const Rewrite& rewrite) {
   text = std::move(rewritten);
 }
 
-// The Arduino IDE's stamp, which is taken from the line.
+// Removes the Arduino IDE's timestamp from the line, and returns it.
 double take_arrival_s(std::string_view& line) {
   constexpr std::string_view kArrow = " ->";
   const size_t arrow = line.substr(0, 24).find(kArrow);
@@ -38,15 +38,15 @@ double take_arrival_s(std::string_view& line) {
   return time_s.value_or(NAN);
 }
 
-// A line such as "aX: 0.51, aY: 0.13".
+// The contents of a line such as "aX: 0.51, aY: 0.13".
 struct NamedValues {
   std::vector<std::string> names;
-  std::string values;  // with commas between them
+  std::string values;  // The values are joined by commas.
 };
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
-// Takes a unit from the front of the text after a value, and gives it in brackets.
+// Removes a unit from the front of the text that follows a value, and returns it in brackets.
 std::string take_unit(std::string_view& text) {
   const std::string_view rest = trimmed(text), word = rest.substr(0, rest.find_first_of(" ,;|\t"));
   const std::string_view after = trimmed(rest.substr(word.size()));
@@ -55,7 +55,7 @@ std::string take_unit(std::string_view& text) {
   return " (" + std::string(word) + ")";
 }
 
-// Nothing if any number in the line lacks a name.
+// Returns nothing if any number in the line lacks a name.
 NamedValues named_values(std::string_view line) {
   constexpr std::string_view kDigits = "0123456789";
   NamedValues found;

@@ -37,7 +37,7 @@ Table::Table(const fs::path& path)
                      fmt::format("{} columns, and at most {} are allowed", width(), kMostColumns),
                      "A row is one moment, with a column for each channel. Check the file's line ends.");
   if (width() == 0) {
-    next();  // reports an unclosed quote, which also leaves no rows
+    next();  // This reports an unclosed quote, which also leaves no rows.
     throw InputError(path_, "the file is empty", "Remove it.");
   }
 }

@@ -15,7 +15,7 @@ namespace motesmith {
 
 inline constexpr int kMostColumns = 65'536;
 
-// Without its byte-order mark. Throws an InputError unless it is UTF-8 text.
+// Reads a text file, and drops its byte-order mark. Throws an InputError unless it is UTF-8.
 std::string read_text(const fs::path& path);
 
 // A delimited text file, read row by row below its header. Recordings and label files are both tables.
@@ -25,26 +25,27 @@ class Table {
   explicit Table(const fs::path& path);
 
   const std::vector<std::string>& header() const { return layout_.header; }
-  // The row of units below the header, if there is one.
+  // Returns the row of units below the header, if there is one.
   const std::vector<std::string>& units() const { return layout_.units; }
   int width() const { return layout_.width; }
-  // Whether the column's first rows have words and no numbers, as a column of remarks does.
+  // Returns true if the column's first rows hold words and no numbers, as a column of remarks does.
   bool holds_words(int column) const { return layout_.holds_words[column]; }
-  // Likewise, times of day with or without dates, and dates alone.
+  // These do the same for times of day, with or without a date, and for dates alone.
   bool holds_times(int column) const { return layout_.holds_times[column]; }
   bool holds_dates(int column) const { return layout_.holds_dates[column]; }
-  // The columns' names: `given`, from the task's key `key`, else the header's, which may be absent.
+  // Returns `given`, which is the value of the task's key `key`. If that is empty, returns the header's
+  // names, if there are any.
   std::vector<std::string> column_names(const std::vector<std::string>& given, std::string_view key) const;
 
   bool next();
   bool follows_blank() const { return rows_.follows_blank(); }
-  // Files that were joined end to end repeat their header.
+  // Returns true if the row repeats the header, as happens where files were concatenated.
   bool repeats_header() const;
-  // Why the row does not fit the columns, if it does not.
+  // If the row has the wrong number of cells, returns the cause for a message.
   std::optional<std::string> width_mismatch() const;
-  // Only for a row that fits.
+  // The row must have the right number of cells.
   std::string_view cell(int column) const { return rows_.cells()[column]; }
-  // Nothing unless the cell is a finite number.
+  // Returns nothing unless the cell is a finite number.
   std::optional<double> number(int column) {
     const std::string_view text = cell(column);
     double value = parse_short_number(text);
@@ -53,10 +54,10 @@ class Table {
     if (!thousands_.is_settled()) thousands_.see(text, column, rows_.line());
     return value;
   }
-  // With all the digits of a time since 1970, which a double cannot hold in nanoseconds.
+  // Keeps all the digits of a Unix time in nanoseconds, which a double cannot hold.
   std::optional<long double> long_number(int column);
 
-  // Whether a serial monitor stamped the lines, and when this one came. NaN if it has no stamp.
+  // A serial monitor may have stamped the lines. arrival_s is NaN for a line without a stamp.
   bool has_arrivals() const { return !serial_.arrivals_s.empty(); }
   double arrival_s() const;
 
@@ -64,7 +65,7 @@ class Table {
   double share_read() const {
     return 1 - static_cast<double>(rows_.unread_bytes()) / static_cast<double>(text_.size());
   }
-  // "walk.csv:118".
+  // Returns the current row's place, such as "walk.csv:118".
   std::string place() const { return place(rows_.line()); }
   std::string header_place() const {
     return place(header().empty() ? layout_.first_line : layout_.header_line);

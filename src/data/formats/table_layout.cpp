@@ -41,8 +41,8 @@ bool holds_separator(const std::string& cell) {
   return cell.find_first_of(",;|") != std::string::npos && !parse_number(cell);
 }
 
-// The right separator leaves the most text inside numbers: 1,5;2,5 has six such bytes split at the
-// semicolon, and two split at the commas. This makes a `sep=` line just another title.
+// Chooses the separator that leaves the most bytes inside numbers. For 1,5;2,5 that is six if it is split at
+// the semicolon, and two if at the commas. A `sep=` line is then just another title.
 char find_separator(std::string_view text) {
   const std::string_view start = text.substr(0, kLongestRowBytes / 16);
   char best = ',';
@@ -74,7 +74,7 @@ char find_separator(std::string_view text) {
   return unsplit_score > best_score ? ',' : best;
 }
 
-// As in "1,2,3;". Decimal commas never put two commas before a line's only semicolon.
+// Detects rows such as "1,2,3;". Decimal commas never put two commas before a line's only semicolon.
 bool rows_end_in_semicolons(std::string_view text) {
   size_t lines = 0, ending = 0;
   for (text = text.substr(0, kLongestRowBytes / 16); !text.empty() && lines < kSampleRows;) {
@@ -85,7 +85,7 @@ bool rows_end_in_semicolons(std::string_view text) {
   return 2 * ending > lines;
 }
 
-// The commonest width and count of numbers among rows of data; of two as common, the fuller.
+// Returns the most common width and count of numbers among the data rows. A tie goes to the fuller row.
 std::pair<int, int> usual_shape(const std::vector<Row>& rows) {
   const bool has_numbers = std::ranges::any_of(rows, [](const Row& row) { return row.numbers > 0; });
   std::map<std::pair<int, int>, int> counts;
@@ -114,19 +114,19 @@ bool is_time(const std::string& cell) { return TimestampReader().read(cell).has_
 
 bool is_date(const std::string& cell) { return !parse_number(cell) && is_time(cell + " 00:00:00"); }
 
-// A time, or digits in a form that we cannot read, such as 1 200. Neither is a column's name.
+// Returns true for a time, or for digits in an unreadable form such as 1 200. Neither can be a column's name.
 bool is_value(const std::string& cell) {
   return is_time(cell) || (cell.find_first_of("0123456789") != std::string::npos &&
                            cell.find_first_not_of("0123456789 +-.,:/'") == std::string::npos);
 }
 
-// It starts with a letter, of any script.
+// A word starts with a letter of any script.
 bool is_word(const std::string& cell) {
   return (std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || (cell[0] & 0x80) != 0) &&
          !parse_number(cell) && !is_time(cell);
 }
 
-// For each column, whether it has filled cells and they are all of this kind.
+// Returns for each column whether it has filled cells that all satisfy `is_kind`.
 std::vector<bool> columns_of(bool (*is_kind)(const std::string&), const std::vector<Row>& rows,
                              const Layout& layout) {
   std::vector<bool> holds(layout.width), has_other(layout.width);
@@ -152,8 +152,8 @@ Layout find_layout(std::string_view text, const std::vector<std::string>& given_
   const auto [width, numbers] = usual_shape(rows);
   layout.width = width;
 
-  // Of the rows of words above the first whole row, the header has the most names, which a title or a row of
-  // units does not. A table of words alone has its header first.
+  // Of the text rows above the first data row, the header is the one with the most names, unlike a title or a
+  // row of units. In a table of words alone, the header is the first row.
   size_t most_names = (width + 1) / 2;
   for (const Row& row : rows) {
     const bool is_whole = row.width() == width && row.numbers >= numbers;

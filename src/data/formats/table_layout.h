@@ -8,18 +8,19 @@
 
 namespace motesmith {
 
-// How a table lies in its text, judged from the first rows.
+// The dialect, header and column types of a text table, as its first rows show them.
 struct Layout {
   Dialect dialect;
-  std::vector<std::string> header;  // empty if there is none
-  std::vector<std::string> units;   // a row of them below the header, if there is one
+  std::vector<std::string> header;  // It is empty if the file has no header.
+  std::vector<std::string> units;   // Some files have a row of units below the header.
   int header_line = 0;
-  int first_line = 0;  // of the data; whatever else comes before it is a title
-  int width = 0;       // of the header, else of most rows; 0 if there are no rows
-  std::vector<bool> holds_words, holds_times, holds_dates;  // for each column; the last with no time of day
+  int first_line = 0;  // The data starts here. Any other line before it is a title.
+  int width = 0;       // It is the header's width, or else that of most rows, or 0 with no rows.
+  // Each has a flag for every column. Dates are those without a time of day.
+  std::vector<bool> holds_words, holds_times, holds_dates;
 };
 
-// `names`, unless empty, stand for the header, and the cells then have commas between them.
+// If `names` is not empty, it stands for the header, and the cells are separated by commas.
 Layout find_layout(std::string_view text, const std::vector<std::string>& names);
 
 }  // namespace motesmith

@@ -11,8 +11,8 @@
 #include "data/labels/label_arrays.h"
 #include "data/text/names.h"
 
-// The .ts files of the UEA and UCR archives, sktime and aeon: tags, and after @data a case on each line, with
-// commas within a channel, colons between channels, and the label last.
+// This reads the .ts files of the UEA and UCR archives, sktime and aeon. They start with tags. After @data,
+// each line is one case, with commas within a channel, colons between channels, and the label last.
 namespace motesmith {
 namespace {
 
@@ -59,7 +59,8 @@ class TsReader {
       series.warnings.emplace_back("the times in a .ts file were not used: its rows count as evenly spaced");
     series.spans.clear();
     for (const TsCase& one : cases_) {
-      // Cases of different lengths are recordings, which their groups keep apart in the split.
+      // Cases of different lengths are treated as recordings. Each gets its own group, so that the split
+      // keeps it whole.
       series.rows[one.first_row].follows_break = !are_alike;
       series.annotate(one.first_row, one.first_row + one.rows, has_target_ ? "" : one.answer,
                       are_alike ? "" : one.place.substr(one.place.rfind('/') + 1));
@@ -70,7 +71,7 @@ class TsReader {
   }
 
  private:
-  // True at @data.
+  // Returns true when it reaches @data.
   bool read_tag(const std::string& line, const std::string& place) {
     if (line[0] != '@')
       throw InputError(place, "a line before @data is no tag",
@@ -85,7 +86,7 @@ class TsReader {
     return line == "@data";
   }
 
-  // "(0,1.5),(1,2)" gives "1.5,2". A time may hold colons.
+  // Turns "(0,1.5),(1,2)" into "1.5,2". The times may contain colons.
   static std::string without_times(std::string_view line) {
     std::string plain;
     for (size_t open = 0; (open = line.find('(')) != std::string::npos;) {
@@ -158,7 +159,7 @@ class TsReader {
   std::string path_;
   bool has_label_ = false, has_target_ = false, has_times_ = false, may_differ_ = false;
   size_t width_ = 0;
-  std::vector<double> values_;  // row by row
+  std::vector<double> values_;  // They are stored row by row.
   std::vector<TsCase> cases_;
 };
 

@@ -21,7 +21,7 @@ std::vector<std::string> audio_channel_names(int count) {
   return numbered_names("audio", count);
 }
 
-// Block by block, since a damaged header may claim any length.
+// Reads block by block, since a damaged header may claim any length.
 std::vector<float> read_frames(SNDFILE* file, int channels) {
   constexpr sf_count_t kBlockFrames = 4096;
   std::vector<float> values;
@@ -34,7 +34,7 @@ std::vector<float> read_frames(SNDFILE* file, int channels) {
   return values;
 }
 
-// What may follow the samples: another chunk, a tag, or padding.
+// Returns true for what may follow the samples: another chunk, a tag, or padding.
 bool is_trailer(std::string_view rest) {
   uint32_t size = 0;
   if (rest.size() < 8 || rest.starts_with("ID3") || rest.starts_with("TAG")) return true;
@@ -44,9 +44,9 @@ bool is_trailer(std::string_view rest) {
   return (has_name && size <= rest.size()) || rest.find_first_not_of('\0') == std::string::npos;
 }
 
-// Some recorders write the format last, where libsndfile wants it first. One that loses power leaves too
-// short a length; this then returns true.
-bool mend_header(std::string& bytes) {
+// Repairs two faults that libsndfile does not accept. Some recorders write the format chunk last, and one
+// that loses power leaves too short a length. Returns true if it corrected the length.
+bool repair_header(std::string& bytes) {
   constexpr size_t kFirstChunk = 12, kChunkHeader = 8;
   if (!bytes.starts_with("RIFF")) return false;
   bool follows_samples = false;
@@ -104,7 +104,7 @@ Series read_wav_series(const ReadRequest& request) {
   const fs::path& path = request.file.path;
   SF_INFO info{};
   AudioBytes source{read_data(path)};
-  const bool was_unfinished = mend_header(source.bytes);
+  const bool was_unfinished = repair_header(source.bytes);
   SF_VIRTUAL_IO access{AudioBytes::length, AudioBytes::seek, AudioBytes::read, nullptr, AudioBytes::tell};
   const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open_virtual(&access, SFM_READ, &info, &source),
                                                          sf_close);

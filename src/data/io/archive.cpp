@@ -28,7 +28,7 @@ size_t archive_ending_length(const std::string& name) {
   return 0;
 }
 
-// libarchive gives names in the thread's character set, and none where that cannot hold them.
+// libarchive converts names to the thread's character set, and drops those that it cannot convert.
 class Utf8Locale {
  public:
   Utf8Locale() : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), previous_(uselocale(own_)) {}
@@ -104,7 +104,7 @@ class Unpacker {
     if (const char* twin = archive_entry_hardlink(entry)) {
       if (const auto found = files_.find(inner_path(twin)); found != files_.end()) contents = found->second;
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
-      // The stated size refuses quickly, but only what comes out can be trusted.
+      // The stated size allows an early refusal, but only the unpacked size can be trusted.
       check_room(archive_entry_size(entry));
       contents.emplace();
       for (int64_t got = 0; (got = archive_read_data(reader_.get(), block_.data(), block_.size())) != 0;) {
@@ -127,7 +127,7 @@ class Unpacker {
   ArchiveFiles files_;
 };
 
-// A folder called test says something of its files, so it stays.
+// Strips a folder that holds everything, unless its name marks the files as training or test data.
 ArchiveFiles without_wrapping_folder(ArchiveFiles files) {
   if (files.empty()) return files;
   const std::string first = files.begin()->first, folder = first.substr(0, first.find('/') + 1);

@@ -75,8 +75,8 @@ bool FilePattern::match_from(size_t part, std::string_view rest, std::vector<std
   if (parts_[part].is_literal) return rest.starts_with(text) && takes(text.size());
 
   if (!dead_ends.emplace(part, rest.size()).second) return false;
-  // A label takes all it can, so that {label}_* finds sit_down in sit_down_3. Before a dot it takes the
-  // least, as the others do, since what follows the label in <label>.<id>.csv may hold more dots.
+  // {label} is greedy, so that {label}_* finds sit_down in sit_down_3. Before a dot it is lazy like the other
+  // fields, since the id in <label>.<id>.csv may hold more dots.
   const bool is_greedy =
       text == "label" && part + 1 < parts_.size() && !parts_[part + 1].text.starts_with('.');
   const size_t least = text == "*" ? 0 : 1, most = std::min(rest.find('/'), rest.size());

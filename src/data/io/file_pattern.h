@@ -11,33 +11,34 @@
 
 namespace motesmith {
 
-// The task's `files`: a path in which * and {label}, {group}, {split}, {id} and {sensor} stand for text
-// within one folder's or file's name.
+// A pattern such as data.files. In it, * and the fields {label}, {group}, {split}, {id} and {sensor} each
+// match text within the name of one folder or file.
 class FilePattern {
  public:
   struct Match {
     std::map<std::string, std::string> fields;
-    std::string without_sensor;  // the same for the files of one recording
+    std::string without_sensor;  // All the files of one recording have the same path without the sensor.
   };
 
   // Throws an InputError at `place` for an unknown field.
   FilePattern(std::string_view pattern, const std::string& place);
 
   std::optional<Match> match(std::string_view path) const;
-  // The path that has these fields. Nothing if the pattern has another, or a *.
+  // Returns the path with these fields filled in, or nothing if the pattern has another field or a *.
   std::optional<std::string> filled(const std::map<std::string, std::string>& fields) const;
-  // Of the end of a path: the match, and the folder that it starts in.
+  // Matches the end of a path. Returns the match, and the folder in which it starts.
   std::optional<std::pair<Match, fs::path>> match_end(const fs::path& file) const;
-  // The number of names in a matching path.
+  // Returns the number of components in a matching path.
   int depth() const { return depth_; }
 
  private:
   struct Part {
-    std::string text;  // a field's name, "*", or literal text
+    std::string text;  // It is a field's name, "*", or literal text.
     bool is_literal;
   };
 
-  // The parts that were tried, each with the length of path then left. Trying one again would be exponential.
+  // Records each part that has been tried, with the length of path that was left. Without this, matching
+  // could take exponential time.
   using DeadEnds = std::set<std::pair<size_t, size_t>>;
   bool match_from(size_t part, std::string_view rest, std::vector<std::string_view>& texts,
                   DeadEnds& dead_ends) const;

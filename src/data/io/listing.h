@@ -7,19 +7,20 @@
 namespace motesmith {
 
 struct Listing {
-  int depth = 12;  // also ends a loop of symbolic links
+  int depth = 12;  // The limit also ends a loop of symbolic links.
   bool enters_archives = false;
   bool skips_unreadable = false;
 };
 
-// Paths are sorted, and relative to the root.
+// The paths are sorted, and relative to the root.
 struct Listed {
   std::vector<fs::path> files;
-  std::vector<fs::path> unopened;  // folders that are hidden or too deep, but for those that tools keep
-  std::vector<fs::path> runs;      // folders with a study in them
+  // These folders are hidden or too deep. Those that tools keep, such as .git, are not listed.
+  std::vector<fs::path> unopened;
+  std::vector<fs::path> runs;  // These folders hold a study.
 };
 
-// The files that may be data: not hidden ones, documents, tasks, or what a search leaves.
+// Lists the files that may be data. It leaves out hidden files, documents, task files and a search's output.
 Listed list_folder(const fs::path& root, const Listing& listing);
 inline std::vector<fs::path> list_files(const fs::path& root, const Listing& listing) {
   return list_folder(root, listing).files;

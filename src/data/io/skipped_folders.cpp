@@ -10,7 +10,7 @@
 namespace motesmith {
 namespace {
 
-// Notes come in these forms too, but seldom two in a folder.
+// Notes come in these formats too, but a folder seldom has two.
 bool may_be_note(const fs::path& file) {
   return extension_of(file) == ".txt" || extension_of(file) == ".json";
 }
@@ -27,9 +27,9 @@ bool are_recordings(const std::vector<fs::path>& files) {
   return count > 1 || count > std::ranges::count_if(files, may_be_note);
 }
 
-// Nothing, if it cannot be read.
+// Returns the file's channel count and image width, or nothing if it cannot be read.
 std::optional<std::pair<size_t, int>> form_of(const fs::path& file, const DataOptions& options) try {
-  const Series series = read_series({{file}}, options);
+  const Series series = read_series({{file}}, options, {});
   return std::pair(series.channels.size(), series.image_width);
 } catch (const InputError&) {
   return std::nullopt;

@@ -5,13 +5,13 @@
 
 namespace motesmith {
 
-// A search's folder may be a label's too, as run/ is. This drops the files of those that are not: where none
-// reads as a recording of the same form as one elsewhere.
+// Removes the files that lie in a search's output folder. Such a folder may also be a label's, as run/ often
+// is, so it is kept if one of its files reads as a recording of the same form as those elsewhere.
 void drop_files_of_runs(std::vector<fs::path>& files, const std::vector<fs::path>& runs, const fs::path& root,
                         const DataOptions& options);
 
-// The folders below `root` that seem to hold recordings, and of which nothing is read. `expected` are other
-// paths that the task has a use for.
+// Returns the folders below `root` that seem to hold recordings, but from which nothing is read. `expected`
+// lists other paths that the task uses.
 std::vector<std::string> skipped_folders(const fs::path& root, const Listed& listed, const Sources& sources,
                                          const std::vector<fs::path>& expected);
 

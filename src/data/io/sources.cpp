@@ -113,7 +113,7 @@ class Finder {
                                             more > 0 ? fmt::format(" and {} more", more) : ""));
   }
 
-  // An archive among loose recordings is more likely their backup than further ones.
+  // An archive among loose recordings is more likely their backup than more data.
   void list() {
     std::error_code error;
     if (!is_folder_ && !is_file(options_.path) && !fs::exists(fs::status(options_.path, error))) {
@@ -154,7 +154,8 @@ class Finder {
     std::erase(files_, fs::path(options_.events_file).lexically_normal());
   }
 
-  // A pattern may name the labelled recordings too, for what lies between their labels.
+  // A pattern may match labelled recordings too, to use their unlabelled rows. So only a plain folder is
+  // excluded.
   void exclude_unlabelled() {
     const auto [field, pattern] = unlabelled_files(options_);
     if (!(has_no_pattern() || pattern.empty()) || field == root_ || !(is_folder(field) || is_file(field)))
@@ -185,7 +186,7 @@ class Finder {
     if (pairs_.empty()) sensors_ = find_sensor_files(root_, files_, channels_, sources_.warnings);
   }
 
-  // What the file's name would be if it were the whole recording, for labels to be read from.
+  // Returns the name that the file would have if it were the whole recording. Labels are read from that.
   fs::path recording_path(const fs::path& file) const {
     const auto sensor = sensors_.find(file);
     if (extension_of(file) == ".json" && options_.files.empty())
@@ -264,7 +265,7 @@ class Finder {
     sources_.label_assumption = from_paths.assumption;
   }
 
-  // A file that the pattern misses, among others of its kind that it matches, may be misnamed.
+  // Warns of files that the pattern misses although it matches others like them, since they may be misnamed.
   void warn_of_misses(const std::vector<fs::path>& matched, std::vector<fs::path> missed) {
     for (const auto& [key, own] : {std::pair("data.truth.files", &options_.journey.truth),
                                    {"data.fixes.files", &options_.journey.fixes}}) {
@@ -287,7 +288,7 @@ class Finder {
   fs::path root_;
   bool is_folder_;
   Listed listed_;
-  std::vector<fs::path> files_;  // relative to the root, as are the keys below
+  std::vector<fs::path> files_;  // These paths and the keys below are relative to the root.
   std::map<fs::path, ManifestEntry> manifest_;
   std::map<fs::path, SourceFile> pairs_;
   std::map<fs::path, SensorFile> sensors_;

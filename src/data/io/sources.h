@@ -11,40 +11,46 @@ namespace motesmith {
 
 struct SourceFile {
   fs::path path;
-  std::string sensor;  // goes before its channels' names, unless empty
-  // For a set of examples: files with each one's label, its group, and a name for each numbered label.
+  std::string sensor;  // If it is not empty, it goes before the channels' names.
+  // A set of examples may have files that give each one's label, each one's group, and a name for each
+  // numbered label.
   fs::path label_array, group_array, label_names;
-  std::string channel;  // unless empty, the file is text with an example of this channel on each line
+  std::string channel;  // If it is not empty, the file is text with one example of this channel on each line.
+
+  bool operator==(const SourceFile&) const = default;
 };
 
-// The files of one recording, and what their paths say of it.
+// The files of one recording, and what their paths say about it.
 struct Source {
-  std::string name;  // of its first file, relative to the data's path
+  std::string name;  // This is the first file's path, relative to the data's path.
   std::vector<SourceFile> files;
-  std::string label;       // by the pattern
-  std::string path_label;  // by folder or name, for when nothing else gives one
+  std::string label;  // It comes from {label} in the pattern.
+  // It comes from the folder or the file name, and is used if nothing else gives a label.
+  std::string path_label;
   std::string group;
   std::string id;
   bool test = false;
-  std::string shared_name;  // of a file for each sensor: their folder, or their path without the sensor
+  // With a file for each sensor, this is their folder, or their path without the sensor.
+  std::string shared_name;
   std::optional<ManifestEntry> listed;
-  bool is_in_label_folder = false;  // which gave the customary label
+  bool is_in_label_folder = false;  // True if path_label is the folder's name.
 };
 
 struct Sources {
-  std::vector<Source> recordings;  // in order of name, and at least one
-  fs::path label_file;             // a table of labels; empty if there is none
-  std::string label_assumption;    // a warning for when customary labels are used
+  std::vector<Source> recordings;  // There is at least one, and they are sorted by name.
+  fs::path label_file;             // This is the table of labels, if there is one.
+  std::string label_assumption;    // This warning is given if the labels come from the paths.
   std::vector<std::string> warnings;
 };
 
-// `channels`, unless empty, choose among sensors that have a file each.
+// Finds the files of each recording. If there is a file for each sensor, a non-empty `channels` chooses the
+// sensors.
 Sources find_sources(const DataOptions& options, const std::vector<std::string>& channels);
 
-// The folder that the task's other paths start from.
+// Returns the folder that the task's other data paths are relative to.
 fs::path data_root(const DataOptions& options);
 
-// The folder of data.unlabelled, and any pattern below it.
+// Splits data.unlabelled into a folder and any pattern below it.
 std::pair<fs::path, std::string> unlabelled_files(const DataOptions& options);
 
 }  // namespace motesmith

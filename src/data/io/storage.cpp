@@ -4,7 +4,9 @@
 #include <map>
 #include <optional>
 
+#include <fstream>
 #include "base/error.h"
+#include "base/file_trail.h"
 #include "base/input_limits.h"
 #include "data/io/archive.h"
 
@@ -15,7 +17,7 @@ namespace {
 constexpr int64_t kLargestFileBytes = 2'000'000'000;
 constexpr int kDeepestArchive = 3;
 
-// An archive on disk, and those inside it that have been asked for.
+// An unpacked archive, with those nested in it that have been opened.
 struct Unpacked {
   fs::file_time_type written;
   Expansion expansion;
@@ -24,10 +26,10 @@ struct Unpacked {
 
 thread_local std::map<fs::path, Unpacked> unpacked_archives;
 
-// Where a path leads, if through an archive.
+// A location inside an archive.
 struct Inside {
   const ArchiveFiles* files = nullptr;
-  std::string name;  // empty for the archive itself
+  std::string name;  // It is empty for the archive itself.
 
   std::string folder() const { return name.empty() ? "" : name + '/'; }
 };
@@ -129,6 +131,17 @@ std::string read_data(const fs::path& path) {
   if (std::ssize(*file->second) > kLargestFileBytes)
     throw InputError(path.string(), "the file is larger than 2 GB", cut_it);
   return *file->second;
+}
+
+std::string peek_data(const fs::path& path, size_t count) {
+  if (const std::optional<Inside> inside = look_inside(path)) {
+    const auto file = inside->files->find(inside->name);
+    return file != inside->files->end() && file->second ? file->second->substr(0, count) : "";
+  }
+  FileTrail::note(on_disk(path));
+  std::string start(count, '\0');
+  start.resize(std::ifstream(on_disk(path), std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start;
 }
 
 FolderContents contents_of(const fs::path& folder, std::error_code& error) {

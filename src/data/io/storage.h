@@ -5,8 +5,8 @@
 
 #include "base/files.h"
 
-// Users' data, on disk or in archives. An archive is a folder: takes.zip/walk/1.csv is a path like any other,
-// for readers and in messages.
+// These functions read the user's data, on disk or in archives. An archive counts as a folder, so readers and
+// messages treat takes.zip/walk/1.csv like any other path.
 namespace motesmith {
 
 bool is_folder(const fs::path& path);
@@ -16,13 +16,18 @@ bool is_empty_file(const fs::path& path);
 // Throws an InputError if the file cannot be read, or is larger than 2 GB.
 std::string read_data(const fs::path& path);
 
+// Returns up to `count` bytes from the start of the file, or nothing if it cannot be read.
+std::string peek_data(const fs::path& path, size_t count);
+
 struct FolderContents {
-  std::vector<fs::path> files, folders;  // each in order, with the folder's path; archives are files here
+  // Both are sorted, and include the folder's path. An archive is listed as a file.
+  std::vector<fs::path> files, folders;
 };
-// Empty, with `error` set, if it cannot be listed.
+// If the folder cannot be listed, sets `error` and returns nothing.
 FolderContents contents_of(const fs::path& folder, std::error_code& error);
 
-// A thread keeps the archives that it has unpacked. A loader holds one of these, to free them when it ends.
+// Each thread caches the archives that it has unpacked. A loader holds an ArchiveUse to free them when it
+// ends.
 struct ArchiveUse {
   ArchiveUse() = default;
   ~ArchiveUse();

@@ -28,7 +28,7 @@ std::vector<std::string> words_of_name(const fs::path& file) {
       words.back() += letter;
     }
   }
-  // As in trainX and ytest.
+  // The role may be joined to the split's name, as in trainX and ytest.
   if (const std::string word = words[0]; words.size() == 1 && word.size() > 1 && !parse_split_name(word)) {
     if (parse_split_name(word.substr(1))) return {word.substr(0, 1), word.substr(1)};
     if (parse_split_name(word.substr(0, word.size() - 1)))
@@ -37,7 +37,7 @@ std::vector<std::string> words_of_name(const fs::path& file) {
   return words;
 }
 
-// The path without the one of `roles` that its name holds, or nothing.
+// Removes one of `roles` from the file's name. Returns nothing if the name has none.
 std::optional<fs::path> without_role(const fs::path& file, const std::set<std::string>& roles) {
   std::vector<std::string> words = words_of_name(file);
   if (words.size() == 2 && words[0] == "arr") words = {"arr" + words[1]};
@@ -55,7 +55,7 @@ std::string label_from(const std::vector<double>& values, const std::string& pla
                    "To predict numbers, set kind = \"regress\".");
 }
 
-// A table such as "1 WALKING".
+// Reads a table with lines such as "1 WALKING".
 std::map<std::string, std::string> read_label_names(const fs::path& path) {
   std::map<std::string, std::string> names;
   const std::string text = path.empty() ? "" : read_text(path);

@@ -16,7 +16,7 @@
 namespace motesmith {
 namespace {
 
-// The first row at or after a time. The margin forgives times that were rounded for printing.
+// Returns the first row at or after a time. The margin allows for times that were rounded for printing.
 int row_at(double elapsed_s, const Series& series, double rate_hz) {
   const double early_s = elapsed_s - 0.01 / rate_hz;
   const std::vector<double>& times = series.clock.elapsed_s;
@@ -24,7 +24,7 @@ int row_at(double elapsed_s, const Series& series, double rate_hz) {
   return static_cast<int>(std::clamp<double>(std::ceil(early_s * rate_hz), 0, series.row_count()));
 }
 
-// The ways in which a label file may name a recording.
+// Returns the names by which a label file may refer to a recording.
 std::set<std::string> aliases(const Source& source) {
   std::set<std::string> names{""};
   for (const SourceFile& file : source.files) {
@@ -58,7 +58,7 @@ LabelColumns find_label_columns(const Table& table, const std::vector<std::strin
     found.start = find_column(names, {"start", "start_time", "begin", "from"});
     found.end = find_column(names, {"end", "end_time", "stop", "to"});
   }
-  // Numbers beside whole-file labels may be bounds under names that we do not know.
+  // Numbers beside whole-file labels may be ranges under unknown column names, so they are not ignored.
   const std::set<int> known{found.file.value_or(-1), found.id.value_or(-1), found.label.value_or(-1),
                             found.group.value_or(-1)};
   bool has_unknown = false;
@@ -74,7 +74,7 @@ LabelColumns find_label_columns(const Table& table, const std::vector<std::strin
   return found;
 }
 
-// A row's number, or a time in seconds.
+// Reads a row number, or a time in seconds.
 double read_bound(Table& table, int column, const std::string& name, bool counts_rows,
                   TimestampReader& dates) {
   const std::optional<long double> timestamp = dates.read(table.cell(column));
@@ -159,7 +159,7 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
 }
 
 double LabelFile::origin_s(const Range& range, const Series& series) const {
-  const Clock& clock = series.clock;
+  const SampleClock& clock = series.clock;
   if (options_.label_times == LabelTimes::clock) {
     if (clock.rate_hz > 0 && !clock.restarts) return clock.origin_s;
     throw InputError(series.place, "the labels go by the clock, but the time column is missing or runs back",
@@ -168,7 +168,8 @@ double LabelFile::origin_s(const Range& range, const Series& series) const {
   const bool fits_the_clock = clock.rate_hz > 0 && range.end > clock.origin_s &&
                               range.start < clock.origin_s + clock.elapsed_s.back();
   if (options_.label_times == LabelTimes::elapsed || !fits_the_clock) return 0;
-  // A clock that starts later than the recording lasts, as the Unix epoch does, leaves one reading.
+  // If the clock starts later than the recording lasts, as Unix time does, the range can only be on that
+  // clock.
   if (clock.origin_s > clock.elapsed_s.back() && range.start > clock.elapsed_s.back() && !clock.restarts) {
     return clock.origin_s;
   }

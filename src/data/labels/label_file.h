@@ -11,15 +11,17 @@
 
 namespace motesmith {
 
-// A table that labels ranges of recordings: by start and end times, by first and last rows, or whole.
+// A table that labels recordings, either whole or in ranges of time or of rows.
 class LabelFile {
  public:
   LabelFile(const fs::path& path, const DataOptions& options);
 
-  // One recording's labelled rows, in order. A span's group is empty unless the table or the series has one.
+  // Returns one recording's labelled rows, in order. A span's group is empty unless the table or the series
+  // gives one.
   std::vector<Span> spans(const Source& source, const Series& series);
 
-  // Once every recording has been asked about: the lines and the recordings that found no match.
+  // Warns of the lines and the recordings that found no match. Call it after `spans` has seen every
+  // recording.
   std::vector<std::string> warnings() const;
 
  private:
@@ -29,7 +31,7 @@ class LabelFile {
     std::string place;
     std::string file, id, group, label;
     double start = 0, end = 0;
-    std::string recording;  // the one it matched
+    std::string recording;  // This is the recording that the range matched.
   };
 
   std::vector<Range*> ranges_of(const Source& source);
@@ -40,7 +42,7 @@ class LabelFile {
   std::string path_;
   Bounds bounds_ = Bounds::whole;
   std::vector<Range> ranges_;
-  // By file and then by id, each "" where the table names none.
+  // Indexes the ranges by file and then by id. A key is "" where the table names none.
   std::map<std::string, std::map<std::string, std::vector<size_t>>> by_file_;
   std::vector<std::string> unlabelled_;
 };

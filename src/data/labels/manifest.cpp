@@ -71,7 +71,7 @@ std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vect
   if (!absent.empty())
     warnings.push_back("info.labels lists files that are not there: " +
                        first_few({absent.begin(), absent.end()}));
-  // A split by group needs one for every file.
+  // A split by group needs a group for every file.
   const bool has_groups =
       std::ranges::none_of(entries, [](const auto& entry) { return entry.second.group.empty(); });
   for (auto& [file, entry] : entries) {
@@ -81,8 +81,8 @@ std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vect
   return entries;
 }
 
-// Edge Impulse's pages call the indices samples in one place and milliseconds in another. Its ranges cover
-// the whole recording, so the last one's end tells.
+// Edge Impulse documents the indices as samples in one place and as milliseconds in another. Its ranges cover
+// the whole recording, so the end of the last one shows which they are.
 std::vector<Span> manifest_spans(const ManifestEntry& entry, const Series& series) {
   const double rows = series.file_rows.empty() ? series.row_count() : series.rows_in_file;
   const double length_ms = series.clock.rate_hz > 0 ? 1000 * series.clock.elapsed_s.back() : 0;

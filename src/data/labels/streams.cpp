@@ -30,7 +30,7 @@ std::optional<double> seconds_at(Table& table, int column) {
   return time && unit_s > 0 ? *time * unit_s : time;
 }
 
-// By its path, or by the end of that.
+// Finds a recording by its path, or by the end of its path.
 int recording_named(const Dataset& data, std::string_view name, const std::string& place) {
   std::vector<std::string> names;
   std::vector<int> fitting;

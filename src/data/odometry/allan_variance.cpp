@@ -8,10 +8,10 @@ namespace motesmith {
 namespace {
 
 constexpr double kShortestStillS = 2;
-// Fewer give too rough an estimate.
+// Fewer clusters than this give too rough an estimate.
 constexpr int kFewestClusters = 16;
 
-// Overlapping, and scaled to the deviation of one sample of white noise.
+// Computes the overlapping Allan deviation, scaled to the standard deviation of one sample of white noise.
 double white_noise_std(const Dataset& data, const Segment& stretch, size_t channel, int cluster) {
   std::vector<double> sums(1);
   for (int row = 0; row < stretch.rows; ++row) sums.push_back(sums.back() + data.row(stretch, row)[channel]);
@@ -54,7 +54,7 @@ void estimate_white_noise(Dataset& data) {
   int cluster = 1;
   if (stretch.rows >= fewest) {
     calibration.still_s = stretch.rows / data.rate_hz;
-    // Its ends may have the first tremors of motion.
+    // The ends of the interval are dropped, since they may hold the start of a movement.
     stretch = {stretch.recording, stretch.first_row + stretch.rows / 8, stretch.rows * 3 / 4};
     cluster = std::max(1, std::min(stretch.rows / kFewestClusters, static_cast<int>(data.rate_hz)));
   } else {

@@ -4,8 +4,9 @@
 
 namespace motesmith {
 
-// Sets the inertia's deviations from the Allan variance of the longest still stretch of the training data, at
-// up to a second, where white noise rules. With no such stretch, it takes the quietest one's at one sample.
+// Sets the IMU's noise from the Allan variance of the longest still interval of the training data. It
+// averages over at most a second, where white noise dominates. If nothing is still, it uses single samples of
+// the quietest interval.
 void estimate_white_noise(Dataset& data);
 
 }  // namespace motesmith

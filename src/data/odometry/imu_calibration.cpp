@@ -15,10 +15,10 @@
 namespace motesmith {
 namespace {
 
-// A gyroscope's bias is taken to be steady for this long.
+// A gyroscope's bias is assumed to be constant for this long.
 constexpr double kSteadyS = 40;
-constexpr double kMostBias = 0.15, kFirstBiasStep = 0.02, kMostDrift = 0.05;  // rad/s
-// Another unit or sign must explain the turns this much better.
+constexpr double kMostBias = 0.15, kFirstBiasStep = 0.02, kMostDrift = 0.05;  // These are in rad/s.
+// Another unit or sign must explain the turns this much better to be chosen.
 constexpr double kClearGain = 1.02;
 constexpr double kLeastTellingM = 1;
 
@@ -72,7 +72,8 @@ class Calibrator {
     const auto heading = [&](int row) {
       return std::polar(1.0, calibration_.gyro_scale * angles[row] - calibration_.turn_bias * row / rate_hz_);
     };
-    // Sums of the true direction as the gyroscope's heading sees it, which would not turn if that were right.
+    // These are prefix sums of the true direction, rotated back by the gyroscope's heading. With a perfect
+    // heading, that direction would be constant.
     std::vector<Position> sums(1);
     for (int row = 0; row < segment.rows; ++row)
       sums.push_back(sums.back() + direction(segment, row) * conj(heading(row)) / rate_hz_);
@@ -119,7 +120,7 @@ class Calibrator {
           data_.recordings[lacking->recording].name));
   }
 
-  // An accelerometer at rest points up. The sensor's most level axis counts as its front.
+  // An accelerometer at rest points up. The sensor's most horizontal axis is taken as its front.
   void find_up() {
     double squares = 0, rows = 0;
     for (const Segment& segment : training_) {
@@ -142,7 +143,7 @@ class Calibrator {
                : velocity_at(data_, segment, row);
   }
 
-  // In the gyroscope's own units.
+  // Integrates the yaw rate, in the gyroscope's own unit.
   std::vector<double> angles_of(const Segment& segment) const {
     std::vector<double> angles(segment.rows);
     for (int row = 0; row < segment.rows; ++row) {
@@ -153,8 +154,8 @@ class Calibrator {
     return angles;
   }
 
-  // How well a heading keeps step with the true direction. Unlike least squares, this bears clocks that are a
-  // little apart.
+  // Measures how well the integrated heading follows the true direction. Unlike least squares, it tolerates a
+  // small offset between the clocks.
   double coherence(double scale, double bias) const {
     double total = 0;
     for (const std::vector<Glimpse>& piece : pieces_) {
@@ -191,7 +192,7 @@ class Calibrator {
     }
     constexpr double kDegree = std::numbers::pi / 180;
     double most = -1;
-    // A negative one is for positions whose x and y are north and east.
+    // A negative scale suits positions whose x and y are north and east.
     for (const double scale : given_scale > 0 ? std::vector{given_scale, -given_scale}
                                               : std::vector{1.0, kDegree, -1.0, -kDegree}) {
       const double bias = best_bias(scale), found = coherence(scale, bias);

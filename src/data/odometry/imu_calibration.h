@@ -4,15 +4,16 @@
 
 namespace motesmith {
 
-// What a network learns for odometry: m/s ahead, m/s to the left, and the rad/s by which the calibrated
-// gyroscope is off. Where the truth has no orientation, ahead is the way that it goes, and there is no left.
+// These are the targets of an odometry network: the forward speed and the leftward speed in m/s, and the
+// calibrated gyroscope's error in rad/s. If the truth has no orientation, forward is the direction of travel
+// and there is no leftward target.
 inline constexpr const char *kForward = "forward", *kLeft = "left", *kDrift = "drift";
 
-// Calibrates the sensor on the training side of split journeys, and gives every row its targets: the means
-// over the stride that ends there.
+// Calibrates the IMU on the training journeys, and gives every row its targets, which are the means over the
+// stride that ends there. The data must already be split.
 void derive_motion(Dataset& data, const DataOptions& options, int stride);
 
-// Over the second around a row of the segment, in m/s.
+// Returns the true velocity in m/s, averaged over the second around a row of the segment.
 Position velocity_at(const Dataset& data, const Segment& segment, int offset);
 bool is_still(const Dataset& data, double speed);
 

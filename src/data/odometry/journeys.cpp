@@ -14,15 +14,17 @@
 #include "data/text/names.h"
 
 extern "C" {
+#include "base/statistics.h"
 #include "runtime/filters/ms_kalman.h"
 }
 
 namespace motesmith {
 namespace {
 
-// The truth is not interpolated across a longer pause, unless it always comes that seldom.
+// The truth is not interpolated across a longer pause, unless it is always sampled that slowly.
 constexpr double kLongestPauseS = 2, kLongestPauseSteps = 3;
-// Floats resolve a millimetre this far out. Positions nearer to their own origin keep it.
+// A float resolves a millimetre at this distance. Positions that are nearer than this to their origin keep
+// that origin.
 constexpr double kOriginGridM = 10'000;
 
 class Alignment {
@@ -38,7 +40,7 @@ class Alignment {
       times_.push_back(has_clock_ ? imu.clock.origin_s + imu.clock.elapsed_s[row] : row / options.rate_hz);
   }
 
-  // Where the first of its patterns that names a file does, with times in seconds on the IMU's clock.
+  // Reads the first file that one of the patterns names, and puts its times in seconds on the IMU's clock.
   std::optional<PositionTable> places(const PositionFileOptions& own, const std::string& key) {
     const auto match = FilePattern(options_.files, options_.place("data.files")).match_end(file_);
     for (const std::string& pattern : match ? own.files : std::vector<std::string>()) {
@@ -122,11 +124,10 @@ class Alignment {
   static double median_step(const std::vector<PositionRow>& rows) {
     std::vector<double> steps;
     for (size_t i = 1; i < rows.size(); ++i) steps.push_back(rows[i].time - rows[i - 1].time);
-    std::ranges::sort(steps);
-    return steps[steps.size() / 2];
+    return median(steps, Middle::upper);
   }
 
-  // A unit that the file does not state is the one under which it best covers the IMU's time.
+  // If the file states no unit of time, the one that best covers the IMU's duration is chosen.
   void set_times(PositionTable& places) const {
     const bool is_relative = places.counts_from_start || !has_clock_;
     const double first = places.rows.front().time, last = places.rows.back().time;
@@ -182,7 +183,8 @@ class Alignment {
   std::vector<double> times_;
 };
 
-// How many folders down the first journey is. Fixes show one too, so that a missing truth is named.
+// Returns how many folders down the first journey is. A file of fixes also marks a journey, so that a missing
+// truth file is reported by name.
 std::optional<int> journey_depth(const fs::path& folder, const fs::path& imu,
                                  const std::vector<std::string>& truths, int depth) {
   const auto is_here = [&](const fs::path& file) { return is_file(folder / file); };

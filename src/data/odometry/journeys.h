@@ -2,18 +2,18 @@
 
 #include "data/signal/series.h"
 
-// Joins an IMU's recording to the files of true positions and fixes beside it, by time.
+// These functions align an IMU's recording in time with its files of true positions and fixes.
 namespace motesmith {
 
-// With the patterns of the layout that the folder has, if the task gives none. Nothing if it has neither
-// EuRoC's nor a folder for each journey with imu.csv and truth.csv.
+// If the task gives no file patterns, fills in those of the folder's layout. The layouts are EuRoC's, and a
+// folder for each journey with imu.csv and truth.csv. Returns nothing if the folder has neither.
 std::optional<DataOptions> with_journey_layout(DataOptions options);
 
-// The truth for each row, and any fixes. `spans` gets the rows that the truth covers.
+// Reads the true position at each row, and any fixes. `spans` is set to the rows that the truth covers.
 Journey read_journey(const fs::path& imu_file, const Series& imu, const DataOptions& options,
                      std::vector<Span>& spans);
 
-// The fixes alone, for prediction.
+// Reads only the fixes, for prediction.
 Journey read_fixes(const fs::path& imu_file, const Series& imu, const DataOptions& options);
 
 }  // namespace motesmith

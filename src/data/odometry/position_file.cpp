@@ -20,7 +20,7 @@ using Headings = std::vector<std::string>;
 constexpr std::array kLengthUnits{std::pair("mm", 1e-3), std::pair("cm", 1e-2), std::pair("km", 1e3),
                                   std::pair("ft", 0.3048)};
 
-// As in "x (mm)", "x [mm]" or "x_mm".
+// Reads the unit from a name such as "x (mm)", "x [mm]" or "x_mm".
 double metres_per_unit(const std::string& name) {
   std::string text = lower_case(name);
   text.erase(text.find_last_not_of(")] ") + 1);
@@ -33,8 +33,8 @@ bool means_missing(std::string_view cell) {
   return std::ranges::count(Headings{"", "na", "n/a", "null", "none"}, lower_case(cell)) > 0;
 }
 
-// "Latitude (deg)" gives latitude, and EuRoC's "p_RS_R_x [m]" px.
-std::string plain_heading(const std::string& name) {
+// Normalises a column name: "Latitude (deg)" gives latitude, and EuRoC's "p_RS_R_x [m]" gives px.
+std::string plain_column_name(const std::string& name) {
   std::string word = parse_column_name(name.substr(0, name.find_first_of("(["))).word;
   for (const std::string_view unit : {"_m", "_mm", "_cm", "_km", "_ft", "_deg"}) {
     if (word.ends_with(unit)) word.resize(word.size() - unit.size());
@@ -57,14 +57,14 @@ const std::map<std::string, Headings>& pose_column_names() {
   return kHeadings;
 }
 
-// Turns rows of numbers, with a NaN for an empty cell, into places.
+// Turns rows of numbers into positions. An empty cell is passed as NaN.
 class PositionReader {
  public:
   PositionReader(Headings names, const PositionFileOptions& own, const std::string& key,
                  const std::string& place)
       : time(find_time_column(names)), names_(std::move(names)), rate_hz_(own.rate_hz) {
     Headings plain(names_.size());
-    std::ranges::transform(names_, plain.begin(), plain_heading);
+    std::ranges::transform(names_, plain.begin(), plain_column_name);
     for (const auto& [role, headings] : pose_column_names()) {
       const auto found = std::ranges::find_first_of(headings, plain);
       if (found != headings.end())
@@ -90,7 +90,7 @@ class PositionReader {
     made.unit_s = time ? parse_column_name(names_[*time]).unit_s : 1;
   }
 
-  // Why the row is bad, if it is.
+  // Returns the cause if the row is bad.
   std::optional<std::string> add(const std::vector<double>& cells) {
     PositionRow row{time ? cells[*time] : static_cast<double>(rows_read_) / rate_hz_};
     ++rows_read_;
@@ -108,7 +108,7 @@ class PositionReader {
     row.axes = axes_in(cells);
     for (int column = 0; column < std::ssize(cells); ++column) {
       if (column != time && std::abs(cells[column]) <= kFurthest)
-        row.others[plain_heading(names_[column])] = static_cast<float>(cells[column]);
+        row.others[plain_column_name(names_[column])] = static_cast<float>(cells[column]);
     }
     made.rows.push_back(std::move(row));
     return std::nullopt;
@@ -123,7 +123,7 @@ class PositionReader {
  private:
   static constexpr double kFurthest = 1e9;
 
-  // The quaternion turns the sensor's frame into one whose first axis is the first column of the position.
+  // The quaternion rotates the sensor's frame into the frame of the position's columns.
   std::optional<std::array<Position, 3>> axes_in(const std::vector<double>& cells) const {
     const auto part = [&](const char* role) { return roles_.contains(role) ? cells[roles_.at(role)] : NAN; };
     const double w = part("qw"), x = part("qx"), y = part("qy"), z = part("qz");
@@ -192,7 +192,7 @@ PositionTable positions_in_table(const fs::path& file, const PositionFileOptions
 }  // namespace
 
 bool is_pose_column(const std::string& name) {
-  return std::ranges::any_of(pose_column_names(), [word = plain_heading(name)](const auto& role) {
+  return std::ranges::any_of(pose_column_names(), [word = plain_column_name(name)](const auto& role) {
     return std::ranges::count(role.second, word) > 0;
   });
 }

@@ -15,18 +15,18 @@
 namespace motesmith {
 namespace {
 
-// In the column's own unit.
+// The spacing of a time column's values, in the column's own unit.
 struct Pace {
   double step = 0;
-  double longest_step = 0;  // a longer one is a pause
+  double longest_step = 0;  // A longer step is a pause.
 };
 
 double mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-// Where many rows share each stamp, the first and the last stamp have only some of theirs. 0 if no other has
-// any.
+// Returns the mean time per row where many rows share each timestamp. The first and the last timestamp are
+// left out, since they may have only some of their rows. Returns 0 if there are no others.
 double step_between_ticks(const std::vector<double>& times, double longest) {
   double total = 0, rows = 0;
   size_t tick = 0;
@@ -56,7 +56,8 @@ Pace measure_pace(const std::vector<double>& times) {
   const double longest = 5 * advancing[(steps.end() - advancing - 1) * 9 / 10];
   steps.erase(std::ranges::upper_bound(steps, longest), steps.end());
 
-  // A steady logger's rate is that of its usual steps, whatever it dropped. A bursty one has only a mean.
+  // A steady logger's rate comes from its typical steps, whatever it dropped. A bursty logger's comes from
+  // the mean step.
   const double median = steps[steps.size() / 2];
   if (const double step = median == 0 ? step_between_ticks(times, longest) : 0; step > 0)
     return {step, longest};
@@ -68,7 +69,7 @@ Pace measure_pace(const std::vector<double>& times) {
 
 struct TimeUnit {
   double seconds;
-  std::string_view guessed_as;  // empty where there is evidence
+  std::string_view guessed_as;  // It is empty unless the unit is a guess.
 };
 
 TimeUnit infer_unit(const std::string& heading, double first, double step, double expected_hz,
@@ -82,14 +83,15 @@ TimeUnit infer_unit(const std::string& heading, double first, double step, doubl
   };
   for (const std::string_view unit : kUnits) {
     if (gives_rate(unit, expected_hz / 5, expected_hz * 5)) return {seconds_in(unit)};
-    // The Unix epoch, from 2001 to 2096. The rate tells it from a microsecond uptime of the same size.
+    // A Unix time from 2001 to 2096 shows its unit. The rate distinguishes it from an uptime in microseconds
+    // of the same size.
     const double epoch_s = first * seconds_in(unit);
     if (epoch_s > 1e9 && epoch_s < 4e9 && gives_rate(unit, 0.015, 1e5)) return {seconds_in(unit)};
   }
   // Edge Impulse's column is in milliseconds.
   if (parsed.word == "timestamp" && gives_rate("ms", 0.9, 1100)) return {1e-3};
   if (step < 0.05) return {1};
-  if (step == 1 && expected_hz > 0) return {1 / expected_hz};  // a count of samples
+  if (step == 1 && expected_hz > 0) return {1 / expected_hz};  // The column counts samples.
   // Units are a thousand apart, so at most one gives a rate that is usual for a motion sensor.
   for (const std::string_view unit : kUnits) {
     if (gives_rate(unit, 4.9, 900)) return {seconds_in(unit), unit};
@@ -101,8 +103,8 @@ TimeUnit infer_unit(const std::string& heading, double first, double step, doubl
 
 }  // namespace
 
-Clock read_clock(const TimeColumn& column, const DataOptions& options, double expected_hz,
-                 const std::string& place) {
+SampleClock read_clock(const TimeColumn& column, const DataOptions& options, double expected_hz,
+                       const std::string& place) {
   const std::vector<double>& times = column.times;
   const Pace pace = measure_pace(times);
   if (pace.step == 0) return {};
@@ -111,11 +113,17 @@ Clock read_clock(const TimeColumn& column, const DataOptions& options, double ex
   const TimeUnit unit = stated.empty()
                             ? infer_unit(column.heading, column.origin + first, pace.step, expected_hz, place)
                             : TimeUnit{seconds_in(stated)};
-  Clock clock{.origin_s = (column.origin + first) * unit.seconds, .rate_hz = 1 / (pace.step * unit.seconds)};
+  SampleClock clock{.origin_s = (column.origin + first) * unit.seconds,
+                    .rate_hz = 1 / (pace.step * unit.seconds)};
   if (!(clock.rate_hz > 1e-9 && clock.rate_hz < 1e12)) {
     throw InputError(
         place, fmt::format("{} gives a rate of {:.3g} Hz", in_quotes(column.heading), clock.rate_hz),
         "Check data.time_unit. To ignore the column, set data.rate_hz and data.max_gap = \"none\".");
+  }
+  clock.column = {.name = column.heading};
+  if (!column.in_seconds) {
+    clock.column.unit_s = unit.seconds;
+    clock.column.needs_unit_setting = !stated.empty() || !unit.guessed_as.empty();
   }
   if (!unit.guessed_as.empty()) {
     clock.assumption =

@@ -3,35 +3,40 @@
 #include <string>
 #include <vector>
 
+#include "data/detect/load_plan.h"
 #include "data/options.h"
 
 namespace motesmith {
 
-// What a recording's time column shows. With no such column, or one that never advances, it is empty.
-struct Clock {
-  std::vector<double> elapsed_s;  // for each row, from the first; it runs on where the column restarts
-  std::vector<int> breaks;        // rows that follow a pause or a restart
-  double origin_s = 0;            // the column's own time at the first row
+// The timing of a recording's rows. It is empty if there is no time column, or if the times never advance.
+struct SampleClock {
+  // Each row's time counts from the first row, and keeps rising where the column restarts.
+  std::vector<double> elapsed_s;
+  std::vector<int> breaks;  // These rows follow a pause or a restart.
+  double origin_s = 0;      // This is the column's own time at the first row.
   double rate_hz = 0;
   bool restarts = false;
-  std::string assumption;  // for a warning, if the unit was a guess
+  TimeColumnUse column;
+  std::string assumption;  // If the unit was a guess, this is the warning to give.
 };
 
 struct TimeColumn {
   std::string heading;
-  std::vector<double> times;  // NaN for a bad row
-  bool in_seconds = false;    // whatever the heading or the task says, as with dates
-  double origin = 0;          // to add to each time; kept apart so that their differences stay exact
+  std::vector<double> times;  // A bad row's time is NaN.
+  bool in_seconds = false;    // Dates are in seconds, whatever the column's name or the task says.
+  double origin = 0;  // The origin is kept apart from the times, so that their differences stay exact.
 };
 
-// `expected_hz`, if not 0, helps to settle the unit.
-Clock read_clock(const TimeColumn& column, const DataOptions& options, double expected_hz,
-                 const std::string& place);
+// If `expected_hz` is not 0, it helps to infer the unit.
+SampleClock read_clock(const TimeColumn& column, const DataOptions& options, double expected_hz,
+                       const std::string& place);
 
-// Between two rows, whatever pauses and bursts the times have. 0 if they never advance.
+// Returns the typical time between two rows, allowing for pauses and bursts. Returns 0 if the times never
+// advance.
 double typical_step(const std::vector<double>& times);
 
-// Whether two rates differ by more than oscillators and lost samples explain. An unknown one, 0, does not.
+// Returns true if two rates differ by more than oscillator error and lost samples explain. A rate of 0 is
+// unknown, and differs from nothing.
 bool rates_differ(double a_hz, double b_hz);
 
 }  // namespace motesmith

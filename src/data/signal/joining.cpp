@@ -14,10 +14,10 @@
 namespace motesmith {
 namespace {
 
-// Clocks that never overlap are two devices', and then only the time since the start can agree.
+// Clocks that never overlap belong to two devices, so only the times since their starts are compared.
 bool are_aligned(const Series& series, const Series& other) {
   if (series.row_count() != other.row_count()) return false;
-  const Clock &own = series.clock, &others = other.clock;
+  const SampleClock &own = series.clock, &others = other.clock;
   if (own.rate_hz == 0 || others.rate_hz == 0) return true;
   const double apart_s = others.origin_s - own.origin_s;
   const double shift_s = std::abs(apart_s) < own.elapsed_s.back() ? apart_s : 0;
@@ -46,7 +46,7 @@ void align(std::vector<Series>& sensors) {
       "the sensors have times of their own, so they were interpolated to the rows of the fastest");
 }
 
-// Labels and groups may be in any of the files. The first to have them counts.
+// Labels and groups may be in any of the files. The first file that has them is used.
 void add_annotations(Series& series, const Series& other) {
   auto others = other.spans.begin();
   for (const Span& own : std::exchange(series.spans, {})) {
@@ -82,6 +82,8 @@ void add_sensor(Series& series, const Series& other) {
   }
   if (series.first_bad_row.empty()) series.first_bad_row = other.first_bad_row;
   series.filled_values += other.filled_values;
+  series.time_columns.insert(other.time_columns.begin(), other.time_columns.end());
+  if (series.group_column.empty()) series.group_column = other.group_column;
   add_annotations(series, other);
 }
 

@@ -7,11 +7,12 @@
 
 namespace motesmith {
 
-// The sensors of one recording, side by side: row for row if their rows are of the same moments, and
-// otherwise by their clocks. A row that is bad in one is bad in all.
+// Joins the sensors of one recording into one series. It goes row by row if their rows have the same times,
+// and otherwise interpolates by their clocks. A row that is bad in one sensor is bad in the result.
 Series join_sensors(std::vector<Series> sensors);
 
-// Puts the channels in the order of `channels`, and refuses any other set. `owner` is whose they are.
+// Puts the channels in the order of `channels`, and throws an InputError if the two sets differ. `owner` says
+// in the message where `channels` came from.
 void order_channels(Series& series, const std::vector<std::string>& channels, const std::string& owner);
 
 }  // namespace motesmith

@@ -80,7 +80,7 @@ void match_medium(Dataset& data, Series& series, const DataOptions& options) {
   order_channels(series, data.channels, first);
 }
 
-// Where one label of two is rare, only its own half of the runs are short.
+// If one of two labels is rare, only its half of the runs are short, so two fifths are enough.
 bool looks_like_table(const Dataset& data) {
   constexpr int kFewestRuns = 8;
   const auto short_runs = std::ranges::count_if(

@@ -9,19 +9,19 @@
 
 namespace motesmith {
 
-// What follows from a recording's being audio, an image or a table, whichever reader it came from.
+// These steps depend on whether a recording is audio, an image or a table, but not on its file format.
 
-// The first series gives `data` its medium and channels. A later one must agree with them, and with the
-// first's rate if it is audio and its size if it is an image. Grey images among colour ones are widened.
+// The first series gives `data` its medium and channels. Each later one must have the same, and also the same
+// rate if it is audio, or size if it is an image. Grey images among colour ones are converted to colour.
 void match_medium(Dataset& data, Series& series, const DataOptions& options);
 
-// Whether the labelled rows come in runs too short to be a signal's.
+// Returns true if the label changes too often for the rows to be a signal.
 bool looks_like_table(const Dataset& data);
 
 // Gives each example a segment.
 void divide_into_examples(Dataset& data);
 
-// Whether a clip is near enough to a window's length to be filled up with silence.
+// Returns true if a clip is close enough to the window's length to be padded with silence.
 bool can_pad(int clip_rows, int window_rows);
 
 // Pads each whole audio clip to the longest window that it can be padded to, and warns once.

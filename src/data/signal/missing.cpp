@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kLongestHoleRows = 5;
 
-// Within one example, and not across a break.
+// Interpolates only within one example, and never across a break.
 void fill_holes(Series& series, size_t channel, double longest_rows) {
   const auto value = [&](int row) -> float& {
     return series.samples[row * series.channels.size() + channel];

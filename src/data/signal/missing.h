@@ -4,8 +4,8 @@
 
 namespace motesmith {
 
-// Readers leave a NaN for each value that the task allows to be missing. This interpolates the short holes,
-// if the task asks for that. The rest make bad rows, which are zeroed and lie in no window.
+// Readers leave a NaN for each missing value that the task allows. This interpolates the short gaps, if the
+// task asks for that. The remaining rows are marked bad and zeroed, and lie in no window.
 void fill_missing_values(Series& series, const DataOptions& options);
 
 }  // namespace motesmith

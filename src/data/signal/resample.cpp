@@ -12,7 +12,7 @@
 namespace motesmith {
 namespace {
 
-// libsamplerate's, in either direction.
+// This is libsamplerate's limit, in either direction.
 constexpr double kLargestRatio = 256;
 constexpr double kMostResampledValues = 1e9;
 
@@ -28,7 +28,7 @@ struct Run {
   int first = 0, end = 0;
 };
 
-// Rows of one example with no break between them, all good or all bad.
+// Splits the series into runs. A run lies in one example, has no break, and is all good or all bad.
 std::vector<Run> runs_of(const Series& series) {
   std::vector<Run> runs;
   for (int row = 0; row < series.row_count(); ++row) {
@@ -69,8 +69,8 @@ Steps count_steps(const Series& series) {
   return steps;
 }
 
-// When each row was sampled. Rows that arrived together, or share a coarse stamp, fill the time until the
-// next arrival.
+// Estimates when each row was sampled. Rows that arrived together, or share a coarse timestamp, are spread
+// over the time until the next arrival.
 std::vector<double> sampling_times(const Series& series) {
   std::vector<double> times = series.clock.elapsed_s;
   const Steps steps = count_steps(series);
@@ -92,7 +92,7 @@ std::vector<double> sampling_times(const Series& series) {
   return times;
 }
 
-// Times outside the run take its first or last row.
+// A time outside the run gets the run's first or last row.
 Moment moment_at(double time_s, const std::vector<double>& times, Run run) {
   const auto first = times.begin() + run.first, end = times.begin() + run.end;
   const auto after = std::upper_bound(first + 1, end, time_s);
@@ -129,7 +129,7 @@ Series taken_at(const Series& from, const std::vector<Moment>& moments, double r
   return made;
 }
 
-// By a band-limited sinc, with silence around the values.
+// Resamples with a band-limited sinc filter, assuming silence around the values.
 std::vector<float> at_ratio(const std::vector<float>& values, double ratio, size_t count) {
   std::vector<float> converted(count);
   SRC_DATA job{.data_in = values.data(),
@@ -141,7 +141,7 @@ std::vector<float> at_ratio(const std::vector<float>& values, double ratio, size
   return converted;
 }
 
-// One channel of a run, at `count` moments from its start.
+// Resamples one channel of a run to `count` values.
 std::vector<float> filtered(const Series& series, const std::vector<double>& times, Run run, size_t channel,
                             double rate_hz, size_t count) {
   const double ratio = rate_hz / series.clock.rate_hz;
@@ -152,7 +152,8 @@ std::vector<float> filtered(const Series& series, const std::vector<double>& tim
     for (float& value : values) value = std::clamp(value, -1.0F, 32767 / 32768.0F);
     return values;
   }
-  // A sensor has an offset, such as gravity, and would ring against silence. So its ends are held.
+  // A sensor has an offset, such as gravity, which would ring against silence. So its first and last values
+  // are extended.
   constexpr int64_t kMargin = 64;
   const auto finer = static_cast<int64_t>(std::ceil(1 / ratio - 0.05));
   const float offset = value_at(series, {.row = run.first}, channel);
@@ -186,7 +187,8 @@ void check_resampling(const Series& series, const DataOptions& options) {
         fmt::format("{:g} Hz is too far from the {:.4g} Hz of {}, or gives over a billion values",
                     options.resample_hz, series.clock.rate_hz, series.place),
         "Stay within a factor of 256. If the file's rate is wrong, set data.time_unit.");
-  // Among few rows, wild stamps pass for usual steps, and the grid would be almost all invented.
+  // With few rows, a wild timestamp can pass for a typical step, and nearly all of the grid would be
+  // invented.
   if (values > kLargestRatio * static_cast<double>(series.samples.size()))
     throw InputError(series.place,
                      fmt::format("its {} rows span {:.4g} s, which is too long to fill in by resampling",

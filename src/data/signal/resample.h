@@ -7,14 +7,15 @@
 
 namespace motesmith {
 
-// Puts each unbroken run on an even grid at data.resample_hz. What that rate cannot hold is filtered out.
+// Puts each unbroken run on an even grid at data.resample_hz, with a low-pass filter against aliasing.
 Series resampled(const Series& series, const DataOptions& options);
 
-// Brings sensors that have clocks of their own onto the rows of the fastest, where all of them have data.
+// Interpolates sensors that have their own clocks onto the rows of the fastest, over the time that all of
+// them cover.
 void align_by_time(std::vector<Series>& sensors);
 
-// Why it would be wrong to take the rows as evenly spaced; empty if it would not. Bursts and jitter say
-// when rows arrived, and not when they were sampled, so they do not count.
+// Explains why the rows are not evenly spaced, or returns an empty string if they are. Bursts and jitter do
+// not count, since they show when rows arrived and not when they were sampled.
 std::string unevenness(const Series& series);
 
 }  // namespace motesmith

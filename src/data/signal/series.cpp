@@ -16,11 +16,13 @@ void Series::name_columns(const Columns& columns) {
   target_names = columns.target_names;
   has_label_column = columns.label.has_value();
   label_column = columns.label_column;
+  group_column = columns.group_column;
   has_time_column = columns.has_time;
 }
 
-void Series::set_clock(Clock measured) {
+void Series::set_clock(SampleClock measured) {
   clock = std::move(measured);
+  if (clock.rate_hz > 0) time_columns.insert(clock.column);
   if (!clock.assumption.empty()) warnings.push_back(clock.assumption);
   for (const int row : clock.breaks) rows[row].follows_break |= example_rows == 0;
 }
@@ -61,7 +63,9 @@ Series Series::without_rows() const {
           .target_names = target_names,
           .has_label_column = has_label_column,
           .label_column = label_column,
+          .group_column = group_column,
           .has_time_column = has_time_column,
+          .time_columns = time_columns,
           .word_columns = word_columns,
           .first_bad_row = first_bad_row,
           .filled_values = filled_values,

@@ -13,13 +13,13 @@
 namespace motesmith {
 namespace {
 
-// A reading, times `size` and plus `zero`, is in the `base` unit.
+// A reading is converted to the `base` unit by multiplying by `size` and adding `zero`.
 struct Conversion {
   std::string_view base;
   double size = 1, zero = 0;
 };
 
-// By the spellings of known_unit.
+// `unit` is spelt as known_unit returns it.
 Conversion conversion_of(const std::string& unit) {
   constexpr double kGravity = 9.80665, kRadian = 180 / std::numbers::pi;
   static const std::map<std::string, Conversion> conversions{

@@ -11,10 +11,10 @@
 namespace motesmith {
 namespace {
 
-// Multiples of this spread more evenly over 0 to 1 than those of any other number.
+// Multiples of the golden ratio spread more evenly over 0 to 1 than those of any other number.
 constexpr double kGoldenStep = std::numbers::phi - 1;
-// With seed 0, number 2 draws nearly 0. So three takes have one to test, and ten have two, whether they count
-// from 0 or from 1.
+// With seed 0, the number 2 draws nearly 0. So three takes give one test take and ten give two, whether they
+// count from 0 or from 1.
 constexpr double kDrawOfZero = 0.01 - 2 * kGoldenStep;
 constexpr size_t kMostCountingDigits = 9;
 
@@ -23,7 +23,7 @@ double wrapped(double draw, uint64_t seed) {
   return draw - std::floor(draw);
 }
 
-// Such words say nothing of which recording this is.
+// These words do not distinguish one recording from another.
 bool is_counting_word(const std::string& word) {
   static const std::set<std::string> words{"sample", "clip", "rec", "run", "rep", "img", "image", "s", "p"};
   return words.contains(word) || is_person_word(word) || is_source_word(word);
@@ -72,7 +72,7 @@ std::set<int> choose_test_units(std::vector<UnitShares> units, const std::vector
     for (const auto& [label, share] : unit.shares)
       left[label] = {left[label].share - share, left[label].units - 1, left[label].tested + 1};
   };
-  // Validation needs two units.
+  // Each label keeps two units for training, since validation needs them.
   const double least_share = (1 - test_share) / 2;
   for (const UnitShares& unit : units) {
     if (draws[unit.unit] < test_share) take_if(unit, least_share, 2);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include "base/statistics.h"
 
 namespace motesmith {
 namespace {
@@ -11,9 +12,9 @@ namespace {
 using Column = std::vector<double>;
 
 constexpr size_t kMostComparedExamples = 20'000, kFewestComparedExamples = 8, kMostInterleavedLogs = 4;
-// Correlations of being above the median, from which neighbours give one another away: in any one column, or
+// Neighbours leak into each other above these autocorrelations: the first for any one column, and the second
 // on average.
-constexpr double kStrongLikeness = 0.25, kWideLikeness = 0.08;
+constexpr double kStrongCorrelation = 0.25, kWideCorrelation = 0.08;
 constexpr double kStandardErrors = 4;
 
 bool is_sort_key(const Column& column) {
@@ -25,7 +26,7 @@ bool is_sort_key(const Column& column) {
   return std::min(rises, falls) == 0 && rises + falls >= kFewestComparedExamples;
 }
 
-// Takes a line out of each stretch, and with it whatever follows from the sort key.
+// Subtracts a linear trend from each stretch of rows, which removes the effect of sorting the table.
 void remove_trend(Column& column) {
   const size_t stretches = std::clamp<size_t>(column.size() / 32, 1, 16);
   for (size_t stretch = 0; stretch < stretches; ++stretch) {
@@ -43,16 +44,15 @@ void remove_trend(Column& column) {
   }
 }
 
-// The autocorrelation of being above the median, which no outlier can sway.
-struct Likeness {
+// Accumulates the autocorrelation of being above the median, which is robust to outliers.
+struct Autocorrelation {
   double products = 0, squares = 0, pairs = 0;
 
   void add(const Column& column, size_t lag) {
-    Column above = column;
-    std::ranges::nth_element(above, above.begin() + std::ssize(above) / 2);
-    const double median = above[above.size() / 2];
+    const double middle = median(column, Middle::upper);
+    Column above(column.size());
     std::ranges::transform(column, above.begin(),
-                           [&](double value) { return (value > median) - (value < median); });
+                           [&](double value) { return (value > middle) - (value < middle); });
     const double mean = std::reduce(above.begin(), above.end()) / static_cast<double>(above.size());
     for (size_t at = lag; at < above.size(); ++at) {
       products += (above[at] - mean) * (above[at - lag] - mean);
@@ -63,7 +63,7 @@ struct Likeness {
 };
 
 void add_examples(const Dataset& data, const std::vector<const Segment*>& examples, size_t lag,
-                  std::vector<Likeness>& likenesses) {
+                  std::vector<Autocorrelation>& correlations) {
   std::vector<Column> columns, targets(data.targets.size());
   for (const Segment* example : examples) {
     const std::vector<double> summary = summary_of(data, *example);
@@ -76,24 +76,24 @@ void add_examples(const Dataset& data, const std::vector<const Segment*>& exampl
   }
   const bool is_sorted =
       std::ranges::any_of(columns, is_sort_key) || std::ranges::any_of(targets, is_sort_key);
-  likenesses.resize(columns.size());
+  correlations.resize(columns.size());
   for (size_t index = 0; index < columns.size(); ++index) {
     if (is_sort_key(columns[index])) continue;
     if (is_sorted) remove_trend(columns[index]);
-    likenesses[index].add(columns[index], lag);
+    correlations[index].add(columns[index], lag);
   }
 }
 
-bool is_beyond_chance(std::vector<Likeness> likenesses) {
-  std::erase_if(likenesses, [](const Likeness& one) { return one.squares == 0; });
+bool is_beyond_chance(std::vector<Autocorrelation> correlations) {
+  std::erase_if(correlations, [](const Autocorrelation& one) { return one.squares == 0; });
   double mean = 0, pairs = 0;
-  for (const Likeness& one : likenesses) {
+  for (const Autocorrelation& one : correlations) {
     const double correlation = one.products / one.squares;
-    if (correlation > std::max(kStrongLikeness, kStandardErrors / std::sqrt(one.pairs))) return true;
-    mean += correlation / static_cast<double>(likenesses.size());
+    if (correlation > std::max(kStrongCorrelation, kStandardErrors / std::sqrt(one.pairs))) return true;
+    mean += correlation / static_cast<double>(correlations.size());
     pairs = std::max(pairs, one.pairs);
   }
-  return pairs > 0 && mean > std::max(kWideLikeness, kStandardErrors / std::sqrt(pairs));
+  return pairs > 0 && mean > std::max(kWideCorrelation, kStandardErrors / std::sqrt(pairs));
 }
 
 }  // namespace
@@ -129,9 +129,9 @@ bool are_neighbours_alike(const Dataset& data) {
     if (examples.size() >= kFewestComparedExamples) lists.push_back(std::move(examples));
   }
   for (size_t lag = 1; lag <= kMostInterleavedLogs; ++lag) {
-    std::vector<Likeness> likenesses;
-    for (const std::vector<const Segment*>& examples : lists) add_examples(data, examples, lag, likenesses);
-    if (is_beyond_chance(std::move(likenesses))) return true;
+    std::vector<Autocorrelation> correlations;
+    for (const std::vector<const Segment*>& examples : lists) add_examples(data, examples, lag, correlations);
+    if (is_beyond_chance(std::move(correlations))) return true;
   }
   return false;
 }

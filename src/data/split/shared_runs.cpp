@@ -13,10 +13,10 @@ namespace {
 using Values = std::span<const float>;
 
 constexpr int64_t kFewestKeyValues = 12, kFewestKeyRows = 3;
-// A shared run that is no overlap of two ends must be this long.
+// A shared run must be this long, unless it joins the end of one segment to the start of another.
 constexpr int64_t kLongRunValues = 192, kLongRunRows = 32;
 constexpr int kMostPartialCopies = 4;
-// So that the filter of keys stays in the processor's cache.
+// The limit keeps the filter of keys in the processor's cache.
 constexpr int64_t kMostInnerKeys = 1 << 16;
 // A table's row of this many columns may be a window of a signal.
 constexpr int64_t kFewestWindowColumns = 24;
@@ -25,7 +25,7 @@ Values values_of(const Dataset& data, const Segment& segment) {
   return {data.row(segment, 0), data.row(segment, segment.rows)};
 }
 
-// Says whether a table of so many rows could hold a row twice by chance, going by each column's values.
+// Estimates from each column's values whether a table of this size could hold a row twice by chance.
 class RowChances {
  public:
   RowChances(const Dataset& data, const std::unordered_map<uint64_t, int>& distinct)
@@ -56,14 +56,15 @@ class RowChances {
   int sampled_ = 0;
 };
 
-// Whether a segment is one row, or one value, over and over.
+// Returns true if a segment only repeats one row or one value.
 bool is_blank(Values values, size_t channels) {
   const size_t period = values.size() > channels ? channels : 1;
   return std::ranges::equal(values.subspan(period), values.first(values.size() - period));
 }
 
-// In a sum of three pure tones or fewer, or a ramp, x[n] is a fixed mix of the sums x[n - k] + x[n + k] at
-// three lags. No recording follows that for long, and any two generated ones agree wherever their phases do.
+// Detects synthetic signals, which match each other wherever their phases agree without being copies. In a
+// ramp or a sum of up to three pure tones, x[n] is a fixed combination of x[n - k] + x[n + k] at three lags.
+// No real recording follows that for long.
 bool is_generated(Values values, int64_t channels) {
   constexpr int64_t kFewestRows = 16, kMostRows = 256, kTones = 3;
   constexpr double kMostUnexplained = 1e-5;
@@ -107,8 +108,8 @@ void find_equal_segments(const Dataset& data, const RunSearch& search) {
   }
 }
 
-// Short keys are taken from both ends of each segment, and at intervals between. Every place in the searched
-// segments is then looked up, and a match is followed in both directions.
+// Short keys are taken from both ends of each segment, and at intervals between. Every position in the
+// searched segments is then looked up, and each match is extended in both directions.
 class RunFinder {
  public:
   RunFinder(const Dataset& data, const RunSearch& search)
@@ -155,8 +156,8 @@ class RunFinder {
   struct Key {
     int segment = 0;
     int64_t at = 0;
-    int repeats = 0;  // elsewhere in its own segment; a periodic signal has many
-    int matches = 0;  // in other segments
+    int repeats = 0;  // This counts matches in the key's own segment. A periodic signal has many.
+    int matches = 0;  // This counts matches in other segments.
   };
 
   size_t filter_bit(const float* key) const {
@@ -213,7 +214,7 @@ class RunFinder {
     const bool joins_ends = (run.first == 0 || run.other_first == 0) &&
                             (ends(run.segment, run.first) || ends(run.other, run.other_first));
     const Values rest = values_of(data_, data_.segments[run.other]);
-    // A small part that many have in common is a cue or a jingle.
+    // A short run that many segments share is a cue or a jingle, not a copy.
     const bool is_cue = key.matches > kMostPartialCopies && 2 * run.length < std::ssize(rest);
     return (joins_ends || (run.length >= std::max(kLongRunValues, kLongRunRows * step_) && !is_cue)) &&
            !is_generated(rest.subspan(run.length < kLongRunRows * step_ ? 0 : run.other_first), step_);

@@ -6,17 +6,18 @@
 
 namespace motesmith {
 
-// Values that two segments have in common, or that one has twice. Places and the length count values, and
+// A run of values that occurs in two segments, or twice in one. The positions and the length count values,
 // not rows.
 struct SharedRun {
   int segment = 0, other = 0;
   int64_t first = 0, other_first = 0, length = 0;
 };
 
-// Finds copies and overlaps that chance cannot explain: whole segments that are equal, a segment that starts
-// with another's end, and long runs anywhere. Silence and steady tones repeat by nature, and do not count.
-// `segment` is one that is searched, and `other` one that is looked for. `is_wanted` spares the work of
-// checking a pair that would change nothing.
+// A search for copies and overlaps that chance cannot explain: equal segments, a segment that starts with
+// another's end, and long runs anywhere. Silence and steady tones repeat naturally, so they do not count.
+//
+// In the callbacks, `segment` is searched and `other` is looked for. `is_wanted` lets the caller skip a pair
+// that would change nothing.
 struct RunSearch {
   std::function<bool(const Segment&)> is_searched, is_looked_for;
   std::function<bool(int segment, int other)> is_wanted;

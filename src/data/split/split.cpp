@@ -21,8 +21,8 @@
 namespace motesmith {
 namespace {
 
-// A unit draws by the name of its group or file, and an example among others by its values. Of several, the
-// shortest name counts, since a copy's is usually longer.
+// A unit's draw comes from the name of its group or file or, for one example among many, from its values. Of
+// several names the shortest is used, since a copy's name is usually longer.
 std::vector<double> draws_of(const Dataset& data, uint64_t seed) {
   constexpr int kNone = -1, kSeveral = -2;
   std::vector<int> unit_of_recording(data.recordings.size(), kNone), unit_of_group(data.groups.size(), kNone);
@@ -61,8 +61,8 @@ std::vector<double> draws_of(const Dataset& data, uint64_t seed) {
   return draws;
 }
 
-// Of a label in blocks of time, the test data is the end. Blocks from the middle would only ask a model to
-// interpolate between their neighbours.
+// If a label is divided into blocks of time, the last blocks are its test data. Blocks from the middle would
+// only ask a model to interpolate between their neighbours.
 std::set<int> last_blocks(const Dataset& data, double test_share, int window_rows) {
   const std::map<int, double> places = block_positions(data);
   std::map<int, std::set<int>> by_label;
@@ -188,20 +188,20 @@ void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
   if (is_named) {
     if (!data.groups.empty()) warn_of_shared_groups(data);
     data.split_method = named_method(data, options.split);
-    // A whole file of examples is more than one piece of evidence, even if neighbours are alike.
+    // A test file of examples is divided into several units, even if neighbouring examples are alike.
     if (links.has_neighbours && data.groups.empty()) divide_scarce_labels(data, window_rows, Split::test);
   } else {
     const DividedLabels scarce = divide_scarce_labels(data, window_rows, Split::train);
     warn_of_divided(data, scarce, "test");
     hold_out_share(data, options.split, window_rows);
     data.split_method = describe(data, unit_name(data, links, scarce), &Segment::unit);
-    if (!data.group_source.empty()) data.split_method += "; the groups are from " + data.group_source;
+    if (!data.inferred_groups.empty()) data.split_method += "; the groups are from " + data.inferred_groups;
     if (links.has_neighbours && data.groups.empty()) data.split_method += "; neighbouring examples are alike";
     if (links.shares_rows) data.split_method += "; copies and overlaps count as one";
   }
   if (links.shares_rows) remove_test_rows_from_training(data, window_rows);
   DividedLabels divided = divide_scarce_labels(data, window_rows, Split::train);
-  // Blocks of a set of examples are stricter than the examples themselves would be.
+  // Holding out blocks of examples is stricter than holding out single ones, so it needs no warning.
   if (is_named && links.has_neighbours) divided.in_blocks.clear();
   warn_of_divided(data, divided, "validation");
 }

@@ -11,7 +11,7 @@
 namespace motesmith {
 namespace {
 
-// In rising order of their claim to be the test data.
+// A later role has a stronger claim to be the test data.
 enum class Role { none, train, validation, holdout, test };
 
 Role role_of(const std::string& word) {
@@ -32,7 +32,7 @@ bool is_filler(const std::string& word) {
   return words.contains(word);
 }
 
-// As in "testset" too.
+// The word may be joined to another, as in "testset".
 Role role_in(const std::string& word) {
   for (size_t cut = 1; cut < word.size(); ++cut) {
     if (is_filler(word.substr(cut)) && role_of(word.substr(0, cut)) != Role::none)
@@ -43,9 +43,9 @@ Role role_in(const std::string& word) {
 
 struct SplitName {
   Role role = Role::none;
-  std::string rest;       // the name without its side; empty if that leaves only fillers and numbers
-  std::string subject;    // the other words, which the name of the other side has too
-  bool is_plain = false;  // it says the side and nothing else
+  std::string rest;       // This is the name without its split, or empty if only fillers and numbers remain.
+  std::string subject;    // These are the other words, which the other split's name shares.
+  bool is_plain = false;  // True if the name gives the split and nothing else.
 };
 
 SplitName find_split_word(std::string_view name) {
@@ -70,7 +70,7 @@ SplitName find_split_word(std::string_view name) {
   return found;
 }
 
-// The folders in one folder, or the files in one.
+// The names of the subfolders of one folder, or of its files.
 class Siblings {
  public:
   void add(const SplitName& name) {
@@ -78,7 +78,8 @@ class Siblings {
     if (name.role != Role::none) roles_[name.subject].insert(name.role);
   }
 
-  // Beside bus/ and car/, with no test/, train/ is a label. So is stress_test/, with no stress_train/.
+  // A name is a split only if its counterpart is there. Beside bus/ and car/, train/ is a label, and so is
+  // stress_test/ without stress_train/.
   std::optional<Split> split_of(const SplitName& name, bool is_file) const {
     if (name.role == Role::none) return std::nullopt;
     const std::set<Role>& roles = roles_.at(name.subject);

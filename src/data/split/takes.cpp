@@ -14,7 +14,7 @@
 namespace motesmith {
 namespace {
 
-// Disjoint sets of segments. Each member knows how far it starts after the first of its set.
+// A union-find structure over segments. Each member records how far it starts after the first of its set.
 class Chains {
  public:
   explicit Chains(size_t count) : parents_(count), starts_(count) {
@@ -35,7 +35,7 @@ class Chains {
     return start;
   }
 
-  // `member` starts `lag` after `other`. Returns whether they were apart.
+  // Records that `member` starts `lag` after `other`. Returns true if they were in different sets.
   bool join(int member, int other, int64_t lag = 0) {
     const int own = first_of(member), others = first_of(other);
     if (own == others) return false;
@@ -57,7 +57,7 @@ void join_alike(Chains& chains, const std::vector<Segment>& segments, const Key&
     chains.join(index, firsts.try_emplace(key_of(segments[index]), index).first->second);
 }
 
-// Within the places that each chain has.
+// Sorts each chain's segments by their starts, within the positions that the chain already occupies.
 void put_chains_in_order(std::vector<Segment>& segments, Chains& chains) {
   std::map<int, std::vector<int>> members;
   for (int index = 0; index < std::ssize(segments); ++index) members[chains.first_of(index)].push_back(index);
@@ -69,7 +69,8 @@ void put_chains_in_order(std::vector<Segment>& segments, Chains& chains) {
   }
 }
 
-// A logger that starts a new file now and then keeps its clock running. Gives how many it joined.
+// Joins files whose clocks continue one another, as when a logger starts a new file now and then. Returns how
+// many it joined.
 size_t join_continued_files(Chains& chains, const Dataset& data) {
   std::map<double, int> by_start;
   for (int index = 0; index < std::ssize(data.segments); ++index) {
@@ -88,7 +89,8 @@ size_t join_continued_files(Chains& chains, const Dataset& data) {
   return joined;
 }
 
-// In the order of their file, or else in that of its times or numbers, which they then keep.
+// Tests the examples in file order, and then in the order of their times or row numbers. If only the second
+// order shows alike neighbours, it is kept.
 bool find_alike_neighbours(Dataset& data) {
   if (are_neighbours_alike(data)) return true;
   const auto place = [&](const Segment& row) {
@@ -103,7 +105,7 @@ bool find_alike_neighbours(Dataset& data) {
   return false;
 }
 
-// What is left of a segment without these ranges of its rows.
+// Returns what is left of a segment without these ranges of its rows.
 std::vector<Segment> pieces_without(const Dataset& data, const Segment& segment,
                                     std::vector<std::pair<int, int>> ranges, int window_rows) {
   std::vector<Segment> pieces;
@@ -138,7 +140,7 @@ TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
                               joined += overlaps.join(run.segment, run.other, run.other_first - run.first);
                             }});
   }
-  // Where most examples overlap, that shows their recordings better.
+  // If most examples overlap, the overlaps show their recordings better than their similarity does.
   links.has_neighbours &= 2 * joined < segments.size();
   if (data.example_rows == 0 && !split.is_independent) joined += join_continued_files(overlaps, data);
   Chains sets = overlaps;

@@ -6,12 +6,13 @@
 namespace motesmith {
 namespace {
 
-// One label's data on one side, in segments that hold a window. A run is an unbroken stretch of it.
+// One label's data in one split, counting only segments that hold a window. A run is an unbroken interval of
+// it.
 struct Holding {
   std::set<int> units, takes;
   int64_t rows = 0, runs = 0, run_rows = 0, longest_run = 0;
 
-  // The rows of one run are alike, so it is cut only where whole ones could not be shared out.
+  // The rows of one run are alike, so runs are cut only if whole ones cannot be shared out.
   bool has_whole_runs() const { return runs >= 3 && 5 * longest_run < 3 * rows; }
 };
 
@@ -22,7 +23,8 @@ bool continues_run(const Dataset& data, const Segment& segment) {
   return before.recording == segment.recording && before.label == segment.label;
 }
 
-// Ten blocks give every fold one, but each cut loses the windows that would have crossed it.
+// Ten blocks give every fold one, but each cut loses the windows that would have crossed it, so short data
+// gets fewer.
 int64_t block_rows(int64_t label_rows, int64_t window_rows) {
   return std::max({label_rows / 10, std::min(4 * window_rows, label_rows / 5), window_rows});
 }
@@ -43,7 +45,7 @@ class Divider {
     keep(segment);
   }
 
-  // Short segments in a row share a block.
+  // Consecutive short segments share a block.
   void add_in_blocks(const Segment& segment, const Holding& holding) {
     const int64_t length = block_rows(holding.rows, window_rows_);
     const bool stays_whole = holding.has_whole_runs() || data_.example_rows > 0;
@@ -74,7 +76,7 @@ class Divider {
   int window_rows_;
   int next_unit_;
   std::map<int, int> unit_of_take_;
-  std::map<int, OpenBlock> open_blocks_;  // by label
+  std::map<int, OpenBlock> open_blocks_;  // The key is the label.
   std::vector<Segment> segments_;
 };
 

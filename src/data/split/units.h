@@ -9,13 +9,13 @@
 
 namespace motesmith {
 
-// How much of each label one unit holds, as a share of that label's total.
+// The share of each label's data that one unit holds.
 struct UnitShares {
   int unit = 0;
   std::map<int, double> shares;
 };
 
-// Adds up rows or windows by unit and label, for the test split and the folds to balance.
+// Adds up rows or windows by unit and label, so that the test split and the folds can be balanced.
 class LabelShares {
  public:
   explicit LabelShares(size_t labels) : totals_(labels) {}
@@ -27,16 +27,17 @@ class LabelShares {
   std::vector<double> totals_;
 };
 
-// The labels that got smaller units.
+// The labels that were divided into smaller units.
 struct DividedLabels {
   std::vector<std::string> by_take, in_blocks;
 };
 
-// A label whose data on one side is all one unit cannot have any of it held out. This gives it a unit for
-// each take or, if it has only one, for each block of time. A block holds a window of `window_rows`.
+// If a label's data in one split is a single unit, none of it can be held out. This divides it into a unit
+// for each take or, if there is only one take, for each block of time. A block holds a window of
+// `window_rows`.
 DividedLabels divide_scarce_labels(Dataset& data, int window_rows, Split split);
 
-// For each block of time on the training side, where its middle lies among its label's, from 0 to 1.
+// Returns the middle of each training block of time, as a position from 0 to 1 among the blocks of its label.
 std::map<int, double> block_positions(const Dataset& data);
 
 }  // namespace motesmith

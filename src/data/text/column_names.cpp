@@ -43,7 +43,7 @@ ColumnName parse_column_name(std::string_view name) {
     }
   }
   if (words.size() > 1 && words.back().empty()) words.pop_back();
-  if (words[0] == "sampletimefine") return {words[0], 1e-6};  // Movella's clock
+  if (words[0] == "sampletimefine") return {words[0], 1e-6};  // Movella's clock counts microseconds.
   const double unit_s = seconds_in(words.back());
   if (unit_s == 0) return {join(words, "_"), seconds_in(words.front())};
   if (words.size() > 1) words.pop_back();

@@ -11,7 +11,7 @@ namespace {
 
 enum class Letter { other, digit, capital, small };
 
-// Letters of other scripts count as small ones.
+// Letters of other scripts count as lower case.
 Letter letter_kind(char letter) {
   if (letter >= '0' && letter <= '9') return Letter::digit;
   if (letter >= 'A' && letter <= 'Z') return Letter::capital;
@@ -60,7 +60,7 @@ bool is_source_word(std::string_view word) {
 std::vector<std::string> parts_beside_label(std::string_view name, std::string_view label) {
   std::vector<std::string> parts = plain_parts(fs::path(name).replace_extension().string());
   const std::vector<std::string> own = plain_parts(label);
-  // A label of one letter or a number comes once, and the take may have the same.
+  // A label that is one letter or a number is removed only once, since the take's name may be the same.
   for (bool again = !own.empty(); again;) {
     const auto found = std::search(parts.begin(), parts.end(), own.begin(), own.end());
     if (found == parts.end()) break;

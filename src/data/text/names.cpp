@@ -14,7 +14,7 @@
 namespace motesmith {
 namespace {
 
-// Nothing unless `text` is UTF-8.
+// Returns nothing unless `text` is UTF-8.
 std::optional<std::string> mapped(std::string_view text, int options) {
   utf8proc_uint8_t* bytes = nullptr;
   const utf8proc_ssize_t size =

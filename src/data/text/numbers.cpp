@@ -9,7 +9,7 @@ namespace {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// As in 1,234 or -12.500, but not 0,125 or 1234.567.
+// Returns true for 1,234 or -12.500, but not for 0,125 or 1234.567.
 bool may_group_thousands(std::string_view number, size_t mark) {
   const size_t start = number.find_first_of("0123456789");
   return start < mark && mark - start <= 3 && number[start] != '0' && number.size() - mark == 4 &&

@@ -11,11 +11,12 @@
 
 namespace motesmith {
 
-// A whole cell as a number, with a decimal point or a decimal comma. It may be NaN or infinite.
+// Parses a whole cell, with a decimal point or a decimal comma. The result may be NaN or infinite.
 std::optional<double> parse_number(std::string_view cell);
 
-// What most cells are: up to 15 digits, with perhaps a sign and a decimal mark. Both sides of the division
-// are then exact, so it rounds as a full parser does. NaN for any other cell.
+// A fast path for the usual cell, which has up to 15 digits and perhaps a sign and a decimal mark. Both
+// operands of the division are then exact, so it rounds as a full parser does. Returns NaN for any other
+// cell.
 inline double parse_short_number(std::string_view cell) {
   static constexpr std::array<double, 16> kTens{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
@@ -37,11 +38,11 @@ inline double parse_short_number(std::string_view cell) {
          (1.0 - 2.0 * static_cast<double>(sign));
 }
 
-// False for a NaN too.
+// A NaN does not fit.
 inline bool fits_a_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
-// parse_number takes any point or comma for the decimal mark. This watches one file's numbers for signs that
-// some separate thousands, which would make them a thousand times too small.
+// parse_number reads any point or comma as the decimal mark. This class watches a file's numbers for signs of
+// thousands separators, which would make them a thousand times too small.
 class ThousandsCheck {
  public:
   struct Doubt {
@@ -52,19 +53,19 @@ class ThousandsCheck {
   // Points separate thousands only where commas mark decimals, and so semicolons separate cells.
   ThousandsCheck(std::string_view text, int columns, char separator);
 
-  // Whether no further number can raise a doubt.
+  // Returns true once no further number could be ambiguous.
   bool is_settled() const {
     return (point_.is_decimal || !point_.may_occur) && (comma_.is_decimal || !comma_.may_occur);
   }
 
   void see(std::string_view number, int column, int line);
-  // A number that could be read either way, if the rest of the file does not settle it.
+  // Returns a number that could be read either way, unless the rest of the file shows which is right.
   std::optional<Doubt> doubt() const;
 
  private:
   struct Mark {
     bool may_occur = true;
-    bool is_decimal = false;  // some number, such as 0,5, allows no other reading
+    bool is_decimal = false;  // Some number, such as 0,5, allows no other reading.
     std::optional<Doubt> first;
     int column = 0;
   };

@@ -20,7 +20,7 @@ std::optional<int> small_number(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional<int>(value) : std::nullopt;
 }
 
-// Nothing, Z or UTC, or an offset such as +02:00, -0500 or +02.
+// The zone may be empty, Z, UTC, or an offset such as +02:00, -0500 or +02.
 std::optional<double> zone_offset_s(std::string_view zone) {
   if (zone.empty() || zone == "Z" || zone == "UTC") return 0;
   std::string digits(zone.substr(1));
@@ -32,7 +32,7 @@ std::optional<double> zone_offset_s(std::string_view zone) {
   return (zone[0] == '-' ? -60 : 60) * (60 * hours + minutes);
 }
 
-// With any AM, PM or zone after it.
+// The time may be followed by AM, PM or a zone.
 std::optional<double> time_of_day_s(std::string_view text) {
   const size_t first = text.find(':'), second = text.find(':', first + 1);
   if (second == std::string::npos) return std::nullopt;
@@ -50,7 +50,7 @@ std::optional<double> time_of_day_s(std::string_view text) {
   return offset_s ? std::optional(*hours * 3600.0 + *minutes * 60.0 + *seconds - *offset_s) : std::nullopt;
 }
 
-// A month's English name, or its start, becomes a negative number.
+// A month's English name, whole or abbreviated, is returned as a negative number.
 std::vector<int> date_fields(std::string_view date) {
   static constexpr std::array kMonths{"jan", "feb", "mar", "apr", "may", "jun",
                                       "jul", "aug", "sep", "oct", "nov", "dec"};
@@ -78,7 +78,7 @@ std::optional<int> TimestampReader::days_of(std::string_view date) {
   } else if (fields[0] < 0) {
     std::swap(fields[0], fields[1]);
   } else if (fields[1] > 0) {
-    // No custom puts the month first between dots.
+    // No convention puts the month first in a date with dots.
     if (order_ == DateOrder::unstated && (fields[0] > 12 || date.find('.') != std::string::npos))
       order_ = DateOrder::day_first;
     if (order_ == DateOrder::unstated && fields[1] > 12) order_ = DateOrder::month_first;

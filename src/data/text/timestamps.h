@@ -14,11 +14,12 @@ class TimestampReader {
  public:
   explicit TimestampReader(DateOrder order = DateOrder::unstated) : order_(order) {}
 
-  // Seconds since midnight, or since 1970. A double would lose the nanoseconds.
+  // Returns seconds since midnight or since 1970. A double would lose the nanoseconds.
   std::optional<long double> read(std::string_view cell);
-  // Whether a date such as 01/02/2024 was taken to have its day first, for want of a sign.
+  // Returns true if an ambiguous date such as 01/02/2024 was assumed to have its day first.
   bool has_guessed() const { return has_guessed_; }
-  // The guess does not matter while all the times lie in one day. After that, this throws an InputError.
+  // Throws an InputError if the order was guessed and matters, which it does once the times span several
+  // days.
   void check_guess(const std::string& place) const;
   bool guess_matters() const { return has_guessed_ && has_many_dates_; }
 
@@ -26,12 +27,12 @@ class TimestampReader {
   std::optional<int> days_of(std::string_view date);
 
   DateOrder order_;
-  std::string date_;  // the latest, which most rows repeat
+  std::string date_;  // The latest date is cached, since most rows repeat it.
   std::optional<int> days_;
   bool has_guessed_ = false, has_many_dates_ = false;
 };
 
-// One cell by itself, so a date that would need a guess gives nothing.
+// Parses one cell by itself. Returns nothing for a date whose order would have to be guessed.
 std::optional<double> parse_timestamp(std::string_view cell);
 
 }  // namespace motesmith

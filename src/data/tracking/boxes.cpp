@@ -37,13 +37,13 @@ std::array<double, 7> box_values(Table& table) {
 }  // namespace
 
 Boxes read_boxes(const fs::path& file, BoxFile kind) {
-  // A tracker that found nothing writes nothing.
+  // A tracker that found nothing writes an empty file.
   if (kind == BoxFile::tracks && read_data(file).find_first_not_of(" \t\r\n") == std::string::npos) return {};
   Table table(file);
   if (table.width() < 6)
     throw InputError(table.header_place(), counted(table.width(), "column") + ", and boxes need 6 or more",
                      kBoxForm);
-  // Another order would be misread.
+  // Columns in any other order would be misread, so a header must start with the frame.
   if (!table.header().empty() && lower_case(table.header()[0]).find("frame") == std::string::npos)
     throw InputError(table.header_place(), "the first column is not the frame", kBoxForm);
   Boxes boxes;

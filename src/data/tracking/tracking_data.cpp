@@ -24,7 +24,7 @@ constexpr int kDeepestSequence = 3;
 constexpr const char* kSequenceForm =
     "A sequence is a folder with gt/gt.txt, and with frames in img1/ or detections in det/det.txt.";
 
-// In the order of their numbers, however those are padded.
+// Returns the frames in the order of their numbers, however those are padded.
 std::vector<fs::path> frame_files(const fs::path& sequence) {
   const fs::path folder = is_folder(sequence / "img1") ? sequence / "img1" : sequence;
   std::vector<fs::path> files;
@@ -39,7 +39,7 @@ std::vector<fs::path> frame_files(const fs::path& sequence) {
   return files;
 }
 
-// 0 if seqinfo.ini does not give it.
+// Returns a value from seqinfo.ini, or 0 if it is not there.
 double sequence_fact(const fs::path& sequence, const std::string& key) {
   if (!is_file(sequence / "seqinfo.ini")) return 0;
   std::istringstream lines(lower_case(read_data(sequence / "seqinfo.ini")));
@@ -65,15 +65,15 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
   sequence.across = 1.0 * stored.width / shape[1];
   const DataOptions options{.shape = shape};
   for (const fs::path& file : files) {
-    Series image = read_image_series({{file}, options});
-    // A tracker takes bytes.
+    Series image = read_image_series({{file}, options, {}});
+    // A tracker takes 8-bit pixels.
     std::vector<float>& pixels = image.samples;
     for (float& pixel : pixels) pixel /= image.pixel_bits == 16 ? 256 : 1;
     sequence.frames.push_back(to_bytes(std::vector<uint8_t>(pixels.begin(), pixels.end())));
   }
 }
 
-// Those in a test folder, or else a share of them.
+// Returns the sequences in a test folder, or else a share of them all.
 std::vector<std::string> sequences_to_test(const std::vector<std::string>& names, const SplitOptions& split) {
   std::vector<fs::path> files(names.size());
   std::ranges::transform(names, files.begin(), [](const std::string& name) { return fs::path(name) / "gt"; });

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/half_float.h"
 #include "import/import_error.h"
 
 namespace motesmith::importer::tflite {
@@ -47,15 +48,6 @@ Element element_of(Type type, bool constant) {
                     "Convert the model to int8 or float32.");
 }
 
-double from_half(uint16_t bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const double size = exponent == 0   ? std::ldexp(fraction, -24)
-                      : exponent < 31 ? std::ldexp(fraction + 1024, exponent - 25)
-                      : fraction == 0 ? INFINITY
-                                      : NAN;
-  return bits >> 15 ? -size : size;
-}
-
 // A slice's "to the end" is the largest int64.
 double saturated(int64_t number) {
   return static_cast<double>(std::clamp<int64_t>(number, INT32_MIN, INT32_MAX));
@@ -71,7 +63,7 @@ Numbers decode(std::span<const std::byte> data, size_t count, Convert convert = 
 
 Numbers numbers_in(std::span<const std::byte> data, Type type, size_t count) {
   if (type == Type::FLOAT32) return decode<float>(data, count);
-  if (type == Type::FLOAT16) return decode<uint16_t>(data, count, from_half);
+  if (type == Type::FLOAT16) return decode<uint16_t>(data, count, half_to_float);
   if (type == Type::INT32) return decode<int32_t>(data, count);
   if (type == Type::INT64) return decode<int64_t>(data, count, saturated);
   return type == Type::INT8 ? decode<int8_t>(data, count) : decode<uint8_t>(data, count);

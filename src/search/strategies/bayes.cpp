@@ -6,25 +6,26 @@
 namespace motesmith {
 namespace {
 
-// Points tried before the models are trusted, starts included.
+// This many points, including the starting ones, are tried before the surrogates are trusted.
 constexpr int kFewestFirstPoints = 5, kMostFirstPoints = 8;
 
-// The acquisition is climbed by mutation and not by its gradient: most parameters are discrete, and only
-// the space knows which points are valid.
+// The acquisition function is maximised by mutation and not by its gradient, because most parameters are
+// discrete, and only the space knows which points are valid.
 constexpr int kDraws = 64, kMutantsPerLeader = 32;
 constexpr int kRounds = 12, kMutantsPerRound = 40;
-// Steps shorten to this share by the last round, and some around the leaders are short from the start.
+// Steps shrink to this share by the last round. Some steps around the best points are short from the start.
 constexpr double kLastReach = 0.01, kShortReach = 0.03;
-// The climb goes on from the first few of the shortlist.
+// The search continues from this many of the best points in the shortlist.
 constexpr size_t kClimbers = 3;
 constexpr size_t kShortlistLength = 8;
 
-// With many parameters and few trials, the models are unsure nearly everywhere, and the climb would end in a
-// far corner each time. So most proposals there stay within a few changes of a leader, and early ones all do.
+// With many parameters and few trials, the surrogates are uncertain nearly everywhere, and the maximum would
+// be in a far corner each time. So most proposals then stay within a few changes of a good point, and all
+// early ones do.
 constexpr int kManyParameters = 16, kNearRounds = 1, kEarlyTrials = 32;
 constexpr double kNearShare = 0.8;
 
-// Once trials have failed, the others may test where the failures end.
+// Once trials have failed, this share of proposals avoids likely failures. The rest may probe the boundary.
 constexpr double kFailureAvoidingShare = 0.85;
 
 }  // namespace
@@ -38,7 +39,8 @@ void Bayes::learn(const Observation& observation) { surrogates_.add(penalised(ob
 
 std::optional<Proposal> Bayes::propose(std::span<const Point> pending, Random& random) {
   const int parameters = surrogates_.encoding().parameter_count();
-  // A few random points teach nothing of many parameters, and are dearer and worse than a start's neighbours.
+  // A few random points teach nothing about many parameters, and are more expensive and worse than a starting
+  // point's neighbours.
   const int first_points = parameters >= kManyParameters && !options().starts.empty()
                                ? 1
                                : std::clamp(parameters + 2, kFewestFirstPoints, kMostFirstPoints);
@@ -72,7 +74,8 @@ std::optional<Proposal> Bayes::propose(std::span<const Point> pending, Random& r
   return Proposal{std::move(shortlist[0].point)};
 }
 
-// Half of them follow the lines between good points, which runs along a ridge or the edge of a limit.
+// Half of the steps follow the lines between good points, which tend to run along a ridge or the edge of a
+// limit.
 std::vector<Point> Bayes::next_steps(const std::vector<RankedPoint>& shortlist, int round,
                                      Random& random) const {
   const double reach = std::pow(kLastReach, round / (kRounds - 1.0));

@@ -5,7 +5,8 @@
 
 namespace motesmith {
 
-// Bayesian optimisation: after the starts and a few spread-out points, the point of highest Acquisition.
+// Bayesian optimisation. After the starting points and a few spread-out ones, it proposes the point that
+// maximises the acquisition function.
 class Bayes : public RandomStrategy {
  public:
   Bayes(Space space, const StrategyOptions& options);
@@ -14,7 +15,7 @@ class Bayes : public RandomStrategy {
   void learn(const Observation& observation) override;
   std::optional<Proposal> propose(std::span<const Point> pending, Random& random) override;
 
-  // The new one that is most worth trying.
+  // Returns the untried point with the highest acquisition value.
   std::optional<Point> best_of(const std::vector<Point>& points, std::span<const Point> pending,
                                Random& random);
 
@@ -25,7 +26,7 @@ class Bayes : public RandomStrategy {
   };
 
   std::vector<Point> next_steps(const std::vector<RankedPoint>& shortlist, int round, Random& random) const;
-  // Keeps the shortlist at the best new points so far, best first.
+  // Merges a batch into the shortlist, which holds the best untried points so far, best first.
   void consider(const std::vector<Point>& batch, const Acquisition& acquisition,
                 std::span<const Point> pending, std::vector<RankedPoint>& shortlist) const;
 

@@ -1,15 +1,16 @@
 #include <algorithm>
 
+#include "base/statistics.h"
 #include "search/strategies/random_strategy.h"
 
 namespace motesmith {
 namespace {
 
-// Of an objective over its bound, so that one wild value does not decide every tournament.
+// An objective's ratio to its bound is capped, so that one wild value does not decide every tournament.
 constexpr double kWorstRatio = 10;
 
-// The aging evolution of muNAS (Liberis et al., 2021). The population is the latest trials, so the oldest
-// leaves however good it was. A child is one mutation of a tournament's winner.
+// This is the aging evolution of muNAS (Liberis et al., 2021). The population is the latest trials, so the
+// oldest leaves however good it was. A child is one mutation of a tournament's winner.
 class Evolution : public RandomStrategy {
  public:
   using RandomStrategy::RandomStrategy;
@@ -24,7 +25,8 @@ class Evolution : public RandomStrategy {
     const std::vector<double> losses = scalarised(population, random);
     int winner = random.below(population.size());
     for (int ranked = 1; ranked < settings.tournament; ++ranked) {
-      if (const int rival = random.below(population.size()); losses[rival] < losses[winner]) winner = rival;
+      if (const int opponent = random.below(population.size()); losses[opponent] < losses[winner])
+        winner = opponent;
     }
     const Observation& parent = population[winner];
     std::optional<Proposal> child =
@@ -33,7 +35,7 @@ class Evolution : public RandomStrategy {
     return child;
   }
 
-  // Each member's worst objective over its bound, with weights that are drawn anew for each tournament.
+  // Returns each member's worst ratio of an objective to its bound, with random weights for each tournament.
   static std::vector<double> scalarised(Members population, Random& random) {
     std::map<std::string, std::vector<double>> by_limit;
     for (size_t i = 0; i < population.size(); ++i) {
@@ -51,21 +53,22 @@ class Evolution : public RandomStrategy {
     return losses;
   }
 
-  // A score has no bound of its own, so the population's best counts as 1 and its median as 2.
+  // A score has no bound, so it is scaled until the population's best counts as 1 and its median as 2.
   static std::vector<std::vector<double>> shortfalls(Members population) {
-    std::vector<std::vector<double>> sorted;
+    std::vector<std::vector<double>> by_objective;
     for (const Observation& member : population) {
       const std::vector<double> qualities = member.qualities();
-      sorted.resize(std::max(sorted.size(), qualities.size()));
-      for (size_t k = 0; k < qualities.size(); ++k) sorted[k].push_back(qualities[k]);
+      by_objective.resize(std::max(by_objective.size(), qualities.size()));
+      for (size_t k = 0; k < qualities.size(); ++k) by_objective[k].push_back(qualities[k]);
     }
-    for (std::vector<double>& values : sorted) std::ranges::sort(values, std::greater());
-    std::vector ratios(sorted.size(), std::vector(population.size(), kWorstRatio));
-    for (size_t i = 0; i < population.size(); ++i) {
-      const std::vector<double> qualities = population[i].qualities();
-      for (size_t k = 0; k < qualities.size(); ++k) {
-        const double gap = sorted[k][0] - qualities[k],
-                     usual = sorted[k][0] - sorted[k][sorted[k].size() / 2];
+    std::vector ratios(by_objective.size(), std::vector(population.size(), kWorstRatio));
+    for (size_t k = 0; k < by_objective.size(); ++k) {
+      const double best = std::ranges::max(by_objective[k]),
+                   usual = best - median(by_objective[k], Middle::lower);
+      for (size_t i = 0; i < population.size(); ++i) {
+        const std::vector<double> qualities = population[i].qualities();
+        if (k >= qualities.size()) continue;
+        const double gap = best - qualities[k];
         ratios[k][i] = 1 + (gap == 0 ? 0 : usual > 0 ? gap / usual : 1);
       }
     }

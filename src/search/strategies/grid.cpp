@@ -4,17 +4,17 @@ namespace motesmith {
 namespace {
 
 // Beyond this many values on an axis, a grid is no different from random points.
-constexpr int kMostLevels = 1025;
+constexpr int kMostGridValues = 1025;
 
-// Every point of a grid with three values for each range, in a seeded order, then those of a grid with five,
-// with nine, and so on. Choices take all their values from the start.
+// Tries every point of a grid with three values for each range, in a seeded order, and then grids with five,
+// nine and so on. Choices take all their values from the start.
 class Grid : public RandomStrategy {
  public:
   using RandomStrategy::RandomStrategy;
 
  private:
   std::optional<Proposal> propose(std::span<const Point> pending, Random& random) override {
-    for (int levels = 3; levels <= kMostLevels; levels = 2 * levels - 1) {
+    for (int levels = 3; levels <= kMostGridValues; levels = 2 * levels - 1) {
       const Space grid = with_levels(levels);
       if (std::optional<Proposal> proposal = any_new(Sampler(grid), pending, random)) return proposal;
     }

@@ -11,19 +11,19 @@
 namespace motesmith {
 namespace {
 
-// Inference may double in cost with each.
+// Each uncertain clause may double the cost of inference.
 constexpr size_t kMostChances = 12;
 
 bool is_uncertain(const Clause& clause) { return clause.chance > 0 && clause.chance < 1; }
 
 }  // namespace
 
-// The uncertain clauses that are decided so far, and what follows from them.
+// A partial assignment of the uncertain clauses, and the truths that follow from it.
 struct LogicProgram::World {
   const Facts& facts;
   std::map<size_t, bool> decided;
   std::map<std::string, bool> truths;
-  std::optional<size_t> undecided;  // the first that a proof needed
+  std::optional<size_t> undecided;  // This is the first undecided clause that a proof needed.
 };
 
 LogicProgram::LogicProgram(std::vector<Clause> clauses, const Facts& facts) : clauses_(std::move(clauses)) {
@@ -32,7 +32,8 @@ LogicProgram::LogicProgram(std::vector<Clause> clauses, const Facts& facts) : cl
     if (by_head_.count(clauses_[i].head.text()) == 0) heads.push_back(clauses_[i].head.text());
     by_head_.emplace(clauses_[i].head.text(), i);
   }
-  // For each atom, the uncertain clauses that it depends on, or nothing while those are being gathered.
+  // Maps each atom to the uncertain clauses that it depends on. An atom that is still being visited has no
+  // value, which reveals a cycle.
   std::map<std::string, std::optional<std::set<size_t>>> known;
   const std::function<std::set<size_t>(const Atom&, const Clause&)> chances_of = [&](const Atom& atom,
                                                                                      const Clause& user) {

@@ -12,13 +12,13 @@ namespace motesmith {
 
 struct Atom {
   std::string name;
-  std::vector<std::string> arguments;  // words, numbers, and texts without their quotes
+  std::vector<std::string> arguments;  // An argument is a word, a number, or text without its quotes.
 
-  // "action(more_neurons, underfitting)".
+  // Returns text such as "action(more_neurons, underfitting)".
   std::string text() const;
 };
 
-// `chance::head :- body.`
+// A clause is written `chance::head :- body.`
 struct Clause {
   struct Literal {
     Atom atom;
@@ -28,23 +28,23 @@ struct Clause {
   double chance = 1;
   Atom head;
   std::vector<Literal> body;
-  std::string place;  // for errors
+  std::string place;  // It names the clause in messages.
 };
 
-// The ground subset of ProbLog's syntax. Throws an InputError at the line of a mistake.
+// Parses the ground subset of ProbLog's syntax. Throws an InputError at the line of a mistake.
 std::vector<Clause> parse_clauses(const TextFile& file);
 
-// Clauses under ProbLog's semantics: each holds or not by its own chance, and an atom is true where a clause
-// that holds proves it.
+// A set of clauses with ProbLog's semantics. Each clause holds independently with its own probability, and an
+// atom is true if a clause that holds proves it.
 class LogicProgram {
  public:
-  // The truth of an atom that no clause defines, or nothing if it is not one of the built-in ones.
+  // Gives the truth of a built-in atom, which no clause defines. It gives nothing for any other atom.
   using Facts = std::function<std::optional<bool>(const Atom&)>;
 
-  // Throws an InputError for an unknown atom, a cycle, or an atom that depends on too many chances.
+  // Throws an InputError for an unknown atom, a cycle, or an atom that depends on too many uncertain clauses.
   LogicProgram(std::vector<Clause> clauses, const Facts& facts);
 
-  // Exact.
+  // The probability is exact, not sampled.
   double probability(const Atom& atom, const Facts& facts) const;
 
   const std::vector<Clause>& clauses() const { return clauses_; }

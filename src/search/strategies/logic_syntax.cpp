@@ -84,7 +84,7 @@ class ClauseReader {
     return take(end - rest_.data());
   }
 
-  // A missing mark belongs to the line before the space that follows it.
+  // Missing punctuation is reported on the line where it belongs, and not at the next token.
   void expect(std::string_view mark) {
     const std::string where = mark == "." || mark == ")" ? fmt::format("{}:{}", name_, last_line_) : place();
     if (!takes(mark)) throw InputError(where, fmt::format("\"{}\" is missing", mark), "Add it.");

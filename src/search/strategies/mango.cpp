@@ -19,7 +19,7 @@ int nearest_column(const Eigen::MatrixXd& columns, const Eigen::VectorXd& point)
   return nearest;
 }
 
-// By k-means, from evenly spaced points.
+// Runs k-means, starting from evenly spaced points.
 Eigen::MatrixXd cluster_centres(const Eigen::MatrixXd& points, int count) {
   Eigen::MatrixXd centres(points.rows(), count);
   for (int k = 0; k < count; ++k) centres.col(k) = points.col(k * points.cols() / count);
@@ -36,8 +36,8 @@ Eigen::MatrixXd cluster_centres(const Eigen::MatrixXd& points, int count) {
   return centres;
 }
 
-// Mango (Sandha et al., 2020) as TinyNS uses it: the highest upper confidence bound among random valid
-// points, on a Gaussian process over sliders.
+// This is Mango (Sandha et al., 2020) as TinyNS uses it. It picks the highest upper confidence bound among
+// random valid points, on a Gaussian process over sliders.
 class Mango : public RandomStrategy {
  public:
   Mango(Space space, const StrategyOptions& options)
@@ -65,7 +65,7 @@ class Mango : public RandomStrategy {
     return Proposal{points[order[in_free_cluster(sliders(Eigen::all, order), pending)]]};
   }
 
-  // The chance starts at 1, and falls with each random pick.
+  // The probability of a random pick starts at 1, and falls with each one.
   bool picks_at_random(size_t iteration) const {
     Random coins(derive_seed(options().settings.seed, kCoinStream));
     double chance = 1;
@@ -75,8 +75,8 @@ class Mango : public RandomStrategy {
     return coins.uniform() < chance;
   }
 
-  // A point past a hard threshold gets the worst score of any other, and not a cliff that no smooth model
-  // fits.
+  // A point past a hard threshold gets the worst score of the others, since a smooth model could not fit a
+  // cliff.
   Surrogate thresholded_scores() const {
     std::vector<Observation> seen(history().size());
     std::ranges::transform(history(), seen.begin(), [&](const Observation& told) { return penalised(told); });
@@ -98,8 +98,8 @@ class Mango : public RandomStrategy {
     return settings.exploration.value_or(std::sqrt(2 * std::log(settings.samples * turns * turns / 0.6)));
   }
 
-  // A batch takes the best of each cluster of the top quarter, so this is the best whose cluster has no
-  // pending point.
+  // Mango's batch takes the best point of each cluster of the top quarter. So this returns the best whose
+  // cluster has no pending point.
   size_t in_free_cluster(const Eigen::MatrixXd& top, std::span<const Point> pending) const {
     if (pending.empty()) return 0;
     const int batch = std::max(options().workers, static_cast<int>(pending.size()) + 1);

@@ -7,12 +7,12 @@
 namespace motesmith {
 namespace {
 
-constexpr Surrogate::Settings kPredictorSettings{160, 96, 1.2, true}, kCostPredictorSettings{112, 96, 1.25};
-constexpr int kSeedlings = 5, kChildren = 192;
+constexpr Surrogate::Settings kPredictorSettings{160, 96, 1.2, true};
+constexpr int kFirstCandidates = 5, kChildren = 192;
 constexpr double kLongestGrowth = 0.3;
 
-// DPP-Net (Dong et al., 2018): it starts from the smallest candidates, and grows those of the Pareto set. Of
-// the children that are predicted to fit, one that is predicted to be on their front gets the trial.
+// This is DPP-Net (Dong et al., 2018). It starts from the smallest candidates, and grows those on the Pareto
+// front. Of the children that are predicted to fit, it proposes one that is predicted to be on their front.
 class Progressive : public RandomStrategy {
  public:
   Progressive(Space space, const StrategyOptions& options)
@@ -21,16 +21,11 @@ class Progressive : public RandomStrategy {
  private:
   void learn(const Observation& told) override {
     const Eigen::VectorXd point = encoding_.encode(told.point);
-    for (const auto& [limit, share] : told.usage)
-      log_usages_.try_emplace(limit, encoding_, kCostPredictorSettings)
-          .first->second.add(point, std::log(share));
+    add_usages(log_usages_, encoding_, point, told.usage);
     const Observation observation = penalised(told);
     if (!observation.score) return;
     const Gains qualities = observation.qualities();
-    for (size_t k = 0; k < qualities.size(); ++k) {
-      if (k == predictors_.size()) predictors_.emplace_back(encoding_, kPredictorSettings);
-      predictors_[k].add(point, qualities[k]);
-    }
+    add_objectives(predictors_, encoding_, kPredictorSettings, point, qualities);
     if (!observation.is_feasible()) return;
     members_.push_back(history().size() - 1);
     gains_.emplace_back(qualities).push_back(
@@ -39,7 +34,7 @@ class Progressive : public RandomStrategy {
 
   std::optional<Proposal> propose(std::span<const Point> pending, Random& random) override {
     if (encoding_.parameter_count() == 0) return std::nullopt;
-    if (std::ssize(members_) < kSeedlings) {
+    if (std::ssize(members_) < kFirstCandidates) {
       return first_new(pending, [&] {
         Point smallest;
         for (const std::string& name : space().sizes) smallest[name] = sampler().axis(name).at(0);
@@ -63,7 +58,7 @@ class Progressive : public RandomStrategy {
     return size;
   }
 
-  // One size up, and as often as not another change too.
+  // Raises one size, and half of the time makes another mutation too.
   Point grown(const Point& parent, Random& random) const {
     std::vector<std::string> sizes = space().sizes;
     std::erase_if(sizes, [&](const std::string& name) { return !parent.contains(name); });
@@ -104,9 +99,9 @@ class Progressive : public RandomStrategy {
 
   Encoding encoding_;
   std::vector<Surrogate> predictors_;
-  std::map<std::string, Surrogate> log_usages_;
-  std::vector<size_t> members_;  // the feasible observations
-  std::vector<Gains> gains_;     // their qualities, and their cost
+  UsageSurrogates log_usages_;
+  std::vector<size_t> members_;  // These index the feasible observations.
+  std::vector<Gains> gains_;     // Each holds a member's objectives, and then its negated cost.
 };
 
 }  // namespace

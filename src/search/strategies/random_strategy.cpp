@@ -5,15 +5,16 @@
 namespace motesmith {
 namespace {
 
-constexpr uint64_t kStartStream = uint64_t{1} << 32;  // above every trial's number
-// After this many repeats in a row the space is nearly used up, and so small enough to list.
+constexpr uint64_t kStartStream = uint64_t{1} << 32;  // It is above every trial's number.
+// After this many repeats in a row, the space is nearly exhausted, and so is small enough to enumerate.
 constexpr int kFreshDraws = 100;
-// More than have been tried, since a repair maps many combinations to one point.
+// The enumeration goes this far beyond the tried points, since a repair maps many combinations to one point.
 constexpr int64_t kSpareCombinations = 100'000;
 constexpr size_t kEarlierLeaders = 4;
-// A strategy gets a few chances to propose what fits. After them, plain draws and mutations are screened.
+// A strategy gets a few attempts to propose a point that fits. After that, random draws and mutations are
+// filtered.
 constexpr size_t kOwnAttempts = 8, kPlainAttempts = 120;
-// Keeps differences and squares finite.
+// Values are clamped to this, so that their differences and squares stay finite.
 constexpr double kLargestNumber = 1e150;
 
 Observation with_finite_numbers(Observation observation) {

@@ -7,8 +7,8 @@
 
 namespace motesmith {
 
-// The starts, then random points. It also keeps the promises that every strategy makes, and repairs or
-// screens proposals, so that a cleverer one need only override `learn` and `propose`.
+// Proposes the starting points, and then random ones. It also keeps Strategy's contract, and repairs or
+// filters proposals that are over a limit, so a subclass need only override `learn` and `propose`.
 class RandomStrategy : public Strategy {
  public:
   RandomStrategy(Space space, const StrategyOptions& options);
@@ -19,18 +19,18 @@ class RandomStrategy : public Strategy {
   std::optional<Proposal> ask(int number, std::span<const Point> pending) final;
 
  protected:
-  // Gets only finite numbers.
+  // The observation holds only finite numbers.
   virtual void learn(const Observation&) {}
-  // A point that is_new, or nothing for a random one.
+  // Returns a point for which is_new is true, or nothing to ask for a random one.
   virtual std::optional<Proposal> propose(std::span<const Point>, Random&) { return std::nullopt; }
 
   bool is_new(const Point& point, std::span<const Point> pending) const;
-  // The first new one of several that `make` gives.
+  // Calls `make` a limited number of times, and returns the first new point.
   std::optional<Proposal> first_new(std::span<const Point> pending, const std::function<Point()>& make) const;
-  // At random. Nothing only if the sampler has no new point.
+  // Returns a random new point, or nothing if the sampler has none left.
   std::optional<Proposal> any_new(const Sampler& sampler, std::span<const Point> pending,
                                   Random& random) const;
-  // Where limits are penalised, they are part of the score and no longer limits.
+  // If limits are penalised, this moves them out of the usage and into the score.
   Observation penalised(Observation observation) const;
 
   const Space& space() const { return space_; }

@@ -7,9 +7,9 @@ namespace motesmith {
 namespace {
 
 constexpr double kMnasNetExponent = -0.07, kRenaBase = 0.9;
-constexpr int kBins = 8;  // of a range
+constexpr int kBins = 8;  // A range is divided into this many bins.
 constexpr double kPolicyRate = 0.4, kBaselineRate = 0.15, kLargestAdvantage = 2;
-// Of decisions that ignore the policy, so that none becomes certain.
+// This share of decisions ignores the policy, so that none becomes certain.
 constexpr double kUniformShare = 0.05;
 
 // One parameter's softmax, over its choices or over equal parts of its range.
@@ -69,7 +69,7 @@ class Reinforce : public RandomStrategy {
     });
   }
 
-  // From the start each time, since the rewards' scale depends on all the scores.
+  // The policy is retrained from the start each time, since the rewards' scale depends on all the scores.
   std::map<std::string, Decision> trained_policy() const {
     std::map<std::string, Decision> policy;
     for (const Parameter& parameter : space().parameters) policy.emplace(parameter.name, parameter);
@@ -109,7 +109,8 @@ class Reinforce : public RandomStrategy {
     return all;
   }
 
-  // MnasNet's weighs the tightest limit on both sides of it, and RENA's every limit once it is passed.
+  // MnasNet's reward weighs the tightest limit whether or not it is met. RENA's weighs every limit that is
+  // exceeded.
   double cost_factor(const Observation& observation) const {
     if (observation.usage.empty()) return 1;
     if (!options().settings.has_soft_penalties) return std::pow(observation.worst_usage(), kMnasNetExponent);

@@ -9,12 +9,13 @@
 namespace motesmith {
 namespace {
 
-// Fewer epochs show no trend.
+// Fewer epochs than this show no trend.
 constexpr size_t kFewestCharted = 4;
 
-// The area between the curve and its chord, as a share of that under the chord. Both are taken above the
-// curve's last value, so that a loss with a floor can still be told from one that falls in a straight line.
-double bow_of(const std::vector<double>& losses) {
+// Measures curvature as the area between the curve and its chord, divided by the area under the chord. Both
+// are taken above the last value, so that a loss with a floor still differs from one that falls in a straight
+// line.
+double curvature_of(const std::vector<double>& losses) {
   const auto steps = static_cast<double>(losses.size() - 1);
   const double fall = losses.front() - losses.back();
   if (!(fall > 0)) return NAN;
@@ -42,7 +43,7 @@ Measures symptoms_of(const Observation& observation) {
           {"score_gap", training_score.value_or(NAN) - validation_score.value_or(NAN)},
           {"loss_gap", last(validation) - last(training)},
           {"rising_share", has_trend ? rising_share(training) : NAN},
-          {"bow", has_trend ? bow_of(training) : NAN}};
+          {"bow", has_trend ? curvature_of(training) : NAN}};
 }
 
 LogicProgram::Facts facts_about(const Observation& observation) {

@@ -5,13 +5,14 @@
 
 namespace motesmith {
 
-// What a trial's curves show, by the names that the tuner's rules use. NaN where it is not known.
+// Measures symptoms such as overfitting from a trial's curves, under the names that the tuner's rules use. An
+// unknown one is NaN.
 Measures symptoms_of(const Observation& observation);
 
-// above(symptom, number), below(symptom, number), and exceeds(limit) or exceeds(any).
+// Defines the built-in atoms above(symptom, number), below(symptom, number), exceeds(limit) and exceeds(any).
 LogicProgram::Facts facts_about(const Observation& observation);
 
-// The tuner's rules, unless the user gives others.
+// Returns the rules that the tuner uses unless the user gives others.
 TextFile default_tuning_rules();
 
 }  // namespace motesmith

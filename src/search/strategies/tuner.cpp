@@ -14,11 +14,11 @@ namespace {
 constexpr double kPriorTrials = 3;
 constexpr int kVariants = 96;
 constexpr double kLeastShift = 0.02, kMostShift = 0.35;
-// Of the proposals that ignore the rules, so that the other parameters are searched too.
-constexpr double kUnadvisedShare = 0.25;
+// This share of proposals ignores the rules, so that the other parameters are searched too.
+constexpr double kRuleFreeShare = 0.25;
 
 // An action that is taken for a problem, and the parameters that it changes.
-struct Treatment {
+struct TuningAction {
   Atom action;
   double chance;
   std::map<std::string, const Atom*> effects;
@@ -51,8 +51,9 @@ void check_shape(const Clause& clause, const std::vector<Clause>& all) {
                      "Give it one with raises, lowers or sets.");
 }
 
-// Symbolic DNN-Tuner (Fraccaroli et al., 2021), with rules for the hardware's limits. Rules diagnose a trial
-// and say which way some parameters must go, and Bayesian optimisation chooses among the points that do.
+// This is Symbolic DNN-Tuner (Fraccaroli et al., 2021), with added rules for the hardware's limits. The rules
+// diagnose a trial and say which way some parameters must move. Bayesian optimisation then chooses among the
+// points that obey them.
 class Tuner : public Bayes {
  public:
   Tuner(Space space, const StrategyOptions& options)
@@ -90,14 +91,14 @@ class Tuner : public Bayes {
   }
 
   std::optional<Proposal> propose(std::span<const Point> pending, Random& random) override {
-    if (!history().empty() && random.uniform() >= kUnadvisedShare) {
-      if (std::optional<Proposal> proposal = treat(patient(), pending, random)) return proposal;
+    if (!history().empty() && random.uniform() >= kRuleFreeShare) {
+      if (std::optional<Proposal> proposal = treat(trial_to_diagnose(), pending, random)) return proposal;
     }
     return Bayes::propose(pending, random);
   }
 
-  // The latest trial if it is over a limit, and otherwise the best.
-  const Observation& patient() const {
+  // Returns the trial to diagnose, which is the latest if it is over a limit, and otherwise the best.
+  const Observation& trial_to_diagnose() const {
     if (history().back().worst_usage() > 1) return history().back();
     return *std::ranges::max_element(history(), {}, [](const Observation& observation) {
       return std::pair(observation.is_feasible() ? observation.score : std::nullopt, observation.number);
@@ -105,19 +106,19 @@ class Tuner : public Bayes {
   }
 
   std::optional<Proposal> treat(const Observation& parent, std::span<const Point> pending, Random& random) {
-    const std::vector<Treatment> treatments = prescribe(parent);
+    const std::vector<TuningAction> treatments = choose_actions(parent);
     if (treatments.empty()) return std::nullopt;
     std::vector<Point> variants;
     for (int i = 0; i < kVariants; ++i) {
       Point requested = i % 2 == 0 ? parent.point : sampler().mutate(parent.point, random);
-      for (const Treatment& treatment : treatments) {
-        auto effect = treatment.effects.begin();
-        std::advance(effect, random.below(treatment.effects.size()));
+      for (const TuningAction& tuning_action : treatments) {
+        auto effect = tuning_action.effects.begin();
+        std::advance(effect, random.below(tuning_action.effects.size()));
         const auto& [name, how] = *effect;
         requested[name] = changed(parent.point, name, *how, random.uniform(kLeastShift, kMostShift));
       }
       requested = sampler().complete(std::move(requested), random);
-      const auto is_treated = [&](const Treatment& t) {
+      const auto is_treated = [&](const TuningAction& t) {
         return !changes(t, parent.point, requested).empty();
       };
       if (std::ranges::all_of(treatments, is_treated)) variants.push_back(std::move(requested));
@@ -126,40 +127,40 @@ class Tuner : public Bayes {
     if (!point) return std::nullopt;
     Reason reason{parent.number};
     std::vector<std::string> sentences;
-    for (const Treatment& treatment : treatments) {
-      reason.actions.push_back(treatment.action.text());
-      sentences.push_back(fmt::format("Trial {} {}, so this one {} ({}; probability {:.2f}).", parent.number,
-                                      words_for(treatment.action.arguments[1]),
-                                      words_for(treatment.action.arguments[0]),
-                                      join(changes(treatment, parent.point, *point)), treatment.chance));
+    for (const TuningAction& tuning_action : treatments) {
+      reason.actions.push_back(tuning_action.action.text());
+      sentences.push_back(fmt::format(
+          "Trial {} {}, so this one {} ({}; probability {:.2f}).", parent.number,
+          words_for(tuning_action.action.arguments[1]), words_for(tuning_action.action.arguments[0]),
+          join(changes(tuning_action, parent.point, *point)), tuning_action.chance));
     }
     reason.text = join(sentences, " ");
     return Proposal{*point, reason};
   }
 
-  // The more probable actions come first, and no parameter is changed by two.
-  std::vector<Treatment> prescribe(const Observation& parent) const {
+  // The more probable actions come first, and no two actions change the same parameter.
+  std::vector<TuningAction> choose_actions(const Observation& parent) const {
     const LogicProgram::Facts facts = facts_about(parent);
-    std::vector<Treatment> offered, taken;
+    std::vector<TuningAction> offered, taken;
     for (const Clause& clause : priors_) {
       const double chance = is_action(clause.head) ? rules_.probability(clause.head, facts) : 0;
       if (chance > 0)
         offered.push_back({clause.head, chance, effects_of(clause.head.arguments[0], parent.point)});
     }
-    std::ranges::stable_sort(offered, std::greater(), &Treatment::chance);
+    std::ranges::stable_sort(offered, std::greater(), &TuningAction::chance);
     std::set<std::string> treated, changed_names;
-    for (Treatment& treatment : offered) {
-      std::erase_if(treatment.effects,
+    for (TuningAction& tuning_action : offered) {
+      std::erase_if(tuning_action.effects,
                     [&](const auto& effect) { return changed_names.contains(effect.first); });
-      if (treatment.effects.empty()) continue;
-      if (treatment.chance < 1 && !treated.insert(treatment.action.arguments[1]).second) continue;
-      for (const auto& [name, how] : treatment.effects) changed_names.insert(name);
-      taken.push_back(std::move(treatment));
+      if (tuning_action.effects.empty()) continue;
+      if (tuning_action.chance < 1 && !treated.insert(tuning_action.action.arguments[1]).second) continue;
+      for (const auto& [name, how] : tuning_action.effects) changed_names.insert(name);
+      taken.push_back(std::move(tuning_action));
     }
     return taken;
   }
 
-  // Only those that the point has room for.
+  // Returns only the effects that can still move the point.
   std::map<std::string, const Atom*> effects_of(const std::string& action, const Point& point) const {
     std::map<std::string, const Atom*> effects;
     for (const Clause& clause : priors_) {
@@ -191,11 +192,11 @@ class Tuner : public Bayes {
     return axis.nearest(requested).value_or(point.at(name));
   }
 
-  // Those that go the treatment's way: "model.units 32 to 48".
-  std::vector<std::string> changes(const Treatment& treatment, const Point& before,
+  // Describes the changes that follow the action, such as "model.units 32 to 48".
+  std::vector<std::string> changes(const TuningAction& tuning_action, const Point& before,
                                    const Point& after) const {
     std::vector<std::string> made;
-    for (const auto& [name, how] : treatment.effects) {
+    for (const auto& [name, how] : tuning_action.effects) {
       if (!after.contains(name)) continue;
       const Axis& axis = sampler().axis(name);
       const double rise = axis.position(after.at(name)) - axis.position(before.at(name));
@@ -216,7 +217,7 @@ class Tuner : public Bayes {
   }
 
   LogicProgram rules_;
-  std::vector<Clause> priors_;  // as they were read
+  std::vector<Clause> priors_;  // These are the clauses as they were read.
   std::map<std::string, Record> records_;
 };
 

@@ -8,15 +8,15 @@ namespace {
 using Eigen::ArrayXd;
 using Eigen::MatrixXd;
 
-// At 1 this would be improvement for each unit of work, which hardly ever tries a large model.
+// An exponent of 1 would give improvement per unit of work, which hardly ever tries a large model.
 constexpr double kWorkExponent = 0.4;
-// Failure is a step, which a smooth model never grows sure of, and the score's trend often points over the
-// edge. So below a safe chance of success, worth falls as a high power of that chance. A sure model of the
-// score outweighs any such power, so a wary search all but forbids those points.
-struct Caution {
+// Failure is a step function, which a smooth model is never sure of, and the score's trend often points over
+// the edge. So below a safe probability of success, the utility falls as a high power of that probability. A
+// confident score model outweighs any such power, so avoids_failures all but forbids those points.
+struct FailurePenalty {
   double safe_chance, power;
 };
-constexpr Caution kNoCaution{1, 0}, kFailureCaution{0.75, 16}, kFailureAvoidance{0.92, 1e6};
+constexpr FailurePenalty kNoCaution{1, 0}, kFailureCaution{0.75, 16}, kFailureAvoidance{0.92, 1e6};
 
 }  // namespace
 
@@ -33,7 +33,7 @@ ArrayXd Acquisition::utility(const MatrixXd& points, double floor) const {
   if (front) utilities = front->log_gain(points);
   if (log_work) utilities -= kWorkExponent * log_work->scale * log_work->process.mean(points);
 
-  const auto charge = [&](const Posterior& model, Caution caution) {
+  const auto charge = [&](const Posterior& model, FailurePenalty caution) {
     std::vector<int> open;
     for (int i = 0; i < utilities.size(); ++i) {
       if (utilities[i] > floor) open.push_back(i);

@@ -14,10 +14,11 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 constexpr double kMeanVariance = 1;
-// Added to the diagonal as a share of the variance, so that equal points without noise still factorise.
+// This share of the variance is added to the diagonal, so that equal points without noise can still be
+// factorised.
 constexpr double kJitter = 1e-8;
 
-// Distances times the square root of 5, from a product of matrices.
+// Returns the pairwise distances times the square root of 5, computed by one matrix product.
 ArrayXXd matern_distances(const MatrixXd& a, const MatrixXd& b) {
   MatrixXd squares = -2 * (a.transpose() * b);
   squares.colwise() += VectorXd(a.colwise().squaredNorm());
@@ -29,8 +30,8 @@ ArrayXXd matern(const ArrayXXd& distances, const ArrayXXd& decays) {
   return (1 + distances + distances.square() * (1.0 / 3)) * decays;
 }
 
-// Replaces a covariance, less its noise, by the Cholesky factor of the whole.
-bool factorise(MatrixXd& covariance, const Kernel& kernel) {
+// Adds the noise to a covariance, and replaces it by its Cholesky factor.
+bool factorise(MatrixXd& covariance, const MaternKernel& kernel) {
   covariance.diagonal().array() += kernel.noise_variance + kJitter * (kernel.variance + kMeanVariance);
   return Eigen::LLT<Eigen::Ref<MatrixXd>>(covariance).info() == Eigen::Success;
 }
@@ -48,7 +49,7 @@ MatrixXd solve(const MatrixXd& factor, MatrixXd columns) {
 
 }  // namespace
 
-NegativeLogLikelihood negative_log_likelihood(const Kernel& kernel, const Samples& samples) {
+NegativeLogLikelihood negative_log_likelihood(const MaternKernel& kernel, const Samples& samples) {
   const MatrixXd scaled = kernel.inverse_lengths.asDiagonal() * samples.points;
   const ArrayXXd distances = matern_distances(scaled, scaled);
   const ArrayXXd decays = kernel.variance * (-distances).exp();
@@ -58,22 +59,23 @@ NegativeLogLikelihood negative_log_likelihood(const Kernel& kernel, const Sample
     return {std::numeric_limits<double>::infinity(), VectorXd::Zero(scaled.rows()), 0, 0};
   }
 
-  // Twice the derivative by each entry of the covariance: its inverse, less the weights' outer product.
-  MatrixXd slopes = solve(factor, MatrixXd::Identity(factor.rows(), factor.cols()));
-  const VectorXd weights = slopes * samples.values;
-  slopes.noalias() -= weights * weights.transpose();
-  // A length's derivative is the sum of these, each times its pair's squared distance along that coordinate.
-  // Expanding the square turns all those sums into one product of matrices.
-  const MatrixXd pulls = slopes.array() * (5.0 / 3) * (1 + distances) * decays;
+  // This is twice the gradient for each entry of the covariance, which is its inverse minus the weights'
+  // outer product.
+  MatrixXd gradients = solve(factor, MatrixXd::Identity(factor.rows(), factor.cols()));
+  const VectorXd weights = gradients * samples.values;
+  gradients.noalias() -= weights * weights.transpose();
+  // A length scale's gradient is the sum of these terms, each times its pair's squared distance along that
+  // coordinate. Expanding the square turns all those sums into one matrix product.
+  const MatrixXd pulls = gradients.array() * (5.0 / 3) * (1 + distances) * decays;
   MatrixXd moments = scaled * VectorXd(pulls.colwise().sum()).asDiagonal();
   moments.noalias() -= scaled * pulls;
   return {.value = samples.values.dot(weights) / 2 + factor.diagonal().array().log().sum(),
           .by_length = moments.cwiseProduct(scaled).rowwise().sum(),
-          .by_variance = (slopes.array() * signal).sum() / 2,
-          .by_noise = kernel.noise_variance * slopes.trace() / 2};
+          .by_variance = (gradients.array() * signal).sum() / 2,
+          .by_noise = kernel.noise_variance * gradients.trace() / 2};
 }
 
-GaussianProcess::GaussianProcess(Kernel kernel, const Samples& samples)
+GaussianProcess::GaussianProcess(MaternKernel kernel, const Samples& samples)
     : kernel_(std::move(kernel)),
       scaled_(kernel_.inverse_lengths.asDiagonal() * samples.points),
       factor_(covariance_with(samples.points)) {

@@ -9,9 +9,9 @@ namespace motesmith {
 namespace {
 
 constexpr int kRays = 24;
-// The edges of the stretches of a ray, from where it leaves the front.
+// Each ray is integrated over intervals with these edges, measured from where it leaves the front.
 constexpr std::array kStretches{0.0, 0.04, 0.2, 0.8};
-// So that extending the front's ends counts too.
+// The corner lies this far below the front, so that extending the front's ends counts too.
 constexpr double kCornerMargin = 0.25;
 
 }  // namespace

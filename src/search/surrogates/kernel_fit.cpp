@@ -16,17 +16,17 @@ struct LogNormal {
   double at(double sigmas) const { return median * std::exp(sigma * sigmas); }
 };
 
-// Lengths are in units of the distance between two random points, so they grow with the number of
+// Length scales are in units of the distance between two random points, so they grow with the number of
 // parameters. Otherwise no point of a large space would say anything about another.
 constexpr LogNormal kSharedLength{1.0, 0.5};
 constexpr LogNormal kOwnLength{1, 1.0};
 constexpr LogNormal kVariance{1, 1};
 constexpr LogNormal kNoiseVariance{0.02, 2};
-// Far beyond any fit, but a line search may try anything.
+// No fit comes near this bound, but a line search may try any value.
 constexpr double kMostSigmas = 8;
 constexpr int kIterations = 20, kLineSearchSteps = 5;
 
-// The unknowns are each in standard deviations of its prior, which also conditions the problem well.
+// Each unknown is measured in standard deviations of its prior, which also conditions the problem well.
 enum Unknown { shared_length, variance, noise_variance, first_own_length };
 
 class Fit {
@@ -37,9 +37,9 @@ class Fit {
         spreads_(encoding.spreads()),
         best_(VectorXd::Zero(first_own_length + spreads_.size())) {}
 
-  Kernel prior() const { return kernel_at(VectorXd::Zero(best_.size())); }
+  MaternKernel prior() const { return kernel_at(VectorXd::Zero(best_.size())); }
 
-  Kernel solve() {
+  MaternKernel solve() {
     const int count = static_cast<int>(best_.size());
     const std::unique_ptr<double, void (*)(double*)> unknowns(lbfgs_malloc(count), lbfgs_free);
     if (!unknowns) throw std::bad_alloc();
@@ -49,7 +49,7 @@ class Fit {
     settings.max_iterations = kIterations;
     settings.max_linesearch = kLineSearchSteps;
     settings.epsilon = 1e-2;
-    // However it ends, the best that it has seen will do.
+    // The status is ignored, since the best point that it has seen is good enough.
     lbfgs(
         count, unknowns.get(), nullptr,
         [](void* fit, const double* at, double* gradient, int, double) {
@@ -60,11 +60,11 @@ class Fit {
   }
 
  private:
-  Kernel kernel_at(const VectorXd& unknowns) const {
+  MaternKernel kernel_at(const VectorXd& unknowns) const {
     const VectorXd bounded = unknowns.cwiseMax(-kMostSigmas).cwiseMin(kMostSigmas);
     const double shared = kSharedLength.at(bounded[shared_length]) * std::sqrt(spreads_.size());
-    Kernel kernel{VectorXd(owners_.size()), kVariance.at(bounded[variance]),
-                  kNoiseVariance.at(bounded[noise_variance])};
+    MaternKernel kernel{VectorXd(owners_.size()), kVariance.at(bounded[variance]),
+                        kNoiseVariance.at(bounded[noise_variance])};
     for (int i = 0; i < std::ssize(owners_); ++i) {
       const double own = kOwnLength.at(bounded[first_own_length + owners_[i]]);
       kernel.inverse_lengths[i] = 1 / (shared * own * spreads_[owners_[i]]);
@@ -98,9 +98,9 @@ class Fit {
 
 }  // namespace
 
-Kernel fit_kernel(const Encoding& encoding, const Samples& samples) {
+MaternKernel fit_kernel(const Encoding& encoding, const Samples& samples) {
   Fit fit(encoding, samples);
-  // Equal values would be fitted as certainty that nothing ever varies.
+  // Equal values keep the prior, since a fit would conclude that nothing ever varies.
   return samples.values.minCoeff() == samples.values.maxCoeff() ? fit.prior() : fit.solve();
 }
 

@@ -5,8 +5,8 @@
 
 namespace motesmith {
 
-// The most probable kernel for standardised samples, with one length for each parameter. The priors are
-// log-normal, and decide nearly everything while there are fewer samples than parameters.
-Kernel fit_kernel(const Encoding& encoding, const Samples& samples);
+// Returns the maximum a posteriori kernel for standardised samples, with one length scale for each parameter.
+// The priors are log-normal, and dominate while there are fewer samples than parameters.
+MaternKernel fit_kernel(const Encoding& encoding, const Samples& samples);
 
 }  // namespace motesmith

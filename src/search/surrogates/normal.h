@@ -5,8 +5,9 @@
 
 namespace motesmith {
 
-// Logarithms of the standard normal distribution's functions. The functions themselves underflow to 0 over
-// most of a large space, which would leave nothing to climb, so the far tail uses asymptotic series.
+// These are logarithms of the standard normal distribution's functions. The functions themselves underflow to
+// 0 over most of a large space, which would leave no gradient to follow, so the far tail uses asymptotic
+// series.
 inline constexpr double kFarTail = -25;
 
 inline double log_normal_density(double z) { return -(z * z + std::log(2 * std::numbers::pi)) / 2; }
@@ -18,7 +19,7 @@ inline double log_normal_cdf(double z) {
   return log_normal_density(z) - std::log(-z) + std::log1p(-1 / (z * z));
 }
 
-// Of the mean of max(0, z + x), for a standard normal x.
+// Returns the logarithm of the mean of max(0, z + x), for a standard normal x.
 inline double log_expected_improvement(double z) {
   if (z > kFarTail) return std::log(std::exp(log_normal_density(z)) + z * normal_cdf(z));
   return log_normal_density(z) - 2 * std::log(-z) + std::log1p(-3 / (z * z));

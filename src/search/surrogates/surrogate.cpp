@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/statistics.h"
 #include "search/surrogates/kernel_fit.h"
 #include "search/surrogates/normal.h"
 
 namespace motesmith {
 namespace {
 
-// Linear near the best value and logarithmic far below it, so that a model that failed to learn does not
-// drown the differences between good ones.
+// The warp is linear near the best value and logarithmic far below it, so that a model that failed to learn
+// does not drown the differences between good ones.
 void warp(Eigen::VectorXd& values) {
   const double best = values.maxCoeff();
   std::vector<double> gaps;
@@ -18,12 +19,11 @@ void warp(Eigen::VectorXd& values) {
     if (value < best) gaps.push_back(best - value);
   }
   if (gaps.empty()) return;
-  std::ranges::sort(gaps);
-  const double knee = 2 * gaps[gaps.size() / 2];
+  const double knee = 2 * median(gaps, Middle::upper);
   for (double& value : values) value = std::log(knee) - std::log(knee + (best - value));
 }
 
-// Returns the mean and the deviation that the values had.
+// Returns the mean and the standard deviation that the values had.
 std::pair<double, double> standardise(Eigen::VectorXd& values) {
   const bool constant = values.minCoeff() == values.maxCoeff();
   const double centre = constant ? values[0] : values.mean();
@@ -69,7 +69,8 @@ Posterior Surrogate::posterior() {
   return {{kernel_, samples}, centre, scale};
 }
 
-// Where there are too many: a quarter each of the latest and the highest, and the rest from all along.
+// If there are too many samples, it takes a quarter from the latest, a quarter from the highest, and the rest
+// evenly from all.
 Samples Surrogate::select(size_t among_first, size_t count) const {
   std::vector<size_t> chosen(among_first);
   std::iota(chosen.rbegin(), chosen.rend(), 0);
@@ -90,6 +91,24 @@ Samples Surrogate::select(size_t among_first, size_t count) const {
   }
   if (settings_.warp) warp(samples.values);
   return samples;
+}
+
+void add_usages(UsageSurrogates& models, const Encoding& encoding, const Eigen::VectorXd& point,
+                const Measures& usage) {
+  // A usage beyond these bounds says nothing more about where its limit lies.
+  constexpr double kLeastUsage = 1e-6, kMostUsage = 1e6;
+  for (const auto& [limit, share] : usage) {
+    Surrogate& model = models.try_emplace(limit, encoding, kCostSettings).first->second;
+    model.add(point, std::log(std::clamp(share, kLeastUsage, kMostUsage)));
+  }
+}
+
+void add_objectives(std::vector<Surrogate>& models, const Encoding& encoding, Surrogate::Settings settings,
+                    const Eigen::VectorXd& point, const std::vector<double>& objectives) {
+  for (size_t k = 0; k < objectives.size(); ++k) {
+    if (k == models.size()) models.emplace_back(encoding, settings);
+    models[k].add(point, objectives[k]);
+  }
 }
 
 }  // namespace motesmith

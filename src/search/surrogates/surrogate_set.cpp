@@ -5,14 +5,10 @@
 namespace motesmith {
 namespace {
 
-// Costs are smooth and nearly free of noise, so they need fewer samples than the score does.
 constexpr Surrogate::Settings kScoreSettings{224, 160, 1.1, true};
-constexpr Surrogate::Settings kCostSettings{112, 96, 1.25};
 constexpr Surrogate::Settings kFailureSettings{160, 96, 1.15};
 
-// Beyond these a usage says no more about where its limit lies.
-constexpr double kLeastUsage = 1e-6, kMostUsage = 1e6;
-// A resource is not modelled until some point has used this much of it.
+// A resource is not modelled until some point has used this share of its limit.
 constexpr double kNotableUsage = 0.1;
 constexpr size_t kLeaderCount = 4, kContenderCount = 48;
 
@@ -45,20 +41,14 @@ SurrogateSet::SurrogateSet(Space space, const std::vector<Observation>& earlier)
 }
 
 void SurrogateSet::add(const Observation& observation, const Eigen::VectorXd& coordinates, bool is_own) {
-  for (const auto& [limit, share] : observation.usage) {
-    Surrogate& log_usage = log_usages_.try_emplace(limit, encoding_, kCostSettings).first->second;
-    log_usage.add(coordinates, std::log(std::clamp(share, kLeastUsage, kMostUsage)));
-  }
+  add_usages(log_usages_, encoding_, coordinates, observation.usage);
   if (observation.score) {
     scores_.add(coordinates, *observation.score);
-    for (size_t k = 0; k < observation.objectives.size(); ++k) {
-      if (k == objectives_.size()) objectives_.emplace_back(encoding_, kScoreSettings);
-      objectives_[k].add(coordinates, observation.objectives[k]);
-    }
+    add_objectives(objectives_, encoding_, kScoreSettings, coordinates, observation.objectives);
     // A point that was cut short says nothing about what finishing it would take.
     if (observation.work > 0) log_work_.add(coordinates, std::log(observation.work));
   }
-  // Nor does one that was turned away for its size say whether it would have failed.
+  // A point that was rejected for its size says nothing about whether it would have failed.
   const bool fits = observation.worst_usage() <= 1, failed = fits && !observation.score;
   if (fits) failures_.add(coordinates, failed ? 1 : -1);
   if (is_own) {
@@ -78,7 +68,7 @@ Acquisition SurrogateSet::acquisition(std::span<const Point> pending, Random& ra
   for (size_t i = 0; i < records_.size(); ++i) {
     if (!records_[i].failed) (records_[i].score ? scored : oversize).push_back(i);
   }
-  // Until something fits, that is all that matters.
+  // Until some point fits, the search aims only at fitting.
   if (scored.empty()) {
     keep_highest(oversize, kLeaderCount, [&](size_t i) { return -records_[i].worst_usage; });
     for (const size_t i : oversize) result.leaders.push_back(records_[i].point);
@@ -93,7 +83,7 @@ Acquisition SurrogateSet::acquisition(std::span<const Point> pending, Random& ra
 void SurrogateSet::aim_at_score(Acquisition& acquisition, std::vector<size_t> scored,
                                 const Eigen::MatrixXd& pending) {
   GaussianProcess& process = acquisition.score.emplace(scores_.posterior()).process;
-  // The highest score is partly luck, so the model's opinion of the contenders decides.
+  // The highest score is partly luck, so the surrogate's mean decides among the best few.
   keep_highest(scored, kContenderCount, [&](size_t i) { return records_[i].score; });
   std::map<size_t, double> expected;
   for (const size_t i : scored) expected[i] = process.mean(records_[i].coordinates)[0];
@@ -101,7 +91,7 @@ void SurrogateSet::aim_at_score(Acquisition& acquisition, std::vector<size_t> sc
   for (const size_t i : scored) acquisition.leaders.push_back(records_[i].point);
   acquisition.incumbent = expected.at(scored[0]);
 
-  // A pending point is taken to turn out as expected, so that little is left to gain beside it.
+  // A pending point is assumed to turn out as predicted, so that there is little to gain near it.
   for (int i = 0; i < pending.cols(); ++i) {
     process.believe(pending.col(i));
     if (acquisition.log_feasibility(pending.col(i))[0] > std::log(0.5))

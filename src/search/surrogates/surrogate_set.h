@@ -4,10 +4,11 @@
 
 namespace motesmith {
 
-// Sorts observations into a surrogate for each quantity.
+// Keeps a surrogate for each quantity that a trial reports: the score, the objectives, the usages, the work
+// and failure.
 //
-// Those of an earlier study differ from this one's in a coordinate of their own, so each model learns how far
-// to trust them.
+// Observations from an earlier study are marked by an extra coordinate, so that each model learns how far to
+// trust them.
 class SurrogateSet {
  public:
   SurrogateSet(Space space, const std::vector<Observation>& earlier);
@@ -15,7 +16,7 @@ class SurrogateSet {
   SurrogateSet& operator=(const SurrogateSet&) = delete;
 
   void add(const Observation& observation) { add(observation, encoding_.encode(observation.point), true); }
-  // False while no point has given more than a failure.
+  // Returns false while every point so far has failed.
   bool informative() const { return !scores_.empty() || !log_usages_.empty(); }
   Acquisition acquisition(std::span<const Point> pending, Random& random);
 
@@ -25,7 +26,7 @@ class SurrogateSet {
   struct Record {
     Point point;
     Eigen::VectorXd coordinates;
-    std::optional<double> score;  // only of a point that fits
+    std::optional<double> score;  // Only a point that fits has a score here.
     double worst_usage;
     bool failed;
   };
@@ -36,10 +37,10 @@ class SurrogateSet {
                     Random& random);
 
   Encoding encoding_;
-  std::vector<Record> records_;  // of this study
+  std::vector<Record> records_;  // These are from the current study only.
   Surrogate scores_, log_work_, failures_;
   std::vector<Surrogate> objectives_;
-  std::map<std::string, Surrogate> log_usages_;
+  UsageSurrogates log_usages_;
 };
 
 }  // namespace motesmith

@@ -3,33 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
 
+#include <boost/math/distributions/students_t.hpp>
 #include "base/error.h"
+#include "base/statistics.h"
 #include "base/units.h"
 
 namespace motesmith {
 namespace {
 
-// It leaves three samples for the tail, two for the idle and one before the next edge.
+// A gap needs three samples for the tail, two for the idle power and one before the next edge.
 constexpr int64_t kFewestGapSamples = 6;
-// Of a long gap, more than this or two inferences' length would only add noise.
+// Using more of a gap than this, or than two inferences' length, would only add noise.
 constexpr double kAmpleGapSeconds = 0.02;
 
 constexpr const char* kMarkerRemedy =
     "Check that the board's marker pin reaches the input that is read, and that the grounds are joined.";
 
-// The 97.5% point: tabled where Fisher's series in 1/degrees is more than 0.1% off.
-double student_t(size_t degrees) {
-  constexpr std::array kTabled{12.706, 4.303, 3.182, 2.776, 2.571};
-  if (degrees <= kTabled.size()) return kTabled.at(degrees - 1);
-  const double x = 1.0 / static_cast<double>(degrees);
-  return 1.95996 + x * (2.37227 + x * (2.82250 + x * 2.55585));
-}
-
+// The margin is half the width of the mean's 95% confidence interval.
 struct MeanInterval {
   double mean, margin;
 };
@@ -39,7 +33,8 @@ MeanInterval mean_interval(const std::vector<double>& values) {
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, student_t(values.size() - 1) * std::sqrt(squares / (count - 1) / count)};
+  const double t = quantile(boost::math::students_t(count - 1), 0.975);
+  return {mean, t * std::sqrt(squares / (count - 1) / count)};
 }
 
 double mean_watts(std::span<const PowerSample> samples) {
@@ -50,13 +45,7 @@ double mean_watts(std::span<const PowerSample> samples) {
 
 }  // namespace
 
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
-std::vector<EnergyTally::Pulse> EnergyTally::find_pulses(const PowerTrace& trace) {
+std::vector<EnergyAnalysis::Pulse> EnergyAnalysis::find_pulses(const PowerTrace& trace) {
   std::vector<Pulse> pulses;
   for (int64_t at = 0; at < std::ssize(trace.samples); ++at) {
     if (!trace.samples[at].marked) continue;
@@ -66,7 +55,7 @@ std::vector<EnergyTally::Pulse> EnergyTally::find_pulses(const PowerTrace& trace
   return pulses;
 }
 
-void EnergyTally::add(const PowerTrace& trace, const std::optional<MeterBatch>& batch) {
+void EnergyAnalysis::add(const PowerTrace& trace, const std::optional<MeterBatch>& batch) {
   const std::vector<Pulse> pulses = find_pulses(trace);
   if (batch) check_count(trace, std::ssize(pulses), *batch);
   pulses_ += std::ssize(pulses);
@@ -77,14 +66,14 @@ void EnergyTally::add(const PowerTrace& trace, const std::optional<MeterBatch>& 
     lengths.push_back(static_cast<double>(pulses[i].end - pulses[i].begin));
     if (i > 0) gaps.push_back(static_cast<double>(pulses[i].begin - pulses[i - 1].end));
   }
-  const double length = median_of(lengths);
-  double gap = median_of(gaps);
+  const double length = median(lengths, Middle::lower);
+  double gap = median(gaps, Middle::lower);
   if (length == 1 && !batch) {
     throw InputError(place_, "the marker's pulses last one sample, so some may fall between samples",
                      "Record at a higher rate.");
   }
   if (length == 1 && batch && batch->inference_s < trace.step_s) {
-    // What looks like a gap may hide inferences, but their number bounds the true one.
+    // An apparent gap may hide short inferences, but their count bounds the true gap.
     unseen_share_ = 1 - batch->inference_s / trace.step_s;
     gap = std::min(gap, static_cast<double>(pulses.back().begin - pulses[0].end) / (batch->count - 1) - 1);
   }
@@ -101,10 +90,10 @@ void EnergyTally::add(const PowerTrace& trace, const std::optional<MeterBatch>& 
     }
   }
   if (batch && !used_lengths.empty())
-    check_length(median_of(used_lengths) * trace.step_s, trace.step_s, *batch);
+    check_length(median(used_lengths, Middle::lower) * trace.step_s, trace.step_s, *batch);
 }
 
-void EnergyTally::check_count(const PowerTrace& trace, int64_t pulses, const MeterBatch& batch) const {
+void EnergyAnalysis::check_count(const PowerTrace& trace, int64_t pulses, const MeterBatch& batch) const {
   // A dropout can hide pulses, or split one in two.
   const int64_t dropouts = std::ranges::count(trace.samples, true, &PowerSample::lost);
   const bool should_see_some = dropouts == 0 && batch.inference_s >= trace.step_s;
@@ -115,7 +104,7 @@ void EnergyTally::check_count(const PowerTrace& trace, int64_t pulses, const Met
   }
 }
 
-void EnergyTally::check_length(double marked_s, double step_s, const MeterBatch& batch) const {
+void EnergyAnalysis::check_length(double marked_s, double step_s, const MeterBatch& batch) const {
   if (marked_s >= batch.inference_s / 2 - step_s && marked_s <= 2 * batch.inference_s + 4 * step_s) return;
   throw InputError(place_,
                    fmt::format("an inference takes {}, but the marker's pulses last {}",
@@ -123,8 +112,8 @@ void EnergyTally::check_length(double marked_s, double step_s, const MeterBatch&
                    "Check that this board's marker pin is what is recorded, and the board's clock_mhz.");
 }
 
-bool EnergyTally::integrate(const PowerTrace& trace, const Pulse& pulse, int64_t gap_before,
-                            int64_t gap_after) {
+bool EnergyAnalysis::integrate(const PowerTrace& trace, const Pulse& pulse, int64_t gap_before,
+                               int64_t gap_after) {
   if (std::min(gap_before, gap_after) < kFewestGapSamples) {
     ++crowded_;
     return false;
@@ -150,12 +139,12 @@ bool EnergyTally::integrate(const PowerTrace& trace, const Pulse& pulse, int64_t
   return true;
 }
 
-double EnergyTally::relative_scatter() const {
+double EnergyAnalysis::relative_scatter() const {
   const MeanInterval joules = mean_interval(joules_);
   return joules.margin == 0 ? 0 : joules.margin / std::abs(joules.mean);
 }
 
-void EnergyTally::fail_for_too_few() const {
+void EnergyAnalysis::fail_for_too_few() const {
   if (crowded_ > damaged_) {
     throw InputError(
         place_, fmt::format("the gaps between inferences are shorter than {} samples", kFewestGapSamples),
@@ -170,7 +159,7 @@ void EnergyTally::fail_for_too_few() const {
       pulses_ < 2 ? kMarkerRemedy : "Record for longer, with idle time at both ends.");
 }
 
-MeteredEnergy EnergyTally::result() const {
+MeteredEnergy EnergyAnalysis::result() const {
   if (inferences() < 2) fail_for_too_few();
   const MeanInterval joules = mean_interval(joules_), unsettled = mean_interval(unsettled_joules_);
   if (joules.mean <= 0) {
@@ -179,8 +168,9 @@ MeteredEnergy EnergyTally::result() const {
         "Check that the board sleeps while it waits, that the marker is high during an inference, "
         "and that the current is measured the right way round.");
   }
-  // Two errors that repeating cannot shrink: a tail that outlasts the gap, which shows as an idle power that
-  // is still falling; and seeing only those short pulses that meet a sample, which favours the dearer ones.
+  // Repetition cannot shrink two errors. One is a tail that outlasts the gap, which shows as an idle power
+  // that is still falling. The other comes from seeing only the short pulses that meet a sample, which
+  // favours the more expensive ones.
   const double tail = std::abs(unsettled.mean) > 2 * unsettled.margin ? 2 * std::abs(unsettled.mean) : 0;
   return {.microjoules = 1e6 * joules.mean,
           .margin_uj = 1e6 * (joules.margin + tail + unseen_share_ * joules.mean),

@@ -10,8 +10,8 @@ namespace motesmith {
 
 struct PowerSample {
   float watts = 0;
-  bool marked = false;  // the marker pin is high
-  bool lost = false;    // it stands for any number of samples that are missing or damaged
+  bool marked = false;  // It is true while the marker pin is high.
+  bool lost = false;    // Such a sample stands for any number that are missing or damaged.
 };
 
 struct PowerTrace {
@@ -19,33 +19,35 @@ struct PowerTrace {
   std::vector<PowerSample> samples;
 };
 
-// What the board does during one recording.
+// The inferences that the board runs during one recording.
 struct MeterBatch {
   int count = 0;
   double inference_s = 0;
-  double period_s = 0;  // roughly, from the start of one inference to the next
+  double period_s = 0;  // This is roughly the time from the start of one inference to the next.
 };
 
-// Finds the inferences in traces, and gathers their energies.
+// Finds the inferences in power traces, and collects their energies.
 //
-// Each is integrated from just before its marker rises to the middle of the following gap, which takes in
-// the samples that its edges split and the charge that refills the decoupling capacitors. The rest of that
-// gap gives its idle power. No sample serves two inferences, so their scatter includes the idle's noise.
-class EnergyTally {
+// Each is integrated from just before its marker rises to the middle of the following gap. That includes the
+// samples that its edges split, and the charge that refills the decoupling capacitors. The rest of the gap
+// gives the idle power. No sample is used for two inferences, so their variance includes the noise of the
+// idle power.
+class EnergyAnalysis {
  public:
   // `place` names the meter or the file in messages.
-  explicit EnergyTally(std::string place) : place_(std::move(place)) {}
+  explicit EnergyAnalysis(std::string place) : place_(std::move(place)) {}
 
-  // Throws an InputError if the marker does not show `batch`.
+  // Throws an InputError if the marker's pulses do not match `batch`.
   void add(const PowerTrace& trace, const std::optional<MeterBatch>& batch);
 
   int inferences() const { return static_cast<int>(joules_.size()); }
-  // The part of the margin that more inferences would shrink, as a share of the mean. It needs two.
+  // Returns the part of the margin that more inferences would shrink, as a share of the mean. It needs two
+  // inferences.
   double relative_scatter() const;
-  // Of the last trace that had two pulses.
+  // Returns the period in the last trace that had two pulses.
   std::optional<double> period_s() const { return period_s_; }
 
-  // Throws an InputError that says why, if there are too few inferences or they cost nothing.
+  // Throws an InputError with the cause if there are too few inferences, or if they used no energy.
   MeteredEnergy result() const;
 
  private:
@@ -61,13 +63,11 @@ class EnergyTally {
 
   std::string place_;
   std::vector<double> joules_, idle_watts_;
-  std::vector<double> unsettled_joules_;  // how much the result hangs on which half of the idle is used
+  // Each is how much an energy changes with the half of the idle time that is used.
+  std::vector<double> unsettled_joules_;
   std::optional<double> period_s_;
-  double unseen_share_ = 0;  // of pulses, where they are shorter than a step
+  double unseen_share_ = 0;  // If pulses are shorter than a sample, this share of them is missed.
   int64_t pulses_ = 0, crowded_ = 0, damaged_ = 0;
 };
-
-// Of at least one value.
-double median_of(std::vector<double> values);
 
 }  // namespace motesmith

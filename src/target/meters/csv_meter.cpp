@@ -1,4 +1,5 @@
-// Any instrument for which the user has a command that records a trace into a CSV file.
+// This driver works with any instrument for which the user has a command that records a trace into a CSV
+// file.
 
 #include <fmt/core.h>
 #include <sysexits.h>
@@ -20,7 +21,7 @@ namespace {
 struct CsvMeterSettings {
   std::vector<std::string> argv;
   fs::path folder;
-  fs::path file;  // empty for a temporary one
+  fs::path file;  // If it is empty, a temporary file is used.
   double start_delay_s = 2;
   double timeout_s = 60;
   TraceFormat format;
@@ -34,7 +35,7 @@ std::string with_placeholder(std::string word, std::string_view placeholder, con
   return word;
 }
 
-// The earliest time there is, for a missing file.
+// Returns the earliest possible time for a missing file.
 fs::file_time_type trace_written_at(const fs::path& file) {
   std::error_code missing;
   return fs::last_write_time(file, missing);
@@ -74,7 +75,8 @@ class CsvRecorder : public Recorder {
 
  private:
   Command command_for(const MeterBatch& batch, const fs::path& file, const std::stop_token& cancel) const {
-    // The instrument may start at once, and the board may be slower than we think.
+    // The recording has a margin, since the instrument may start at once and the board may be slower than
+    // expected.
     const double seconds = settings_.start_delay_s + 1.25 * batch.count * batch.period_s + 0.5;
     Command command{
         .folder = settings_.folder, .time_limit_s = seconds + settings_.timeout_s, .cancel = cancel};

@@ -1,7 +1,7 @@
-// ST's X-NUCLEO-LPM01A, through its PowerShield shell.
+// This driver controls ST's X-NUCLEO-LPM01A through its PowerShield shell.
 //
-// It streams text, the only format in which the events of its D7 input are known, and so at 5 kS/s, the most
-// that text can keep up. Each sample is the energy of its whole period, so the low rate loses no charge.
+// Only the text format reports the events of its D7 input, and text allows at most 5 kS/s. Each sample is the
+// energy of its whole period, so the low rate loses no charge.
 
 #include <fmt/core.h>
 
@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "data/text/names.h"
 #include "data/text/numbers.h"
@@ -30,8 +31,9 @@ std::optional<double> parse_lpm_sample(const std::string& line) {
   return parse_number(line.substr(0, 4) + 'e' + line.substr(4));
 }
 
-// MLPerf's runner asks for falling edges and then looks for events called "ris", so neither word is trusted.
-// At a rising edge the power is level before, and climbs after.
+// The edge's direction is judged from the power, which is level before a rising edge and climbs after it. The
+// meter's own word is not trusted, since MLPerf's runner asks for falling edges and then looks for events
+// called "ris".
 bool lpm_edges_rise(const std::vector<PowerSample>& samples, const std::vector<int64_t>& edges,
                     int64_t length) {
   const int64_t width = std::min<int64_t>(length, 3);
@@ -54,7 +56,7 @@ void mark_from_lpm_edges(std::vector<PowerSample>& samples, const std::vector<in
   for (size_t i = 1; i < edges.size(); ++i)
     gaps.push_back(static_cast<double>(edges[i] - edges[i - 1]) - steps);
   // The board's clock and the meter's may differ by a percent or two.
-  const double slack = gaps.empty() ? 0 : std::clamp(median_of(gaps) / 4, 0.0, 0.02 * steps);
+  const double slack = gaps.empty() ? 0 : std::clamp(median(gaps, Middle::lower) / 4, 0.0, 0.02 * steps);
   const auto length = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(steps + slack)));
   const bool rise = lpm_edges_rise(samples, edges, length);
   for (const int64_t edge : edges) {
@@ -84,7 +86,7 @@ class Lpm01a : public SerialRecorder {
     try {
       send("hrc\r\n");
     } catch (const Disconnected&) {
-      // It has no buttons to give back.
+      // The meter is unreachable, so its buttons cannot be unlocked.
     }
   }
 
@@ -100,7 +102,7 @@ class Lpm01a : public SerialRecorder {
     int64_t ms, sample;
   };
 
-  // The next line that says something, in lower case and without the prompt.
+  // Returns the next non-empty line, in lower case and without the prompt.
   std::optional<std::string> next_line() {
     constexpr std::string_view kPrompt = "powershield > ";
     for (size_t end = 0; (end = unread_.find('\n')) != std::string::npos;) {
@@ -169,7 +171,7 @@ class Lpm01a : public SerialRecorder {
     } else if (std::sscanf(line.c_str(), "timestamp: %6ds %3dms", &seconds, &ms) == 2) {
       take_stamp({1000 * int64_t{seconds} + ms, std::ssize(samples_)});
     } else if (line.starts_with("event ") && (line.ends_with(" ris") || line.ends_with(" fal"))) {
-      // Should both edges be reported, one is enough.
+      // If both edges are reported, only the first kind is used.
       if (edge_name_.empty()) edge_name_ = line.substr(line.size() - 3);
       if (line.ends_with(edge_name_)) edges_.push_back(std::ssize(samples_));
     } else if (line == "end" || line.starts_with("acquisition completed")) {
@@ -181,7 +183,7 @@ class Lpm01a : public SerialRecorder {
     }
   }
 
-  // Whole lines that are lost leave no mark, except that too few lie between two timestamps.
+  // Lost lines show only as too few samples between two timestamps.
   void take_stamp(const Stamp& stamp) {
     if (stamp_) {
       const int64_t missing = kLpmSamplesPerMs * (stamp.ms - stamp_->ms) - (stamp.sample - stamp_->sample);
@@ -195,7 +197,7 @@ class Lpm01a : public SerialRecorder {
 
   void take_error(const std::string& line) {
     is_streaming_ = false;
-    // We were slow to read. What came before is good, and the next batch starts afresh.
+    // The host read too slowly. The earlier samples are good, and the next batch starts afresh.
     if (line.find("overflow") != std::string::npos) {
       samples_.push_back({.lost = true});
       return;
@@ -206,7 +208,7 @@ class Lpm01a : public SerialRecorder {
 
   std::string unread_;
   bool is_streaming_ = false;
-  std::vector<int64_t> edges_;  // the samples during which they came
+  std::vector<int64_t> edges_;  // These index the samples during which an edge came.
   std::string edge_name_;
   std::optional<Stamp> stamp_;
 };

@@ -1,4 +1,4 @@
-// Nordic's Power Profiler Kit II.
+// This driver controls Nordic's Power Profiler Kit II.
 
 #include <fmt/core.h>
 
@@ -48,7 +48,7 @@ struct Ppk2Range {
   }
 };
 
-// From lines such as "R0: 1003.35". As in Nordic's app, a value that is zero or NaN was never calibrated.
+// Reads lines such as "R0: 1003.35". As in Nordic's app, a value that is zero or NaN was never calibrated.
 Ppk2Range read_ppk2_range(const std::string& metadata, unsigned range) {
   const auto modifier = [&](std::string_view name, double nominal) {
     const std::string key = fmt::format("{}{}:", name, range);
@@ -76,7 +76,7 @@ class Ppk2 : public SerialRecorder {
     command(Ppk2Command::stop);
     receive_rest();
     read_calibration();
-    // The voltage is set before the output can carry another.
+    // The voltage is set before the output is switched on, so that the board never gets an earlier setting.
     const long millivolts = std::lround(1e3 * settings.volts);
     command(Ppk2Command::set_millivolts, {static_cast<char>(millivolts >> 8), static_cast<char>(millivolts)});
     command(Ppk2Command::set_mode, {static_cast<char>(is_source ? 2 : 1)});
@@ -85,7 +85,7 @@ class Ppk2 : public SerialRecorder {
 
  private:
   static constexpr size_t kWordBytes = 4;
-  // Noise passes for a counter this many times running about once in 64^7 tries.
+  // Noise mimics the counter for this many words only about once in 64^7 tries.
   static constexpr size_t kWordsToLock = 8;
   static constexpr size_t kSpikeSamples = 3;
 
@@ -141,7 +141,7 @@ class Ppk2 : public SerialRecorder {
       if (!last_ && !words_begin_at(at)) {
         ++at;
       } else if (!last_) {
-        // This word's first bytes may be another's, so it only sets the counter.
+        // This word's first bytes may belong to another word, so it is used only to set the counter.
         last_ = word;
         samples_in_range_ = 0;
         at += kWordBytes;
@@ -149,7 +149,7 @@ class Ppk2 : public SerialRecorder {
         append(word, word.range() != last_->range());
         at += kWordBytes;
       } else {
-        // The last word may have ended in another's bytes.
+        // The previous word may have ended with another word's bytes.
         if (!samples_.empty()) samples_.back().lost = true;
         last_.reset();
       }
@@ -161,8 +161,9 @@ class Ppk2 : public SerialRecorder {
     const auto watts =
         static_cast<float>(settings_.volts * ranges_[word.range()].amperes(word.adc(), settings_.volts));
     if (range_changed) samples_in_range_ = 0;
-    // A switch of range rings. Taking the first settled value for those samples, where Nordic's app takes a
-    // running mean of earlier ones, keeps the edge where it was and so keeps a short inference's charge.
+    // The signal rings after a switch of range, so those samples get the first settled value. Nordic's app
+    // uses a running mean of earlier samples instead, which would move the edge and lose some of a short
+    // inference's charge.
     if (samples_in_range_ <= kSpikeSamples) {
       for (size_t back = 1; back <= samples_in_range_; ++back) samples_[samples_.size() - back].watts = watts;
     }
@@ -174,7 +175,7 @@ class Ppk2 : public SerialRecorder {
   int marker_input_;
   std::array<Ppk2Range, kPpk2Ranges> ranges_{};
   std::string unread_;
-  std::optional<Ppk2Word> last_;  // absent while we look for the words' boundaries
+  std::optional<Ppk2Word> last_;  // It is absent while the words' boundaries are being sought.
   size_t samples_in_range_ = 0;
 };
 

@@ -21,31 +21,32 @@ class RepeatingMeter : public Meter {
 
   MeteredEnergy measure(const RunInferences& run, double inference_s,
                         const std::stop_token& cancel) override {
-    EnergyTally tally(place_);
+    EnergyAnalysis analysis(place_);
     MeterBatch batch{.inference_s = inference_s, .period_s = 2 * inference_s + kGuessedGapSeconds};
     double wanted = kFirstMeterBatch, asked = 0, left_s = effort_.max_time_s;
     for (int round = 0; round < kMostMeterBatches; ++round) {
       throw_if_cancelled(cancel);
       batch.count = static_cast<int>(
           std::clamp(std::min(wanted, left_s / batch.period_s), kSmallestMeterBatch, kLargestMeterBatch));
-      tally.add(recorder_->record(batch, run, cancel), batch);
-      batch.period_s = tally.period_s().value_or(batch.period_s);
+      analysis.add(recorder_->record(batch, run, cancel), batch);
+      batch.period_s = analysis.period_s().value_or(batch.period_s);
       asked += batch.count;
       left_s -= batch.count * batch.period_s;
 
-      const double growth = growth_needed(tally);
+      const double growth = growth_needed(analysis);
       if (growth <= 1 || left_s < kSmallestMeterBatch * batch.period_s) break;
-      // A fifth more than the estimate, which is itself noisy, mostly saves a round.
+      // Asking for a fifth more than the noisy estimate usually saves a round.
       wanted = asked * (1.2 * growth - 1);
     }
-    return tally.result();
+    return analysis.result();
   }
 
  private:
-  // By what factor the number of inferences should grow.
-  double growth_needed(const EnergyTally& tally) const {
-    if (tally.inferences() < kFewestToTrust) return 1.0 * kFewestToTrust / std::max(tally.inferences(), 2);
-    return std::pow(tally.relative_scatter() / effort_.precision, 2);
+  // Returns the factor by which the number of inferences should grow.
+  double growth_needed(const EnergyAnalysis& analysis) const {
+    if (analysis.inferences() < kFewestToTrust)
+      return 1.0 * kFewestToTrust / std::max(analysis.inferences(), 2);
+    return std::pow(analysis.relative_scatter() / effort_.precision, 2);
   }
 
   std::unique_ptr<Recorder> recorder_;

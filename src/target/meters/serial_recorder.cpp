@@ -2,20 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <future>
 #include <thread>
 #include <utility>
 
 #include "base/cancel.h"
+#include "base/stopwatch.h"
 #include "base/units.h"
 
 namespace motesmith {
 namespace {
 
 constexpr double kMeterQuietSeconds = 0.05;
-// Recorded before and after the batch. The second covers what is still on its way over USB, and reaches the
-// timestamp that vouches for the last samples.
+// This much is recorded before and after the batch. The lead-out covers data that is still in transit over
+// USB, and reaches the timestamp that confirms the last samples.
 constexpr double kLeadInSeconds = 0.02, kLeadOutSeconds = 0.25;
 
 }  // namespace
@@ -24,7 +24,7 @@ SerialMeterSettings read_serial_meter(const TomlTable& meter, const fs::path& fo
                                       double highest_volts) {
   const std::string port = meter.text("port").value_or("");
   if (port.empty()) meter.fail("port", "missing", "Give the meter's serial port, from /dev/serial/by-id.");
-  // No default, since a wrong one could harm the board.
+  // The voltage has no default, since a wrong one could harm the board.
   const std::string remedy =
       fmt::format("Give the board's supply, from {} to {}.", lowest_volts, highest_volts);
   const std::optional<double> volts = meter.number("volts");
@@ -48,10 +48,10 @@ void SerialRecorder::send(std::string_view bytes) {
 
 void SerialRecorder::receive_until(std::string_view awaited,
                                    const std::function<bool(std::string_view)>& take) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(settings_.timeout_s);
+  const Stopwatch waited;
   // One more read follows the deadline, so that a process that was suspended does not blame the meter.
   for (bool is_late = false; !is_late;) {
-    is_late = std::chrono::steady_clock::now() > deadline;
+    is_late = waited.seconds() > settings_.timeout_s;
     if (take(port_.read(kMeterQuietSeconds))) return;
   }
   throw Disconnected(fmt::format("{}: waited {} for the meter's {}", settings_.port.string(),
@@ -99,7 +99,8 @@ void SerialRecorder::listen_during(const std::function<void()>& work, const std:
   } catch (...) {
     board_failure = std::current_exception();
   }
-  // The meter's failure goes first: a board that lost its supply fails too, through no fault of the program.
+  // The meter's failure is reported first, since a board that lost its supply also fails, through no fault of
+  // the program.
   listened.get();
   if (board_failure) std::rethrow_exception(board_failure);
 }

@@ -25,16 +25,16 @@ class SerialRecorder : public Recorder {
   SerialRecorder(const SerialMeterSettings& settings, int baud, double step_s);
 
   virtual void start() = 0;
-  // Appends to `samples_`. The bytes may be cut anywhere.
+  // Decodes bytes, and appends the result to `samples_`. The stream may be cut at any byte.
   virtual void decode(std::string_view bytes) = 0;
-  // False once the meter has ended the stream of its own accord.
+  // Returns false once the meter has ended the stream by itself.
   virtual bool is_streaming() const { return true; }
   virtual void stop() = 0;
 
   void send(std::string_view bytes);
-  // Hands what arrives to `take` until that returns true. Throws Disconnected if it does not in time.
+  // Passes incoming bytes to `take` until it returns true. Throws Disconnected on a timeout.
   void receive_until(std::string_view awaited, const std::function<bool(std::string_view)>& take);
-  // What still arrives after a command to stop.
+  // Returns whatever still arrives after a command to stop.
   std::string receive_rest();
 
   const SerialMeterSettings settings_;

@@ -15,7 +15,7 @@
 namespace motesmith {
 namespace {
 
-// 0.001 for "m", and 0 for a word that is no prefix of a unit.
+// Returns 0.001 for "m", and 0 for a word that is not a unit's prefix.
 double prefix_scale(const std::string& word) {
   static const std::map<std::string, double> prefixes{{"", 1},         {"m", 1e-3}, {"milli", 1e-3},
                                                       {"u", 1e-6},     {"µ", 1e-6}, {"μ", 1e-6},
@@ -23,7 +23,7 @@ double prefix_scale(const std::string& word) {
   return prefixes.contains(word) ? prefixes.at(word) : 0;
 }
 
-// 0.001 for "mA" and 'a', and 0 for a word that is no such unit.
+// Returns 0.001 for "mA" and 'a', and 0 for a word that is not such a unit.
 double electrical_scale(std::string_view unit, char base) {
   const std::string word = lower_case(unit);
   for (const std::string_view name : {"a", "amp", "amps", "ampere", "amperes", "v", "volt", "volts"}) {
@@ -33,7 +33,7 @@ double electrical_scale(std::string_view unit, char base) {
   return 0;
 }
 
-// The letter of the unit in which the current is recorded.
+// Returns the letter of the unit in which the current is recorded.
 char recorded_base(const TraceFormat& format) { return format.shunt_ohms ? 'v' : 'a'; }
 const char* recorded_units(const TraceFormat& format) {
   return format.shunt_ohms ? "V, mV or uV" : "A, mA, uA or nA";
@@ -41,10 +41,10 @@ const char* recorded_units(const TraceFormat& format) {
 
 struct TraceHeading {
   std::string text;
-  std::vector<std::string> words;  // in lower case, without the unit
+  std::vector<std::string> words;  // They are in lower case, without the unit.
   std::string unit;
 
-  // "Main Current (mA)" and "main_current_ma" are alike.
+  // "Main Current (mA)" and "main_current_ma" parse alike.
   explicit TraceHeading(const std::string& heading) : text(heading) {
     std::string word;
     for (const char letter : lower_case(heading) + ' ') {
@@ -56,12 +56,12 @@ struct TraceHeading {
     }
     if (words.size() < 2) return;
     const std::string& last = words.back();
-    // The A of a scope's "Channel A" is no unit.
+    // The A of a scope's "Channel A" is not a unit.
     if (last == "a" && (words[words.size() - 2] == "channel" || words[words.size() - 2] == "ch")) return;
     if (seconds_in(last) == 0 && electrical_scale(last, 'a') == 0 && electrical_scale(last, 'v') == 0) return;
     unit = last;
     words.pop_back();
-    // Tools that respell headings make current_m_a of "Current (mA)".
+    // Tools that convert names to snake case turn "Current (mA)" into current_m_a.
     if (words.size() > 1 && prefix_scale(words.back()) > 0) {
       unit.insert(0, words.back());
       words.pop_back();
@@ -71,7 +71,7 @@ struct TraceHeading {
   bool has_any(std::initializer_list<std::string_view> wanted) const {
     return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
   }
-  // Such as JS220-001234.i. Its software writes SI units, and names none.
+  // A Joulescope's column is named like JS220-001234.i. Its software writes SI units without naming them.
   bool is_joulescope() const { return words.size() > 1 && (words[0] == "js110" || words[0] == "js220"); }
 
   bool is_current() const { return electrical_scale(unit, 'a') > 0 || has_any({"current", "i", "amps"}); }
@@ -128,7 +128,7 @@ class TraceHeader {
 
   std::optional<TraceColumn> voltage() const {
     if (format_.volts) return std::nullopt;
-    // A shunt's voltage may be headed like the supply's.
+    // A shunt's voltage may be named like the supply's.
     const std::optional<int> index =
         chosen(format_.voltage_column, "voltage_column", &TraceHeading::is_voltage);
     if (!index || *index == current().index) {
@@ -138,7 +138,7 @@ class TraceHeader {
     return TraceColumn{*index, scale > 0 ? scale : 1};
   }
 
-  // The column, and the digit within it.
+  // Returns the marker's column, and its digit within that column.
   std::pair<int, std::optional<int>> marker() const {
     std::string name = lower_case(format_.marker_column);
     if (name.empty()) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "data/text/names.h"
 #include "data/text/timestamps.h"
@@ -15,7 +16,7 @@ namespace motesmith {
 namespace {
 
 constexpr double kMostPlausibleVolts = 60, kMostPlausibleWatts = 1e4;
-// Halfway between a jittery step and one with a sample missing.
+// These bounds lie halfway between a jittery step and one with a sample missing.
 constexpr double kLongestWholeStep = 1.75, kShortestWholeStep = 0.25;
 
 // A cell that holds no value is NaN.
@@ -105,7 +106,8 @@ class TraceReader {
   TraceColumns columns_;
 };
 
-// The marker may be a scope's noisy voltage, so it must cross two thirds of its swing to change.
+// The marker may be a scope's noisy voltage, so it has hysteresis. It must cross two thirds of its swing to
+// change.
 std::vector<PowerSample> samples_of_rows(const std::vector<TraceRow>& rows) {
   double low = INFINITY, high = -INFINITY;
   for (const TraceRow& row : rows) {
@@ -135,7 +137,7 @@ void time_trace(PowerTrace& trace, const std::vector<TraceRow>& rows, const fs::
     if (std::isfinite(step_to(row))) steps.push_back(step_to(row));
   }
   if (steps.empty()) throw InputError(path.string(), "the rows have no times", remedy);
-  const double usual_s = median_of(steps);
+  const double usual_s = median(steps, Middle::lower);
 
   double total_s = 0, whole_steps = 0;
   for (size_t row = 1; row < rows.size(); ++row) {
@@ -151,7 +153,7 @@ void time_trace(PowerTrace& trace, const std::vector<TraceRow>& rows, const fs::
       trace.samples[row - 1].lost = trace.samples[row].lost = true;
     }
   }
-  // The mean, because rounded times would bias the median.
+  // The mean is used, because rounded times would bias the median.
   trace.step_s = total_s / whole_steps;
 }
 
@@ -171,9 +173,9 @@ PowerTrace read_trace_file(const fs::path& path, const TraceFormat& format) {
 }
 
 MeteredEnergy measure_trace_file(const fs::path& path, const TraceFormat& format) {
-  EnergyTally tally(path.string());
-  tally.add(read_trace_file(path, format), std::nullopt);
-  return tally.result();
+  EnergyAnalysis analysis(path.string());
+  analysis.add(read_trace_file(path, format), std::nullopt);
+  return analysis.result();
 }
 
 }  // namespace motesmith

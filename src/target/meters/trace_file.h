@@ -8,15 +8,17 @@
 
 namespace motesmith {
 
-// What a recorded trace's header does not say. Every field may be left empty.
+// The settings that a recorded trace's header does not give. Every field is optional.
 struct TraceFormat {
-  std::optional<double> volts;       // of the supply; else they come from a column
-  std::optional<double> rate_hz;     // in place of a time column
-  std::optional<double> shunt_ohms;  // the current's column holds the voltage across this resistor
-  // Headings, with or without their units, or numbers from 1.
+  std::optional<double> volts;    // This is the supply voltage. Without it, a column gives the voltage.
+  std::optional<double> rate_hz;  // It replaces a time column.
+  // If it is set, the current's column holds the voltage across this resistor.
+  std::optional<double> shunt_ohms;
+  // A column is given by its name, with or without the unit, or by its number from 1.
   std::string time_column, current_column, voltage_column, marker_column;
-  std::string time_unit, current_unit;  // such as "ms" and "uA"
-  // Whether messages name a field as the flag --current-unit, or as the key meter.current_unit.
+  std::string time_unit, current_unit;  // They are units such as "ms" and "uA".
+  // If it is true, messages name a flag such as --current-unit, and otherwise a key such as
+  // meter.current_unit.
   bool set_by_flags = true;
 };
 

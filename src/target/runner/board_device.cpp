@@ -17,7 +17,7 @@ namespace {
 
 constexpr double kBoardPollSeconds = 0.05, kFirstRetrySeconds = 0.25, kLongestRetrySeconds = 4;
 constexpr double kPowerUpSeconds = 3;
-// Flash wears out, so a board that takes its firmware and stays silent is after that only reset.
+// Flash wears out, so after this many flashes without an answer the board is only reset.
 constexpr int kMostUnansweredFlashes = 3;
 constexpr int kMostLostContacts = 4;
 
@@ -65,7 +65,7 @@ class BoardDevice : public Device {
       try {
         return run_when_free({model, std::get<Flashable>(joined), workload});
       } catch (const Disconnected& why) {
-        // If it was the meter that went, the board may have lost its supply first.
+        // The meter is reopened too, since losing it may be what cut the board's supply.
         meter_.reset();
         if (!std::exchange(is_paused_, true))
           tell(fmt::format("is out of reach: {}. Waiting until it is back.", why.what()));
@@ -85,7 +85,8 @@ class BoardDevice : public Device {
     }
   }
 
-  // With no port there is nobody to disturb, and the meter may be what powers the port.
+  // Without a port there is no other user to disturb, and the meter may have to power the board before its
+  // port appears.
   fs::path present_port(const std::stop_token& cancel) {
     auto port = find_port(settings_.port);
     if (!port && open_meter()) {
@@ -99,14 +100,14 @@ class BoardDevice : public Device {
     throw Disconnected("there is no port " + settings_.port.string());
   }
 
-  // Whether it has only now been opened.
+  // Returns true if this call opened the meter.
   bool open_meter() {
     if (meter_ || !board_.meter) return false;
     meter_ = board_.meter();
     return true;
   }
 
-  // Silence is the program's doing only if it comes twice at the same command, and a reset cures it each
+  // Silence is blamed on the program only if it happens twice at the same command, and a reset cures it each
   // time.
   Measurement run_claimed(const fs::path& port, const BoardJob& job) {
     std::optional<Measurement> verdict;
@@ -143,7 +144,7 @@ class BoardDevice : public Device {
     throw Disconnected(fmt::format("it was flashed, but that firmware does not answer on {}", port.string()));
   }
 
-  // Null unless the job's own firmware answers.
+  // Returns null unless the job's own firmware answers.
   std::unique_ptr<RunnerLink> greet(const fs::path& port, const BoardJob& job) try {
     auto link = std::make_unique<RunnerLink>(port, settings_.baud, job.workload.cancel);
     const std::string reply = link->ask("hello");
@@ -168,7 +169,7 @@ class BoardDevice : public Device {
   Flasher flasher_;
   RunnerFirmware firmware_;
 
-  std::timed_mutex turn_;  // among this device's threads, which need not be told; it guards all that follows
+  std::timed_mutex turn_;  // This serialises the device's threads, and guards all the members below.
   std::unique_ptr<Meter> meter_;
   std::optional<uint32_t> flashed_id_;
   int unanswered_flashes_ = 0;

@@ -18,7 +18,7 @@ constexpr uint32_t kAmpleStackBytes = 4096;
 
 int64_t rounded_up(int64_t bytes, int64_t step) { return (bytes + step - 1) / step * step; }
 
-// It takes the top of RAM, so that the model's stack overflows away from it.
+// The runner takes the top of RAM, so that the model's stack overflows away from it.
 Image link_runner(const Board& board, const RunnerSettings& settings, const MemoryMap& whole,
                   const fs::path& scratch_parent, uint32_t static_bytes = kUsualRunnerStaticBytes) {
   const auto ram_bytes = static_cast<uint32_t>(rounded_up(static_bytes + kRunnerStackBytes, 8));
@@ -32,7 +32,7 @@ Image link_runner(const Board& board, const RunnerSettings& settings, const Memo
   folder.write("runner.ld", linker_script_for({whole.flash_origin, 0,
                                                whole.ram_origin + whole.ram_bytes - ram_bytes, ram_bytes}) +
                                 "SECTIONS { .plan : ALIGN(4) { motesmith_plan = .; LONG(0) } > FLASH }\n");
-  Board with_headers = board;  // a user's support file lies elsewhere, and may include ours
+  Board with_headers = board;  // A user's support file lies elsewhere, and may include the runner's headers.
   with_headers.compiler_flags.emplace_back("-I.");
   if (const BuildError error =
           Toolchain(with_headers)

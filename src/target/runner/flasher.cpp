@@ -17,7 +17,7 @@ namespace {
 constexpr const char* kFlashedFile = "firmware.bin";
 constexpr double kLongestFlashingSeconds = 180;
 
-// The first line that has one of these words, in any case.
+// Returns the first line that has one of these words, in any letter case.
 std::optional<std::string> line_with(const std::string& log, const std::vector<std::string>& words) {
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
@@ -61,7 +61,7 @@ std::vector<std::string> Flasher::openocd(const std::vector<std::string>& action
     for (const std::string& value : values) argv.insert(argv.end(), {flag, value});
   };
   if (!settings_.folder.empty()) add("-s", {settings_.folder});
-  // Nothing needs its servers, and two boards' would clash.
+  // OpenOCD's servers are not needed, and their ports would clash between two boards.
   add("-c", {"gdb_port disabled", "tcl_port disabled", "telnet_port disabled"});
   add("-f", settings_.config);
   if (!settings_.probe.empty()) add("-c", {"adapter serial " + settings_.probe});

@@ -8,11 +8,12 @@
 
 namespace motesmith {
 
-// How to install "openocd" or "pyocd".
+// Returns instructions for installing "openocd" or "pyocd".
 std::string flasher_remedy(const std::string& program);
 
-// OpenOCD or pyOCD. A failure that only the user's settings can explain is an InputError. Any other throws
-// Disconnected with the tool's own words, since a pulled cable shows in countless ways.
+// Flashes and resets a board with OpenOCD or pyOCD. A failure that only the user's settings can explain is an
+// InputError. Any other throws Disconnected with the tool's own message, since a pulled cable can show in
+// countless ways.
 class Flasher {
  public:
   // Throws an InputError if the program is not installed.

@@ -2,28 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <utility>
 
+#include <boost/crc.hpp>
 #include "base/cancel.h"
+#include "base/stopwatch.h"
 
 namespace motesmith {
 namespace {
 
 // The longest command and reply take 0.4 s at the slowest rate.
-constexpr double kResendSeconds = 0.5, kLinkPatienceSeconds = 3, kQuietSeconds = 0.05;
+constexpr double kResendSeconds = 0.5, kLinkTimeoutSeconds = 3, kQuietSeconds = 0.05;
 constexpr int kMostDamagedReplies = 20;
 constexpr size_t kLongestHearing = 4096;
 constexpr std::string_view kReadyLine = "m-ready\r\n";
 
-double link_clock_s() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 std::string serial_digits(int number) { return fmt::format("{:04x}", number & 0xFFFF); }
 
-// Anything may come before it: start-up messages, noise, or a second copy of the reply before.
-std::optional<std::string> sound_reply(const std::string& heard, int serial) {
+// Anything may come before the reply: start-up messages, noise, or a second copy of the previous reply.
+std::optional<std::string> valid_reply(const std::string& heard, int serial) {
   const std::string trailer = "m-check-" + serial_digits(serial);
   const size_t end = heard.rfind(trailer);
   if (end == std::string::npos || heard.find(kReadyLine, end) == std::string::npos) return std::nullopt;
@@ -40,12 +37,9 @@ std::optional<std::string> sound_reply(const std::string& heard, int serial) {
 }  // namespace
 
 uint32_t line_crc(std::string_view text) {
-  uint32_t crc = ~0U;
-  for (const char byte : text) {
-    crc ^= static_cast<uint8_t>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
-  }
-  return ~crc;
+  boost::crc_32_type crc;
+  crc.process_bytes(text.data(), text.size());
+  return crc.checksum();
 }
 
 std::optional<std::string> reply_field(const std::string& reply, const std::string& name) {
@@ -59,10 +53,11 @@ std::optional<std::string> reply_field(const std::string& reply, const std::stri
 std::string RunnerLink::ask(const std::string& command, Busy busy) {
   const std::string numbered = serial_digits(answered_) + command;
   const std::string framed = fmt::format("!{:08x}{}%", line_crc(numbered), numbered);
-  double deadline_s = link_clock_s() + busy.most_s + kLinkPatienceSeconds;
-  // Counted as well as timed, so that a pause of our own, such as a laptop's sleep, is not the board's
-  // silence.
-  for (int damaged = 0, silences = 0; silences < 3 || link_clock_s() < deadline_s;) {
+  const double timeout_s = busy.most_s + kLinkTimeoutSeconds;
+  Stopwatch silence;
+  // Silences are counted as well as timed, so that a pause of the host, such as a laptop's sleep, is not
+  // blamed on the board.
+  for (int damaged = 0, silences = 0; silences < 3 || silence.seconds() < timeout_s;) {
     std::string heard;
     port_.write(framed, kResendSeconds);
     if (const auto reply = await_reply(std::exchange(busy.least_s, 0) + kResendSeconds, heard)) {
@@ -73,7 +68,7 @@ std::string RunnerLink::ask(const std::string& command, Busy busy) {
     if (heard.empty()) {
       ++silences;
     } else if (++damaged < kMostDamagedReplies) {
-      deadline_s = link_clock_s() + busy.most_s + kLinkPatienceSeconds;
+      silence = Stopwatch();
     } else {
       throw ContactLost{answered_, true};
     }
@@ -83,13 +78,13 @@ std::string RunnerLink::ask(const std::string& command, Busy busy) {
 
 // Gives up early once some other reply has ended and the line has gone quiet.
 std::optional<std::string> RunnerLink::await_reply(double time_limit_s, std::string& heard) {
-  for (const double end_s = link_clock_s() + time_limit_s;
-       link_clock_s() < end_s && heard.size() < kLongestHearing;) {
+  const Stopwatch waited;
+  while (waited.seconds() < time_limit_s && heard.size() < kLongestHearing) {
     throw_if_cancelled(cancel_);
     const std::string more = port_.read(kQuietSeconds);
     if (more.empty() && heard.ends_with(kReadyLine)) break;
     heard += more;
-    if (auto reply = sound_reply(heard, answered_)) return reply;
+    if (auto reply = valid_reply(heard, answered_)) return reply;
   }
   return std::nullopt;
 }

@@ -9,34 +9,34 @@
 
 namespace motesmith {
 
-// The firmware has stopped answering soundly, or has forgotten what it was told. Only a reset can show why.
+// Thrown when the firmware stops giving valid replies, or has lost its state. Only a reset can show why.
 struct ContactLost {
-  int command = 0;          // how many were answered before
-  bool is_garbled = false;  // bytes did come, so the line may be at fault
+  int command = 0;          // This many commands were answered before.
+  bool is_garbled = false;  // If it is true, bytes did arrive, so the serial line may be at fault.
 };
 
-// CRC-32, which checks each command and each reply.
+// Returns the CRC-32 that protects each command and each reply.
 uint32_t line_crc(std::string_view text);
 
-// The text between the brackets of a reply's "m-NAME-[...]" line.
+// Returns the text between the brackets of a reply's "m-NAME-[...]" line.
 std::optional<std::string> reply_field(const std::string& reply, const std::string& name);
 
-// Checked commands to firmware that has just been reset, as boards/runner/line.c takes them. A command is
-// sent until a sound reply comes, and the firmware carries it out only once.
+// Sends checksummed commands to freshly reset firmware, in the protocol of boards/runner/line.c. A command is
+// resent until a valid reply comes, and the firmware carries it out only once.
 class RunnerLink {
  public:
   RunnerLink(const fs::path& port, int baud, std::stop_token cancel)
       : port_(port, baud), cancel_(std::move(cancel)) {}
 
-  // How long the firmware will surely be busy with a command, and how long it may be.
+  // The least and the most time for which the firmware will be busy with a command.
   struct Busy {
     double least_s, most_s;
   };
 
-  // The reply's lines. Throws ContactLost, or Disconnected if the port has gone.
+  // Returns the reply's lines. Throws ContactLost, or Disconnected if the port has gone.
   std::string ask(const std::string& command, Busy busy = {0, 0});
 
-  // For a reply that passed its check, and makes no sense. The line is then not at fault.
+  // Call this for a reply that passed its checksum but makes no sense. The serial line is then not at fault.
   [[noreturn]] void reject_reply() const { throw ContactLost{answered_}; }
 
  private:

@@ -7,11 +7,11 @@
 
 namespace motesmith {
 
-// The port that `pattern` names, if it is there. Its last part may have wildcards; two matches are an
-// InputError.
+// Returns the port that `pattern` names, if it exists. The last component may have wildcards, and two matches
+// are an InputError.
 std::optional<fs::path> find_port(const fs::path& pattern);
 
-// One user of a board at a time. Does not wait, and throws as SerialPort does.
+// Locks a board's port, so that it has one user at a time. It does not wait, and throws as SerialPort does.
 struct PortClaim : FileLock {
   explicit PortClaim(const fs::path& port);
 };

@@ -11,12 +11,12 @@
 namespace motesmith {
 namespace {
 
-// As in boards/runner/: what fits one command, the firmware's idling around a pulse, and its counter's
-// period.
+// These match boards/runner/. They are the bytes in one command, the idle time around a pulse, and the
+// counter's period.
 constexpr size_t kBytesInCommand = 128;
 constexpr double kPulseGapSeconds = 0.01;
 constexpr int64_t kTickCycles = 1 << 24;
-// Hours on any core. A reply with more is garbled, and could overflow the sum of a stride.
+// This is hours on any core. A reply with more is garbled, and could overflow the sum of a stride.
 constexpr int64_t kMostReplyCycles = int64_t{1} << 44;
 
 // The firmware notices an overrun a tick late, and may have made a tick's worth of calls before that one.
@@ -50,7 +50,7 @@ Measurement RunnerSession::run(Meter* meter) {
       result_.self_test_passed = call("test", "model_self_test").result == 0;
     }
     read_stack();
-    result_.stride_cycles = tally_.stride_cycles(result_.cycles);
+    result_.stride_cycles = strides_.stride_cycles(result_.cycles);
     if (meter && workload_.wants_energy && result_.run_share() >= kLeastRunShare) measure_energy(*meter);
   } catch (const Stopped&) {
     read_stack();
@@ -63,7 +63,7 @@ void RunnerSession::run_stream() {
   call("reset", "model_reset");
   const Manifest& manifest = plan_.manifest;
   const auto take_result = [&](const Call& made) {
-    tally_.add(made.total_cycles, made.cycles);
+    strides_.add(made.total_cycles, made.cycles);
     if (made.result != 0) result_.stream_outputs.push_back(read_output(manifest.result_bytes));
   };
   const int64_t sample_bytes = manifest.sample_bytes, total = std::ssize(workload_.stream) / sample_bytes;
@@ -78,7 +78,7 @@ void RunnerSession::run_stream() {
     for (Call made; made.pushed_bytes < count * sample_bytes;) {
       made = timed_call(push, has_blocks ? "model_push_block" : "model_push");
       take_result(made);
-      if (made.result != 0) tally_.end_stride();
+      if (made.result != 0) strides_.end_stride();
     }
     for (pushed += count; fix != workload_.fixes.end() && fix->after <= pushed; ++fix) {
       load(fix->values);

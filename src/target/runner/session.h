@@ -8,22 +8,22 @@
 
 namespace motesmith {
 
-// One pass of a workload over firmware that has just been reset: the calls that the emulator makes, in its
-// order.
+// Runs a workload once on freshly reset firmware. It makes the same calls as the emulator, in the same order.
 class RunnerSession {
  public:
   RunnerSession(RunnerLink& link, const Board& board, const Image& model, const RunnerPlan& plan,
                 const Workload& workload)
       : link_(link), board_(board), model_(model), plan_(plan), workload_(workload) {}
 
-  // `meter` may be null. Throws whatever the link or the meter does.
+  // `meter` may be null. Exceptions from the link and the meter are passed on.
   Measurement run(Meter* meter);
-  // The model's function that was last asked for; empty if none has been.
+  // Returns the name of the model's function that was last called, or an empty string.
   const std::string& last_function() const { return last_function_; }
 
  private:
   struct Call {
-    int64_t cycles = 0, total_cycles = 0;  // of the slowest call that the command made, and of them all
+    // These count the slowest call that the command made, and all its calls.
+    int64_t cycles = 0, total_cycles = 0;
     uint32_t result = 0, pushed_bytes = 0;
   };
   struct Stopped {};
@@ -47,7 +47,7 @@ class RunnerSession {
   const Workload& workload_;
   int64_t cycle_limit_ = 0;
   std::string last_function_;
-  StrideCounter tally_;
+  StrideCounter strides_;
   Measurement result_;
 };
 

@@ -25,7 +25,7 @@ std::string read_support(const TomlTable& runner, const fs::path& folder) {
   const std::string name = needed_text(runner, "support", "Name a chip, such as \"stm32f446\". " + remedy);
   if (name.ends_with(".c")) {
     const std::string path = folder / name;
-    // An #include has no escapes.
+    // The path goes into an #include, which has no escapes.
     if (path != printable(path) || path.find('"') != std::string::npos ||
         path.find("??") != std::string::npos) {
       runner.fail(
@@ -43,7 +43,7 @@ std::string read_support(const TomlTable& runner, const fs::path& folder) {
   runner.fail("support", fmt::format("unknown chip \"{}\"", name), suggest(name, chips) + " " + remedy);
 }
 
-// It becomes a word of Tcl.
+// The serial number is checked because it becomes a word of Tcl.
 std::string read_probe(const TomlTable& runner) {
   std::string probe = runner.text("probe").value_or("");
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '-' || c == '_' || c == ':'; };

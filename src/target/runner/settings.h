@@ -10,21 +10,24 @@
 
 namespace motesmith {
 
-// A board file's [runner] table: how to reach the physical board. docs/hardware.md describes it.
+// A board file's [runner] table, which says how to reach the physical board. docs/hardware.md describes it.
 struct RunnerSettings {
-  std::string flasher;                        // the program: "openocd" or "pyocd"
-  std::vector<std::string> config, commands;  // OpenOCD's scripts, and what follows them
-  std::string target;                         // pyOCD's name for the chip
-  std::string probe;                          // its serial number; empty for any
-  fs::path folder;                            // the board file's; empty for a built-in one
-  fs::path port;                              // its last part may have wildcards
+  std::string flasher;  // It is "openocd" or "pyocd".
+  // These are OpenOCD's scripts, and the commands that follow them.
+  std::vector<std::string> config, commands;
+  std::string target;  // This is pyOCD's name for the chip.
+  std::string probe;   // This is the probe's serial number. If it is empty, any probe is used.
+  fs::path folder;     // This is the board file's folder, and is empty for a built-in board.
+  fs::path port;       // The last component may have wildcards.
   int baud = 0;
-  std::string support_code;  // C that defines boards/runner/support.h's functions, by including a file
+  // This C code includes a file that defines the functions of boards/runner/support.h.
+  std::string support_code;
   uint32_t flash_origin = 0, ram_origin = 0;
-  std::optional<int64_t> ram_bytes;  // in one piece from the origin, where that is not all of the board's
+  // It is set if only this much of the board's RAM is contiguous from the origin.
+  std::optional<int64_t> ram_bytes;
 };
 
-// Nothing if the file has no such table. Relative paths start at `folder`.
+// Returns nothing if the file has no [runner] table. Relative paths start at `folder`.
 std::optional<RunnerSettings> read_runner(const TomlTable& board_file, const fs::path& folder);
 
 }  // namespace motesmith

@@ -1,4 +1,4 @@
-#include "data/split/name_groups.h"
+#include "data/detect/name_groups.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,10 +15,10 @@
 namespace motesmith {
 namespace {
 
-// One for each recording, and empty where a name lacks it.
+// A field holds one part of each recording's name, or "" where a name lacks it.
 using NameField = std::vector<std::string>;
 
-// Null for a recording with no labelled rows.
+// Returns each recording's first segment, or null if it has no labelled rows.
 std::vector<const Segment*> first_segments(const Dataset& data) {
   std::vector<const Segment*> firsts(data.recordings.size());
   for (const Segment& segment : data.segments) {
@@ -58,7 +58,7 @@ std::string person_in(const std::string& name, const std::string& label) {
   auto part = std::ranges::find_if(parts, is_person_word);
   if (part == parts.end()) return "";
   std::string person;
-  // As in subject_id_7 and user_A12.
+  // The id may take several parts, as in subject_id_7 and user_A12.
   for (++part; part != parts.end() && !is_number_part(person); ++part) {
     if (*part == "id" || *part == "no") continue;
     if (!person.empty()) return person.size() == 1 && is_number_part(*part) ? person + *part : person;
@@ -67,7 +67,7 @@ std::string person_in(const std::string& name, const std::string& label) {
   return person;
 }
 
-// When a recording was made tells nothing of whom it is of, and neither does a setting such as 600rpm.
+// Removes dates, times and settings such as 600rpm, since they do not say who was recorded.
 std::string without_times_and_settings(const std::string& name) {
   static const std::regex found(
       R"((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d([-_ T]?[0-2]\d[-_.:]?[0-5]\d[-_.:]?[0-5]\d)?|\d\d[-.:]\d\d[-.:]\d\d|)"
@@ -76,7 +76,7 @@ std::string without_times_and_settings(const std::string& name) {
   return std::regex_replace(name, found, "");
 }
 
-// The stretches between separators, without the label's.
+// Splits a name at its separators, and drops the label's tokens.
 std::vector<std::vector<std::string>> tokens_of(const std::string& name, const std::string& label) {
   std::vector<std::vector<std::string>> tokens;
   const std::string path = fs::path(name).replace_extension().string();
@@ -98,7 +98,7 @@ std::string shape_of(const std::vector<std::string>& token) {
   return shape;
 }
 
-// A token such as s01r02 is taken apart where most names have it in one shape, which random ids do not.
+// A token such as s01r02 is split further if most names have it in the same form, which random ids do not.
 std::vector<NameField> fields_of(const std::vector<std::vector<std::vector<std::string>>>& names) {
   constexpr size_t kMostTokens = 16;
   std::vector<NameField> fields;
@@ -123,7 +123,7 @@ std::vector<NameField> fields_of(const std::vector<std::vector<std::vector<std::
       for (size_t part = 0; part < token.size(); ++part) fields[first + part][index] = token[part];
     }
   }
-  // One that nearly all names lack, or have alike, is no field.
+  // A field is useless if nearly all names lack it, or have the same value in it.
   std::erase_if(fields, [](const NameField& field) {
     return !is_usual(field.size() - std::ranges::count(field, ""), field.size()) ||
            is_usual(commonest_count(field), field.size());
@@ -131,7 +131,7 @@ std::vector<NameField> fields_of(const std::vector<std::vector<std::vector<std::
   return fields;
 }
 
-// A model should learn every way of doing a thing, so these are never held out whole.
+// Returns true for a way of doing something. A model should learn all of those, so they are never groups.
 bool is_manner(const std::string& word) {
   static const std::set<std::string> words{
       "slow",    "fast",  "medium",     "normal", "left",  "right", "low",   "mid",   "high",   "up",
@@ -158,7 +158,7 @@ bool could_be_groups(const NameField& field, const Dataset& data, const std::vec
          2 * manners < std::ssize(counts);
 }
 
-// The share of the recordings' variation within a label that the field explains, beyond chance.
+// Returns the share of the variance within each label that the field explains, beyond chance.
 double explained_share(const NameField& field, const std::vector<const Segment*>& firsts,
                        const std::vector<std::vector<double>>& summaries) {
   const size_t width = std::ranges::max(summaries, {}, &std::vector<double>::size).size();
@@ -217,7 +217,7 @@ std::vector<std::string> shared_parts_of_names(const Dataset& data) {
                                           }),
                     field.size());
   };
-  // A last number counts the takes, unless the recordings show otherwise.
+  // A final number is assumed to count the takes, unless the recordings show otherwise.
   const NameField takes = is_numbers(fields.back()) ? fields.back() : NameField{};
   std::erase_if(fields, [&](const NameField& field) { return !could_be_groups(field, data, firsts); });
   std::stable_partition(fields.begin(), fields.end(), std::not_fn(is_numbers));
