@@ -17,7 +17,8 @@ void CommandLine::add_energy_commands() {
       ->capture_default_str();
   collect.add_option("--rows", collect_.rows, "Rows in the whole data set")->capture_default_str();
   collect.add_option("--time", collect_.time, "Wall time for this call, such as 8h")->type_name("TIME");
-  collect.add_flag("--guided", collect_.is_guided, "Choose the programs that the estimator is least sure of");
+  collect.add_flag("--guided", collect_.is_guided,
+                   "Choose the programs that the estimator is least certain about");
   collect.add_option("--input", collect_.input, "With no task: the input's shape (default: 32x32x3)")
       ->type_name("WORD");
   collect.add_option("--classes", collect_.classes, "With no task: the outputs (default: 10)");
@@ -67,10 +68,10 @@ void CommandLine::add_measure(CLI::App* energy) {
                                      std::pair("--current-column", &trace_.current_column),
                                      std::pair("--voltage-column", &trace_.voltage_column),
                                      std::pair("--marker-column", &trace_.marker_column)})
-    measure.add_option(flag, *column, "Its heading, or its number from 1")->type_name("WORD");
-  measure.add_option("--time-unit", trace_.time_unit, "Such as ms, if the heading has none")
+    measure.add_option(flag, *column, "The column's name, or its number from 1")->type_name("WORD");
+  measure.add_option("--time-unit", trace_.time_unit, "Such as ms, if the column's name has no unit")
       ->type_name("WORD");
-  measure.add_option("--current-unit", trace_.current_unit, "Such as uA, if the heading has none")
+  measure.add_option("--current-unit", trace_.current_unit, "Such as uA, if the column's name has no unit")
       ->type_name("WORD");
 }
 

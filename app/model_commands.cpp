@@ -113,7 +113,7 @@ void CommandLine::add_study_commands() {
       ->capture_default_str();
   predict.add_option("--board", predict_.board, "A board, in place of the study's")->type_name("BOARD");
   predict.add_flag("--resample", predict_.resamples, "Bring recordings of another rate to the model's");
-  predict.add_flag("--explain", predict_.explains, "Say on what values each rule fired");
+  predict.add_flag("--explain", predict_.explains, "Show the values on which each rule fired");
   add_trust(predict, predict_.trusts);
   add_trust(write, export_.trusts);
   add_destination(write, export_, "|tflite");
@@ -133,7 +133,7 @@ void CommandLine::add_compile() {
 }
 
 void CommandLine::add_tracking_commands() {
-  add("track", "Join MOT-format detections into tracks, with the usual settings",
+  add("track", "Join MOT-format detections into tracks, with the default settings",
       [this] { return api::track(boxes_); })
       .add_option("DETECTIONS", boxes_, "A det.txt, or a sequence's folder")
       ->required();

@@ -1,4 +1,4 @@
-"""Examples, labels and groups, however NumPy or pandas holds them."""
+"""Converts examples, labels and groups from the forms that NumPy and pandas use."""
 
 import unicodedata
 from typing import Any
@@ -21,13 +21,13 @@ def examples_of(X: ArrayLike) -> NDArray[Any]:
 
 
 def columns_of(X: ArrayLike) -> list[str] | None:
-    """A data frame's headings, if they are names."""
+    """Returns a data frame's column names, if they are text."""
     columns = list(getattr(X, "columns", []))
     return columns if columns and all(isinstance(name, str) for name in columns) else None
 
 
 def in_order(X: Any, names: list[str]) -> Any:
-    """A data frame's columns as a study had them. Arrays, and studies with no names, go by position."""
+    """Orders a data frame's columns as in the study. Without names, columns are matched by position."""
     columns = columns_of(X)
     if columns is None or names == [f"column_{i + 1}" for i in range(len(names))]:
         return X
@@ -47,7 +47,7 @@ def is_missing(value: Any) -> bool:
 
 
 def names_of(values: ArrayLike, argument: str) -> NDArray[np.str_]:
-    """Labels or groups, spelled as the library will spell them."""
+    """Returns labels or groups as text, spelled as the library will spell them."""
     given = np.asarray(values, object)
     for index, value in np.ndenumerate(given):
         if is_missing(value):

@@ -1,4 +1,4 @@
-"""Python's values as the files that the library reads, so that one parser checks both."""
+"""Writes Python values as the files that the library reads, so that one parser checks both."""
 
 import json
 import os
@@ -15,14 +15,14 @@ from motesmith._core import InputError
 
 PathLike = str | os.PathLike[str]
 
-# A task file's keys that may name a file beside it.
+# These keys of a task file may name another file, relative to it.
 FILE_KEYS = {"board", "file", "rules", "source"}
 FLAGS = re.compile(r"--(board|cluster|energy|flash|jobs|latency|load|out|ram|seed|strategy|time|trials)\b")
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """The library's errors leave it speaking of the call's arguments, since its files are then gone."""
+    """Errors are reworded to name the call's arguments, since the temporary files are gone by then."""
     with tempfile.TemporaryDirectory(prefix="motesmith-") as folder:
         try:
             yield Path(folder)
@@ -58,7 +58,7 @@ def toml_entries(table: Mapping[Any, Any]) -> list[str]:
 
 
 def with_absolute_paths(table: Mapping[str, Any]) -> dict[str, Any]:
-    """The task is written elsewhere, but its paths are meant from the current folder."""
+    """Resolves the task's paths from the current folder, since the task is written elsewhere."""
 
     def settled(key: str, value: Any) -> Any:
         if isinstance(value, Mapping):

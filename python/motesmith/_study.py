@@ -38,14 +38,14 @@ class Study:
         """With `trust`, a study that was made elsewhere may run its own C and its board's commands."""
         self.folder = Path(folder).absolute()
         self._trust = trust
-        # A temporary folder lasts as long as whatever holds it here.
+        # This reference keeps a temporary folder alive.
         self._keeper: object = None
         self.results: Record = fields_of(_core.show(self.folder))
-        """What `motesmith show --json` prints."""
+        """Returns what `motesmith show --json` prints."""
 
     @property
     def trials(self) -> list[Record]:
-        """A flat record for each trial, as `pandas.DataFrame` takes them."""
+        """Returns a flat record for each trial, as `pandas.DataFrame` takes them."""
         return [flat_record(trial) for trial in self.results["trials"]]
 
     @property
@@ -55,7 +55,7 @@ class Study:
 
     @property
     def best(self) -> Record:
-        """With its `params` and, after a search, its `test` scores."""
+        """Returns the best trial, with its `params` and, after a search, its `test` scores."""
         if self.results["best"] is None:
             raise _core.NothingFits("no trial is complete")
         best: Record = self.results["best"]
@@ -63,11 +63,11 @@ class Study:
 
     @property
     def labels(self) -> list[str]:
-        """In the order of the outputs. Of a regression, its targets."""
+        """Returns the labels in the order of the outputs, or a regression's targets."""
         return list(self.results["labels"])
 
     def outputs(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[np.float64]:
-        """A row for each example, from the exported program's own arithmetic. `on` may be "emulator".
+        """Returns a row of the exported program's outputs for each example. `on` may be "emulator".
 
         Where an example holds several windows, it is their mean. A recording's path gives a row for each.
         """
@@ -75,7 +75,7 @@ class Study:
         return np.array([np.mean([window["outputs"] for window in own], axis=0) for own in examples])
 
     def predict(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[Any]:
-        """Each example's label: the commonest of its windows'. Of a regression, its outputs.
+        """Returns the most common label of each example's windows, or a regression's outputs.
 
         Labels are integers if all the study's are, and otherwise text.
         """
@@ -92,14 +92,14 @@ class Study:
         return Path(out)
 
     def report(self) -> str:
-        """One HTML page that needs no other file."""
+        """Returns the report as one self-contained HTML page."""
         return _core.report(self.folder, self._keeper is not None, self._trust).text
 
     def _windows(self, recording: Path, on: str) -> list[Record]:
         return list(fields_of(_core.predict(self.folder, recording, on, self._trust))["predictions"])
 
     def _examples(self, X: ArrayLike | PathLike, on: str) -> list[list[Record]]:
-        """The windows of each."""
+        """Returns the predictions for the windows of each example."""
         if isinstance(X, str | os.PathLike):
             return [[window] for window in self._windows(Path(X), on)]
         examples = examples_of(in_order(X, self.results["columns"]))
@@ -117,7 +117,7 @@ class Study:
         return [windows[first : first + each] for first in range(0, len(windows), each)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A temporary folder will not be there, so a pickle holds its one file."""
+        """A temporary folder does not outlive the process, so the pickle holds the study's file."""
         if self._keeper is None:
             return Study, (self.folder, self._trust)
         return temporary_study, ((self.folder / "study.db").read_bytes(),)
@@ -126,7 +126,7 @@ class Study:
         return _core.show(self.folder).text
 
     def _repr_html_(self) -> str | None:
-        """In a frame, so that the report's style and the notebook's stay apart."""
+        """Shows the report in an iframe, so that its style and the notebook's stay apart."""
         if "kind" not in self.results or "test" not in (self.results["best"] or {}):
             return None
         frame = 'sandbox="allow-scripts" style="width:100%;height:800px;border:0" title="Motesmith report"'

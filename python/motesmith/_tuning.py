@@ -23,7 +23,7 @@ class Trial:
 
 
 class Tuner:
-    """Proposes points of a space, and learns from their results. Several may be out at once.
+    """Proposes points of a space, and learns from their results. Several may be pending at once.
 
     `params` is the [params] table of a tuning file, and `objective` its [objective]. With `out`, the study
     outlasts the tuner and a later one resumes it, once this one is closed.
@@ -58,13 +58,13 @@ class Tuner:
         return self._core
 
     def ask(self) -> Trial | None:
-        """None once every point has been asked for."""
+        """Returns the next point to try, or None once the space is exhausted."""
         with self._lock:
             question = self._open().ask()
         return Trial(question.ticket, json.loads(question.params)) if question else None
 
     def tell(self, trial: Trial, result: Result) -> None:
-        """A score, or a mapping as a tuned command prints one. None or a NaN makes a failed trial."""
+        """Records a score, or a mapping as a tuned command prints it. None or NaN marks a failure."""
         text = json.dumps(
             np.nan if result is None else result,
             default=lambda value: (
@@ -76,7 +76,7 @@ class Tuner:
 
     @property
     def study(self) -> Study:
-        """All that has been told so far."""
+        """Returns the study of all the results so far."""
         study = Study(self._folder)
         study._keeper = self._scratch if self._is_temporary else None
         return study

@@ -60,6 +60,6 @@ class MotesmithClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         check_is_fitted(self)
-        # The study's order settles a tie, as on the device.
+        # A tie goes to the earlier label in the study's order, as on the device.
         classes = dict(zip(names_of(self.classes_, "y"), self.classes_, strict=True))
         return np.array([classes[str(label)] for label in self.study_.predict(X)], self.classes_.dtype)

@@ -35,7 +35,7 @@ toml::table parse_toml(std::string_view text, const std::string& path) {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {
     throw InputError(fmt::format("{}:{}", path, error.source().begin.line), std::string(error.description()),
-                     "Mend the TOML syntax. Text, such as \"16KiB\", goes in straight double quotes.");
+                     "Correct the TOML syntax. Text, such as \"16KiB\", goes in straight double quotes.");
   }
 }
 

@@ -82,7 +82,7 @@ void check_rates(const Dataset& data, Inspection& result) {
   result.warn(fmt::format("recordings at a different rate from {:.4g} Hz", data.rate_hz), names,
               "to bring them to one rate, set data.resample_hz");
   result.warn("recordings whose rows are not evenly spaced in time", uneven,
-              "windows take them as if they were, unless data.resample_hz is set");
+              "they are treated as evenly spaced unless data.resample_hz is set");
 }
 
 void check_lengths(const Dataset& data, int length, Inspection& result) {
@@ -119,7 +119,7 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   for (const auto& [label, counts] : result.windows) {
     if (counts.test == 0) untested.push_back(label);
   }
-  result.warn("labels absent from the test data", untested, "the test score says nothing of them");
+  result.warn("labels absent from the test data", untested, "the test score does not cover them");
 
   if (data.kind != Kind::classify) return;
   const auto [rarest, commonest] =

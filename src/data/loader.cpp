@@ -126,7 +126,7 @@ void Loader::make_examples() {
     data_.example_rows = 1;
     warn_once(data_,
               "the label changes every few rows and there is no time column, so each row was read as one "
-              "example; data.window = 1 confirms that");
+              "example; set data.window = 1 to confirm that");
   }
   plan().has_time_axis = data_.medium == Medium::signal || data_.medium == Medium::audio;
   divide_into_examples(data_);

@@ -207,7 +207,7 @@ void DagNetwork::fit(const std::vector<const EncodedGraph*>& graphs, const std::
   Plan::Bindings bindings = store_.bindings();
   for (const Value& parameter : parameters_) bindings.totals.push_back(store_.gradient(parameter));
   std::vector<Value> seeds, varied = parameters_;
-  for (const Value& output : visit_.outputs) seeds.push_back(ops::input("slopes", output->type));
+  for (const Value& output : visit_.outputs) seeds.push_back(ops::input("gradients", output->type));
   varied.insert(varied.end(), visit_.inputs.begin() + 1, visit_.inputs.end());
   Graph gradients{visit_.inputs, differentiate(visit_.outputs, seeds, varied)};
   gradients.inputs.insert(gradients.inputs.end(), seeds.begin(), seeds.end());

@@ -42,7 +42,7 @@ EnergyData parse_energy_data(const fs::path& file, std::string& text) {
 
 [[noreturn]] void fail_to_append(const fs::path& file, int reason) {
   throw InputError(file.string(), "cannot write: " + std::generic_category().message(reason),
-                   "Check the folder's permissions and free space. The same command then goes on.");
+                   "Check the folder's permissions and free space. Then run the same command to resume.");
 }
 
 int open_to_append(const fs::path& file) {
@@ -70,7 +70,7 @@ EnergyLog::EnergyLog(const fs::path& file, const Testbed& testbed)
   data_ = parse_energy_data(file, text);
   if (data_.testbed != testbed)
     throw InputError(file.string(),
-                     fmt::format("its rows are of {}, and not of {}", data_.testbed.text(), testbed.text()),
+                     fmt::format("its rows are for {}, not for {}", data_.testbed.text(), testbed.text()),
                      "Give another file as --out.");
   fs::resize_file(file, text.size());
   if (!text.ends_with('\n')) append("\n");

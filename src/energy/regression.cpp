@@ -24,8 +24,8 @@ MacRegression MacRegression::of(const EnergyRows& rows, bool is_relative) {
   const double energy = mean_of([](double /*x*/, double y) { return y; });
   const double variance = mean_of([&](double x, double /*y*/) { return (x - macs) * (x - macs); });
   const double covariance = mean_of([&](double x, double y) { return (x - macs) * (y - energy); });
-  const double gradient = variance > 1e-6 ? covariance / variance : 0;
-  return {energy - gradient * macs, gradient};
+  const double slope = variance > 1e-6 ? covariance / variance : 0;
+  return {energy - slope * macs, slope};
 }
 
 // This uses Richardson-Lucy multiplicative updates. Each part is divided by its row's energy, so every row

@@ -88,7 +88,7 @@ def test_collection_keeps_off_other_files_and_says_when_nothing_fits(tmp_path):
     notes.write_text("mine")
     before = others.read_text()
     assert "notes.txt:1" in run(*TINY, "--out", notes, status=2).stderr
-    assert "its rows are of a chip" in run(*TINY, "--out", others, status=2).stderr
+    assert "its rows are for a chip" in run(*TINY, "--out", others, status=2).stderr
     assert "not an estimator" in run("energy", "train", others, "--out", notes, status=2).stderr
     assert (notes.read_text(), others.read_text()) == ("mine", before)
     assert "over a limit" in run(*TINY, "--out", tmp_path / "none.jsonl", "--flash", "16B", status=3).stderr

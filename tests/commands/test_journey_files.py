@@ -51,7 +51,7 @@ def test_degrees_arrays_and_one_file_read_as_metres_in_text_do(tmp_path):
     ("text", "message"),
     [
         ("time_s,east,north\n9000,0,0\n9001,1,1\n", "miss the IMU's"),
-        ("time_s,east,north\n501,0,0\n500,1,1\n", "truth.csv:3: its time runs back"),
+        ("time_s,east,north\n501,0,0\n500,1,1\n", "truth.csv:3: its time runs backwards"),
         ("time_s,east,north\n501,0,0\n502,1,1\n503,far,1\n", 'truth.csv:4: "far" is not a number'),
         ("time_s,lat,lon\n501,4807.038,1131.0\n", "not in degrees"),
         ("time_s,lat,lon\n501,48,11\n502,48.1,11\n", "one is in degrees and the other in metres"),

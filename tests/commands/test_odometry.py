@@ -284,7 +284,7 @@ PLACE = "state east = 0\nstate north = 0\n"
         (f'[rules]\ntext = """{PLACE}next east = east smoothed 5s"""', "has no derivative"),
         ('[model]\nbackbone = "forest"', "no Jacobian"),
         ('gyroscope = ["gx", "gy", "g_z"]', 'Did you mean "gz"?'),
-        ('channels = ["ax", "ay", "az"]', "data.gyroscope: no names show"),
+        ('channels = ["ax", "ay", "az"]', "data.gyroscope: this sensor's three axes cannot be told"),
         ('[data.fixes]\nsimulate_every = "5s"', "need a period and a noise"),
         ('[data.truth]\nfiles = "{group}/other.csv"', "true positions are missing"),
         ('[data.truth]\nfiles = "*/truth.csv"', "has a * or a field"),

@@ -130,7 +130,7 @@ TEST_F(Labels, SensorsFilesAreJoinedAndLabelledByRows) {
   scratch.write("gyro_exp01.txt", "7 8\n");
   EXPECT_THAT(error(options), Says("gyro_exp01.txt: 1 row, but", "same moments"));
   scratch.write("acc_exp02.txt", "1 2\n");
-  EXPECT_THAT(error(options), Says(R"(acc_exp02.txt: its partner for the sensor "gyro")", "Add"));
+  EXPECT_THAT(error(options), Says(R"(acc_exp02.txt: its matching file for the sensor "gyro")", "Add"));
 }
 
 TEST_F(Labels, EveryFormOfLabelFileGivesTheSameRanges) {
@@ -180,17 +180,17 @@ TEST_F(Labels, FaultsOfALabelFileAreNamed) {
   continuous("a.csv");
   const std::string header = "file,start,end,label\n";
   EXPECT_THAT(label_file_error(header + "a,0,5,x\na,4,6,y\n"),
-              Says("labels.csv:3: the range overlaps", "Mend"));
-  EXPECT_THAT(label_file_error(header + "a,5,1,x\n"), Says(":2: the range ends before it starts", "Mend"));
+              Says("labels.csv:3: the range overlaps", "Correct"));
+  EXPECT_THAT(label_file_error(header + "a,5,1,x\n"), Says(":2: the range ends before it starts", "Correct"));
   EXPECT_THAT(label_file_error(header + "a,20,50,x\n"), Says(":2: 20 s to 50 s lies outside", "first_row"));
   EXPECT_THAT(label_file_error(header + "a,0,?,x\n"), Says(R"(:2: "?" is no end)", "seconds"));
-  EXPECT_THAT(label_file_error(header + "b,0,1,x\n"), Says("no line is about any", "a.csv"));
+  EXPECT_THAT(label_file_error(header + "b,0,1,x\n"), Says("no line matches any", "a.csv"));
   EXPECT_THAT(label_file_error("first_row,last_row,label\n0,5,x\n"), Says(R"(:2: "0")", "counted from 1"));
-  EXPECT_THAT(label_file_error("first_row,last_row,label\n1,101,x\n"), Says("ends at row 101", "Mend"));
+  EXPECT_THAT(label_file_error("first_row,last_row,label\n1,101,x\n"), Says("ends at row 101", "Correct"));
   EXPECT_THAT(label_file_error("file,onset,offset,label\na,0,1,x\n"),
               Says(":1: cannot tell", "label_columns"));
   continuous("b.csv");
-  EXPECT_THAT(label_file_error("start,end,label\n0,1,x\n"), Says("could be about a.csv or b.csv", "file"));
+  EXPECT_THAT(label_file_error("start,end,label\n0,1,x\n"), Says("could refer to a.csv or b.csv", "file"));
 }
 
 TEST_F(Labels, RecordingsMustExistAndShareTheirChannels) {

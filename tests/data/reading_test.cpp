@@ -142,9 +142,9 @@ TEST(Csv, FaultsAreNamedWithTheirLineAndARemedy) {
   EXPECT_THAT(error_of(good + "3\n"),
               Says("walk.csv:4: 1 value, but the header has 2 columns", "on_bad_row"));
   EXPECT_THAT(error_of(good + "3,NaN\n"), Says(R"(walk.csv:4: "NaN" in column "ay")", "on_bad_row"));
-  EXPECT_THAT(error_of(good + "3,1e39\n"), Says(R"(:4: "1e39")", "Mend"));
-  EXPECT_THAT(error_of(good + "3,+-1\n"), Says(R"(:4: "+-1")", "Mend"));
-  EXPECT_THAT(error_of(good + ",4\n"), Says(R"(:4: no value for "ax")", "Mend"));
+  EXPECT_THAT(error_of(good + "3,1e39\n"), Says(R"(:4: "1e39")", "Correct"));
+  EXPECT_THAT(error_of(good + "3,+-1\n"), Says(R"(:4: "+-1")", "Correct"));
+  EXPECT_THAT(error_of(good + ",4\n"), Says(R"(:4: no value for "ax")", "Correct"));
   EXPECT_THAT(error_of(good + "\"3,4\n5,6\n"), Says(":4: a quote is never closed", "Close"));
   EXPECT_THAT(error_of("ax,AX\n1,2\n"), Says(":1: two columns are named", "Rename"));
   EXPECT_THAT(error_of("ax,ay\n"), Says("walk.csv: no rows of numbers", "Remove"));

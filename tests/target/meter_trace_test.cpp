@@ -159,7 +159,7 @@ TEST_F(CsvMeter, NeverPricesAnOldTrace) {
   EXPECT_THAT([&] { measure(R"(cp old.csv "$1")", "start_delay = '60s'"); },
               ThrowsMessage<InputError>(HasSubstr("ended before the inferences began")));
   EXPECT_THAT([&] { measure(kAwaitBoard, "start_delay = '10ms'\nfile = 'old.csv'"); },
-              ThrowsMessage<InputError>(HasSubstr("old.csv anew")));
+              ThrowsMessage<InputError>(testing::ContainsRegex("did not write a new .*old.csv")));
   EXPECT_EQ(read_file(folder_.path() / "old.csv"), plain_trace());
 }
 

@@ -127,9 +127,8 @@ void refuse_units_by_label(const Dataset& data, const DataOptions& options) {
         fmt::format("{} is about {:.3g} for {} and {:.4g} for {}, as if they were in different units",
                     triad.name, low.first, in_quotes(data.labels[low.second]), high.first,
                     in_quotes(data.labels[high.second])),
-        "Put each file's unit in its headings, as in \"ax (g)\", and they will be converted. If the units "
-        "are "
-        "the same, say so in data.columns.");
+        "Put each file's unit in its column names, as in \"ax (g)\", and they will be converted. If the "
+        "units are the same, say so in data.columns.");
   }
 }
 

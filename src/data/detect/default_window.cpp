@@ -108,8 +108,8 @@ void check_fits(const Dataset& data, int length, const DataOptions& options) {
     if (longest_train[label] < length) {
       throw InputError(
           place,
-          fmt::format("the window is {} rows, but the label {} has at most {} unbroken to train on", length,
-                      name, longest_train[label]),
+          fmt::format("the window is {} rows, but the label {} has at most {} consecutive rows to train on",
+                      length, name, longest_train[label]),
           remedy);
     }
   }
@@ -117,10 +117,10 @@ void check_fits(const Dataset& data, int length, const DataOptions& options) {
     throw InputError(options.path.string(), "too little data to keep any for testing", needs_more);
   }
   if (longest_test < length) {
-    throw InputError(
-        place,
-        fmt::format("the window is {} rows, but the test data has at most {} unbroken", length, longest_test),
-        remedy);
+    throw InputError(place,
+                     fmt::format("the window is {} rows, but the test data has at most {} consecutive rows",
+                                 length, longest_test),
+                     remedy);
   }
   if (!can_validate(data, length)) {
     throw InputError(options.path.string(), "too little training data to keep any for validation",
@@ -170,8 +170,8 @@ void fit_default_window(Dataset& data, const DataOptions& options) {
   const int rows = std::max(static_cast<int>(room / 2), kShortestDefaultWindow);
   if (rows >= data.default_window) return;
   data.warnings.push_back(fmt::format(
-      "the window is {} rows, since {} would leave no RAM for a model; data.window can say otherwise", rows,
-      data.default_window));
+      "the window is {} rows, since {} would leave no RAM for a model; set data.window to choose another",
+      rows, data.default_window));
   data.default_window = rows;
 }
 

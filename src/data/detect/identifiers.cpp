@@ -274,9 +274,9 @@ Finding find_in_channel(const Dataset& data, int channel) {
                            : find_in_signal(view, plain_parts(name), is_whole);
   if (found.identifier || found.doubt || values.empty()) return found;
   if (leaks_label(data, values) || (data.kind == Kind::regress && leaks_target(data, channel)))
-    return {.doubt = "may be an id, since each of its values goes with one answer"};
+    return {.doubt = "may be an id, since each of its values occurs with only one label or target"};
   if (view.is_nearly_label_code(values))
-    return {.doubt = "may be the label's code, since it nearly always goes with it"};
+    return {.doubt = "may be the label's code, since it nearly always matches the label"};
   return {};
 }
 
@@ -321,7 +321,7 @@ std::vector<Identifier> find_identifiers(const Dataset& data, const DataOptions&
   if (found.size() == data.channels.size())
     std::erase_if(found, [](const Identifier& one) { return !one.could_be_group; });
   if (found.size() == data.channels.size())
-    refuse_channel(data, options, 0, "is an id, and so is every other");
+    refuse_channel(data, options, 0, "is an identifier, and so is every other column");
   return found;
 }
 
@@ -351,8 +351,8 @@ void remove_channels(Dataset& data, const std::vector<Identifier>& identifiers) 
   }
   compact(data.channels);
 
-  data.warnings.push_back(
-      fmt::format("not used as input: {}; data.channels can say otherwise", join(notes, "; ")));
+  data.warnings.push_back(fmt::format("not used as input: {}; to use such a column, list it in data.channels",
+                                      join(notes, "; ")));
 }
 
 }  // namespace motesmith

@@ -38,7 +38,7 @@ PathLabels label_by_name(const std::vector<fs::path>& paths) {
   return {
       stems,
       fmt::format(
-          "the number in a name such as {} was not read as part of the label; data.files can say otherwise",
+          "the number in a name such as {} was not read as part of the label; set data.files to include it",
           names[0])};
 }
 

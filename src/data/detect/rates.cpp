@@ -55,7 +55,7 @@ double RateSurvey::common_hz(const DataOptions& options, std::vector<std::string
       return one.label == label && is_stray(one.rate_hz);
     });
     const std::string cause =
-        fmt::format("the rate goes with the label: {} has {} at {:.4g} Hz, and {} is at {:.4g} Hz",
+        fmt::format("the sample rate depends on the label: {} has {} at {:.4g} Hz, and {} is at {:.4g} Hz",
                     example.recording, in_quotes(odd->first), example.rate_hz, in_quotes(steady->first),
                     median(steady->second, Middle::upper));
     if (options.resample_hz == 0) {

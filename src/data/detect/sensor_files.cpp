@@ -116,8 +116,8 @@ std::map<std::string, std::string> choose_sensors(const std::vector<std::string>
                      "Choose from these in data.channels, as in [\"Barometer_pressure\"].");
   if (!others.empty())
     warnings.push_back(
-        fmt::format("only the motion sensors were read, and not {}; data.channels can choose, as in "
-                    "\"Barometer_pressure\"",
+        fmt::format("only the motion sensors were read, and not {}; to read others, list them in "
+                    "data.channels, as in \"Barometer_pressure\"",
                     first_few(others)));
   if (chosen.size() == 1) chosen.begin()->second.clear();
   return chosen;

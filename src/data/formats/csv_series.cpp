@@ -151,7 +151,7 @@ class Reader {
     if (word == split_word_ && !word.empty()) return split_ == Split::test;
     split_ = parse_split_name(word);
     if (!split_ && !split_word_.empty()) {
-      throw InputError(table_.place(), fmt::format("{} is no side of the split", in_quotes(word)),
+      throw InputError(table_.place(), fmt::format("{} is not the name of a split", in_quotes(word)),
                        "Write train, validation or test, or skip the column with \"_\" in data.columns.");
     }
     if (split_)
@@ -169,7 +169,7 @@ class Reader {
     for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
       const int column = columns_.channels[channel];
       if (read_float(column, series_.samples, columns_.offsets[channel])) continue;
-      reject_cell(column, "If the column is no channel, leave it out with data.channels.");
+      reject_cell(column, "If the column is not a channel, leave it out with data.channels.");
       if (!options_.fills_missing) return false;
       series_.samples.push_back(NAN);
     }
@@ -224,7 +224,7 @@ class Reader {
     return reject(
         cell.empty() ? fmt::format("no value for {}", name)
                      : fmt::format("{} in column {} is not a usable number", in_quotes(cell), name),
-        series_.rows.empty() ? column_remedy + " Otherwise mend the line" : "Mend or remove the line");
+        series_.rows.empty() ? column_remedy + " Otherwise correct the line" : "Correct or remove the line");
   }
 
   bool reject(const std::string& cause, const std::string& remedy) {

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* kJsonForms =
     "A recording is Edge Impulse's, with interval_ms, sensors and values in a payload, or a list with an "
-    "object for each row. If this file is none, choose the recordings with data.files.";
+    "object for each row. If this file is not a recording, choose the recordings with data.files.";
 constexpr size_t kMostKeys = 4096;
 
 // Reads Edge Impulse's data acquisition format.

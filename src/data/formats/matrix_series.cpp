@@ -43,7 +43,7 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
       series.reject_row(
           request.options, matrix.place_of ? matrix.place_of(row) : series.row_place(row),
           fmt::format("{} in column {} is not a usable number", value, in_quotes(names[column])),
-          "Mend or remove it");
+          "Correct or remove it");
       series.rows[row].bad |= !can_fill;
       return can_fill ? NAN : 0.0;
     };

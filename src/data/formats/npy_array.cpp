@@ -54,7 +54,7 @@ void NpyArray::read_table(const fs::path& path) {
   Table table(path);
   while (table.next()) {
     if (const auto cause = table.width_mismatch())
-      throw InputError(table.place(), *cause, "Mend the line, or copy the file again.");
+      throw InputError(table.place(), *cause, "Correct the line, or copy the file again.");
     for (int column = 0; column < table.width(); ++column) {
       const double value = table.number(column).value_or(NAN);
       contents_.append(reinterpret_cast<const char*>(&value), sizeof value);

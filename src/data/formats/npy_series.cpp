@@ -124,7 +124,7 @@ Series pictures_in(const NpyArray& array, const std::vector<int>& shape, const D
     add_image(series, pixels.data(), size, options);
     if (is_finite) continue;
     series.reject_row(options, series.row_place(series.row_count() - 1), "a pixel is not a usable number",
-                      "Mend or remove it");
+                      "Correct or remove it");
     series.rows.back().bad = true;
   }
   return series;

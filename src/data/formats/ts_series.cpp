@@ -39,7 +39,7 @@ class TsReader {
       }
     }
     if (cases_.empty())
-      throw InputError(path_, "no cases follow @data", "Remove the file, or mend its header.");
+      throw InputError(path_, "no cases follow @data", "Remove the file, or correct its header.");
   }
 
   Series series() const {
@@ -74,7 +74,7 @@ class TsReader {
   // Returns true when it reaches @data.
   bool read_tag(const std::string& line, const std::string& place) {
     if (line[0] != '@')
-      throw InputError(place, "a line before @data is no tag",
+      throw InputError(place, "a line before @data is not a tag",
                        "Start a comment with #, and put @data before the cases.");
     const auto is = [&](std::string_view tag, std::string_view value) {
       return line.starts_with(tag) && trimmed(std::string_view(line).substr(tag.size())).starts_with(value);
@@ -150,7 +150,7 @@ class TsReader {
           parse_number(one.answer).value_or(NAN) - offset_of(series.target_names[0], request_.options);
       if (!fits_a_float(target))
         throw InputError(one.place, in_quotes(one.answer) + " is not a usable number",
-                         "Mend or remove the case.");
+                         "Correct or remove the case.");
       series.targets.insert(series.targets.end(), one.rows, static_cast<float>(target));
     }
   }

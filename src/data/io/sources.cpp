@@ -44,7 +44,7 @@ void check_sensors(const std::vector<Source>& recordings) {
     for (const SourceFile& file : fullest.files) {
       if (std::ranges::count(source.files, file.sensor, &SourceFile::sensor) > 0) continue;
       throw InputError(source.files[0].path.string(),
-                       fmt::format("its partner for the sensor {} is missing", in_quotes(file.sensor)),
+                       fmt::format("its matching file for the sensor {} is missing", in_quotes(file.sensor)),
                        "Add that file, or remove this one.");
     }
   }
@@ -179,7 +179,7 @@ class Finder {
       return warn_of_unread("info.labels does not list them", unlisted);
     }
     warn_of_unread("most files are of another format", keep_commonest_format(root_, files_),
-                   "; data.files can choose");
+                   "; set data.files to choose the files");
     std::vector<fs::path> unpaired;
     if (options_.label_file.empty()) pairs_ = pair_label_arrays(root_, files_, unpaired);
     warn_of_unread("they are neither examples nor their labels or groups", unpaired);

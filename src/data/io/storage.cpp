@@ -67,7 +67,7 @@ std::optional<Inside> look_inside(const fs::path& path) {
     const auto inner = is_archive(part) ? files->find(name.string()) : files->end();
     if (inner == files->end() || !inner->second) continue;
     if (++depth == kDeepestArchive)
-      throw InputError(walked.string(), "archives lie more than three deep", "Unpack the outer one.");
+      throw InputError(walked.string(), "archives are nested more than three deep", "Unpack the outer one.");
     if (!outer->archives.contains(below))
       outer->archives.emplace(below, unpack(*inner->second, walked.string(), outer->expansion));
     files = &outer->archives.at(below);

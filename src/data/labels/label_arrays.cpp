@@ -190,7 +190,7 @@ void apply_label_array(Series& series, const SourceFile& file, const DataOptions
       values[index] = array.at(example * values.size() + index) - (offsets.empty() ? 0 : offsets[index]);
       if (fits_a_float(values[index])) continue;
       series.reject_row(options, place, fmt::format("{} is not a usable number", values[index]),
-                        "Mend or remove the example");
+                        "Correct or remove the example");
       series.rows[first].bad = true;
       values[index] = 0;
     }

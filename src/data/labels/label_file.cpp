@@ -114,7 +114,7 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
   while (table.next()) {
     if (table.repeats_header()) continue;
     if (const auto cause = table.width_mismatch()) {
-      throw InputError(table.place(), *cause, "Mend or remove the line.");
+      throw InputError(table.place(), *cause, "Correct or remove the line.");
     }
     const Range range{.place = table.place(),
                       .file = file_key(text(columns.file)),
@@ -124,7 +124,7 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
                       .start = bound(columns.start),
                       .end = bound(columns.end)};
     if (range.end < range.start) {
-      throw InputError(range.place, "the range ends before it starts", "Mend the line.");
+      throw InputError(range.place, "the range ends before it starts", "Correct the line.");
     }
     by_file_[range.file][range.id].push_back(ranges_.size());
     ranges_.push_back(range);
@@ -148,7 +148,7 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
     if (!agree(range.group, source.group)) continue;
     if (!range.recording.empty()) {
       throw InputError(
-          range.place, fmt::format("the line could be about {} or {}", range.recording, source.name),
+          range.place, fmt::format("the line could refer to {} or {}", range.recording, source.name),
           "Give the whole path in a column named file, or match a column named id to {id} in data.files.");
     }
     range.recording = source.name;
@@ -162,7 +162,8 @@ double LabelFile::origin_s(const Range& range, const Series& series) const {
   const SampleClock& clock = series.clock;
   if (options_.label_times == LabelTimes::clock) {
     if (clock.rate_hz > 0 && !clock.restarts) return clock.origin_s;
-    throw InputError(series.place, "the labels go by the clock, but the time column is missing or runs back",
+    throw InputError(series.place,
+                     "the labels use clock times, but the time column is missing or runs backwards",
                      "Count the labels' times from the first row, and set data.label_times = \"elapsed\".");
   }
   const bool fits_the_clock = clock.rate_hz > 0 && range.end > clock.origin_s &&
@@ -194,7 +195,7 @@ Span LabelFile::locate(const Range& range, const Series& series) const {
     }
     throw InputError(range.place,
                      fmt::format("the range ends at row {}, but {} has {}", range.end, series.place, rows),
-                     "Mend the line, or restore the recording.");
+                     "Correct the line, or restore the recording.");
   }
   const double rate_hz = series.clock.rate_hz > 0 ? series.clock.rate_hz : options_.rate_hz;
   if (rate_hz == 0) {
@@ -221,7 +222,7 @@ std::vector<Span> LabelFile::spans(const Source& source, const Series& series) {
     if (rows.first_row == rows.end_row) continue;
     if (previous && rows.first_row < labelled_to) {
       throw InputError(range->place, "the range overlaps that at " + previous->place,
-                       "A row has one label. Mend one of the lines.");
+                       "A row has one label. Correct one of the lines.");
     }
     previous = range;
     labelled_to = rows.end_row;
@@ -243,7 +244,7 @@ std::vector<std::string> LabelFile::warnings() const {
   }
   if (unmatched.size() == ranges_.size()) {
     throw InputError(
-        path_, "no line is about any of the recordings",
+        path_, "no line matches any of the recordings",
         fmt::format("Name each as in {}, or match the columns id and group to those fields of data.files.",
                     in_quotes(unlabelled_[0])));
   }

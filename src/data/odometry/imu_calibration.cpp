@@ -31,7 +31,7 @@ std::array<int, 3> sensor_channels(const Dataset& data, const std::vector<std::s
       };
       if (std::ranges::any_of(stems, is_its)) return triad.channels;
     }
-    throw InputError(place, "no names show this sensor's three axes",
+    throw InputError(place, "this sensor's three axes cannot be told from the channels' names",
                      fmt::format("List its x, y and z here. The channels are: {}.", join(data.channels)));
   }
   std::array<int, 3> channels{};

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/random.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "data/io/file_pattern.h"
 #include "data/io/storage.h"
@@ -14,7 +15,6 @@
 #include "data/text/names.h"
 
 extern "C" {
-#include "base/statistics.h"
 #include "runtime/filters/ms_kalman.h"
 }
 
@@ -34,7 +34,7 @@ class Alignment {
     if (!has_clock_ && options.rate_hz == 0)
       throw InputError(imu.place, "no time column gives its rate", "Set data.rate_hz.");
     if (imu.clock.restarts)
-      throw InputError(imu.place, "its time runs back, so positions cannot be matched to it",
+      throw InputError(imu.place, "its time runs backwards, so positions cannot be matched to it",
                        "Give each journey a file of its own.");
     for (int row = 0; row < imu.row_count(); ++row)
       times_.push_back(has_clock_ ? imu.clock.origin_s + imu.clock.elapsed_s[row] : row / options.rate_hz);

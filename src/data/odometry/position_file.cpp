@@ -95,7 +95,7 @@ class PositionReader {
     PositionRow row{time ? cells[*time] : static_cast<double>(rows_read_) / rate_hz_};
     ++rows_read_;
     if (!std::isfinite(row.time)) return "its time is not a usable number";
-    if (!made.rows.empty() && row.time < made.rows.back().time) return "its time runs back";
+    if (!made.rows.empty() && row.time < made.rows.back().time) return "its time runs backwards";
     const Position position(cells[roles_.at("east")] * units_.real(),
                             cells[roles_.at("north")] * units_.imag());
     if (made.is_geodetic && (std::abs(position.real()) > 180 || std::abs(position.imag()) > 90))
@@ -144,7 +144,7 @@ class PositionReader {
 };
 
 void reject_place(const std::string& place, const std::string& cause, bool skips) {
-  if (!skips) throw InputError(place, cause, "Mend or remove the row, or set data.on_bad_row = \"skip\".");
+  if (!skips) throw InputError(place, cause, "Correct or remove the row, or set data.on_bad_row = \"skip\".");
 }
 
 PositionTable positions_in_array(const fs::path& file, const PositionFileOptions& own, const std::string& key,

@@ -126,7 +126,7 @@ void order_channels(Series& series, const std::vector<std::string>& channels, co
   }
   if (!extra.empty()) {
     throw InputError(series.place, fmt::format("a channel {}, which {} does not have", join(extra), owner),
-                     "Remove the column, or list the channels to use in data.channels. If this file is no "
+                     "Remove the column, or list the channels to use in data.channels. If this file is not a "
                      "recording, choose the recordings with data.files.");
   }
 

@@ -171,7 +171,7 @@ std::vector<float> filtered(const Series& series, const std::vector<double>& tim
 void check_resampling(const Series& series, const DataOptions& options) {
   const std::string place = options.place("data.resample_hz");
   if (series.medium == Medium::image || series.medium == Medium::table)
-    throw InputError(place, fmt::format("{} is no recording over time", series.place), "Remove this.");
+    throw InputError(place, fmt::format("{} is not a time series", series.place), "Remove this.");
   if (series.clock.rate_hz == 0)
     throw InputError(series.place, "it has no time column to resample it by",
                      "Set data.rate_hz to the rate that it was recorded at.");
@@ -190,10 +190,11 @@ void check_resampling(const Series& series, const DataOptions& options) {
   // With few rows, a wild timestamp can pass for a typical step, and nearly all of the grid would be
   // invented.
   if (values > kLargestRatio * static_cast<double>(series.samples.size()))
-    throw InputError(series.place,
-                     fmt::format("its {} rows span {:.4g} s, which is too long to fill in by resampling",
-                                 series.row_count(), seconds),
-                     "Mend the wrong time stamps, or set data.max_gap to the longest step that is no pause.");
+    throw InputError(
+        series.place,
+        fmt::format("its {} rows span {:.4g} s, which is too long to fill in by resampling",
+                    series.row_count(), seconds),
+        "Correct the wrong time stamps, or set data.max_gap to the longest step that is not a pause.");
 }
 
 // One long file may hold people who were recorded with different devices.
@@ -257,7 +258,7 @@ void align_by_time(std::vector<Series>& sensors) {
   const Series* fastest = sensors.data();
   for (const Series& sensor : sensors) {
     if (sensor.clock.restarts)
-      throw InputError(sensor.place, "its time runs back, so the other sensors cannot be matched to it",
+      throw InputError(sensor.place, "its time runs backwards, so the other sensors cannot be matched to it",
                        "Give each take files of its own.");
     if (sensor.clock.rate_hz > 1.1 * fastest->clock.rate_hz) fastest = &sensor;
   }

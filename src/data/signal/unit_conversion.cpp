@@ -73,7 +73,8 @@ void convert_units(Dataset& data, const std::vector<std::string>& units, const s
         const double value =
             ((recording.samples[at] + offset) * from.size + from.zero - to.zero) / to.size - offset;
         if (!fits_a_float(value))
-          throw InputError(recording.name, "its values are too large to convert", "Mend or remove the file.");
+          throw InputError(recording.name, "its values are too large to convert",
+                           "Correct or remove the file.");
         recording.samples[at] = static_cast<float>(value);
       }
       if (change.empty()) change = fmt::format("{} to {}", own, units[channel]);

@@ -49,7 +49,7 @@ double sequence_fact(const fs::path& sequence, const std::string& key) {
     const double value = parse_number(line.substr(key.size() + 1)).value_or(0);
     if (value > 0 && value <= 1e6) return value;
     throw InputError((sequence / "seqinfo.ini").string(), key + " is not a number from 1 to a million",
-                     "Mend or remove that line.");
+                     "Correct or remove that line.");
   }
   return 0;
 }
@@ -107,7 +107,7 @@ void split_sequences(TrackingData& tracking, const DataOptions& options) {
   const auto training = std::ranges::count(sequences, false, &Sequence::test);
   if (training == 0)
     throw InputError(options.place("split.test_groups"), "every sequence is for testing",
-                     "Leave some to search on.");
+                     "Leave some for training.");
   tracking.split_method = fmt::format("by sequence: {} train, {} test ({})", training,
                                       std::ssize(sequences) - training, first_few(chosen));
 }
@@ -167,7 +167,7 @@ TrackingData load_tracking_data(const DataOptions& options, std::optional<bool> 
     sequence.name = folder.lexically_relative(options.path).string();
     Boxes truth = read_boxes(folder / "gt/gt.txt", BoxFile::truth);
     if (std::ranges::all_of(truth, &std::vector<Box>::empty))
-      throw InputError((folder / "gt/gt.txt").string(), "it has no box that counts",
+      throw InputError((folder / "gt/gt.txt").string(), "it has no usable box",
                        "A row whose seventh value is 0 is ignored.");
     if (has_frames && truth.size() > sequence.frames.size())
       throw InputError(

@@ -67,8 +67,8 @@ class CsvRecorder : public Recorder {
     run(batch.count);
     check_ending(recorded.get());
     if (trace_written_at(file) == written_before) {
-      throw InputError(settings_.place, fmt::format("it did not write {} anew", file.string()),
-                       "Have it save each recording as {file}. An older trace is of another program.");
+      throw InputError(settings_.place, fmt::format("it did not write a new {}", file.string()),
+                       "Have it save each recording as {file}. An older trace belongs to another program.");
     }
     return read_trace_file(file, settings_.format);
   }

@@ -37,7 +37,7 @@ class TraceReader {
       if (const std::optional<std::string> misfit = table_.width_mismatch()) {
         const std::string place = table_.place();
         // A recorder that is stopped may leave half a line.
-        if (table_.next()) throw InputError(place, *misfit, "Mend or remove the line.");
+        if (table_.next()) throw InputError(place, *misfit, "Correct or remove the line.");
         break;
       }
       rows.push_back({columns_.time ? seconds(*columns_.time) : 0, watts(), marker(), table_.line()});
@@ -53,7 +53,7 @@ class TraceReader {
     if (cell.empty() || cell == "-" || cell == "x" || cell == "n/a" || cell == "#n/a" || parse_number(cell))
       return NAN;
     throw InputError(table_.place(), in_quotes(table_.cell(column)) + " is not a number",
-                     "Mend or remove the line. Units belong in the header.");
+                     "Correct or remove the line. Units belong in the header.");
   }
 
   double seconds(const TraceColumn& time) {
@@ -73,7 +73,7 @@ class TraceReader {
     if (volts > kMostPlausibleVolts) {
       throw InputError(
           table_.place(), fmt::format("a supply of {} V", volts),
-          fmt::format("Give {} in volts, or head the voltage's column with its unit, such as (mV).",
+          fmt::format("Give {} in volts, or put the unit in the name of the voltage's column, such as (mV).",
                       trace_setting(format_, "volts")));
     }
     // Scopes write 9.9e37 for a reading beyond their range.

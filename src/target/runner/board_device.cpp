@@ -150,7 +150,7 @@ class BoardDevice : public Device {
     const std::string reply = link->ask("hello");
     if (reply_field(reply, "hello") != std::to_string(job.firmware.plan.id)) return nullptr;
     if (const auto problem = reply_field(reply, "problem")) {
-      throw InputError(board_.name, fmt::format("the board cannot give true cycles: {}", *problem),
+      throw InputError(board_.name, fmt::format("the board cannot count cycles correctly: {}", *problem),
                        "Check that it has this chip and its full supply, and the board file's clock_mhz.");
     }
     unanswered_flashes_ = 0;
