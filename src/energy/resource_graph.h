@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "graph/graph.h"
+#include "ops/registry.h"
 
 namespace motesmith {
 
@@ -20,6 +20,7 @@ struct ResourceNode {
   int strip = 0;    // The kernel computes this many outputs at once.
   int repeats = 1;  // The loops around the node run it this many times.
 
+  bool is(const Op& other) const { return op == other.name; }
   bool operator==(const ResourceNode&) const = default;
 };
 
