@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// Few, so that no factor reaches zero, from where training could not bring it back.
+// There are few rounds, so that no factor reaches zero, from which training could not recover.
 constexpr int kFactorRounds = 30;
 
 }  // namespace
@@ -28,7 +28,8 @@ MacRegression MacRegression::of(const EnergyRows& rows, bool is_relative) {
   return {energy - slope * macs, slope};
 }
 
-// Richardson and Lucy's multiplicative steps, on parts over energies, whose sums should all be 1.
+// This uses Richardson-Lucy multiplicative updates. Each part is divided by its row's energy, so every row
+// should sum to 1.
 std::vector<double> fit_factors(std::vector<std::vector<double>> parts,
                                 const std::vector<double>& microjoules) {
   std::vector<double> totals(parts[0].size());

@@ -16,7 +16,7 @@
 namespace motesmith {
 namespace {
 
-// The first row at or after a time. The margin forgives times that were rounded for printing.
+// Returns the first row at or after a time. The margin allows for times that were rounded for printing.
 int row_at(double elapsed_s, const Series& series, double rate_hz) {
   const double early_s = elapsed_s - 0.01 / rate_hz;
   const std::vector<double>& times = series.clock.elapsed_s;
@@ -24,7 +24,7 @@ int row_at(double elapsed_s, const Series& series, double rate_hz) {
   return static_cast<int>(std::clamp<double>(std::ceil(early_s * rate_hz), 0, series.row_count()));
 }
 
-// The ways in which a label file may name a recording.
+// Returns the names by which a label file may refer to a recording.
 std::set<std::string> aliases(const Source& source) {
   std::set<std::string> names{""};
   for (const SourceFile& file : source.files) {
@@ -58,7 +58,7 @@ LabelColumns find_label_columns(const Table& table, const std::vector<std::strin
     found.start = find_column(names, {"start", "start_time", "begin", "from"});
     found.end = find_column(names, {"end", "end_time", "stop", "to"});
   }
-  // Numbers beside whole-file labels may be bounds under names that we do not know.
+  // Numbers beside whole-file labels may be ranges under unknown column names, so they are not ignored.
   const std::set<int> known{found.file.value_or(-1), found.id.value_or(-1), found.label.value_or(-1),
                             found.group.value_or(-1)};
   bool has_unknown = false;
@@ -74,7 +74,7 @@ LabelColumns find_label_columns(const Table& table, const std::vector<std::strin
   return found;
 }
 
-// A row's number, or a time in seconds.
+// Reads a row number, or a time in seconds.
 double read_bound(Table& table, int column, const std::string& name, bool counts_rows,
                   TimestampReader& dates) {
   const std::optional<long double> timestamp = dates.read(table.cell(column));
@@ -114,7 +114,7 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
   while (table.next()) {
     if (table.repeats_header()) continue;
     if (const auto cause = table.width_mismatch()) {
-      throw InputError(table.place(), *cause, "Mend or remove the line.");
+      throw InputError(table.place(), *cause, "Correct or remove the line.");
     }
     const Range range{.place = table.place(),
                       .file = file_key(text(columns.file)),
@@ -124,7 +124,7 @@ LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
                       .start = bound(columns.start),
                       .end = bound(columns.end)};
     if (range.end < range.start) {
-      throw InputError(range.place, "the range ends before it starts", "Mend the line.");
+      throw InputError(range.place, "the range ends before it starts", "Correct the line.");
     }
     by_file_[range.file][range.id].push_back(ranges_.size());
     ranges_.push_back(range);
@@ -148,7 +148,7 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
     if (!agree(range.group, source.group)) continue;
     if (!range.recording.empty()) {
       throw InputError(
-          range.place, fmt::format("the line could be about {} or {}", range.recording, source.name),
+          range.place, fmt::format("the line could refer to {} or {}", range.recording, source.name),
           "Give the whole path in a column named file, or match a column named id to {id} in data.files.");
     }
     range.recording = source.name;
@@ -159,16 +159,18 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
 }
 
 double LabelFile::origin_s(const Range& range, const Series& series) const {
-  const Clock& clock = series.clock;
+  const SampleClock& clock = series.clock;
   if (options_.label_times == LabelTimes::clock) {
     if (clock.rate_hz > 0 && !clock.restarts) return clock.origin_s;
-    throw InputError(series.place, "the labels go by the clock, but the time column is missing or runs back",
+    throw InputError(series.place,
+                     "the labels use clock times, but the time column is missing or runs backwards",
                      "Count the labels' times from the first row, and set data.label_times = \"elapsed\".");
   }
   const bool fits_the_clock = clock.rate_hz > 0 && range.end > clock.origin_s &&
                               range.start < clock.origin_s + clock.elapsed_s.back();
   if (options_.label_times == LabelTimes::elapsed || !fits_the_clock) return 0;
-  // A clock that starts later than the recording lasts, as the Unix epoch does, leaves one reading.
+  // If the clock starts later than the recording lasts, as Unix time does, the range can only be on that
+  // clock.
   if (clock.origin_s > clock.elapsed_s.back() && range.start > clock.elapsed_s.back() && !clock.restarts) {
     return clock.origin_s;
   }
@@ -193,7 +195,7 @@ Span LabelFile::locate(const Range& range, const Series& series) const {
     }
     throw InputError(range.place,
                      fmt::format("the range ends at row {}, but {} has {}", range.end, series.place, rows),
-                     "Mend the line, or restore the recording.");
+                     "Correct the line, or restore the recording.");
   }
   const double rate_hz = series.clock.rate_hz > 0 ? series.clock.rate_hz : options_.rate_hz;
   if (rate_hz == 0) {
@@ -220,7 +222,7 @@ std::vector<Span> LabelFile::spans(const Source& source, const Series& series) {
     if (rows.first_row == rows.end_row) continue;
     if (previous && rows.first_row < labelled_to) {
       throw InputError(range->place, "the range overlaps that at " + previous->place,
-                       "A row has one label. Mend one of the lines.");
+                       "A row has one label. Correct one of the lines.");
     }
     previous = range;
     labelled_to = rows.end_row;
@@ -242,7 +244,7 @@ std::vector<std::string> LabelFile::warnings() const {
   }
   if (unmatched.size() == ranges_.size()) {
     throw InputError(
-        path_, "no line is about any of the recordings",
+        path_, "no line matches any of the recordings",
         fmt::format("Name each as in {}, or match the columns id and group to those fields of data.files.",
                     in_quotes(unlabelled_[0])));
   }

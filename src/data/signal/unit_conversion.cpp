@@ -13,13 +13,13 @@
 namespace motesmith {
 namespace {
 
-// A reading, times `size` and plus `zero`, is in the `base` unit.
+// A reading is converted to the `base` unit by multiplying by `size` and adding `zero`.
 struct Conversion {
   std::string_view base;
   double size = 1, zero = 0;
 };
 
-// By the spellings of known_unit.
+// `unit` is spelt as known_unit returns it.
 Conversion conversion_of(const std::string& unit) {
   constexpr double kGravity = 9.80665, kRadian = 180 / std::numbers::pi;
   static const std::map<std::string, Conversion> conversions{
@@ -73,7 +73,8 @@ void convert_units(Dataset& data, const std::vector<std::string>& units, const s
         const double value =
             ((recording.samples[at] + offset) * from.size + from.zero - to.zero) / to.size - offset;
         if (!fits_a_float(value))
-          throw InputError(recording.name, "its values are too large to convert", "Mend or remove the file.");
+          throw InputError(recording.name, "its values are too large to convert",
+                           "Correct or remove the file.");
         recording.samples[at] = static_cast<float>(value);
       }
       if (change.empty()) change = fmt::format("{} to {}", own, units[channel]);
