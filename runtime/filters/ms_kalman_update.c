@@ -12,7 +12,8 @@ void ms_kalman_update(const float *belief, const float *first, int32_t n, const 
   float *lower = scratch + m * width, *surprise = lower + n * width, distance = 0.0f;
   int32_t present = 0;
 
-  /* A missing value gets a column of its own, and so tells nothing of the others. */
+  /* A missing value gets a noise column of its own, so that it does not affect the states or the other
+   * values. */
   for (float *at = scratch; at != surprise + m; ++at) *at = 0.0f;
   for (int32_t i = 0; i < m; ++i) {
     if (ms_abs(fix[i]) <= 1e12f) {

@@ -11,7 +11,7 @@ static float sine(float angle, int32_t quarters) {
   return value;
 }
 
-/* The ellipsoid's radius of curvature from east to west, over that at the equator. */
+/* Returns the ellipsoid's radius of curvature from east to west, divided by that at the equator. */
 static float bulge(float latitude) {
   const float rise = sine(latitude, 0);
   return 1.0f / ms_sqrt(1.0f - 6.69438e-3f * rise * rise);

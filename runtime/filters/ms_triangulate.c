@@ -10,7 +10,7 @@ void ms_triangulate(float *matrix, int32_t rows, int32_t columns) {
     for (int32_t j = i + 1; j < columns; ++j) {
       const float a = ms_abs(top[i]), b = ms_abs(top[j]), larger = a > b ? a : b;
       if (b >= 0x1p-126f) {
-        /* Scaled, so that no square overflows or vanishes. */
+        /* The values are scaled first, so that no square overflows or underflows. */
         const float x = top[i] / larger, y = top[j] / larger, length = ms_sqrt(x * x + y * y);
         const float cosine = x / length, sine = y / length;
         for (float *row = top; row != end; row += columns) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* Float arithmetic that gives the same bits everywhere. Every file that computes in float includes this
+/* This float arithmetic gives the same bits everywhere. Every file that computes in float includes this
  * first. The C library's functions differ between vendors, so none is used. */
 #ifndef MS_MATH_H
 #define MS_MATH_H
@@ -13,8 +13,8 @@
 #error "-ffast-math and -Ofast change this model's outputs. Add -fno-fast-math for its files."
 #else
 #pragma STDC FP_CONTRACT OFF
-/* No macro reveals Clang's -ffp-contract=fast or -fassociative-math, and they override the standard pragma.
- * It neither fuses nor reorders operations that may trap. */
+/* No macro reveals Clang's -ffp-contract=fast or -fassociative-math, and they override the standard
+ * pragma. But Clang neither fuses nor reorders operations that may trap. */
 #if defined(__clang__) && __clang_major__ >= 14 &&                                          \
     (defined(__arm__) || defined(__aarch64__) || defined(__riscv) || defined(__x86_64__) || \
      defined(__i386__))
@@ -45,14 +45,15 @@ static inline float ms_from_bits(uint32_t bits) {
   return number.value;
 }
 
-/* Within 2 units in the last place, for positive normal x. */
+/* Returns log(x) to within 2 units in the last place, for positive normal x. */
 float ms_log(float x);
-/* Within 2 units in the last place, for x <= 0. Results too small to be normal are 0. */
+/* Returns exp(x) to within 2 units in the last place, for x <= 0. Results too small to be normal are 0. */
 float ms_exp(float x);
-/* Correctly rounded for normal x, like the instructions below, but in integer arithmetic. */
+/* Returns the square root of a normal x in integer arithmetic. It rounds correctly, as an FPU's
+ * instruction does. */
 float ms_soft_sqrt(float x);
 
-/* For finite x. Anything below the smallest normal number gives 0. */
+/* Returns the square root of a finite x. Anything below the smallest normal number gives 0. */
 static inline float ms_sqrt(float x) {
   if (x < 0x1p-126f) return 0.0f;
 #if defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
@@ -67,15 +68,15 @@ static inline float ms_sqrt(float x) {
 
 static inline float ms_abs(float x) { return ms_from_bits(ms_bits(x) & 0x7FFFFFFFu); }
 
-/* The mean of one channel. Summing offsets from the first value keeps the precision of a small signal on a
- * large level, and gives a constant channel no spread at all. */
+/* Returns the mean of one channel. Summing offsets from the first value keeps the precision of a small
+ * signal on a large offset, and gives a constant channel a variance of exactly 0. */
 static inline float ms_channel_mean(const float *x, int32_t length, int32_t channels) {
   float sum = 0.0f;
   for (int32_t t = 1; t < length; ++t) sum += x[t * channels] - x[0];
   return x[0] + sum / (float)length;
 }
 
-/* The mean of the products of two channels' deviations from their means. */
+/* Returns the covariance of two channels, given their means. */
 static inline float ms_comoment(const float *a, float a_mean, const float *b, float b_mean, int32_t length,
                                 int32_t channels) {
   float sum = 0.0f;

@@ -18,7 +18,8 @@ int32_t ms_norm_fixed(uint32_t x, uint32_t y, uint32_t z) {
   const uint32_t fine = x * x + y * y + z * z;
   uint32_t root = refine(refine(0, 1 << 15, 0, coarse), 1 << 11, 0, coarse);
   root = refine(refine(root, 1 << 7, 0, coarse), 1 << 3, 0, coarse) << 6;
-  /* That is less than 256 short. The full squares wrap, but so near the root their differences do not. */
+  /* The root so far is less than 256 too small. The full squares wrap around, but this close to the root
+   * their differences are still exact. */
   const uint32_t start = root * root;
   return (int32_t)refine(refine(root, 1 << 7, start, fine - start), 1 << 3, start, fine - start);
 }

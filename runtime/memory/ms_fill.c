@@ -5,7 +5,7 @@
 
 void ms_fill(void *to, int32_t value, int32_t bytes) {
   const uint32_t word = (uint8_t)value * 0x01010101u;
-  /* Volatile, or the loops of bytes would become calls of memset. */
+  /* The pointer is volatile so that the compiler does not turn the byte loops into calls of memset. */
   volatile uint8_t *byte = (uint8_t *)to;
   for (; bytes > 0 && ((uintptr_t)byte & 3) != 0; --bytes) *byte++ = (uint8_t)value;
   uint8_t *out = (uint8_t *)byte;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* Moving data, and the counters behind state that persists between calls. */
+/* These kernels move data, and update the counters of state that persists between calls. */
 #ifndef MS_MEMORY_H
 #define MS_MEMORY_H
 
@@ -15,7 +15,8 @@
 /* These work a word at a time, which small C libraries' memcpy and memset do not. */
 void ms_copy(void *to, const void *from, int32_t bytes);
 void ms_fill(void *to, int32_t value, int32_t bytes);
-/* `count` items of `bytes` each, which lie a step apart on each side. */
+/* Copies `count` items of `bytes` each. The items lie `from_step` bytes apart in the source, and `to_step`
+ * apart in the destination. */
 void ms_copy_spaced(void *to, int32_t to_step, const void *from, int32_t from_step, int32_t count,
                     int32_t bytes);
 

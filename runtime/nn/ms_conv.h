@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* The shape of a convolution or a pool, over an image of [rows][columns][channels]. */
+/* These types describe the shape of a convolution or a pool, over an image of [rows][columns][channels]. */
 #ifndef MS_CONV_H
 #define MS_CONV_H
 
@@ -25,7 +25,8 @@ static inline int32_t ms_clamped(int32_t x, int32_t low, int32_t high) {
   return capped < low ? low : capped;
 }
 
-/* The taps of one output that lie inside the input: `count` of them from `tap`, which reads input `at`. */
+/* These are the taps of one output that lie inside the input: `count` of them from `tap`, which reads
+ * input `at`. */
 typedef struct {
   int32_t tap, count, at;
 } ms_span_t;
@@ -37,7 +38,7 @@ static inline ms_span_t ms_span(const ms_axis_t *axis, int32_t output) {
   return span;
 }
 
-/* The pixel of the input that a tap of an output pixel reads, or -1 for padding. */
+/* Returns the pixel of the input that a tap of an output pixel reads, or -1 for padding. */
 static inline int32_t ms_pixel_read(const ms_conv_t *conv, int32_t pixel, int32_t tap) {
   const ms_axis_t *down = &conv->rows, *across = &conv->columns;
   const int32_t row = pixel / across->out * down->stride - down->pad + tap / across->taps * down->dilation;

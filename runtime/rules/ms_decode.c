@@ -4,8 +4,8 @@
 
 #define REFUSED 1e30f
 
-/* Of going on from a node with its variable set to `value`. An output costs the size of its logit where it
- * goes against that logit's sign, so one that the diagram skips costs nothing. */
+/* Returns the cost of going on from a node with its variable set to `value`. An output costs the absolute
+ * value of its logit if it goes against the logit's sign, so one that the diagram skips costs nothing. */
 static float cost_of(const int16_t *node, int32_t value, const float *logits, int32_t outputs,
                      const float *givens, const float *costs) {
   const float rest = costs[node[1 + value]];

@@ -9,7 +9,7 @@ void ms_path(const float *edges, int32_t count, const int32_t *joins, const floa
     if (ends[p] != 0.0f && marked++ == 0) start = p;
   }
   for (int32_t e = 0; e < count; ++e) unwalked += edges[e] != 0.0f;
-  /* The walk stops at a fork, so it cannot come round to a place that it has seen. */
+  /* The walk stops at a fork, so it cannot loop back to a vertex that it has visited. */
   int32_t at = start, came_by = -1, ways = 1;
   while (ways == 1) {
     int32_t way = 0;

@@ -3,7 +3,7 @@
 #include "ms_rules.h"
 
 void ms_times_within(float *state, const float *x, int32_t times, float ticks) {
-  /* How much longer each of the latest spells counts, newest first. */
+  /* `left` says for how much longer each of the latest rising edges counts, newest first. */
   float *left = state + 2;
   const int32_t begins = *x != 0.0f && state[1] == 0.0f;
   for (int32_t i = times - 1; i >= begins; --i)

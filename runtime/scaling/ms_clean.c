@@ -3,8 +3,8 @@
 
 #include "ms_features.h"
 
-/* Sizes are compared by their bits, less the sign. That needs no FPU, and also holds where the compiler is
- * told that there are no NaNs. */
+/* Absolute values are compared by their bits. That needs no FPU, and also holds where the compiler is told
+ * that there are no NaNs. */
 #define LARGEST (ms_bits(1e12f) << 1)
 #define INFINITE 0xFF000000u
 

@@ -3,8 +3,8 @@
 
 #include "ms_front_ends.h"
 
-/* Filtering offsets from the first row starts in the steady state, and keeps the precision of a small signal
- * on a large level. */
+/* Filtering offsets from the first row starts in the steady state, and keeps the precision of a small
+ * signal on a large offset. */
 static void filter_channel(const float *x, int32_t length, int32_t channels, const float *section,
                            int32_t is_high_pass, float *out) {
   const float g = section[0], feedback = section[1], gain = section[2], band_share = section[3];

@@ -25,7 +25,7 @@ static inline void swap(float *a, float *b) {
   store(b, from_a.re, from_a.im);
 }
 
-/* The cosine and sine of 2 pi k / size, up to three quarters of a turn. */
+/* Returns the cosine and sine of 2 pi k / size, up to three quarters of a turn. */
 static inline complex_t angle(const float *cosines, int32_t size, int32_t k) {
   const int32_t quarter = size >> 2;
   const complex_t value = {cosines[k <= 2 * quarter ? k : size - k],
@@ -63,7 +63,7 @@ static inline void butterfly(float *z, int32_t span, complex_t b, complex_t c, c
   store(z + 3 * span, difference.re - odd_difference.im, difference.im + odd_difference.re);
 }
 
-/* Radix 4, after one pass of radix 2 where the count of values is no power of 4. */
+/* The FFT is radix 4, with one radix-2 pass first if the number of values is not a power of 4. */
 static void transform(float *z, int32_t size, const float *cosines) {
   int32_t span = 2;
   if (size & 0x55555555) {

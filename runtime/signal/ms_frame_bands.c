@@ -9,8 +9,8 @@ typedef struct {
   float power, weight;
 } sums_t;
 
-/* One side of a triangle, from the row at `at`, which is `distance` from the peak, outward by `stride`.
- * Weights fall evenly, so summing a running sum applies them with no product for each row. */
+/* Sums one side of a triangle, from the row at `at`, which is `distance` from the peak, outward by
+ * `stride`. Weights fall evenly, so summing a running sum applies them with no product for each row. */
 static inline sums_t side(const float *power, int32_t at, int32_t stride, int32_t distance, int32_t width) {
   if (width < ROW) width = ROW;
   const int32_t rows = (width - distance + ROW - 1) >> MS_EDGE_BITS;

@@ -2,10 +2,10 @@
 #include "ms_math.h"
 #include "ms_tracking.h"
 
-/* A score of about 0.02. */
+/* This logit is a score of about 0.02. */
 #define LEAST_LOGIT (-4.0f)
 
-/* Of equal neighbours, which 8 bits make common, the first is the peak. */
+/* Quantisation often makes neighbours equal, and the first of them is then the peak. */
 static int is_peak(const float *heat, int32_t rows, int32_t columns, int32_t row, int32_t column) {
   const int32_t cell = row * columns + column;
   for (int32_t y = row > 0 ? row - 1 : 0; y <= row + 1 && y < rows; ++y) {

@@ -25,9 +25,9 @@ void ms_stack_frames(const uint8_t *frame, const uint8_t *previous, int32_t rows
       for (int32_t x = pixel_within(across - reach, columns);
            x < pixel_within(across + reach + 1.0f, columns); ++x) {
         const float dx = (float)x + 0.5f - across, dy = (float)y + 0.5f - down;
-        const uint8_t level = (uint8_t)(255.0f * ms_exp(falloff * (dx * dx + dy * dy)));
+        const uint8_t intensity = (uint8_t)(255.0f * ms_exp(falloff * (dx * dx + dy * dy)));
         uint8_t *heat = out + (y * columns + x + 1) * depth - 1;
-        if (level > *heat) *heat = level;
+        if (intensity > *heat) *heat = intensity;
       }
     }
   }

@@ -2,7 +2,7 @@
 #include "ms_math.h"
 #include "ms_tracking.h"
 
-/* A weak detection may be anything, so it must overlap more. */
+/* A detection with a low score may be false, so it must overlap a track more to match it. */
 #define WEAK_OVERLAP 0.5f
 #define LAST_ID 16777215.0f
 
@@ -10,7 +10,7 @@ typedef struct {
   float *tracks, *taken;
   const float *detections;
   int32_t slots, count, width;
-  float low, high, overlap; /* of this round */
+  float low, high, overlap; /* These thresholds apply to this round of matching. */
   float most_missed;
 } round_t;
 
@@ -33,23 +33,24 @@ static int is_open(const round_t *round, int32_t index) {
          box[2] > 0.0f && box[3] > 0.0f;
 }
 
-/* 0 for a pair that may not match. A track that was matched in this frame has missed none. */
+/* Scores a track against a detection, with 0 for a pair that may not match. A track that was already
+ * matched in this frame has a missed count of 0. */
 static float likeness(const round_t *round, int32_t slot, int32_t index) {
   const float *track = round->tracks + slot * MS_TRACK, *box = round->detections + index * round->width;
   if (track[MS_HITS] == 0.0f || track[MS_MISSED] == 0.0f || track[MS_MISSED] > round->most_missed)
     return 0.0f;
   float overlap = overlap_of(track + MS_PLACE, box, 0.0f, 0.0f);
   if (round->width == MS_MOVING_DETECTION && track[MS_MISSED] == 1.0f) {
-    /* With the network's motion in place of the filter's. */
+    /* The overlap is also tried with the motion that the network predicted, in place of the filter's. */
     const float moved =
         overlap_of(track + MS_PLACE, box, -track[MS_SPEED] - box[5], -track[MS_SPEED + 1] - box[6]);
     if (moved > overlap) overlap = moved;
   }
-  /* Of two tracks that fit alike, the one that was seen later is the likelier. */
+  /* If two tracks fit equally well, the one that was seen more recently wins. */
   return overlap < round->overlap ? 0.0f : overlap * box[4] / (1.0f + 0.02f * track[MS_MISSED]);
 }
 
-/* The best partner of a detection, or of a slot; -1 if there is none. */
+/* Returns the best match of a detection or of a track's slot, or -1 if there is none. */
 static int32_t partner(const round_t *round, int32_t of, int is_slot) {
   int32_t best = -1;
   float most = 0.0f;
@@ -112,7 +113,7 @@ static void match(const round_t *round) {
   }
 }
 
-/* In a free slot, or else in that of the track that has been lost longest. */
+/* Starts a track in a free slot, or else replaces the track that has been lost longest. */
 static void start(const round_t *round, const float *box, float agility) {
   float *chosen = 0;
   for (float *track = round->tracks; track < round->tracks + round->slots * MS_TRACK; track += MS_TRACK) {
@@ -162,7 +163,7 @@ void ms_track(float *state, int32_t slots, const float *detections, int32_t coun
   for (int32_t index = 0; index < count; ++index) {
     if (is_open(&strong, index)) start(&strong, detections + index * width, settings[MS_AGILITY]);
   }
-  /* What the first frame shows has had no chance to be confirmed. */
+  /* Objects in the first frame are reported at once, since they have had no chance to be confirmed. */
   const float needed = state[1] == 0.0f ? 1.0f : settings[MS_CONFIRM];
   for (float *track = tracks; track < end; track += MS_TRACK) {
     if (track[MS_ID] == 0.0f && track[MS_HITS] >= needed)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* Decision trees over int8 features. Numbers of several bytes start with the lowest.
+/* This kernel runs decision trees over int8 features. Numbers of several bytes are little-endian.
  *
  * A tree's code is its count of splits in two bytes, then its splits, each before its left and then its right
  * subtree. A split is a byte of threshold + 128, then the feature's number in `feature_bits` bits, and above
@@ -15,11 +15,12 @@
 
 typedef struct {
   int32_t trees, outputs;
-  int32_t split_bytes; /* 3 or 4 */
+  int32_t split_bytes; /* This is 3 or 4. */
   int32_t feature_bits, shares_rows;
 } ms_trees_t;
 
-/* scale * (base + the rows that x reaches). `sums` is scratch for a value an output. */
+/* Computes scale * (base + the sum of the leaves that x reaches). `sums` is scratch memory, with one value
+ * for each output. */
 void ms_trees(const ms_trees_t *layout, const int8_t *x, const uint8_t *code, const int8_t *rows,
               const int32_t *base, float scale, int32_t *sums, float *out);
 

@@ -35,7 +35,7 @@ std::map<std::string, TensorType> Executable::variables() const {
       if (buffer.memory == Memory::state) types[buffer.name] = buffer.type;
     }
   }
-  // It lets model_push store most samples after one comparison; see c_stream.cpp.
+  // This counter lets model_push store most samples after one comparison. See templates/push_ring.c.mustache.
   if (ring) types["push_room"] = {Element::i32, {1}};
   return types;
 }
@@ -71,7 +71,8 @@ Executable compile(const Program& program) {
         throw GraphError("follow does not take the outputs of run");
       for (size_t i = 0; i < run.outputs.size(); ++i)
         pins.push_back({routine.inputs[i], offset_in(run, run.outputs[i])});
-      // Kept to the end, no pinned input is joined to a buffer that would reach over another.
+      // The inputs are kept alive to the end, so that the plan cannot join a pinned input to a buffer that
+      // would cover another one.
       std::ranges::copy(routine.inputs, std::back_inserter(routine.outputs));
     }
     executable.workspace_bytes = std::max(executable.workspace_bytes, (plan_memory(routine, pins) + 7) & ~7);

@@ -6,21 +6,22 @@
 
 namespace motesmith {
 
-// Runs an executable on the host: the device's kernels, at the device's offsets. One thread at a time.
+// Runs an executable on the host, with the device's kernels and the device's memory offsets. It is not
+// thread-safe.
 class Interpreter {
  public:
   explicit Interpreter(Executable executable);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 
-  // `inputs` has an address for each of the entry's inputs. False if the entry returned early.
+  // `inputs` has an address for each of the entry's inputs. Returns false if the entry returned early.
   bool call(std::string_view entry, std::span<const void* const> inputs);
   bool call(std::string_view entry, const void* input) { return call(entry, std::span(&input, 1)); }
 
-  // Starts a new stream.
+  // Clears the state, to start a new stream.
   void reset();
 
-  // Of the last call that gave a result.
+  // Returns an output of the last call that gave a result.
   std::span<const std::byte> output(size_t index = 0) const;
   std::span<const float> floats(size_t index = 0) const {
     return {reinterpret_cast<const float*>(output(index).data()), output(index).size() / sizeof(float)};
@@ -33,13 +34,13 @@ class Interpreter {
   Executable executable_;
   Bytes workspace_;
   std::map<std::string, Bytes> state_;
-  std::vector<std::vector<std::byte*>> buffers_;  // by routine
-  std::vector<int> counters_;                     // of the open loops
+  std::vector<std::vector<std::byte*>> buffers_;  // Each routine has its own list of addresses.
+  std::vector<int> counters_;                     // Each open loop has a counter.
   std::vector<size_t> loop_starts_;
   size_t finished_ = 0;
 };
 
-// A value that no input reaches.
+// Computes a value that depends on no input.
 Tensor evaluated(const Value& value);
 
 }  // namespace motesmith

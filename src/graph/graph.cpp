@@ -11,7 +11,8 @@
 namespace motesmith {
 namespace {
 
-// Frees the nodes that only it keeps in a loop, since a long chain of destructors would overflow the stack.
+// This node frees its inputs in a loop, because a long chain of recursive destructors would overflow the
+// stack.
 struct OwnedNode : Node {
   explicit OwnedNode(Node node) : Node(std::move(node)) {}
   OwnedNode(const OwnedNode&) = delete;
@@ -71,7 +72,8 @@ Value named(const Value& value, std::string name) {
 std::vector<Value> schedule(const Graph& graph) {
   std::unordered_set<const Node*> seen;
   std::vector<Value> order;
-  std::vector<std::pair<const Value*, size_t>> path;  // each node on it, and its next input
+  // Each entry is a node and the index of its next input to visit.
+  std::vector<std::pair<const Value*, size_t>> path;
   const auto enter = [&](const Value& value) {
     if (seen.insert(value.get()).second) path.emplace_back(&value, 0);
   };

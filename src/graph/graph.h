@@ -28,7 +28,8 @@ struct GraphError : std::logic_error {
   using std::logic_error::logic_error;
 };
 
-// A sound layer that no kernel can hold. A search may propose one, so it is not a fault there.
+// This is thrown for a valid layer that is too large for any kernel. A search may propose one, and then
+// rejects the candidate.
 struct TooLarge : GraphError {
   using GraphError::GraphError;
 };
@@ -37,11 +38,11 @@ struct Node {
   const Op* op = nullptr;
   std::vector<Value> inputs;
   Attributes attributes;
-  // Set by `make`. What the inputs do not decide, such as an int8 result's scale, is given here beforehand.
+  // `make` sets the type. The caller fills in what the inputs do not decide, such as an int8 result's scale.
   TensorType type;
-  std::string name;                    // the layer that it belongs to; inputs and variables are known by it
-  std::shared_ptr<const Tensor> data;  // of a constant or a parameter
-  std::shared_ptr<const Graph> body;   // of a scan
+  std::string name;                    // This names the node's layer, and identifies an input or a variable.
+  std::shared_ptr<const Tensor> data;  // Only a constant or a parameter has data.
+  std::shared_ptr<const Graph> body;   // Only a scan has a body.
 
   const TensorType& in(size_t index) const { return inputs.at(index)->type; }
   int integer(const std::string& key) const { return std::get<int>(attributes.at(key)); }
@@ -50,7 +51,7 @@ struct Node {
     return std::get<std::vector<int>>(attributes.at(key));
   }
   const std::string& text(const std::string& key) const { return std::get<std::string>(attributes.at(key)); }
-  // Throws an error that names this node.
+  // Throws an error that names this node, unless the condition holds.
   template <class Error = GraphError>
   void require(bool holds, const char* rule) const {
     if (!holds) throw Error(complaint(rule));
@@ -61,17 +62,19 @@ struct Node {
 struct Graph {
   std::vector<Value> inputs;
   std::vector<Value> outputs;
-  // Done in order before the outputs: changes of state, early returns, and any steps whose order was chosen.
+  // Effects run in order before the outputs. They are changes of state, early returns, and any steps whose
+  // order a pass has chosen.
   std::vector<Value> effects;
 };
 
 struct Entry {
   std::string name;
   Graph graph;
-  std::string then;  // an earlier entry, which takes this one's output and gives the result in its place
+  std::string then;  // If set, this earlier entry takes this one's output and gives the result in its place.
 };
 
-// All that runs on the device. Entries share state variables by name; those start at zero.
+// A program is everything that runs on the device. Its entries share state variables by name, and those start
+// at zero.
 struct Program {
   std::vector<Entry> entries;
 
@@ -79,31 +82,31 @@ struct Program {
   const Entry& entry(std::string_view name) const;
 };
 
-// The only way to a Value: checks the node against its op's rules and works out its type.
+// Checks the node against its op's rules and infers its type. Every Value is created here.
 Value make(Node node);
 Value with_attribute(const Value& value, const std::string& key, Attribute attribute);
 Value named(const Value& value, std::string name);
 
-// Every node that the graph needs, each after its inputs. This is the order in which they run.
+// Returns every node that the graph needs in topological order, which is the order in which they run.
 std::vector<Value> schedule(const Graph& graph);
 
-// The values that an input reaches.
+// Returns the values that depend on an input of the graph.
 std::set<Value> varying_values(const Graph& graph);
 
-// A copy of the graph with each node replaced by `replace(node, its inputs' replacements)`.
+// `rewrite` copies the graph, and replaces each node with `replace(node, its inputs' replacements)`.
 using Replacer = std::function<Value(const Value& node, std::vector<Value> inputs)>;
 Graph rewrite(const Graph& graph, const Replacer& replace);
-// The node itself if its inputs are these already.
+// Returns a copy of the node with these inputs, or the node itself if it has them already.
 Value with_inputs(const Value& node, std::vector<Value> inputs);
 Graph substitute(const Graph& graph, const std::map<Value, Value>& replacements);
-// The graph's outputs, computed from `inputs` in place of its own.
+// Returns the graph's outputs, computed from `inputs` in place of its own.
 std::vector<Value> outputs_for(const Graph& graph, const std::vector<Value>& inputs);
-// One graph after another.
+// Returns the graph that feeds the outputs of `first` to `second`.
 inline Graph chain(const Graph& first, const Graph& second) {
   return {first.inputs, outputs_for(second, first.outputs)};
 }
 
-// Multiply-accumulates, or their like, for one example.
+// Counts the multiply-accumulates, or similar operations, for one example.
 int64_t work_of(const Node& node);
 int64_t count_work(const Graph& graph);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The device's kernels, which the host links too.
+// The host links the same kernels as the device.
 extern "C" {
 #include "runtime/features/fixed/ms_fixed.h"
 #include "runtime/features/float/ms_features.h"

@@ -61,7 +61,8 @@ class Kernel<function, void (*)(Parameters...)> {
   const char* name_;
 };
 
-// What an op's `lower` writes to. It speaks of the node that is being lowered.
+// An op's `lower` function emits its kernel calls through this. `in` and `out` refer to the node that is
+// being lowered.
 class Lowering {
  public:
   // Inputs are in the workspace, or with Memory::argument wherever the caller has them.
@@ -69,13 +70,13 @@ class Lowering {
 
   const Place& in(size_t index) const { return frame_.inputs.at(index); }
   Place out();
-  // The result is memory that exists already.
+  // Declares that the result is memory that exists already, so that none is allocated.
   void alias(Place place) { frame_.out = std::move(place); }
   Place scratch(TensorType type);
   Place table(std::string_view role, Tensor tensor);
   Place variable(const std::string& name, const TensorType& type);
 
-  // A constant C struct of int32_t. `fields` are its members' names, in order.
+  // Adds a constant C struct of int32_t. `fields` are its members' names, in order.
   template <class Struct, size_t count>
   Place record(std::string_view role, const char* type, const Struct& value,
                const char* const (&fields)[count]) {
@@ -84,13 +85,13 @@ class Lowering {
   }
 
   void call(Call call);
-  // For a kernel whose result may lie over its first input, or over any of its first `inputs`.
+  // Calls a kernel whose result may overwrite any one of its first `inputs` inputs.
   void call_in_place(Call call, size_t inputs = 1);
-  // For one whose result may run into its first input; see Step::Overlap.
+  // Calls a kernel whose result may partly overlap its first input. See Step::Overlap.
   void call_overlapping(Call call, int lead, int period);
   void copy(const Place& to, const Place& from, int bytes);
   void return_unless(const Place& place, int32_t value);
-  // `body` gets the loop's number, for Place::walks.
+  // Emits a loop of `count` turns. `body` gets the loop's number, for use in Place::walks.
   void loop(int count, const std::function<void(int loop)>& body);
   // Lowers a nested graph here, and gives the places of its outputs.
   std::vector<Place> inline_graph(const Graph& graph, const std::vector<Place>& inputs);

@@ -9,62 +9,64 @@ namespace motesmith {
 
 class Lowering;
 
-// Float values of several examples, one after another, as the trainer holds them.
+// A batch holds the float values of several examples, one after another, as the trainer holds them.
 struct Batch {
   int examples;
   const float* const* in;
   float* out;
-  float* scratch;  // zero at first, and the step's own, so padding written once stays
-  uint64_t noise;  // differs from call to call while training, and is 0 otherwise
+  float* scratch;  // This starts as zeros and belongs to one step, so padding need only be written once.
+  uint64_t noise;  // This seed differs from call to call while training, and is 0 otherwise.
 };
 
-// A fast host form of a node. The trainer runs the device's kernels for any node without one.
+// This is a fast host implementation of a node. The trainer runs the device's kernels for any node without
+// one.
 struct Forward {
-  std::function<void(const Batch&)> run;  // empty if this node has none
-  unsigned shared_inputs = 0;             // bit i: `run` reads one value of input i for all the examples
+  std::function<void(const Batch&)> run;  // This is empty if the node has no fast implementation.
+  unsigned shared_inputs = 0;             // Bit i is set if all the examples share one value of input i.
   int scratch_floats = 0;
-  bool sums_examples = false;  // `run` adds all the examples' results to one total
-  int least_examples = 1;      // that a run should take at once, whatever the cache holds
+  bool sums_examples = false;  // If set, `run` adds all the examples' results to one total.
+  int least_examples = 1;      // A run takes at least this many examples, even if they exceed the cache.
 };
 
 struct ValueRange {
   float low = 0, high = 0;
 };
 
-// What an op needs to turn one of its nodes into int8.
+// This holds what an op needs to quantise one of its nodes to int8.
 struct Int8Request {
   const Node& node;
-  std::vector<Value> inputs;  // int8, except for constants, which the op quantises itself
-  ValueRange range;           // of the node's result, over the calibration data
+  std::vector<Value> inputs;  // These are int8, except for constants, which the op quantises itself.
+  ValueRange range;           // The node's result had this range over the calibration data.
 };
 
 enum class Role {
   computes,
   input,
   constant,
-  parameter,  // a constant that training changes
-  variable,   // a state variable's value when the entry starts
-  assigns,    // changes the variable that is its first input, and stands for the new value
+  parameter,  // A parameter is a constant that training changes.
+  variable,   // The node is a state variable's value when the entry starts.
+  assigns,    // The node changes the variable that is its first input, and stands for the new value.
 };
 
-// Which rows of its input one row of a result depends on. The rows of a signal are its time steps.
+// This says which rows of its input one row of a result depends on. The rows of a signal are its time steps.
 enum class Reach {
   all_rows,
   same_row,
   window,  // The node slides a window over its input, as ops::geometry_of describes.
 };
 
-// The family of kernels whose speed an op shares. compile/cost/cost_model.cpp has the rates of each.
+// This names the family of kernels whose speed an op shares. compile/cost/cost_model.cpp has the rates of
+// each.
 enum class CostClass {
   general,
-  matrix,           // A convolution or a dense layer.
-  depthwise,        // A depthwise convolution.
-  tree_walk,        // Comparisons and branches, with almost no arithmetic.
-  integer_on_float  // Integer instructions on the bits of floats, which need no FPU.
+  matrix,           // Convolutions and dense layers are matrix products.
+  depthwise,        // A depthwise convolution filters each channel by itself.
+  tree_walk,        // The kernel compares and branches, with almost no arithmetic.
+  integer_on_float  // The kernel handles floats with integer instructions, so it needs no FPU.
 };
 
-// What passes may assume of an op. The defaults promise nothing, and tests/ops/traits_test.cpp checks every
-// claim. A claim lets passes rewrite the op's nodes, so adding one can change exported programs.
+// These say what passes may assume of an op. The defaults promise nothing, and tests/ops/traits_test.cpp
+// checks every claim. A claim lets passes rewrite the op's nodes, so adding one can change exported programs.
 struct OpTraits {
   // Each value of the result depends only on the value at the same index of the first input, and with
   // `broadcasts` also of the second.
@@ -95,7 +97,7 @@ inline constexpr OpTraits kElementWise{
 
 inline constexpr int kAnyInputs = -1;
 
-// All that Motesmith knows of one kind of node. Only `type` and `lower` are required.
+// An op defines one kind of node. Of its functions, only `type` and `lower` are required.
 struct Op {
   std::string_view name;
   int inputs;
@@ -104,15 +106,22 @@ struct Op {
   // Adds the node's calls of the device's kernels.
   void (*lower)(const Node& node, Lowering& to);
   Forward (*forward)(const Node& node) = nullptr;
-  // The gradient with respect to each input, or null for none, given the gradient `dy` of the result `y`.
+  // Returns the gradient with respect to each input, or null for none, given the gradient `dy` of the result
+  // `y`.
   std::vector<Value> (*gradient)(const Value& y, const Value& dy) = nullptr;
-  // Null where this node has to stay in float.
+  // Returns the int8 form of a node, or null if the node has to stay in float.
   Value (*to_int8)(const Int8Request& request) = nullptr;
-  // Multiply-accumulates. The default is one for each value read or written.
+  // Counts a node's multiply-accumulates. The default is one for each value read or written.
   int64_t (*work)(const Node& node) = nullptr;
   Role role = Role::computes;
   OpTraits traits = {};
 };
+
+// Returns the value whose memory `value` shares, or `value` itself if it is not a view.
+inline Value underlying(Value value) {
+  while (value->op->traits.is_view) value = value->inputs[0];
+  return value;
+}
 
 // True if the node's op is one of `candidates`. This is for code that rewrites one particular op. Code that
 // needs a property of the op should ask for a trait.

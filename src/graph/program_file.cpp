@@ -14,7 +14,7 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kMostProgramBytes = 256 << 20, kMostStoredNodes = 200'000;
-// Some passes recurse along a chain.
+// The length of a chain is limited because some passes recurse along it.
 constexpr int kLongestStoredChain = 20'000;
 constexpr const char* kRestoreRemedy = "Restore the file from a backup, or search again into a new folder.";
 
@@ -49,7 +49,7 @@ json save_graph(const Graph& graph) {
           {"effects", list(graph.effects)}};
 }
 
-// The library would convert any number, whether it fits or not.
+// The JSON library would convert any number to an int, whether it fits or not.
 int load_integer(const json& saved) {
   if (!saved.is_number_integer() || std::abs(saved.get<double>() + 0.5) > INT32_MAX + 0.5)
     throw GraphError("a number is not whole, or is too large");

@@ -10,10 +10,11 @@ namespace motesmith {
 // are read in the same way.
 inline constexpr int kOldestProgramVersion = 3, kProgramVersion = 4;
 
-// A program's stored form: CBOR, with a version.
+// Serialises a program as CBOR, with its format version.
 Bytes save_program(const Program& program);
 
-// Checks every node again. Throws an InputError at `place` if the bytes are damaged or from a newer release.
+// `load_program` checks every node again. Throws an InputError at `place` if the bytes are damaged or of a
+// version that it cannot read.
 using OpFinder = const Op* (*)(std::string_view name);
 Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const std::string& place);
 

@@ -10,7 +10,8 @@
 
 namespace motesmith {
 
-// A lowered graph: a list of kernel calls. The host executes this same list that the emitter prints as C.
+// A routine is a lowered graph, which is a list of kernel calls. The host executes this same list that the
+// emitter prints as C.
 
 enum class Memory { workspace, constant, state, argument };
 
@@ -18,17 +19,17 @@ struct Buffer {
   Memory memory;
   std::string name;
   TensorType type;
-  Bytes contents;  // of a constant
+  Bytes contents;  // Only a constant has contents.
   // A constant that is a C struct of int32_t has its type and field names here.
   std::string struct_type;
   std::vector<std::string> fields;
-  int offset = 0;  // in the workspace, once planned
+  int offset = 0;  // The memory plan sets this offset in the workspace.
 };
 
-// An address, which may advance with the counters of the loops around it.
+// A place is an address, which may advance with the counters of the loops around it.
 struct Place {
   struct Walk {
-    int loop;  // by depth, outermost first
+    int loop;  // Loops are numbered by depth, outermost first.
     int bytes;
     bool operator==(const Walk&) const = default;
   };
@@ -41,7 +42,7 @@ struct Place {
 
 struct Pointer {
   Place place;
-  const char* c_type;  // what the kernel reads it as
+  const char* c_type;  // The kernel reads the memory as this C type.
 };
 
 using Argument = std::variant<int32_t, float, Pointer>;
@@ -56,7 +57,8 @@ struct Call {
   std::string kernel;
   std::function<void(const ArgumentValue* arguments)> invoke;
   std::vector<Argument> arguments;
-  std::string own_source;  // of a user's function, whose kernel is kOwnPrefix and its name
+  // This is the source of a user's function, whose kernel is named kOwnPrefix plus its name.
+  std::string own_source;
 };
 
 inline constexpr const char* kOwnPrefix = "ms_own_";
@@ -79,15 +81,15 @@ struct ReturnUnless {
 struct Step {
   std::variant<Call, LoopStart, LoopEnd, ReturnUnless> action;
   std::string layer;
-  std::string result;  // the node's op and type, for comments
+  std::string result;  // This describes the node's op and type, for comments in the generated C.
 
   // Lets the memory plan put `from`'s buffer at `to`, if this step is the last to use it.
   struct Overlay {
     Place from, to;
-    int bytes = 0;         // of `from` that the step reads
-    bool is_copy = false;  // the step then has nothing left to do
+    int bytes = 0;         // The step reads this many bytes of `from`.
+    bool is_copy = false;  // If the step only copies, the overlay makes it unnecessary.
   };
-  std::vector<Overlay> overlays;  // at most one is taken
+  std::vector<Overlay> overlays;  // The plan uses at most one of these.
 
   // Lets the result run into an input that this step is the last to use, if it starts at least `lead` bytes
   // before that input, and a multiple of `period`.
@@ -99,7 +101,7 @@ struct Step {
 };
 
 struct Routine {
-  std::string name, then;  // as in Entry
+  std::string name, then;  // These are the same as in Entry.
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
   std::vector<Place> inputs, outputs;

@@ -31,6 +31,12 @@ int bytes_of(Element element) { return facts(element).bytes; }
 const char* name_of(Element element) { return facts(element).name; }
 const char* c_type_of(Element element) { return facts(element).c_type; }
 
+std::vector<int> row_major_steps(const Shape& shape) {
+  std::vector<int> steps(shape.size(), 1);
+  for (size_t axis = shape.size(); axis > 1; --axis) steps[axis - 2] = steps[axis - 1] * shape[axis - 1];
+  return steps;
+}
+
 int TensorType::count() const { return std::accumulate(shape.begin(), shape.end(), 1, std::multiplies()); }
 
 TensorType TensorType::row() const {

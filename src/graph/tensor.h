@@ -46,10 +46,14 @@ int bytes_of(Element element);
 const char* name_of(Element element);
 const char* c_type_of(Element element);
 
-// The shape of one example, with channels last. Batches exist only inside the trainer.
+// This is the shape of one example, with channels last. Batches exist only inside the trainer.
 using Shape = std::vector<int>;
 
-// real = scale * (q - zero_point). Weights have a scale for each index of their last axis.
+// Returns how many values apart the neighbours along each axis lie.
+std::vector<int> row_major_steps(const Shape& shape);
+
+// A quantised value q stands for scale * (q - zero_point). Weights have a scale for each index of their last
+// axis.
 struct Quantization {
   std::vector<float> scales;
   int zero_point = 0;
@@ -66,17 +70,17 @@ struct TensorType {
   int count() const;
   int bytes() const { return count() * bytes_of(element); }
   int channels() const { return shape.back(); }
-  // The rows of a matrix of channels() columns.
+  // Returns the number of rows, if the tensor is seen as a matrix with channels() columns.
   int rows() const { return count() / channels(); }
   TensorType with_shape(Shape other) const { return {element, std::move(other), quantization}; }
-  // One index of the first axis.
+  // Returns the type of one slice along the first axis.
   TensorType row() const;
   bool operator==(const TensorType&) const = default;
 };
 
 inline TensorType floats(Shape shape) { return {Element::f32, std::move(shape)}; }
 
-// "f32[128,6]".
+// Prints a type in the form "f32[128,6]".
 std::string to_string(const TensorType& type);
 
 struct Tensor {

@@ -13,12 +13,6 @@ constexpr int64_t kMostValues = 1 << 26;
 
 using Variables = std::map<std::string, TensorType>;
 
-// The value whose memory `value` shares, if it is only a view.
-Value underlying(Value value) {
-  while (value->op->traits.is_view) value = value->inputs[0];
-  return value;
-}
-
 void verify_graph(const Graph& graph, Variables* variables) {
   std::set<std::string> opened;
   std::set<Value> outdated;

@@ -4,7 +4,7 @@
 
 namespace motesmith {
 
-// Whether it has an axis, none that is empty, and at most 2^26 values.
+// True if the shape has at least one axis, no empty axis, and at most 2^26 values.
 bool is_sound(const Shape& shape);
 
 // Checks the rules that span nodes; `make` has checked each node alone. Throws a GraphError.

@@ -5,7 +5,7 @@
 
 namespace motesmith::importer {
 
-// Why a file cannot be imported. import_tflite adds the file's name and the operator at fault.
+// This says why a file cannot be imported. The importer adds the file's name and the operator at fault.
 struct ImportError : std::runtime_error {
   ImportError(const std::string& cause, const char* advice) : std::runtime_error(cause), remedy(advice) {}
   const char* remedy;
@@ -15,12 +15,12 @@ inline constexpr const char* kConvertAgain = "The file may be damaged or cut off
 inline constexpr const char* kChangeModel =
     "Change the model and convert it again. docs/tflite.md lists what is supported.";
 
-// A rule of the format.
+// Throws an ImportError if the file breaks a rule of its format.
 inline void expect(bool holds, const char* cause) {
   if (!holds) throw ImportError(cause, kConvertAgain);
 }
 
-// A limit of ours, which a sound file may break.
+// Throws an ImportError if a valid file needs something that Motesmith does not support.
 inline void support(bool holds, const char* cause) {
   if (!holds) throw ImportError(cause, kChangeModel);
 }

@@ -80,12 +80,6 @@ int count_of(const Shape& shape) {
   return std::ranges::count(shape, 0) > 0 ? 0 : static_cast<int>(count);
 }
 
-std::vector<int> steps_of(const Shape& shape) {
-  std::vector<int> steps(shape.size(), 1);
-  for (size_t axis = shape.size(); axis > 1; --axis) steps[axis - 2] = steps[axis - 1] * shape[axis - 1];
-  return steps;
-}
-
 Shape without_ones(Shape shape) {
   std::erase(shape, 1);
   return shape;
@@ -110,13 +104,13 @@ Operand rearranged(const Operand& x, const Shape& shape, const std::vector<int>&
     sizes.push_back(shape[axis]);
     moves.push_back(steps[axis]);
   }
-  if (count_of(sizes) == x.count() && moves == steps_of(sizes)) return x.with_shape(shape);
+  if (count_of(sizes) == x.count() && moves == row_major_steps(sizes)) return x.with_shape(shape);
   if (sizes.empty()) sizes = moves = {1};
   return operand_of(ops::rearrange(x.value, sizes, moves, first), shape);
 }
 
 Operand transposed(const Operand& x, const std::vector<int>& order) {
-  const std::vector<int> all_steps = steps_of(x.shape);
+  const std::vector<int> all_steps = row_major_steps(x.shape);
   Shape shape;
   std::vector<int> steps;
   for (const int axis : order) {
@@ -127,7 +121,8 @@ Operand transposed(const Operand& x, const std::vector<int>& order) {
 }
 
 Operand padded(const Operand& x, const std::vector<int>& before, const std::vector<int>& after, float value) {
-  // Idle axes are left out as a convolution leaves them out, so no reshape comes between the two.
+  // Axes that need no padding are left out, as a convolution leaves them out, so that no reshape comes
+  // between the two.
   Shape shape = x.shape, kept;
   std::vector<int> kept_before, kept_after;
   for (int axis = 0; axis < x.rank(); ++axis) {
@@ -145,7 +140,7 @@ Operand padded(const Operand& x, const std::vector<int>& before, const std::vect
 
 Operand dequantized(const Operand& constant) {
   const std::vector<float>& scales = constant.quantization.scales;
-  const int run = scales.size() > 1 ? steps_of(constant.shape)[constant.scale_axis] : 1;
+  const int run = scales.size() > 1 ? row_major_steps(constant.shape)[constant.scale_axis] : 1;
   Numbers reals = *constant.numbers;
   for (size_t i = 0; i < reals.size(); ++i)
     reals[i] =

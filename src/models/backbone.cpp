@@ -70,7 +70,7 @@ std::vector<Setting> backbone_settings(Medium medium, Kind kind) {
   return settings;
 }
 
-Choices descending_backbones() {
+Choices gradient_trained_backbones() {
   Choices names;
   for (const Backbone* backbone : kBackbones) {
     if (!backbone->is_solved) names.values.emplace_back(std::string(backbone->name));

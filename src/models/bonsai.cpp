@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// How sharply a node sends an example to one child.
+// This sets how sharply a node sends an example to one child.
 constexpr float kSharpness = 2;
 
 std::vector<Setting> bonsai_settings(Medium /*medium*/) {
@@ -14,8 +14,9 @@ std::vector<Setting> bonsai_settings(Medium /*medium*/) {
           {{"model.depth", IntegerRange{1, 4}}, IntegerRange{0, 7}, int64_t{2}}};
 }
 
-// Kumar, Goyal and Varma (2017): one shallow tree on a projection z, whose every node adds (W z) tanh(V z) by
-// the chance that z reaches it. Branches stay soft on the device, so that it runs what was trained.
+// This is Bonsai (Kumar, Goyal and Varma, 2017): one shallow tree on a projection z. Every node adds (W z)
+// tanh(V z), weighted by the probability that z reaches it. Branches stay soft on the device, so that it runs
+// what was trained.
 Value build_bonsai(const Value& x, const Point& point, Layers& layers) {
   const Value z = layers.dense("projection", layers.dropout(x, real_at(point, "model.dropout")),
                                integer_at(point, "model.projection"), false);

@@ -9,14 +9,13 @@
 namespace motesmith {
 namespace {
 
-// A target is maps of these many channels, one after another. The weights include the division by the number
-// of objects.
+// A target is these maps, one after another. The weights include the division by the number of objects.
 enum Map { centres, background, sizes, size_weights, offsets, offset_weights, kMaps };
 constexpr std::array kMapChannels{1, 1, 2, 2, 4, 4};
 
-// Sizes are several cells, and would drown the other terms.
+// Sizes are several cells, so at full weight their error would swamp the other terms.
 constexpr float kSizeWeight = 0.3F;
-// So that training starts with few peaks, and with boxes of some size.
+// These initial biases make training start with few peaks, and with boxes of some size.
 constexpr float kFirstLogit = -2.2F, kFirstSize = 3;
 
 int first_channel(int map) { return std::accumulate(kMapChannels.begin(), kMapChannels.begin() + map, 0); }
@@ -46,7 +45,7 @@ Graph detector_network(const Point& point, const Shape& image, uint64_t seed) {
     hidden = named(ops::add(hidden, more), fmt::format("sum{}", stack + 1));
   }
   hidden = layers.conv("head", hidden, integer_at(point, "model.head"), 1, {.relu = true});
-  // Each has int8 levels of its own.
+  // Each head is a separate layer, so that it gets its own quantisation parameters.
   const auto head = [&](const std::string& name, int channels, float first) {
     const Value weights = layers.draw(name + "_weights", {1, 1, hidden->type.channels(), channels}, 0.05);
     return named(ops::conv(hidden, weights, Layers::filled(name + "_bias", channels, first), {{}, {}}), name);
@@ -99,11 +98,11 @@ void fill_detector_target(const Graph& network, const std::vector<DetectorTarget
     for (int j = std::max(row - reach, 0); j <= std::min(row + reach, rows - 1); ++j) {
       for (int i = std::max(column - reach, 0); i <= std::min(column + reach, columns - 1); ++i) {
         const int cell = j * columns + i;
-        const auto level = static_cast<float>(
+        const auto intensity = static_cast<float>(
             std::exp(-0.5 * (std::pow((i - column) / across, 2) + std::pow((j - row) / down, 2))));
-        if (level <= heat[cell]) continue;
-        heat[cell] = level;
-        const float weight = std::abs(i - column) <= 1 && std::abs(j - row) <= 1 ? share * level / 2 : 0;
+        if (intensity <= heat[cell]) continue;
+        heat[cell] = intensity;
+        const float weight = std::abs(i - column) <= 1 && std::abs(j - row) <= 1 ? share * intensity / 2 : 0;
         const auto [back_x, back_y] = back.value_or(std::array{0.0, 0.0});
         std::ranges::copy(std::array{width, height}, at(sizes, cell));
         std::ranges::copy(std::array{x - i, y - j, back_x / kCellPixels, back_y / kCellPixels},

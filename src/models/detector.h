@@ -3,20 +3,23 @@
 #include "data/tracking/tracking_data.h"
 #include "models/layers.h"
 
-// A small CenterTrack (Zhou et al., 2020), with plain convolutions.
+// The detector is a small CenterTrack (Zhou et al., 2020), with plain convolutions.
 namespace motesmith {
 
 inline constexpr int kCellPixels = 4;
 
 std::vector<Setting> detector_settings();
 
-// From an image to three maps of cells: a heatmap of logits, sizes and offsets, as ms_peaks reads them.
+// Builds a network from an image to three maps of cells: a heatmap of logits, sizes, and offsets, as ms_peaks
+// reads them.
 Graph detector_network(const Point& point, const Shape& image, uint64_t seed);
 
-// TinyNS's Eq. 24 to 26: the focal loss of the heatmap, and the absolute errors of sizes and offsets.
+// This is TinyNS's Eq. 24 to 26: the focal loss of the heatmap, plus the absolute errors of sizes and
+// offsets.
 Graph detector_loss(const Graph& network);
 
-// In the image's pixels. `back` is the way to its centre in the frame before, if it was there.
+// This is a true object, in the image's pixels. `back` is the offset to its centre in the previous frame, if
+// it was there.
 struct DetectorTarget {
   Box box;
   std::optional<std::array<double, 2>> back;

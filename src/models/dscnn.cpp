@@ -15,8 +15,8 @@ std::vector<Setting> dscnn_settings(Medium medium) {
                counted("model.halvings", {0, 1, 2}, 1, 0, 8)});
 }
 
-// A stem, then blocks of a depthwise and a pointwise convolution. The second, the fourth and so on halve
-// every axis, and on an image double the filters, until `halvings` have.
+// The network is a stem, and then blocks of a depthwise and a pointwise convolution. Every second block
+// halves each axis, and on an image doubles the filters, until that has happened `halvings` times.
 Value build_dscnn(const Value& x, const Point& point, Layers& layers) {
   const int stem_taps = integer_at(point, "model.stem_kernel");
   int filters = integer_at(point, "model.filters");

@@ -13,7 +13,7 @@ std::vector<Setting> cell_settings(Medium /*medium*/) {
           {{"model.weight_sparsity", reals({0, 0.6, 0.8})}, RealRange{0, 0.95}}};
 }
 
-// Whole, or as two factors where their rank saves weights.
+// Makes a weight matrix, as two low-rank factors if that saves weights.
 Value cell_matrix(const std::string& name, int ins, int outs, int rank, double gain, Layers& layers) {
   std::vector<Value>& sparse = layers.model().pruning.sparse;
   const auto factor = [&](const std::string& part, int rows, int columns, double scale) {

@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-// A value, and how often its axes have been halved, rounding up.
+// This is a value, and how often its axes have been halved, rounding up.
 struct Stage {
   Value value;
   int halvings = 0;
@@ -47,7 +47,7 @@ Stage freeform_layer(Stage x, const std::string& name, const Point& layer, bool 
           x.halvings + (halves ? 1 : 0)};
 }
 
-// Where the shapes differ, a pointwise convolution brings one to the other's.
+// If the shapes differ, a pointwise convolution projects one to the shape of the other.
 Stage joined(const Stage& trunk, const Stage& branch, const std::string& name, Layers& layers) {
   const int halvings = std::max(trunk.halvings, branch.halvings), channels = branch.value->type.channels();
   const auto matched = [&](const Stage& side, const char* suffix) {

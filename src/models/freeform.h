@@ -2,18 +2,21 @@
 
 #include "models/settings.h"
 
-// The free-form convolutional space of muNAS (Liberis et al., 2021), whose parameters are "model.freeform.*".
+// This is the free-form convolutional space of muNAS (Liberis et al., 2021), whose parameters are
+// "model.freeform.*".
 namespace motesmith {
 
-// A network as lists, which is how it is built and morphed. Each part has its settings by their last word.
+// This holds a network as lists, which is how it is built and morphed. Each part's settings are keyed by the
+// last word of their names.
 struct Freeform {
   struct Block {
-    bool branches = false;  // it runs beside the block before it, and their outputs are added
+    // If set, the block runs in parallel with the previous one, and their outputs are added.
+    bool branches = false;
     std::vector<Point> layers;
   };
 
   explicit Freeform(const Point& point);
-  // Replaces the point's own.
+  // Replaces the point's free-form settings with this network's.
   void write_to(Point& point) const;
 
   std::vector<Block> blocks;
@@ -23,8 +26,8 @@ struct Freeform {
 
 std::vector<Setting> freeform_settings();
 
-// One of muNAS's morphisms, and a step in the sparsity. Nothing for another backbone, and now and then, so
-// that the other settings change too.
+// Applies one of muNAS's morphisms, and a step in the sparsity. Returns nothing for another backbone, and
+// also now and then at random, so that the other settings get to change too.
 std::optional<Point> morph_freeform(const Point& point, Random& random);
 
 }  // namespace motesmith

@@ -56,7 +56,7 @@ Point part_of(const Point& point, const std::string& prefix) {
   return part;
 }
 
-// Every legal morphism of a network, each as a change to it.
+// This lists every legal morphism of a network, each as a change to it.
 class Morphisms {
  public:
   Morphisms(Freeform& network, Random& random) : random_(random) {
@@ -87,7 +87,7 @@ class Morphisms {
       all_.emplace_back([&items, at] { items.erase(items.begin() + at); });
   }
 
-  // Widths move by 1, 3 or 5, and sizes to the next; a switch or a type takes any other value.
+  // Widths move by 1, 3 or 5, and sizes move to the next choice. A switch or a type takes any other value.
   void offer_changes(Point& part, const Space& space) {
     for (const Parameter& parameter : space.parameters) {
       if (!part.contains(parameter.name)) continue;
@@ -118,7 +118,7 @@ class Morphisms {
 
 std::vector<Setting> freeform_settings() {
   std::vector<Setting> all;
-  // Under a prefix, and active while the setting `count` is above `index`.
+  // Adds settings under a prefix. They are active while the setting `count` is above `index`.
   const auto add = [&](const std::string& prefix, const std::vector<Setting>& part,
                        const std::string& count = "", int index = 0) {
     for (Setting setting : part) {

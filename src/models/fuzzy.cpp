@@ -11,8 +11,8 @@ layer fuzzy(x, clauses, classes) {
   return log(degree + 0.01)
 })";
 
-// Each class's degree must be true of it and false of the others. Under a softmax, only their ratios would
-// be.
+// Each class's degree of truth is trained toward 1 for that class and 0 for the others. A softmax would fix
+// only their ratios.
 Graph degree_loss(const Graph& network) {
   const Value &log_degrees = network.outputs[0], target = ops::input("target", log_degrees->type);
   const Value others = ops::scaled(ops::subtract(target, total_of(target)), -1);
@@ -23,7 +23,7 @@ Graph degree_loss(const Graph& network) {
   return {{network.inputs[0], target}, {ops::scaled(total_of(likelihood), -1)}};
 }
 
-// For each class, an OR of ANDs of thresholds.
+// Each class gets an OR of ANDs of thresholds.
 Value build_fuzzy(const Value& x, const Point& point, Layers& layers) {
   rules::Translation network(rules::parse({"the fuzzy model", kFuzzyNetwork}), {});
   layers.model().loss = degree_loss;

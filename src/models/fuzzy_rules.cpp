@@ -11,7 +11,7 @@ namespace motesmith {
 namespace {
 
 constexpr size_t kReadRows = 2000;
-// A part stays only if more than this share of the rows would be answered otherwise without it.
+// A part of a rule stays only if removing it would change the answer for more than this share of the rows.
 constexpr double kLeastWorth = 0.005;
 
 struct Literal {

@@ -7,15 +7,16 @@
 namespace motesmith {
 namespace {
 
-// A direction that the data lacks must not make its rounding errors decide the score.
+// The residual variance has a floor, so that rounding errors in a direction with no variance do not decide
+// the score.
 constexpr double kLeastResidual = 0.01;
 
 std::vector<Setting> gaussian_settings(Medium /*medium*/) {
   return {counted("model.components", {0, 2, 4, 8, 16, 24, 32, 48, 64, 96}, 16, 0, 256)};
 }
 
-// The mean square of x less its part along the components, each of which is kept in the share that whitens
-// it.
+// Subtracts part of each principal component from x, so that what remains is whitened, and returns its mean
+// square.
 Value whitened_error(const Value& x, const Value& mean, const Value& directions, const Value& shrunk) {
   const Value flat = ops::flatten(x);
   if (!directions) return named(ops::squared_error(flat, mean), "error");
@@ -46,8 +47,9 @@ Value fit_gaussian(const Value& x, const SolverData& solver_data, int count) {
                         ops::parameter("shrunk", Tensor::of(shrunk, {count, width})));
 }
 
-// The squared Mahalanobis distance, up to a factor, under a covariance of some principal components and one
-// variance for all other directions. With all the components but one, that is the full covariance.
+// The score is the squared Mahalanobis distance, up to a factor, under a covariance of some principal
+// components and one variance for all other directions. With all the components but one, that is the full
+// covariance.
 Value build_gaussian(const Value& x, const Point& point, Layers& layers) {
   const int width = x->type.count(), count = std::min(integer_at(point, "model.components"), width - 1);
   Model& model = layers.model();

@@ -41,7 +41,7 @@ Value Layers::draw(const std::string& name, const Shape& shape, double bound) {
   return ops::parameter(name, Tensor::of(values, shape));
 }
 
-// Half the variance of He's rule, which Adam's first steps then need not undo.
+// The weights have half the variance of He initialisation, so that Adam's first steps need not shrink them.
 Value Layers::draw_weights(const std::string& name, const Shape& shape) {
   return draw(name, shape, std::sqrt(3.0 / floats(shape).rows()));
 }

@@ -18,15 +18,16 @@ struct Conv {
   int stride = 1, dilation = 1;
   ops::Padding padding = ops::Padding::same;
   bool relu = false;
-  bool prunable = false;                       // its channels are tied to no other layer's
-  bool by_channel = false;                     // depthwise
-  int column_taps = 0;                         // of an image, if not as many as the rows'
-  std::optional<Normalization> normalization;  // if not the point's
+  // Channels can be pruned only if they are tied to no other layer's.
+  bool prunable = false;
+  bool by_channel = false;                     // If set, the convolution is depthwise.
+  int column_taps = 0;                         // If not 0, an image's kernel has this many columns.
+  std::optional<Normalization> normalization;  // This overrides the point's normalisation.
 };
 
-// An image's rows become steps in time, and one axis becomes one step.
+// Reshapes x to [time, channels]. An image's rows become time steps, and a vector becomes one step.
 Value as_signal(const Value& x);
-// Over time, or over an image.
+// Averages over time, or over an image.
 Value average(const Value& x);
 
 // Makes a point's named layers with freshly drawn weights, and gathers what training must know of them.
@@ -36,18 +37,18 @@ class Layers {
   Layers(const Point& point, Kind kind, int outputs, uint64_t seed, rules::Translation* rules = nullptr);
 
   Value dense(const std::string& name, const Value& x, int units, bool relu, bool prunable = false);
-  // Of a signal or an image, with the point's normalisation.
+  // Convolves a signal or an image, and applies the point's normalisation.
   Value conv(const std::string& name, const Value& x, int filters, int taps, const Conv& conv);
   Value dropout(const Value& x, float rate) { return ops::dropout(x, rate, dropouts_++); }
-  // A layer that is written in the rule language.
+  // Adds a layer that is written in the rule language.
   Value symbolic(rules::Translation& rules, const std::string& name, const Value& x,
                  const std::vector<int>& sizes = {});
-  // The last layer, after the point's own layer and its dropout.
+  // Adds the output layer, after the point's own layer and its dropout.
   Value outputs(const Value& summary);
 
-  // Uniform within +-bound.
+  // Makes a parameter that is uniform within +-bound.
   Value draw(const std::string& name, const Shape& shape, double bound);
-  // Its sums have about the variance of their inputs.
+  // Makes weights whose sums have about the variance of their inputs.
   Value draw_weights(const std::string& name, const Shape& shape);
   static Value filled(const std::string& name, int count, float value);
 

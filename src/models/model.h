@@ -7,29 +7,29 @@
 
 namespace motesmith {
 
-// Standardised inputs and their targets, row by row.
+// This holds standardised inputs and their targets, row by row.
 struct SolverData {
   std::span<const float> inputs, targets;
   std::stop_token cancel;
 };
 
-// An untrained backbone.
+// A model is an untrained backbone.
 struct Model {
-  // From standardised features to logits, standardised values, or an anomaly score.
+  // The network maps standardised features to logits, standardised values, or an anomaly score.
   Graph network;
   Pruning pruning;
 
-  // If set, this makes the network's output in place of gradient descent, and `network` is only the least
-  // that it could cost.
+  // If set, this fits the network's output in place of gradient descent. `network` is then only a lower bound
+  // on its cost.
   std::function<Value(const Value& x, const SolverData& solver_data)> solve;
   std::function<double(int rows)> solving_work;
-  Loss loss;  // if not the kind's
+  Loss loss;  // If set, this replaces the usual loss of the task's kind.
   // If set, this writes the trained float network, scaling included, as rules over the named inputs.
   std::function<std::string(const Graph& network, const LabelledRows& data, std::span<const int> rows,
                             const std::vector<std::string>& inputs, const std::vector<std::string>& labels)>
       read_out;
   bool is_sized_by_training = false;
-  int64_t likely_growth_bytes = 0;  // of flash, beyond the least
+  int64_t likely_growth_bytes = 0;  // Training is likely to add this much flash to the lower bound.
 };
 
 }  // namespace motesmith

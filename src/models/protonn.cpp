@@ -5,7 +5,8 @@
 namespace motesmith {
 namespace {
 
-// An optimiser moves every weight at about one speed, and votes must grow large for an answer to be sure.
+// An optimiser moves every weight at about the same speed, and votes must grow large for a confident answer,
+// so they are amplified.
 constexpr float kVoteGain = 8;
 
 std::vector<Setting> protonn_settings(Medium /*medium*/) {
@@ -13,8 +14,8 @@ std::vector<Setting> protonn_settings(Medium /*medium*/) {
           counted("model.prototypes", {8, 16, 32, 48, 64, 96, 128}, 64, 1, 1024)};
 }
 
-// Gupta and others (2017): prototypes in a projection vote by a Gaussian kernel of their distance. The
-// kernel's width is the projection's scale, which starts where the points lie about 1 apart.
+// This is ProtoNN (Gupta and others, 2017). Prototypes in a projection vote by a Gaussian kernel of their
+// distance. The kernel's width is the projection's scale, which starts where the points lie about 1 apart.
 Value build_protonn(const Value& x, const Point& point, Layers& layers) {
   const int width = integer_at(point, "model.projection"), count = integer_at(point, "model.prototypes");
   const auto shrink = static_cast<float>(1 / std::sqrt(2.0 * width));

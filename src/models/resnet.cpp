@@ -11,8 +11,8 @@ std::vector<Setting> resnet_settings(Medium medium) {
                                        counted("model.stage_blocks", {1, 2}, 1, 1, 8)});
 }
 
-// A stem, then stages of residual blocks. Each stage after the first halves every axis, and has twice the
-// filters on an image, or half the stem's more on a signal.
+// The network is a stem, then stages of residual blocks. Each stage after the first halves every axis, and
+// has twice the filters on an image, or on a signal adds half as many as the stem has.
 Value build_resnet(const Value& x, const Point& point, Layers& layers) {
   const int least = integer_at(point, "model.filters"), taps = integer_at(point, "model.kernel");
   const int stem_stride = integer_at(point, "model.stride");

@@ -16,9 +16,9 @@ std::vector<Setting> tcn_settings(Medium medium) {
                                {{"model.block_dropout", reals({0, 0.1})}, RealRange{0, 0.9}}});
 }
 
-// Stacks of residual blocks of two causal convolutions, with the dilation growing within each stack. Only the
-// first block has the stride. With skip connections, the blocks' branches are summed in place of the last
-// result.
+// The network has stacks of residual blocks of two causal convolutions, with the dilation growing within each
+// stack. Only the first block has the stride. With skip connections, the blocks' branches are summed in place
+// of the last result.
 Value build_tcn(const Value& x, const Point& point, Layers& layers) {
   const int filters = integer_at(point, "model.filters"), taps = integer_at(point, "model.kernel");
   const int blocks = integer_at(point, "model.blocks");
@@ -29,7 +29,7 @@ Value build_tcn(const Value& x, const Point& point, Layers& layers) {
     const int stride = block == 0 ? integer_at(point, "model.stride") : 1;
     dilation = block % blocks == 0 ? integer_at(point, "model.first_dilation")
                                    : dilation * integer_at(point, "model.dilation_growth");
-    // Any larger one would likewise read only padding.
+    // A larger dilation would read only padding, just as this one does.
     dilation = std::min(dilation, hidden->type.rows());
     Value branch = layers.conv(name + "_conv1", hidden, filters, taps,
                                {stride, dilation, ops::Padding::causal, true, true});

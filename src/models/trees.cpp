@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// Standardised features lie within 5 deviations.
+// Standardised features lie within 5 standard deviations.
 const Quantization kTreeQuantization{{5.0F / 127}, 0};
 
 template <bool boosted>

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a file that defines an op needs.
+// These helpers are for the files that define ops.
 #include <algorithm>
 
 #include "graph/kernels.h"
@@ -19,7 +19,7 @@ inline const TensorType& float_input(const Node& node, size_t index = 0) {
   return node.in(index);
 }
 
-// The first input's shape, along which the second is repeated.
+// Checks that the second input can be broadcast along the first, and returns the first one's shape.
 inline const Shape& broadcast_shape(const Node& node) {
   const Shape &a = node.in(0).shape, &b = node.in(1).shape;
   node.require(b == Shape{1} || (b.size() <= a.size() && std::equal(b.rbegin(), b.rend(), a.rbegin())),
@@ -27,14 +27,14 @@ inline const Shape& broadcast_shape(const Node& node) {
   return a;
 }
 
-// The gradient of an input that was repeated, from that of all its uses.
+// Sums a gradient over the axes along which an input of this type was broadcast.
 inline Value gathered(const Value& gradient, const TensorType& type) {
   if (gradient->type.count() == type.count()) return reshape(gradient, type.shape);
   return reshape(sum_rows(reshape(gradient, {gradient->type.count() / type.count(), type.count()})),
                  type.shape);
 }
 
-// The first input, as [time, channels] floats.
+// Checks that the first input is [time, channels] floats, and returns its type.
 inline const TensorType& signal_input(const Node& node) {
   node.require(node.in(0).shape.size() == 2, "needs a signal of [time, channels]");
   return float_input(node);
@@ -47,7 +47,8 @@ inline TensorType two_alike(const Node& node) {
   return float_input(node);
 }
 
-// A float result, or for int8 inputs an int8 one with the levels that the node was given.
+// Returns a float type for float inputs. For int8 inputs, it returns an int8 type with the quantisation
+// parameters that the node was given.
 inline TensorType layer_type(const Node& node, Shape shape) {
   if (!is_int8(node)) return float_input(node).with_shape(std::move(shape));
   node.require(node.in(0).quantization.scales.size() == 1 && node.type.quantization.scales.size() == 1,
@@ -59,13 +60,13 @@ inline Place integer_table(Lowering& to, const Node& node, const std::string& at
   return to.table(attribute, Tensor::of<int32_t>(node.list(attribute)));
 }
 
-// The place that is `bytes` further on at each turn of `loop`.
+// Returns a place that advances by `bytes` at each turn of `loop`.
 inline Place walking(Place place, int loop, int bytes) {
   place.walks.push_back({loop, bytes});
   return place;
 }
 
-// Lowers a node as the graph that `definition` builds on stand-ins for its inputs.
+// Lowers a node as the graph that `definition` builds on placeholders for its inputs.
 inline void lower_as(const Node& node, Lowering& to, const std::function<Value(const Values&)>& definition) {
   Graph graph;
   std::vector<Place> places;
@@ -77,7 +78,13 @@ inline void lower_as(const Node& node, Lowering& to, const std::function<Value(c
   to.alias(to.inline_graph(graph, places)[0]);
 }
 
-// The fast step of a function of each value.
+// Makes the `lower` function of an op whose kernel takes (x, count, out), and may overwrite x.
+#define LOWER_IN_PLACE(kernel)                                               \
+  [](const Node& node, Lowering& to) {                                       \
+    to.call_in_place(KERNEL(kernel)(to.in(0), node.type.count(), to.out())); \
+  }
+
+// Makes the trainer's fast step from an element-wise kernel.
 template <void (*kernel)(const float* x, int count, float* out)>
 Forward each_value(const Node& node) {
   return {[count = node.type.count()](const Batch& batch) {
@@ -85,10 +92,11 @@ Forward each_value(const Node& node) {
   }};
 }
 
-// For a value that only spares another node some work. That node's gradient accounts for it.
+// This is the gradient of a node that only caches work for another node, whose own gradient accounts for it.
 inline Values accounted_elsewhere(const Value& /*y*/, const Value& /*dy*/) { return {}; }
 
-// For an op that only moves or selects values, and so keeps its input's levels.
+// This is the int8 form of an op that only moves or selects values, and so keeps its input's quantisation
+// parameters.
 inline Value same_in_int8(const Int8Request& request) {
   Node node = request.node;
   node.inputs = request.inputs;

@@ -8,19 +8,21 @@
 
 namespace motesmith {
 
-// Room for the stack, where it has not been measured. The deepest kernels take about this much.
+// This much stack is assumed where it has not been measured. The deepest kernels take about this much.
 inline constexpr int kStackBytes = 512;
 
 struct Estimate {
   Costs costs;
   std::vector<LayerCost> layers;
-  double run_share =
-      1;  // of a stride's cycles; gathering samples, and any rules, tracker or filter, have the rest
+  // `run` takes this share of a stride's cycles. Gathering samples, and any rules, tracker or filter, take
+  // the rest.
+  double run_share = 1;
 };
 
-// TinyNS's analytic proxies, for when nothing can be built: cycles from counted multiplications, and memory
-// from the sizes of the layers. The workspace and the constants are exact. It gives sizes and cycles, with no
-// state in the RAM. A stride is one run, unless firmware `streams` samples, `block` at a time.
+// Estimates costs without building firmware, as TinyNS's analytic proxies do: cycles from counted
+// multiplications, and memory from the sizes of the layers. The workspace and the constants are exact, and
+// the RAM leaves out the state. A stride is one run, unless the firmware `streams` samples, `block` at a
+// time.
 Estimate estimate_costs(const Program& program, const Board& board, bool streams = false, int block = 1);
 
 }  // namespace motesmith

@@ -18,14 +18,14 @@ namespace {
 constexpr size_t kSelfTestCandidates = 9;
 // Programs limit their readings to this.
 constexpr double kLargestReading = 1e12;
-// So that even a channel that drifts gets fresh noise in every row.
+// The correlation is capped so that even a drifting channel gets fresh noise in every row.
 constexpr double kMostCorrelation = 0.98;
-// A channel that never varies gets this share of its level as noise, so that not even a constant is copied.
+// A channel that never varies gets this share of its mean as noise, so that not even a constant is copied.
 constexpr double kLeastRelativeSpread = 1e-3;
 
 struct ChannelStatistics {
   double mean = 0, spread = 0;
-  double correlation = 0;  // of neighbouring rows
+  double correlation = 0;  // This is the correlation of neighbouring rows.
 };
 
 std::vector<double> numbers_in(std::span<const std::byte> bytes, Element element) {
@@ -71,8 +71,8 @@ std::vector<ChannelStatistics> channel_statistics(const std::vector<double>& val
   return all;
 }
 
-// How much of an error would show in these outputs. One that is stuck at 0 or 1, or at another's value, hides
-// it.
+// Counts the outputs in which an error would show. An output that is stuck at 0 or 1, or equals another,
+// would hide it.
 int count_unsaturated(const std::vector<double>& outputs) {
   std::set<double> distinct;
   for (const double output : outputs) {
@@ -92,7 +92,8 @@ std::vector<Bytes> synthetic_windows(const Program& program, const std::vector<B
   const size_t channels = type.channels();
   std::vector<std::vector<ChannelStatistics>> statistics;
   std::vector<double> rows;
-  // With a seed that anyone could repeat, the noise could be subtracted from a single row, leaving its mean.
+  // The seed comes from the data. With a seed that anyone could repeat, the noise could be subtracted to
+  // reveal each mean.
   uint64_t seed = 0;
   for (const Bytes& example : examples) {
     seed = hash_bytes(example, seed);
@@ -118,7 +119,7 @@ std::vector<Bytes> synthetic_windows(const Program& program, const std::vector<B
       const double mean = blend(&ChannelStatistics::mean),
                    correlation = blend(&ChannelStatistics::correlation),
                    spread = std::max(blend(&ChannelStatistics::spread), least_spread);
-      // A first-order autoregressive process, with a variance of 1.
+      // The noise is a first-order autoregressive process, with a variance of 1.
       double noise = random.normal();
       for (size_t at = channel; at < values.size(); at += channels) {
         values[at] = mean + spread * noise;

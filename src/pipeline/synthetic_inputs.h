@@ -2,19 +2,20 @@
 
 #include "graph/graph.h"
 
-// Inputs that can be stored and shipped in place of recorded ones.
+// Synthetic inputs can be stored and shipped without revealing the recorded ones.
 namespace motesmith {
 
-// The mean and spread of fewer rows would come close to giving the rows away.
+// The mean and standard deviation of fewer rows than this would nearly reveal the rows.
 inline constexpr int kFewestRowsAlone = 16;
 
-// Seeded noise for the program's `run` entry. Of the examples it keeps only each channel's mean, standard
-// deviation and smoothness, which go by steps from the first example's to the last's. Examples of fewer than
+// Generates seeded noise for the program's `run` entry. It keeps only each channel's mean, standard deviation
+// and smoothness, which are interpolated from the first example's to the last's. Examples with fewer than
 // kFewestRowsAlone rows are pooled.
 std::vector<Bytes> synthetic_windows(const Program& program, const std::vector<Bytes>& examples,
                                      size_t count);
 
-// Of several such windows, the two whose outputs are least saturated, and differ if any do.
+// Picks the two synthetic windows whose outputs are least saturated. It picks only one if all give the same
+// outputs.
 std::vector<Bytes> self_test_windows(const Program& program, const std::vector<Bytes>& examples);
 
 }  // namespace motesmith

@@ -142,7 +142,7 @@ std::vector<Setting> ConstraintBook::settings() const {
     if (is_auc) all.push_back({{setting_of(name, "margin"), reals({0.5, 1, 2, 4})}, RealRange{0, 100}, 1.0});
     if (name == "attack") all.push_back(counted(setting_of(name, "training_steps"), {1, 2}, 1, 1, 100));
   }
-  for (Setting& setting : all) setting = only_with(setting, "model.backbone", descending_backbones());
+  for (Setting& setting : all) setting = only_with(setting, "model.backbone", gradient_trained_backbones());
   return all;
 }
 
@@ -155,7 +155,7 @@ void ConstraintBook::narrow(std::vector<Setting>& settings) const {
   for (Setting& setting : settings) {
     const std::string& name = setting.parameter.name;
     if (name == "model.backbone" && (!trained_.empty() || decision_.threshold == Decision::Threshold::energy))
-      keep_only(setting, descending_backbones(), task_.overrides,
+      keep_only(setting, gradient_trained_backbones(), task_.overrides,
                 trained_.empty() ? "gives no logits for the energy score"
                                  : "has no gradient, so it cannot be trained for a constraint",
                 remedy);

@@ -32,7 +32,7 @@ Value total(const Value& x) { return ops::scaled(ops::mean(x), static_cast<float
 Value product(const Value& x) { return ops::exponential(total(ops::logarithm(x))); }
 Value quartile(const Value& x, int index) { return ops::slice_rows(ops::quartiles(x), index, 1); }
 
-// Each takes [values, rows], and gives a value for each row.
+// Each summary takes [values, rows], and gives a value for each row.
 const std::map<std::string, Function>& summaries() {
   static const std::map<std::string, Function> kFunctions{
       {"sum", ops::sum_rows},
@@ -50,7 +50,7 @@ const std::map<std::string, Function>& summaries() {
   return kFunctions;
 }
 
-// Of a channel alone. Most have no gradient.
+// These functions take only a channel. Most have no gradient.
 const std::map<std::string, Function>& window_features() {
   static const std::map<std::string, Function> kFunctions{
       {"median", [](const Value& x) { return quartile(x, 1); }},
@@ -112,7 +112,7 @@ Value path_of(const Expression& call, const std::vector<Term>& arguments) {
     if (places.stage != Stage::constant || places.value->type.count() != edges->type.count())
       throw RuleError{
           places.extent, fmt::format("this must be {} constants, one for each edge", edges->type.count()),
-          "Write path(edges, ends, join(0, 1), join(1, 2)), with the places that the edges join."};
+          "Write path(edges, ends, join(0, 1), join(1, 2)), with a join for the two vertices of each edge."};
     for (size_t edge = 0; edge < joins.size() / 2; ++edge) {
       Term number = literal(places.value->data->values<float>()[edge]);
       number.extent = places.extent;
@@ -126,7 +126,8 @@ Value steps_of(const Expression& call, const std::vector<Term>& arguments) {
   expect_arguments(call, 3);
   const double cutoff = number_of(as_number(arguments[1]));
   if (arguments[0].stage != Stage::sample || !(cutoff > 0 && cutoff < 0.5))
-    throw RuleError{call.extent, "steps needs a channel, a cutoff below half of the sample rate, and a level",
+    throw RuleError{call.extent,
+                    "steps needs a channel, a cutoff below half of the sample rate, and a threshold",
                     "Write it as in: steps(magnitude(ax, ay, az), 0.05, 1)"};
   return step_mask(finite(as_number(arguments[0]).value), cutoff,
                    static_cast<float>(number_of(as_number(arguments[2]))));

@@ -32,7 +32,7 @@ class Session {
     bdd_setmaxnodenum(kMostWorkingNodes);
     bdd_setvarnum(variables);
     bdd_varblockall();
-    // Moving variables can save orders of magnitude, but takes long on a large table.
+    // Reordering variables can save orders of magnitude, but takes long on a large table.
     if (variables <= kMostSiftedVariables) bdd_autoreorder_times(BDD_REORDER_SIFT, 3);
   }
   Session(const Session&) = delete;
@@ -59,7 +59,7 @@ bool is_given(const Value& node, const Graph& graph) {
          node->inputs[0]->inputs[0] == graph.inputs[1];
 }
 
-// Each value that a number can have, and when it has it.
+// This maps each value that a number can have to the condition under which it has it.
 using Cases = std::map<float, bdd>;
 
 Cases truth_cases(const bdd& holds) { return {{0, !holds}, {1, holds}}; }
@@ -79,8 +79,8 @@ Cases combined(const Cases& a, const Cases& b, const std::function<float(float, 
 
 bdd when_equal(const Cases& cases, float value) { return cases.contains(value) ? cases.at(value) : bddfalse; }
 
-// Runs a graph on every input at once. Variables are ordered by their first use, which keeps related ones
-// near.
+// Evaluates a graph symbolically, for every input at once. Variables are ordered by their first use, which
+// keeps related ones close together.
 class Unfolding {
  public:
   Unfolding(const Graph& graph, int classes) : graph_(graph), classes_(classes) {}
@@ -94,7 +94,7 @@ class Unfolding {
     return when_equal(count, 1);
   }
 
-  // So that reordering serves the result alone.
+  // Dropping the intermediate diagrams lets reordering optimise for the result alone.
   void forget() { known_.clear(); }
 
   int add_to(Diagram& diagram, const bdd& node) {
@@ -156,7 +156,7 @@ class Unfolding {
     });
   }
 
-  // The degrees allow one path and any loops. A loop's edges are those that no end reaches.
+  // The vertex degrees allow one path plus any cycles, so edges that no end reaches are then ruled out.
   bdd path(const Node& node) {
     const std::vector<int>& joins = node.list("joins");
     const int places = node.in(1).count();
@@ -189,7 +189,7 @@ class Unfolding {
 
   const Graph& graph_;
   int classes_;
-  std::vector<int> variables_;  // ours, by BuDDy's numbers
+  std::vector<int> variables_;  // This maps BuDDy's variable numbers to ours.
   std::map<std::pair<Value, int>, Cases> known_;
   std::map<int, int> places_;
 };
@@ -216,7 +216,7 @@ Diagram diagram_of(const Graph& conditions, int classes, bool are_exclusive) {
   const int variables = classes + (conditions.inputs.size() > 1 ? conditions.inputs[1]->type.count() : 0);
   if (variables > kMostVariables)
     throw Uncompilable(
-        fmt::format("the constraints have more than {} outputs and given truths", kMostVariables),
+        fmt::format("the constraints have more than {} outputs and conditions on the window", kMostVariables),
         "Use fewer.");
   const Session session(variables);
   Unfolding unfolding(conditions, classes);

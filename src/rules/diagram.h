@@ -4,10 +4,11 @@
 
 #include "ops/rules/logic.h"
 
-// Conditions as decision diagrams. A condition is a graph with the inputs of a Reasoning's `follow`.
+// These functions compile conditions to binary decision diagrams. A condition is a graph with the inputs of
+// RuleGraphs::follow.
 namespace motesmith::rules {
 
-// Whether it speaks only of which classes are true, and of truths that the window gives.
+// True if the condition reads only which classes are true, and Booleans that the window gives.
 bool is_propositional(const Graph& condition);
 
 struct Uncompilable : std::runtime_error {
@@ -16,8 +17,8 @@ struct Uncompilable : std::runtime_error {
   std::string remedy;
 };
 
-// Of all the graph's outputs together. The model's outputs from `classes` on count as false. Throws
-// Uncompilable if nothing satisfies it, or if it is too large.
+// Compiles the conjunction of all the graph's outputs. The model's outputs from `classes` on count as false.
+// Throws Uncompilable if nothing satisfies it, or if it is too large.
 Diagram diagram_of(const Graph& conditions, int classes, bool are_exclusive);
 
 }  // namespace motesmith::rules

@@ -14,7 +14,7 @@ bool is_number(const Value& value, float number) {
   return value->data && value->type == floats({1}) && value->data->values<float>()[0] == number;
 }
 
-// Neighbouring constants are copied as one.
+// Neighbouring constants are merged, so that one copy serves them all.
 Value joined_parts(const std::vector<Value>& parts) {
   std::vector<Value> fewer;
   for (const Value& part : parts) {
@@ -29,7 +29,7 @@ Value joined_parts(const std::vector<Value>& parts) {
   return ops::concat(fewer);
 }
 
-// Derivatives, and noises at zero, leave many products with 0 and 1.
+// Simplifies a node, because derivatives and noises at zero leave many products with 0 and 1.
 Value simplified(const Value& old, std::vector<Value> inputs) {
   if (is_op(old, ops::kQuoted)) return inputs[0];
   Value node = with_inputs(old, std::move(inputs));
@@ -47,10 +47,10 @@ Value simplified(const Value& old, std::vector<Value> inputs) {
   return node;
 }
 
-// Some equations with their slopes, where the noises are zero.
+// This holds some equations and their Jacobian, at the point where the noises are zero.
 struct Linearised {
   Value signals;
-  std::vector<Value> inputs;  // the model's outputs, and any signals
+  std::vector<Value> inputs;  // These are the model's outputs, and any signals.
   Value values, jacobian;
 };
 
@@ -116,7 +116,7 @@ class Linearisation {
   const Unknowns& unknowns_;
 };
 
-// State variables start at zero, which stands for the first belief.
+// State variables start at zero, which stands for the initial belief.
 Value current(const Value& kept, const Value& first) {
   return named(ops::select(ops::rearrange(kept, kept->type.shape, {0}), kept, first), "filter");
 }

@@ -5,15 +5,16 @@
 
 namespace motesmith::rules {
 
-// The extended Kalman filter that a script's equations state. Its Jacobians are nodes, by differentiation.
-// `follow` predicts, `fix` updates if anything is measured, and both give ops::kalman_report.
+// Builds the extended Kalman filter that a script's equations state. Its Jacobians come from automatic
+// differentiation. `follow` predicts, `fix` updates if anything is measured, and both give
+// ops::kalman_report.
 RuleGraphs filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz);
 
-// An effect for each sample: it adds to the rows by which the filter knows the time since its last
-// prediction.
+// Returns an effect that runs for each sample and counts its rows, so that the filter knows the time since
+// its last prediction.
 Value count_rows(const Value& rows);
 
-// The names that the script's `measure` equations have, in the order of a fix's values.
+// Returns the names that the script's `measure` equations have, in the order of a fix's values.
 std::vector<std::string> measured_names(const Script& script);
 
 }  // namespace motesmith::rules

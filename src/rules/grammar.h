@@ -5,7 +5,7 @@
 
 #include "rules/script.h"
 
-// Line ends are only space: a statement ends where the next one starts.
+// Line ends count as white space, so a statement ends where the next one starts.
 namespace motesmith::rules::grammar {
 
 using namespace tao::pegtl;
@@ -27,7 +27,7 @@ struct Kept {};
   }
 WANTED(NoValue, "a value",
        "Write a class, a channel, a number, a time such as 10s, or a rule in parentheses.");
-WANTED(NoName, "a name", "A name is letters, digits and underscores, and no word of the language.");
+WANTED(NoName, "a name", "A name is letters, digits and underscores, and may not be a keyword.");
 WANTED(NoEquals, "=", "Write it as in: output alarm = fall for 2s");
 WANTED(NoClose, "an operator or )", "Close each ( that you open.");
 WANTED(NoCloseIndex, "an operator or ]", "Close each [ that you open.");
@@ -106,7 +106,7 @@ struct Timed : seq<Comparison, star<Timing>>, Kept {};
 struct Negated : seq<star<WORD("not")>, Timed>, Kept {};
 struct Conjunction : list<Negated, WORD("and")>, Kept {};
 struct Disjunction : list<Conjunction, WORD("or")>, Kept {};
-// Older rules may have a value of this name.
+// Rules that were written before this operator existed may use `implies` as a name.
 struct Implication : list<Disjunction, seq<WORD("implies"), not_at<Equals>>>, Kept {};
 struct Choice
     : seq<WORD("if"), Value, sor<WORD("then"), NoBranch>, Value, sor<WORD("else"), NoBranch>, Value>,
@@ -116,7 +116,7 @@ struct Whole : sor<Choice, Implication> {};
 struct Hole : one<'?'>, Kept {};
 struct NewName : sor<Spaced<Name>, NoName> {};
 struct Assigned : sor<Equals, NoEquals> {};
-// These words may also name things.
+// These keywords may also be used as names.
 #define OPENING(text) WORD(text), not_at<Equals>
 struct Definition : seq<Spaced<Name>, Equals, Value>, Kept {};
 struct Output : seq<OPENING("output"), NewName, Assigned, sor<Spaced<Hole>, Value>>, Kept {};

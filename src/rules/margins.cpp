@@ -1,7 +1,8 @@
 #include "graph/kernels.h"
 #include "rules/translation.h"
 
-// How far a condition is from changing: the lesser margin for `and`, and the greater for `or`.
+// A margin says how far a condition is from changing. It is the lesser of two margins for `and`, and the
+// greater for `or`.
 namespace motesmith::rules {
 
 std::string Translation::define_margin(const std::string& condition) {

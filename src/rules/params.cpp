@@ -21,7 +21,7 @@ std::string value_text(const Statement& param, const ParamValue& value) {
   if (const auto* whole = std::get_if<int64_t>(&value)) return std::to_string(*whole);
   const double low = param.bounds[0].number, high = std::max(low, param.bounds[1].number);
   const double rounded = std::clamp(std::stod(fmt::format("{:.3g}", std::get<double>(value))), low, high);
-  // The point keeps it from being read as a whole number.
+  // The decimal point keeps the value from being read as a whole number.
   const std::string text = fmt::format("{}", rounded);
   return param.bounds[0].form == Expression::Form::duration ? text + "s"
          : text.find_first_of(".e") == std::string::npos    ? text + ".0"

@@ -5,25 +5,26 @@
 #include "rules/script.h"
 #include "search/space.h"
 
-// A script's params as search parameters, and their values written back into its text.
+// These functions turn a script's params into search parameters, and write their values back into its text.
 namespace motesmith::rules {
 
 inline constexpr const char* kParamPrefix = "rules.";
 
-// Times are in seconds.
+// Returns the script's params as search parameters. Times are in seconds.
 std::vector<Parameter> parameters_of(const Script& script);
-// As they are written, or else the middle of each range.
+// Returns each param's written value, or else the middle of its range.
 Point values_of(const Script& script);
-// With each param that `values` has set to that, to three digits.
+// Returns the script with each param in `values` set to that value, rounded to three digits.
 Script with_values(const Script& script, const Point& values);
 
-// The outputs that are left to be found.
+// Returns the names of the outputs that are written as `?`, which synthesis must find.
 std::vector<std::string> holes_of(const Script& script);
-// With `lines` above the statement `name`, and `rule` as its value.
+// Returns the script with `lines` inserted above the statement `name`, and with `rule` as that statement's
+// value.
 Script with_rule(const Script& script, const std::string& name, const std::string& lines,
                  const std::string& rule);
 
-// The names and functions that features and layers depend on. Changing one means training again.
+// Returns the names and functions that features and layers depend on. Changing one means training again.
 std::set<std::string> read_by_network(const Script& script);
 
 }  // namespace motesmith::rules

@@ -13,7 +13,7 @@ namespace {
 
 using TreeNode = tao::pegtl::parse_tree::node;
 
-// As for a reading. Its square is still a float.
+// A literal has the same limit as a reading, so that its square still fits a float.
 constexpr double kLargestLiteral = 1e12;
 
 // Turns the parse tree, which has every token, into statements.
@@ -59,7 +59,7 @@ class Reader {
   }
 
  private:
-  // From its first token to its last, with no space after.
+  // Returns the extent from a node's first token to its last, without trailing space.
   static Extent extent_of(const TreeNode& node) {
     return {node.begin().byte,
             node.children.empty() ? node.end().byte : extent_of(*node.children.back()).end};
@@ -108,7 +108,7 @@ class Reader {
     return name;
   }
 
-  // An index, a smoothing or a time operator.
+  // Applies a suffix, which is an index, a smoothing or a time operator.
   Expression with_suffix(Expression operand, size_t first, const TreeNode& suffix) {
     const auto part = [&](size_t i) { return suffix.children[i].get(); };
     const Extent extent{first, extent_of(suffix).end};

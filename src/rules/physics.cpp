@@ -11,10 +11,10 @@ Value as_signal(const Value& channel) { return ops::reshape(channel, {channel->t
 
 }  // namespace
 
-Value step_mask(const Value& channel, double cutoff, float level) {
+Value step_mask(const Value& channel, double cutoff, float sigmas) {
   const Value smooth = ops::butterworth(as_signal(channel), ops::Pass::low, cutoff, 5);
-  const Value bar = ops::scaled(ops::square_root(ops::variance(smooth)), level);
-  return ops::flatten(ops::compare(ops::subtract(smooth, ops::mean(smooth)), bar, MS_GREATER));
+  const Value threshold = ops::scaled(ops::square_root(ops::variance(smooth)), sigmas);
+  return ops::flatten(ops::compare(ops::subtract(smooth, ops::mean(smooth)), threshold, MS_GREATER));
 }
 
 Value fourier_level(const Value& channel) {

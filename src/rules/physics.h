@@ -2,14 +2,14 @@
 
 #include "graph/graph.h"
 
-// TinyNS's physics channels (Eq. 32), of one channel of floats.
+// These compute TinyNS's physics channels (Eq. 32) from one channel of floats.
 namespace motesmith::rules {
 
-// 1 at each row where the channel, after a fifth-order low-pass filter, is more than `level` deviations above
-// its mean. `cutoff` is a share of the sample rate.
-Value step_mask(const Value& channel, double cutoff, float level);
+// Gives 1 at each row where the channel, after a fifth-order low-pass filter, is more than `sigmas` standard
+// deviations above its mean. `cutoff` is a share of the sample rate.
+Value step_mask(const Value& channel, double cutoff, float sigmas);
 
-// The mean magnitude of its spectrum, above 0 Hz.
+// Gives the mean magnitude of the channel's spectrum above 0 Hz.
 Value fourier_level(const Value& channel);
 
 }  // namespace motesmith::rules

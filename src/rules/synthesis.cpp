@@ -18,15 +18,15 @@ constexpr std::array kMenuSeconds{0.05,  0.1,   0.2,   0.5,    1.0,    2.0,    3
                                   180.0, 300.0, 600.0, 1200.0, 1800.0, 3600.0, 7200.0};
 constexpr size_t kBeam = 400, kShortlist = 6;
 constexpr int kMostRepeats = 4;
-// Parts of a good rule may score nothing alone, so those this short always go on.
+// Parts of a good rule may score nothing alone, so rules this short are always kept.
 constexpr int kAlwaysKeptLength = 2;
 // An exception only removes alarms, so it is tried on rules that already find this share of the events.
 constexpr double kRecallForException = 0.7;
-// A time's param reaches about as far as the menu's neighbours.
+// A time's param spans this factor each way, which is about the distance to the neighbouring candidate times.
 constexpr double kParamReach = 1.6;
 
 struct Tree {
-  // With {0} to {2} for the operands, {3} for the time, and {4} for the count.
+  // The format has {0} to {2} for the operands, {3} for the time, and {4} for the count.
   const char* form;
   std::array<const Tree*, 3> operands{};
   double seconds = 0;
@@ -34,9 +34,9 @@ struct Tree {
   const Condition* condition = nullptr;
   int length = 1;
   Intervals intervals;
-  EventCounts tally;
+  EventCounts counts;
 
-  double merit() const { return tally.f1() - kPriceOfLength * length; }
+  double merit() const { return counts.f1() - kPriceOfLength * length; }
 };
 
 class Enumeration {
@@ -62,27 +62,27 @@ class Enumeration {
     std::vector<Synthesised> found;
     for (const Tree* tree : trees) {
       if (found.size() == kShortlist) break;
-      Synthesised made{.length = tree->length, .f1 = tree->tally.f1()};
+      Synthesised made{.length = tree->length, .f1 = tree->counts.f1()};
       made.rule = text_of(*tree, made);
-      // Its times are tuned later, so the same rule with others adds nothing.
+      // A rule's times are tuned later, so the same rule with other times adds nothing.
       if (std::ranges::count(found, made.rule, &Synthesised::rule) == 0) found.push_back(std::move(made));
     }
     return found;
   }
 
  private:
-  // Its tally, or an empty one if it is no new behaviour.
+  // Returns the tree's event counts, or empty counts if an earlier tree behaves the same.
   EventCounts offer(Tree tree, Intervals intervals) {
     for (const Tree* operand : tree.operands) tree.length += operand ? operand->length : 0;
     const auto [shortest, is_new] =
         lengths_.try_emplace(hash_bytes(std::as_bytes(std::span(intervals))), tree.length);
     if (intervals.empty() || (!is_new && shortest->second <= tree.length)) return {};
     shortest->second = tree.length;
-    const EventCounts tally = tree.tally = match(intervals, job_.occasions);
+    const EventCounts counts = tree.counts = match(intervals, job_.events);
     tree.intervals = std::move(intervals);
     entrants_.push_back(std::move(tree));
     if (entrants_.size() > thinned_size_ + 16 * kBeam) thin_out();
-    return tally;
+    return counts;
   }
 
   void thin_out() {
@@ -126,7 +126,7 @@ class Enumeration {
             in_order(first.intervals, second.intervals, {}, ticks, false));
       const EventCounts plain = offer({"{0} followed by {1} within {3}", {&first, &second}, seconds},
                                       in_order(first.intervals, second.intervals, {}, ticks, true));
-      if (plain.hits < kRecallForException * static_cast<double>(job_.occasions.size()) ||
+      if (plain.hits < kRecallForException * static_cast<double>(job_.events.size()) ||
           plain.false_alarms == 0)
         continue;
       for (const Tree* breaker : atoms_) {
@@ -158,7 +158,7 @@ class Enumeration {
   std::vector<Tree> entrants_;
   size_t thinned_size_ = 0;
   std::vector<const Tree*> atoms_, level_;
-  std::unordered_map<uint64_t, int> lengths_;  // the least, of each behaviour
+  std::unordered_map<uint64_t, int> lengths_;  // This is the length of the shortest tree with each behaviour.
 };
 
 }  // namespace

@@ -112,7 +112,7 @@ Term as_one_value(Term term) {
 
 Term latest(Term term) {
   if (term.stage != Stage::sample) return term;
-  // A copy, so that the whole channel need not be kept.
+  // The sample is copied, so that the whole channel need not be kept.
   term.value = ops::rearrange(term.value, {1}, {1}, term.value->type.count() - 1);
   term.stage = Stage::window;
   return term;

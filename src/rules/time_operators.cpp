@@ -17,7 +17,7 @@ double Translation::seconds(const Term& duration) const {
     throw RuleError{duration.extent, "a time above zero is needed here",
                     "Give it a unit: 500ms, 10s, 2min or 1h."};
   if (vocabulary_.period_s == 0)
-    throw RuleError{duration.extent, "the data has no sample rate, so time cannot be told",
+    throw RuleError{duration.extent, "the data has no sample rate, so rules cannot measure time",
                     "Set data.rate_hz."};
   return number_of(duration);
 }
@@ -30,7 +30,7 @@ int Translation::ticks(const Term& duration) const {
                               ops::kMostTicks * vocabulary_.period_s / 3600)};
 }
 
-// The digits come first, so that no two rules' names can meet.
+// The digits come first, so that no two rules' names can collide.
 std::string Translation::new_state_name() { return fmt::format("rule{}_{}", ++states_, current_); }
 
 Term Translation::timed(const Expression& expression, std::vector<Term> operands) {

@@ -15,7 +15,7 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr int kMostWeightSize = 1024, kMostCallDepth = 8;
-// Each may lengthen a chain of nodes, which graph/program_file.cpp limits.
+// Operands are limited because each may lengthen a chain of nodes, which graph/program_file.cpp limits.
 constexpr int kMostOperands = 8000;
 constexpr size_t kMostStates = 16, kMostNoises = 48, kMostMeasures = 8;
 
@@ -88,7 +88,7 @@ Translation::Translation(Script script, Vocabulary vocabulary)
 }
 
 void Translation::check_new(const Statement& statement) const {
-  // Outputs become macros, in capitals.
+  // Outputs become C macros in capitals, so their names must differ in more than case.
   const auto is_alike = [&](const Statement& other) {
     return lower_case(other.name) == lower_case(statement.name);
   };
@@ -125,7 +125,7 @@ void Translation::define(const Statement& statement) {
                     "Classes and time operators belong in outputs."};
   }
   if (made.stage == Stage::stream && !made.most_probable) {
-    // An output keeps its own words, by which an event is explained.
+    // An output keeps its own text, which is used to explain an event.
     const bool has_quote = is_op(made.value, ops::kQuoted) && statement.kind != Kind::output &&
                            statement.value->form != Expression::Form::name;
     made.value = named(
@@ -277,7 +277,7 @@ Term Translation::call(const Expression& call, std::vector<Term> arguments) {
   return built_in(call, std::move(arguments));
 }
 
-// Its text is not the user's, so a fault inside it is shown at the call.
+// A built-in layer's text is not the user's, so a mistake inside it is reported at the call.
 Term Translation::shipped_call(const Expression& call, std::vector<Term> arguments) try {
   if (arguments[0].stage != Stage::learned)
     throw RuleError{
@@ -360,7 +360,7 @@ Term Translation::in_stream(Term term) {
   return term;
 }
 
-// On one line, with no comments.
+// Returns the text on one line, without comments.
 std::string Translation::words_at(Extent extent) const {
   std::istringstream lines(script_.text_of(extent));
   std::vector<std::string> words;
@@ -379,7 +379,7 @@ void Translation::require_condition(const std::string& name) {
   reporting(script_.source, [&] {
     Term& term = defined_.at(name) = as_one_value(as_truth(defined_.at(name)));
     if (term.stage != Stage::stream)
-      throw RuleError{term.extent, "this says nothing of the model's outputs",
+      throw RuleError{term.extent, "this does not depend on the model's outputs",
                       "Name a class or a target in it."};
   });
 }

@@ -9,37 +9,38 @@ struct OwnFunction {
   std::vector<float> params;
 };
 
-// What rules may speak of.
+// This lists the names that rules may use.
 struct Vocabulary {
-  std::vector<std::string> outputs;  // the model's
+  std::vector<std::string> outputs;  // These are the model's outputs.
   bool are_classes = true;
   std::vector<std::string> channels;
-  Value window;                     // an input of [time, channels]; null where there are no channels
-  std::vector<float> count_scales;  // if that holds counts
-  double period_s = 0;              // from one result to the next; 0 if unknown
+  Value window;                     // This is an input of [time, channels], or null if there are no channels.
+  std::vector<float> count_scales;  // These are set if the window holds raw counts.
+  double period_s = 0;              // This is the time between results, or 0 if it is unknown.
   std::vector<OwnFunction> functions;
-  bool are_exclusive = true;  // otherwise each class is true by itself, when it is more probable than not
-  // Only where there is a filter: whether the data has fixes for it.
+  bool are_exclusive = true;  // If this is false, each class is true when its probability is above one half.
+  // This is set only with a Kalman filter, and says whether the data has fixes for it.
   std::optional<bool> has_fixes;
-  // What the window and the outputs lack of their true values, which rules speak of. Each may be empty.
+  // Rules use true values, so these offsets are added back to the window and the outputs. Each list may be
+  // empty.
   std::vector<double> channel_offsets, output_offsets;
 };
 
-// How some named values are computed in a stream.
+// These graphs compute some named values in a stream.
 struct RuleGraphs {
-  Value signals;  // what they read of the window, or null for nothing
-  // From the model's outputs and any signals, to those outputs followed by the values.
+  Value signals;  // This is what the values read of the window, or null if they read nothing.
+  // This maps the model's outputs and any signals to those outputs followed by the values.
   Graph follow;
-  std::optional<Graph> fix;  // of a filter, whose `follow` gives its report in place of all that
+  std::optional<Graph> fix;  // Only a Kalman filter has this. Its `follow` gives the filter's report instead.
 };
 
-// What a filter's equations are functions of.
+// A filter's equations are functions of these.
 struct Unknowns {
   std::vector<Value> states, noises;
   Value seconds;
 };
 
-// The margin of a condition that no output can change.
+// This is the margin of a condition that no output can change.
 inline constexpr float kFixedMargin = 1e6F;
 
 // Makes a trainable weight, uniform within `spread` of `centre`.
@@ -47,27 +48,27 @@ using WeightMaker =
     std::function<Value(const std::string& name, const Shape& shape, double centre, double spread)>;
 
 // Checks a script's types, and turns it into nodes. Everything here throws an InputError at the line and
-// column of a fault.
+// column of a mistake.
 class Translation {
  public:
   Translation(Script script, Vocabulary vocabulary);
 
   const Script& script() const { return script_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
-  // Whether the definition is one value that is true or false.
+  // True if the definition is a single Boolean.
   bool is_condition(const std::string& name) const;
-  // Makes the definition one, where it is a class, and throws if it cannot be.
+  // Converts the definition to a condition if it is a class, and throws if it cannot be one.
   void require_condition(const std::string& name);
   RuleGraphs reasoning(const std::vector<std::string>& names) const;
   // Defines a number that is above 0 where the condition holds, and falls as it is further from holding.
-  // Gives its name.
+  // Returns its name.
   std::string define_margin(const std::string& condition);
-  // The `feature` statements, each of the window or sample stage.
+  // Returns the `feature` statements, each of the window or sample stage.
   std::vector<Term> features() const;
-  // A definition that is true or false of the window alone.
+  // Returns a Boolean definition that depends on the window alone.
   Value window_condition(const std::string& name) const;
   const Unknowns& unknowns() const { return unknowns_; }
-  // A layer on `x`, with whole numbers for any further arguments.
+  // Applies a user's layer to `x`. Any further arguments are whole numbers.
   Value layer(const std::string& name, const Value& x, const std::vector<int>& sizes,
               const WeightMaker& make_weight);
 
@@ -92,7 +93,7 @@ class Translation {
   int ticks(const Term& duration) const;
   double seconds(const Term& duration) const;
   std::string new_state_name();
-  // Brings them to one stage, but for constants, and gives it.
+  // Brings all terms but constants to one stage, and returns that stage.
   Stage unify(std::vector<Term>& terms);
   Term in_stream(Term term);
   std::string words_at(Extent extent) const;
@@ -103,9 +104,9 @@ class Translation {
   Scope given_, defined_;
   Unknowns unknowns_;
   std::map<std::string, std::shared_ptr<const Statement>> layers_;
-  // Stand-ins in the stream, each with the value of the window that it is for.
+  // Each pair is a placeholder in the stream, and the value of the window that it stands for.
   std::vector<std::pair<Value, Value>> signals_;
-  std::string current_;  // the statement or the layer that is being translated
+  std::string current_;  // This names the statement or the layer that is being translated.
   std::optional<Scope> locals_;
   const WeightMaker* make_weight_ = nullptr;
   int states_ = 0, weights_ = 0, operations_ = 0, operands_ = 0, depth_ = 0;

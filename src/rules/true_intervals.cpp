@@ -71,24 +71,24 @@ EventCounts& EventCounts::operator+=(const EventCounts& more) {
   return *this;
 }
 
-// Of the open occasions, an alarm takes the one that closes first, which serves the most.
-EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& occasions) {
-  EventCounts tally;
+// An alarm takes the open event that closes first, which maximises the number of matches.
+EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& events) {
+  EventCounts counts;
   std::vector<const TrueEvent*> open;
-  auto next = occasions.begin();
+  auto next = events.begin();
   for (const Interval& alarm : alarms) {
-    for (; next != occasions.end() && next->allowed.first <= alarm.first; ++next) open.push_back(&*next);
+    for (; next != events.end() && next->allowed.first <= alarm.first; ++next) open.push_back(&*next);
     std::erase_if(open, [&](const TrueEvent* true_event) { return true_event->allowed.end <= alarm.first; });
     if (open.empty()) continue;
     const auto served = std::ranges::min_element(
         open, {}, [](const TrueEvent* true_event) { return true_event->allowed.end; });
-    ++tally.hits;
-    tally.delay += alarm.first - (*served)->start;
+    ++counts.hits;
+    counts.delay += alarm.first - (*served)->start;
     open.erase(served);
   }
-  tally.misses = static_cast<int>(occasions.size()) - tally.hits;
-  tally.false_alarms = static_cast<int>(alarms.size()) - tally.hits;
-  return tally;
+  counts.misses = static_cast<int>(events.size()) - counts.hits;
+  counts.false_alarms = static_cast<int>(alarms.size()) - counts.hits;
+  return counts;
 }
 
 }  // namespace motesmith::rules

@@ -10,10 +10,10 @@ HWY_BEFORE_NAMESPACE();
 namespace motesmith::simd::HWY_NAMESPACE {
 namespace {
 
-// Columns are summed one vector after another within a block, which the first leaves in the nearest cache.
+// Rows are summed in blocks, so that a block is still in the L1 cache when its next columns are read.
 constexpr int kBlockRows = 32;
 
-// Some columns of a normalisation: y = x * scale + shift.
+// This holds the constants for one vector of columns, where y = x * scale + shift.
 struct Columns {
   Vector mean, inverse, scale, shift;
   bool relu;
@@ -49,7 +49,7 @@ HWY_INLINE void clear(float* out, int count) {
 
 void moments(const float* x, int rows, int columns, float* out) {
   clear(out, 2 * columns);
-  // Offsets from the first row keep the precision of a small spread on a large level.
+  // Offsets from the first row keep the precision of a small variance on a large mean.
   for_blocks(rows, columns, [=](auto lanes, ptrdiff_t at, ptrdiff_t end) HWY_ATTR {
     const Vector origin = lanes.get(x);
     Vector sum = all(0), squares = all(0);

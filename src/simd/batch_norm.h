@@ -1,6 +1,7 @@
 #pragma once
 
-// Batch normalisation of `rows` of `columns`. Each pair of statistics is two rows.
+// These kernels batch-normalise a matrix of `rows` by `columns`. Each pair of statistics is stored as two
+// rows.
 namespace motesmith::simd {
 
 struct Normalization {
@@ -10,10 +11,10 @@ struct Normalization {
   bool relu;
 };
 
-// The means, and the variances.
+// Writes a row of means and a row of variances.
 void moments(const float* x, int rows, int columns, float* out);
 void normalize(const Normalization& of, float* out);
-// The means of dy, and of dy times the standardised x, with dy as zero where the ReLU cut.
+// Writes the means of dy, and of dy times the standardised x, with dy as zero where the ReLU was inactive.
 void normalize_gradient_means(const Normalization& of, const float* dy, float* out);
 void normalize_gradient(const Normalization& of, const float* dy, const float* gradient_means, float* out);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// One step of ms_cell.h's cell, for several examples whose values lie `trace_step` apart.
+// These kernels run one step of ms_cell.h's cell, for several examples whose values lie `trace_step` apart.
 namespace motesmith::simd {
 
 struct CellStep {
@@ -9,7 +9,7 @@ struct CellStep {
   const float* coefficients;
 };
 
-// `updates` has the sums of products at first. The next state is the row after `states`.
+// On entry, `updates` has the sums of products. The next state is written to the row after `states`.
 void cell_forward(const CellStep& step, float* states, float* gates, float* updates);
 // `totals` has the coefficients' four gradients, then the state's, which still lacks the deltas' part
 // afterwards. They and `deltas` lie `delta_step` apart.

@@ -13,7 +13,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<float>;
 using Vector = hn::Vec<Tag>;
 constexpr int kLanes = hn::MaxLanes(Tag());
-// Sums that a tile keeps in registers: AVX-512 has 32 of those, and the others 16.
+// A tile keeps this many sums in registers. AVX-512 has 32 registers, and the other instruction sets have 16.
 constexpr int kSums = kLanes >= 16 ? 24 : 12;
 
 struct Operands {
@@ -23,8 +23,8 @@ struct Operands {
   float* c;
 };
 
-// A block of c of `height` rows and `width` vectors, of which the last may be partial. A `pitch` other than 0
-// is the distance between a's rows, which frees the registers that would address them.
+// Computes a block of c of `height` rows and `width` vectors, of which the last may be partial. A `pitch`
+// other than 0 is the distance between a's rows, which frees the registers that would address them.
 template <int height, int width, bool partial, int pitch>
 HWY_NOINLINE void tile(const Operands& on, int row, int column) {
   const Tag tag;

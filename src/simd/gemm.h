@@ -4,8 +4,9 @@
 
 namespace motesmith {
 
-// Where a step reads and writes: `lines` of `rows` of `columns` values of c, each from some terms of a and b.
-// A convolution has a term for each tap, and an image's has a line for each of its rows.
+// This says where a step reads and writes. c has `lines` of `rows` of `columns` values, and each value sums
+// some terms of a and b. A convolution has a term for each tap, and that of an image has a line for each of
+// its rows.
 struct MatrixLayout {
   struct Term {
     int a, b;
@@ -15,7 +16,7 @@ struct MatrixLayout {
   std::vector<Term> terms{{0, 0}};
 };
 
-// The one matrix product under every layer and gradient. In each line,
+// Every layer and gradient uses this one matrix product. In each line,
 //
 //   c[row][column] = start + the sum over terms and k of a[term.a + row * a_row + k * a_depth]
 //                                                      * b[term.b + k * columns + column]
@@ -24,14 +25,15 @@ struct MatrixLayout {
 struct Gemm {
   MatrixLayout layout;
   int depth = 1, a_depth = 1;
-  bool accumulate = false;  // start from c; otherwise from the bias, or from zero without one
+  // If set, sums start from c. Otherwise they start from the bias, or from zero without one.
+  bool accumulate = false;
   bool relu = false;
 
-  // `times` multiplies the rows, or with `accumulate` the depth: the examples of a batch.
+  // `times` is the number of examples in the batch. It multiplies the rows, or with `accumulate` the depth.
   void run(const float* a, const float* b, const float* bias, float* c, int times = 1) const;
 };
 
-// Of [rows][depth] by [depth][columns].
+// Returns the product of a [rows][depth] matrix with a [depth][columns] one.
 inline Gemm plain_gemm(int rows, int depth, int columns) {
   return {{.rows = rows, .columns = columns, .a_row = depth, .c_row = columns}, depth};
 }

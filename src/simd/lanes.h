@@ -1,5 +1,5 @@
-// Helpers for element-wise kernels. Highway compiles a file once for each instruction set, and flips this
-// guard between them.
+// These are helpers for element-wise kernels. Highway compiles a file once for each instruction set, and
+// flips this guard between them.
 #if defined(MOTESMITH_LANES_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef MOTESMITH_LANES_H
 #undef MOTESMITH_LANES_H
@@ -17,7 +17,7 @@ using Tag = hn::ScalableTag<float>;
 using Vector = hn::Vec<Tag>;
 constexpr int kLanes = hn::MaxLanes(Tag());
 
-// One vector's worth of several arrays, from the same index in each.
+// This accesses one vector from each of several arrays, at the same index in each.
 template <bool partial>
 struct Lanes {
   int at, count;
@@ -44,7 +44,8 @@ HWY_INLINE void for_lanes(int count, Body body) {
 
 HWY_INLINE Vector all(float value) { return hn::Set(Tag(), value); }
 
-// To about 2 parts in 10^7, of x kept within +-80: a power of two, times Taylor's series for the rest.
+// Computes exp(x) to about 2 parts in 10^7, with x clamped to +-80. It multiplies a power of two by a Taylor
+// series for the rest.
 HWY_INLINE Vector exponential(Vector x) {
   const hn::RebindToSigned<Tag> integers;
   const Vector within = hn::Min(hn::Max(x, all(-80)), all(80));

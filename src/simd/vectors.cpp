@@ -34,7 +34,7 @@ void relu_gradient(const float* dy, const float* y, int count, float* out) {
 
 void dropout(const float* x, int count, float rate, uint32_t seed, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR {
-    // A hash of the index, so that the gradient finds the same mask without storing it.
+    // The mask is a hash of the index, so that the gradient finds the same mask without storing it.
     const hn::RebindToUnsigned<Tag> words;
     auto hash = hn::Add(hn::Iota(words, 0), hn::Set(words, seed + lanes.at));
     hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<16>(hash)), hn::Set(words, 0x85EBCA6BU));
@@ -76,7 +76,7 @@ void widen_range(const float* x, int count, float* low, float* high) {
 
 void add_rows(const float* x, int rows, int columns, float scale, float* total) {
   for_lanes(columns, [=](auto lanes) HWY_ATTR {
-    // Two sums, so that each addition need not wait for the last.
+    // With two sums, each addition need not wait for the previous one.
     Vector even = all(0), odd = all(0);
     int row = 0;
     for (; row + 1 < rows; row += 2) {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kStatisticsBatch = 32;
 
-// For each `moments` node, the means over all the rows, then the mean squares.
+// Computes each `moments` node's means over all the rows, followed by its mean squares.
 std::map<Value, Numbers> population_moments(const Graph& network, const LabelledRows& data,
                                             std::span<const int> rows) {
   std::vector<Value> nodes = schedule(network);

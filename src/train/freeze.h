@@ -6,8 +6,9 @@ namespace motesmith {
 
 inline constexpr size_t kStatisticsRows = 1024;
 
-// A network without what only training needs. Batch normalisation takes the statistics of a sample of `rows`
-// and moves into the layer before it, derived weights become parameters, and dropout and traces go.
+// Turns a trained network into one for inference. Batch normalisation takes the statistics of a sample of
+// `rows` and is folded into the layer before it. Derived weights become parameters, and dropout and traces
+// are removed.
 Graph frozen(const Graph& network, const LabelledRows& data, std::span<const int> rows);
 
 }  // namespace motesmith

@@ -7,19 +7,20 @@
 
 namespace motesmith {
 
-// A network's inputs for every window, and what its loss wants of each.
+// This holds a network's input and its target for every window.
 struct LabelledRows {
-  int width = 0;                       // floats in a row
-  std::vector<const float*> variants;  // the first is of the windows as recorded, and the others augmented
+  int width = 0;  // A row has this many floats.
+  // The first variant is of the windows as recorded, and the others are augmented.
+  std::vector<const float*> variants;
   int target_width = 0;
   const float* targets = nullptr;
-  int context_width = 0;  // floats that rules read of each window, beside the outputs
+  int context_width = 0;  // Rules read this many floats of each window, as well as the outputs.
   const float* contexts = nullptr;
   // If set, the rows are too many to store, and this writes each when it is needed. `variants` then holds
-  // only nulls. Thread-safe.
+  // only nulls. It must be thread-safe.
   std::function<void(int index, size_t variant, float* out)> compute;
 
-  // Only of stored rows.
+  // This works only if the rows are stored.
   const float* row(int index, size_t variant = 0) const {
     return variants[variant] + static_cast<size_t>(index) * width;
   }
@@ -28,7 +29,7 @@ struct LabelledRows {
   const float* target(int index) const { return targets + static_cast<size_t>(index) * target_width; }
 };
 
-// Gives rows an address, whether they are stored or computed. It holds until `clear`.
+// Gives rows an address, whether they are stored or computed. The address is valid until `clear`.
 class RowBuffer {
  public:
   const float* row(const LabelledRows& data, int index, size_t variant = 0);
@@ -43,7 +44,7 @@ struct Diverged : std::runtime_error {
   Diverged() : std::runtime_error("training diverged") {}
 };
 
-// At most `most` of them, evenly spaced.
+// Returns at most `most` of the items, evenly spaced.
 template <class Items>
 auto even_sample(const Items& items, size_t most) {
   std::vector<typename Items::value_type> sample(std::min(items.size(), most));
@@ -51,12 +52,12 @@ auto even_sample(const Items& items, size_t most) {
   return sample;
 }
 
-// A float graph's output for each of `rows`, by the trainer's kernels.
+// Computes a float graph's output for each of `rows`, with the trainer's kernels.
 std::vector<float> run_rows(const Graph& graph, const LabelledRows& data, std::span<const int> rows,
                             size_t variant = 0);
 
-// For each of `labels`, each class's weight in its loss. With `balances`, the classes weigh the same over
-// `rows`, however rare.
+// Returns a row of class weights for each of `labels`, as the target of the cross-entropy. With `balances`,
+// every class has the same total weight over `rows`, however rare it is.
 std::vector<float> class_targets(std::span<const int> labels, std::span<const int> rows, int classes,
                                  float smoothing, bool balances);
 

@@ -12,7 +12,7 @@
 namespace motesmith {
 namespace {
 
-// The values that examples' steps read, and that parameters alone decide.
+// Finds the values that depend only on parameters, and that the steps of each example read.
 std::vector<Value> derived_weights(const Graph& network) {
   const std::set<Value> varying = varying_values(network);
   std::set<Value> learned;
@@ -31,7 +31,7 @@ std::vector<Value> derived_weights(const Graph& network) {
   return derived;
 }
 
-// The last layer's come first, so that each layer's gradient is used while it is still in cache.
+// The last layer's parameters come first, so that each layer's gradient is used while it is still in cache.
 std::vector<Value> parameters_of(const Graph& graph) {
   std::vector<Value> parameters = schedule(graph);
   std::erase_if(parameters, [](const Value& node) { return node->op->role != Role::parameter; });
@@ -39,7 +39,8 @@ std::vector<Value> parameters_of(const Graph& graph) {
   return parameters;
 }
 
-// Of nearly equal size, since batch normalisation would be misled by a few left-over examples.
+// Splits a batch into parts of nearly equal size, since a few left-over examples would mislead batch
+// normalisation.
 std::vector<std::span<const Example>> parts_of(std::span<const Example> batch, const Plan& plan) {
   std::vector<std::span<const Example>> parts((batch.size() + plan.examples() - 1) / plan.examples());
   for (size_t i = 0, first = 0; i < parts.size(); first += parts[i++].size())
@@ -122,14 +123,15 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   Graph gradients{loss.inputs};
   if (options_.extra_loss) {
     const Value& output = bound_network_.outputs[0];
-    const std::vector<Value> pulls{ops::input("counts", floats({1})), ops::input("slopes", output->type)};
+    const std::vector<Value> pulls{ops::input("counts", floats({1})), ops::input("gradients", output->type)};
     std::ranges::copy(pulls, std::back_inserter(gradients.inputs));
     gradients.outputs = differentiate({loss.outputs[0], output}, pulls, used);
   } else {
     gradients.outputs = differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, used);
   }
   gradient_plan_ = std::make_unique<Plan>(gradients, options_.batch_size, bindings);
-  // It has fewer values, so it takes the same examples at a time, and normalises and drops them alike.
+  // This plan is smaller than the gradient's, so it can take the same examples at a time, and normalises and
+  // drops them in the same way.
   if (options_.extra_loss) answer_plan_ = plan_of(own_loss, gradient_plan_->examples());
 }
 
@@ -146,7 +148,7 @@ void Learner::load(Plan& plan, std::span<const Example> examples) const {
   }
 }
 
-// `noises` is a copy, so that the gradient's run draws the same again.
+// `noises` is a copy, so that the gradient's run draws the same dropout masks again.
 std::vector<float> Learner::add_extra_gradients(std::span<const Example> batch, Random noises) {
   Plan& plan = *answer_plan_;
   plan.refresh();

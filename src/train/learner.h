@@ -13,56 +13,56 @@ enum class Origin { labelled, unlabelled, attacked, rare };
 
 struct Example {
   const float* input;
-  const float* target;  // null if it is unlabelled
+  const float* target;  // An unlabelled example has no target.
   Origin origin = Origin::labelled;
   int row = 0;
   const float* context = nullptr;
 
-  // Whether it is as the field gives it, and not a further copy that one constraint asked for.
+  // True if the example comes from the data's own distribution, and is not an extra copy for one constraint.
   bool is_natural() const { return origin == Origin::labelled || origin == Origin::unlabelled; }
 };
 
-// From a batch's outputs to the gradients of any further losses with respect to them, which start at 0.
+// Given a batch's outputs, this adds the gradients of any further losses to `gradients`, which start at 0.
 using ExtraLossGradient = std::function<void(std::span<const Example> batch, std::span<const float> outputs,
                                              std::span<float> gradients)>;
 
-// From a network to its loss on one example, as a graph of the network's input and of any target.
+// A loss turns a network into a graph from its input and any target to its loss on one example.
 using Loss = std::function<Graph(const Graph& network)>;
 Graph cross_entropy_loss(const Graph& network);
 Graph squared_error_loss(const Graph& network);
-// Each output is the logit of a yes or no of its own.
+// This is the binary cross-entropy, with each output as an independent logit.
 Graph binary_loss(const Graph& network);
-// For a network whose one output is its loss.
+// This is for a network whose only output is already its loss.
 inline Graph own_loss(const Graph& network) { return network; }
 
-// log(1 + exp(x)), which is minus the logarithm of the logistic of -x.
+// Computes log(1 + exp(x)), which is minus the logarithm of the logistic of -x.
 Value softplus(const Value& x);
-// Of all the values.
+// Sums all the values of x.
 Value total_of(const Value& x);
 
 struct LearnerOptions {
   int batch_size = 32;
   Loss loss = cross_entropy_loss;
   Optimiser optimiser = Optimiser::adam;
-  float weight_decay = 0;  // decoupled, as in AdamW
+  float weight_decay = 0;  // The decay is decoupled, as in AdamW.
   uint64_t seed = 0;
   Projection projection;
   ExtraLossGradient extra_loss;
 };
 
-// A network's parameters under an optimiser.
+// A learner updates a network's parameters with an optimiser.
 class Learner {
  public:
   // `network` has one input.
   Learner(Graph network, const LearnerOptions& options);
 
   void step(std::span<const Example> batch, float learning_rate, double progress = 1);
-  // The mean, with dropout off.
+  // Returns the mean loss, with dropout off.
   double loss(std::span<const Example> examples);
-  // The network with its parameters as they are now.
+  // Returns the network with its parameters as they are now.
   Graph network() const;
   bool is_finite() const { return weights_.is_finite(); }
-  // For any graph that is made from the network. It reads the parameters as they are at each refresh.
+  // Plans any graph that is made from the network. The plan reads the parameters as they are at each refresh.
   std::unique_ptr<Plan> plan_of(const Loss& make, int most_examples) const;
 
  private:
@@ -71,7 +71,7 @@ class Learner {
   std::vector<float> add_extra_gradients(std::span<const Example> batch, Random noises);
   void show_parameters(double progress);
 
-  Graph network_, bound_network_;  // the second has stand-ins for derived weights
+  Graph network_, bound_network_;  // The second has placeholders for derived weights.
   Plan::Bindings bindings_;
   LearnerOptions options_;
   Random random_;

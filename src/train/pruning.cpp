@@ -8,9 +8,9 @@
 namespace motesmith {
 namespace {
 
-// Shares of the training. The rest of it lets the network recover.
+// Pruning ramps up between these shares of the training. The rest lets the network recover.
 constexpr double kRampStart = 0.1, kRampEnd = 0.6;
-// One threshold could otherwise take a whole layer.
+// A layer's loss of channels is capped, because one global threshold could remove a whole layer.
 constexpr double kMostOverShare = 1.5, kMostLost = 0.9;
 
 void drop_smallest(std::span<float> weights, double share) {

@@ -14,8 +14,8 @@ namespace {
 
 constexpr double kWarmUpSteps = 30;
 constexpr int kLeastPatience = 8;
-constexpr size_t kMostWatchedFloats = 2'000'000;  // of rows that are not stored
-// Writing and reading a value and its gradient, with vectors and without.
+constexpr size_t kMostWatchedFloats = 2'000'000;  // This limit applies to rows that are not stored.
+// This is the work of writing and reading a value and its gradient, with SIMD and without.
 constexpr double kValueWork = 16, kScalarValueWork = 300;
 
 int falling_epochs(int epochs) { return (epochs + 2) / 3; }
@@ -56,7 +56,8 @@ std::vector<Example> mixed_examples(const LabelledRows& data, std::span<const in
   return examples;
 }
 
-// Some inputs, mixed as the constraints mix a batch, for batch normalisation to take its statistics from.
+// Returns some inputs, mixed as the constraints mix a batch, for batch normalisation to take its statistics
+// from.
 std::vector<float> as_batched(Constraints& constraints, const LabelledRows& data, std::span<const int> rows,
                               size_t batch_size) {
   Random random(0);
@@ -92,7 +93,8 @@ DrawnRows::DrawnRows(const TrainingOptions& options, int width, int target_width
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
               const TrainingOptions& options, const TrainingHooks& hooks) {
   Random random(derive_seed(options.learner.seed, 0));
-  std::vector<std::pair<int, size_t>> order(rows.size());  // each row, and its variant in this epoch
+  // Each pair is a row, and its variant in this epoch.
+  std::vector<std::pair<int, size_t>> order(rows.size());
   RowBuffer watched_inputs, batch_inputs;
   const std::vector<Example> watched = mixed_examples(data, hooks.watched, watched_inputs);
   Constraints* constraints = options.constraints.get();
@@ -112,7 +114,7 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
     std::iota(all.begin(), all.end(), 0);
     return frozen(learner.network(), {data.width, {inputs.data()}}, all);
   };
-  // Batches of nearly equal size, so that no step is taken on a few left-over examples.
+  // Batches have nearly equal size, so that no step is taken on a few left-over examples.
   const size_t batches = (rows.size() + options.learner.batch_size - 1) / options.learner.batch_size;
   int epochs = options.epochs;
   size_t rung = hooks.passes_rung ? 0 : kRungs.size();
@@ -168,7 +170,7 @@ double training_work(const Graph& network) {
   double work = 0;
   for (const Value& node : schedule(network)) {
     if (!varying.contains(node) || node->op->traits.is_view) continue;
-    // A filter's part of a vector costs as much as the whole.
+    // A partly filled SIMD vector of filters costs as much as a full one.
     const int channels = node->type.channels(),
               lanes = (channels + kVectorSlack - 1) / kVectorSlack * kVectorSlack;
     const double products = node->op->work ? static_cast<double>(work_of(*node)) * lanes / channels : 0;

@@ -8,8 +8,9 @@
 
 namespace motesmith {
 
-// After a short warm-up: held for two thirds and then falling to zero; half a cosine; a tenth from half way
-// and a hundredth from three quarters; or held throughout.
+// Every learning rate schedule starts with a short warm-up. `trapezoid` then holds for two thirds of the
+// training and falls to zero. `cosine` falls along half a cosine. `steps` drops to a tenth at half way, and
+// to a hundredth at three quarters.
 enum class Schedule { trapezoid, cosine, steps, constant };
 
 struct TrainingOptions {
@@ -18,13 +19,14 @@ struct TrainingOptions {
   Schedule schedule = Schedule::trapezoid;
   LearnerOptions learner;
   Jitter jitter;
-  float headroom = 1;  // of the int8 ranges; see `calibrate`
-  // If set, it makes each example afresh. The rows then only size an epoch, and settle the network.
+  float headroom = 1;  // This widens the int8 ranges. See `calibrate`.
+  // If set, this generates each example afresh. The rows then only set the length of an epoch, and give the
+  // statistics for freezing the network.
   std::function<void(Random& random, float* input, float* target)> draw;
-  std::shared_ptr<Constraints> constraints;  // of one fit, since training changes them
+  std::shared_ptr<Constraints> constraints;  // These belong to one training, since it changes them.
 };
 
-// Some of the examples that `options.draw` makes.
+// This holds a sample of the examples that `options.draw` generates.
 struct DrawnRows {
   DrawnRows(const TrainingOptions& options, int width, int target_width, int count);
   DrawnRows(const DrawnRows&) = delete;
@@ -35,31 +37,32 @@ struct DrawnRows {
   std::vector<int> rows;
 };
 
-// The shares of its steps after which a training may be given up.
+// A training may be pruned after these shares of its steps.
 inline constexpr std::array kRungs{0.25, 0.5};
 
 struct TrainingHooks {
-  // Under the trapezoid, the fall starts early once these rows' loss stops improving. The result is always
-  // the last epoch's, so they decide only how long training takes.
+  // With the trapezoid schedule, the learning rate starts to fall early once these rows' loss stops
+  // improving. The result is always the last epoch's, so they decide only how long training takes.
   std::span<const int> watched;
-  // Gets the network at each rung, and returns false to end there.
+  // This gets the network at each rung, and returns false to stop training there.
   std::function<bool(const Graph& network)> passes_rung;
   std::stop_token cancel;
-  // Gets the loss on each of these sets of rows, after each epoch.
+  // After each epoch, `on_epoch` gets the loss on each of these sets of rows.
   std::vector<std::vector<int>> charted;
   std::function<void(const std::vector<double>& losses)> on_epoch;
 };
 
 struct Trained {
-  Graph network;   // settled
-  int epochs = 0;  // fewer than asked after an early stop; asking for this many gives the same schedule
+  Graph network;  // The network is frozen for inference.
+  // This is fewer than asked after an early stop. Asking for this many gives the same schedule.
+  int epochs = 0;
   bool is_given_up = false;
 };
 
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,
               const TrainingOptions& options, const TrainingHooks& hooks = {});
 
-// Of training on one example, in multiply-accumulates or their like in time.
+// Estimates the work of training on one example, in multiply-accumulates or their equivalent in time.
 double training_work(const Graph& network);
 
 }  // namespace motesmith

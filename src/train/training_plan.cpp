@@ -12,16 +12,11 @@
 namespace motesmith {
 namespace {
 
-// Of all the examples' values in one run. Half a typical second-level cache.
+// One run may use this many floats for all its examples, which is half a typical L2 cache.
 constexpr int64_t kCacheFloats = 64 * 1024;
 constexpr size_t kCacheLine = 64;
 
-Value underlying(Value value) {
-  while (value->op->traits.is_view) value = value->inputs[0];
-  return value;
-}
-
-// Takes every input as shared, and so gets one example at a time.
+// Runs a node with the device's kernels. It marks every input as shared, and so gets one example at a time.
 Forward device_forward(const Value& node) {
   Graph graph;
   for (const Value& input : node->inputs) graph.inputs.push_back(ops::input("operand", input->type));

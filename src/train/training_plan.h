@@ -7,14 +7,14 @@
 
 namespace motesmith {
 
-// A float graph as a fixed list of steps over preallocated buffers, for several examples at a time.
+// A plan runs a float graph as fixed steps over preallocated buffers, for several examples at a time.
 //
-// Nodes that no input reaches, such as transposed weights, are shared: `refresh` computes them once for all
+// Nodes that depend on no input, such as transposed weights, are shared: `refresh` computes them once for all
 // examples. A node with no Forward of its own runs through the device's kernels, an example at a time.
 class Plan {
  public:
   struct Bindings {
-    std::map<Value, const float*> parameters;  // read from here, and not from the node's own data
+    std::map<Value, const float*> parameters;  // These are read from here, and not from the node's own data.
     std::vector<float*> totals;                // `run` adds the first outputs, summed over examples, to these
   };
 
@@ -22,13 +22,13 @@ class Plan {
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  // The most that one `run` takes: few enough that the buffers stay in cache.
+  // One `run` takes at most this many examples, so that the buffers stay in cache.
   int examples() const { return examples_; }
   float* input(size_t index) const { return inputs_[index]; }
-  // Counting from the first that has no total.
+  // The index counts from the first output that has no total.
   const float* output(size_t index) const { return outputs_.at(index); }
 
-  // After the parameters change.
+  // Call this after the parameters change.
   void refresh();
   void run(int examples, uint64_t noise = 0);
 

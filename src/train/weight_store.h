@@ -8,32 +8,33 @@ namespace motesmith {
 
 enum class Optimiser { adam, amsgrad, sgd };
 
-// Changes the parameters that the network sees, by pruning or rounding them. Their gradients then move the
-// unchanged ones. `progress` goes from 0 to 1 over the training.
+// A projection changes the parameters that the network sees, by pruning or rounding them. Their gradients
+// then update the unprojected ones. `progress` goes from 0 to 1 over the training.
 using ParameterValues = std::map<Value, std::span<float>>;
 using Projection = std::function<void(const ParameterValues& parameters, double progress)>;
 
-// Parameters, their gradients and an optimiser's moments, each as one run of memory.
+// This holds parameters, their gradients and an optimiser's moments, each as one contiguous array.
 class WeightStore {
  public:
   explicit WeightStore(const std::vector<Value>& parameters, Projection projection = {});
   WeightStore(const WeightStore&) = delete;
   WeightStore& operator=(const WeightStore&) = delete;
 
-  // As the network sees them.
+  // Returns the parameters as the network sees them, after any projection.
   const ParameterValues& values() const { return shown_; }
-  // For a plan that reads them there.
+  // Returns bindings that make a plan read those values.
   Plan::Bindings bindings() const;
-  // Where a plan adds up the parameter's gradient.
+  // Returns the address at which a plan accumulates the parameter's gradient.
   float* gradient(const Value& parameter) const;
   bool is_finite() const;
 
-  // Steps against the mean gradient of so many examples, and clears it. The decay is decoupled, as in AdamW.
+  // Takes a step against the mean gradient of this many examples, and clears the gradient. The decay is
+  // decoupled, as in AdamW.
   void update(Optimiser optimiser, float learning_rate, float weight_decay, size_t examples);
   void project(double progress);
 
  private:
-  // Each has count_ floats, with every parameter padded to whole vectors.
+  // Each array has count_ floats, with every parameter padded to whole vectors.
   enum Array { kWeights, kGradients, kFirstMoments, kSecondMoments, kPeaks, kProjected, kArrays };
   float* array(Array which) const { return start_ + static_cast<size_t>(which) * count_; }
 

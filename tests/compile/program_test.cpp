@@ -63,6 +63,20 @@ TEST(ProgramFile, EveryTruncationIsAnInputError) {
     EXPECT_THROW(load_program(std::span(saved).first(size), find_op, "file"), InputError);
 }
 
+TEST(ProgramFile, OnlyReleasedVersionsLoad) {
+  const Value x = ops::input("window", floats({4, 2}));
+  const auto load_as = [&](int version) {
+    // The version is the last field, and CBOR stores so small a number as one byte.
+    Bytes saved = save_program({{{"run", {{x}, {ops::mean(x)}}}}});
+    saved.back() = static_cast<std::byte>(version);
+    load_program(saved, find_op, "file");
+  };
+  EXPECT_THAT([&] { load_as(2); }, ThrowsMessage<InputError>(HasSubstr("before the first release")));
+  EXPECT_NO_THROW(load_as(3));
+  EXPECT_NO_THROW(load_as(kProgramVersion));
+  EXPECT_THAT([&] { load_as(kProgramVersion + 1); }, ThrowsMessage<InputError>(HasSubstr("newer")));
+}
+
 Value chain_of_sums(const Value& x, int count) {
   Value sum = x;
   for (int i = 0; i < count; ++i) sum = ops::add(sum, x);

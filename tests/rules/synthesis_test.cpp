@@ -35,10 +35,10 @@ TEST(Intervals, OperatorsEqualTheCompiledOnes) {
 }
 
 TEST(Intervals, AnAlarmMatchesOneEvent) {
-  const EventCounts tally =
+  const EventCounts counts =
       match({{1, 2}, {5, 6}, {7, 8}, {9, 30}, {40, 41}}, {{{4, 20}, 4}, {{5, 6}, 5}, {{25, 40}, 26}});
-  EXPECT_THAT(tally, testing::FieldsAre(2, 1, 3, 3.0));
-  EXPECT_DOUBLE_EQ(tally.f1(), 0.5);
+  EXPECT_THAT(counts, testing::FieldsAre(2, 1, 3, 3.0));
+  EXPECT_DOUBLE_EQ(counts.f1(), 0.5);
 }
 
 TEST(Synthesis, FindsAPlantedRuleAndWritesItBack) {
@@ -51,12 +51,11 @@ TEST(Synthesis, FindsAPlantedRuleAndWritesItBack) {
       job.conditions.push_back({name, intervals_where(std::string("output out = ") + name, moments)});
     const Intervals truth = intervals_where("output out = " + planted, moments);
     for (const Interval& interval : truth)
-      job.occasions.push_back({{interval.first, interval.first + 1}, 1.0 * interval.first});
+      job.events.push_back({{interval.first, interval.first + 1}, 1.0 * interval.first});
     const Synthesised best = synthesise(job).at(0);
     EXPECT_EQ(best.f1, 1) << planted;
     EXPECT_LE(best.length, 4) << best.rule;
-    EXPECT_EQ(match(intervals_where(best.params + "output out = " + best.rule, moments), job.occasions).f1(),
-              1)
+    EXPECT_EQ(match(intervals_where(best.params + "output out = " + best.rule, moments), job.events).f1(), 1)
         << best.rule;
   }
 }

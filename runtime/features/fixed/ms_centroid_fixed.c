@@ -4,7 +4,7 @@
 void ms_centroid_fixed(const int32_t *x, int32_t length, int32_t channels, float *out) {
   for (int32_t c = 0; c < channels; ++c, x += 1 + length) {
     const int32_t *power = x + 1;
-    /* From the top down, row k is in k of the running totals, so nothing is multiplied. */
+    /* Summing from the top down puts row k into k of the running totals, so no multiplication is needed. */
     int64_t total = 0, weighted = 0;
     for (int32_t k = length; k-- > 0;) {
       weighted += total;

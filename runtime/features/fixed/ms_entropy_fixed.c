@@ -11,7 +11,7 @@ void ms_entropy_fixed(const int16_t *x, int32_t length, int32_t channels, float 
     const int16_t *samples = x + MS_FIXED_HEADER;
     const int32_t least = x[MS_FIXED_LEAST];
     const uint32_t span = (uint32_t)(x[MS_FIXED_MOST] - least);
-    /* Rounded up, so that a sample on an edge is in the bin above it. */
+    /* The reciprocal is rounded up, so that a sample on an edge falls in the bin above it. */
     const uint32_t reciprocal = span == 0 ? 0 : (1u << 31) / span + 1;
     uint16_t counts[2 * BINS] = {0};
     for (int32_t t = 0; t < length; ++t) ++counts[(uint32_t)(samples[t] - least) * reciprocal >> 27];

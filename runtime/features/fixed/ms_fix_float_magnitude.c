@@ -6,7 +6,7 @@ void ms_fix_float_magnitude(const float *x, int32_t length, int32_t channels, co
   for (; sensors > 0; --sensors, axes += 3, out += MS_FIXED_HEADER + length) {
     int32_t top = MS_LOWEST_TOP;
     for (int32_t i = 0; i < 3; ++i) top = ms_top_exponent(x + axes[i], length, channels, top);
-    top += 7; /* from 28 bits to 21 */
+    top += 7; /* This reduces the readings from 28 bits to 21. */
     const float *row = x;
     for (int32_t t = 0; t < length; ++t, row += channels) {
       scratch[t] = 64 * ms_norm_fixed(ms_aligned_size(row[axes[0]], top), ms_aligned_size(row[axes[1]], top),

@@ -1,28 +1,30 @@
 /* SPDX-License-Identifier: 0BSD */
-/* The features of ms_features.h for cores with no FPU. Work on each sample is integer, with 32-bit products
- * and no division; only the results are floats. `length` is at most 8192. */
+/* These kernels compute the features of ms_features.h on cores with no FPU. Work on each sample is
+ * integer, with 32-bit products and no division; only the results are floats. `length` is at most 8192. */
 #ifndef MS_FIXED_H
 #define MS_FIXED_H
 
 #include <stdint.h>
 
-/* A fixed-point signal has one channel after another: a header, then `length` samples, each of which stands
- * for mean + sample * unit. The samples span 14 to 15 bits whatever the level, unless all are 0. These are
- * the header's offsets. A float takes two places, since a channel is aligned only as an int16_t is. */
+/* A fixed-point signal has one channel after another: a header, then `length` samples, each of which
+ * stands for mean + sample * unit. The samples span 14 to 15 bits whatever the signal's amplitude, unless
+ * all are 0. These are the header's offsets. A float takes two places, since a channel is aligned only as
+ * an int16_t is. */
 enum {
-  MS_FIXED_MEAN = 0,    /* a float */
-  MS_FIXED_UNIT = 2,    /* a float */
-  MS_FIXED_SQUARES = 4, /* a float: the sum of the samples' squares */
+  MS_FIXED_MEAN = 0,    /* This is a float. */
+  MS_FIXED_UNIT = 2,    /* This is a float. */
+  MS_FIXED_SQUARES = 4, /* This float is the sum of the samples' squares. */
   MS_FIXED_LEAST = 6,
   MS_FIXED_MOST = 7,
   MS_FIXED_HEADER = 8
 };
 
-/* These make one from rows of finite floats or of counts. scratch holds `length` values. */
+/* These build a fixed-point signal from rows of finite floats or of counts. scratch holds `length` values. */
 void ms_fix_floats(const float *x, int32_t length, int32_t channels, int32_t *scratch, int16_t *out);
 void ms_fix_counts(const int16_t *x, int32_t length, int32_t channels, const float *scales, int32_t *scratch,
                    int16_t *out);
-/* Likewise of each sensor's length, which is found to about 20 bits of the largest reading. */
+/* These build a fixed-point signal of each three-axis sensor's magnitude. It is accurate to about 20 bits
+ * of the largest reading. */
 void ms_fix_float_magnitude(const float *x, int32_t length, int32_t channels, const int32_t *axes,
                             int32_t sensors, int32_t *scratch, int16_t *out);
 void ms_fix_count_magnitude(const int16_t *x, int32_t length, int32_t channels, const float *scales,
@@ -55,16 +57,17 @@ void ms_max_power_fixed(const int32_t *x, int32_t length, int32_t channels, floa
 void ms_fundamental_fixed(const int32_t *x, int32_t length, int32_t channels, float *out);
 void ms_centroid_fixed(const int32_t *x, int32_t length, int32_t channels, float *out);
 
-/* ms_compress, to within 0.0001. out may be x. */
+/* Computes ms_compress to within 0.0001. out may be x. */
 void ms_compress_fixed(const float *x, int32_t count, float *out);
 
 /* A float that is aligned to the exponent `top` is an integer in units of 2^(top - MS_TOP_BIAS). From
  * MS_LOWEST_TOP up, zero aligns to 0 with no test of its own, and those units are normal numbers. */
 enum { MS_TOP_BIAS = 154, MS_LOWEST_TOP = 48 };
 
-/* ms_standardize and ms_quantize in one. `table` has four values a channel: the exponent that readings are
- * aligned to, their lower and upper bounds (within 2^27), and the levels for each unit above the lower.
- * That and `base`, the lower bound's level above -128, have 23 fractional bits. out may be x. */
+/* Does the work of ms_standardize and ms_quantize in one step. `table` has four values for each channel:
+ * the exponent that readings are aligned to, their lower and upper bounds (within 2^27), and the int8
+ * steps for each unit above the lower bound. `base` is the quantised lower bound plus 128. It and the
+ * steps have 23 fractional bits. out may be x. */
 void ms_scale_floats(const float *x, int32_t length, int32_t channels, const int32_t *table, int32_t base,
                      int8_t *out);
 /* Gives exactly what ms_scale_floats does for the same numbers, but not in place. */

@@ -10,7 +10,8 @@ static void distribute(const uint16_t *x, int32_t length, int32_t shift, const u
   for (const uint16_t *end = x + length; x != end; ++x) *next[(*x >> shift) & (DIGITS - 1)]++ = *x;
 }
 
-/* A radix sort of 15 bits, whose time does not depend on the values. It ends in scratch's first half. */
+/* Sorts 15-bit values by radix, so that the time does not depend on the data. The result is in the first
+ * half of scratch. */
 static void sort_above(const int16_t *x, int32_t length, int32_t least, int16_t *scratch) {
   uint16_t counts[3][DIGITS] = {{0}}, *spare = (uint16_t *)scratch + length, *sorted = (uint16_t *)scratch;
   for (uint16_t *at = spare; at != spare + length; ++at) {

@@ -5,7 +5,8 @@ typedef struct {
   int32_t re, im;
 } complex_t;
 
-/* Times c - is. Taking each part in two halves keeps 30 bits with 32-bit products, so no stage rescales. */
+/* Multiplies by the twiddle factor c - i * s. Splitting each part into two halves keeps 30 bits with
+ * 32-bit products, so no stage needs to rescale. */
 static inline complex_t rotated(int32_t re, int32_t im, int32_t c, int32_t s) {
   const int32_t re_high = re >> 15, im_high = im >> 15, re_low = re & 0x7FFF, im_low = im & 0x7FFF;
   const complex_t result = {c * re_high + s * im_high + ((c * re_low + s * im_low) >> 15),
@@ -33,7 +34,8 @@ static void load(const int16_t *x, int32_t length, const int16_t *taper, int32_t
   }
 }
 
-/* As in ms_spectrum. No turn and a quarter turn, about half of all in a short transform, need no product. */
+/* This is the same FFT as the float spectrum's. Twiddle factors of 0 and 90 degrees, which are about half
+ * of those in a short transform, need no multiplication. */
 static void transform(int32_t *z, const int16_t *cosines, int32_t size) {
   for (int32_t span = 2, step = size / 2; span < size; span *= 2, step /= 2) {
     for (int32_t *a = z; a != z + size; a += 2 * span) {
@@ -53,7 +55,8 @@ static void transform(int32_t *z, const int16_t *cosines, int32_t size) {
   }
 }
 
-/* From the half-size transform to the sizes of each row's doubled parts. Returns a bound on them. */
+/* Unpacks the half-size complex transform into the absolute real and imaginary parts of each bin, doubled.
+ * Returns an upper bound on them. */
 static int32_t separate(int32_t *z, const int16_t *cosines, int32_t size) {
   int32_t bound = 0;
   z[size] = z[0];
@@ -70,7 +73,7 @@ static int32_t separate(int32_t *z, const int16_t *cosines, int32_t size) {
   return bound;
 }
 
-/* All rows but the ends also stand for a negative frequency, so the ends are halved. */
+/* Every bin but the first and the last also stands for a negative frequency, so those two are halved. */
 static int32_t power_code(uint32_t re, uint32_t im, int32_t down, int32_t is_end) {
   const int32_t is_weak = (re | im) >> down < 127, up = is_weak ? 8 : 0;
   re = ((re << up >> (down - 1)) + 1) >> 1;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: 0BSD */
 #include "ms_fixed_math.h"
 
-/* Each square gives up 15 bits, so that the next product fits in 32. */
+/* Each square drops 15 bits, so that the next product fits in 32. */
 static int32_t square(int32_t x) { return ((x * x >> 14) + 1) >> 1; }
 
 static int64_t sum_of_powers(const int16_t *x, int32_t length, int32_t order) {

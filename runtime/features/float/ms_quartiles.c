@@ -12,7 +12,8 @@ static void sift_down(float *heap, int32_t count, int32_t hole, float value) {
   heap[hole] = value;
 }
 
-/* Heap sort: selection is quicker on average, but no measured latency would bound its worst case. */
+/* This is a heap sort. Quickselect is faster on average, but a measured latency would not bound its worst
+ * case. */
 static void sort_down_to(float *values, int32_t count, int32_t lowest_rank) {
   for (int32_t i = count / 2; i-- > 0;) sift_down(values, count, i, values[i]);
   while (--count > 0 && count >= lowest_rank) {

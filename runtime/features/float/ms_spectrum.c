@@ -10,7 +10,7 @@ void ms_spectrum(const float *x, int32_t length, int32_t channels, const float *
     const float mean = ms_channel_mean(x, length, channels);
     for (int32_t t = 0; t < size; ++t) scratch[t] = t < length ? (x[t * channels] - mean) * taper[t] : 0.0f;
     ms_fft_power(scratch, size, cosines, out, channels);
-    /* All rows but the ends also stand for a negative frequency. */
+    /* Every bin but the first and the last also stands for a negative frequency, so those two are halved. */
     out[0] *= 0.5f;
     out[size / 2 * channels] *= 0.5f;
   }

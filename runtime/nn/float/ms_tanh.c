@@ -8,7 +8,7 @@ void ms_tanh(const float *x, int32_t count, float *out) {
     const float size = ms_abs(x[i]), square = size * size;
     float result;
     if (size < 0.2f) {
-      /* Near zero, the quotient would lose its digits. */
+      /* Near zero a series is used, because the quotient of exponentials would lose precision. */
       result = size * (1.0f - square * (0.33333333f - square * (0.13333333f - square * 0.05396825f)));
     } else {
       const float small = ms_exp(-2.0f * size);

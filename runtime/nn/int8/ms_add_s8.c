@@ -3,7 +3,7 @@
 
 void ms_add_s8(const ms_add_t *add, const int8_t *a, int32_t count, const int8_t *b, int32_t period,
                int8_t *out) {
-  const ms_add_t p = *add; /* a copy, which stores to out cannot change */
+  const ms_add_t p = *add; /* Stores to out cannot alias this copy. */
   for (const int8_t *end = a + count; a != end;) {
     for (int32_t i = 0; i < period; ++i) {
       const int32_t sum = ms_scale_down((*a++ - p.a_zero) * p.a_step, p.a_multiplier, p.a_shift) +

@@ -33,7 +33,7 @@ static void gather_strip(const ms_conv_t *conv, const ms_runs_t *runs, const ms_
 
 void ms_conv_s8(const ms_conv_t *conv, const ms_runs_t *runs, const ms_layer_t *layer, const int8_t *x,
                 const int16_t *weights, const int32_t *requants, int16_t *scratch, int8_t *out) {
-  const ms_layer_t l = *layer; /* a copy in RAM, which leaves the flash's small cache to the weights */
+  const ms_layer_t l = *layer; /* A copy in RAM leaves the flash cache to the weights. */
   int16_t *spare = scratch + l.strip * l.depth;
   pixel_t next = {0, 0};
   ms_tiles_t tiles;

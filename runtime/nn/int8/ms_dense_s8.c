@@ -4,7 +4,7 @@
 #include "ms_steps.h"
 
 #define FILTERS_AT_ONCE 16
-/* The most inputs whose sum is sure to fit beside its pair's. */
+/* The sum over this many inputs cannot overflow into the other half of its pair. */
 #define DEPTH_AT_ONCE 512
 
 /* The last few inputs go through a copy, so that nothing past x is read. */
@@ -25,7 +25,7 @@ static void add_products(ms_dot_t *dot, const int8_t *x, int32_t depth) {
   dot->x = x;
 }
 
-/* Any filters, from `first` on. */
+/* Computes the filters from `first` on by the general path, which handles any weights and scales. */
 static void finish_rest(const ms_layer_t *layer, int32_t first, const int8_t *x, const int16_t *weights,
                         const int32_t *biases, const int32_t *scales, const int32_t *lowest, int8_t *out) {
   const int32_t padded_depth = (layer->depth + 3) & ~3;

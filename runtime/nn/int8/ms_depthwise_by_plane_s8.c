@@ -4,7 +4,7 @@
 void ms_depthwise_by_plane_s8(const ms_conv_t *conv, const ms_layer_t *layer, int32_t plane_rows,
                               int32_t is_3x3, const int8_t *x, const int8_t *weights, const int32_t *requants,
                               int16_t *scratch, int8_t *out) {
-  const ms_layer_t l = *layer; /* a copy, which stores to out cannot change */
+  const ms_layer_t l = *layer; /* Stores to out cannot alias this copy. */
   const int32_t multiplier = l.outs / conv->ins;
   ms_filter_t filter;
   filter.row_step = conv->columns.out * l.outs;

@@ -3,7 +3,7 @@
 
 void ms_depthwise_s8(const ms_conv_t *conv, const ms_layer_t *layer, const int8_t *x, const int8_t *weights,
                      const int32_t *biases, const int32_t *scales, int8_t *out) {
-  const ms_conv_t c = *conv; /* copies, which stores to out cannot change */
+  const ms_conv_t c = *conv; /* Stores to out cannot alias these copies. */
   const ms_layer_t l = *layer;
   const int32_t multiplier = c.outs / c.ins, row_step = c.rows.dilation * c.columns.in * c.ins;
   for (int32_t pixel = 0; pixel < c.rows.out * c.columns.out; ++pixel) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* int8 steps, with TFLite Micro's arithmetic: a real value is scale * (q - zero point). */
+/* These int8 kernels use TFLite Micro's arithmetic: a real value is scale * (q - zero point). */
 #ifndef MS_INT8_H
 #define MS_INT8_H
 
@@ -36,7 +36,7 @@ static inline int32_t ms_rescale(int32_t x, int32_t multiplier, int32_t shift) {
   return (((product + (product >> 31)) >> ~shift) + 1) >> 1;
 }
 
-/* Sums pass through 32 bits as TFLite Micro's do, by wrapping. */
+/* Sums wrap around in 32 bits, as those of TFLite Micro do. */
 static inline int32_t ms_wrapping_add(int32_t a, int32_t b) { return (int32_t)((uint32_t)a + (uint32_t)b); }
 
 #if MS_DSP
@@ -55,10 +55,10 @@ static inline int32_t ms_add_high_product(int32_t sum, int32_t a, int32_t b) {
 
 static inline int8_t ms_saturate(int32_t x) { return (int8_t)ms_clamped(x, -128, 127); }
 
-/* The product's upper half, rounded. b is not negative. */
+/* Adds the rounded upper half of a * b to the sum. b is not negative. */
 static inline int32_t ms_add_high_product(int32_t sum, int32_t a, int32_t b) {
 #if MS_M0
-  /* By halves, which takes a third of the time of the compiler's own routine. */
+  /* Multiplying 16-bit halves takes a third of the time of the compiler's own routine. */
   const uint32_t a_low = (uint16_t)a, b_low = (uint16_t)b;
   const int32_t a_high = a >> 16, b_high = b >> 16;
   const int32_t middle = a_high * (int32_t)b_low + (int32_t)(a_low * b_low >> 16);
@@ -71,7 +71,7 @@ static inline int32_t ms_add_high_product(int32_t sum, int32_t a, int32_t b) {
 
 #endif
 
-/* ms_rescale in fewer instructions, for a negative shift, and given twice its x. */
+/* Computes ms_rescale in fewer instructions. The shift must be negative, and `twice` is 2 * x. */
 static inline int32_t ms_scale_down(int32_t twice, int32_t multiplier, int32_t shift) {
   return ((ms_add_high_product(twice >> 31, twice, multiplier) >> ~shift) + 1) >> 1;
 }
@@ -79,9 +79,9 @@ static inline int32_t ms_scale_down(int32_t twice, int32_t multiplier, int32_t s
 /* Element-wise kernels repeat b's `period` values along a's `count`, and may write over either input. */
 typedef struct {
   int32_t a_zero, a_step, a_multiplier,
-      a_shift; /* `step` is twice what one level stands for; shifts are negative */
+      a_shift; /* `step` is twice the value of one int8 step, and the shifts are negative. */
   int32_t b_zero, b_step, b_multiplier, b_shift;
-  int32_t b_sign; /* -1 subtracts */
+  int32_t b_sign; /* A sign of -1 subtracts b. */
   int32_t out_zero, out_multiplier, out_shift;
 } ms_add_t;
 
@@ -95,11 +95,11 @@ typedef struct {
 void ms_multiply_s8(const ms_multiply_t *multiply, const int8_t *a, int32_t count, const int8_t *b,
                     int32_t period, int8_t *out);
 void ms_clamp_s8(const int8_t *x, int32_t count, int32_t low, int32_t high, int8_t *out);
-/* Of signed or unsigned bytes. */
+/* Maps each byte, signed or unsigned, through a table of 256. */
 void ms_lookup(const void *x, int32_t count, const void *table, void *out);
 
 typedef struct {
-  int32_t in_zero, out_zero, multiplier, shift; /* the multiplier includes the division by the length */
+  int32_t in_zero, out_zero, multiplier, shift; /* The multiplier includes the division by the length. */
 } ms_mean_t;
 
 void ms_mean_s8(const ms_mean_t *mean, const int8_t *x, int32_t length, int32_t channels, int8_t *out);
@@ -110,7 +110,7 @@ void ms_average_pool_s8(const ms_conv_t *pool, const int8_t *x, int8_t *out);
  * out may be x. */
 void ms_softmax_s8(const int8_t *x, int32_t count, const int32_t *exps, int32_t reach, int8_t *out);
 
-/* ms_closeness, of levels that share their scale and zero point. */
+/* Computes ms_closeness for an input and prototypes that share one scale and zero point. */
 void ms_closeness_s8(const int8_t *x, int32_t depth, const int8_t *prototypes, int32_t count, float scale,
                      float *out);
 

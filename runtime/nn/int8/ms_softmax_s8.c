@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: 0BSD */
 #include "ms_int8.h"
 
-/* Of two fixed-point numbers, the result having the whole bits of both. */
+/* Multiplies two fixed-point numbers. The result has as many integer bits as both of them together. */
 static int32_t product(int32_t a, int32_t b) { return ms_rescale(a, b, 0); }
 
-/* 1 / (1 + fraction), by three of Newton's steps from 48/17 - 32/17 * half, in two whole bits. */
+/* Computes 1 / (1 + fraction) with two integer bits, by three Newton steps from 48/17 - 32/17 * half. */
 static int32_t reciprocal(uint32_t fraction) {
   const int32_t half = (int32_t)((fraction + 0x80000000u) >> 1);
   int32_t x = 1515870810 + product(half, -1010580540);
@@ -17,7 +17,7 @@ void ms_softmax_s8(const int8_t *x, int32_t count, const int32_t *exps, int32_t 
   for (int32_t i = 1; i < count; ++i) {
     if (x[i] > most) most = x[i];
   }
-  uint32_t sum = 0; /* in 19 fractional bits */
+  uint32_t sum = 0; /* The sum has 19 fractional bits. */
   for (int32_t i = 0; i < count; ++i) {
     if (most - x[i] < reach) sum += ((uint32_t)exps[most - x[i]] + 2048) >> 12;
   }

@@ -3,8 +3,8 @@
 
 #if MS_DSP
 
-/* r0 inputs, r1 weights, r2-r5 the pairs, r6 and r7 the odd and the even inputs, r8-r11 the sums (low 0, pair
- * 0, low 2, pair 2), r12 the end of the inputs, lr the step to enter at. */
+/* Registers: r0 inputs, r1 weights, r2-r5 the pairs, r6 and r7 the odd and the even inputs, r8-r11 the
+ * sums (low 0, pair 0, low 2, pair 2), r12 the end of the inputs, lr the step to enter at. */
 
 /* clang-format off */
 #define PRODUCTS(weights, x, low, pair)       \
@@ -12,7 +12,8 @@
   "sxtb16 " weights ", " weights "\n"         \
   "smlad " low ", " weights ", " x ", " low "\n"
 
-/* 16 products in 20 cycles. Loads that change their base come last, where the core can overlap them. */
+/* This computes 16 products in 20 cycles. Loads that change their base come last, where the core can
+ * overlap them. */
 #define FOUR_INPUTS                  \
   "ldr r3, [r1, #4]\n"               \
   "ldr r4, [r1, #8]\n"               \
@@ -26,8 +27,8 @@
   PRODUCTS("r4", "r6", "r8", "r9")   \
   PRODUCTS("r5", "r6", "r10", "r11")
 
-/* ms_scale_down, with r3 the scales, r8 their step, and r9 twice the zero point plus one. */
-#define LEVEL(sum)                          \
+/* This is ms_scale_down, with r3 the scales, r8 their step, and r9 twice the zero point plus one. */
+#define RESCALE(sum)                          \
   "ldr r11, [r3, #4]\n"                     \
   "ldr r10, [r3]\n"                         \
   "add r3, r3, r8, lsl #2\n"                \
@@ -84,7 +85,7 @@ MS_NAKED void ms_dot(__attribute__((unused)) const ms_dot_t *dot) {
       "b 4f\n"
       "3:\n"
       "ldrd r8, r9, [sp, #24]\n"
-      LEVEL("r4") LEVEL("r5") LEVEL("r6") LEVEL("r7")
+      RESCALE("r4") RESCALE("r5") RESCALE("r6") RESCALE("r7")
       "str r3, [sp, #20]\n"
       "4:\n"
       "ldm sp, {r3-r5}\n"

@@ -28,7 +28,7 @@ static inline void add_sliding(four_t *sums, const int16_t *x, const int8_t *w, 
   }
 }
 
-/* Four outputs of one column at a time, which share each weight's load. */
+/* Computes four outputs of one column at a time, so that they share each load of a weight. */
 void ms_filter(const ms_filter_t *filter, const ms_conv_t *conv, int32_t plane_rows) {
   const int32_t taps = conv->rows.taps, dilation = conv->rows.dilation, stride = filter->row_stride;
   const int32_t next_column = conv->columns.dilation * plane_rows;
@@ -47,7 +47,7 @@ void ms_filter(const ms_filter_t *filter, const ms_conv_t *conv, int32_t plane_r
           add_tap(&sums, w[tap], x[at], x[at + stride], x[at + 2 * stride], x[at + 3 * stride]);
         }
       }
-      const ms_requant_t requant = filter->requant; /* copies, which stores to out cannot change */
+      const ms_requant_t requant = filter->requant; /* Stores to out cannot alias these copies. */
       const int32_t step = filter->row_step, left = filter->rows - row;
       int8_t *out = filter->out + column * filter->column_step + row * step;
       out[0] = ms_requantize(&requant, sums.a);

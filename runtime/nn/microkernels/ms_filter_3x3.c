@@ -8,7 +8,7 @@ static inline int32_t three_taps(const int16_t *x, const int8_t *w) {
 }
 
 void ms_filter_3x3(const ms_filter_t *filter) {
-  const ms_filter_t f = *filter; /* copies, which stores to out cannot change */
+  const ms_filter_t f = *filter; /* Stores to out cannot alias this copy. */
   int8_t w[9];
   for (int32_t i = 0; i < 9; ++i) w[i] = MS_BYTEWISE(f.weights)[i];
   for (int32_t column = 0; column < f.columns; ++column) {

@@ -3,8 +3,9 @@
 
 #if MS_DSP
 
-/* Two outputs at a time, down each column. r0 the plane, r1 the output, r6 and r7 the sums. r8-r12 and lr
- * have the doubled weights: for each column of taps, its first two and its last two. */
+/* This computes two outputs at a time, down each column. Registers: r0 the plane, r1 the output, r6 and r7
+ * the sums. r8-r12 and lr have the doubled weights: for each column of taps, its first two and its last
+ * two. */
 
 /* clang-format off */
 #define LOAD_TAPS(at, first, last)       \
@@ -34,7 +35,7 @@
   "smlad r6, r2, " first ", r6\n"              \
   "smlabt r6, r3, " last ", r6\n"
 
-/* ms_requantize, with the constants in r3-r5. */
+/* This is ms_requantize, with the constants in r3-r5. */
 #define REQUANTIZE(sum)                   \
   "add r2, r4, " sum ", asr #31\n"    \
   "smmlar " sum ", " sum ", r3, r2\n" \

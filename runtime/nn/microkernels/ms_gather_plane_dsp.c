@@ -3,8 +3,8 @@
 
 #if MS_DSP
 
-/* r0 the rows, r3 the columns left, r1 and r2 the places, r4 the row step and r7 three of them, r5 and r6
- * what leads from a column's end to the next one's start, r12 a column's end in the plane. */
+/* Registers: r0 the rows, r3 the columns left, r1 and r2 the addresses, r4 the row step and r7 three of
+ * them, r5 and r6 what leads from a column's end to the next one's start, r12 a column's end in the plane. */
 
 /* clang-format off */
 MS_NAKED void ms_gather_plane(__attribute__((unused)) const ms_plane_t *shape,
@@ -23,7 +23,7 @@ MS_NAKED void ms_gather_plane(__attribute__((unused)) const ms_plane_t *shape,
 
       "1:\n"
       "add r12, r2, r0, lsl #1\n"
-      /* One row and two rows, as the count's lowest bits say; then four at a time. */
+      /* The count's lowest two bits select one row and then two. The loop copies the rest four at a time. */
       "lsls r8, r0, #31\n"
       "ittt mi\n"
       "ldrsbmi r8, [r1]\n"

@@ -5,7 +5,7 @@
 
 static void put_filter(const ms_requant_t *requant, int32_t first, int32_t second, int32_t step,
                        int8_t *out) {
-  const ms_requant_t f = *requant; /* a copy, which stores to out cannot change */
+  const ms_requant_t f = *requant; /* Stores to out cannot alias this copy. */
   out[step] = ms_requantize(&f, second);
   out[0] = ms_requantize(&f, first);
 }
@@ -17,7 +17,7 @@ void ms_multiply_tiles(ms_tiles_t *tiles) {
     for (int32_t filter = 0; filter < filters; filter += 2) {
       uint32_t sums[2][2];
       ms_multiply_pair(tiles->weights + filter, columns, tiles->depth, sums);
-      /* A second pixel that is not there repeats the first. */
+      /* If the strip has an odd number of pixels, the last one is computed twice. */
       const int32_t second = at < last, step = second ? tiles->out_step : 0;
       const int32_t low = (int32_t)sums[0][0], next_low = (int32_t)sums[0][second];
       put_filter(tiles->requant + filter, low, next_low, step, tiles->out + at + filter);

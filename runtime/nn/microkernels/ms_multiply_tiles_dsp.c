@@ -19,7 +19,8 @@
   "smlad " first ", " weights ", r2, " first "\n" \
   "smlad " second ", " weights ", r3, " second "\n"
 
-/* 16 products in 15 cycles. Loads that change their base come last, where the core can overlap them. */
+/* This computes 16 products in 15 cycles. Loads that change their base come last, where the core can
+ * overlap them. */
 #define TWO_INPUTS               \
   "ldr r3, [r0, #4]\n"           \
   "ldr r5, [r1, #4]\n"           \
@@ -36,7 +37,7 @@
   "sub " pair0 ", " low0 "\n"          \
   "sub " pair1 ", " low1 "\n"
 
-/* ms_requantize, with the constants in r3-r5. */
+/* This is ms_requantize, with the constants in r3-r5. */
 #define REQUANTIZE_ONE(sum)                   \
   "add r2, r4, " sum ", asr #31\n"        \
   "smmlar " sum ", " sum ", r3, r2\n"     \
@@ -50,7 +51,7 @@
   "add " second ", r2, " second ", " doubling "\n"   \
   REQUANTIZE_ONE(first) REQUANTIZE_ONE(second)
 
-/* A second pixel that is not there has the first one's address, and is written over. */
+/* If there is no second pixel, its store goes to the first one's address and is then overwritten. */
 #define STORE(filter, first, second)        \
   "strb " second ", [r4, #" filter "]\n"    \
   "strb " first ", [r3, #" filter "]\n"

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: 0BSD */
-/* The steps that int8 layers are made of. One with a _dsp.c or _m0.c file has a plain twin that gives the
- * same bits.
- */
+/* These microkernels are the inner loops of the int8 layers. Each one with a _dsp.c or _m0.c file also has
+ * a plain C version that gives the same bits. */
 #ifndef MS_STEPS_H
 #define MS_STEPS_H
 
@@ -26,7 +25,7 @@
 #define MS_BYTEWISE(bytes) (bytes)
 #endif
 
-/* From the sums of a pair and of its low byte. */
+/* Recovers the sum of a pair's high filter, from the sums of the whole pair and of its low filter. */
 static inline int32_t ms_high_sum(uint32_t pair, int32_t low) { return (int32_t)(pair - (uint32_t)low) >> 8; }
 
 static inline int8_t ms_requantize(const ms_requant_t *requant, int32_t sum) {
@@ -36,7 +35,7 @@ static inline int8_t ms_requantize(const ms_requant_t *requant, int32_t sum) {
 }
 
 /* Adds the products of `depth` inputs, a multiple of 4, to `starts`, four for each panel. `out` gets those
- * sums or, if there are `scales`, their int8 levels by ms_scale_down. */
+ * sums or, if there are `scales`, their int8 values as given by ms_scale_down. */
 typedef struct {
   const int16_t *weights;
   const int8_t *x;
@@ -57,16 +56,16 @@ void ms_gather_patch(const ms_conv_t *conv, const ms_runs_t *runs, int32_t zero,
  * second's, and then likewise 1 and 3. This writes one pixel's. */
 void ms_widen(const int8_t *x, const ms_runs_t *runs, int16_t *column);
 
-/* One panel by the columns of a strip. */
+/* This describes the product of one panel of weights with all the columns of a strip. */
 typedef struct {
   ms_requant_t requant[4];
-  int32_t absent; /* filters that the layer's last panel lacks */
-  int8_t *out;    /* the first pixel's; it moves on */
+  int32_t absent; /* The layer's last panel lacks this many filters. */
+  int8_t *out;    /* This starts at the first pixel's output, and the kernel advances it. */
   int32_t out_step;
   const int8_t *last_out;
   const int16_t *weights, *columns;
   int32_t depth;
-  int16_t *staging; /* room in RAM for the panel, if it is worth copying there; else NULL */
+  int16_t *staging; /* This is room in RAM for the panel, or NULL if it is not worth copying there. */
 } ms_tiles_t;
 
 void ms_multiply_tiles(ms_tiles_t *tiles);
@@ -74,7 +73,7 @@ void ms_multiply_tiles(ms_tiles_t *tiles);
  * bytes and of the pairs, for each of the two pixels. */
 void ms_multiply_pair(const int16_t *w, const int16_t *x, int32_t depth, uint32_t sums[2][2]);
 
-/* A strip of a depthwise layer: where its inputs lie in the image, and in the plane. */
+/* This says where the inputs of one strip of a depthwise layer lie, in the image and in the plane. */
 typedef struct {
   int32_t rows, columns, row_step, column_step;
   int32_t in_start, plane_start, plane_rows;
@@ -85,10 +84,10 @@ ms_plane_t ms_start_plane(const ms_conv_t *conv, int32_t first_row, int32_t rows
                           int32_t zero, int16_t *plane);
 void ms_gather_plane(const ms_plane_t *shape, const int8_t *channel, int16_t *plane);
 
-/* One channel of a strip, from its plane. */
+/* This describes the filtering of one channel of a strip, whose inputs are in a plane. */
 typedef struct {
   ms_requant_t requant;
-  int32_t row_step, column_step, rows, columns; /* of the output */
+  int32_t row_step, column_step, rows, columns; /* These describe the output. */
   int32_t row_stride, plane_step;
   const int16_t *plane;
   int8_t *out;

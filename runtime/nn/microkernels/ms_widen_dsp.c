@@ -3,7 +3,8 @@
 
 #if MS_DSP
 
-/* r0 the inputs, r1 runs left, r2 the column, r3 a run's length, r4 the gap after it, r5 its end. */
+/* Registers: r0 the inputs, r1 runs left, r2 the column, r3 a run's length, r4 the gap after it, r5 its
+ * end. */
 
 /* clang-format off */
 #define SPREAD(word)                  \

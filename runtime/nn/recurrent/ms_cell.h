@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* FastGRNN's recurrent cell (Kusupati and others, 2018). With sum = x W + state U:
+/* This is FastGRNN's recurrent cell (Kusupati and others, 2018). With sum = x W + state U:
  *
  *   gate = logistic(sum + gate bias), update = tanh(sum + update bias)
  *   state = (zeta * (1 - gate) + nu) * update + gate * state
@@ -21,17 +21,17 @@ void ms_cell_step_back(const float *state, const float *gates, const float *upda
 
 /* In 16 bits, sums and biases have this many fractional bits, and zeta, nu and the tanh table 14. */
 #define MS_SUM_BITS 10
-/* The table has tanh at each 32nd from 0 to 4. */
+/* The table has tanh from 0 to 4, in steps of 1/32. */
 #define MS_TANH_STEPS 128
 
 static inline int16_t ms_saturate_16(int32_t x) { return (int16_t)ms_clamped(x, -32767, 32767); }
 
 typedef struct {
   int32_t ins, outs, multiplier, shift;
-  int32_t adds; /* to what `out` holds */
+  int32_t adds; /* If this is set, the product is added to what `out` holds. */
 } ms_matrix_t;
 
-/* weights[out][in]. */
+/* The weights are laid out as [out][in]. */
 void ms_product_s16(const ms_matrix_t *matrix, const int8_t *weights, const int16_t *x, int16_t *out);
 /* For each output, `entries` has a count, then that many pairs of an input's number and its weight plus 128.
  */

@@ -8,17 +8,19 @@
 namespace motesmith {
 namespace {
 
-// Bytes of code for each distinct kernel, for each call of one, and for the ring buffer's functions.
+// These are the bytes of code for each distinct kernel, for each call of one, and for the ring buffer.
 constexpr int kKernelBytes = 600, kCallBytes = 30, kRingCodeBytes = 450;
 
-// Cycles to call a kernel, to call model_push when it gives no result, and to call model_push_block.
+// These are the cycles to call a kernel, to call model_push when it gives no result, and to call
+// model_push_block.
 constexpr int kCallCycles = 500, kPushCycles = 19, kPushBlockCycles = 120;
 constexpr int kCopyCyclesPerByte = 1;
 
 // Writing one value of a result takes as long as this many multiply-accumulates.
 constexpr double kRelativeValueCost = 15;
 
-// The cycles that a kernel takes for each unit of work_of, and for each value and each row of its result.
+// These are the cycles that a kernel takes for each unit of work_of, and for each value and each row of its
+// result.
 struct Rates {
   double work = 0, value = 0, row = 0;
 };

@@ -7,7 +7,8 @@
 // a node does (Op::work) and of which class (OpTraits::cost), and this model turns those into cycles.
 namespace motesmith {
 
-// What the cost model needs to know of a core and its flash. The default is a Cortex-M4 with no wait states.
+// This holds what the cost model needs to know of a core and its flash. The default is a Cortex-M4 with no
+// wait states.
 struct Target {
   bool has_fpu = true;
   bool has_dsp = true;  // True if the core has Arm's DSP extension.
@@ -31,7 +32,7 @@ int64_t estimated_code_bytes(const Executable& executable);
 bool has_strips(const Node& node);
 
 // Passes use this cost to compare two forms of one graph. Its unit is one multiply-accumulate of the fastest
-// kernel. It takes no Target, so that a stored program exports to the same C for every board.
+// kernel. It takes no Target, so that the passes choose the same form for every core.
 double relative_cost(const Node& node, int strip);
 double relative_cost(const Graph& graph);
 

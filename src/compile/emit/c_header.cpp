@@ -32,7 +32,7 @@ std::string tensor_macros(const std::string& prefix, const TensorType& type) {
                   type.shape.size() > 1 ? fmt::format(" /* {} */", fmt::join(type.shape, " x ")) : "");
   if (type.quantization.scales.empty()) return text;
   return text + fmt::format(
-                    "/* A real value is the scale times the level less the zero point. */\n"
+                    "/* A quantised value q stands for SCALE * (q - ZERO_POINT). */\n"
                     "#define {0}_SCALE {1}\n#define {0}_ZERO_POINT ({2})\n",
                     prefix, c_text::float_literal(type.quantization.scale()), type.quantization.zero_point);
 }

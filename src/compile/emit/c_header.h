@@ -5,7 +5,8 @@
 
 namespace motesmith {
 
-// model.h. It has the streaming functions if the program has a `push` entry, and labels if any are given.
+// Generates model.h. It has the streaming functions if the program has a `push` entry, and labels if any are
+// given.
 std::string c_header(const Program& program, const Executable& executable, const ExportOptions& options);
 
 }  // namespace motesmith

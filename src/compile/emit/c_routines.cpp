@@ -11,7 +11,7 @@ namespace {
 
 std::string counter(int loop) { return fmt::format("i{}", loop); }
 
-// The offset in units of `unit` bytes, as "128 + 24 * i0"; empty for zero.
+// Prints the offset in units of `unit` bytes, as in "128 + 24 * i0". A zero offset gives an empty string.
 std::string offset_text(const Place& place, int base, int unit) {
   std::string text = base + place.offset == 0 ? "" : std::to_string((base + place.offset) / unit);
   for (const auto& [loop, bytes] : place.walks) {

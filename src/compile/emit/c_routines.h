@@ -11,13 +11,13 @@ class RoutinePrinter {
  public:
   explicit RoutinePrinter(std::string model_name) : model_name_(std::move(model_name)) {}
 
-  // Statements for a function that has `workspace`, and any `state` and inputs by their names.
+  // Prints the body of a function in which `workspace`, any `state`, and the named inputs are in scope.
   std::string statements(const Routine& routine);
   std::string address(const Routine& routine, const Place& place, const char* c_type = nullptr);
 
   const std::string& constants() const { return constants_; }
   const std::set<std::string>& kernels() const { return kernels_; }
-  // The names of the user's own functions, by their source.
+  // Returns the names of the user's own functions, grouped by their source text.
   const std::map<std::string, std::set<std::string>>& own_functions() const { return own_functions_; }
 
  private:
@@ -28,7 +28,7 @@ class RoutinePrinter {
   std::string constants_;
   std::set<std::string> kernels_;
   std::map<std::string, std::set<std::string>> own_functions_;
-  // By declaration and contents, so that equal tables are stored once.
+  // Constants are keyed by their type and contents, so that equal tables are stored once.
   std::map<std::string, std::string> names_;
   std::set<std::string> used_names_;
 };

@@ -4,8 +4,8 @@
 
 namespace motesmith {
 
-// The definitions of model_reset, model_push, model_push_block and any model_fix, for a program with a `push`
-// entry. They call ms_copy and ms_fill, beside the kernels that the printer collects.
+// Generates the definitions of model_reset, model_push, model_push_block and any model_fix, for a program
+// with a `push` entry. They call ms_copy and ms_fill, as well as the kernels that the printer collects.
 std::string c_stream_functions(const Executable& executable, RoutinePrinter& printer,
                                const std::string& name);
 

@@ -27,7 +27,7 @@ std::string literals(std::span<const std::byte> bytes) {
   return wrapped(items);
 }
 
-// Of UTF-8. A byte that starts no character stands for itself.
+// Decodes and removes the first UTF-8 character. A byte that starts no character stands for itself.
 uint32_t take_character(std::string_view& text) {
   const auto first = static_cast<uint8_t>(text[0]);
   const int length = std::countl_one(first);

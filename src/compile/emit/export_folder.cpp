@@ -23,12 +23,12 @@ bool is_replaceable(const Provenance& file) {
   return file.owner == Owner::nobody || (file.owner == Owner::this_model && file.state != EditState::edited);
 }
 
-// These are there to be edited, and the library builds without them.
+// Examples are meant to be edited, and the library builds without them.
 bool is_example(const std::string& name) {
   return name.starts_with("examples/") || name.starts_with("samples/");
 }
 
-// The first of the folders above `name` that is a file or a link.
+// Returns the first of the folders above `name` that is a file or a link.
 std::optional<fs::path> false_folder(const fs::path& folder, const fs::path& name) {
   fs::path place = folder;
   for (const fs::path& part : name.parent_path()) {
@@ -55,7 +55,7 @@ std::vector<std::string> leftovers(const fs::path& folder, const std::string& mo
   std::set<std::string> found{kReadmeName, second_readme_name(model)};
   for (const ExportFormat& format : all_export_formats()) {
     const std::vector<std::string> own = format.file_names(model);
-    // Without the format's mark, C in a subfolder is an export of its own.
+    // Without the format's marker file, C in a subfolder is a separate export, and must stay.
     if (!own.empty() && !is_ours(own[0]) && std::ranges::count(names, own[0]) == 0) continue;
     found.insert(own.begin(), own.end());
     for (const std::string& source : possible_source_names(model))
@@ -66,7 +66,7 @@ std::vector<std::string> leftovers(const fs::path& folder, const std::string& mo
   return {found.begin(), found.end()};
 }
 
-// Their ending keeps a build from taking them for sources.
+// Backups end in .orig, so that a build does not take them for sources.
 std::vector<TextFile> backups_of(const fs::path& folder, const std::string& model,
                                  const std::vector<std::string>& names) {
   std::string place = model + "_" + kBackupFolder;

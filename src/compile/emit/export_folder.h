@@ -10,12 +10,13 @@ void check_export_names(const fs::path& folder, const std::vector<std::string>& 
 
 struct WrittenExport {
   std::vector<std::string> files;
-  std::vector<std::string> warnings;  // of the user's edits, and where those are now
+  std::vector<std::string> warnings;  // These report the user's edited files, and where they are now.
 };
 
-// Replaces only `model`'s own unedited files, all or none, and throws an InputError first if any other is in
-// the way. A README gives way instead, and an edited example stays. What an earlier export of `model` left,
-// in any format, is removed unless it was edited.
+// Writes an export atomically. It replaces only `model`'s own unedited files, and throws an InputError first
+// if any other file is in the way. There are two exceptions: the README takes another name, and an edited
+// example is kept. Files that an earlier export of `model` left, in any format, are removed unless they were
+// edited.
 WrittenExport write_export(const fs::path& folder, const std::string& model, std::vector<TextFile> files);
 
 }  // namespace motesmith

@@ -14,7 +14,7 @@
 namespace motesmith {
 namespace {
 
-// The values that a format's templates may use.
+// Returns the values that a format's templates may use.
 TemplateValues format_values(const std::vector<TextFile>& sources, const Executable& executable,
                              const ExportOptions& options) {
   std::vector<std::string> c_files;

@@ -120,7 +120,8 @@ std::string result_count_macro(const Executable& executable, const ExportOptions
 
 std::string export_readme(const Executable& executable, const ExportOptions& options,
                           const std::string& instructions) {
-  // Where there are costs, the later notes only repeat them and list the rules.
+  // If there are cost lines, the notes after the first only repeat them and list the rules, so they are
+  // dropped.
   std::vector<std::string> origin = options.notes;
   if (!options.cost_lines.empty()) origin.resize(1);
   origin.insert(origin.end(), options.score_lines.begin(), options.score_lines.end());

@@ -7,11 +7,12 @@ namespace motesmith {
 
 inline constexpr const char* kReadmeName = "README.md";
 
-// An export's costs, input, result and use, as Markdown. `instructions` say how to add it to a build.
+// Describes an export's costs, input, result and use, as Markdown. `instructions` say how to add it to a
+// build.
 std::string export_readme(const Executable& executable, const ExportOptions& options,
                           const std::string& instructions);
 
-// The header's macros for how many values firmware passes at a time, and how many it gets back.
+// These name the header's macros for how many values firmware passes at a time, and how many it gets back.
 std::string input_count_macro(const Executable& executable, const ExportOptions& options);
 std::string result_count_macro(const Executable& executable, const ExportOptions& options);
 

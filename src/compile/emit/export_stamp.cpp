@@ -18,7 +18,8 @@ Owner owner_by_name(std::string_view name, const std::string& model) {
   return name == model ? Owner::this_model : Owner::other_model;
 }
 
-// The name alone does not tell: imu_trees.c is a kernel of imu, or the program of imu_trees.
+// A file's name does not show its owner: imu_trees.c may be a kernel of the model imu, or the program of
+// imu_trees.
 Owner owner_of_unstamped(const fs::path& file, const std::string& text, const std::string& model) {
   if (has_banner(text)) {
     const std::string stem = file.stem().string();
@@ -29,7 +30,7 @@ Owner owner_of_unstamped(const fs::path& file, const std::string& text, const st
                ? Owner::this_model
                : Owner::other_model;
   }
-  // After the few characters that open a comment.
+  // The mark must directly follow the few characters that open a comment.
   const size_t mark = text.find(kOwnerMark);
   if (mark > std::string_view("<!-- ").size()) return Owner::user;
   const size_t name = mark + kOwnerMark.size();
@@ -38,7 +39,7 @@ Owner owner_of_unstamped(const fs::path& file, const std::string& text, const st
 
 }  // namespace
 
-// Git may change the line ends, and an editor the last one.
+// Line ends are ignored, because Git may change them and an editor may add or remove the last one.
 std::string stamp_hash(std::string text) {
   std::erase(text, '\r');
   text.erase(text.find_last_not_of('\n') + 1);
@@ -58,7 +59,7 @@ TextFile stamped(TextFile file, const std::string& model) {
   return file;
 }
 
-// We never make a link, so one is the user's, wherever it leads. So is a file that we cannot read.
+// An export never makes a link, so a link is the user's, wherever it leads. So is a file that cannot be read.
 Provenance provenance_of(const fs::path& file, const std::string& model) try {
   if (!is_taken(file)) return {};
   if (!fs::is_regular_file(fs::symlink_status(file))) return {Owner::user};

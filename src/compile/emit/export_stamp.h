@@ -4,8 +4,8 @@
 
 namespace motesmith {
 
-// The last line of each exported text file names its model, and has a hash of the rest. It is in the file, so
-// that it goes along wherever the file is copied.
+// Appends a stamp, which is a last line with the model's name and a hash of the text. The stamp is inside the
+// file so that it survives copying.
 TextFile stamped(TextFile file, const std::string& model);
 
 struct Provenance {
@@ -15,11 +15,11 @@ struct Provenance {
 
   Owner owner = Owner::nobody;
   State state = State::as_written;
-  std::string hash;  // of the file as it was written, if it has a stamp
+  std::string hash;  // If the file has a stamp, this is the hash of the text as it was written.
 };
 Provenance provenance_of(const fs::path& file, const std::string& model);
 
-// What a stamp would record of this text.
+// Returns the hash that a stamp would record for this text.
 std::string stamp_hash(std::string text);
 
 }  // namespace motesmith

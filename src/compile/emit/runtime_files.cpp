@@ -17,7 +17,7 @@ bool starts_word(std::string_view text, size_t at, std::string_view prefix) {
   return text.substr(at).starts_with(prefix) && (at == 0 || !is_word_character(text[at - 1]));
 }
 
-// The runtime's files by their bare names, since an export has no subfolders.
+// Returns the runtime's files by their bare names, since an export has no subfolders.
 const std::map<std::string, std::string_view>& runtime() {
   static const auto files = [] {
     std::map<std::string, std::string_view> found;
@@ -31,7 +31,7 @@ const std::map<std::string, std::string_view>& runtime() {
 
 void require_file(const std::string& file, std::set<std::string>& needed);
 
-// A function is defined in the file of its name, and for some instruction sets in another.
+// A function is defined in the file of its name, and may have other versions for some instruction sets.
 void require_function(const std::string& function, std::set<std::string>& needed) {
   for (const char* ending : {".c", "_dsp.c", "_m0.c"}) require_file(function + ending, needed);
 }

@@ -10,7 +10,7 @@
 namespace motesmith {
 namespace {
 
-int whole_words(const Value& value) { return (value->type.bytes() + 3) & ~3; }
+int aligned_bytes(const Value& value) { return (value->type.bytes() + 3) & ~3; }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ int added_bytes(const Value& node, bool keeps_inputs) {
   for (Value& input : inputs) {
     if (input->data) continue;
     input = alone.inputs.emplace_back(ops::input("x", input->type));
-    input_bytes += whole_words(input);
+    input_bytes += aligned_bytes(input);
   }
   if (keeps_inputs) alone.outputs = alone.inputs;
   alone.outputs.push_back(with_inputs(node, inputs));
@@ -57,7 +57,7 @@ Steps::Steps(const Graph& graph) {
       steps_[owners[input]].readers.push_back(step);
     }
     start_.done.push_back(node->inputs.empty());
-    if (node->inputs.empty()) start_.held_bytes += whole_words(node);
+    if (node->inputs.empty()) start_.held_bytes += aligned_bytes(node);
   }
   for (const Value& output : graph.outputs) {
     if (owners.contains(output)) steps_[owners[output]].is_output = true;
@@ -80,9 +80,9 @@ bool Steps::keeps_input(const Progress& progress, int step) const {
 }
 
 int Steps::held_after(const Progress& progress, int step) const {
-  int bytes = progress.held_bytes + whole_words(node(step));
+  int bytes = progress.held_bytes + aligned_bytes(node(step));
   for (const int read : steps_[step].reads) {
-    if (!outlives(progress, read, step)) bytes -= whole_words(node(read));
+    if (!outlives(progress, read, step)) bytes -= aligned_bytes(node(read));
   }
   return bytes;
 }

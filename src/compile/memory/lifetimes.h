@@ -7,11 +7,11 @@
 
 namespace motesmith {
 
-// A buffer of the workspace, with the steps for which it must be kept.
+// A block is a buffer of the workspace, with the steps for which it must be kept.
 struct Block {
   int buffer = 0, offset = 0, bytes = 0;
-  int first = INT_MAX, last = INT_MIN;  // steps
-  // The input that it may run into, as in Step::Overlap.
+  int first = INT_MAX, last = INT_MIN;  // These are indices of steps.
+  // The block may overlap this input, as Step::Overlap describes.
   struct {
     int input = -1, input_offset = 0, lead = 0, period = 1;
   } overlap;
@@ -25,8 +25,8 @@ struct Block {
 
 std::vector<int> buffers_of(const Step& step);
 
-// By buffer. One lives from the first step that uses it to the last, and throughout any loop that it crosses
-// into.
+// Returns the block of each workspace buffer. A buffer lives from the first step that uses it to the last,
+// and throughout any loop that its lifetime crosses into.
 std::map<int, Block> live_blocks(const Routine& routine);
 
 }  // namespace motesmith

@@ -11,7 +11,7 @@
 namespace motesmith {
 namespace {
 
-// Blocks whose offsets are relative to one another.
+// A group has blocks whose offsets are relative to one another.
 using Group = std::vector<Block>;
 
 int start_of(const Group& group) { return std::ranges::min(group, {}, &Block::offset).offset; }
@@ -92,13 +92,14 @@ class Grouping {
   std::map<int, size_t> group_of_;
 };
 
-// By how much the result starts sooner than it must, if the two may overlap at all.
+// Returns how many bytes earlier than necessary the result starts, or nothing if it may not overlap this
+// input.
 std::optional<int> spare_lead(const Block& result, const Block& input) {
   if (result.overlap.input != input.buffer) return std::nullopt;
   return input.offset + result.overlap.input_offset - result.offset - result.overlap.lead;
 }
 
-// The least move upward that ends a clash between two blocks.
+// Returns the least move upward that ends a collision between two blocks.
 int move_to_clear(Block mine, const Block& other) {
   const int start = mine.offset, past = other.offset + other.bytes;
   while (mine.meets(other, 0)) {
@@ -116,7 +117,7 @@ void move(Group& group, int bytes) {
   for (Block& block : group) block.offset += bytes;
 }
 
-// Each in turn at the lowest offset that is free, until one ends past `limit`.
+// Places each group in turn at the lowest free offset, and stops once one ends past `limit`.
 Group placed_in_order(std::vector<Group>& groups, Group placed, int limit = INT_MAX) {
   std::vector<std::pair<const Block*, const Block*>> neighbours;
   for (Group& group : groups) {
@@ -167,7 +168,8 @@ int lower_bound_of(const std::vector<Group>& groups) {
 }
 
 Group best_placement(std::vector<Group> groups, const Group& pinned) {
-  // Over the square of the groups, which one placement costs.
+  // One placement costs the square of the number of groups, so the number of tries is the effort divided by
+  // that.
   constexpr size_t kEffort = 2'000'000, kMostTries = 1000;
   const double good_enough = lower_bound_of(groups) * 1.01 + 8;
   std::ranges::stable_sort(groups, std::greater(),
@@ -200,8 +202,8 @@ Group best_placement(std::vector<Group> groups, const Group& pinned) {
   return best;
 }
 
-// A trial plans the same blocks many times: to estimate, emit and interpret its program, untrained and
-// trained.
+// Placements are cached, because a trial plans the same blocks many times: to estimate, emit and interpret
+// its program, both untrained and trained.
 Group remembered_placement(std::vector<Group> groups, const Group& pinned) {
   constexpr size_t kMostRemembered = 256;
   thread_local std::map<Bytes, Group> known;
@@ -233,7 +235,7 @@ int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
     groups.erase(group);
   }
   Group placed = remembered_placement(std::move(groups), pinned);
-  // Buffers lie on words, and only an input can be of doubles.
+  // Buffers are aligned to 4 bytes. Only an input can hold doubles, so moving the whole plan aligns it to 8.
   const auto is_misaligned = [&](const Block& block) {
     return routine.buffers[block.buffer].type.element == Element::f64 && block.offset % 8 != 0;
   };

@@ -15,9 +15,9 @@ struct Pin {
 //
 // First, overlays join buffers into groups with fixed distances, and the copies that this makes needless are
 // removed. Then each group goes at the lowest offset where it meets no live buffer, except as a step's
-// overlap allows. The order starts with the largest or the latest, and a seeded search of bounded length
-// improves it until the plan is within 1% of what one step needs. Pins are for what one entry hands to
-// another.
+// overlap allows. The first orders tried are largest first and latest first, and a seeded search of bounded
+// length improves it until the plan is within 1% of what one step needs. A pin fixes the offset of a buffer
+// that one entry hands to another.
 int plan_memory(Routine& routine, const std::vector<Pin>& pins = {});
 
 }  // namespace motesmith

@@ -12,7 +12,7 @@ struct Rows {
   int first = INT_MAX, end = INT_MIN;
 };
 
-// Padding included.
+// Returns the input rows that these output rows read, including any padding.
 Rows rows_read(const Value& node, Rows rows) {
   if (!ops::has_window(*node)) return rows;
   const ms_axis_t axis = ops::geometry_of(*node).rows;
@@ -20,7 +20,7 @@ Rows rows_read(const Value& node, Rows rows) {
           (rows.end - 1) * axis.stride - axis.pad + (axis.taps - 1) * axis.dilation + 1};
 }
 
-// These rows of the graph's output.
+// Builds the nodes that compute only these rows of the graph's output.
 Value band_of(const Graph& graph, Rows band) {
   const std::vector<Value> order = schedule(graph);
   std::map<Value, Rows> computed{{graph.outputs[0], band}};

@@ -7,7 +7,7 @@
 namespace motesmith {
 namespace {
 
-// For each channel: levels in int8, and otherwise real values.
+// Each channel has a range. It is of quantised values for int8, and otherwise of real values.
 using Bounds = std::vector<ValueRange>;
 
 Bounds any_values(const TensorType& type) {
@@ -15,7 +15,8 @@ Bounds any_values(const TensorType& type) {
                 type.element == Element::i8 ? ValueRange{-128, 127} : ValueRange{-INFINITY, INFINITY});
 }
 
-// Padding would differ from any constant but zero, and make its part depend on the place.
+// Moves constant input channels into the bias. In a padded layer only a constant zero can move, because any
+// other would contribute differently at the border.
 Value absorbing_constants(const Value& layer, const Bounds& inputs) {
   const int ins = layer->in(0).channels(), outs = layer->type.channels();
   const bool is_depthwise = layer->op->traits.keeps_channels, padded = ops::is_padded(*layer);
@@ -52,7 +53,7 @@ Bounds layer_bounds(const Value& layer, const Bounds& inputs) {
   return bounds;
 }
 
-// A mean's rounding moves any constant but zero.
+// Only a constant zero is sure to survive the rounding of a mean.
 Bounds mean_bounds(const Value& mean, const Bounds& inputs) {
   Bounds bounds = any_values(mean->type);
   const auto zero = static_cast<float>(mean->type.quantization.zero_point);

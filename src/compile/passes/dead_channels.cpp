@@ -8,7 +8,7 @@ using Mask = std::vector<bool>;
 
 bool mixes_channels(const Value& node) { return is_constant_layer(node) && !node->op->traits.keeps_channels; }
 
-// Each channel of the result comes from that channel of the inputs alone.
+// True if each channel of the result depends only on that channel of the inputs.
 bool keeps_channels(const Value& node) {
   if (node->inputs.empty() || node->in(0).channels() != node->type.channels() || node->inputs[0]->data)
     return false;
@@ -20,7 +20,8 @@ bool keeps_channels(const Value& node) {
                      [](const Value& input) { return input->data != nullptr; });
 }
 
-// Which channels of each value are needed. Values that steps tie channel to channel share one mask.
+// This finds which channels of each value are needed. Values that an op ties channel to channel end with the
+// same mask.
 class Needs {
  public:
   explicit Needs(const Graph& graph) {
@@ -55,7 +56,7 @@ class Needs {
       for (size_t i = 0; i < weights.size(); ++i) {
         if (weights[i] != 0 && mine[i % mine.size()]) used[i / mine.size() % used.size()] = true;
       }
-      // No value may be empty.
+      // One channel always stays, because a tensor may not be empty.
       if (std::ranges::count(used, true) == 0) used[0] = true;
       for (size_t channel = 0; channel < used.size(); ++channel) {
         if (used[channel]) need(node->inputs[0], channel);
@@ -78,7 +79,8 @@ class Needs {
 
 int kept(const Mask& mask) { return static_cast<int>(std::ranges::count(mask, true)); }
 
-// Of a constant's last axis, and of the one before it.
+// Keeps only the channels of a constant that the masks select. `outs` is for its last axis, and `ins` for the
+// one before.
 Value with_channels(const Value& constant, const Mask& outs, const Mask& ins = {true}) {
   if (kept(outs) == std::ssize(outs) && kept(ins) == std::ssize(ins)) return constant;
   const Numbers all = numbers_of(constant);

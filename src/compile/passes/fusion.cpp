@@ -16,16 +16,16 @@ namespace {
 
 constexpr std::array kBandCounts{2, 3, 4, 6, 8, 12, 16};
 constexpr size_t kMostFusedStages = 8;
-// Nodes of trial bands, which bounds the time for a very deep graph.
+// At most this many nodes are built while trying bands, which bounds the time for a very deep graph.
 constexpr int kFusionEffort = 150'000;
-// Each target is this share of the last. Their series does not depend on the limit, so a size that was
+// Each memory target is this share of the last. Their series does not depend on the limit, so a size that was
 // reached under one limit is reached under any that allows it.
 constexpr double kTargetStep = 0.88;
 constexpr int kFitsCompared = 3;
 
-// The values through which all of the graph passes, from its input to its output.
-std::vector<Value> waists_of(const Graph& graph) {
-  std::vector<Value> order = schedule(graph), waists;
+// Returns the cut points, which are the values that every path from the input to the output passes through.
+std::vector<Value> cut_points_of(const Graph& graph) {
+  std::vector<Value> order = schedule(graph), cut_points;
   std::erase_if(order, [](const Value& node) { return node->data != nullptr; });
   std::map<Value, size_t> last_use;
   for (size_t at = 0; at < order.size(); ++at) {
@@ -33,9 +33,9 @@ std::vector<Value> waists_of(const Graph& graph) {
   }
   for (size_t at = 0, needed_until = 0; at < order.size();
        needed_until = std::max(needed_until, last_use[order[at++]])) {
-    if (needed_until <= at) waists.push_back(order[at]);
+    if (needed_until <= at) cut_points.push_back(order[at]);
   }
-  return waists;
+  return cut_points;
 }
 
 Graph between(const Value& from, const Value& to) {
@@ -43,13 +43,13 @@ Graph between(const Value& from, const Value& to) {
   return {{input}, substitute({{}, {to}}, {{from, input}}).outputs};
 }
 
-// Chooses which stages, the parts between two waists, to fuse.
+// Chooses which stages, the parts between two cut points, to fuse.
 class Fuser {
  public:
-  explicit Fuser(const Graph& graph) : inputs_(graph.inputs), waists_(waists_of(graph)) {}
+  explicit Fuser(const Graph& graph) : inputs_(graph.inputs), cut_points_(cut_points_of(graph)) {}
 
-  // Dynamic programming: the least memory above `target`, and then the least work. Parts are planned by
-  // themselves, so the whole may need more. Gives whether every part is within the target.
+  // Uses dynamic programming to find the least memory above `target`, and then the least work. Parts are
+  // planned by themselves, so the whole may need more. Also returns whether every part is within the target.
   std::pair<Graph, bool> within(int target) {
     struct Choice {
       int bytes;
@@ -58,7 +58,7 @@ class Fuser {
       const Graph* last = nullptr;
     };
     std::vector<Choice> best{{target}};
-    for (size_t end = 1; end < waists_.size(); ++end) {
+    for (size_t end = 1; end < cut_points_.size(); ++end) {
       const auto following = [&](size_t start, const Part& last) {
         return Choice{std::max(best[start].bytes, last.bytes), best[start].work + last.work, start,
                       &last.graph};
@@ -68,7 +68,8 @@ class Fuser {
       for (size_t start = end;
            start-- > 0 && end - start <= kMostFusedStages && part(start, start + 1, 1).by_rows;) {
         has_excess = has_excess || part(start, start + 1, 1).bytes > target;
-        if (!has_excess || waists_[start]->type.bytes() + waists_[end]->type.bytes() > best[end].bytes)
+        if (!has_excess ||
+            cut_points_[start]->type.bytes() + cut_points_[end]->type.bytes() > best[end].bytes)
           continue;
         const Choice other = following(start, in_fewest_bands(start, end, target));
         if (std::pair(other.bytes, other.work) < std::pair(best[end].bytes, best[end].work))
@@ -94,7 +95,7 @@ class Fuser {
     const auto [entry, is_new] = parts_.try_emplace({start, end, bands});
     if (!is_new || (bands > 1 && effort_ > kFusionEffort)) return entry->second;
     try {
-      Graph graph = between(waists_[start], waists_[end]);
+      Graph graph = between(cut_points_[start], cut_points_[end]);
       if (bands > 1) graph = in_bands(graph, bands);
       const std::vector<Value> nodes = schedule(graph);
       effort_ += static_cast<int>(nodes.size());
@@ -108,7 +109,7 @@ class Fuser {
     return entry->second;
   }
 
-  // Or else in the most.
+  // Returns the part in the fewest bands that meet the target, or else in the most bands.
   const Part& in_fewest_bands(size_t start, size_t end, int target) {
     const Part& finest = part(start, end, kBandCounts.back());
     for (const int bands : kBandCounts) {
@@ -117,7 +118,7 @@ class Fuser {
     return finest;
   }
 
-  std::vector<Value> inputs_, waists_;
+  std::vector<Value> inputs_, cut_points_;
   std::map<std::tuple<size_t, size_t, int>, Part> parts_;
   int effort_ = 0;
 };
@@ -125,16 +126,17 @@ class Fuser {
 }  // namespace
 
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes) {
-  if (graph.inputs.size() != 1 || graph.outputs.size() != 1 || waists_of(graph).back() != graph.outputs[0])
+  if (graph.inputs.size() != 1 || graph.outputs.size() != 1 ||
+      cut_points_of(graph).back() != graph.outputs[0])
     return graph;
-  // Among those that fit, the quickest; otherwise the smallest.
+  // Graphs that fit are ranked by speed, and come before the others, which are ranked by size.
   const auto rank = [&](const Graph& lean) {
     const int bytes = workspace_of(lean);
     return bytes > workspace_bytes ? std::pair(bytes, 0.0)
                                    : std::pair(0, relative_cost(choose_strips(lean, workspace_bytes)));
   };
   const int unfused_bytes = workspace_of(graph);
-  // With this much room, scratch memory is not what is short.
+  // With this much room, the layers have enough scratch memory without fusion.
   if (unfused_bytes <= workspace_bytes * kTargetStep * kTargetStep) return graph;
   Graph best = graph;
   auto best_rank = rank(graph);

@@ -61,7 +61,8 @@ Graph to_int8(const Graph& graph, const Ranges& ranges) {
   const std::set<Value> candidates = int8_candidates(graph), varying = varying_values(graph);
   Conversions conversions;
   Graph result = rewrite(graph, [&](const Value& node, std::vector<Value> inputs) {
-    // Without weights to shrink, a step among floats would only lose precision.
+    // An op whose inputs are all floats stays in float unless it has weights to shrink, since int8 would only
+    // lose precision.
     const bool gains =
         std::ranges::any_of(node->inputs, [&](const Value& in) { return !varying.contains(in); }) ||
         std::ranges::any_of(inputs, [](const Value& in) { return in->type.element == Element::i8; });

@@ -6,7 +6,7 @@
 #include "ops/ops.h"
 #include "ops/registry.h"
 
-// For passes that change a layer's constants, whatever their element type.
+// These helpers let passes change a layer's constants, whatever their element type.
 namespace motesmith {
 
 inline bool is_constant_layer(const Value& node) {
@@ -16,7 +16,7 @@ inline bool is_constant_layer(const Value& node) {
 using Numbers = std::vector<double>;
 
 Numbers numbers_of(const Value& constant);
-// 32-bit integers wrap, and floats stop at the largest.
+// Stores numbers in a constant of this type. Integers wrap around, and floats saturate.
 Value constant_of(const Numbers& numbers, const TensorType& type);
 
 }  // namespace motesmith

@@ -8,16 +8,17 @@
 namespace motesmith {
 namespace {
 
-// Over the square of the steps. It keeps every set of steps of a small graph, where the search is then exact.
+// The beam's width is this divided by the square of the number of steps. For a small graph it holds every set
+// of steps, so the search is exact.
 constexpr int64_t kOrderingEffort = 200'000;
 
 struct Prefix {
-  uint64_t set = 0;  // a hash of the steps that have run, in any order
+  uint64_t set = 0;  // This is a hash of the set of steps that have run.
   int held_bytes = 0, peak_bytes = 0;
-  int step = -1, parent = -1;  // its last, and the prefix before that
+  int step = -1, parent = -1;  // These are the last step, and the prefix that came before it.
 };
 
-// Dynamic programming over the sets of steps that have run, keeping the most promising of each size.
+// Runs a beam search over the sets of steps that have run, which keeps the most promising sets of each size.
 std::vector<Value> best_order(const Steps& steps) {
   std::map<std::pair<int, bool>, int> added;
   const auto peak_during = [&](const Steps::Progress& progress, int step) {
@@ -29,7 +30,8 @@ std::vector<Value> best_order(const Steps& steps) {
   const auto width =
       static_cast<size_t>(std::max<int64_t>(kOrderingEffort / (steps.count() * steps.count() + 1), 2));
   std::vector<std::vector<Prefix>> sizes{{{.held_bytes = steps.start().held_bytes}}};
-  // Of the longest prefixes. Most are dropped, so only those that are kept get one.
+  // This is the progress of the longest prefixes. Most candidates are dropped, so it is computed only for
+  // those that are kept.
   std::vector<Steps::Progress> reached{steps.start()};
   for (auto left = std::ranges::count(steps.start().done, false); left > 0; --left) {
     std::vector<Prefix> longer;

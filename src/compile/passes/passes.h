@@ -2,17 +2,17 @@
 
 #include "graph/graph.h"
 
-// Functions from a graph to one that gives the same results. compile/optimise.cpp has their order.
+// A pass turns a graph into one that gives the same results. optimise.cpp has their order.
 namespace motesmith {
 
-// For passes that look at one node at a time. `fold` gets each node that has inputs, with its new ones, and
-// whether it is its first input's only user. It gives a replacement, or null.
+// Runs a pass that looks at one node at a time. `fold` gets each node that has inputs, already connected to
+// their replacements, and whether it is its first input's only user. It returns a replacement, or null.
 Graph fold_each(const Graph& graph, const std::function<Value(const Value& node, bool is_only_user)>& fold);
 
-// Computes steps that no input reaches, unless the result would take more flash than its operands.
+// Computes the steps that depend on no input, unless the result would take more flash than its operands.
 Graph fold_constants(const Graph& graph);
-// Joins transposes and slices that follow one another, activations between them or not. PyTorch's converters
-// leave a pair that cancels between any two layers.
+// Joins transposes and slices that follow one another, even with activations between them. PyTorch's
+// converters leave a pair that cancels between any two layers.
 Graph fold_rearrangements(const Graph& graph);
 // Moves explicit padding into the convolution or the pool that reads it.
 Graph fold_padding(const Graph& graph);
@@ -30,10 +30,10 @@ Graph remove_dead_channels(const Graph& graph);
 // Orders the steps of a branching graph for the least peak memory, as µNAS does. It leaves every layer
 // with its least scratch memory.
 Graph order_steps(const Graph& graph);
-// Where the graph cannot otherwise fit, or only with its slow kernels, runs neighbouring layers on one band
-// of rows after another, so that the values between them never exist whole. Rows that two bands need are
-// computed twice.
+// Reduces memory by running neighbouring layers on one band of rows after another, so that the values between
+// them never exist whole. Rows that two bands need are computed twice, so this is done only if the graph
+// would not otherwise fit, or would fit only with its slow kernels.
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes);
-// Gives each layer scratch memory, which buys speed.
+// Gives each layer as much scratch memory as is worth the speed that it buys. See ops::strip_of.
 Graph choose_strips(const Graph& graph, int workspace_bytes);
 }  // namespace motesmith

@@ -6,7 +6,7 @@
 namespace motesmith {
 namespace {
 
-// For each value of a rearrangement's result, its place in the input.
+// Returns the index in the input of each value of a rearrangement's result.
 std::vector<int> sources_of(const Node& rearrange) {
   std::vector<int> sources{rearrange.integer("first")};
   for (size_t axis = 0; axis < rearrange.type.shape.size(); ++axis) {
@@ -38,7 +38,7 @@ Value with_joined_rearrangements(const Value& outer, bool is_only_user) {
   for (size_t axis = steps.size(), apart = 1; axis-- > 0; apart *= outer->type.shape[axis]) {
     if (outer->type.shape[axis] > 1) steps[axis] = sources[apart] - sources[0];
   }
-  // The two may not amount to evenly spaced axes.
+  // The two rearrangements together may not be expressible as one stride for each axis.
   Node joined{outer->op,
               inner->inputs,
               {{"shape", outer->type.shape}, {"steps", steps}, {"first", sources[0]}},

@@ -15,13 +15,13 @@ constexpr std::array kStrips{0, 2, 4, 8, 12, 16, 20, 24, 32, 48, 64};
 // Memory below the peak is free. Raising the peak by 1% must save this many percent of the time.
 constexpr double kTimeForMemory = 0.2;
 
-// Each layer's peak memory, for each of kStrips.
+// This holds each layer's peak memory, for each of kStrips.
 using Peaks = std::map<Value, std::array<int, kStrips.size()>>;
 
 Peaks peaks_of(const Graph& graph) {
   const Steps steps(graph);
   Peaks peaks;
-  // Most of a layer's bands are alike.
+  // Most bands of a layer have the same shape, so their sizes are cached.
   std::map<std::tuple<Value, Attributes, Shape, bool>, Peaks::mapped_type> known;
   Steps::Progress progress = steps.start();
   for (int step = 0; step < steps.count(); ++step) {
@@ -67,7 +67,7 @@ Graph choose_strips(const Graph& graph, int workspace_bytes) {
   const int least = workspace_of(graph);
   if (least > workspace_bytes) return graph;
   const Peaks peaks = peaks_of(graph);
-  // The plan's gaps can take it past the estimate.
+  // Gaps in the memory plan can take it past the estimate, so the budget shrinks until the plan fits.
   for (int budget = best_budget(graph, peaks, least, workspace_bytes), cut = budget / 64 + 1; budget > 0;
        budget -= cut, cut += cut / 2 + 1) {
     Graph result = rewrite(graph, [&](const Value& old, std::vector<Value> inputs) {

@@ -1,4 +1,4 @@
-// Activations, and changes of type or of levels.
+// This file imports activations, and changes of type or of quantisation parameters.
 #include <algorithm>
 #include <cmath>
 
@@ -8,7 +8,7 @@
 namespace motesmith::importer::tflite {
 namespace {
 
-// Far enough to saturate, and near enough that adding a zero point cannot overflow.
+// The clamp is wide enough to saturate, and narrow enough that adding a zero point cannot overflow.
 int rescaled_int8(int centred, double factor, const Operand& y) {
   check_factor(std::abs(factor));
   return std::clamp(rescaled(centred, factor), -512, 512) + y.quantization.zero_point;
@@ -29,9 +29,10 @@ Operand import_relu(const OperatorContext& step) {
   const bool rescales = step.op.code != Code::RELU6;
   const auto bounds = bounds_of(activation, rescales ? y : x);
   return looked_up(x, y, [&](int centred) {
-    const int level = rescales ? rescaled_int8(centred, x.quantization.scale() / y.quantization.scale(), y)
-                               : centred + x.quantization.zero_point;
-    return std::clamp(level, static_cast<int>(bounds.first), static_cast<int>(bounds.second));
+    const int quantized = rescales
+                              ? rescaled_int8(centred, x.quantization.scale() / y.quantization.scale(), y)
+                              : centred + x.quantization.zero_point;
+    return std::clamp(quantized, static_cast<int>(bounds.first), static_cast<int>(bounds.second));
   });
 }
 
@@ -88,7 +89,7 @@ Operand requantized_to(const Operand& x, const Operand& y) {
   return looked_up(x, y, [&](int centred) { return rescaled_int8(centred, factor, y); });
 }
 
-// The int8 type that holds the same real values.
+// Returns the int8 type that holds the same real values.
 Operand signed_twin(const Operand& x) {
   return {Element::i8,
           x.shape,
@@ -97,7 +98,8 @@ Operand signed_twin(const Operand& x) {
 
 Operand import_quantize(const OperatorContext& step) {
   const Operand &x = step.in(0), y = step.declared();
-  support(x.element != Element::i32 && bytes_of(y.element) == 1, "it does not turn reals into int8 or uint8");
+  support(x.element != Element::i32 && bytes_of(y.element) == 1,
+          "it does not quantise floats to int8 or uint8");
   if (x.element != Element::f32) return requantized_to(x, y);
   const Operand as_int8 = operand_of(ops::quantize(x.node(), signed_twin(y).quantization), x.shape);
   return y.element == Element::i8 ? as_int8 : requantized_to(as_int8, y);

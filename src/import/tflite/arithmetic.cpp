@@ -1,4 +1,4 @@
-// Operators on two tensors, with NumPy's broadcasting.
+// This file imports operators on two tensors, with NumPy's broadcasting.
 #include <algorithm>
 #include <cmath>
 
@@ -25,7 +25,7 @@ Shape common_shape(const Operand& a, const Operand& b) {
 
 Operand repeated(const Operand& x, const Shape& shape) {
   const Shape own = with_rank(x.shape, shape.size());
-  std::vector<int> steps = steps_of(own);
+  std::vector<int> steps = row_major_steps(own);
   for (size_t axis = 0; axis < own.size(); ++axis) steps[axis] *= own[axis] == 1 ? 0 : 1;
   return rearranged(x, shape, steps);
 }
@@ -50,11 +50,11 @@ Operand integer_arithmetic(const OperatorContext& step) {
   return integers_of(std::move(results), shape);
 }
 
-// Nodes as the ops take them: the first has every value, and the second the first's last axes. The first
-// keeps its shape if it can, so that no reshape parts a layer from its bias.
+// Arranges two operands as the ops need them: the first has the full shape, and the second has its last axes.
+// The first keeps its shape if it can, so that no reshape separates a layer from its bias.
 std::pair<Value, Value> lined_up(Operand a, Operand b, const Shape& shape) {
   const auto spread = [](const Operand& x, const Shape& to) {
-    // Repeating a constant here would multiply its share of the flash.
+    // Broadcasting a constant here would multiply the flash that it takes.
     return x.count() == count_of(to) ? x : repeated(operand_of(x.node(), x.shape), to);
   };
   a = spread(a, shape);

@@ -1,4 +1,5 @@
-// SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND, which converters put around a convolution in place of a dilation.
+// This file imports SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND, which converters put around a convolution in
+// place of a dilation.
 #include <optional>
 
 #include "import/tflite/operators.h"
@@ -6,12 +7,12 @@
 namespace motesmith::importer::tflite {
 namespace {
 
-// Either operator's inputs. A signal counts as an image of one column.
+// This holds the inputs of either operator. A signal counts as an image of one column.
 struct Blocks {
   Operand x;
   bool is_signal;
   std::vector<int> sizes;
-  std::vector<int> margins;  // the padding or the crop: top, bottom, left, right
+  std::vector<int> margins;  // These are the padding or the crop at the top, bottom, left and right.
 
   Operand like_input(const Operand& y) const {
     return is_signal ? y.with_shape({y.shape[0], y.shape[1] * y.shape[2], y.shape[3]}) : y;
@@ -45,7 +46,7 @@ Operand import_space_to_batch(const OperatorContext& step) {
                                .with_shape({down * across * x.shape[0], rows, columns, x.shape[3]}));
 }
 
-// The operator that made a tensor's values, whatever reshapes came after it.
+// Finds the operator that made a tensor's values, skipping any reshapes after it.
 const Operator* source_of(const Tensors& tensors, int tensor) {
   const Operator* op = tensors.writer(tensor);
   while (op && (op->code == Code::RESHAPE || op->code == Code::EXPAND_DIMS || op->code == Code::SQUEEZE))
@@ -53,7 +54,8 @@ const Operator* source_of(const Tensors& tensors, int tensor) {
   return op;
 }
 
-// One dilated layer, if only a plain convolution and reshapes lie between `step` and a SPACE_TO_BATCH_ND.
+// Returns one dilated layer, if only a plain convolution and reshapes lie between `step` and a
+// SPACE_TO_BATCH_ND.
 std::optional<Operand> as_dilation(const OperatorContext& step, Blocks crop) {
   Tensors& tensors = step.tensors;
   const Operator* conv = source_of(tensors, step.op.inputs[0]);

@@ -36,7 +36,7 @@ Shape window_of(const Node& node) {
       Shape(node.in(1).shape.begin(), node.in(1).shape.begin() + std::ssize(node.in(0).shape) - 1), 1);
 }
 
-// None if the node's padding is of neither kind.
+// Returns nothing if the node's padding is neither VALID nor SAME.
 std::optional<schema::Padding> padding_of(const Node& node) {
   if (!ops::is_padded(node)) return schema::Padding::VALID;
   const ops::WindowAxes window_axes = for_image(ops::window_axes_of(node), {});
@@ -96,7 +96,7 @@ class Exporter {
     return from == to ? tensor : file_.add_operator(Code::RESHAPE, {tensor, integers(to.shape)}, to, "");
   }
 
-  // With explicit padding, where TFLite has no name for the node's.
+  // Returns the node's input tensor, with an explicit PAD operator if its padding is neither VALID nor SAME.
   int window_input(const Node& node) {
     const int x = tensor_of(node.inputs[0]);
     if (padding_of(node)) return x;
@@ -112,7 +112,7 @@ class Exporter {
     return file_.add_operator(Code::PADV2, {x, margins, lowest}, padded, "");
   }
 
-  // The input, the weights in `shape` with their outputs on `out_axis`, and the bias.
+  // Returns the tensors of the input, the weights in `shape` with their outputs on `out_axis`, and the bias.
   std::vector<int> layer_inputs(const Node& node, int x, Shape shape, int out_axis) {
     const Tensor& weights = *node.inputs[1]->data;
     const int outs = node.type.channels(), depth = weights.type.rows();
@@ -186,7 +186,7 @@ class Exporter {
   std::map<Value, int> tensors_;
 };
 
-// Empty if the node has a TFLite form.
+// Says why the node cannot be written as TFLite, or returns an empty string if it can.
 std::string obstacle_in(const Node& node) {
   std::string name(node.op->name);
   if (node.data) return "";

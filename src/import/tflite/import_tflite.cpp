@@ -23,7 +23,7 @@ const OperatorImporter* rule_for(Code code) {
   return nullptr;
 }
 
-// All at once, so that the user need not find them one conversion at a time.
+// Lists all the unsupported operators at once, so that the user need not find them one conversion at a time.
 void refuse_unsupported(const ModelFile& file) {
   std::set<int> varying(file.inputs().begin(), file.inputs().end());
   std::set<std::string> names;
@@ -68,7 +68,7 @@ void import_operator(Tensors& tensors, const Operator& op) {
   }
 }
 
-// The file's own names are long, and not fit for C.
+// Names each node after its op, because the file's own names are long and are not C identifiers.
 Graph with_names(const Graph& graph) {
   std::map<std::string_view, int> counts;
   return rewrite(graph, [&](const Value& value, std::vector<Value> inputs) {

@@ -1,4 +1,4 @@
-// Operators that put tensors side by side, or a border around one.
+// This file imports the operators that concatenate or pad tensors.
 #include <algorithm>
 
 #include "import/tflite/operators.h"

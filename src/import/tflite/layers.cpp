@@ -1,4 +1,4 @@
-// Convolutions, pools and dense layers.
+// This file imports convolutions, pools and dense layers.
 #include <algorithm>
 
 #include "import/tflite/operators.h"
@@ -56,7 +56,7 @@ Operand slide(const Operand& x, const Shape& taps, const ops::WindowAxes& window
             "its batch is larger than 1");
     const Operand tall =
         slide(x.with_shape({1, kept[0] * kept[1], kept[2], x.shape[3]}), taps, window_axes, build);
-    std::vector<int> steps = steps_of(tall.shape);
+    std::vector<int> steps = row_major_steps(tall.shape);
     steps[0] = kept[1] * steps[1];
     shape.push_back(tall.shape[3]);
     return rearranged(tall, shape, steps);
@@ -74,7 +74,7 @@ const Operand& stored_weights(const OperatorContext& step, int rank) {
   return weights;
 }
 
-// In the layer's own arithmetic: a float layer may store its weights as int8.
+// Returns the weights in the type that the layer computes in, since a float layer may store them as int8.
 Operand layer_weights(const OperatorContext& step, int rank, int out_axis) {
   const Operand &x = step.real(0), &weights = stored_weights(step, rank);
   if (x.element == Element::f32 && bytes_of(weights.element) == 1) return dequantized(weights);
@@ -98,7 +98,8 @@ Value layer_bias(const OperatorContext& step, int outs) {
   return bias.as({outs});
 }
 
-// [out, rows, columns, in], with zeros for the channels outside each output's group.
+// Expands a grouped convolution's weights to [out, rows, columns, in], with zeros for the channels outside
+// each output's group.
 Operand ungrouped(const OperatorContext& step, const Operand& weights, int ins) {
   const int outs = weights.shape[0], width = weights.shape[3], groups = ins / width;
   const Shape shape{outs, weights.shape[1], weights.shape[2], ins};

@@ -12,7 +12,8 @@ namespace {
 
 using Argument = gemmlowp::FixedPoint<int32_t, 4>;
 
-// The function's value with `bits` after the point, or one of its limits where its argument would not fit.
+// Returns the function's value with `bits` fractional bits, or one of its limits where its argument would not
+// fit.
 template <class Function>
 int fixed_point(int centred, float scale, int bits, int far_below, int far_above, Function function) {
   const double factor = scale * 0x1p27;
@@ -45,16 +46,16 @@ int tanh_int8(int centred, float scale) {
 
 Operand looked_up(const Operand& x, const Operand& like, const std::function<int(int centred)>& function) {
   const auto lowest = [](const Operand& of) { return of.element == Element::i8 ? -128 : 0; };
-  const auto result = [&](int level) {
-    return std::clamp(function(level - x.quantization.zero_point), lowest(like), lowest(like) + 255);
+  const auto result = [&](int quantized) {
+    return std::clamp(function(quantized - x.quantization.zero_point), lowest(like), lowest(like) + 255);
   };
   const int low = result(lowest(x)), high = result(lowest(x) + 255);
   // A clamp needs no table, and a pass can fold it into the layer before it.
   bool only_clamps = x.element == Element::i8 && like.element == Element::i8 && low <= high;
   Bytes table(256);
-  for (int level = lowest(x); level < lowest(x) + 256; ++level) {
-    table[level & 255] = static_cast<std::byte>(result(level));
-    only_clamps = only_clamps && result(level) == std::clamp(level, low, high);
+  for (int quantized = lowest(x); quantized < lowest(x) + 256; ++quantized) {
+    table[quantized & 255] = static_cast<std::byte>(result(quantized));
+    only_clamps = only_clamps && result(quantized) == std::clamp(quantized, low, high);
   }
   if (only_clamps) return operand_of(ops::clamp(x.node(), low, high), x.shape);
   return operand_of(ops::lookup(x.node(), {{like.element, {256}, like.quantization}, table}), x.shape);

@@ -14,7 +14,7 @@ namespace {
 using schema::Type;
 
 constexpr size_t kMostFileBytes = 64 << 20;
-// Walks of a graph recurse.
+// The number of operators is limited because some walks of a graph are recursive.
 constexpr size_t kMostOperators = 2000;
 constexpr size_t kLongestList = 256;
 

@@ -13,12 +13,13 @@ inline constexpr int kAbsent = -1;
 
 struct Operator {
   Code code;
-  std::string name;  // printable, whatever the file holds
+  std::string name;  // The name is printable, whatever the file holds.
   std::vector<int> inputs, outputs;
   const schema::Operator* table;
 };
 
-// A verified file's first graph. Every tensor index that it hands out is in range.
+// This reads the first graph of a file, once the file is verified. Every tensor index that it hands out is in
+// range.
 class ModelFile {
  public:
   explicit ModelFile(std::span<const std::byte> file);
@@ -30,9 +31,10 @@ class ModelFile {
   const std::vector<Operator>& operators() const { return operators_; }
 
   bool is_constant(int tensor) const { return !data(tensor).empty() || is_empty(tensor); }
-  // The axes whose sizes the converter left open. The file says 1 for each, which is often untrue.
+  // Returns the axes whose sizes the converter left open. The file says 1 for each, which is often untrue.
   std::vector<int> open_axes(int tensor) const;
-  // The type, shape and levels, and a constant's numbers. float16 becomes float32, and int64 int32.
+  // Returns the tensor's type, shape and quantisation parameters, and a constant's numbers. float16 becomes
+  // float32, and int64 becomes int32.
   Operand declared(int tensor) const;
 
  private:
@@ -42,14 +44,15 @@ class ModelFile {
   std::vector<int> indices(const flatbuffers::Vector<int>* list, int least) const;
   Operator read_operator(const schema::Operator& op) const;
 
-  Bytes bytes_;  // a copy, because FlatBuffers needs it aligned
+  Bytes bytes_;  // The file is copied because FlatBuffers needs it aligned.
   const schema::Model* model_;
   const schema::Graph* graph_;
   std::vector<int> inputs_, outputs_;
   std::vector<Operator> operators_;
 };
 
-// Empty for a field that was left out. It copies bytes, because the verifier lets 8-byte values be unaligned.
+// Returns an empty list for a field that was left out. It copies bytes, because the verifier lets 8-byte
+// values be unaligned.
 template <class T>
 std::vector<T> list_of(const flatbuffers::Vector<T>* list) {
   if (!list) return {};

@@ -21,7 +21,7 @@ class ModelWriter {
 
   ModelWriter();
 
-  // For making options.
+  // Callers need the builder to make an operator's options.
   flatbuffers::FlatBufferBuilder& builder() { return builder_; }
   // These return a tensor's index.
   int add_tensor(const TensorType& type, const std::string& name, const Bytes& data = {}, int scale_axis = 0);

@@ -7,7 +7,7 @@
 
 namespace motesmith::importer::tflite {
 
-// What is known of a file's tensors, as its operators are imported in order.
+// This holds what is known of a file's tensors, as its operators are imported in order.
 class Tensors {
  public:
   explicit Tensors(const ModelFile& file) : file_(file) {}
@@ -15,7 +15,7 @@ class Tensors {
   const ModelFile& file() const { return file_; }
   const Operand& read(int tensor);
   void write(int tensor, Operand operand, const Operator* writer);
-  // Null for an input or a constant.
+  // Returns the operator that wrote the tensor, or null for an input or a constant.
   const Operator* writer(int tensor) const;
   // Bounds the time and memory that a small file can claim by using one large constant many times.
   void spend(int64_t numbers);
@@ -27,7 +27,7 @@ class Tensors {
   int64_t spent_ = 0;
 };
 
-// The import of one output of one operator.
+// An importer function gets this for each output of an operator.
 struct OperatorContext {
   Tensors& tensors;
   const Operator& op;
@@ -37,11 +37,11 @@ struct OperatorContext {
   // Only weights may have several scales.
   const Operand& weights(int input) const;
   const Operand& in(int input) const;
-  // An input that is float32 or int8, like the result.
+  // Returns an input that must be float32 or int8, like the result.
   const Operand& real(int input) const;
   std::vector<int> integers(int input) const;
   int integer(int input) const;
-  // What the file says of the result. Its shape may be untrue.
+  // Returns the result as the file declares it. The declared shape may be wrong.
   Operand declared() const { return tensors.file().declared(op.outputs[output]); }
 
   // Options that were left out have their defaults.
@@ -52,15 +52,16 @@ struct OperatorContext {
     return given ? *given : *reinterpret_cast<const Options*>(kNoFields + 4);
   }
 
-  // `y` with the result's levels. TFLite Micro's operators that only move or compare bytes never rescale.
+  // Gives `y` the declared result's quantisation parameters without changing its bytes. TFLite Micro never
+  // rescales in operators that only move or compare bytes.
   Operand relabelled(Operand y) const;
   Operand activated(const Operand& y, schema::Activation activation) const;
 };
 
-// The bounds that an activation puts on `y`: levels if it is int8.
+// Returns the bounds that an activation puts on `y`. They are quantised values if `y` is int8.
 std::pair<float, float> bounds_of(schema::Activation activation, const Operand& y);
 
-// Refuses a factor between levels that would shift a sum out of its 32 bits.
+// Refuses a requantisation factor that would shift a sum out of its 32 bits.
 inline void check_factor(double factor) {
   support(factor < 0x1p30, "its output's scale is far too small for its input's");
 }

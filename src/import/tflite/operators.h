@@ -5,15 +5,16 @@
 
 namespace motesmith::importer::tflite {
 
-// How one kind of operator is imported.
+// This says how one kind of operator is imported.
 struct OperatorImporter {
   Code code;
-  Operand (*import)(const OperatorContext& step);  // called once for each output
-  bool only_constants = false;                     // it serves shape arithmetic, and has no kernel
+  Operand (*import)(const OperatorContext& step);  // This is called once for each output.
+  // If set, the operator only serves shape arithmetic, and has no kernel.
+  bool only_constants = false;
 };
 using OperatorImporters = std::span<const OperatorImporter>;
 
-// A file for each family.
+// Each family of operators has a file of its own.
 OperatorImporters activation_importers();
 OperatorImporters arithmetic_importers();
 OperatorImporters batch_importers();
@@ -23,7 +24,8 @@ OperatorImporters reduction_importers();
 OperatorImporters shape_importers();
 OperatorImporters slice_importers();
 
-// A CONV_2D or a DEPTHWISE_CONV_2D's own sweeps, and the same layer on another image with other sweeps.
+// The first function reads the strides and padding of a CONV_2D or a DEPTHWISE_CONV_2D. The second applies
+// that layer to another image, with other strides and padding.
 ops::WindowAxes window_axes_of(const OperatorContext& layer);
 Operand convolved(const OperatorContext& layer, const Operand& x, const ops::WindowAxes& window_axes);
 

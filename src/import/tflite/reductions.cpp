@@ -1,4 +1,4 @@
-// Means, sums and products over any axes.
+// This file imports means, sums and products over any axes.
 #include <cmath>
 
 #include "import/tflite/operators.h"
@@ -7,7 +7,7 @@ namespace motesmith::importer::tflite {
 namespace {
 
 struct Reduction {
-  Operand matrix;  // a column for each result
+  Operand matrix;  // The matrix has a column for each result.
   Shape shape;
 };
 

@@ -1,4 +1,4 @@
-// Operators that read or change a shape.
+// This file imports the operators that read or change a shape.
 #include <algorithm>
 #include <numeric>
 
@@ -50,7 +50,7 @@ Operand import_shape(const OperatorContext& step) {
   return integers_of({x.shape.begin(), x.shape.end()}, {x.rank()});
 }
 
-// Between int32 and int64, which are one type here.
+// A cast may only be between int32 and int64, which are one type here.
 Operand import_cast(const OperatorContext& step) {
   support(step.in(0).element == step.declared().element, "it changes the type of a constant");
   return step.in(0);

@@ -1,4 +1,4 @@
-// Operators that take a part of a tensor.
+// This file imports the operators that take a part of a tensor.
 #include <algorithm>
 #include <numeric>
 
@@ -14,7 +14,7 @@ void check_span(int first, int count, int size) {
 
 Operand import_slice(const OperatorContext& step) {
   const Operand& x = step.in(0);
-  const std::vector<int> begins = step.integers(1), steps = steps_of(x.shape);
+  const std::vector<int> begins = step.integers(1), steps = row_major_steps(x.shape);
   Shape shape = step.integers(2);
   expect(begins.size() == steps.size() && shape.size() == steps.size(), "it needs bounds for each axis");
   int first = 0;
@@ -26,7 +26,8 @@ Operand import_slice(const OperatorContext& step) {
   return rearranged(x, shape, steps, first);
 }
 
-// Python's rule: a negative index counts from the end, and one that is out of range stops at the edge.
+// Follows Python's rule: a negative index counts from the end, and one that is out of range stops at the
+// edge.
 int slice_bound(int64_t index, int size, bool forward) {
   return static_cast<int>(
       std::clamp<int64_t>(index < 0 ? index + size : index, forward ? 0 : -1, forward ? size : size - 1));
@@ -40,7 +41,7 @@ Operand import_strided_slice(const OperatorContext& step) {
   expect(std::ssize(begins) <= x.rank() && ends.size() == begins.size() && strides.size() == begins.size(),
          "its bounds do not match its input");
   Shape shape = x.shape;
-  std::vector<int> steps = steps_of(x.shape);
+  std::vector<int> steps = row_major_steps(x.shape);
   int first = 0;
   for (int axis = static_cast<int>(begins.size()) - 1; axis >= 0; --axis) {
     const auto masked = [&](int mask) { return (mask >> axis & 1) != 0; };
@@ -96,7 +97,7 @@ OperatorImporters slice_importers() { return kSliceRules; }
 
 Operand sliced(const Operand& x, int axis, int first, int count) {
   check_span(first, count, x.shape[axis]);
-  const std::vector<int> steps = steps_of(x.shape);
+  const std::vector<int> steps = row_major_steps(x.shape);
   Shape shape = x.shape;
   shape[axis] = count;
   return rearranged(x, shape, steps, first * steps[axis]);

@@ -13,12 +13,12 @@ int states_of(const Node& node) {
   return states;
 }
 
-// The slopes are the last input, and the values of their equations the one before.
+// The Jacobian is the last input, and the values of its equations are the one before.
 int noises_of(const Node& node) {
   const TensorType &jacobian = float_input(node, node.inputs.size() - 1),
                    &values = node.in(node.inputs.size() - 2);
   node.require(values == floats({jacobian.rows()}) && jacobian.channels() >= states_of(node),
-               "needs a row of slopes for each equation");
+               "needs a row of the Jacobian for each equation");
   return jacobian.channels() - states_of(node);
 }
 

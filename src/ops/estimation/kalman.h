@@ -2,7 +2,8 @@
 
 #include "ops/ops.h"
 
-// The steps of ms_kalman.h. Each gives a new belief, which the caller keeps.
+// These build the steps of ms_kalman.h. Each returns a new belief (the mean and covariance), which the caller
+// must store.
 namespace motesmith::ops {
 
 TensorType belief_type(int states);

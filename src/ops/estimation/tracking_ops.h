@@ -5,13 +5,13 @@
 // ms_tracking.h defines these, and the rows that they exchange.
 namespace motesmith::ops {
 
-// The variable that `track` changes.
+// Returns the variable that `track` changes.
 Value tracker_state(int slots);
-// Stands for the state's new value.
+// The result is the state's new value.
 Value track(const Value& state, const Value& detections, const Value& settings);
 Value report_tracks(const Value& state, const Value& settings);
 
-// Of maps of [rows, columns] cells, with 1, 2 and 4 channels.
+// The three maps have [rows, columns] cells, with 1, 2 and 4 channels.
 Value peaks(const Value& heat, const Value& sizes, const Value& offsets, float cell_pixels, int count);
 Value stack_frames(const Value& frame, const Value& previous, const Value& reports, float threshold);
 

@@ -4,7 +4,7 @@
 
 namespace motesmith::ops {
 
-// The signed logarithm of ms_scaling.h, for one channel. With no gain, it changes nothing.
+// This is the signed logarithm of ms_scaling.h, for one channel. With no gain, it changes nothing.
 struct Companding {
   float centre = 0, gain = 0, knee = 1e30F, slope = 0;
 
@@ -12,11 +12,11 @@ struct Companding {
   double inverse(double y) const;
 };
 
-// Takes one for each channel, and gives `x` itself if none has a gain.
+// Takes a Companding for each channel. Returns `x` itself if none has a gain.
 Value compand(const Value& x, const std::vector<Companding>& channels);
-// The same step for a core with no FPU.
+// Returns the same step for a core with no FPU.
 inline Value compand_fixed(const Value& companded) { return with_attribute(companded, "fixed", 1); }
-// What `compand` was given.
+// Returns the Companding of each channel of a `compand` node.
 std::vector<Companding> compandings_of(const Node& companded);
 
 }  // namespace motesmith::ops

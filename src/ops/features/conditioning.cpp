@@ -1,7 +1,7 @@
 #include "ops/define.h"
 #include "ops/rules/symbolic.h"
 
-// Ops that bring readings and features into a range that a network can use.
+// These ops bring readings and features into a range that a network can use.
 namespace motesmith::ops {
 namespace {
 
@@ -64,10 +64,7 @@ extern const Op kCompress{
     .name = "compress",
     .inputs = 1,
     .type = same_floats,
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call_in_place(KERNEL(ms_compress)(to.in(0), node.type.count(), to.out()));
-        },
+    .lower = LOWER_IN_PLACE(ms_compress),
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{multiply(dy, exponential(scaled(y, -1)))}; },
 };

@@ -2,7 +2,7 @@
 
 #include "ops/features/statistic.h"
 
-// The ways into and out of ms_fixed.h's arithmetic.
+// These ops convert into and out of the fixed-point arithmetic of ms_fixed.h.
 namespace motesmith::ops {
 namespace {
 
@@ -11,7 +11,7 @@ constexpr double kOneStep = 1 << 23;
 bool takes_counts(const Node& node) { return node.in(0).element == Element::i16; }
 bool takes_pixels(const Node& node) { return node.in(0).element == Element::u16; }
 
-// Floats come alone, and counts with their scales.
+// The input is either floats, or counts followed by their scales.
 TensorType fixed_signal_type(const Node& node) {
   node.require(!node.inputs.empty() && node.inputs.size() == (takes_counts(node) ? 2U : 1U),
                "needs floats, or counts and their scales");
@@ -39,13 +39,14 @@ void lower_fixed_signal(const Node& node, Lowering& to) {
           : KERNEL(ms_fix_float_magnitude)(x, length, channels, axes, sensors, scratch, to.out()));
 }
 
-// One channel's row of ms_scale_floats's table. Standardised values from `low` to `high` cover
-// `quantization`.
+// Makes one channel's row of the table of ms_scale_floats. Standardised values from `low` to `high` span
+// `steps` int8 steps.
 std::array<int32_t, 4> scaling_row(double mean, double gain, double low, double high, double steps) {
   // A silenced channel aligns every reading to 0, and 0 stands for its mean.
   const bool is_silent = gain == 0;
   const double from = is_silent ? low : mean + low / gain, to = is_silent ? high : mean + high / gain;
-  // 16 bits across the bounds leave as many for the factor, unless the level needs a coarser unit.
+  // The range between the bounds gets 16 bits, which leaves as many for the factor. A large offset needs a
+  // coarser unit.
   const double largest = std::max(std::abs(from), std::abs(to));
   const int exponent =
       std::max(MS_LOWEST_TOP - MS_TOP_BIAS, std::ilogb(std::max((to - from) * 0x1p-15, largest * 0x1p-26)));
@@ -70,10 +71,7 @@ extern const Op kCompressFixed{
     .name = "compress_fixed",
     .inputs = 1,
     .type = same_floats,
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call_in_place(KERNEL(ms_compress_fixed)(to.in(0), node.type.count(), to.out()));
-        },
+    .lower = LOWER_IN_PLACE(ms_compress_fixed),
     .traits = {.cost = CostClass::integer_on_float},
 };
 

@@ -8,7 +8,7 @@
 namespace motesmith::ops {
 namespace {
 
-// The values over `unit`: as floats, or with 15 fractional bits.
+// Stores the values divided by `unit`, either as floats or with 15 fractional bits.
 Tensor spectrum_table(const std::vector<double>& values, double unit, bool fixed) {
   std::vector<float> reals;
   std::vector<int16_t> fractions;

@@ -4,7 +4,7 @@
 
 namespace motesmith::ops {
 
-// The most rows whose sums the fixed-point kernels can hold.
+// The sums in the fixed-point kernels can hold at most this many rows.
 inline constexpr int kLongestFixed = 8192;
 
 // A statistic reads rows of floats, or one of ms_fixed.h's forms: an i16 signal or an i32 spectrum.
@@ -24,7 +24,7 @@ TensorType value_per_channel(const Node& node) {
   return floats({extent_input(node, fixed_form).channels});
 }
 
-// The number of groups of `size` in a list of channel numbers.
+// Checks and returns the number of groups of `size` in a list of channel numbers.
 inline int channel_groups(const Node& node, const std::string& attribute, int size, int channels) {
   const std::vector<int>& numbers = node.list(attribute);
   node.require(numbers.size() % size == 0 &&
@@ -39,7 +39,7 @@ inline int channel_groups(const Node& node, const std::string& attribute, int si
   to.call(is_fixed(node) ? KERNEL(kernel##_fixed)(to.in(0), length, channels, __VA_ARGS__) \
                          : KERNEL(kernel)(to.in(0), length, channels, __VA_ARGS__))
 
-// An op whose kernel reduces its input to a value for each channel, and takes nothing else.
+// Defines an op whose kernel reduces its input to a value for each channel, and takes nothing else.
 #define STATISTIC(op_name, fixed_form, op_gradient)                                       \
   Op {                                                                                    \
     .name = #op_name, .inputs = 1, .type = value_per_channel<Element::fixed_form>,        \

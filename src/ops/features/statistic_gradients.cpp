@@ -17,12 +17,12 @@ Value highest(const Value& x) { return max_pool(x, {x->type.rows()}, {{x->type.r
 Value in_deviations(const Value& x) {
   const Value offsets = centred(x);
   const Value spread = mean(squared(offsets));
-  // The root's inverse, or 0: a division of every sample would be far slower.
+  // This gives 1 / sqrt(variance), or 0 for a constant channel. Dividing every sample would be far slower.
   return multiply(offsets, divide(square_root(spread), spread));
 }
 
-// For each group of `size` in `numbers`, the sum of the channels that its members from `first` to `last`
-// name.
+// `numbers` lists channels in groups of `size`. For each group, this sums the channels of its members `first`
+// to `last`.
 Value channel_sums(const Value& x, const std::vector<int>& numbers, int size, int first, int last) {
   const int groups = static_cast<int>(numbers.size()) / size;
   std::vector<float> picks(static_cast<size_t>(x->type.channels()) * groups);

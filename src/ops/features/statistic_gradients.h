@@ -2,7 +2,8 @@
 
 #include "ops/define.h"
 
-// The gradients of float statistics. Each is that of the statistic written in simpler ops.
+// These are the gradients of the float statistics. Each differentiates the statistic as it is written in
+// simpler ops.
 namespace motesmith::ops {
 
 Values minimum_gradient(const Value& y, const Value& dy);

@@ -52,10 +52,7 @@ extern const Op kLogistic{
     .name = "logistic",
     .inputs = 1,
     .type = same_floats,
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call_in_place(KERNEL(ms_logistic)(to.in(0), node.type.count(), to.out()));
-        },
+    .lower = LOWER_IN_PLACE(ms_logistic),
     .forward = each_value<simd::logistic>,
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{multiply(dy, subtract(y, multiply(y, y)))}; },
@@ -66,8 +63,7 @@ extern const Op kTanh{
     .name = "tanh",
     .inputs = 1,
     .type = same_floats,
-    .lower = [](const Node& node,
-                Lowering& to) { to.call_in_place(KERNEL(ms_tanh)(to.in(0), node.type.count(), to.out())); },
+    .lower = LOWER_IN_PLACE(ms_tanh),
     .forward = each_value<simd::tanh>,
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{subtract(dy, multiply(dy, multiply(y, y)))}; },
@@ -78,10 +74,7 @@ extern const Op kInverseRoot{
     .name = "inverse_root",
     .inputs = 1,
     .type = same_floats,
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call_in_place(KERNEL(ms_inverse_root)(to.in(0), node.type.count(), to.out()));
-        },
+    .lower = LOWER_IN_PLACE(ms_inverse_root),
     .forward = each_value<ms_inverse_root>,
     .gradient =
         [](const Value& y, const Value& dy) {

@@ -1,4 +1,4 @@
-// The recurrent cell in floats, and its gradient.
+// This file has the recurrent cell in floats, and its gradient.
 //
 // A trace is the states from the first, zero one to the last, then each step's gates, then its updates.
 // Deltas are the gradient of each step's sum, then ms_cell_step_back's five rows of totals.
@@ -10,7 +10,7 @@
 namespace motesmith::ops {
 namespace {
 
-// One step's matrix product is too small to be quick for fewer.
+// With fewer examples than this, one step's matrix product is too small to be fast.
 constexpr int kExamplesAtOnce = 8;
 constexpr int kTotalRows = 5;
 
@@ -40,7 +40,7 @@ TensorType trace_type(const Node& node) {
   return cell.trace();
 }
 
-// out = start + x * weights.
+// Emits out = start + x * weights.
 void lower_product(Lowering& to, int ins, int outs, const std::vector<Place>& x_weights_start,
                    const Place& out) {
   const ms_axis_t one{1, 1, 1, 1, 1, 0};
@@ -68,7 +68,7 @@ void lower_steps(const Node& node, Lowering& to) {
   });
 }
 
-// A row of each example, times a square matrix, added to a row of each.
+// Multiplies one row of each example by a square matrix, and adds the product to another row of that example.
 Gemm across_examples(int examples, int units, int from_step, int to_step) {
   return {{.rows = examples, .columns = units, .a_row = from_step, .c_row = to_step}, units, 1, true};
 }

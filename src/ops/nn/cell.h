@@ -2,7 +2,7 @@
 
 #include "ops/define.h"
 
-// What the recurrent cell's float and integer forms share.
+// The float and integer forms of the recurrent cell share these.
 namespace motesmith::ops {
 
 enum CellInput { kSignal, kInputWeights, kStateWeights, kCoefficients, kTrace };

@@ -1,4 +1,5 @@
-// The recurrent cell with int8 weights and a 16-bit state. In 8 bits, small steps of the state would be lost.
+// This is the recurrent cell with int8 weights and a 16-bit state. In 8 bits, small steps of the state would
+// be lost.
 //
 // A node's inputs are the signal, the coefficients, W's factors, and U's.
 #include <cmath>
@@ -17,7 +18,7 @@ constexpr float kStateHeadroom = 4;
 
 size_t first_state_factor(const Node& node) { return kFirstFactor + node.integer("input_factors"); }
 
-TensorType whole_cell_type(const Node& node) {
+TensorType int8_cell_type(const Node& node) {
   node.require(node.integer("input_factors") >= 1 && node.inputs.size() > first_state_factor(node) &&
                    is_int8(node) && node.in(0).shape.size() == 2 && node.in(0).channels() <= 1 << 15,
                "needs an int8 signal and two matrices");
@@ -37,15 +38,15 @@ TensorType whole_cell_type(const Node& node) {
   return layer_type(node, {units});
 }
 
-// 16-bit values, what one step of them stands for, and the most steps that they can be.
-struct Wide {
+// This describes 16-bit values by their address, their scale and their largest possible magnitude.
+struct Int16Values {
   Place place;
   double scale, most;
 };
 
 // An intermediate result gets the finest scale at which it cannot saturate.
-Wide lower_factor(Lowering& to, const Tensor& factor, const Wide& x, const std::optional<Wide>& into,
-                  bool adds) {
+Int16Values lower_factor(Lowering& to, const Tensor& factor, const Int16Values& x,
+                         const std::optional<Int16Values>& into, bool adds) {
   const int ins = factor.type.rows(), outs = factor.type.channels();
   std::vector<int8_t> rows;
   std::vector<uint8_t> entries;
@@ -64,9 +65,9 @@ Wide lower_factor(Lowering& to, const Tensor& factor, const Wide& x, const std::
     swing = std::max(swing, total);
   }
   const double step = x.scale * factor.type.quantization.scale();
-  Wide result =
-      into ? *into
-           : Wide{to.scratch({Element::i16, {outs}}), step * std::max(swing / kLargest16, 1.0), kLargest16};
+  Int16Values result = into ? *into
+                            : Int16Values{to.scratch({Element::i16, {outs}}),
+                                          step * std::max(swing / kLargest16, 1.0), kLargest16};
   const auto [mantissa, shift] = Multiplier::of(std::min(step / result.scale, 0x1p29 / swing));
   const Place matrix =
       to.record("matrix", "ms_matrix_t", ms_matrix_t{ins, outs, mantissa, shift, adds ? 1 : 0},
@@ -86,13 +87,13 @@ Tensor tanh_table() {
   return Tensor::of(table);
 }
 
-void lower_whole_cell(const Node& node, Lowering& to) {
+void lower_int8_cell(const Node& node, Lowering& to) {
   const int channels = node.in(0).channels(), units = node.type.count(), bits = node.integer("state_bits");
   const Quantization &in = node.in(0).quantization, &out = node.type.quantization;
-  const Wide sample{to.scratch({Element::i16, {channels}}), in.scale(), 255};
-  const Wide state{to.scratch({Element::i16, {units}}), std::ldexp(1, -bits), kLargest16};
-  const Wide sums{to.scratch({Element::i16, {units}}), std::ldexp(1, -MS_SUM_BITS), kLargest16};
-  const auto through = [&](Wide x, size_t first, size_t end, bool adds) {
+  const Int16Values sample{to.scratch({Element::i16, {channels}}), in.scale(), 255};
+  const Int16Values state{to.scratch({Element::i16, {units}}), std::ldexp(1, -bits), kLargest16};
+  const Int16Values sums{to.scratch({Element::i16, {units}}), std::ldexp(1, -MS_SUM_BITS), kLargest16};
+  const auto through = [&](Int16Values x, size_t first, size_t end, bool adds) {
     for (; first + 1 < end; ++first) x = lower_factor(to, *node.inputs[first]->data, x, std::nullopt, false);
     lower_factor(to, *node.inputs[first]->data, x, sums, adds);
   };
@@ -109,8 +110,9 @@ void lower_whole_cell(const Node& node, Lowering& to) {
   to.call(KERNEL(ms_s16_to_levels)(state.place, units, mantissa, shift, out.zero_point, to.out()));
 }
 
-// None if the weights are not constants.
-Values whole_factors(const Value& weights) {
+// Quantises a weight matrix, or both factors of a low-rank one. Returns nothing if the weights are not
+// constants.
+Values quantized_factors(const Value& weights) {
   const bool is_product = is_op(weights, ops::kDense) && weights->inputs[0]->data && weights->inputs[1]->data;
   if (!weights->data && !is_product) return {};
   Values factors = is_product ? Values{weights->inputs[0], weights->inputs[1]} : Values{weights};
@@ -118,9 +120,9 @@ Values whole_factors(const Value& weights) {
     const std::span<const float> values = factor->data->values<float>();
     const auto [low, high] = std::ranges::minmax(values);
     const float scale = std::max({-low, high, 1e-12F}) / 127;
-    std::vector<int8_t> whole(values.size());
-    ms_quantize(values.data(), factor->type.count(), scale, 0, whole.data());
-    factor = constant(Tensor::of(whole, factor->type.shape, {{scale}}));
+    std::vector<int8_t> quantized(values.size());
+    ms_quantize(values.data(), factor->type.count(), scale, 0, quantized.data());
+    factor = constant(Tensor::of(quantized, factor->type.shape, {{scale}}));
   }
   return factors;
 }
@@ -130,8 +132,8 @@ Values whole_factors(const Value& weights) {
 extern const Op kFastCellInt8{
     .name = "fast_cell_int8",
     .inputs = kAnyInputs,
-    .type = whole_cell_type,
-    .lower = lower_whole_cell,
+    .type = int8_cell_type,
+    .lower = lower_int8_cell,
     .work =
         [](const Node& node) {
           // A step of a unit takes about as long as this many multiplications.
@@ -143,19 +145,19 @@ extern const Op kFastCellInt8{
 
 Value cell_to_int8(const Int8Request& request) {
   const Value& coefficients = request.inputs[kCoefficients];
-  const Values driving = whole_factors(request.inputs[kInputWeights]);
-  const Values recurring = whole_factors(request.inputs[kStateWeights]);
+  const Values driving = quantized_factors(request.inputs[kInputWeights]);
+  const Values recurring = quantized_factors(request.inputs[kStateWeights]);
   const int units = coefficients->type.channels();
   if (driving.empty() || recurring.empty() || !coefficients->data || units > kMostUnits) return nullptr;
-  std::vector<int16_t> whole(4 * static_cast<size_t>(units));
+  std::vector<int16_t> quantized(4 * static_cast<size_t>(units));
   for (int i = 0; i < 4 * units; ++i) {
     const double steps = std::ldexp(coefficients->data->values<float>()[i], i < 2 * units ? MS_SUM_BITS : 14);
-    whole[i] = static_cast<int16_t>(std::lround(std::clamp(steps, -kLargest16, kLargest16)));
+    quantized[i] = static_cast<int16_t>(std::lround(std::clamp(steps, -kLargest16, kLargest16)));
   }
   const float largest = kStateHeadroom * std::max({-request.range.low, request.range.high, 1.0F});
   const int bits = std::max(14 - std::ilogb(largest), 0);
   Node node{&kFastCellInt8,
-            {request.inputs[kSignal], constant(Tensor::of(whole, {4, units}))},
+            {request.inputs[kSignal], constant(Tensor::of(quantized, {4, units}))},
             {{"gated", request.node.integer("gated")},
              {"input_factors", static_cast<int>(driving.size())},
              {"state_bits", bits}},

@@ -3,10 +3,10 @@
 #include "ops/nn/training_layout.h"
 #include "ops/nn/weighted_layer.h"
 
-// What convolution's files share. A dense layer is a convolution of one tap.
+// The files of the convolution share these. A dense layer is a convolution with one tap.
 namespace motesmith::ops {
 
-// The taps of a row that one term of a matrix product can cover.
+// Returns how many taps of a row are adjacent in memory, so that one term of a matrix product covers them.
 inline int adjoining_taps(const ms_conv_t& conv) {
   return conv.columns.dilation == 1 ? conv.columns.taps : 1;
 }

@@ -1,4 +1,4 @@
-// The gradients of convolutions, depthwise ones and dense layers.
+// This file has the gradients of convolutions, depthwise ones and dense layers.
 #include "ops/nn/conv.h"
 #include "simd/stencils.h"
 
@@ -59,7 +59,8 @@ TensorType weight_gradient_type(const Node& node) {
   return floats({taps_of(conv) * tap_weights(node)});
 }
 
-// For one run of adjoining taps: the sum is over the result's pixels, with a term for each of its lines.
+// Makes the product that gives the weight gradient of one run of adjacent taps. It sums over the result's
+// pixels, with a term for each line.
 Gemm over_pixels(const ms_conv_t& conv, const MatrixLayout& reading) {
   Gemm gemm{{.rows = adjoining_taps(conv) * conv.ins,
              .columns = conv.outs,

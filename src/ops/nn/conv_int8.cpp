@@ -6,16 +6,16 @@ namespace {
 
 ms_runs_t runs_of(const ms_conv_t& conv) {
   if (conv.columns.dilation == 1) {
-    return {conv.rows.taps, whole_fours(conv.columns.taps * conv.ins),
+    return {conv.rows.taps, round_up_to_4(conv.columns.taps * conv.ins),
             conv.rows.dilation * conv.columns.in * conv.ins};
   }
-  return {taps_of(conv), whole_fours(conv.ins), conv.rows.taps == 1 ? conv.columns.dilation * conv.ins : 0};
+  return {taps_of(conv), round_up_to_4(conv.ins), conv.rows.taps == 1 ? conv.columns.dilation * conv.ins : 0};
 }
 
 struct Panels {
   Panels(const Filters& filters, const ms_runs_t& runs) {
     const int depth = runs.count * runs.length, run_inputs = filters.depth / runs.count;
-    std::vector<int16_t> pairs(static_cast<size_t>(whole_fours(filters.outs)) * depth / 2);
+    std::vector<int16_t> pairs(static_cast<size_t>(round_up_to_4(filters.outs)) * depth / 2);
     for (int filter = 0; filter < filters.outs; ++filter) {
       const bool is_high = filter % 2 == 1;
       int magnitude = 0;
@@ -34,7 +34,7 @@ struct Panels {
     }
     is_quick = is_quick && lowest.empty() && filters.requantizes_quickly;
     lowest.push_back(-1);
-    weights = Tensor::of(pairs, {whole_fours(filters.outs) / 4, depth / 4, 8});
+    weights = Tensor::of(pairs, {round_up_to_4(filters.outs) / 4, depth / 4, 8});
   }
 
   Tensor weights;

@@ -40,7 +40,7 @@ void lower_by_plane(const Node& node, Lowering& to, const Filters& filters, cons
   const auto has_three_taps = [](const ms_axis_t& axis) { return axis.taps == 3 && axis.dilation == 1; };
   const bool is_3x3 = has_three_taps(conv.rows) && has_three_taps(conv.columns) && conv.rows.stride <= 2;
   const int strip = is_3x3 ? even_strip(conv.rows.out, ((MS_PLANE_ROWS - 2) / conv.rows.stride) & ~1, 2)
-                           : even_strip(conv.rows.out, whole_fours(strip_of(node)), 4);
+                           : even_strip(conv.rows.out, round_up_to_4(strip_of(node)), 4);
   const int plane_rows = is_3x3 ? MS_PLANE_ROWS : extent(conv.rows, strip);
   const Place layer = filters.layer_record(to, filters.depth, strip), requants = filters.requant_table(to);
   const Place plane = to.scratch({Element::i16, {extent(conv.columns, conv.columns.out), plane_rows}});

@@ -28,15 +28,15 @@ Values closeness_gradient(const Value& y, const Value& dy) {
           subtract(outer, multiply(prototypes, pull))};
 }
 
-// The prototypes take the input's levels, so that distances are sums of integers.
+// The prototypes take the input's quantisation parameters, so that distances are sums of integers.
 Value closeness_to_int8(const Int8Request& request) {
   const Value &x = request.inputs[0], &prototypes = request.inputs[1];
   if (!prototypes->data) return nullptr;
   const Quantization& quantization = x->type.quantization;
-  std::vector<int8_t> whole(prototypes->type.count());
+  std::vector<int8_t> quantized(prototypes->type.count());
   ms_quantize(prototypes->data->values<float>().data(), prototypes->type.count(), quantization.scale(),
-              quantization.zero_point, whole.data());
-  return named(closeness(x, constant(Tensor::of(whole, prototypes->type.shape, quantization))),
+              quantization.zero_point, quantized.data());
+  return named(closeness(x, constant(Tensor::of(quantized, prototypes->type.shape, quantization))),
                request.node.name);
 }
 

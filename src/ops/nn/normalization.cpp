@@ -1,4 +1,4 @@
-// Batch and layer normalisation. On the device, a batch is one example.
+// This file has batch and layer normalisation. On the device, a batch is one example.
 #include "ops/define.h"
 #include "simd/batch_norm.h"
 
@@ -27,7 +27,7 @@ Value pair_of(const Value& first, const Value& second) {
   return reshape(concat({first, second}), {2, first->type.channels()});
 }
 
-// The definitions, in simpler ops.
+// This defines batch normalisation in simpler ops.
 struct Normalized {
   Value inverse, standard, y;
 

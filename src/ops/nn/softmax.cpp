@@ -16,7 +16,7 @@ Values softmax_gradient(const Value& y, const Value& dy) {
   return {multiply(y, subtract(dy, sum_rows(reshape(multiply(dy, y), {y->type.count(), 1}))))};
 }
 
-// softmax(x) * sum(target) - target.
+// The gradient is softmax(x) * sum(target) - target.
 void lower_loss_gradient(const Node& node, Lowering& to) {
   const int count = node.type.count();
   const Place weight = to.scratch(floats({1})), edges = to.table("edges", Tensor::of<int32_t>({0, count}));
@@ -52,10 +52,7 @@ extern const Op kSoftmax{
     .name = "softmax",
     .inputs = 1,
     .type = logits_type,
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call_in_place(KERNEL(ms_softmax_f32)(to.in(0), node.type.count(), to.out()));
-        },
+    .lower = LOWER_IN_PLACE(ms_softmax_f32),
     .gradient = softmax_gradient,
 };
 

@@ -8,7 +8,8 @@
 namespace motesmith::ops {
 namespace {
 
-// The exponential of each distance below the largest input, in five whole bits, for as far as one counts.
+// Tabulates the exponential of each distance below the largest input, until it is too small to matter. The
+// exponent has five integer bits, as in TFLite Micro.
 Tensor exponentials(double step) {
   const Multiplier by = Multiplier::of(std::min(step * 0x1p26, 0x1p31 - 1));
   const double reach = std::min(255.0, std::ldexp(31 * 0x1p26, -by.shift));
@@ -18,7 +19,7 @@ Tensor exponentials(double step) {
         gemmlowp::FixedPoint<int32_t, 5>::FromRaw(ms_rescale(-distance, by.mantissa, by.shift));
     exps.push_back(gemmlowp::exp_on_negative_values(exponent).raw());
   }
-  // These would add nothing to the sum, and round to the lowest level.
+  // These would add nothing to the sum, and round to -128.
   while (exps.back() < 2048) exps.pop_back();
   return Tensor::of(exps);
 }

@@ -3,10 +3,11 @@
 #include "ops/nn/sliding_window.h"
 #include "simd/gemm.h"
 
-// How the trainer's kernels run over a window's geometry.
+// These layouts say how the trainer's kernels step through a convolution or a pool.
 namespace motesmith::ops {
 
-// An image with zeros around it, in a step's scratch memory. Without any, it is read where it lies.
+// This is an image with zero padding, which is copied into a step's scratch memory. An image with no padding
+// is read where it lies.
 struct PaddedImage {
   int rows, columns, channels;
   int top, left, height, width;
@@ -15,10 +16,10 @@ struct PaddedImage {
   const float* holding(const float* image, float* scratch) const;
 };
 
-// A signal's taps are neighbours in memory, so as columns they make one long run.
+// Swaps a signal's axes. Its taps are adjacent in memory, so as columns they form one long run.
 ms_conv_t with_long_runs(ms_conv_t conv);
 
-// Rows of different examples can then go through one matrix product.
+// True for a 1x1 convolution with no stride or padding, whose examples can all go through one matrix product.
 inline bool is_pointwise(const ms_conv_t& conv) {
   return taps_of(conv) == 1 && conv.rows.stride == 1 && conv.columns.stride == 1 &&
          conv.rows.in == conv.rows.out && conv.columns.in == conv.columns.out;
@@ -27,17 +28,19 @@ inline bool is_pointwise(const ms_conv_t& conv) {
 inline int input_floats(const ms_conv_t& conv) { return conv.rows.in * conv.columns.in * conv.ins; }
 inline int output_floats(const ms_conv_t& conv) { return pixels_of(conv) * conv.outs; }
 
-// From the input to the result, with a term for each tap. `tap_weights` is how many weights a tap has.
+// This maps the input to the result, with a term for each tap. `tap_weights` is the number of weights in a
+// tap.
 struct ForwardLayout {
   PaddedImage padded_image;
   MatrixLayout layout;
 };
 ForwardLayout forward_layout(const ms_conv_t& conv, int tap_weights);
 
-// From the result's gradient to the input's. Each phase of the strides meets only some of the taps.
+// This maps the result's gradient to the input's. With a stride, each phase of the input meets only some of
+// the taps.
 struct BackwardLayout {
   struct Phase {
-    int first;  // of the input's floats
+    int first;  // The phase starts at this float of the input.
     MatrixLayout layout;
   };
   PaddedImage padded_image;
@@ -52,7 +55,7 @@ MatrixLayout along_longer_axis(MatrixLayout layout);
 Attribute attribute_of(const ms_conv_t& conv);
 ms_conv_t stored_geometry(const Node& node);
 
-// Of a convolution, a depthwise one or a dense layer.
+// Returns the gradients of a convolution, a depthwise convolution or a dense layer.
 Values layer_gradient(const Value& y, const Value& dy);
 
 }  // namespace motesmith::ops

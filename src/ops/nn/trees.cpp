@@ -88,7 +88,7 @@ int64_t trees_work(const Node& node) {
   return int64_t{layout.trees} * (8 * depth + layout.outputs);
 }
 
-// A tree in the order in which it is stored.
+// This holds a tree in the order in which it is stored.
 struct FlatTree {
   struct Split {
     int feature, threshold, left_splits;
@@ -101,7 +101,8 @@ struct FlatTree {
     if (node.values.size() == outputs) return leaves.push_back(node.values);
     if (!node.values.empty() || std::min(node.left, node.right) <= index || node.feature < 0 ||
         node.feature >= features || node.threshold != static_cast<int8_t>(node.threshold)) {
-      throw GraphError("trees: a node is neither a leaf with every output nor a split of a feature's levels");
+      throw GraphError(
+          "trees: a node is neither a leaf with every output nor a valid split of an int8 feature");
     }
     const size_t at = splits.size();
     splits.push_back({node.feature, node.threshold});

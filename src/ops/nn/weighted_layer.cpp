@@ -7,7 +7,8 @@ namespace {
 
 constexpr int kUsualStrip = 16;
 
-// TFLite Micro multiplies the input's scale by the weights' in 32 bits for a dense layer that has only one.
+// TFLite Micro multiplies the input's scale by the weights' in single precision if a dense layer has only one
+// weight scale.
 void note_shared_scale(Node& node, const Quantization& weights) {
   if (!has_window(node) && weights.scales.size() == 1) node.attributes["narrow_product"] = 1;
 }
@@ -23,7 +24,7 @@ struct Requantization {
   int64_t bias;
   Multiplier scale;
 
-  // Of a sum of products within `swing`.
+  // True if the fast requantisation is exact for every sum of products within +-swing.
   bool is_quick(int64_t swing) const {
     return scale.shift >= -22 && scale.shift <= -1 && std::abs(bias) + swing < 1 << 30;
   }
@@ -39,7 +40,8 @@ struct Requantization {
   }
 };
 
-// Where a very fine scale leaves a filter two levels, a coarser one that steps at the same sum is its equal.
+// A very fine scale may leave a filter only two possible outputs. A coarser scale that switches between them
+// at the same sum gives the same results, and suits the fast kernels.
 std::optional<Requantization> coarser_equal(const Requantization& fine, int64_t swing) {
   if (fine.scale.shift >= 0 || std::abs(fine.bias) + swing > INT32_MAX) return std::nullopt;
   const int low = fine.steps(-swing), high = fine.steps(swing);
@@ -50,8 +52,8 @@ std::optional<Requantization> coarser_equal(const Requantization& fine, int64_t 
   return is_equal ? std::optional(coarse) : std::nullopt;
 }
 
-// Fine enough to use all 127 levels, unless the sum could then leave 31 bits, as it would for tiny weights
-// beside a large bias.
+// Chooses a scale that maps the largest weight to 127, unless the sum could then overflow 31 bits, as it
+// would for tiny weights beside a large bias.
 float weight_scale(std::span<const float> weights, int out, int outs, double bias_in_steps) {
   double largest = 0, total = 0;
   for (size_t i = out; i < weights.size(); i += outs) {
@@ -97,23 +99,23 @@ Value layer_to_int8(const Int8Request& request) {
   const int outs = weights->type.channels();
 
   Quantization quantization;
-  std::vector<int32_t> whole_bias;
+  std::vector<int32_t> quantized_bias;
   for (int out = 0; out < outs; ++out) {
     const double steps = real_bias[out] / in_scale;
     quantization.scales.push_back(weight_scale(real_weights, out, outs, steps));
-    whole_bias.push_back(static_cast<int32_t>(std::lround(steps / quantization.scales[out])));
+    quantized_bias.push_back(static_cast<int32_t>(std::lround(steps / quantization.scales[out])));
   }
-  std::vector<int8_t> whole_weights(real_weights.size());
-  for (size_t i = 0; i < whole_weights.size(); ++i) {
-    whole_weights[i] = static_cast<int8_t>(std::lround(real_weights[i] / quantization.scales[i % outs]));
+  std::vector<int8_t> quantized_weights(real_weights.size());
+  for (size_t i = 0; i < quantized_weights.size(); ++i) {
+    quantized_weights[i] = static_cast<int8_t>(std::lround(real_weights[i] / quantization.scales[i % outs]));
   }
   // Every multiplier stays below 1, so no sum is shifted left.
   const auto least_scale = static_cast<float>(1.001 * in_scale * std::ranges::max(quantization.scales));
   Node node = request.node;
   note_shared_scale(node, quantization);
   return requantized({node, request.inputs, request.range},
-                     {x, constant(Tensor::of(whole_weights, weights->type.shape, quantization)),
-                      constant(Tensor::of(whole_bias))},
+                     {x, constant(Tensor::of(quantized_weights, weights->type.shape, quantization)),
+                      constant(Tensor::of(quantized_bias))},
                      least_scale);
 }
 
@@ -133,13 +135,13 @@ std::vector<Int8Bounds> output_bounds(const Node& node, const std::vector<Int8Bo
       high += padded ? std::max(most, 0) : most;
     }
     const auto [mantissa, shift] = multiplier_of(node, filter);
-    // A sum that wraps may give any level.
+    // A sum that wraps may give any value.
     if (std::max(-low, high) > (INT32_MAX - (shift < 0 ? 0 : 256)) >> std::max(shift, 0)) continue;
-    const auto level = [&, mantissa = mantissa, shift = shift](int64_t sum) {
+    const auto output_for = [&, mantissa = mantissa, shift = shift](int64_t sum) {
       const int steps = ms_rescale(static_cast<int32_t>(sum), mantissa, shift);
       return std::clamp(steps + node.type.quantization.zero_point, lowest_output(node), 127);
     };
-    outputs[filter] = {level(low), level(high)};
+    outputs[filter] = {output_for(low), output_for(high)};
   }
   return outputs;
 }
@@ -183,7 +185,7 @@ Place Filters::layer_record(Lowering& to, int kernel_depth, int strip) const {
 
 Place Filters::bias_table(Lowering& to) const {
   std::vector<int32_t> padded = biases;
-  padded.resize(whole_fours(outs));
+  padded.resize(round_up_to_4(outs));
   return to.table("biases", Tensor::of(padded));
 }
 
@@ -193,12 +195,12 @@ Place Filters::scale_table(Lowering& to) const {
 }
 
 Place Filters::requant_table(Lowering& to) const {
-  std::vector<ms_requant_t> requants(whole_fours(outs));
+  std::vector<ms_requant_t> requants(round_up_to_4(outs));
   for (int filter = 0; filter < outs; ++filter) {
     const auto [mantissa, shift] = scales[filter];
     requants[filter] = {2 * biases[filter], mantissa, (2 * out_zero + 1) * (1 << (-shift - 1)), -shift};
   }
-  return to.table("finishes", {{Element::i32, {whole_fours(outs), 4}}, to_bytes(requants)});
+  return to.table("finishes", {{Element::i32, {round_up_to_4(outs), 4}}, to_bytes(requants)});
 }
 
 }  // namespace motesmith::ops

@@ -3,8 +3,8 @@
 #include "ops/nn/int8.h"
 #include "ops/nn/sliding_window.h"
 
-// What convolutions, depthwise convolutions and dense layers share. All take an input, weights whose last
-// axis is the filter, and a bias.
+// Convolutions, depthwise convolutions and dense layers share these helpers. Each takes an input, weights
+// whose last axis is the filter, and a bias.
 namespace motesmith::ops {
 
 // Checks the three inputs; the weights have `axes` axes.
@@ -22,15 +22,15 @@ struct Int8Bounds {
   int low = -128, high = 127;
 };
 
-// Bounds on each output channel of an int8 layer, from those on each of its input channels.
+// Computes bounds on each output channel of an int8 layer, from those on each of its input channels.
 std::vector<Int8Bounds> output_bounds(const Node& node, const std::vector<Int8Bounds>& inputs);
 
-// An int8 layer's constants, as its kernels take them.
+// This holds an int8 layer's constants, as its kernels take them.
 struct Filters {
   explicit Filters(const Node& node);
   int weight(int filter, int input) const { return weights[input * outs + filter]; }
 
-  // With `depth` and `strip` as ms_layer_t has them.
+  // `kernel_depth` and `strip` are the fields of ms_layer_t.
   Place layer_record(Lowering& to, int kernel_depth, int strip) const;
   Place bias_table(Lowering& to) const;
   Place scale_table(Lowering& to) const;
@@ -41,12 +41,12 @@ struct Filters {
   std::vector<int8_t> weights;
   std::vector<int32_t> biases;
   std::vector<Multiplier> scales;
-  bool requantizes_quickly = true;  // every filter suits ms_requantize
+  bool requantizes_quickly = true;  // True if every filter can use ms_requantize.
 };
 
-inline int whole_fours(int count) { return (count + 3) & ~3; }
+inline int round_up_to_4(int count) { return (count + 3) & ~3; }
 
-// A strip of about `most` that divides `count` evenly, and is a multiple of `unit`.
+// Chooses a strip of at most about `most` that divides `count` evenly, and is a multiple of `unit`.
 inline int even_strip(int count, int most, int unit) {
   const int strips = (count + most - 1) / most;
   return ((count + strips - 1) / strips + unit - 1) / unit * unit;

@@ -11,7 +11,7 @@ TensorType path_type(const Node& node) {
   bool is_sound = std::ssize(joins) == 2 * float_input(node).count();
   for (size_t at = 0; is_sound && at < joins.size(); ++at)
     is_sound = joins[at] >= 0 && joins[at] < places && joins[at] != joins[at ^ 1];
-  node.require(is_sound, "each edge must join two different places");
+  node.require(is_sound, "each edge must join two different vertices");
   return floats({1});
 }
 

@@ -22,11 +22,12 @@ OwnFunction built_for_host(const std::string& function, const std::string& sourc
                                 folder.path()),
                "A function of your own needs a C compiler for this computer: sudo apt-get install gcc");
   const std::string place = "functions." + function;
-  if (!built.succeeded()) throw InputError(place, "it does not compile:\n" + built.errors, "Mend the file.");
-  // It stays loaded, since any program may still call it.
+  if (!built.succeeded())
+    throw InputError(place, "it does not compile:\n" + built.errors, "Fix the errors in that file.");
+  // The library stays loaded, since any program may still call it.
   void* library = dlopen((folder.path() / "own.so").c_str(), RTLD_NOW);
   if (!library) throw InputError(place, dlerror(), "Set TMPDIR to a folder that programs may run from.");
-  // A function of that name in the C library would be found too.
+  // dlsym would also find a function of that name in the C library, so the owner is checked.
   void* found = dlsym(library, function.c_str());
   Dl_info owner{};
   if (!found || dladdr(found, &owner) == 0 || !std::string_view(owner.dli_fname).ends_with("own.so"))
@@ -42,7 +43,7 @@ OwnFunction on_host(const std::string& function, const std::string& source) {
   return known ? known : known = built_for_host(function, source);
 }
 
-// Only running it needs the host's compiler.
+// The host compiles the user's code only at the first call, so an export needs no compiler.
 Call call_of(const Node& node, const Place& x, int count, const Place& params, const Place& state,
              const Place& out) {
   const std::string &function = node.text("function"), &source = node.text("source");

@@ -34,7 +34,7 @@ Value butterworth(const Value& x, Pass pass, double cutoff, int order) {
     throw GraphError("butterworth: needs a cutoff between 0 and 0.5, and an order from 1 to 8");
   const double g = std::tan(std::numbers::pi * std::min(cutoff, 0.499));
   std::vector<float> sections;
-  // The most damped come first, so that no section passes on a resonant peak.
+  // The most damped sections come first, so that no section passes on a resonant peak.
   for (int pair = (order - 1) / 2; pair >= 0; --pair) {
     const double feedback = g + 2 * std::sin(std::numbers::pi * (2 * pair + 1) / (2 * order));
     // An odd order's real pole appears twice, and adding the band-pass output cancels one.

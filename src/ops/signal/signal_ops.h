@@ -2,7 +2,7 @@
 
 #include "graph/graph.h"
 
-// Filters and spectrograms of [time, channels] signals. Readings beyond +-1e12 count as that.
+// These build filters and spectrograms of [time, channels] signals. Readings beyond +-1e12 are clamped.
 namespace motesmith::ops {
 
 enum class Pass { low, high };
@@ -17,13 +17,14 @@ struct Framing {
 // Linear bands span 0 Hz to half the rate. Mel bands are HTK's, and start at 20 Hz or 1/200 of the rate.
 enum class Spacing { linear, mel };
 
-// log(power + floor) in triangular bands of Hann-tapered frames, as [frames, channels * bands]. x is floats,
-// or 16-bit counts of 1/32768. A band's power is a weighted mean of |FFT|^2 / sum(taper^2), so white noise
-// gives its variance whatever the framing and bands. A band narrower than the FFT's rows interpolates between
-// them.
+// Computes log(power + floor) in triangular bands of Hann-tapered frames, as [frames, channels * bands]. x is
+// floats, or 16-bit counts of 1/32768. A band's power is a weighted mean of |FFT|^2 / sum(taper^2), so white
+// noise gives its variance whatever the framing and bands. A band narrower than the FFT's rows interpolates
+// between them.
 Value log_bands(const Value& x, Framing framing, int bands, Spacing spacing, double rate_hz, float floor);
 
-// The start of the orthonormal DCT-II of each channel's bands, as [frames, channels * coefficients].
+// Computes the first coefficients of the orthonormal DCT-II of each channel's bands, as [frames, channels *
+// coefficients].
 Value cepstrum(const Value& log_bands, int bands, int coefficients);
 
 }  // namespace motesmith::ops

@@ -20,7 +20,7 @@ void call_over_either(const Node& node, Lowering& to, Call call) {
   to.call_in_place(std::move(call), node.in(1).count() == node.type.count() ? 2 : 1);
 }
 
-// Inputs go to twice the larger of their scales, with 20 more bits.
+// As in TFLite Micro, both inputs are rescaled to twice the larger of their scales, with 20 more bits.
 double common_scale(const Node& node) {
   return 2.0 * std::max(node.in(0).quantization.scale(), node.in(1).quantization.scale());
 }
@@ -36,7 +36,8 @@ TensorType sum_type(const Node& node) {
 }
 
 Call sum_int8(const Node& node, Lowering& to, int sign) {
-  // Only exactly a half, or nothing, has no shift. It is then the same to double and to shift by one.
+  // Only a factor of exactly 0.5 or 0 has no shift. The kernel needs a negative shift, so the step is doubled
+  // and the shift is -1.
   const auto term = [&](const Quantization& quantization) {
     const auto [mantissa, shift] = Multiplier::of(quantization.scale() / common_scale(node));
     return std::array{quantization.zero_point, shift == 0 ? 1 << 22 : 1 << 21, mantissa, std::min(shift, -1)};

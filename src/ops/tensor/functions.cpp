@@ -9,7 +9,7 @@ TensorType float_pair(const Node& node) {
   return float_input(node).with_shape(broadcast_shape(node));
 }
 
-// The fast step of a kernel of two inputs, which is given one example of each.
+// Makes the trainer's fast step from a kernel of two inputs, by calling it for each example.
 template <class Kernel>
 Forward each_pair(const Node& node, Kernel kernel) {
   return {[kernel, count = node.type.count(), period = node.in(1).count()](const Batch& batch) {
@@ -26,15 +26,11 @@ Value sign_of(const Value& x) {
 
 }  // namespace
 
-#define FUNCTION(op_name, op_gradient)                                                   \
-  Op {                                                                                   \
-    .name = #op_name, .inputs = 1, .type = same_floats,                                  \
-    .lower =                                                                             \
-        [](const Node& node, Lowering& to) {                                             \
-          to.call_in_place(KERNEL(ms_##op_name)(to.in(0), node.type.count(), to.out())); \
-        },                                                                               \
-    .forward = each_value<ms_##op_name>,                                                 \
-    .gradient = [](const Value& y, const Value& dy) { return Values{op_gradient}; }      \
+#define FUNCTION(op_name, op_gradient)                                                         \
+  Op {                                                                                         \
+    .name = #op_name, .inputs = 1, .type = same_floats, .lower = LOWER_IN_PLACE(ms_##op_name), \
+    .forward = each_value<ms_##op_name>,                                                       \
+    .gradient = [](const Value& y, const Value& dy) { return Values{op_gradient}; }            \
   }
 
 extern const Op kAbsolute = FUNCTION(absolute, multiply(dy, sign_of(y->inputs[0])));

@@ -1,4 +1,4 @@
-// Ops that move values between two layouts of evenly spaced axes.
+// These ops move values between two strided layouts.
 #include <cfloat>
 #include <cmath>
 #include <numeric>
@@ -12,13 +12,8 @@ struct SpacedAxis {
   int count, to_bytes, from_bytes;
 };
 
-std::vector<int> dense_steps(const Shape& shape) {
-  std::vector<int> steps(shape.size(), 1);
-  for (size_t axis = shape.size() - 1; axis > 0; --axis) steps[axis - 1] = steps[axis] * shape[axis];
-  return steps;
-}
-
-// Innermost first, with neighbours joined wherever both sides allow. The first is of contiguous bytes.
+// Lists the axes of a copy, innermost first, and merges neighbours that are contiguous on both sides. The
+// first axis counts contiguous bytes.
 std::vector<SpacedAxis> joined_axes(const TensorType& type, const std::vector<int>& to,
                                     const std::vector<int>& from) {
   const int bytes = bytes_of(type.element);
@@ -61,7 +56,7 @@ TensorType rearrange_type(const Node& node) {
 
 void lower_rearrange(const Node& node, Lowering& to) {
   const Place first = to.in(0) + node.integer("first") * bytes_of(node.type.element);
-  const auto axes = joined_axes(node.type, dense_steps(node.type.shape), node.list("steps"));
+  const auto axes = joined_axes(node.type, row_major_steps(node.type.shape), node.list("steps"));
   if (axes.size() == 1) return to.alias(first);
   copy_axes(to, to.out(), first, axes);
 }
@@ -69,7 +64,7 @@ void lower_rearrange(const Node& node, Lowering& to) {
 // Its inputs are the rearrangement's and then its gradient, and it has the rearrangement's attributes.
 void lower_rearrange_gradient(const Node& node, Lowering& to) {
   const Shape& shape = node.list("shape");
-  const std::vector<int>&steps = node.list("steps"), dense = dense_steps(shape);
+  const std::vector<int>&steps = node.list("steps"), dense = row_major_steps(shape);
   const std::function<void(size_t, const Place&, const Place&)> add = [&](size_t axis, const Place& gradients,
                                                                           const Place& sums) {
     if (dense[axis] == 1) return to.call(KERNEL(ms_add_spaced)(gradients, shape[axis], steps[axis], sums));
@@ -92,7 +87,7 @@ TensorType pad_type(const Node& node) {
   }
   node.require(node.in(0).element == Element::f32 ||
                    (bytes_of(node.in(0).element) == 1 && std::abs(node.real("value")) <= 255),
-               "needs floats, or bytes and a level");
+               "needs floats, or bytes and a padding value that fits a byte");
   return node.in(0).with_shape(shape);
 }
 
@@ -104,10 +99,10 @@ void lower_pad(const Node& node, Lowering& to) {
     to.call(KERNEL(ms_copy_spaced)(to.out(), 4, to.table("value", Tensor::of<float>({value})), 0,
                                    node.type.count(), 4));
   }
-  const std::vector<int> steps = dense_steps(node.type.shape);
+  const std::vector<int> steps = row_major_steps(node.type.shape);
   const int first = std::inner_product(steps.begin(), steps.end(), node.list("before").begin(), 0);
   copy_axes(to, to.out() + first * bytes_of(node.type.element), to.in(0),
-            joined_axes(node.in(0), steps, dense_steps(node.in(0).shape)));
+            joined_axes(node.in(0), steps, row_major_steps(node.in(0).shape)));
 }
 
 }  // namespace

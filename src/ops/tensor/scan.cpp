@@ -62,7 +62,8 @@ void lower_scan(const Node& node, Lowering& to) {
   });
 }
 
-// A scan in the other direction, which carries the carry's gradient, gives each step's gradient of one input.
+// Computes the gradient of one input at each step, by a scan in the other direction that carries the carry's
+// gradient.
 Value step_gradients(const Value& y, const Value& dy, const Value& carries, size_t input) {
   const Scan loop = loop_of(*y);
   Scan back{loop.steps, nullptr, {dy}, loop.captured, !loop.reverse};

@@ -11,7 +11,7 @@ using Matrix = std::array<std::array<double, 3>, 3>;
 
 double within(Random& random, double most) { return random.uniform(-most, most); }
 
-// Rodrigues' formula.
+// This is Rodrigues' rotation formula.
 Matrix random_rotation(Random& random, double most_degrees) {
   std::array<double, 3> axis{random.normal(), random.normal(), random.normal()};
   const double norm = std::hypot(axis[0], axis[1], axis[2]);
@@ -29,8 +29,8 @@ Matrix random_rotation(Random& random, double most_degrees) {
   return rotation;
 }
 
-// A Catmull-Rom spline, since a straight line between rows would dull the high frequencies that features
-// measure.
+// Interpolates with a Catmull-Rom spline, since a straight line between rows would dull the high frequencies
+// that features measure.
 void resample(const Dataset& data, const Segment& segment, double position, float* out) {
   const int row = static_cast<int>(std::floor(position));
   const auto at = [&](int index) { return data.row(segment, std::clamp(index, 0, segment.rows - 1)); };

@@ -8,13 +8,15 @@
 
 namespace motesmith {
 
-// How another person, or another fitting of the sensor, might differ. Each is the most of an even draw.
+// Augmentation imitates another person, or another mounting of the sensor. Each amount is the bound of a
+// uniform draw.
 struct Augmentation {
-  double rotation_degrees = 0;  // of every three-axis sensor together, about any axis
-  double gain = 0;              // a share of the motion; the window's mean, such as gravity, stays
-  double speed = 0;             // a share
-  double shift = 0;             // a share of the window
-  double noise = 0;             // on average, as a share of each channel's deviation in the window
+  double rotation_degrees = 0;  // All three-axis sensors rotate together, about any axis.
+  double gain = 0;              // This share scales the motion. The window's mean, such as gravity, stays.
+  double speed = 0;             // This share changes the playback speed.
+  double shift = 0;             // This is a share of the window's length.
+  // On average, the noise is this share of each channel's standard deviation in the window.
+  double noise = 0;
 
   bool operator==(const Augmentation&) const = default;
 };

@@ -5,19 +5,20 @@
 
 namespace motesmith {
 
-// Changes to a network's input that are cheap enough to draw anew at every step. Each share is the most of an
-// even draw.
+// Jitter is augmentation of a network's input that is cheap enough to redraw at every step. Each share is the
+// bound of a uniform draw.
 struct Jitter {
-  bool flip = false;       // left to right, half the time
-  float shift = 0;         // of each axis; the edge repeats, so for an image this is a crop
-  float row_mask = 0;      // of the rows
-  float channel_mask = 0;  // of the channels
-  float cutout = 0;        // of an image's height and width
+  bool flip = false;  // Half of the examples are mirrored left to right.
+  // Each axis shifts by this share. The edge repeats, so for an image this is a crop.
+  float shift = 0;
+  float row_mask = 0;      // This share of the rows is masked.
+  float channel_mask = 0;  // This share of the channels is masked.
+  float cutout = 0;        // This share of an image's height and width is masked.
 
   bool operator==(const Jitter&) const = default;
 };
 
-// Of a signal or an image. A masked value becomes its channel's mean.
+// Jitters a signal or an image. A masked value becomes its channel's mean.
 void jitter(const float* x, const Shape& shape, const Jitter& amounts, Random& random, float* out);
 
 }  // namespace motesmith

@@ -8,7 +8,7 @@
 namespace motesmith {
 namespace {
 
-// In deviations: from what few models notice to what most do.
+// Anomalies are sized in standard deviations, from what few models notice to what most do.
 constexpr double kFaintest = 0.3, kPlainest = 2;
 
 enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kFaultKinds };

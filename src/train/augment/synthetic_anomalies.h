@@ -11,7 +11,7 @@ namespace motesmith {
 // rewarded a small error on normal windows would favour a model that copies its input.
 class SyntheticAnomalies {
  public:
-  // A fault's size follows each channel's deviation over these windows' segments.
+  // An anomaly's size follows each channel's standard deviation over these windows' segments.
   SyntheticAnomalies(const Dataset& data, std::span<const Window> windows);
 
   // Gives some neighbouring channels an offset, another gain, a tone, noise or a burst.

@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-// The steps together cross the allowed range, as in Madry and others (2018), and a little more.
+// The steps together cross the whole allowed range and a little more, as in Madry and others (2018).
 constexpr float kBoundsWalked = 2.5F, kLongestStride = 1.25F;
 
 }  // namespace
@@ -26,7 +26,7 @@ void attack(Plan& gradients, const AttackOptions& options, std::span<float> read
   const float step =
       options.steps == 0 ? 1 : std::min(kBoundsWalked / static_cast<float>(options.steps), kLongestStride);
   std::vector<float> bounds(width * gradients.examples()),
-      shifts(bounds.size() + 8);  // the shifts are in bounds
+      shifts(bounds.size() + 8);  // A shift is measured in units of its bound.
   for (size_t at = 0; at < bounds.size(); at += options.bounds.size())
     std::ranges::copy(options.bounds, &bounds[at]);
   gradients.refresh();
@@ -50,7 +50,7 @@ void attack(Plan& gradients, const AttackOptions& options, std::span<float> read
         const auto sign =
             static_cast<float>(static_cast<int>(gradient[i] > 0) - static_cast<int>(gradient[i] < 0));
         const float moved = shifts[i] + step * sign;
-        // A clamp with no branch to mispredict.
+        // This clamps without a branch, which would be mispredicted.
         shifts[i] = (std::abs(moved + 1) - std::abs(moved - 1)) / 2;
       }
     }

@@ -42,7 +42,7 @@ void Constraints::add_drawn(std::vector<Example>& batch, Random& random) {
 
 void Constraints::add_attacked(std::vector<Example>& batch, Random& random) {
   if (adversary_) {
-    // The labelled examples come first, in no order.
+    // The labelled examples come first, in random order.
     const size_t count =
         (std::ranges::count(batch, Origin::labelled, &Example::origin) + kAttackedOneIn - 1) / kAttackedOneIn;
     const size_t samples = adversary_->front_end.inputs[0]->type.count(),
@@ -61,7 +61,7 @@ void Constraints::add_attacked(std::vector<Example>& batch, Random& random) {
       batch.push_back({&attacked_[i * width], batch[i].target, Origin::attacked, batch[i].row});
     }
   }
-  // Batch normalisation must not tell the origins apart.
+  // The batch is shuffled, so that batch normalisation cannot tell the kinds of example apart.
   random.shuffle(batch);
 }
 

@@ -7,38 +7,39 @@
 
 namespace motesmith {
 
-// Attacks are dear, and attacking more of a batch gains little.
+// One example in this many is attacked. Attacks are expensive, and attacking more of a batch gains little.
 inline constexpr int kAttackedOneIn = 8;
 
-// Most batches would otherwise have no example of a rare class to rank.
+// Rare classes add this share of further examples. Most batches would otherwise have none of them to rank.
 inline constexpr double kRareShare = 0.25;
 
-// What makes attacked examples.
+// This holds what is needed to make adversarial examples.
 struct AdversarialSource {
   AttackOptions attack_options;
-  Graph front_end;  // from readings to the network's input, with a gradient
+  Graph front_end;  // This differentiable graph maps readings to the network's input.
   std::function<void(int row, Random& random, float* readings)> read;
 };
 
-// Further examples, which are drawn at random for each batch.
+// A pool has further examples, which are drawn at random for each batch.
 struct ExamplePool {
   LabelledRows data;
   std::vector<int> rows;
   Origin origin;
-  double share;  // as many as this share of the labelled ones
+  double share;  // The pool adds this many examples for each labelled one in a batch.
 };
 
-// One training's constraints, and the further examples that they speak of. One thread at a time.
+// This holds the constraints of one training, and the further examples that they apply to. It is not
+// thread-safe.
 class Constraints {
  public:
-  // Training shows each example that the gauge speaks of `visits` times.
+  // Adds a constraint. Training shows each example that it applies to `visits` times.
   void add(const std::string& name, ViolationFunction violation, const EnforcementOptions& enforcement,
            int visits);
   void use(ExamplePool pool);
-  // A batch then has attacked copies of some of its labelled examples.
+  // Adds to each batch adversarial copies of some of its labelled examples.
   void use_attacks(AdversarialSource adversary);
 
-  // The trainer calls these: the first once, and the others in this order for each batch.
+  // The trainer calls `begin` once, and then the others in this order for each batch.
   void begin(const Learner& learner, int batch_size);
   void add_drawn(std::vector<Example>& batch, Random& random);
   void add_attacked(std::vector<Example>& batch, Random& random);
@@ -47,8 +48,7 @@ class Constraints {
   void advance(double progress);
   bool adds_examples() const { return adversary_ || !pools_.empty(); }
 
-  // Any further training keeps the multipliers as they are. Gives each constraint's mean amount in each
-  // round.
+  // Freezes the multipliers for any further training. Returns each constraint's mean violation in each round.
   std::map<std::string, std::vector<double>> finish();
 
  private:

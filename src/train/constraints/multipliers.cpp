@@ -5,7 +5,7 @@
 namespace motesmith {
 namespace {
 
-// A steady excess of 1 raises a multiplier by this many weights over a training.
+// A steady excess of 1 raises a multiplier by this many times the weight over a whole training.
 constexpr double kAscent = 10;
 // The augmented Lagrangian's weight grows after a round whose excess did not fall by a tenth.
 constexpr double kEnoughProgress = 0.9, kWeightGrowth = 1.15;
@@ -16,7 +16,7 @@ constexpr double kRecentDecay = 0.9, kLeastScale = 0.01;
 Multipliers::Multipliers(const EnforcementOptions& enforcement, int visits)
     : enforcement_(enforcement), visit_share_(std::min(1.0, kAscent / std::max(visits, 1))) {}
 
-// As a share of what is allowed, so that one weight suits limits of any size.
+// The excess is relative to what is allowed, so that one weight suits limits of any size.
 double Multipliers::excess(double mean) const {
   const std::optional<double>& allowed = enforcement_.allowed;
   return allowed ? std::min((mean - *allowed) / std::max(*allowed, kLeastScale), 1.0) : mean;
@@ -24,7 +24,7 @@ double Multipliers::excess(double mean) const {
 
 float Multipliers::weigh(int key, double amount) {
   const auto [method, weight, allowed, starts_at, growth] = enforcement_;
-  // A mean is that of the batches so far, which hardly depends on this example.
+  // A constraint on a mean uses that of the recent batches, which hardly depends on this example.
   const double over = allowed ? excess(recent_.value()) : amount;
   for (Mean* mean : {&recent_, &round_}) *mean = {mean->sum + amount, mean->count + 1};
   if (progress_ < starts_at) return 0;

@@ -8,31 +8,32 @@ namespace motesmith {
 
 enum class Enforcement { penalty, lagrange, augmented };
 
-// How a constraint on some amount is kept.
+// This says how a constraint is enforced.
 struct EnforcementOptions {
   Enforcement method = Enforcement::penalty;
-  double weight = 1;  // the penalty's, the multipliers' rate of ascent, or both
-  // If set, the amount's mean may be this much. Otherwise each example has a constraint of its own, to 0.
+  double weight = 1;  // This is the penalty's weight, the multipliers' rate of ascent, or both.
+  // If set, the mean violation may be this much. Otherwise each example's own violation must be 0.
   std::optional<double> allowed;
-  double starts_at = 0;  // as a share of the training
-  double growth = 0;     // unless 0, what is allowed is this many times the mean when the constraint starts
+  double starts_at = 0;  // The constraint starts after this share of the training.
+  double growth = 0;     // If not 0, the allowed mean is this many times the mean when the constraint starts.
 };
 
-// The weight that one constraint's amounts have in the loss, as training goes on.
+// This computes the weight of one constraint's violations in the loss, as training goes on.
 class Multipliers {
  public:
-  // A training has this many rounds. Multipliers rise by the round, whatever the epochs and the batch size.
+  // A training has this many rounds. Multipliers are updated once a round, whatever the epochs and the batch
+  // size.
   static constexpr int kRounds = 20;
 
   Multipliers(const EnforcementOptions& enforcement, int visits);
 
-  // Notes an example's amount, and gives its weight. `key` tells the examples apart.
+  // Records an example's violation, and returns its weight. `key` identifies the example.
   float weigh(int key, double amount);
-  // After each batch.
+  // Call this after each batch.
   void advance(double progress);
-  // From now on, nothing is noted and no multiplier moves.
+  // Freezes the multipliers, and stops recording violations.
   void hold() { is_held_ = true; }
-  // The mean amount in each round.
+  // Returns the mean violation in each round.
   const std::vector<double>& history() const { return history_; }
 
  private:

@@ -10,7 +10,8 @@ double log_of_sum(double a, double b) {
   return std::isinf(low) ? high : high + std::log1p(std::exp(low - high));
 }
 
-// Sums over the diagram's paths in log space, and visits only the nodes that an example's givens leave open.
+// Sums over the diagram's paths in log space, and visits only the nodes that an example's given Booleans
+// leave reachable.
 class SemanticLoss {
  public:
   explicit SemanticLoss(std::shared_ptr<const Diagram> diagram)
@@ -42,7 +43,7 @@ class SemanticLoss {
     int64_t visit = 0;
   };
 
-  // Among classes, the chance of one being true already says that the others are false.
+  // With exclusive classes, the probability that one is true already implies that the others are false.
   void set_chances(std::span<const float> logits) {
     double all = -HUGE_VAL;
     for (size_t i = 0; diagram_->is_exclusive && i < logits.size(); ++i) all = log_of_sum(all, logits[i]);
@@ -52,7 +53,7 @@ class SemanticLoss {
     }
   }
 
-  // Gives the first node from here that is no given's.
+  // Returns the first node from here whose variable is not a given Boolean.
   int summed(int index) {
     const Diagram::Branch* branch = &diagram_->nodes[index];
     for (; index > Diagram::kAccepts && branch->variable >= diagram_->outputs;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kLeastAcceptanceGradient = 0.1;
 
-// The logarithm of the sum of the exponentials, but for that of output `except`.
+// Computes the log-sum-exp of the logits, leaving out that of output `except`.
 double energy_of(std::span<const float> logits, int except = -1) {
   double most = -HUGE_VAL, sum = 0;
   for (int i = 0; i < std::ssize(logits); ++i) most = i == except ? most : std::max<double>(most, logits[i]);
@@ -45,7 +45,7 @@ void rank_class(std::span<const ExampleOutput> batch, int label, double margin,
   }
   if (own.empty() || others.empty()) return;
   const auto count = static_cast<double>(others.size());
-  // So that a class's constraints together weigh as much as the loss, however rare it is.
+  // This gain makes a class's constraints together weigh as much as the loss, however rare the class is.
   const double gain = static_cast<double>(own.size() + others.size()) / static_cast<double>(own.size());
   for (Ranked& one : own) {
     double amount = 0;
@@ -100,7 +100,8 @@ ViolationFunction energy_score_violation(Origin origin) {
     for (const ExampleOutput& result : batch) {
       if (result.example.origin != origin) continue;
       const double energy = energy_of(result.outputs), amount = 1 / (1 + std::exp(-sign * energy));
-      // An input that is far louder than the labelled ones has an energy at which the sigmoid is flat.
+      // The gradient has a floor, because an input that is far louder than the labelled ones has an energy at
+      // which the sigmoid is flat.
       const double gradient =
           std::max(amount * (1 - amount), sign > 0 && energy > 0 ? kLeastAcceptanceGradient : 0);
       add_energy_gradients(result, weigh(result.example, amount) * sign * gradient);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kCalibrationRows = 1024, kMostExtremeFloats = 16'000'000;
 
-// The rows that hold each channel's least and greatest value.
+// Finds the rows that hold each channel's least and greatest value.
 std::vector<int> extreme_rows(const LabelledRows& data, std::span<const int> rows, int channels) {
   std::vector<std::pair<float, int>> lows(channels, {INFINITY, rows[0]}),
       highs(channels, {-INFINITY, rows[0]});
@@ -29,9 +29,9 @@ std::vector<int> extreme_rows(const LabelledRows& data, std::span<const int> row
   return {found.begin(), found.end()};
 }
 
-// Levels beyond those at which the scaling clips would never be used.
-float reach_of(Value value) {
-  while (value->op->traits.is_view) value = value->inputs[0];
+// Returns the limit at which the scaling clips, since an int8 range beyond that would be wasted.
+float reach_of(const Value& view) {
+  const Value value = underlying(view);
   return is_op(value, ops::kStandardize) ? value->real("limit") : INFINITY;
 }
 

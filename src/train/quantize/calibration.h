@@ -5,9 +5,9 @@
 
 namespace motesmith {
 
-// The least and greatest that each value takes on an even sample of `rows`, their variants in turn, times
-// `headroom`. The output gets that twice over, since it may grow faster than the input. Throws Diverged if
-// one is not finite.
+// Finds the range of each value on an even sample of `rows`, taking their variants in turn, and multiplies it
+// by `headroom`. The output's range is multiplied twice, since it may grow faster than the input. Throws
+// Diverged if a value is not finite.
 Ranges calibrate(const Graph& network, const LabelledRows& data, std::span<const int> rows,
                  float headroom = 1);
 

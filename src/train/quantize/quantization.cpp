@@ -10,7 +10,7 @@ namespace motesmith {
 namespace {
 
 constexpr size_t kProbeRows = 256;
-// Rounding hurts if it raises the loss by both of these.
+// Quantisation counts as harmful if it raises the loss by both this share and this amount.
 constexpr double kHurtShare = 0.05, kHurtLoss = 0.005;
 constexpr int kEpochsForEachTuned = 6;
 constexpr float kTuningRateShare = 0.05F;
@@ -39,7 +39,7 @@ void round_filters(std::span<float> weights, size_t filters) {
   }
 }
 
-// What pruning made zero stays so.
+// Weights that pruning made zero stay zero.
 Projection weight_rounding(const Graph& network) {
   std::set<Value> filters;
   for (const Value& node : varying_values(network)) {
@@ -82,7 +82,7 @@ Quantized quantized(const Graph& network, const LabelledRows& data, std::span<co
   if (tuning == FineTuning::if_hurt && loss_of(tuned, {}) >= plain)
     return {to_int8(network, ranges), network, gentle.epochs};
 
-  // The tuned network keeps the levels that it was tuned for.
+  // The tuned network keeps the quantisation parameters that it was tuned for.
   const Graph result = without_rounding(tuned);
   const std::vector<Value> before = calibrated_values(network), after = calibrated_values(result);
   Ranges kept;

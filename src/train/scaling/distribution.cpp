@@ -9,7 +9,7 @@ namespace motesmith {
 namespace {
 
 constexpr size_t kQuantileSample = 2048, kFewValues = 5;
-// Too few values do not show what is usual.
+// With fewer values than these, outliers cannot be told from usual values.
 constexpr size_t kFewestForOutliers = 8, kFewestForTails = 32;
 // A gap is the ratio between two successive distances from the median.
 constexpr double kLevelGap = 1.5, kOutlierGap = 4, kSentinelGap = 10, kModeGap = 15, kConstantGap = 100;
@@ -23,7 +23,7 @@ double quantile_of(std::span<const Number> sorted, double share) {
   return sorted[static_cast<size_t>(share * static_cast<double>(sorted.size()))];
 }
 
-// The values that lie furthest from the median, nearest first. Sorting only those keeps this quick.
+// This holds the values that lie furthest from the median, nearest first. Sorting only those keeps this fast.
 class Tails {
  public:
   explicit Tails(std::span<const float> values) : sample_(even_sample(values, kQuantileSample)) {
@@ -45,7 +45,7 @@ class Tails {
   double median() const { return median_; }
   double distance(float value) const { return std::abs(value - median_); }
   std::span<const float> far() const { return far_; }
-  // The distance of the last value that is nearer than far value `index`.
+  // Returns the distance of the last value that is nearer than far value `index`.
   double distance_before(size_t index) const { return index == 0 ? edge_ : distance(far_[index - 1]); }
   bool follows_gap(size_t index, double gap) const {
     return distance_before(index) > 0 && distance(far_[index]) >= gap * distance_before(index);
@@ -61,7 +61,7 @@ class Tails {
     });
   }
 
-  // That of the larger group, if the values form two that lie far apart.
+  // Returns the spread, or that of the larger group if the values form two groups that lie far apart.
   double spread() const {
     return quantile_of<double>(std::span(distances_).first(before_gap(kModeGap)), 0.8) / kFourFifths;
   }
@@ -76,7 +76,7 @@ class Tails {
   }
 
  private:
-  // How many of the sample lie before the first such gap in its outer part.
+  // Counts the sampled values before the first gap of this ratio in the sample's outer part.
   size_t before_gap(double gap) const {
     size_t count = distances_.size() * 11 / 20 + 1;
     while (count < distances_.size() &&
@@ -100,7 +100,7 @@ size_t first_outlier(const Tails& tails) {
   return far.size();
 }
 
-// Beyond the widest gap that has some.
+// Returns the distance at which rare levels start, which is beyond the widest gap that has any behind it.
 double start_of_levels(const Tails& tails, size_t end) {
   double start = 0, widest = kLevelGap;
   for (size_t i = 0; i < end && i + kFewValues < tails.far().size(); ++i) {
@@ -111,7 +111,7 @@ double start_of_levels(const Tails& tails, size_t end) {
   return start;
 }
 
-// Offsets from a value that is near the others keep the precision of a small spread on a large level.
+// Offsets from a value that is near the others keep the precision of a small variance on a large mean.
 Distribution moments_within(std::span<const float> values, double origin, double reach) {
   double count = 0, sum = 0, squares = 0, low = HUGE_VAL, high = -HUGE_VAL;
   for (const double value : values) {
@@ -135,7 +135,8 @@ Distribution moments_within(std::span<const float> values, double origin, double
 bool is_error_code(float value) {
   constexpr std::array kCodes{999.0F,   999.9F,   9999.0F,  9999.9F, 99999.0F, 999999.0F,
                               32767.0F, 32768.0F, 65535.0F, 0x1p31F, 0x1p32F};
-  // With the other sign these are ordinary. The first is what a DS18B20's library gives when it is unplugged.
+  // These error codes are ordinary values when they are positive. A DS18B20's library gives the first when
+  // the sensor is unplugged.
   constexpr std::array kNegativeCodes{-127.0F, -99.0F, -99.9F, -273.15F};
   const double size = std::abs(value);
   const bool is_round = size >= 1e12 && std::abs(std::log10(size) - std::round(std::log10(size))) < 1e-6;

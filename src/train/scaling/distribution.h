@@ -8,17 +8,20 @@
 
 namespace motesmith {
 
-// Robust statistics of one channel, feature or target. Outliers lie beyond a wide gap from all other values,
-// and are either very few or all one value, so clipping them merges nothing that a model could learn.
+// These are robust statistics of one channel, feature or target. Outliers lie beyond a wide gap from all
+// other values, and are either very few or all one value, so clipping them merges nothing that a model could
+// learn.
 struct Distribution {
   double median = 0;
-  double spread = 0;  // the standard deviation that the quantiles imply; 0 if most values are the same
+  double spread = 0;  // The quantiles imply this standard deviation. It is 0 if most values are the same.
   // These leave out the outliers.
   double low = 0, high = 0, mean = 0, standard_deviation = 0;
-  double tail = 0;   // how far from the median one value in 200 lies, in spreads; 2.8 for a normal one
-  double small = 0;  // a size that nearly all values but 0 exceed
+  // One value in 200 lies this many spreads from the median. It is 2.8 for a normal distribution.
+  double tail = 0;
+  double small = 0;  // Nearly all values other than 0 exceed this magnitude.
   bool has_outliers = false;
-  // How far from the median the rare levels start, or 0: many values beyond a gap, which are not all one.
+  // Rare levels start this far from the median, or it is 0 if there are none. They are many values beyond a
+  // gap that are not all the same, such as a sensor's rare states.
   double far_start = 0;
 };
 
@@ -26,15 +29,16 @@ Distribution distribution_of(std::span<const float> values);
 
 using ops::Companding;
 
-// Sizes that span orders of magnitude get about their logarithm. Other values stay about linear near their
-// median.
+// Chooses a companding that is about logarithmic for magnitudes that span several decades. Other values stay
+// about linear near their median.
 Companding companding_for(const Distribution& distribution);
 
-// Whether loggers write this for a failed reading.
+// True if data loggers commonly write this value for a failed reading.
 bool is_error_code(float value);
 
-// The bounds of all the values but sentinels: a few that lie ten times as far out as any other, or a usual
-// code for a failed reading, such as -999 or 65535, that stands apart from the rest.
+// These bounds hold all the values except sentinels. A sentinel is one of a few values that lie ten times as
+// far out as any other, or a usual code for a failed reading, such as -999 or 65535, that stands apart from
+// the rest.
 struct ValueBounds {
   float low = -INFINITY, high = INFINITY;
 
@@ -42,7 +46,7 @@ struct ValueBounds {
 };
 ValueBounds bounds_without_sentinels(std::span<const float> values);
 
-// One of the `width` interleaved columns of `table`.
+// Returns one of the `width` interleaved columns of `table`.
 std::vector<float> column_of(std::span<const float> table, size_t width, size_t column);
 
 }  // namespace motesmith

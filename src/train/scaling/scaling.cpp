@@ -9,15 +9,17 @@ namespace motesmith {
 namespace {
 
 constexpr size_t kMostScalingFloats = 2'000'000;
-// The standard deviation of a channel that had none: a few of a float's steps at its level, or a least one.
+// A constant channel is given a standard deviation of a few float steps at its value, but no less than a
+// minimum.
 constexpr double kStillShare = 1e-6, kLeastStillDeviation = 1e-3;
-// It keeps squares finite.
+// This limit keeps squares finite.
 constexpr float kFarLimit = 1e6F;
 // Classifiers, and models of whole signals, lose nothing by clipping a tail that is shorter than this.
 constexpr double kVeryHeavyTail = 20;
 // Companded values end here, in standard deviations, so that clipped outliers stay apart from them.
 constexpr double kCompandedReach = 0.9 * ops::kUsualLimit;
-// The stretch for rare levels, as a share of the logarithm's range. Levels in a narrower ratio count as one.
+// Rare levels get a linear stretch of this share of the logarithm's range. Levels that span less than the
+// ratio count as one.
 constexpr double kLevelsShare = 0.5, kLeastLevelRatio = 1.01;
 constexpr size_t kFewestAtALevel = 3;
 constexpr double kLeastExplained = 0.4;
@@ -26,7 +28,7 @@ double reach_from_median(const Distribution& channel) {
   return std::max(channel.high - channel.median, channel.median - channel.low);
 }
 
-// One channel of some of the data's rows. A row that is a signal has several values.
+// This is one channel of some of the data's rows. A row that is a signal has several values.
 struct ChannelValues {
   const LabelledRows& data;
   std::span<const int> rows;
@@ -73,8 +75,8 @@ bool needs_companding(const ChannelValues& channel, const Distribution& found, O
   return found.tail > (is_regressed ? kHeavyTail : kVeryHeavyTail) || clipping_merges_levels(channel, found);
 }
 
-// A logarithm alone leaves rare levels too close together for a network to part them on few examples, so they
-// also get a linear stretch of their own.
+// A logarithm alone leaves rare levels too close together for a network to separate them on few examples, so
+// they also get a linear stretch of their own.
 Companding input_companding(const Distribution& channel) {
   const double reach = reach_from_median(channel),
                unit = channel.spread > 0 ? channel.spread : channel.standard_deviation;
@@ -143,7 +145,7 @@ Value fit_scaling(const Value& x, const LabelledRows& data, std::span<const int>
     if (is_still) standard_deviation = std::max(kStillShare * std::abs(mean), kLeastStillDeviation);
     compandings.push_back(companding);
     means.push_back(static_cast<float>(mean));
-    // A channel that never varied has taught the network nothing, so it is silenced.
+    // A channel that never varied has taught the network nothing, so its gain is 0.
     gains.push_back(
         is_still && out_of_range != OutOfRange::keep ? 0 : static_cast<float>(1 / standard_deviation));
   }

@@ -5,11 +5,11 @@
 
 namespace motesmith {
 
-// What is to become of inputs that lie beyond those of training.
+// This says what happens to inputs beyond the training range.
 enum class OutOfRange {
-  clip,         // a classifier gains nothing from them
-  extrapolate,  // a regression follows them some way
-  keep          // an anomaly stays far, and so does any change in a channel that never varied
+  clip,         // A classifier gains nothing from them.
+  extrapolate,  // A regression follows them for some way.
+  keep          // An anomaly stays far out, and so does any change in a channel that never varied.
 };
 
 // A regression's int8 ranges are this many times as wide as its training data needs.
@@ -18,8 +18,8 @@ inline constexpr float kHeadroom = 1.5F;
 inline constexpr double kHeavyTail = 8;
 
 // Standardises each channel of `x`, whose values are the data's rows, by its mean and standard deviation over
-// `rows`, less any outliers. A channel whose tails would leave its usual values too few levels, or whose rare
-// levels would be clipped together though their targets differ, is companded first.
+// `rows`, leaving out any outliers. A channel whose tails would leave its usual values too few int8 steps, or
+// whose rare levels would be clipped together though their targets differ, is companded first.
 Value fit_scaling(const Value& x, const LabelledRows& data, std::span<const int> rows,
                   OutOfRange out_of_range);
 

@@ -15,9 +15,10 @@ constexpr int kMostTrendInputs = 256, kFewestSignalRows = 16, kMostSignalChannel
 constexpr size_t kFewestTrendRows = 16, kMostTrendRows = 2048, kMostTrendFloats = 2'000'000;
 // The trend follows an input this far from the middle of its training range, in halves of that range.
 constexpr float kTrendReach = 5;
-// The R² that makes a trend worth its time. One that first averages a whole signal takes longer.
+// A trend must reach this R² to be worth its cycles. One that first averages a whole signal is slower, so it
+// needs more.
 constexpr double kLeastTrendR2 = 0.02, kLeastAveragedR2 = 0.3;
-// What a perfect trend leaves is rounding error, which is magnified only up to this share of the spread.
+// A perfect trend leaves only rounding error, so the residual's scale is at least this share of the spread.
 constexpr double kLeastRestShare = 1e-3;
 // A companded target ends this far beyond its training range, which is a factor of twenty.
 constexpr double kCompandedHeadroom = 3;
@@ -28,11 +29,11 @@ bool is_raw_signal(const Value& x) {
   return x->type.rows() >= kFewestSignalRows && x->type.channels() <= kMostSignalChannels;
 }
 
-// Such a trend costs little, since it does no more to each value than weigh it.
+// True if the trend only multiplies each input by a weight, which costs little.
 bool has_cheap_trend(const Value& x) { return is_narrow(x) && !is_raw_signal(x); }
 
-// All of x or, if that is too wide, each channel's mean. A raw signal adds its amplitudes and its latest
-// readings. Null for an image.
+// Returns the trend's inputs: all of x or, if that is too wide, each channel's mean. A raw signal adds its
+// amplitudes and its latest readings. An image gives null.
 Value trend_inputs(const Value& x) {
   if (x->type.shape.size() > 2 || x->type.channels() > kMostTrendInputs) return nullptr;
   if (has_cheap_trend(x)) return ops::flatten(x);
@@ -53,11 +54,11 @@ Value linear_layer(const Value& x, const std::vector<LinearFit>& fits) {
                "trend");
 }
 
-// Its graph has no bias. That is added last, since a target may be a small signal on a large level.
+// A trend's graph has no bias. That is added last, since a target may be a small signal on a large offset.
 struct Trend {
   std::optional<Graph> graph;
   std::vector<Companding> targets;
-  double error = 0;  // the targets' median errors, each over its spread
+  double error = 0;  // This combines the targets' median errors, each divided by its spread.
 };
 
 class TrendFitter {
@@ -72,7 +73,7 @@ class TrendFitter {
         rows_(even_sample(rows, std::max(kMostTrendFloats / data.width, kMostTrendRows))),
         table_(run_rows({{x}, {inputs_}}, data, rows_)) {
     for (size_t i = 0; i < width_; ++i) columns_.push_back(distribution_of(column_of(table_, width_, i)));
-    // An outlier among its inputs would give one row the say over the slope.
+    // The inputs are clamped, because one row with an outlier would otherwise decide the slope.
     for (size_t at = 0; at < rows_.size(); ++at) {
       size_t i = 0;
       while (i < width_ && table_[at * width_ + i] >= columns_[i].low &&
@@ -154,7 +155,7 @@ class TrendFitter {
 
 Value floats_of(const std::vector<float>& values) { return ops::constant(Tensor::of(values)); }
 
-// Companding::inverse, of each target that has a gain.
+// Applies Companding::inverse to each target that has a gain.
 Value expanded(const Value& y, const std::vector<Companding>& targets, float limit) {
   std::vector<float> is_plain, halves, units, centres;
   for (const Companding& target : targets) {
@@ -191,7 +192,7 @@ TargetCoding TargetCoding::fit(const Value& x, const LabelledRows& data, std::sp
   if (trend_inputs(x) && rows.size() >= kFewestTrendRows) {
     const TrendFitter fitter(x, data, values, targets, rows);
     trend = fitter.fit(trend.targets, true);
-    // A sum of heavy-tailed inputs is linear as it stands, where a product or a power is so in logarithms.
+    // A sum of heavy-tailed inputs is linear as it is, while a product or a power is linear in logarithms.
     if (fitter.has_heavy_inputs() || std::ranges::max(trend.targets, {}, &Companding::gain).gain > 0) {
       if (const Trend plain = fitter.fit(std::vector<Companding>(width), false);
           plain.error < trend.error / 2)

@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-// Gram-Schmidt, on the columns.
+// Orthonormalises the columns by Gram-Schmidt.
 void orthonormalize(std::vector<float>& matrix, int width, int count) {
   const auto dot = [&](int a, int b) {
     double sum = 0;
@@ -22,7 +22,7 @@ void orthonormalize(std::vector<float>& matrix, int width, int count) {
       const auto share = static_cast<float>(dot(column, earlier));
       for (int i = 0; i < width; ++i) matrix[i * count + column] -= share * matrix[i * count + earlier];
     }
-    // What is left of a column that the earlier ones span is only rounding.
+    // If the earlier columns span this one, what is left of it is only rounding error.
     const double left = dot(column, column), gain = left > 1e-8 * before ? 1 / std::sqrt(left) : 0;
     for (int i = 0; i < width; ++i) matrix[i * count + column] *= static_cast<float>(gain);
   }
@@ -30,7 +30,7 @@ void orthonormalize(std::vector<float>& matrix, int width, int count) {
 
 }  // namespace
 
-// Subspace iteration, which never forms the covariance matrix.
+// This uses subspace iteration, which never forms the covariance matrix.
 Components principal_components(std::span<const float> rows, int width, int count,
                                 const std::stop_token& cancel) {
   const int length = static_cast<int>(rows.size()) / width;

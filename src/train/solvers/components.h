@@ -6,17 +6,18 @@
 
 namespace motesmith {
 
-// The directions in which centred rows vary most.
+// Principal components are the directions in which centred rows vary most.
 struct Components {
-  std::vector<float> directions;  // [width][count], each of length 1, or 0 where the rows span fewer
-  std::vector<double> variances;  // along each
+  // The layout is [width][count]. Each has length 1, or 0 if the rows span fewer directions.
+  std::vector<float> directions;
+  std::vector<double> variances;  // Each direction has a variance.
   double total_variance = 0;
 };
 
 Components principal_components(std::span<const float> rows, int width, int count,
                                 const std::stop_token& cancel = {});
 
-// Products of the rows by the directions that it takes.
+// Finding the components takes this many products of the rows with the directions.
 inline constexpr int kComponentPasses = 24;
 
 }  // namespace motesmith

@@ -12,18 +12,21 @@
 namespace motesmith {
 namespace {
 
-constexpr float kTopLevel = 127;
-// Ridges are in rows of average weight.
+constexpr float kLargestLeafValue = 127;
+// The ridge terms are in units of one row of average weight.
 constexpr float kForestRidge = 1e-3F, kBoostingRidge = 1;
-// Before shrinkage, in logits or standard deviations. Newton's steps overshoot where a class is unlikely.
+// A step is limited to this many logits or standard deviations before shrinkage, because Newton's steps
+// overshoot where a class is unlikely.
 constexpr float kLongestStep = 2;
 constexpr double kBoostedRowShare = 0.6;
-// Beyond these, bytes buy more accuracy as leaves than as shared rows. A forest's leaves are more alike.
+// These set how many leaves share a row of values. With more rows, the bytes would buy more accuracy as
+// leaves. A forest's leaves are more alike than boosted ones.
 constexpr int kForestLeavesPerRow = 64, kBoostedLeavesPerRow = 16;
-// No class's share is less, so that no logit is infinite.
+// No class's share is less than this, so that no logit is infinite.
 constexpr float kLeastClassShare = 1e-3F;
 
-// For each row and output: a leaf's value is the sum of its rows' pulls over the sum of their weights.
+// Each row has a pull and a weight for each output. A leaf's value is the sum of its rows' pulls divided by
+// the sum of their weights.
 struct Pulls {
   std::vector<float> pulls, weights;
 };
@@ -55,9 +58,9 @@ std::vector<int> leaves_reached(const ops::Tree& tree, const TreeData& data) {
   return reached;
 }
 
-// From all the rows: those that chose no split temper the leaves' values.
+// Leaf values come from all the rows, since those that did not choose the splits make them less overfitted.
 std::vector<LeafTarget> leaf_targets(ops::Tree& tree, const std::vector<int>& reached, const Pulls& rows,
-                                     int outputs, float ridge, float levels_per_unit) {
+                                     int outputs, float ridge, float steps_per_unit) {
   std::vector<double> pulls(tree.size() * outputs), weights(pulls.size(), ridge);
   for (size_t row = 0; row < reached.size(); ++row) {
     for (int o = 0; o < outputs; ++o) {
@@ -70,7 +73,7 @@ std::vector<LeafTarget> leaf_targets(ops::Tree& tree, const std::vector<int>& re
     if (tree[node].left != 0) continue;
     LeafTarget& ideal = ideals.emplace_back(LeafTarget{&tree[node]});
     for (size_t at = node * outputs; at < (node + 1) * outputs; ++at) {
-      ideal.values.push_back(static_cast<float>(pulls[at] / weights[at] * levels_per_unit));
+      ideal.values.push_back(static_cast<float>(pulls[at] / weights[at] * steps_per_unit));
       ideal.costs.push_back(static_cast<float>(weights[at]));
     }
   }
@@ -87,7 +90,8 @@ int palette_rows(const TreeData& data, const TreeOptions& options) {
 Value forest_result(const Value& x, const std::vector<ops::Tree>& forest, int outputs, bool classes,
                     float unit) {
   const auto count = static_cast<float>(forest.size());
-  const auto base = classes ? static_cast<int32_t>(std::ceil(kLeastClassShare * kTopLevel * count)) : 0;
+  const auto base =
+      classes ? static_cast<int32_t>(std::ceil(kLeastClassShare * kLargestLeafValue * count)) : 0;
   const Value mean = ops::trees(x, forest, std::vector(outputs, base), unit / count);
   return classes ? ops::compress(mean) : mean;
 }
@@ -117,14 +121,14 @@ Value grow_bagged(const Value& x, const TreeData& data, const TreeOptions& optio
     for (const float value : ideal.values) largest = std::max(largest, std::abs(value));
   }
   for (LeafTarget& ideal : ideals) {
-    for (float& value : ideal.values) value *= kTopLevel / largest;
+    for (float& value : ideal.values) value *= kLargestLeafValue / largest;
     ideal.leaf->values = ideal.rounded();
   }
   if (data.classes) LeafPalette().serve(ideals, palette_rows(data, options));
-  return forest_result(x, forest, data.outputs, data.classes, largest / kTopLevel);
+  return forest_result(x, forest, data.outputs, data.classes, largest / kLargestLeafValue);
 }
 
-// The negative gradients and the curvatures of the loss, where the outputs are sums * unit.
+// Computes the negative gradients and the curvatures of the loss, where the outputs are sums * unit.
 void set_newton_pulls(const TreeData& data, const Pulls& targets, const std::vector<int32_t>& sums,
                       float unit, Pulls& out) {
   std::vector<float> odds(data.outputs);
@@ -147,7 +151,7 @@ void set_newton_pulls(const TreeData& data, const Pulls& targets, const std::vec
   }
 }
 
-// The best constant: the classes' log shares, or the means.
+// Returns the best constant prediction, which is the classes' log shares, or the targets' means.
 std::vector<int32_t> boosting_base(const TreeData& data, const Pulls& targets, float unit) {
   std::vector<int32_t> base;
   for (int o = 0; o < data.outputs; ++o) {
@@ -164,7 +168,7 @@ std::vector<int32_t> boosting_base(const TreeData& data, const Pulls& targets, f
 Value grow_boosted(const Value& x, const TreeData& data, const TreeOptions& options,
                    const std::stop_token& cancel) {
   const int rows = row_count(data), outputs = data.outputs;
-  const float unit = options.shrinkage * kLongestStep / kTopLevel;
+  const float unit = options.shrinkage * kLongestStep / kLargestLeafValue;
   const Pulls targets = target_pulls(data);
   const std::vector<int32_t> base = boosting_base(data, targets, unit);
   std::vector<int32_t> sums;
@@ -186,9 +190,10 @@ Value grow_boosted(const Value& x, const TreeData& data, const TreeOptions& opti
     ops::Tree& tree = forest.emplace_back(grower.grow(random, cancel));
     const std::vector<int> reached = leaves_reached(tree, data);
     const auto ideals =
-        leaf_targets(tree, reached, newton, outputs, kBoostingRidge, kTopLevel / kLongestStep);
+        leaf_targets(tree, reached, newton, outputs, kBoostingRidge, kLargestLeafValue / kLongestStep);
     if (data.classes) {
-      // The first trees need rows at once, and later ones want other rows than theirs.
+      // The palette grows fast at first, because early trees need rows at once, but keeps room for the
+      // different rows of later trees.
       const double share = std::sqrt(static_cast<double>(count) / options.trees);
       palette.serve(ideals, static_cast<int>(std::ceil(share * palette_rows(data, options))));
     } else {

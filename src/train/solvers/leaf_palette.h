@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-// What a leaf would hold, in levels, and the cost of each level's squared error.
+// This holds a leaf's ideal values in int8 steps, and the cost of each value's squared error.
 struct LeafTarget {
   ops::TreeNode* leaf;
   std::vector<float> values, costs;
@@ -14,10 +14,12 @@ struct LeafTarget {
   std::vector<int8_t> rounded() const;
 };
 
-// A few rows of values that many leaves share, so that a leaf takes one byte however many outputs it has.
+// A palette is a few rows of values that many leaves share, so that a leaf takes one byte however many
+// outputs it has.
 class LeafPalette {
  public:
-  // Adds the rows of the worst served wishes until there are `most_rows`, and gives each leaf its best row.
+  // Adds the ideal rows of the worst served leaves until there are `most_rows`, and gives each leaf its best
+  // row.
   void serve(std::span<const LeafTarget> ideals, int most_rows);
 
  private:

@@ -9,13 +9,14 @@ namespace motesmith {
 namespace {
 
 constexpr size_t kRidgeFolds = 4;
-// For each row, on standardised inputs.
+// These penalties are for each row, on standardised inputs.
 constexpr std::array kRidgePenalties{1e-7, 1e-4, 1e-3, 1e-2, 0.1, 1.0};
 
-// Sums of the products of every two columns, in the lower triangle of a square.
+// This holds the sums of the products of every two columns, in the lower triangle of a square.
 using Gram = std::vector<double>;
 
-// Of the first `unknowns` columns on each of the others, by Cholesky's method. The first is the bias.
+// Regresses each of the other columns on the first `unknowns`, by Cholesky's method. The first column is the
+// bias.
 std::vector<std::vector<double>> ridge_solutions(Gram gram, size_t size, size_t unknowns, double penalty) {
   const double ridge = penalty * gram[0];
   for (size_t i = 0; i < size; ++i) {
@@ -36,7 +37,7 @@ std::vector<std::vector<double>> ridge_solutions(Gram gram, size_t size, size_t 
   return solutions;
 }
 
-// Rows of a one, the inputs and the targets, with all but the first column standardised.
+// Each row has a 1, the inputs and the targets. All columns but the first are standardised.
 struct RidgeTable {
   RidgeTable(std::span<const float> inputs, size_t width, std::span<const double> targets, size_t outputs)
       : rows(inputs.size() / width), unknowns(1 + width), size(unknowns + outputs), means(size), gains(size) {

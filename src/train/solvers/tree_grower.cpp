@@ -10,7 +10,7 @@
 namespace motesmith {
 namespace {
 
-constexpr int kFeatureQuantization = 256;
+constexpr int kFeatureValues = 256;
 // A gain below this share of a node's score may be only rounding.
 constexpr float kLeastGainShare = 1e-5F;
 
@@ -29,7 +29,7 @@ TreeGrower::TreeGrower(const TreeData& data, const TreeOptions& options, float r
       entries_(static_cast<size_t>(rows_) * blocks_),
       total_(blocks_),
       left_(blocks_),
-      histogram_(kFeatureQuantization * blocks_) {
+      histogram_(kFeatureValues * blocks_) {
   std::iota(features_.begin(), features_.end(), 0);
   for (size_t row = 0, at = 0; at < data.rows.size(); ++row) {
     for (size_t f = 0; f < features_.size(); ++f) columns_[f * rows_ + row] = data.rows[at++] + 128;
@@ -52,17 +52,17 @@ void TreeGrower::try_feature(int feature, Split& best) {
   const Lanes* const total = total_.data();
   const Lanes* entry = sample_entries_.data();
   const uint8_t* const values = column(feature);
-  std::array<uint8_t, kFeatureQuantization> is_seen{}, seen;
+  std::array<uint8_t, kFeatureValues> is_seen{}, seen;
   for (const int row : sample_) {
-    const int level = values[row];
-    is_seen[level] = 1;
+    const int bin = values[row];
+    is_seen[bin] = 1;
 #pragma GCC unroll 4
-    for (int b = 0; b < blocks; ++b) histogram[level * blocks + b] += *entry++;
+    for (int b = 0; b < blocks; ++b) histogram[bin * blocks + b] += *entry++;
   }
   int seen_count = 0;
-  for (int level = 0; level < kFeatureQuantization; ++level) {
-    seen[seen_count] = level;
-    seen_count += is_seen[level];
+  for (int bin = 0; bin < kFeatureValues; ++bin) {
+    seen[seen_count] = bin;
+    seen_count += is_seen[bin];
   }
 
   Lanes fixed_left[std::max(fixed_blocks, 1)];
@@ -81,7 +81,7 @@ void TreeGrower::try_feature(int feature, Split& best) {
                 right_weight = std::max(total[0][0] - left[0][0], 0.0F) + ridge_;
     const Lanes parts = left_squares * right_weight + right_squares * left_weight;
     const float score = ((parts[0] + parts[2]) + (parts[1] + parts[3])) / (left_weight * right_weight);
-    // Halfway to the next level leaves the widest margin.
+    // A threshold halfway to the next value leaves the widest margin.
     if (score > best.gain) best = {score, feature, (seen[i] + seen[i + 1] - 1) / 2 - 128};
   }
   std::fill_n(histogram + seen[seen_count - 1] * blocks, blocks, Lanes{});
@@ -109,7 +109,7 @@ TreeGrower::Split TreeGrower::best_split(std::span<const int> rows, Random& rand
                                          &TreeGrower::try_feature<4>};
   const auto try_one = kForBlocks[blocks_ < std::ssize(kForBlocks) ? blocks_ : 0];
   Split best{least};
-  // A second draw follows one that finds nothing, so that constant features seldom end a branch.
+  // If one draw of features finds no split, a second follows, so that constant features seldom end a branch.
   const int most = std::min(2 * tried_features_ + 8, static_cast<int>(features_.size()));
   for (int i = 0; i < most && (i < tried_features_ || best.gain == least); ++i) {
     std::swap(features_[i], features_[i + random.below(features_.size() - i)]);

@@ -16,9 +16,9 @@ class TreeGrower {
 
   TreeGrower(const TreeData& data, const TreeOptions& options, float ridge);
 
-  // The row takes part in the next tree, as if it were there `copies` times.
+  // Includes a row in the next tree, as if it were there `copies` times.
   void include(int row, const float* vector, float weight, float copies);
-  // Best split first. Leaves have no children, and no values yet.
+  // Grows a tree, best split first. Its leaves have no values yet.
   ops::Tree grow(Random& random, const std::stop_token& cancel);
 
  private:
@@ -31,7 +31,7 @@ class TreeGrower {
   };
   struct Candidate {
     Split split;
-    int node, first, count;  // its rows are a run of `members_`
+    int node, first, count;  // The node's rows are a run of `members_`.
   };
 
   Split best_split(std::span<const int> rows, Random& random);
@@ -40,12 +40,12 @@ class TreeGrower {
   const uint8_t* column(int feature) const { return &columns_[static_cast<size_t>(feature) * rows_]; }
 
   int rows_, outputs_, leaves_, tried_features_;
-  int blocks_;  // of lanes for a row's weight and then its vector
+  int blocks_;  // A row's weight and then its vector take this many blocks of lanes.
   float ridge_;
-  std::vector<uint8_t> columns_;  // levels + 128, feature by feature
+  std::vector<uint8_t> columns_;  // These are the int8 features plus 128, stored feature by feature.
   std::vector<int> features_, members_, sample_;
   std::vector<Lanes> entries_, sample_entries_, total_, left_;
-  std::vector<Lanes> histogram_;  // zero between uses
+  std::vector<Lanes> histogram_;  // This is all zeros between uses.
 };
 
 }  // namespace motesmith
