@@ -30,23 +30,16 @@ Estimate estimate_costs(const Program& program, const Board& board, bool streams
     for (const LayerCost& layer : layer_costs(executable.routine(kFollowEntry), {}))
       costs.flash_bytes += layer.constant_bytes;
   }
-  std::set<std::string_view> kernels;
-  for (const Step& step : steps) {
-    if (const auto* call = std::get_if<Call>(&step.action))
-      costs.flash_bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
-  }
-  const size_t result_nodes = nodes.size();
-  if (program.has(kFixEntry))
-    std::ranges::copy(schedule(program.entry(kFixEntry).graph), std::back_inserter(nodes));
-  int64_t run_cycles = 0;
-  for (const Value& node : nodes) {
-    if (node->inputs.empty() || node->op->traits.is_view) continue;
-    const auto [work, value, row] = rates_for(*node, board);
-    auto cycles = static_cast<int64_t>(kCallCycles + work * static_cast<double>(work_of(*node)) +
-                                       value * node->type.count() + row * node->type.rows());
-    for (const Value& input : node->inputs) {
-      if (input->data)
-        cycles += input->type.bytes() * board.flash_timing.wait_states / board.flash_timing.read_bytes;
+
+  // Each entry's cycles are also charged to the layers, apart from those of `fix`, which gives no result.
+  const auto entry_cycles = [&, target = target_for(board)](const char* entry, bool charges_layers) {
+    int64_t total = 0;
+    if (!program.has(entry)) return total;
+    for (const Value& node : schedule(program.entry(entry).graph)) {
+      const int64_t cycles = estimated_cycles(*node, target);
+      total += cycles;
+      const auto layer = std::ranges::find(estimate.layers, node->name, &LayerCost::name);
+      if (charges_layers && layer != estimate.layers.end()) layer->cycles += cycles;
     }
     return total;
   };
