@@ -12,7 +12,7 @@ constexpr int kBatch = 32, kExamples = 1024;
 
 Graph network_named(std::string_view name) {
   const auto build = [](const Point& point, const Shape& shape, int classes) {
-    return build_model(point, floats(shape), Kind::classify, classes, 0).network;
+    return build_model(point, floats(shape), TargetType::classes, classes, 0).network;
   };
   if (name == "mlp") {
     return build(

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "cluster/channel.h"
+#include "target/device.h"
 #include "trials/executor.h"
 
 // What crosses a cluster, as CBOR. Both ends are of one release, so this is no stored format.

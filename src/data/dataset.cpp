@@ -30,7 +30,7 @@ uint64_t hash_of(const Dataset& data) {
   uint64_t hash = hash_text(fmt::format("{}\n\n{}\n\n{} {}", join(data.channels, "\n"),
                                         join(data.labels, "\n"), data.rate_hz, data.default_window));
   hash = hash_text(fmt::format("{} {} {}\n{}", medium_name(data.medium), data.image_width,
-                               static_cast<int>(data.kind), join(data.targets, "\n")),
+                               static_cast<int>(data.target_type), join(data.targets, "\n")),
                    hash);
   hash = hash_text(fmt::format("{} {}", fmt::join(data.offsets, " "), fmt::join(data.target_offsets, " ")),
                    hash);

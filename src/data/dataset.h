@@ -101,7 +101,7 @@ struct Dataset {
   int pixel_bits = 0;   // It is 8 or 16, or 0 if no image shows which.
   // For images, tables and sets of examples, every segment has this many rows. Otherwise it is 0.
   int example_rows = 0;
-  Kind kind = Kind::classify;  // This describes the windows, so it is `regress` for odometry.
+  TargetType target_type = TargetType::classes;
   // These are the columns to predict. Data with targets has a single label.
   std::vector<std::string> targets;
   std::vector<std::string> channels;

@@ -121,7 +121,7 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   }
   result.warn("labels absent from the test data", untested, "the test score does not cover them");
 
-  if (data.kind != Kind::classify) return;
+  if (data.target_type != TargetType::classes) return;
   const auto [rarest, commonest] =
       std::ranges::minmax_element(result.windows, {}, [](const auto& entry) { return entry.second.train; });
   if (commonest->second.train < 10 * rarest->second.train) return;
@@ -164,8 +164,7 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
   return result;
 }
 
-Inspection inspect(const DataOptions& options) {
-  const Dataset data = load_dataset(options);
+Inspection inspect(const Dataset& data, const DataOptions& options) {
   try {
     return inspect(data, window_shapes(options, data));
   } catch (const InputError& obstacle) {
@@ -175,5 +174,7 @@ Inspection inspect(const DataOptions& options) {
     return result;
   }
 }
+
+Inspection inspect(const DataOptions& options) { return inspect(load_dataset(options), options); }
 
 }  // namespace motesmith

@@ -47,6 +47,9 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);
 
 // Loads the data and inspects it. If it cannot be trained on, the reason becomes a warning and there are no
 // shapes.
+Inspection inspect(const Dataset& data, const DataOptions& options);
+
+// Loads the data first.
 Inspection inspect(const DataOptions& options);
 
 }  // namespace motesmith

@@ -11,14 +11,16 @@ namespace motesmith {
 namespace {
 
 void check_kind(const DataOptions& options) {
-  if ((!has_targets(options.kind) || options.kind == Kind::odometry) && !options.targets.empty()) {
+  if ((!has_targets(options.target_type) || options.target_type == TargetType::positions) &&
+      !options.targets.empty()) {
     throw InputError(options.place("data.targets"), "only a regression or a multi-label task has targets",
                      "Set kind = \"regress\" or \"multilabel\" at the top of the task file, or remove this.");
   }
-  if (has_targets(options.kind) && !options.labels.empty()) {
+  if (has_targets(options.target_type) && !options.labels.empty()) {
     throw InputError(options.place("data.labels"),
-                     options.kind != Kind::multilabel ? "a regression has no labels"
-                                                      : "a multi-label task's labels are its data.targets",
+                     options.target_type != TargetType::flags
+                         ? "a regression has no labels"
+                         : "a multi-label task's labels are its data.targets",
                      "Remove this.");
   }
 }

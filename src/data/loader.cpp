@@ -42,12 +42,12 @@ double median_rate_hz(const Dataset& data) {
 }
 
 void check_targets(const Series& series, const DataOptions& options) {
-  if (!has_targets(options.kind) || options.kind == Kind::odometry) return;
+  if (!has_targets(options.target_type) || options.target_type == TargetType::positions) return;
   if (options.targets.empty() && series.target_names.empty()) {
     throw InputError(
         options.place("data.targets"),
         fmt::format("a {} needs the columns to predict",
-                    options.kind == Kind::regress ? "regression" : "multi-label task"),
+                    options.target_type == TargetType::numbers ? "regression" : "multi-label task"),
         fmt::format("Name them under [data], as in targets = [{}].", in_quotes(series.channels.back())));
   }
   for (const std::string& target : options.targets) {
@@ -56,7 +56,7 @@ void check_targets(const Series& series, const DataOptions& options) {
                      suggest(target, series.channels));
   }
   for (size_t at = 0, width = series.target_names.size();
-       options.kind == Kind::multilabel && at < series.targets.size(); ++at) {
+       options.target_type == TargetType::flags && at < series.targets.size(); ++at) {
     if (series.targets[at] == 0 || series.targets[at] == 1) continue;
     throw InputError(
         series.place,
@@ -97,7 +97,7 @@ Loader::Loader(const DataOptions& options, LoadPlan plan)
   }
   if (!options_.files.empty()) plan.file_pattern = options_.files;
   plan.extension = extension_of(sources_.recordings[0].name);
-  data_.kind = is_odometry() ? Kind::regress : options_.kind;
+  data_.target_type = options_.target_type;
   data_.rate_hz =
       options_.resample_hz > 0 ? options_.resample_hz : std::max(options_.rate_hz, plan.reading.common_hz);
   data_.warnings = sources_.warnings;
@@ -210,7 +210,7 @@ void Loader::add(const Source& source) {
 
 // The cases are in order of precedence.
 LabelSource Loader::label_source_of(const Source& source, const Series& series) const {
-  if (has_targets(options_.kind)) return LabelSource::targets;
+  if (has_targets(options_.target_type)) return LabelSource::targets;
   if (label_file_) return LabelSource::label_file;
   if (source.label.empty()) {
     if (series.has_label_column && !data_.plan.reading.ignores_label_column)

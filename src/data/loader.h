@@ -46,7 +46,7 @@ class Loader {
   double common_hz() const { return common_hz_; }
 
  private:
-  bool is_odometry() const { return options_.kind == Kind::odometry; }
+  bool is_odometry() const { return options_.target_type == TargetType::positions; }
   void add(const Source& source);
   LabelSource label_source_of(const Source& source, const Series& series) const;
   std::vector<Span> label_spans(const Source& source, const Series& series);

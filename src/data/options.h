@@ -18,15 +18,20 @@ struct Extent {
   double seconds = 0;
 };
 
-enum class Kind { classify, anomaly, regress, track, multilabel, odometry };
-inline const char* kind_name(Kind kind) {
-  return std::array{
-      "classify", "anomaly", "regress", "track", "multilabel", "odometry"}[static_cast<int>(kind)];
-}
+// What a task's data must hold as the truth. The order is part of a data set's hash.
+enum class TargetType {
+  classes,    // a label for each row
+  anomalies,  // labels too, of which only kNormalLabel is trained on
+  numbers,    // columns of real values
+  boxes,      // the objects in each frame
+  flags,      // columns of 0 or 1
+  positions   // where the sensor was
+};
 
 // Returns true if the task predicts numeric targets instead of one label.
-inline bool has_targets(Kind kind) {
-  return kind == Kind::regress || kind == Kind::multilabel || kind == Kind::odometry;
+inline bool has_targets(TargetType target_type) {
+  return target_type == TargetType::numbers || target_type == TargetType::flags ||
+         target_type == TargetType::positions;
 }
 
 // A classifier gives this answer to out-of-distribution input.
@@ -56,6 +61,8 @@ struct SplitOptions {
   uint64_t seed = 0;
   // If it is true, no groups are inferred, and a table's rows count as unrelated.
   bool is_independent = false;
+  // If it is true, and the recordings follow one another on one clock, the latest are the test data.
+  bool is_chronological = false;
 };
 
 // A task's [data.truth] or [data.fixes] table.
@@ -77,7 +84,8 @@ struct JourneyOptions {
 // A task's [data] table, as docs/data.md describes it. An empty or zero field leaves the choice to the files.
 struct DataOptions {
   fs::path path;
-  Kind kind = Kind::classify;  // The kind decides which labels the data needs.
+  TargetType target_type = TargetType::classes;
+  bool targets_are_inputs = false;  // The columns of `targets` are channels too.
 
   // These fields say how one recording is read.
   std::string files;

@@ -131,7 +131,7 @@ Dataset load_for_prediction(const fs::path& path, const DataOptions& as_trained,
                             std::set<fs::path>* already_read) {
   const ArchiveUse archives;
   const ModelInputSpec model{channels, rate_hz};
-  const bool is_odometry = as_trained.kind == Kind::odometry;
+  const bool is_odometry = as_trained.target_type == TargetType::positions;
   Dataset data{.offsets = offsets_of(channels, as_trained), .rate_hz = rate_hz};
   std::vector<Source> sources;
   if (is_folder(path) && !is_odometry) {

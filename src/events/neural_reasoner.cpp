@@ -63,7 +63,7 @@ NeuralReasoner::NeuralReasoner(const WindowProblem& problem, const Candidate& ca
           std::round(problem.task.rules.history_s / candidate.period_s), 2, kLongestHistory))),
       width_(total_width(teacher_)),
       seed_(derive_seed(candidate.training.options.learner.seed, 2)) {
-  Layers layers({}, Kind::classify, 0, seed_);
+  Layers layers({}, TargetType::classes, 0, seed_);
   const Value x = ops::input("history", floats({history_, width_}));
   Value hidden = x;
   for (int layer = 1; layer == 1 || hidden->type.rows() > kShortestMap; ++layer)

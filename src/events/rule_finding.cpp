@@ -73,7 +73,7 @@ Shortlists find_rules(const WindowProblem& problem) {
       job.conditions.push_back(
           {statement.name, timeline.intervals_of(results, follow.outputs[0]->type.count() - 1)});
     } else if (std::ranges::count(holes, statement.name) > 0) {
-      job.occasions = timeline.true_events.at(statement.name);
+      job.events = timeline.true_events.at(statement.name);
       job.prefix = unused_name(problem, statement.name, "_time") + "_time";
       shortlists[statement.name] = rules::synthesise(job);
     }

@@ -49,12 +49,13 @@ std::vector<Setting> hidden_layer_settings() {
                     "model.hidden_layers", integers({1, 2, 3, 4, 5, 6, 7, 8}))};
 }
 
-std::vector<Setting> backbone_settings(Medium medium, Kind kind) {
+std::vector<Setting> backbone_settings(Medium medium, TargetType target_type) {
   Choices usual, allowed;
   std::vector<Setting> settings(1);
   for (const Backbone* backbone : kBackbones) {
-    if (backbone->detects_anomalies != (kind == Kind::anomaly) ||
-        (backbone == &kFuzzy && kind != Kind::classify) || (backbone->is_solved && kind == Kind::multilabel))
+    if (backbone->detects_anomalies != (target_type == TargetType::anomalies) ||
+        (backbone == &kFuzzy && target_type != TargetType::classes) ||
+        (backbone->is_solved && target_type == TargetType::flags))
       continue;
     const std::string name = backbone->name;
     allowed.values.emplace_back(name);
@@ -82,11 +83,11 @@ Choices layered_backbones() {
   return words({"mlp", "cnn", "tcn", "resnet", "dscnn", "freeform", "fastgrnn", "fastrnn"});
 }
 
-Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed,
-                  rules::Translation* rules) {
+Model build_model(const Point& point, const TensorType& type, TargetType target_type, int outputs,
+                  uint64_t seed, rules::Translation* rules) {
   const auto* backbone = std::ranges::find(kBackbones, word_at(point, "model.backbone"), &Backbone::name);
   ensure(backbone != kBackbones.end(), "the backbone is a registered one");
-  Layers layers(point, kind, outputs, seed, rules);
+  Layers layers(point, target_type, outputs, seed, rules);
   const Value x = ops::input("features", type);
   const bool as_image = point.contains("model.layout") && word_at(point, "model.layout") == "image";
   const Value output =

@@ -29,7 +29,7 @@ Setting projection_setting();
 std::vector<Setting> hidden_layer_settings();
 
 // Returns "model.backbone", and then each backbone's settings, which are active only with that backbone.
-std::vector<Setting> backbone_settings(Medium medium, Kind kind);
+std::vector<Setting> backbone_settings(Medium medium, TargetType target_type);
 // Lists the backbones that gradient descent trains.
 Choices gradient_trained_backbones();
 
@@ -38,7 +38,7 @@ Choices layered_backbones();
 
 // Builds an untrained model with one input of `type`. An anomaly detector has one output, and `outputs` is
 // then ignored.
-Model build_model(const Point& point, const TensorType& type, Kind kind, int outputs, uint64_t seed,
-                  rules::Translation* rules = nullptr);
+Model build_model(const Point& point, const TensorType& type, TargetType target_type, int outputs,
+                  uint64_t seed, rules::Translation* rules = nullptr);
 
 }  // namespace motesmith

@@ -33,7 +33,7 @@ std::vector<Setting> detector_settings() {
 }
 
 Graph detector_network(const Point& point, const Shape& image, uint64_t seed) {
-  Layers layers({{"model.normalization", "batch"}}, Kind::track, 0, seed);
+  Layers layers({{"model.normalization", "batch"}}, TargetType::boxes, 0, seed);
   const int filters = integer_at(point, "model.filters"), taps = integer_at(point, "model.kernel");
   const Value x = ops::input("features", floats(image));
   Value hidden = layers.conv("stem1", x, (filters + 1) / 2, 3, {.stride = 2, .relu = true});

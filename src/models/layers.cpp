@@ -22,9 +22,10 @@ Value average(const Value& x) {
   return named(ops::mean(ops::reshape(x, {x->type.rows(), x->type.channels()})), "average");
 }
 
-Layers::Layers(const Point& point, Kind kind, int outputs, uint64_t seed, rules::Translation* rules)
+Layers::Layers(const Point& point, TargetType target_type, int outputs, uint64_t seed,
+               rules::Translation* rules)
     : random_(seed),
-      kind_(kind),
+      target_type_(target_type),
       outputs_(outputs),
       dropout_rate_(share_at(point, "model.dropout")),
       rules_(rules),

@@ -34,7 +34,8 @@ Value average(const Value& x);
 class Layers {
  public:
   // `rules` has the layer that "model.layer" names, if the point has one.
-  Layers(const Point& point, Kind kind, int outputs, uint64_t seed, rules::Translation* rules = nullptr);
+  Layers(const Point& point, TargetType target_type, int outputs, uint64_t seed,
+         rules::Translation* rules = nullptr);
 
   Value dense(const std::string& name, const Value& x, int units, bool relu, bool prunable = false);
   // Convolves a signal or an image, and applies the point's normalisation.
@@ -53,7 +54,7 @@ class Layers {
   static Value filled(const std::string& name, int count, float value);
 
   int output_count() const { return outputs_; }
-  Kind kind() const { return kind_; }
+  TargetType target_type() const { return target_type_; }
   uint64_t seed() { return random_.next(); }
   Model& model() { return model_; }
 
@@ -61,7 +62,7 @@ class Layers {
   void allow_pruning(bool allowed, std::vector<Value> parameters);
 
   Random random_;
-  Kind kind_;
+  TargetType target_type_;
   int outputs_, dropouts_ = 0;
   float dropout_rate_;
   Normalization normalization_ = Normalization::none;

@@ -27,7 +27,7 @@ Value build_protonn(const Value& x, const Point& point, Layers& layers) {
   const Value closeness = named(ops::closeness(named(z, "projection"), prototypes), "prototypes");
   const int outputs = layers.output_count();
   const Value votes = ops::scaled(layers.draw_weights("votes_weights", {count, outputs}),
-                                  layers.kind() == Kind::regress ? 1 : kVoteGain);
+                                  layers.target_type() == TargetType::numbers ? 1 : kVoteGain);
   return named(ops::dense(closeness, votes, Layers::filled("votes_bias", outputs, 0)), "votes");
 }
 

@@ -28,7 +28,7 @@ Value build_trees(const Value& x, const Point& point, Layers& layers) {
                             .shrinkage = boosted ? real_at(point, "model.shrinkage") : 1,
                             .seed = layers.seed()};
   const int features = x->type.count(), outputs = layers.output_count();
-  const bool classes = layers.kind() == Kind::classify;
+  const bool classes = layers.target_type() == TargetType::classes;
   const auto levels_of = [](const Value& input) {
     return named(ops::quantize(ops::flatten(input), kTreeQuantization), "quantize");
   };

@@ -36,7 +36,7 @@ TextTable imu_facts(const Inspection& seen) {
 api::Answer predict_paths(const PredictRequest& request) {
   const ProgramSetup& setup = request.setup;
   const Deployment& deployment = request.deployment;
-  const DataOptions reading = reading_for(request, Kind::odometry);
+  const DataOptions reading = reading_for(request, TargetType::positions);
   const FilterNote filter = stored_filter(setup);
   const StreamRunner run = stream_on(request.device, deployment);
   const auto states = std::ssize(filter.states);

@@ -27,7 +27,7 @@ Value float_constant(double value) { return rules::literal(value).value; }
 // believed, so the network does not extrapolate.
 class OdometryHead : public Regression {
  public:
-  explicit OdometryHead(const TaskKind& row) : Regression(row, {.model_outputs = Kind::regress}) {}
+  explicit OdometryHead(const TaskKind& row) : Regression(row, {.model_outputs = TargetType::numbers}) {}
 
   std::vector<std::string> output_names(const Task& /*task*/, const Dataset& /*data*/) const override {
     return motion_names();

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "task/kinds.h"
 
 namespace motesmith {
 namespace {
@@ -146,11 +147,7 @@ PositionFileOptions parse_places(const TomlTable& table, const std::string& name
 }
 
 void parse_journey(const TomlTable& data, DataOptions& options) {
-  for (const char* key : {"truth", "fixes", "accelerometer", "gyroscope", "gyro_scale"}) {
-    if (data.find(key) && options.kind != Kind::odometry)
-      data.fail(key, "this is only for kind = \"odometry\"", "Remove it.");
-  }
-  if (options.kind != Kind::odometry) return;
+  if (options.target_type != TargetType::positions) return;
   for (const char* key : {"label_file", "unlabelled", "shape", "offset"}) {
     if (data.find(key)) data.fail(key, "this does not apply to odometry", "Remove it.");
   }
@@ -190,15 +187,14 @@ SplitOptions parse_split(const TomlTable& table) {
 
 }  // namespace
 
-DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Kind kind) {
-  DataOptions options{.kind = kind};
-  const TomlTable data = open_table(
-      top, "data", {"path",          "files",         "columns",   "channels",   "targets",     "shape",
-                    "rate_hz",       "time_unit",     "max_gap",   "on_bad_row", "labels",      "label_file",
-                    "label_columns", "label_times",   "window",    "stride",     "unlabelled",  "truth",
-                    "fixes",         "accelerometer", "gyroscope", "gyro_scale", "resample_hz", "date_order",
-                    "channel_axis",  "offset"},
-      options);
+DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, TargetType target_type) {
+  DataOptions options{.target_type = target_type};
+  Texts keys{"path",          "files",        "columns", "channels",   "targets",    "shape",
+             "rate_hz",       "time_unit",    "max_gap", "on_bad_row", "labels",     "label_file",
+             "label_columns", "label_times",  "window",  "stride",     "unlabelled", "resample_hz",
+             "date_order",    "channel_axis", "offset"};
+  std::ranges::copy(kind_keys_in("data"), std::back_inserter(keys));
+  const TomlTable data = open_table(top, "data", keys, options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;
   parse_reading(data, options);

@@ -6,6 +6,6 @@
 namespace motesmith {
 
 // Reads [data] and [split] from the top level of a task file that lies in `folder`.
-DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Kind kind);
+DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, TargetType target_type);
 
 }  // namespace motesmith

@@ -188,7 +188,7 @@ std::string draft_task(const fs::path& data, const fs::path& task_file, const st
   // because a classifier reads normal/1.csv and normal/2.csv as two labels.
   std::string kind = "classify";
   if (found.shapes.empty() || std::ssize(found.labels) == found.recordings) {
-    Inspection as_anomaly = inspect(DataOptions{.path = data, .kind = Kind::anomaly});
+    Inspection as_anomaly = inspect(DataOptions{.path = data, .target_type = TargetType::anomalies});
     if (!as_anomaly.shapes.empty() && (found.shapes.empty() || as_anomaly.labels.size() == 1)) {
       found = std::move(as_anomaly);
       kind = "anomaly";

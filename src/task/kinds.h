@@ -10,16 +10,19 @@ namespace motesmith {
 // One value of a task's `kind`. api/kinds.cpp gives each the code that runs it.
 struct TaskKind {
   std::string name;
-  Kind target_type;                     // what the data must hold as the truth
+  TargetType target_type;               // what the data must hold as the truth
   std::vector<std::string> metrics;     // that score the model's own outputs
   std::vector<std::string> objectives;  // what objective.metric may be, if not any of those
   std::vector<std::string> aims;        // further measures that objective.aims may name
   std::vector<std::string> keys;        // dotted keys of the task file that not every kind has
-  bool targets_are_inputs = false;      // the columns of data.targets are channels too
+  // It learns from its targets' own past, so their columns are channels too, and it is tested on later time.
+  bool is_autoregressive = false;
 
   bool has_key(const std::string& key) const;
   // The first is the default.
-  const std::vector<std::string>& allowed_objectives() const { return objectives.empty() ? metrics : objectives; }
+  const std::vector<std::string>& allowed_objectives() const {
+    return objectives.empty() ? metrics : objectives;
+  }
 };
 
 // The first is the default.

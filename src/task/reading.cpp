@@ -58,9 +58,9 @@ std::string reading_to_toml(const DataOptions& options) {
   return text.str();
 }
 
-DataOptions reading_from_toml(std::string_view text, Kind kind) {
+DataOptions reading_from_toml(std::string_view text, TargetType target_type) {
   const toml::table document = parse_toml(text, "the study's task");
-  return parse_data_options(TomlTable(document, "", {"data"}), "", kind);
+  return parse_data_options(TomlTable(document, "", {"data"}), "", target_type);
 }
 
 }  // namespace motesmith

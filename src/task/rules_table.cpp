@@ -95,12 +95,13 @@ RuleSettings parse_rule_settings(const TomlTable& top, const fs::path& task_file
                fmt::format(R"x(Add [rules] with text = "feature mine = {}(CHANNEL)".)x", names[0]));
     return settings;
   }
-  if (data.kind == Kind::track) top.fail("rules", "they do not apply to tracking", "Remove the table.");
+  if (data.target_type == TargetType::boxes)
+    top.fail("rules", "they do not apply to tracking", "Remove the table.");
   const TomlTable rules =
       top.table("rules", {"file", "text", "events", "tolerance", "depth", "reasoner", "history"});
   parse_rule_text(rules, task_file, settings);
   for (const char* key : {"events", "tolerance", "depth", "reasoner", "history"}) {
-    if (rules.find(key) && data.kind == Kind::odometry)
+    if (rules.find(key) && data.target_type == TargetType::positions)
       rules.fail(key, "odometry has no events", "Remove it.");
   }
   data.events_file = rules.text("events").value_or("");

@@ -45,6 +45,14 @@ Point parse_kind_keys(const toml::table& document, const TaskKind& kind) {
   return values;
 }
 
+void read_targets_as_inputs(DataOptions& data) {
+  data.targets_are_inputs = data.split.is_chronological = true;
+  for (const std::string& target : data.targets) {
+    if (!data.channels.empty() && std::ranges::count(data.channels, lower_case(target), lower_case) == 0)
+      data.channels.push_back(target);
+  }
+}
+
 void set_metric(const std::string& metric, Task& task) {
   task.metric = metric;
   task.window_metric = std::ranges::count(task.kind->metrics, metric) > 0 ? metric : task.kind->metrics[0];
@@ -59,7 +67,7 @@ Task default_task(const fs::path& data) {
     name = "track";
   }
   const TaskKind& kind = task_kind(name);
-  Task task{.data = {.path = data, .kind = kind.target_type}, .kind = &kind};
+  Task task{.data = {.path = data, .target_type = kind.target_type}, .kind = &kind};
   set_metric(kind.allowed_objectives()[0], task);
   return task;
 }
@@ -206,6 +214,7 @@ Task load_task(const fs::path& source) {
   Task task{.data = parse_data_options(top, source.parent_path(), kind.target_type),
             .kind = &kind,
             .kind_values = std::move(kind_values)};
+  if (kind.is_autoregressive) read_targets_as_inputs(task.data);
   parse_target(top, source.parent_path(), task);
   task.search = parse_search(search_table(top), source.parent_path());
   if (top.find("battery")) task.battery = parse_battery(top);

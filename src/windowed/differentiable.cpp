@@ -9,7 +9,7 @@ void keep_differentiable(std::vector<Setting>& settings, const std::map<std::str
   for (Setting& setting : settings) {
     const std::string& name = setting.parameter.name;
     const auto keep = [&](const Choices& kept) { keep_only(setting, kept, overrides, cause, remedy); };
-    if (name == "model.backbone") keep(descending_backbones());
+    if (name == "model.backbone") keep(gradient_trained_backbones());
     if (name == "model.input") keep(words({"features", "raw"}));
     if (name == "features.filter") keep(words({"none"}));
     if (is_feature_without_gradient(name)) keep({{false}});

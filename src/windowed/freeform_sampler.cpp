@@ -36,7 +36,7 @@ ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input
     point.insert(
         {{"model.backbone", std::string("freeform")}, {"model.dropout", 0.0}, {"model.sparsity", 0.0}});
     const Candidate candidate{.head = head.get(),
-                              .model = build_model(point, floats(input), Kind::classify, classes, seed)};
+                              .model = build_model(point, floats(input), TargetType::classes, classes, seed)};
     if (is_plainly_too_large(candidate.model.network, budget)) return std::nullopt;
     std::vector<float> window(floats(input).count());
     for (float& value : window) value = static_cast<float>(random.uniform());

@@ -28,6 +28,20 @@ TextTable inspection_facts(const Inspection& seen) {
   return facts;
 }
 
+std::string plan_text(const LoadPlan& plan) {
+  TextTable table{{"Plan", "How the files are read"}};
+  for (const PlanEntry& entry : describe_plan(plan)) table.push_back({entry.name, entry.decision});
+  return aligned(table);
+}
+
+Json plan_json(const LoadPlan& plan) {
+  Json entries = Json::object();
+  for (const PlanEntry& entry : describe_plan(plan))
+    entries[entry.name] = {{"decision", entry.decision},
+                           {"setting", entry.key.empty() ? Json() : Json(entry.setting())}};
+  return entries;
+}
+
 std::string inspection_text(const Inspection& seen, const TextTable& facts) {
   TextTable channels{{"Channel", "Mean"}},
       labels{{"Label", "Recordings", "Training windows", "Test windows"}};
@@ -41,16 +55,16 @@ std::string inspection_text(const Inspection& seen, const TextTable& facts) {
   TextTable events{{"Event", "In training", "In test"}};
   for (const auto& [name, counts] : seen.events)
     events.push_back({name, with_commas(counts.train), with_commas(counts.test)});
-  return aligned(facts) + "\n" + aligned(channels) + "\n" + aligned(labels) +
+  return aligned(facts) + "\n" + plan_text(seen.plan) + "\n" + aligned(channels) + "\n" + aligned(labels) +
          (seen.events.empty() ? "" : "\n" + aligned(events));
 }
 
 }  // namespace
 
-api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputHead& /*head*/,
+api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputHead& head,
                             const Postprocessor& postprocessor) {
   const DataOptions options = task.data_within(task.limits.ram_bytes.value_or(0));
-  const Inspection seen = inspect(options);
+  const Inspection seen = inspect(head.load(task, options), options);
   // Rules and constraints are checked against the data, which takes no board.
   const bool has_more =
       !task.rules.text.empty() || !task.constraints.measures().empty() || !task.data.unlabelled.empty();
@@ -70,6 +84,7 @@ api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputH
               {"channel_mean", seen.channel_mean},
               {"rate_hz", seen.rate_hz > 0 ? Json(seen.rate_hz) : Json()},
               {"labels", seen.labels},
+              {"plan", plan_json(seen.plan)},
               {"split", seen.split_method},
               {"windows", windows},
               {"events", events},

@@ -78,8 +78,9 @@ void refuse_short(const fs::path& file, WindowShape window) {
                    "Give a longer recording.");
 }
 
-DataOptions reading_for(const PredictRequest& request, Kind target_type) {
+DataOptions reading_for(const PredictRequest& request, TargetType target_type) {
   DataOptions reading = reading_from_toml(request.setup.reading, target_type);
+  reading.targets_are_inputs = task_kind(request.setup.kind).is_autoregressive;
   if (!request.resamples) return reading;
   if (request.setup.rate_hz == 0)
     throw InputError("--resample", "the model's rate is not known", "Leave it out.");

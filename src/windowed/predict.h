@@ -20,18 +20,21 @@ struct Predictions {
 };
 
 // How the training data was read. `target_type` matters only where a file of truths or fixes lies beside it.
-DataOptions reading_for(const PredictRequest& request, Kind target_type = Kind::classify);
+DataOptions reading_for(const PredictRequest& request, TargetType target_type = TargetType::classes);
 
 // One file in the model's channels and units. `already_read` is as in load_for_prediction.
-Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file, std::set<fs::path>* already_read = nullptr);
+Dataset load_as_trained(const ProgramSetup& setup, const DataOptions& reading, const fs::path& file,
+                        std::set<fs::path>* already_read = nullptr);
 
 // For a file that has no window.
 [[noreturn]] void refuse_short(const fs::path& file, WindowShape window);
 
 // Sets the outputs of the predictions, which are of these windows of one file's data.
-using WindowRunner = std::function<void(const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions)>;
+using WindowRunner = std::function<void(const Dataset& data, std::span<const Window> windows,
+                                        std::span<Prediction> predictions)>;
 
-// A prediction for each window of each file, cut as in training. Files that hold one recording's sensors count once.
+// A prediction for each window of each file, cut as in training. Files that hold one recording's sensors
+// count once.
 Predictions predict_files(const PredictRequest& request, const WindowRunner& run);
 
 // The fields of `predict`, and its table, which has a row for each prediction below its heading.

@@ -71,7 +71,7 @@ inline void write_journeys(const TemporaryFolder& folder) {
 // The first trial of a kind's small task, with estimated costs, stored and then tested.
 struct SmallStudy {
   explicit SmallStudy(const std::string& kind) {
-    (task_kind(kind).target_type == Kind::odometry ? write_journeys : write_recordings)(folder);
+    (task_kind(kind).target_type == TargetType::positions ? write_journeys : write_recordings)(folder);
     folder.write(
         "task.toml",
         fmt::format(

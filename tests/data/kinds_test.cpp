@@ -72,7 +72,7 @@ TEST_F(Kinds, TargetsAreNeitherChannelsNorLabels) {
                   }));
   };
   write(0);
-  options.kind = Kind::regress;
+  options.target_type = TargetType::numbers;
   EXPECT_THAT(obstacle(), Says("data.targets: a regression needs the columns", "targets = [\"speed\"]"));
   options.targets = {"sped"};
   EXPECT_THAT(obstacle(), Says("no column \"sped\"", "Did you mean \"speed\"?"));
@@ -90,14 +90,14 @@ TEST_F(Kinds, TargetsAreNeitherChannelsNorLabels) {
     const Dataset fresh = load_for_prediction(scratch.write("new.txt", text), options, {"a"}, 0);
     EXPECT_THAT(fresh.recordings[0].samples, testing::ElementsAre(1, 2));
   }
-  options.kind = Kind::classify;
+  options.target_type = TargetType::classes;
   EXPECT_THAT(obstacle(), Says("only a regression or a multi-label task has targets", "regress"));
 }
 
 TEST_F(Kinds, ASkippedRowKeepsTargetsAligned) {
   scratch.write("run.csv", "1,10\n2,\n,30\n4,40\n");
   options = {.path = scratch.path(),
-             .kind = Kind::regress,
+             .target_type = TargetType::numbers,
              .columns = {"a", "y"},
              .targets = {"y"},
              .skip_bad_rows = true};
@@ -107,7 +107,7 @@ TEST_F(Kinds, ASkippedRowKeepsTargetsAligned) {
 }
 
 TEST_F(Kinds, AnAnomalyTaskNeedsOnlyNormalTrainingData) {
-  options.kind = Kind::anomaly;
+  options.target_type = TargetType::anomalies;
   for (int take = 0; take < 4; ++take) scratch.take(fmt::format("train/healthy.{}.csv", take));
   scratch.take("test/healthy.9.csv");
   scratch.take("test/worn.1.csv");
@@ -117,12 +117,12 @@ TEST_F(Kinds, AnAnomalyTaskNeedsOnlyNormalTrainingData) {
   const Dataset data = load_dataset(options);
   EXPECT_EQ(window_shapes(options, data).at(0).length, 20);
   EXPECT_THAT(inspect(options).warnings, testing::IsEmpty());
-  options.kind = Kind::classify;
+  options.target_type = TargetType::classes;
   EXPECT_THAT(obstacle(), Says("has only test data", "Add training"));
 }
 
 TEST_F(Kinds, ASeededSplitSharesOutAnomalies) {
-  options.kind = Kind::anomaly;
+  options.target_type = TargetType::anomalies;
   for (int take = 0; take < 10; ++take) scratch.take(fmt::format("normal/{}.csv", take));
   EXPECT_THAT(inspect(options).windows,
               testing::ElementsAre(testing::Pair("normal", testing::FieldsAre(8, 2))));

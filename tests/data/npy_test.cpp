@@ -145,7 +145,7 @@ TEST_F(Npy, ALabelArrayMustSuitItsExamples) {
 TEST_F(Npy, ALabelArrayHoldsARegressionsTargets) {
   scratch.write("x.npy", counting_npy("3, 2, 1", 6));
   scratch.write("y.npy", npy("<f4", "3, 2", raw<float>({1.5F, 2, NAN, 4, 5, 6})));
-  DataOptions options{.path = scratch.path(), .kind = Kind::regress};
+  DataOptions options{.path = scratch.path(), .target_type = TargetType::numbers};
   EXPECT_THAT(refusal([&] { load_dataset(options); }), Says("y.npy[1]: nan", "on_bad_row"));
   options.skip_bad_rows = true;
   const Dataset data = load_dataset(options);

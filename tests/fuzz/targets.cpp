@@ -27,7 +27,7 @@ namespace motesmith::fuzz {
 namespace {
 
 void inspect_task(const Task& task) {
-  if (task.data.kind == Kind::track) {
+  if (task.data.target_type == TargetType::boxes) {
     load_tracking_data(task.data, std::nullopt);
   } else {
     inspect(task.data);

@@ -3,9 +3,9 @@
 
 #include "compile/interpreter.h"
 #include "models/backbone.h"
-#include "windowed/front_ends/feature_library.h"
 #include "study/record_json.h"
 #include "train/learner.h"
+#include "windowed/front_ends/feature_library.h"
 
 namespace motesmith {
 namespace {
@@ -41,7 +41,7 @@ json training(const Point& point, const TensorType& type, const json& request) {
   std::vector<Example> batch(inputs.size());
   for (size_t i = 0; i < batch.size(); ++i) batch[i] = {inputs[i].data(), targets[i].data()};
   const Graph network =
-      build_model(point, type, Kind::classify, static_cast<int>(targets[0].size()), 1).network;
+      build_model(point, type, TargetType::classes, static_cast<int>(targets[0].size()), 1).network;
   const std::string optimiser = request.at("optimiser");
   Learner learner(network, {.batch_size = static_cast<int>(batch.size()),
                             .loss = request.at("regresses") ? squared_error_loss : cross_entropy_loss,

@@ -12,10 +12,10 @@ namespace {
 TEST(Media, KindsShapesAndTargetsAreReadAndStored) {
   const Scratch scratch;
   const auto parse = [&](const char* text) { return load_task(scratch.write("task.toml", text)).data; };
-  EXPECT_EQ(parse("kind = 'anomaly'").kind, Kind::anomaly);
+  EXPECT_EQ(parse("kind = 'anomaly'").kind, TargetType::anomalies);
   const DataOptions options =
       parse("kind = 'regress'\n[data]\ntargets = ['y']\nshape = [4, 3]\nwindow = [1, '0.5s']");
-  EXPECT_EQ(options.kind, Kind::regress);
+  EXPECT_EQ(options.target_type, TargetType::numbers);
   const DataOptions stored = reading_from_toml(reading_to_toml(options));
   EXPECT_THAT(stored.targets, testing::ElementsAre("y"));
   EXPECT_THAT(stored.shape, testing::ElementsAre(4, 3));
@@ -43,7 +43,7 @@ TEST(Media, ADraftWorksForEachMedium) {
     const Inspection found = inspect(options);
     EXPECT_EQ(medium_name(found.medium), medium);
     EXPECT_EQ(found.shapes.size(), 1) << medium;
-    EXPECT_EQ(options.kind, medium == "signal" ? Kind::anomaly : Kind::classify);
+    EXPECT_EQ(options.target_type, medium == "signal" ? TargetType::anomalies : TargetType::classes);
   }
 }
 

@@ -82,7 +82,7 @@ TEST_P(FrontEndContract, ItsStartsAndItsDefaultUseItsOwnInputs) {
   front_end_->add_starts(starts);
   const Axis inputs(space_.parameters.at(0).domain);
   EXPECT_TRUE(inputs.has(std::string(front_end_->traits.default_input)));
-  const Space backbones{{backbone_settings(data_.medium, Kind::classify).at(0).parameter}};
+  const Space backbones{{backbone_settings(data_.medium, TargetType::classes).at(0).parameter}};
   const std::vector<Point> points = std::move(starts).within(backbones, front_end_->traits.default_input);
   ASSERT_FALSE(points.empty());
   for (const Point& point : points) EXPECT_TRUE(inputs.has(point.at("model.input")));

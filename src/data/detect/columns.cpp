@@ -90,7 +90,8 @@ std::vector<std::string> given_columns(const DataOptions& options, int width) {
   for (const bool keeps_annotations : {true, false}) {
     std::vector<std::string> names = options.columns;
     std::erase_if(names, [&](const std::string& name) {
-      return is_target(name, options) || (!keeps_annotations && (name == "label" || name == "group"));
+      return (is_target(name, options) && !options.targets_are_inputs) ||
+             (!keeps_annotations && (name == "label" || name == "group"));
     });
     if (std::ssize(names) == width) return names;
   }
@@ -109,9 +110,10 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     columns.target_names.push_back(target);
     columns.target_offsets.push_back(offset_of(target, options));
   }
+  const std::vector<std::string> written = names;
   std::ranges::replace_if(
       names, [&](const std::string& name) { return is_target(name, options); }, "_");
-  if (!has_targets(options.kind)) columns.label = find_label_column(names);
+  if (!has_targets(options.target_type)) columns.label = find_label_column(names);
   if (columns.label) columns.label_column = names[*columns.label];
   columns.group = find_group_column(names);
   if (!request.plan.group_column.empty()) columns.group = find_name(names, request.plan.group_column);
@@ -121,8 +123,12 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
   const std::string prefix = sensor.empty() ? "" : sensor + "_";
   for (std::string& name : names) {
-    const bool is_pose = options.kind == Kind::odometry && sensor.empty() && is_pose_column(name);
+    const bool is_pose =
+        options.target_type == TargetType::positions && sensor.empty() && is_pose_column(name);
     name = is_channel(name) && !is_pose ? composed(on_one_line(name).insert(0, prefix)) : "";
+  }
+  for (size_t column = 0; options.targets_are_inputs && column < names.size(); ++column) {
+    if (is_target(written[column], options)) names[column] = composed(prefix + on_one_line(written[column]));
   }
   std::set<std::string> wanted, seen;
   for (const std::string& channel : options.channels) {

@@ -48,7 +48,7 @@ int longest_window(const Dataset& data) {
 
 // An anomaly task learns from normal data alone.
 bool is_learnt(const Dataset& data, size_t label) {
-  return data.kind != Kind::anomaly || data.labels[label] == kNormalLabel;
+  return data.target_type != TargetType::anomalies || data.labels[label] == kNormalLabel;
 }
 
 int rows_in(const Extent& extent, const Dataset& data, const std::string& place) {
@@ -201,7 +201,7 @@ int odometry_stride(const DataOptions& options, const Dataset& data, int shortes
 }
 
 std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset& data) {
-  if (data.kind == Kind::anomaly && std::ranges::count(data.labels, kNormalLabel) == 0) {
+  if (data.target_type == TargetType::anomalies && std::ranges::count(data.labels, kNormalLabel) == 0) {
     throw InputError(options.path.string(),
                      fmt::format("an anomaly task trains on the label \"{}\", and the data has only {}",
                                  kNormalLabel, first_few(data.labels)),
@@ -209,7 +209,7 @@ std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset
                                  "the others to keep.",
                                  in_quotes(data.labels.at(0)), kNormalLabel));
   }
-  if (data.kind == Kind::classify && data.labels.size() < 2) {
+  if (data.target_type == TargetType::classes && data.labels.size() < 2) {
     throw InputError(
         options.path.string(),
         fmt::format("the only label is {}, and a classifier needs two", in_quotes(data.labels.at(0))),

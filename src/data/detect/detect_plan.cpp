@@ -16,7 +16,7 @@ namespace motesmith {
 namespace {
 
 ReadPlan first_read_plan(const DataOptions& options) {
-  if (options.kind != Kind::odometry) return {.offsets = options.offsets};
+  if (options.target_type != TargetType::positions) return {.offsets = options.offsets};
   const std::optional<DataOptions> layout = with_journey_layout(options);
   if (!layout) {
     throw InputError(options.path.string(), "no journeys are here",
@@ -58,7 +58,7 @@ class PlanDetector {
       return false;
     }
     loader.assign_labels();
-    if (loader.common_hz() > 0 && reading_.common_hz == 0 && options_.kind != Kind::odometry) {
+    if (loader.common_hz() > 0 && reading_.common_hz == 0 && options_.target_type != TargetType::positions) {
       reading_.common_hz = loader.common_hz();
       return false;
     }
@@ -89,7 +89,9 @@ class PlanDetector {
       reading_.group_column.clear();
       return false;
     }
-    if (!data.groups.empty() || options_.split.is_independent || options_.kind == Kind::odometry) return true;
+    if (!data.groups.empty() || options_.split.is_independent ||
+        options_.target_type == TargetType::positions)
+      return true;
     GroupGuess guess =
         guess_groups(data, loader.plan().identifiers, loader.word_columns(), tried_group_columns_);
     loader.plan().recording_groups = std::move(guess.of_recordings);
@@ -101,7 +103,7 @@ class PlanDetector {
 
   // Offsets are tried once, and kept only where they reveal digits that a float had lost.
   bool confirm_offsets(const Dataset& data) {
-    if (options_.kind == Kind::odometry || options_.places.contains("data.offset")) return true;
+    if (options_.target_type == TargetType::positions || options_.places.contains("data.offset")) return true;
     std::map<std::string, double> offsets =
         std::exchange(has_tried_offsets_, true) ? offsets_worth_keeping(data) : offsets_to_try(data);
     // A column that only its further digits showed to be an identifier must keep its offset.

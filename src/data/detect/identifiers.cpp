@@ -238,7 +238,7 @@ Finding find_in_signal(const ChannelView& view, const std::vector<std::string>& 
 Finding find_in_table(const Dataset& data, const ChannelView& view, const std::vector<std::string>& words,
                       const ValueUses& whole_values) {
   const std::vector<double> steps = view.steps();
-  const bool is_whole = !whole_values.empty(), is_regression = data.kind == Kind::regress;
+  const bool is_whole = !whole_values.empty(), is_regression = data.target_type == TargetType::numbers;
   const bool is_unix_time = is_whole && are_unix_times(whole_values);
   const bool is_unique = is_whole && is_unique_beyond_chance(whole_values, data.segments.size());
   const bool is_dense = counts_by_one(steps) || (is_unique && is_dense_range(whole_values));
@@ -273,7 +273,7 @@ Finding find_in_channel(const Dataset& data, int channel) {
   Finding found = is_table ? find_in_table(data, view, plain_parts(name), values)
                            : find_in_signal(view, plain_parts(name), is_whole);
   if (found.identifier || found.doubt || values.empty()) return found;
-  if (leaks_label(data, values) || (data.kind == Kind::regress && leaks_target(data, channel)))
+  if (leaks_label(data, values) || (data.target_type == TargetType::numbers && leaks_target(data, channel)))
     return {.doubt = "may be an id, since each of its values occurs with only one label or target"};
   if (view.is_nearly_label_code(values))
     return {.doubt = "may be the label's code, since it nearly always matches the label"};
@@ -301,15 +301,17 @@ Identity identity_of(const std::string& heading) {
 
 std::vector<Identifier> find_identifiers(const Dataset& data, const DataOptions& options) {
   std::vector<Identifier> found;
-  if (!options.channels.empty() || is_sound_or_image(data.medium) || options.kind == Kind::odometry ||
-      data.channels.size() == 1)
+  if (!options.channels.empty() || is_sound_or_image(data.medium) ||
+      options.target_type == TargetType::positions || data.channels.size() == 1)
     return found;
-  // An axis of a sensor, or a column with a unit, is a reading whatever its values do.
+  // An axis of a sensor, a target, or a column with a unit, is a reading whatever its values do.
   std::set<int> axes;
   for (const Triad& triad : find_triads(data.channels))
     axes.insert(triad.channels.begin(), triad.channels.end());
   for (int channel = 0; channel < std::ssize(data.channels); ++channel) {
-    if (axes.contains(channel) || !unit_in(data.channels[channel]).empty()) continue;
+    if (axes.contains(channel) || is_target(data.channels[channel], options) ||
+        !unit_in(data.channels[channel]).empty())
+      continue;
     const Finding one = find_in_channel(data, channel);
     if (one.doubt) refuse_channel(data, options, channel, one.doubt);
     if (!one.identifier) continue;

@@ -33,7 +33,7 @@ std::vector<Quantity> quantities_of(const Dataset& data) {
       all.push_back({names[index], values, names.size(), index, offsets.empty() ? 0 : offsets[index]});
   };
   if (!is_sound_or_image(data.medium)) add(data.channels, &Recording::samples, data.offsets);
-  if (data.kind == Kind::regress) add(data.targets, &Recording::targets, data.target_offsets);
+  if (data.target_type == TargetType::numbers) add(data.targets, &Recording::targets, data.target_offsets);
   return all;
 }
 
@@ -92,7 +92,8 @@ std::map<std::string, double> offsets_worth_keeping(const Dataset& data) {
 }
 
 bool is_channel_or_target(const std::string& name, const Dataset& data) {
-  return find_name(data.channels, name) || (data.kind == Kind::regress && find_name(data.targets, name));
+  return find_name(data.channels, name) ||
+         (data.target_type == TargetType::numbers && find_name(data.targets, name));
 }
 
 double offset_of(const std::string& name, const DataOptions& options) {

@@ -71,13 +71,13 @@ fs::path folder_as_file(const fs::path& folder) {
   return folder.parent_path() / (name + ".csv");
 }
 
-PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kind) {
+PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, TargetType target_type) {
   const auto is_word = [](const fs::path& path) {
     return path.stem().string().find_first_of("0123456789") == std::string::npos;
   };
   PathLabels by_name = label_by_name(paths);
   const bool are_words = std::ranges::all_of(paths, is_word) && distinct(by_name.labels) > 1;
-  if (!are_words) return label_by_path(paths, kind);
+  if (!are_words) return label_by_path(paths, target_type);
   if (paths.front().parent_path() != paths.back().parent_path())
     by_name.assumption = fmt::format(
         "folders such as {} were read as labels; if those above them are, say so with {{label}} in "
@@ -86,11 +86,12 @@ PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kin
   return by_name;
 }
 
-PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind) {
+PathLabels label_by_path(const std::vector<fs::path>& paths, TargetType target_type) {
   // Only an anomaly task can have a single label, so only there can a folder or word that all paths share be
   // the label.
   const auto all = [&](const auto& word_of) {
-    return kind == Kind::anomaly && std::ranges::count(paths, kNormalLabel, word_of) == std::ssize(paths);
+    return target_type == TargetType::anomalies &&
+           std::ranges::count(paths, kNormalLabel, word_of) == std::ssize(paths);
   };
   if (all([](const fs::path& path) { return path.parent_path().filename().string(); }) ||
       all([](const fs::path& path) { return without_number(up_to_dot(path)); })) {

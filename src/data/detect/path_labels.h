@@ -16,12 +16,12 @@ struct PathLabels {
   std::string assumption;           // If another reading is likely, this is the warning to give.
   bool are_folders = false;
 };
-PathLabels label_by_path(const std::vector<fs::path>& paths, Kind kind);
+PathLabels label_by_path(const std::vector<fs::path>& paths, TargetType target_type);
 
 // Turns the path of a folder that holds one recording into a file name, so that a label can be read from it.
 fs::path folder_as_file(const fs::path& folder);
 // Labels paths from folder_as_file. In anna/walk/ the label is the folder itself, and in walk/take1/ it is
 // the folder above.
-PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, Kind kind);
+PathLabels label_folders_of_sensors(const std::vector<fs::path>& paths, TargetType target_type);
 
 }  // namespace motesmith

@@ -209,7 +209,7 @@ class Reader {
 
   // Reads true, false, yes or no, as spreadsheets and pandas write a multi-label task's targets.
   bool read_truth(int column) {
-    if (options_.kind != Kind::multilabel) return false;
+    if (options_.target_type != TargetType::flags) return false;
     const std::string word = lower_case(table_.cell(column));
     const bool is_true = word == "true" || word == "yes";
     if (!is_true && word != "false" && word != "no") return false;

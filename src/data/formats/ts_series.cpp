@@ -140,7 +140,7 @@ class TsReader {
   }
 
   void add_targets(Series& series) const {
-    if (request_.options.kind != Kind::regress)
+    if (request_.options.target_type != TargetType::numbers)
       throw InputError(path_, "its cases have numbers to predict, and no labels",
                        "Set kind = \"regress\" in a task file.");
     series.target_names = array_target_names(path_, 1, request_.options);

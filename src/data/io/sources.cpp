@@ -103,7 +103,7 @@ class Finder {
 
   // A journey's other files lie in folders of their own.
   void warn_of_skipped_folders(const std::vector<fs::path>& set_aside) {
-    if (!is_folder_ || options_.kind == Kind::odometry) return;
+    if (!is_folder_ || options_.target_type == TargetType::positions) return;
     constexpr size_t kMostNamed = 40;
     std::vector<std::string> names = skipped_folders(root_, listed_, sources_, set_aside);
     if (names.empty()) return;
@@ -256,7 +256,7 @@ class Finder {
     warn_of_misses(matched, missed);
     const bool are_folders = !sensors_.empty() && sensors_.begin()->second.fills_folder;
     const PathLabels from_paths =
-        (are_folders ? label_folders_of_sensors : label_by_path)(label_paths, options_.kind);
+        (are_folders ? label_folders_of_sensors : label_by_path)(label_paths, options_.target_type);
     for (size_t index = 0; index < label_paths.size(); ++index) {
       sources_.recordings[index].path_label = composed(from_paths.labels[index]);
       sources_.recordings[index].is_in_label_folder =

@@ -166,15 +166,15 @@ void check_label_arrays(const std::vector<Source>& recordings, const DataOptions
 
 void apply_label_array(Series& series, const SourceFile& file, const DataOptions& options) {
   using enum NpyArray::Holding;
-  const NpyArray array =
-      array_for_examples(file.label_array, series, has_targets(options.kind) ? numbers : numbers_or_text);
+  const NpyArray array = array_for_examples(file.label_array, series,
+                                            has_targets(options.target_type) ? numbers : numbers_or_text);
   const std::optional<NpyArray> group_array =
       file.group_array.empty() ? std::nullopt
                                : std::optional(array_for_examples(file.group_array, series, numbers_or_text));
   const std::map<std::string, std::string> names = read_label_names(file.label_names);
   const int examples = array.shape()[0];
   std::vector<double> values(array.size() / examples);
-  const bool are_targets = has_targets(options.kind);
+  const bool are_targets = has_targets(options.target_type);
   if (are_targets)
     series.target_names = array_target_names(array.place(), static_cast<int>(values.size()), options);
   const std::vector<double> offsets =

@@ -79,6 +79,38 @@ std::set<int> last_blocks(const Dataset& data, double test_share, int window_row
   return chosen;
 }
 
+// The latest units that together hold the test share of the rows. It is empty unless there are several, and
+// they follow one another on one clock.
+std::set<int> latest_units(const Dataset& data, double test_share, int window_rows) {
+  struct TimeSpan {
+    double first_s = INFINITY, last_s = -INFINITY, rows = 0;
+    int unit = 0;
+  };
+  std::map<int, TimeSpan> by_unit;
+  double all_rows = 0;
+  for (const Segment& segment : data.segments) {
+    const Recording& recording = data.recordings[segment.recording];
+    if (segment.is_in_block || recording.rate_hz == 0) return {};
+    const double rows = segment.rows >= window_rows ? segment.rows : 0;
+    TimeSpan& span = by_unit[segment.unit];
+    span = {std::min(span.first_s, recording.first_s), std::max(span.last_s, recording.last_s),
+            span.rows + rows, segment.unit};
+    all_rows += rows;
+  }
+  std::vector<TimeSpan> spans;
+  spans.reserve(by_unit.size());
+  for (const auto& [unit, span] : by_unit) spans.push_back(span);
+  std::ranges::sort(spans, std::greater(), &TimeSpan::first_s);
+  std::set<int> chosen;
+  double rows = 0;
+  for (size_t i = 0; i + 1 < spans.size(); ++i) {
+    if (spans[i + 1].last_s > spans[i].first_s) return {};
+    if (rows == 0 || rows + spans[i].rows / 2 < test_share * all_rows) chosen.insert(spans[i].unit);
+    rows += spans[i].rows;
+  }
+  return chosen;
+}
+
 void hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
   LabelShares shares(data.labels.size());
   for (const Segment& segment : data.segments) {
@@ -88,7 +120,10 @@ void hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
   // Draws by content are spread less evenly than those by number.
   const int most_topped_up = data.example_rows > 0 && data.segments.size() > data.recordings.size() ? 3 : 1;
   std::set<int> chosen =
-      choose_test_units(shares.by_unit(), draws_of(data, split.seed), split.test_share, most_topped_up);
+      split.is_chronological ? latest_units(data, split.test_share, window_rows) : std::set<int>();
+  if (chosen.empty())
+    chosen =
+        choose_test_units(shares.by_unit(), draws_of(data, split.seed), split.test_share, most_topped_up);
   chosen.merge(last_blocks(data, split.test_share, window_rows));
   for (Segment& segment : data.segments) segment.test = chosen.contains(segment.unit);
 }

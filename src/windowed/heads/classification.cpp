@@ -32,12 +32,17 @@ std::string confidence_plot(const Trace& curve) {
   return plot.html();
 }
 
-bool answers_unknown(const ProgramSetup& setup) { return stored_field<bool>(setup.details, "answers_unknown", false); }
+bool answers_unknown(const ProgramSetup& setup) {
+  return stored_field<bool>(setup.details, "answers_unknown", false);
+}
 
 // One class for each window. With a threshold, one more output is the answer "unknown".
 class Classification : public OutputHead {
  public:
-  explicit Classification(const TaskKind& row) : OutputHead(row, {.model_outputs = Kind::classify, .gives_probabilities = true, .picks_one_class = true}) {}
+  explicit Classification(const TaskKind& row)
+      : OutputHead(
+            row,
+            {.model_outputs = TargetType::classes, .gives_probabilities = true, .picks_one_class = true}) {}
 
   std::vector<std::string> output_names(const Task& task, const Dataset& data) const override {
     std::vector<std::string> labels = data.labels;
@@ -51,18 +56,23 @@ class Classification : public OutputHead {
 
   Loss loss() const override { return cross_entropy_loss; }
 
-  TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows, const LabelledRows* /*data*/) const override {
-    return {class_targets(truths.labels, rows, candidate.output_count(), candidate.training.label_smoothing, candidate.training.class_weights),
+  TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
+                          const LabelledRows* /*data*/) const override {
+    return {class_targets(truths.labels, rows, candidate.output_count(), candidate.training.label_smoothing,
+                          candidate.training.class_weights),
             [](const Value&, const Value& logits) { return named(ops::softmax(logits), "probabilities"); }};
   }
 
-  double score_rows(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) const override {
+  double score_rows(const Outcomes& outcomes, std::span<const int> rows,
+                    const std::string& metric) const override {
     return mean_recall(outcomes, rows, metric == "balanced_accuracy");
   }
 
   Sampling sampling(const Outcomes& outcomes, const std::string& metric) const override {
     if (metric != "balanced_accuracy") return {};
-    return share_by_label(outcomes.count(), outcomes.width(), [&](int row, size_t label) { return std::cmp_equal(outcomes.truths.labels[row], label); });
+    return share_by_label(outcomes.count(), outcomes.width(), [&](int row, size_t label) {
+      return std::cmp_equal(outcomes.truths.labels[row], label);
+    });
   }
 
   std::optional<int> answer(std::span<const float> outputs) const override { return most_probable(outputs); }
@@ -71,7 +81,8 @@ class Classification : public OutputHead {
   void add_test_results(const Task& /*task*/, const TestedWindows& tested, TestResult& test) const override {
     const Outcomes& outcomes = tested.outcomes;
     const auto crossings = crossings_of(outcomes.count(), [&](size_t row) {
-      return std::pair(std::ranges::max(outcomes.of(row)), most_probable(outcomes.of(row)) == outcomes.truths.labels[row]);
+      return std::pair(std::ranges::max(outcomes.of(row)),
+                       most_probable(outcomes.of(row)) == outcomes.truths.labels[row]);
     });
     test.plots["confidence"] = curve_of("", crossings, [](const Crossing& at, const Crossing& all) {
       const double kept = at.positives + at.negatives;
@@ -81,7 +92,9 @@ class Classification : public OutputHead {
 
   void add_export_notes(const ProgramSetup& setup, ExportOptions& options) const override {
     if (!answers_unknown(setup)) return;
-    options.labels_note = "The largest output is the answer. Each is a probability, but the last, which passes them where the input seems unknown.";
+    options.labels_note =
+        "The largest output is the answer. Each is a probability, but the last, which passes them where the "
+        "input seems unknown.";
   }
 
   void add_summary(const Results& results, KindSummary& summary) const override {
@@ -90,17 +103,21 @@ class Classification : public OutputHead {
     if (!results.test_result) return;
     int unknown = 0;
     for (const std::vector<int>& row : results.test_result->confusion) unknown += row.back();
-    summary.test_facts.push_back({"Threshold", with_commas(unknown) + " test windows were answered \"unknown\", and count as wrong"});
+    summary.test_facts.push_back(
+        {"Threshold", with_commas(unknown) + " test windows were answered \"unknown\", and count as wrong"});
   }
 
   std::string charts(const TestResult& test) const override {
     return side_by_side(confidence_plot(stored_field<Trace>(test.plots, "confidence", Trace())), "wide");
   }
 
-  std::vector<std::string> headings(const ProgramSetup& /*setup*/) const override { return {"Label", "Probability"}; }
+  std::vector<std::string> headings(const ProgramSetup& /*setup*/) const override {
+    return {"Label", "Probability"};
+  }
 
   std::vector<std::string> cells(const ProgramSetup& setup, std::span<const float> outputs) const override {
-    return {setup.labels.at(most_probable(outputs)), percent(std::ranges::max(outputs.first(outputs.size() - (answers_unknown(setup) ? 1 : 0))))};
+    return {setup.labels.at(most_probable(outputs)),
+            percent(std::ranges::max(outputs.first(outputs.size() - (answers_unknown(setup) ? 1 : 0))))};
   }
 };
 

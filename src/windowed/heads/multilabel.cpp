@@ -73,7 +73,7 @@ void add_label(const std::string& name, const Outcomes& one, TestResult& test) {
 class Multilabel : public OutputHead {
  public:
   explicit Multilabel(const TaskKind& row)
-      : OutputHead(row, {.model_outputs = Kind::multilabel, .gives_probabilities = true}) {}
+      : OutputHead(row, {.model_outputs = TargetType::flags, .gives_probabilities = true}) {}
 
   std::vector<std::string> output_names(const Task& /*task*/, const Dataset& data) const override {
     return data.targets;

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "problem/kind_handler.h"
 #include "rules/translation.h"
 #include "windowed/front_ends/front_end.h"
@@ -12,7 +11,7 @@ struct Candidate;
 struct WindowProblem;
 
 struct HeadTraits {
-  Kind model_outputs;                // what backbones are built to give
+  TargetType model_outputs;          // what backbones are built to give
   bool gives_probabilities = false;  // of labels, which rules can use as truths and which augmentation keeps
   bool picks_one_class = false;      // exactly one of those labels is true
   bool is_one_class = false;         // it learns only from normal windows, which have label 0
@@ -24,13 +23,14 @@ struct HeadTraits {
 struct TrainingTargets {
   std::vector<float> table;  // a row for each window; empty if the loss needs none
   // From the model's input and its outputs.
-  std::function<Value(const Value& input, const Value& outputs)> last_nodes = [](const Value&, const Value& outputs) { return outputs; };
+  std::function<Value(const Value& input, const Value& outputs)> last_nodes =
+      [](const Value&, const Value& outputs) { return outputs; };
   double unit = 1;                  // the usual size of a change in the program's outputs
   bool needs_fine_outputs = false;  // the last nodes magnify steps, so 256 values are too few
 };
 
-// Nodes that make the program's outputs from the window too. They get the head's outputs, and the same from the
-// float network, which has gradients.
+// Nodes that make the program's outputs from the window too. They get the head's outputs, and the same from
+// the float network, which has gradients.
 using WindowNodes = std::function<Value(const Value& outputs, const Value& float_outputs)>;
 
 // The winner's outputs on the test windows.
@@ -60,32 +60,43 @@ class OutputHead {
 
   // The search space. `prepare` is called once, and may add to the settings or narrow them. Its arguments
   // outlive the head's use.
-  virtual void prepare(const Task& /*task*/, const Dataset& /*data*/, const std::vector<WindowShape>& /*shapes*/, const FrontEnd& /*front_end*/, std::vector<Setting>& /*settings*/) {}
+  virtual void prepare(const Task& /*task*/, const Dataset& /*data*/,
+                       const std::vector<WindowShape>& /*shapes*/, const FrontEnd& /*front_end*/,
+                       std::vector<Setting>& /*settings*/) {}
   virtual void add_starts(const FrontEnd& front_end, Starts& starts) const { front_end.add_starts(starts); }
   // Spreads its own settings over the starts.
   virtual void vary_start(size_t /*index*/, Point& /*start*/) const {}
   // Further inputs for the model.
-  virtual std::vector<rules::Term> extra_features(const Point& /*point*/, const Value& /*window*/) const { return {}; }
+  virtual std::vector<rules::Term> extra_features(const Point& /*point*/, const Value& /*window*/) const {
+    return {};
+  }
   // Null unless it has any. `rules` is null if the task has none.
-  virtual WindowNodes window_nodes(const Point& /*point*/, const Value& /*window*/, const rules::Translation* /*rules*/) const { return {}; }
+  virtual WindowNodes window_nodes(const Point& /*point*/, const Value& /*window*/,
+                                   const rules::Translation* /*rules*/) const {
+    return {};
+  }
 
   // Training. The targets are fitted on `rows` of `data`, which is null for an untrained model.
   virtual Loss loss() const = 0;
-  virtual TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows, const LabelledRows* data) const = 0;
+  virtual TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
+                                  const LabelledRows* data) const = 0;
 
   // Scores, in any of the kind's metrics. One that the rows leave undefined is NaN.
-  virtual double score_rows(const Outcomes& outcomes, std::span<const int> rows, const std::string& metric) const = 0;
+  virtual double score_rows(const Outcomes& outcomes, std::span<const int> rows,
+                            const std::string& metric) const = 0;
   virtual Sampling sampling(const Outcomes& outcomes, const std::string& metric) const = 0;
   double score(const Outcomes& outcomes, const std::string& metric) const;
   // Each metric that is defined, with its interval.
-  virtual std::map<std::string, Figure> figures(const Outcomes& outcomes, const Dataset& data, std::span<const Window> windows) const;
+  virtual std::map<std::string, Figure> figures(const Outcomes& outcomes, const Dataset& data,
+                                                std::span<const Window> windows) const;
   // Of one group or recording.
   virtual Measures part_measures(const Outcomes& outcomes) const;
   // An index into ProgramSetup::labels, or nothing if the outputs give no single answer.
   virtual std::optional<int> answer(std::span<const float> /*outputs*/) const { return std::nullopt; }
   // By true label, then by answer. Empty if the outputs give no single answer.
   std::vector<std::vector<int>> confusion(const Outcomes& outcomes, size_t labels) const;
-  // The value of the largest output that `share` of the windows would wrongly cross. By default they lie below it.
+  // The value of the largest output that `share` of the windows would wrongly cross. By default they lie
+  // below it.
   virtual float threshold(const Outcomes& outcomes, double share) const;
   // Adds its own parts, baselines and the data of its charts.
   virtual void add_test_results(const Task& task, const TestedWindows& tested, TestResult& test) const = 0;
@@ -97,7 +108,8 @@ class OutputHead {
   // The columns of `predict`, and one window's cells in them. By default, each output has a column.
   virtual std::vector<std::string> headings(const ProgramSetup& setup) const { return setup.labels; }
   virtual std::vector<std::string> cells(const ProgramSetup& setup, std::span<const float> outputs) const;
-  virtual void add_fields(const ProgramSetup& /*setup*/, std::span<const float> /*outputs*/, Json& /*prediction*/) const {}
+  virtual void add_fields(const ProgramSetup& /*setup*/, std::span<const float> /*outputs*/,
+                          Json& /*prediction*/) const {}
 
   const TaskKind& kind;
   const HeadTraits traits;

@@ -8,7 +8,7 @@ namespace motesmith {
 // Numbers, learned by their squared error. Other heads that give numbers build on it.
 class Regression : public OutputHead {
  public:
-  explicit Regression(const TaskKind& row, const HeadTraits& own = {.model_outputs = Kind::regress,
+  explicit Regression(const TaskKind& row, const HeadTraits& own = {.model_outputs = TargetType::numbers,
                                                                     .extrapolates = true,
                                                                     .drops_sentinels = true})
       : OutputHead(row, own) {}

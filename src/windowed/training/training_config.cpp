@@ -33,7 +33,8 @@ std::vector<Setting> training_settings(const Task& task, const OutputHead& head,
       {{"training.schedule", words({"trapezoid"})}, schedule_names()},
       {{"training.fine_tune", words({"if_hurt"})}, tuning_names()}};
   if (classifies) settings.push_back({{"training.label_smoothing", reals({0.05})}, RealRange{0, 0.5}});
-  for (Setting& setting : settings) setting = only_with(setting, "model.backbone", descending_backbones());
+  for (Setting& setting : settings)
+    setting = only_with(setting, "model.backbone", gradient_trained_backbones());
 
   settings.push_back({{"model.precision", words({"int8"})}, words({"int8", "float"})});
   if (classifies)
