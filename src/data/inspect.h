@@ -45,8 +45,8 @@ struct Inspection {
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes);
 
-// Loads the data and inspects it. If it cannot be trained on, the reason becomes a warning and there are no
-// shapes.
+// Inspects it in the windows that the options give. If it cannot be trained on, the reason becomes a warning
+// and there are no shapes.
 Inspection inspect(const Dataset& data, const DataOptions& options);
 
 // Loads the data first.

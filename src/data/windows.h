@@ -40,4 +40,8 @@ struct Folds {
 };
 Folds assign_folds(const Dataset& data, const std::vector<Window>& windows, int folds, uint64_t seed);
 
+// A duration is rounded to whole rows. Throws an InputError at `place` if that takes a rate, and the data has
+// none.
+int rows_in(const Extent& extent, const Dataset& data, const std::string& place);
+
 }  // namespace motesmith

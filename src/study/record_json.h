@@ -1,19 +1,8 @@
 #pragma once
 
+#include "base/input_limits.h"
 #include "base/json.h"
 #include "study/records.h"
-#include "base/input_limits.h"
-
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  template <class Json>
-  static void to_json(Json& to, const std::optional<T>& value) {
-    to = value ? Json(*value) : Json();
-  }
-  static void from_json(const json& from, std::optional<T>& value) {
-    value = from.is_null() ? std::nullopt : std::optional(from.get<T>());
-  }
-};
 
 // Records as the study stores them. The names of these fields are the stored keys, so renaming one takes an
 // upgrade. tests/stored fails if one changes.
@@ -29,9 +18,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Battery, capacity_mah, volts, sleep_ma, duty_cycle, every_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRange, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramSetup, kind, board, board_name, split_method, ram_limit_bytes, flash_limit_bytes, parameter_limit_bytes, counts_state, battery, constraints, reading, rate_hz, channels, units, count_scales, input_ranges, labels, output_offsets, details)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramSetup, kind, board, board_name, split_method, ram_limit_bytes,
+                                   flash_limit_bytes, parameter_limit_bytes, counts_state, battery,
+                                   constraints, reading, rate_hz, channels, units, count_scales, input_ranges,
+                                   labels, output_offsets, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, metric, goal, warnings, program)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj, source, parameter_bytes, has_room_to_stream, energy_method, energy_high_uj, idle_uj, out_of_distribution, stride_cycles, cpu_load, includes_state, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj,
+                                   source, parameter_bytes, has_room_to_stream, energy_method, energy_high_uj,
+                                   idle_uj, out_of_distribution, stride_cycles, cpu_load, includes_state,
+                                   block)
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
                                    rung_scores, float_score, extends, measures, curves, reason, tuned, rules,
@@ -41,7 +36,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartScore, name, count, measures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndependentUnits, name, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, name, score, test)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, windows, figures, confusion, costs, layers, device_windows, device_matches_host, objection, units, parts, baselines, plots)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, windows, figures, confusion, costs, layers, device_windows,
+                                   device_matches_host, objection, units, parts, baselines, plots)
 
 inline nlohmann::json json_of(const Point& point) {
   nlohmann::json object = nlohmann::json::object();

@@ -51,15 +51,6 @@ bool is_learnt(const Dataset& data, size_t label) {
   return data.target_type != TargetType::anomalies || data.labels[label] == kNormalLabel;
 }
 
-int rows_in(const Extent& extent, const Dataset& data, const std::string& place) {
-  if (extent.rows > 0) return extent.rows;
-  if (data.rate_hz == 0) {
-    throw InputError(place, "a duration needs the rate, and the files do not give it",
-                     "Set data.rate_hz, or give a count of samples.");
-  }
-  return static_cast<int>(std::clamp(std::round(extent.seconds * data.rate_hz), 1.0, 1e9));
-}
-
 // The default is half a window. It shrinks to an eighth while windows are scarce and more overlap yields many
 // more.
 int default_stride(const Dataset& data, int length) {
@@ -230,6 +221,15 @@ std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset
                                              : default_stride(data, length)});
   }
   return shapes;
+}
+
+int rows_in(const Extent& extent, const Dataset& data, const std::string& place) {
+  if (extent.rows > 0) return extent.rows;
+  if (data.rate_hz == 0) {
+    throw InputError(place, "a duration needs the rate, and the files do not give it",
+                     "Set data.rate_hz, or give a count of samples.");
+  }
+  return static_cast<int>(std::clamp(std::round(extent.seconds * data.rate_hz), 1.0, 1e9));
 }
 
 }  // namespace motesmith
