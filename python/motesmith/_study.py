@@ -71,17 +71,17 @@ class Study:
 
         Where an example holds several windows, it is their mean. A recording's path gives a row for each.
         """
-        examples = self._examples(X, on)
-        return np.array([np.mean([window["outputs"] for window in own], axis=0) for own in examples])
+        return mean_outputs(self._examples(X, on))
 
     def predict(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[Any]:
         """Returns the most common label of each example's windows, or a regression's outputs.
 
         Labels are integers if all the study's are, and otherwise text.
         """
-        if self.results["kind"] in ("regress", "multilabel"):
-            return self.outputs(X, on)
-        votes = [[window["label"] for window in own] for own in self._examples(X, on)]
+        examples = self._examples(X, on)
+        votes = [[window["label"] for window in own] for own in examples]
+        if any(None in own for own in votes):
+            return mean_outputs(examples)
         are_integers = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", label) for label in self.labels)
         return np.array([max(own, key=own.count) for own in votes]).astype(int if are_integers else str)
 
@@ -131,6 +131,10 @@ class Study:
             return None
         frame = 'sandbox="allow-scripts" style="width:100%;height:800px;border:0" title="Motesmith report"'
         return f'<iframe {frame} srcdoc="{html.escape(self.report())}"></iframe>'
+
+
+def mean_outputs(examples: list[list[Record]]) -> NDArray[np.float64]:
+    return np.array([np.mean([window["outputs"] for window in own], axis=0) for own in examples])
 
 
 def temporary_study(database: bytes) -> Study:

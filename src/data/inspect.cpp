@@ -168,7 +168,7 @@ Inspection inspect(const Dataset& data, const DataOptions& options) {
   try {
     return inspect(data, window_shapes(options, data));
   } catch (const InputError& obstacle) {
-    Inspection result = inspect(data, {});
+    Inspection result = inspect(data, std::vector<WindowShape>());
     result.warnings.insert(result.warnings.begin(),
                            fmt::format("a search cannot start: {}", obstacle.what()));
     return result;

@@ -70,3 +70,22 @@ def test_the_kernels_are_as_quick_as_their_edition_says(tmp_path):
     )
     assert header == same_header
     assert [row["cycles"] for row in now] == pytest.approx([row["cycles"] for row in then], rel=0.03)
+
+
+def test_a_tuning_is_shown_unchanged_and_is_upgraded_when_it_resumes(tmp_path):
+    stored = shutil.copy(HERE / "tuning_3.db", tmp_path / "study.db")
+    then = answer("show", tmp_path)["trials"]
+    assert [trial["score"] for trial in then] == [trial["params"]["x"] for trial in then] and len(then) == 3
+    assert stored.read_bytes() == (HERE / "tuning_3.db").read_bytes()
+    (tmp_path / "space.toml").write_text("[params]\nx = { low = 0, high = 9 }\n")
+    run("tune", tmp_path / "space.toml", "--out", tmp_path, "--trials", 5, "--", "tr", "-dc", "0-9")
+    now = answer("show", tmp_path)["trials"]
+    assert now[:3] == then and len(now) == 5
+    with sqlite3.connect(stored) as study:
+        assert study.execute("PRAGMA user_version").fetchone() == (4,)
+
+
+def test_a_version_that_was_never_released_is_refused(tmp_path):
+    with sqlite3.connect(shutil.copy(HERE / "study_3.db", tmp_path / "study.db")) as study:
+        study.execute("PRAGMA user_version = 2")
+    assert "version 2, which no release wrote" in run("show", tmp_path, status=2).stderr
