@@ -31,7 +31,7 @@ void count_rows(const Dataset& data, Inspection& result) {
   for (double& mean : result.channel_mean) mean /= static_cast<double>(result.samples - skipped);
 }
 
-// The same for "Sit down." and "sit_down", and for 1 and 1.0.
+// Gives the same result for "Sit down." and "sit_down", and for 1 and 1.0.
 std::string loose_spelling(const std::string& label) {
   std::string spelling = plain_id(folded(label));
   spelling.erase(spelling.find_last_not_of(".,;:") + 1);
@@ -82,7 +82,7 @@ void check_rates(const Dataset& data, Inspection& result) {
   result.warn(fmt::format("recordings at a different rate from {:.4g} Hz", data.rate_hz), names,
               "to bring them to one rate, set data.resample_hz");
   result.warn("recordings whose rows are not evenly spaced in time", uneven,
-              "windows take them as if they were, unless data.resample_hz is set");
+              "they are treated as evenly spaced unless data.resample_hz is set");
 }
 
 void check_lengths(const Dataset& data, int length, Inspection& result) {
@@ -119,7 +119,7 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   for (const auto& [label, counts] : result.windows) {
     if (counts.test == 0) untested.push_back(label);
   }
-  result.warn("labels absent from the test data", untested, "the test score says nothing of them");
+  result.warn("labels absent from the test data", untested, "the test score does not cover them");
 
   if (data.kind != Kind::classify) return;
   const auto [rarest, commonest] =
@@ -141,7 +141,7 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
                     .image_width = data.image_width,
                     .example_rows = data.example_rows,
                     .targets = data.targets,
-                    .extension = extension_of(data.recordings[0].name),
+                    .plan = data.plan,
                     .recordings = static_cast<int>(data.recordings.size()),
                     .channels = data.channels,
                     .rate_hz = data.rate_hz,
