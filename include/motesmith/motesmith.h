@@ -115,7 +115,7 @@ struct EstimateOptions {
   bool trusts = false;            // as in SearchOptions
 };
 
-// What the trace's header does not say; docs/meters.md describes each.
+// What the trace's header does not say; docs/hardware.md describes each.
 struct TraceOptions {
   Path trace;
   std::optional<double> volts, rate_hz, shunt_ohms;

@@ -111,7 +111,7 @@ Answer collect_energy(const CollectOptions& options) {
   const bool measures = options.on == "board";
   if (measures && !board.meter)
     throw InputError(task.board, "the board has no [meter], so its energy cannot be measured",
-                     "Add one to a board file of your own: see docs/meters.md.");
+                     "Add one to a board file of your own: see docs/hardware.md.");
   const std::unique_ptr<Problem> problem = options.source ? load_problem(task) : nullptr;
   ResourceBudget budget = budget_on(board, task.limits);
   budget.latency_s = budget.latency_s.value_or(kDefaultLatencyS);

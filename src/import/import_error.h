@@ -13,7 +13,7 @@ struct ImportError : std::runtime_error {
 
 inline constexpr const char* kConvertAgain = "The file may be damaged or cut off. Copy or convert it again.";
 inline constexpr const char* kChangeModel =
-    "Change the model and convert it again. docs/tflite.md lists what is supported.";
+    "Change the model and convert it again. docs/compiler.md lists what is supported.";
 
 // Throws an ImportError if the file breaks a rule of its format.
 inline void expect(bool holds, const char* cause) {

@@ -165,7 +165,8 @@ TEST(MeterSettings, OpenNothingUntilAsked) {
 }
 
 TEST(MeterSettings, TheManualsExamplesAreValid) {
-  const std::string manual = read_file(MOTESMITH_SOURCE_DIR "/docs/meters.md"), fence = "```toml\n[meter]\n";
+  const std::string manual = read_file(MOTESMITH_SOURCE_DIR "/docs/hardware.md"),
+                    fence = "```toml\n[meter]\n";
   int examples = 0;
   for (size_t at = 0; (at = manual.find(fence, at)) != std::string::npos; ++examples) {
     at += fence.size();
