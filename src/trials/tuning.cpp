@@ -89,7 +89,8 @@ TuningResult run_tuning(const Tuning& tuning, const std::vector<std::string>& co
   files.note_outputs();
   const Results results = read_results(study);
   if (!results.best)
-    explain_no_winner(results, "Mend the command and give another folder as --out, or ask for more trials.");
+    explain_no_winner(results,
+                      "Correct the command and give another folder as --out, or ask for more trials.");
   return {results, is_exhausted};
 }
 

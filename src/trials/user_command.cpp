@@ -69,7 +69,7 @@ Trial trial_from_output(CommandOutput printed, const Goal& goal, const Point& po
 std::optional<Trial> refusal_by(Command command, const Goal& goal, const Point& point) {
   const std::string program = command.argv[0];
   const CommandOutput printed = run_on(std::move(command), json_of(point));
-  if (!printed.fault.empty()) throw InputError(program, printed.fault, "Mend search.check.");
+  if (!printed.fault.empty()) throw InputError(program, printed.fault, "Correct search.check.");
   Trial trial{.params = point, .measures = printed.measures};
   apply_limits(goal, trial);
   if (trial.usage.empty())
@@ -94,7 +94,8 @@ void add_own_measures(Command command, const Goal& goal, Trial& trial) {
   trial.measures.merge(printed.measures);
   if (printed.fault.empty()) printed.fault = missing_aim(goal, measures_of(trial));
   if (!printed.fault.empty())
-    throw InputError(program, printed.fault, "Mend objective.command; the same search command then resumes.");
+    throw InputError(program, printed.fault,
+                     "Correct objective.command; the same search command then resumes.");
 }
 
 }  // namespace motesmith
