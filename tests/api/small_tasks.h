@@ -20,6 +20,7 @@ inline std::string task_lines(const std::string& kind) {
       {"multilabel", windows + "targets = ['p', 'q']\n"},
       {"anomaly", windows},
       {"regress", windows + "targets = ['level']\n"},
+      {"forecast", windows + "targets = ['level']\nhorizon = 5\n"},
       {"odometry", "window = 16\nstride = 8\n"},
   };
   return lines.at(kind);
