@@ -82,11 +82,13 @@ TEST(Resampling, BurstsCoarseStampsAndRepeatsAreUndone) {
 
   const auto repeating = [](int row) { return std::floor(row * 0.8) / 50; };
   const std::string twice = logged(500, repeating, repeating);
-  EXPECT_THAT(inspect(whole(twice, {}), {}).warnings, mentions("20% of the rows are written twice"));
+  EXPECT_THAT(inspect(whole(twice, {}), DataOptions{}).warnings,
+              mentions("20% of the rows are written twice"));
   const Dataset data = whole(twice, {.resample_hz = 50});
   EXPECT_THAT(segment_rows(data), ElementsAre(400));
   EXPECT_LT(worst_error(data, 0, 8), 0.01);
-  EXPECT_THAT(inspect(whole(logged(400, even, bursts), {}), {}).warnings, Not(mentions("evenly spaced")));
+  EXPECT_THAT(inspect(whole(logged(400, even, bursts), {}), DataOptions{}).warnings,
+              Not(mentions("evenly spaced")));
 }
 
 TEST(Resampling, NothingIsMadeUpAcrossAGapOrARestart) {
@@ -104,7 +106,7 @@ TEST(Resampling, NothingIsMadeUpAcrossAGapOrARestart) {
 
 TEST(Resampling, LostRowsAreReported) {
   const auto lossy = [](int row) { return std::floor(row * 1.06) / 100; };
-  EXPECT_THAT(inspect(whole(logged(500, lossy, lossy), {}), {}).warnings,
+  EXPECT_THAT(inspect(whole(logged(500, lossy, lossy), {}), DataOptions{}).warnings,
               mentions("5% of the steps are long"));
 }
 

@@ -12,7 +12,7 @@ namespace {
 TEST(Media, KindsShapesAndTargetsAreReadAndStored) {
   const Scratch scratch;
   const auto parse = [&](const char* text) { return load_task(scratch.write("task.toml", text)).data; };
-  EXPECT_EQ(parse("kind = 'anomaly'").kind, TargetType::anomalies);
+  EXPECT_EQ(parse("kind = 'anomaly'").target_type, TargetType::anomalies);
   const DataOptions options =
       parse("kind = 'regress'\n[data]\ntargets = ['y']\nshape = [4, 3]\nwindow = [1, '0.5s']");
   EXPECT_EQ(options.target_type, TargetType::numbers);
