@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "compile/interpreter.h"
+#include "graph/print.h"
 #include "graphs.h"
 #include "search/axis.h"
 #include "windowed/front_ends/front_end.h"

@@ -259,7 +259,7 @@ void align_by_time(std::vector<Series>& sensors) {
   for (const Series& sensor : sensors) {
     if (sensor.clock.restarts)
       throw InputError(sensor.place, "its time runs backwards, so the other sensors cannot be matched to it",
-                       "Give each take files of its own.");
+                       "Give each recording files of its own.");
     if (sensor.clock.rate_hz > 1.1 * fastest->clock.rate_hz) fastest = &sensor;
   }
   // Labels count from the start of the recording, which is that of its earliest sensor.

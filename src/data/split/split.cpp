@@ -157,7 +157,7 @@ void warn_of_divided(Dataset& data, const DividedLabels& labels, std::string_vie
   if (!labels.in_blocks.empty()) {
     data.warnings.push_back(
         fmt::format("only one recording to train on{}: its {} data is blocks of time from that same "
-                    "recording, so the score will be optimistic; record more takes",
+                    "recording, so the score will be optimistic; add more recordings",
                     whose(labels.in_blocks), score));
   }
 }
