@@ -1,7 +1,7 @@
 #pragma once
 
-#include "trials/ranking.h"
 #include "task/task.h"
+#include "trials/ranking.h"
 
 // RUN/best.rules shows the winner's rules, and is not what the program is built from.
 namespace motesmith::api {

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "problem/kind_handler.h"
 #include "report/study_view.h"
 #include "windowed/postprocessor.h"

@@ -84,8 +84,9 @@ std::string failure_of(const std::exception& error, bool is_input) {
 Evaluation evaluate_remotely(const Asker& ask, const TrialSpec& spec, const std::stop_token& cancel) {
   json incumbents = json::array();
   std::ranges::transform(spec.incumbents, std::back_inserter(incumbents), whole_json);
-  const json done = value_of(ask(
-      Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"incumbents", incumbents}}), cancel));
+  const json done = value_of(
+      ask(Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"incumbents", incumbents}}),
+          cancel));
   return {whole_trial(done.at("trial")), done.at("artifact").get<std::optional<Artifact>>(),
           done.at("pace").get<TrialTimings>()};
 }

@@ -1,6 +1,5 @@
 #include "display/answer.h"
 
-
 #include "base/text.h"
 
 namespace motesmith {

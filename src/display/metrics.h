@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 
-
 namespace motesmith {
 
 enum class MetricUnit { share, amount, metres, count };

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-
 namespace motesmith {
 
 // Points to draw, all finite.

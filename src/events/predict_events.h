@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "windowed/predict.h"
 
 namespace motesmith {

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "study/records.h"
 
 namespace motesmith {
@@ -14,6 +13,8 @@ struct FilterNote {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterNote, states, measured, fixes, span_s)
 
-inline FilterNote stored_filter(const ProgramSetup& setup) { return stored_field<FilterNote>(setup.details, "filter"); }
+inline FilterNote stored_filter(const ProgramSetup& setup) {
+  return stored_field<FilterNote>(setup.details, "filter");
+}
 
 }  // namespace motesmith

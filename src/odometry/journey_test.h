@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "windowed/window_problem.h"
 
 namespace motesmith {

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "base/error.h"
 #include "display/answer.h"
 #include "display/text_table.h"
@@ -11,12 +10,12 @@ namespace motesmith {
 
 // The wording of a summary or a report that depends on the kind of task.
 struct KindSummary {
-  std::string leading_metric;           // the test figure to show first
-  std::string subject = "A program";    // in the headline, where there is no such figure
-  std::string examples = "windows";     // what the program gives a result for
-  std::string validation_note;          // follows the validation score's name, with a leading space
-  TextTable test_facts, method_facts;   // rows to show after the test's figures, and after the split
-  bool has_long_rules = false;          // they are then shown only in part
+  std::string leading_metric;          // the test figure to show first
+  std::string subject = "A program";   // in the headline, where there is no such figure
+  std::string examples = "windows";    // what the program gives a result for
+  std::string validation_note;         // follows the validation score's name, with a leading space
+  TextTable test_facts, method_facts;  // rows to show after the test's figures, and after the split
+  bool has_long_rules = false;         // they are then shown only in part
 };
 
 struct PredictRequest {
@@ -40,7 +39,8 @@ class KindHandler {
   virtual api::Answer predict(const PredictRequest& request) const = 0;
 
   // What a program's header says about its inputs and results.
-  virtual ExportOptions export_options(const ProgramSetup& setup, const Program& program, int stride) const = 0;
+  virtual ExportOptions export_options(const ProgramSetup& setup, const Program& program,
+                                       int stride) const = 0;
   // True if a program's time depends on what it sees, so that synthetic inputs cannot cost it.
   virtual bool has_input_dependent_cost() const { return false; }
   // True if the problem is a WindowProblem that is scored window by window.

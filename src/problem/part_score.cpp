@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-
 namespace motesmith {
 
 PartScore part_score(std::string name, size_t count, Measures measures) {

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "study/records.h"
 
 namespace motesmith {

@@ -33,7 +33,8 @@ double FoldRace::lead_over(const Trial& incumbent) const {
   double lead = 0;
   for (const Aim& aim : goal_.aims) {
     if (trades_against_score(aim))
-      lead += aim.weight * (aim.gain(trial_.measures.at(aim.name)) - aim.gain(incumbent.measures.at(aim.name)) + kMeasureNoise / aim.per);
+      lead += aim.weight * (aim.gain(trial_.measures.at(aim.name)) -
+                            aim.gain(incumbent.measures.at(aim.name)) + kMeasureNoise / aim.per);
   }
   return lead * score.per / score.weight;
 }
@@ -43,12 +44,15 @@ bool FoldRace::is_about_as_cheap(const Trial& incumbent) const {
   const Measures mine = measures_of(trial_), theirs = measures_of(incumbent);
   const auto is_no_worse = [&](const Aim& aim) {
     return aim.weight == 0 || aim.name == kScore || trades_against_score(aim) ||
-           (!aim.maximises && mine.contains(aim.name) && theirs.at(aim.name) <= kSimilarCost * mine.at(aim.name));
+           (!aim.maximises && mine.contains(aim.name) &&
+            theirs.at(aim.name) <= kSimilarCost * mine.at(aim.name));
   };
-  return incumbent.costs->latency_s <= kSimilarCost * trial_.costs->latency_s && std::ranges::all_of(goal_.aims, is_no_worse);
+  return incumbent.costs->latency_s <= kSimilarCost * trial_.costs->latency_s &&
+         std::ranges::all_of(goal_.aims, is_no_worse);
 }
 
-std::optional<FoldRace::Loss> FoldRace::loss_to(const std::vector<Trial>& incumbents, int folds, size_t examples) const {
+std::optional<FoldRace::Loss> FoldRace::loss_to(const std::vector<Trial>& incumbents, int folds,
+                                                size_t examples) const {
   // Where the score is only limited, a trial with a lower one may still win.
   if (!goal_.weighs(kScore)) return std::nullopt;
   const Trial* best = nullptr;
@@ -58,7 +62,10 @@ std::optional<FoldRace::Loss> FoldRace::loss_to(const std::vector<Trial>& incumb
   }
   if (!best) return std::nullopt;
   const std::vector<double>& scores = trial_.fold_scores;
-  const double deficit = std::transform_reduce(scores.begin(), scores.end(), best->fold_scores.begin(), 0.0, std::plus(), [](double mine, double theirs) { return theirs - mine; }) / static_cast<double>(scores.size());
+  const double deficit =
+      std::transform_reduce(scores.begin(), scores.end(), best->fold_scores.begin(), 0.0, std::plus(),
+                            [](double mine, double theirs) { return theirs - mine; }) /
+      static_cast<double>(scores.size());
   if (deficit - lead_over(*best) <= noise_margin(*best->score, examples)) return std::nullopt;
   return Loss{best->number, *best->score - deficit};
 }

@@ -25,8 +25,12 @@ struct TimedFit {
 
 class TrialRun {
  public:
-  TrialRun(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& queue, const std::stop_token& cancel)
-      : problem_(problem), spec_(spec), device_(device), queue_(queue),
+  TrialRun(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& queue,
+           const std::stop_token& cancel)
+      : problem_(problem),
+        spec_(spec),
+        device_(device),
+        queue_(queue),
         relay_(cancel, [this] { stop_.request_stop(); }),
         training_(problem.begin_training(spec.point)),
         trial_{.params = spec.point, .extends = spec.extends} {}
@@ -65,13 +69,16 @@ class TrialRun {
 
   // A penalised trial is validated although it is over a limit, and stays infeasible.
   bool is_penalised() const {
-    return problem_.task.search.strategy.over_limit == OverLimit::penalise && trial_.state == TrialState::infeasible && trial_.costs && worst_usage(trial_.usage) <= kMostPenalisedUsage;
+    return problem_.task.search.strategy.over_limit == OverLimit::penalise &&
+           trial_.state == TrialState::infeasible && trial_.costs &&
+           worst_usage(trial_.usage) <= kMostPenalisedUsage;
   }
 
   // Records the program's costs, and says whether it is within the limits.
   bool measure(const Program& program, const std::vector<Bytes>& inputs = {}) {
     const Stopwatch watch;
-    const Costing costing = problem_.measurement_job(spec_.point, program).cost(device_, stop_.get_token(), inputs);
+    const Costing costing =
+        problem_.measurement_job(spec_.point, program).cost(device_, stop_.get_token(), inputs);
     timings_.measuring_s = watch.seconds();
     timings_.window_s = costing.host_window_s;
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
@@ -81,17 +88,23 @@ class TrialRun {
   bool limit_epochs() {
     if (!plan_.may_cut_epochs || spec_.extends) return true;
     const double affordable = spec_.work_limit / plan_.epoch_work;
-    plan_.epochs = std::min(plan_.epochs, static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, INT_MAX)));
+    plan_.epochs =
+        std::min(plan_.epochs, static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, INT_MAX)));
     training_->set_epochs(plan_.epochs);
-    return affordable >= kFewestEpochs / 2.0 || spec_.incumbents.empty() || end(TrialState::stopped, "too expensive to train in a search of this length");
+    return affordable >= kFewestEpochs / 2.0 || spec_.incumbents.empty() ||
+           end(TrialState::stopped, "too expensive to train in a search of this length");
   }
 
   bool stops_early() const { return plan_.stops_early && !spec_.extends; }
 
   // Only the first fit stops early, is pruned, or records curves.
   FitRequest first_request(std::vector<double>& rung_scores) const {
-    FitRequest request{.stops_early = stops_early(), .records_curves = traits_of(problem_.task.search.strategy).reads_curves, .cancel = stop_.get_token()};
-    if (spec_.extends || !plan_.scores_task_metric || plan_.first_epoch_work * plan_.epochs <= kLeastPrunedWork) return request;
+    FitRequest request{.stops_early = stops_early(),
+                       .records_curves = traits_of(problem_.task.search.strategy).reads_curves,
+                       .cancel = stop_.get_token()};
+    if (spec_.extends || !plan_.scores_task_metric ||
+        plan_.first_epoch_work * plan_.epochs <= kLeastPrunedWork)
+      return request;
     request.passes_rung = [&rung_scores, &thresholds = spec_.pruning_thresholds](double score) {
       const size_t rung = rung_scores.size();
       rung_scores.push_back(score);
@@ -103,7 +116,8 @@ class TrialRun {
   void run_fit(int index) {
     const Stopwatch watch;
     TimedFit& fit = fits_[index];
-    fit.result = training_->fit(index, index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()});
+    fit.result = training_->fit(
+        index, index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()});
     fit.seconds = watch.seconds();
   }
 
@@ -123,10 +137,12 @@ class TrialRun {
   bool passes_first_fit(const TimedFit& fit) {
     trial_.rung_scores = fit.rung_scores;
     trial_.curves = fit.result.curves;
-    if (!fit.result.is_pruned) return !plan_.is_sized_by_training || measure(training_->program(0)) || is_penalised();
+    if (!fit.result.is_pruned)
+      return !plan_.is_sized_by_training || measure(training_->program(0)) || is_penalised();
     const size_t rung = fit.rung_scores.size() - 1;
     trial_.score = fit.rung_scores[rung] + spec_.pruning_thresholds[rung].median_gain;
-    return end(TrialState::stopped, fmt::format("in the worse half after {:.0f}% of its training", 100 * kRungs[rung]));
+    return end(TrialState::stopped,
+               fmt::format("in the worse half after {:.0f}% of its training", 100 * kRungs[rung]));
   }
 
   bool validate() {
@@ -138,10 +154,12 @@ class TrialRun {
       trial_.measures = result.measures;
       // After the last fit, stopping would save nothing.
       if (!plan_.scores_task_metric || fold + 1 == plan_.fits()) continue;
-      const auto loss = FoldRace(problem_.goal, trial_).loss_to(spec_.incumbents, plan_.folds, result.examples);
+      const auto loss =
+          FoldRace(problem_.goal, trial_).loss_to(spec_.incumbents, plan_.folds, result.examples);
       if (!loss) continue;
       trial_.score = loss->projected_score;
-      return end(TrialState::stopped, fmt::format("behind trial {} after {} of {} folds", loss->incumbent, fold + 1, plan_.folds));
+      return end(TrialState::stopped,
+                 fmt::format("behind trial {} after {} of {} folds", loss->incumbent, fold + 1, plan_.folds));
     }
     return true;
   }
@@ -153,7 +171,8 @@ class TrialRun {
     if (plan_.learns && !measure(program, training_->check_inputs())) return {trial_};
     trial_.state = TrialState::complete;
     for (const TimedFit& fit : fits_)
-      timings_.epoch_s = std::max(timings_.epoch_s, (fit.seconds - fit.result.scoring_s) / std::max(trial_.epochs, 1));
+      timings_.epoch_s =
+          std::max(timings_.epoch_s, (fit.seconds - fit.result.scoring_s) / std::max(trial_.epochs, 1));
     timings_.other_s += fits_[0].result.scoring_s;
     return {trial_, training_->artifact(std::move(program)), timings_};
   }
@@ -174,7 +193,8 @@ class TrialRun {
 
 }  // namespace
 
-Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& jobs, const std::stop_token& cancel) {
+Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& jobs,
+                     const std::stop_token& cancel) {
   const auto failure = [&](const char* why) {
     return Evaluation{{.params = spec.point, .detail = why, .extends = spec.extends}};
   };
@@ -190,7 +210,8 @@ Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* devi
 bool fits_untrained(const Problem& problem, const Point& point, Device* device) try {
   if (!problem.seems_to_fit(point)) return false;
   Trial trial;
-  return record_costs(problem.measurement_job(point, problem.begin_training(point)->untrained()).cost(device, {}), trial);
+  return record_costs(
+      problem.measurement_job(point, problem.begin_training(point)->untrained()).cost(device, {}), trial);
 } catch (const TooLarge&) {
   return false;
 } catch (const std::bad_alloc&) {

@@ -1,6 +1,5 @@
 #include "problem/task_sampler.h"
 
-
 #include "base/hash.h"
 #include "task/domain.h"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "deploy/collection.h"
 #include "problem/problem.h"
 

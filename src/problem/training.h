@@ -44,9 +44,9 @@ struct FitResult {
 
 // The validation so far, after one more fold.
 struct FoldResult {
-  double score = 0;       // of that fold alone
-  size_t examples = 0;    // held out by all the folds so far
-  Measures measures;      // beside the score, over those folds
+  double score = 0;     // of that fold alone
+  size_t examples = 0;  // held out by all the folds so far
+  Measures measures;    // beside the score, over those folds
 };
 
 // The part of a trial that depends on the kind of task: one point, on its way to a program. run_trial calls

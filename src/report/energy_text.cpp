@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/units.h"
-#include "problem/battery.h"
 #include "deploy/publish.h"
+#include "problem/battery.h"
 
 namespace motesmith {
 namespace {
@@ -30,7 +30,8 @@ std::string energy_text(const Costs& costs) {
   const char* by_power = " (estimated: cycles times the board's power)";
   if (!costs.out_of_distribution.empty()) {
     return energy + (costs.energy_method == kByPower ? by_power : " (estimated by the board's estimator)") +
-           "; in doubt, since the program is unlike the estimator's training set: " + costs.out_of_distribution;
+           "; in doubt, since the program is unlike the estimator's training set: " +
+           costs.out_of_distribution;
   }
   if (costs.energy_method == kByPower) return energy + by_power;
   return fmt::format("{}{} ({}; its 95% interval reaches {})", energy,

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "problem/kind_handler.h"
 #include "report/html.h"
 #include "trials/trial_loop.h"
@@ -21,9 +20,10 @@ class StudyView {
   virtual std::string summary(const Results& results, const TextTable& more_facts) const = 0;
   // Every trial, and then the summary.
   virtual std::string overview(const Results& results) const = 0;
-  // Of any study, finished or not. The page has only the last name of the path `run`, so that it can be sent on.
-  // With no path, it shows exports as Python calls.
-  virtual ReportPage page(const Study& study, const Results& results, const std::optional<fs::path>& run) const = 0;
+  // Of any study, finished or not. The page has only the last name of the path `run`, so that it can be sent
+  // on. With no path, it shows exports as Python calls.
+  virtual ReportPage page(const Study& study, const Results& results,
+                          const std::optional<fs::path>& run) const = 0;
 };
 
 std::unique_ptr<StudyView> program_view(const KindHandler& kind);

@@ -15,11 +15,14 @@ constexpr const char* kEarlierReleaseWarning =
     "an earlier release made this study, so its split may have parted what belongs together, and its "
     "intervals may be too narrow; a new search gives true figures";
 
-void rewrite_column(Database& database, const char* table, const char* column, const std::function<void(json&)>& change) {
-  for (const Database::Row& row : database.query(fmt::format("SELECT rowid, {1} FROM {0} WHERE {1} IS NOT NULL", table, column))) {
+void rewrite_column(Database& database, const char* table, const char* column,
+                    const std::function<void(json&)>& change) {
+  for (const Database::Row& row :
+       database.query(fmt::format("SELECT rowid, {1} FROM {0} WHERE {1} IS NOT NULL", table, column))) {
     json record = parse_record(std::get<std::string>(row[1]));
     change(record);
-    database.query(fmt::format("UPDATE {} SET {} = ? WHERE rowid = ?", table, column), {text_of(record), row[0]});
+    database.query(fmt::format("UPDATE {} SET {} = ? WHERE rowid = ?", table, column),
+                   {text_of(record), row[0]});
   }
 }
 
@@ -64,7 +67,8 @@ void upgrade_test(json& test, bool scores_events) {
   upgrade_costs(test.at("costs"));
   json plots = take_field(test, "findings", json::object());
   const json no_units = IndependentUnits();
-  const json of_windows = take_field(plots, "resampling", no_units), of_events = take_field(plots, "event_resampling", no_units);
+  const json of_windows = take_field(plots, "resampling", no_units),
+             of_events = take_field(plots, "event_resampling", no_units);
   test["units"] = scores_events ? of_events : of_windows;
   test["parts"] = take_field(plots, "parts", json::object());
   test["baselines"] = json::array();
@@ -81,7 +85,8 @@ void upgrade_study(Database& database) {
     scores_events = setup.at("metric") == "event_f1";
     upgrade_setup(setup);
   });
-  for (const char* table : {"trials", "earlier_trials"}) rewrite_column(database, table, "costs", upgrade_costs);
+  for (const char* table : {"trials", "earlier_trials"})
+    rewrite_column(database, table, "costs", upgrade_costs);
   rewrite_column(database, "verdicts", "record", [&](json& test) { upgrade_test(test, scores_events); });
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "study/database.h"
 
 namespace motesmith {

@@ -7,12 +7,11 @@
 
 namespace motesmith {
 
-
-
 // Trains a point's detector on pairs of frames from the clips, which must outlive it.
 class DetectorTraining {
  public:
-  DetectorTraining(const Point& point, const std::vector<int>& shape, const std::vector<Clip>& clips, uint64_t seed);
+  DetectorTraining(const Point& point, const std::vector<int>& shape, const std::vector<Clip>& clips,
+                   uint64_t seed);
   DetectorTraining(const DetectorTraining&) = delete;
   DetectorTraining& operator=(const DetectorTraining&) = delete;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "problem/kind_handler.h"
 
 namespace motesmith {

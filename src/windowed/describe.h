@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "search/space.h"
 
 namespace motesmith {

@@ -37,8 +37,8 @@ void HeldOut::append(const HeldOut& more) {
   std::ranges::copy(more.attack_outcomes, std::back_inserter(attack_outcomes));
 }
 
-HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold, const FittedModel& model,
-                 const std::stop_token& cancel) {
+HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
+                 const FittedModel& model, const std::stop_token& cancel) {
   const WindowProblem& problem = matrix.problem();
   HeldOut seen{matrix.outcomes(model.graph, fold.scored, cancel), fold.scored};
   if (candidate.decision.threshold == Decision::Threshold::energy) {
@@ -50,8 +50,9 @@ HeldOut hold_out(const Candidate& candidate, const FeatureMatrix& matrix, const 
     std::vector<Window> windows;
     for (const int row : even_sample(fold.held_out, kMostAttackedInFold))
       windows.push_back(matrix.windows()[row]);
-    seen.attack_outcomes = attack_program(problem, whole_program(candidate, model),
-                                chain(candidate.differentiable_features, model.twin), windows, cancel);
+    seen.attack_outcomes =
+        attack_program(problem, whole_program(candidate, model),
+                       chain(candidate.differentiable_features, model.twin), windows, cancel);
   }
   return seen;
 }
@@ -60,7 +61,7 @@ float decision_threshold(const Candidate& candidate, const HeldOut& pooled) {
   const Decision& decision = candidate.decision;
   if (decision.threshold == Decision::Threshold::none || pooled.rows.empty()) return 0.5F;
   return threshold_for(*candidate.head, decision,
-                   decision.threshold == Decision::Threshold::energy ? pooled.energies : pooled.outcomes);
+                       decision.threshold == Decision::Threshold::energy ? pooled.energies : pooled.outcomes);
 }
 
 Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& matrix, const HeldOut& pooled,
@@ -70,7 +71,8 @@ Measures constraint_measures(const Candidate& candidate, const FeatureMatrix& ma
   Measures measures;
   if (!all.rules.empty()) measures.merge(violation_measures(candidate, matrix, pooled, streams));
   if (all.auc) measures.merge(over_all(ranking_measurer(problem, pooled.outcomes), pooled.rows.size()));
-  if (all.attack) measures.merge(over_all(robustness_measurer(pooled.attack_outcomes), pooled.attack_outcomes.size()));
+  if (all.attack)
+    measures.merge(over_all(robustness_measurer(pooled.attack_outcomes), pooled.attack_outcomes.size()));
   if (all.unknown == UnknownBy::woods) {
     const auto is_known = [level = decision_threshold(candidate, pooled)](float energy) {
       return energy >= level;

@@ -11,7 +11,9 @@ namespace {
 std::vector<float> scale_for_each(const Task& task, std::vector<float> scales, size_t channels) {
   if (scales.size() == 1) scales.resize(channels, float{scales[0]});
   if (scales.empty() || scales.size() == channels) return scales;
-  throw InputError(task.data.place("target.input_scale"), fmt::format("{} scales, but the data has {} channels", scales.size(), channels), "Give one scale for all the channels, or one for each.");
+  throw InputError(task.data.place("target.input_scale"),
+                   fmt::format("{} scales, but the data has {} channels", scales.size(), channels),
+                   "Give one scale for all the channels, or one for each.");
 }
 
 }  // namespace
@@ -19,22 +21,33 @@ std::vector<float> scale_for_each(const Task& task, std::vector<float> scales, s
 extern const FrontEndFactory kSignalFrontEnd, kAudioFrontEnd, kImageFrontEnd, kTableFrontEnd;
 
 const std::map<Medium, FrontEndFactory>& front_ends() {
-  static const std::map<Medium, FrontEndFactory> kAll{{Medium::signal, kSignalFrontEnd}, {Medium::audio, kAudioFrontEnd}, {Medium::image, kImageFrontEnd}, {Medium::table, kTableFrontEnd}};
+  static const std::map<Medium, FrontEndFactory> kAll{{Medium::signal, kSignalFrontEnd},
+                                                      {Medium::audio, kAudioFrontEnd},
+                                                      {Medium::image, kImageFrontEnd},
+                                                      {Medium::table, kTableFrontEnd}};
   return kAll;
 }
 
 void refuse_input_scale(const Task& task) {
   if (task.input_scale.empty()) return;
-  throw InputError(task.data.place("target.input"), "audio is always 16-bit counts, and an image its pixels", "Remove target.input and target.input_scale.");
+  throw InputError(task.data.place("target.input"), "audio is always 16-bit counts, and an image its pixels",
+                   "Remove target.input and target.input_scale.");
 }
 
-FrontEnd::FrontEnd(const FrontEndTraits& own, const Task& task, const Dataset& data, std::vector<float> count_scales, Arithmetic numbers)
-    : traits(own), channels{static_cast<int>(data.channels.size()), find_triads(data.channels), scale_for_each(task, std::move(count_scales), data.channels.size())}, arithmetic(numbers) {}
+FrontEnd::FrontEnd(const FrontEndTraits& own, const Task& task, const Dataset& data,
+                   std::vector<float> count_scales, Arithmetic numbers)
+    : traits(own),
+      channels{static_cast<int>(data.channels.size()), find_triads(data.channels),
+               scale_for_each(task, std::move(count_scales), data.channels.size())},
+      arithmetic(numbers) {}
 
-std::vector<Setting> FrontEnd::settings(int /*shortest_window*/) const { return {one_of("model.input", words({"raw"}))}; }
+std::vector<Setting> FrontEnd::settings(int /*shortest_window*/) const {
+  return {one_of("model.input", words({"raw"}))};
+}
 
 Value FrontEnd::window(int rows) const {
-  return ops::input("window", {channels.count_scales.empty() ? Element::f32 : Element::i16, {rows, channels.count}});
+  return ops::input("window",
+                    {channels.count_scales.empty() ? Element::f32 : Element::i16, {rows, channels.count}});
 }
 
 Graph FrontEnd::build(const Point& /*point*/, int window_rows) const {

@@ -12,15 +12,15 @@
 namespace motesmith {
 
 struct FrontEndTraits {
-  bool is_expensive = false;  // its models take far longer to train, and gain from every further epoch
-  bool is_bounded = false;    // the type of its readings bounds them, so none is out of range
-  bool streams = true;        // firmware can push its samples one at a time
-  int samples_per_feature = 1;        // roughly, to plan the memory of augmented copies
+  bool is_expensive = false;    // its models take far longer to train, and gain from every further epoch
+  bool is_bounded = false;      // the type of its readings bounds them, so none is out of range
+  bool streams = true;          // firmware can push its samples one at a time
+  int samples_per_feature = 1;  // roughly, to plan the memory of augmented copies
   const char* default_input = "raw";  // of "model.input"
 };
 
-// One medium's way from a window of samples to a model's input. This class gives the readings as they are, and
-// each medium adds its own forms.
+// One medium's way from a window of samples to a model's input. This class gives the readings as they are,
+// and each medium adds its own forms.
 class FrontEnd {
  public:
   FrontEnd(const FrontEnd&) = delete;
@@ -50,7 +50,8 @@ class FrontEnd {
 
  protected:
   // `count_scales` has one value for all channels or one for each, and none if the program takes floats.
-  FrontEnd(const FrontEndTraits& own, const Task& task, const Dataset& data, std::vector<float> count_scales, Arithmetic numbers);
+  FrontEnd(const FrontEndTraits& own, const Task& task, const Dataset& data, std::vector<float> count_scales,
+           Arithmetic numbers);
 };
 
 // Shorter windows have no spectrogram, and no frame of one is longer than the second.
@@ -59,7 +60,8 @@ inline constexpr int kFewestSpectrogramRows = 32, kLongestFrame = 4096;
 // Throws an InputError if the task gives a scale to a medium whose readings have their own.
 void refuse_input_scale(const Task& task);
 
-using FrontEndFactory = std::unique_ptr<FrontEnd> (*)(const Task& task, const Dataset& data, Arithmetic arithmetic);
+using FrontEndFactory = std::unique_ptr<FrontEnd> (*)(const Task& task, const Dataset& data,
+                                                      Arithmetic arithmetic);
 
 template <class Implementation>
 std::unique_ptr<FrontEnd> make_front_end(const Task& task, const Dataset& data, Arithmetic arithmetic) {

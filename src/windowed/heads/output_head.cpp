@@ -9,7 +9,9 @@
 
 namespace motesmith {
 
-Dataset OutputHead::load(const Task& /*task*/, const DataOptions& options) const { return load_dataset(options); }
+Dataset OutputHead::load(const Task& /*task*/, const DataOptions& options) const {
+  return load_dataset(options);
+}
 
 Truths OutputHead::truths(const Dataset& data, std::span<const Window> windows, int length) const {
   Truths found;
@@ -17,7 +19,8 @@ Truths OutputHead::truths(const Dataset& data, std::span<const Window> windows, 
   for (const Window& window : windows) {
     const Segment& segment = data.segments[window.segment];
     found.labels.push_back(segment.label);
-    const float* last = data.recordings[segment.recording].targets.data() + (segment.first_row + window.offset + length - 1) * width;
+    const float* last = data.recordings[segment.recording].targets.data() +
+                        (segment.first_row + window.offset + length - 1) * width;
     found.values.insert(found.values.end(), last, last + width);
   }
   return found;
@@ -29,10 +32,13 @@ double OutputHead::score(const Outcomes& outcomes, const std::string& metric) co
   return score_rows(outcomes, all, metric);
 }
 
-std::map<std::string, Figure> OutputHead::figures(const Outcomes& outcomes, const Dataset& data, std::span<const Window> windows) const {
+std::map<std::string, Figure> OutputHead::figures(const Outcomes& outcomes, const Dataset& data,
+                                                  std::span<const Window> windows) const {
   std::map<std::string, Figure> found;
   for (const std::string& metric : kind.metrics) {
-    const auto measure = [&](std::span<const int> rows) { return Measures{{metric, score_rows(outcomes, rows, metric)}}; };
+    const auto measure = [&](std::span<const int> rows) {
+      return Measures{{metric, score_rows(outcomes, rows, metric)}};
+    };
     found.merge(figures_by(measure, data.segments, windows, {{metric, sampling(outcomes, metric)}}));
   }
   return found;
@@ -62,7 +68,8 @@ float OutputHead::threshold(const Outcomes& outcomes, double share) const {
 
 std::vector<std::string> OutputHead::cells(const ProgramSetup& setup, std::span<const float> outputs) const {
   std::vector<std::string> texts;
-  for (const double output : with_output_offsets(setup, outputs)) texts.push_back(fmt::format("{:.{}g}", output, setup.output_offsets.empty() ? 5 : 13));
+  for (const double output : with_output_offsets(setup, outputs))
+    texts.push_back(fmt::format("{:.{}g}", output, setup.output_offsets.empty() ? 5 : 13));
   return texts;
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-
 namespace motesmith {
 
 std::vector<Crossing> crossings_of(size_t count,

@@ -16,6 +16,7 @@ struct Crossing {
 std::vector<Crossing> crossings_of(size_t count, const std::function<std::pair<float, bool>(size_t)>& scored);
 
 // A share of no windows is not finite, so a curve that is undefined comes out empty.
-Trace curve_of(std::string name, const std::vector<Crossing>& crossings, std::pair<double, double> (*point)(const Crossing& at, const Crossing& all));
+Trace curve_of(std::string name, const std::vector<Crossing>& crossings,
+               std::pair<double, double> (*point)(const Crossing& at, const Crossing& all));
 
 }  // namespace motesmith

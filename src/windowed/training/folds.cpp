@@ -24,8 +24,9 @@ std::vector<Fold> validation_folds(const WindowProblem& problem, const FeatureMa
   windows.reserve(rows.size());
   for (const int row : rows) windows.push_back(matrix.windows()[row]);
   const bool is_expensive = problem.is_expensive();
-  const Folds assigned = assign_folds(problem.data, windows, is_expensive || rows.size() < kFewWindows ? 5 : 3,
-                                      problem.task.search.strategy.seed);
+  const Folds assigned =
+      assign_folds(problem.data, windows, is_expensive || rows.size() < kFewWindows ? 5 : 3,
+                   problem.task.search.strategy.seed);
   std::vector<Fold> folds;
   for (size_t held_out = 0; std::ssize(folds) < assigned.count &&
                             !(is_expensive && problem.data.events.empty() && held_out >= kEnoughHeldOut);) {

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <map>
 
-
 namespace motesmith {
 
 HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
                                 const std::vector<Window>& windows, const std::vector<Fold>& folds,
-                                const std::vector<Graph>& models, 
-                                const std::stop_token& cancel) {
+                                const std::vector<Graph>& models, const std::stop_token& cancel) {
   const Dataset& data = problem.data;
   FeatureCache& features = *problem.features;
   std::map<int, int> fold_of_unit;

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "windowed/training/folds.h"
 #include "windowed/training/timeline.h"
 
@@ -17,7 +16,6 @@ struct HeldOutStreams {
 // `folds` are of `windows`, and each has a model.
 HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
                                 const std::vector<Window>& windows, const std::vector<Fold>& folds,
-                                const std::vector<Graph>& models, 
-                                const std::stop_token& cancel);
+                                const std::vector<Graph>& models, const std::stop_token& cancel);
 
 }  // namespace motesmith
