@@ -81,7 +81,7 @@ struct JourneyOptions {
   double gyro_scale = 0;  // It converts the gyroscope's unit to rad/s.
 };
 
-// A task's [data] table, as docs/data.md describes it. An empty or zero field leaves the choice to the files.
+// A task's [data] table, as docs/task.md describes it. An empty or zero field leaves the choice to the files.
 struct DataOptions {
   fs::path path;
   TargetType target_type = TargetType::classes;

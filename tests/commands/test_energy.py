@@ -44,7 +44,7 @@ def trained(data, *flags):
 
 @pytest.fixture(scope="module")
 def priced(tmp_path_factory):
-    """A task's own programs, as if a meter had found them three times as dear as the board file says."""
+    """A task's own programs, as if a meter had found them three times as costly as the board file says."""
     folder = tmp_path_factory.mktemp("priced")
     task = write_task(folder, '[model]\nbackbone = "mlp"\n')
     answer("energy", "collect", task, "--out", folder / "rows.jsonl", "--rows", 24)

@@ -93,7 +93,7 @@ def test_a_measure_of_the_users_own(tmp_path):
     [
         ("aims = { latncy = 1 }", '"latency"?'),
         ('aims = { ram = { limit = "2KiB" } }', "target.ram"),
-        ('command = ["false"]\naims = { price = 1 }', "Mend objective.command"),
+        ('command = ["false"]\naims = { price = 1 }', "Correct objective.command"),
     ],
 )
 def test_a_mistaken_objective_is_named(tmp_path, objective, says):

@@ -63,11 +63,11 @@ ResourceGraph chain_after(bool is_dear) {
 
 TEST(DagNetwork, LearnsWhatOnlyAMessageOverTwoEdgesCanTell) {
   const std::vector<std::string> kinds{"conv", "add", "dense"};
-  const EncodedGraph cheap(chain_after(false), kinds), dear(chain_after(true), kinds);
+  const EncodedGraph cheap(chain_after(false), kinds), costly(chain_after(true), kinds);
   DagNetwork network(DagWeights::drawn(kinds.size(), {1e-4}, 0));
-  network.fit({&cheap, &dear}, {100, 200}, {150, 1e-3F, 0, 0});
+  network.fit({&cheap, &costly}, {100, 200}, {150, 1e-3F, 0, 0});
   EXPECT_NEAR(network.run(cheap)[2], 100, 5);
-  EXPECT_NEAR(network.run(dear)[2], 200, 10);
+  EXPECT_NEAR(network.run(costly)[2], 200, 10);
 }
 
 TEST(EstimatorTraining, KeepsRepeatedMeasurementsOutOfTheirOwnTest) {
