@@ -41,7 +41,7 @@ struct TimeColumnUse {
   double unit_s = 0;                // It is 0 for dates and times of day.
   bool needs_unit_setting = false;  // The unit was a guess, or data.time_unit gave it.
 
-  auto operator<=>(const TimeColumnUse&) const = default;
+  auto operator<=>(const TimeColumnUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 enum class LabelSource { label_file, folders, file_names, column, examples, manifest, targets };
