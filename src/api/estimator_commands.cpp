@@ -178,7 +178,7 @@ Answer predict_energy(const EstimateOptions& options) {
   if (options.trial) throw InputError("--trial", "only a search's folder has trials", "Leave it out.");
   if (lower_case(options.subject.extension().string()) != ".tflite") return predict_rows(options, board);
   if (!board) throw InputError("--board", "no board is given", "Add the one that the model would run on.");
-  return predict_program(options, *board, imported_program(options.subject, board->ram_bytes));
+  return predict_program(options, *board, imported_program(options.subject, *board));
 }
 
 }  // namespace motesmith::api

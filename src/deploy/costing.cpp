@@ -206,9 +206,11 @@ std::string estimate_warning(const Board& board) {
       board.name);
 }
 
-Program for_device(Program program, int64_t ram_bytes, bool counts_state, OptimiseOptions options) {
+Program for_device(Program program, const Target& target, int64_t ram_bytes, bool counts_state,
+                   OptimiseOptions options) {
   ram_bytes -= kStackBytes;
   if (counts_state) ram_bytes -= compile(program).state_bytes();
+  options.target = target;
   options.workspace_bytes = static_cast<int>(std::clamp<int64_t>(ram_bytes, 0, INT_MAX));
   for (Entry& entry : program.entries) {
     if (entry.name == kRunEntry) entry.graph = optimise(entry.graph, options);

@@ -4,6 +4,7 @@
 #include "compile/emit/c_export.h"
 #include "compile/passes/optimise.h"
 #include "deploy/energy_pricing.h"
+#include "deploy/proxies.h"
 #include "target/device.h"
 #include "task/task.h"
 
@@ -61,7 +62,8 @@ std::string estimate_warning(const Board& board);
 
 // The program as it ships: its `run` entry optimised to leave room for the stack, and for the state if that
 // counts.
-Program for_device(Program program, int64_t ram_bytes, bool counts_state, OptimiseOptions options = {});
+Program for_device(Program program, const Target& target, int64_t ram_bytes, bool counts_state,
+                   OptimiseOptions options = {});
 
 // Puts the costs in the trial. If the program broke a limit or failed, it also sets the trial's state and
 // detail, and returns false.

@@ -107,15 +107,16 @@ Graph read_model(const fs::path& file) {
   return import_tflite(std::as_bytes(std::span(bytes)), file.string());
 }
 
-Program shipped_form(const Graph& graph, const std::string& place, int64_t ram_bytes,
+Program shipped_form(const Graph& graph, const std::string& place, const Board& board, int64_t ram_bytes,
                      const OptimiseOptions& passes) {
-  return for_device({{{kRunEntry, with_single_ports(graph, place)}}}, ram_bytes, false, passes);
+  return for_device({{{kRunEntry, with_single_ports(graph, place)}}}, target_for(board), ram_bytes, false,
+                    passes);
 }
 
 }  // namespace
 
-Program imported_program(const fs::path& model, int64_t ram_bytes) {
-  return shipped_form(read_model(model), model.string(), ram_bytes, {});
+Program imported_program(const fs::path& model, const Board& board) {
+  return shipped_form(read_model(model), model.string(), board, board.ram_bytes, {});
 }
 
 Imported compile_imported(const ImportJob& job) {
@@ -127,7 +128,7 @@ Imported compile_imported(const ImportJob& job) {
     result.multiplications += node->op->traits.has_weights ? work_of(*node) : 0;
 
   const std::string place = job.model.string();
-  const Program program = shipped_form(graph, place, job.budget.ram_bytes, job.passes);
+  const Program program = shipped_form(graph, place, job.budget.board, job.budget.ram_bytes, job.passes);
   const std::vector<Bytes> inputs = trial_inputs(program, place);
   const Costing& costing = result.costing = cost_imported(job.budget, program, inputs, result.warnings);
   if (!costing.excess.empty()) {

@@ -22,7 +22,7 @@ struct Imported {
 };
 
 // The model as it would ship with this much RAM.
-Program imported_program(const fs::path& model, int64_t ram_bytes);
+Program imported_program(const fs::path& model, const Board& board);
 
 // Compiles a .tflite file, runs it on the device with random inputs, and exports it. Throws NothingFits, and
 // writes nothing, if it is over a limit.

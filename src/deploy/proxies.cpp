@@ -3,16 +3,16 @@
 #include <algorithm>
 
 namespace motesmith {
-namespace {
 
 Target target_for(const Board& board) {
+  const FlashTiming& flash = board.flash_timing;
+  const FlashCache& cache = flash.shared_cache ? flash.code_cache : flash.data_cache;
   return {.has_fpu = board.has_fpu,
           .has_dsp = board.has_dsp,
-          .flash_wait_states = board.flash_timing.wait_states,
-          .flash_read_bytes = board.flash_timing.read_bytes};
+          .flash_wait_states = flash.wait_states,
+          .flash_read_bytes = flash.read_bytes,
+          .flash_cache_bytes = cache.lines * cache.line_bytes};
 }
-
-}  // namespace
 
 Estimate estimate_costs(const Program& program, const Board& board, bool streams, int block) {
   const Executable executable = compile(program);

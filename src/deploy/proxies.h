@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/target.h"
 #include "compile/cost/cost_model.h"
 #include "compile/cost/layer_costs.h"
 #include "compile/executable.h"
@@ -10,6 +11,8 @@ namespace motesmith {
 
 // This much stack is assumed where it has not been measured. The deepest kernels take about this much.
 inline constexpr int kStackBytes = 512;
+
+Target target_for(const Board& board);
 
 struct Estimate {
   Costs costs;

@@ -32,7 +32,7 @@ TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& depl
 
   Program steps = deployment.trained;
   steps.entries.at(0).graph = {whole.inputs, {network.front()}};
-  const Program front = for_device(steps, setup.ram_limit_bytes, setup.counts_state);
+  const Program front = for_device(steps, setup.target, setup.ram_limit_bytes, setup.counts_state);
   ExportOptions options = deployment.options;
   options.name = name;
   options.self_test_windows = self_test_windows(front, deployment.sample_windows);

@@ -66,6 +66,7 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
   if (task.limits.load) identity["the load limit"] = fmt::format("{:g}%", 100 * *task.limits.load);
   if (counts_state) identity[kCostSpan] = "a whole stride";
   if (task.block > 1) identity["target.block"] = std::to_string(task.block);
+  for (const auto& [name, value] : task.kind_values) identity[name] = to_string(value);
   for (const auto& [name, given] : task.overrides) identity[name] = to_string(given.domain);
   return {.identity = identity,
           .metric = task.metric,
@@ -74,6 +75,7 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
               .kind = task.kind->name,
               .board = is_board_path(task.board) ? fs::absolute(task.board).string() : task.board,
               .board_name = board.name,
+              .target = target_for(board),
               .ram_limit_bytes = limits.ram_bytes,
               .flash_limit_bytes = limits.flash_bytes,
               .parameter_limit_bytes = task.limits.parameter_bytes.value_or(0),
@@ -83,7 +85,7 @@ Setup Problem::common_setup(uint64_t data_hash, bool counts_state) const {
 
 MeasurementJob Problem::job_for(const Point& point, const Program& program) const {
   const ResourceBudget budget = budget_at(point);
-  return {budget, for_device(program, budget.ram_bytes, budget.counts_state),
+  return {budget, for_device(program, target_for(board), budget.ram_bytes, budget.counts_state),
           handler.export_options(setup().program.value(), program, budget.stride)};
 }
 

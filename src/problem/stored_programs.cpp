@@ -73,7 +73,7 @@ Deployment load_deployment(const Study& study, int trial, const KindHandler& kin
   }
 
   return {program,
-          for_device(program, setup.ram_limit_bytes, setup.counts_state),
+          for_device(program, setup.target, setup.ram_limit_bytes, setup.counts_state),
           {window.rows(), artifact.stride},
           std::move(artifact.sample_windows),
           twin,

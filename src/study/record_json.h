@@ -18,10 +18,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, parent, actions, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstraintNote, text, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Battery, capacity_mah, volts, sleep_ma, duty_cycle, every_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRange, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramSetup, kind, board, board_name, split_method, ram_limit_bytes,
-                                   flash_limit_bytes, parameter_limit_bytes, counts_state, battery,
-                                   constraints, reading, rate_hz, channels, units, count_scales, input_ranges,
-                                   labels, output_offsets, details)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, has_fpu, has_dsp, flash_wait_states, flash_read_bytes,
+                                   flash_cache_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramSetup, kind, board, board_name, split_method, target,
+                                   ram_limit_bytes, flash_limit_bytes, parameter_limit_bytes, counts_state,
+                                   battery, constraints, reading, rate_hz, channels, units, count_scales,
+                                   input_ranges, labels, output_offsets, details)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, identity, metric, goal, warnings, program)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, cycles, latency_s, energy_uj,
                                    source, parameter_bytes, has_room_to_stream, energy_method, energy_high_uj,

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include "base/battery.h"
 #include "base/bytes.h"
+#include "base/target.h"
 #include "search/goal.h"
 
 namespace motesmith {
@@ -25,6 +26,7 @@ struct ProgramSetup {
   std::string kind;   // a name from the table of kinds
   std::string board;  // a name, or the absolute path of a board file
   std::string board_name, split_method;
+  Target target;
   int64_t ram_limit_bytes = 0, flash_limit_bytes = 0;
   int64_t parameter_limit_bytes = 0;  // 0 for none
   bool counts_state = false;          // programs leave room for their streaming state within the RAM limit

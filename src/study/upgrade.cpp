@@ -46,6 +46,7 @@ void upgrade_setup(json& setup) {
     if (const json value = take_field(program, key); !value.is_null() && value != false) details[key] = value;
   }
   program["details"] = details;
+  program["target"] = Target();  // Its programs took the same form on every core.
   program.emplace("battery", nullptr);
   for (const char* key : {"units", "input_ranges", "output_offsets"}) program.emplace(key, json::array());
   setup.update({{"warnings", json::array({kEarlierReleaseWarning})}, {"program", program}});

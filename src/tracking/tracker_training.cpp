@@ -94,7 +94,7 @@ class TrackerTraining : public Training {
   }
 
   Measures validated(const Program& program, const std::stop_token& cancel) const {
-    const StreamRunner run = host_stream(for_device(program, INT_MAX, false));
+    const StreamRunner run = host_stream(for_device(program, {}, INT_MAX, false));
     TrackCounts counts;
     for (const Clip& clip : problem_.validation_clips) {
       throw_if_cancelled(cancel);

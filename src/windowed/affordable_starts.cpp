@@ -37,8 +37,9 @@ bool is_quick_beside(const WindowProblem& problem, const Point& point, double ti
 bool fits_by_proxies(const WindowProblem& problem, const Candidate& candidate) try {
   const ResourceBudget budget = problem.budget_at(candidate.point);
   const Program program = whole_program(candidate, untrained_model(candidate));
-  return fits_by_estimate(budget, for_device(program, budget.ram_bytes, budget.counts_state),
-                          candidate.model.likely_growth_bytes);
+  return fits_by_estimate(
+      budget, for_device(program, target_for(budget.board), budget.ram_bytes, budget.counts_state),
+      candidate.model.likely_growth_bytes);
 } catch (const TooLarge&) {
   return false;
 }

@@ -40,10 +40,10 @@ ProgramSampler freeform_sampler(const ResourceBudget& budget, const Shape& input
     if (is_plainly_too_large(candidate.model.network, budget)) return std::nullopt;
     std::vector<float> window(floats(input).count());
     for (float& value : window) value = static_cast<float>(random.uniform());
-    return MeasurementJob{
-        .budget = budget,
-        .program = for_device({{{kRunEntry, untrained_model(candidate).graph}}}, budget.ram_bytes, false),
-        .window = to_bytes(window)};
+    return MeasurementJob{.budget = budget,
+                          .program = for_device({{{kRunEntry, untrained_model(candidate).graph}}},
+                                                target_for(budget.board), budget.ram_bytes, false),
+                          .window = to_bytes(window)};
   };
   return {fmt::format("muNAS's space on {} with {} classes", fmt::join(input, "x"), classes), draw};
 }

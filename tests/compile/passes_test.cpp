@@ -199,6 +199,16 @@ TEST(Passes, FuseLayersOnlyWhereThatIsWhatMakesThemFit) {
   EXPECT_TRUE(bytes_from(tight, image) == bytes_from(graph, image));
 }
 
+TEST(Passes, SpendLessScratchMemoryOnACoreThatGainsLessFromIt) {
+  Random random(7);
+  const Value x = input("x", {Element::i8, {12, 12, 48}, random_quantization(random)});
+  const Graph graph{{x}, {random_layer(random, x, false, 48, Shape(2, 1), WindowAxes(2))}};
+  const Graph with_dsp = optimise(graph), plain = optimise(graph, {.target = {.has_dsp = false}});
+  EXPECT_LT(workspace_of(plain), workspace_of(with_dsp));
+  const Bytes image = random_bytes(random, x->type.count());
+  EXPECT_TRUE(bytes_from(plain, image) == bytes_from(with_dsp, image));
+}
+
 TEST(Passes, TheLeastSizeFoundIsReachedUnderAnyLimitThatAllowsIt) {
   Random random(6);
   const Value x = input("x", {Element::i8, {24, 24, 4}, random_quantization(random)});

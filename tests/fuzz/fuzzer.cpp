@@ -10,14 +10,14 @@
 namespace motesmith::fuzz {
 namespace {
 
-struct Target {
+struct FuzzTarget {
   std::string_view name;  // also of its folders in seeds/ and beside/
   const char* file;       // where in kFolder the bytes go
   void (*read)(const fs::path& file);
   void (*write_seeds)(const fs::path& corpus) = nullptr;
 };
 
-constexpr Target kTargets[] = {
+constexpr FuzzTarget kTargets[] = {
     {"rules", "my.rules", rule_language},
     {"tuner_rules", "tuner.pl", tuner_rules},
     {"task", "task.toml", task_file},
@@ -54,7 +54,7 @@ constexpr Target kTargets[] = {
     {"fixes", "first/gps.csv", data_folder},
 };
 
-const Target* chosen = nullptr;
+const FuzzTarget* chosen = nullptr;
 
 }  // namespace
 }  // namespace motesmith::fuzz
@@ -62,9 +62,9 @@ const Target* chosen = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   using namespace motesmith::fuzz;
   const char* name = std::getenv("FUZZ_TARGET");
-  chosen = std::ranges::find(kTargets, name ? name : "", &Target::name);
+  chosen = std::ranges::find(kTargets, name ? name : "", &FuzzTarget::name);
   if (chosen == std::end(kTargets)) {
-    for (const Target& target : kTargets) std::cout << target.name << "\n";
+    for (const FuzzTarget& target : kTargets) std::cout << target.name << "\n";
     std::exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
   }
   std::filesystem::create_directories((kFolder / chosen->file).parent_path());

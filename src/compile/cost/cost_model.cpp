@@ -16,9 +16,6 @@ constexpr int kKernelBytes = 600, kCallBytes = 30, kRingCodeBytes = 450;
 constexpr int kCallCycles = 500, kPushCycles = 19, kPushBlockCycles = 120;
 constexpr int kCopyCyclesPerByte = 1;
 
-// Writing one value of a result takes as long as this many multiply-accumulates.
-constexpr double kRelativeValueCost = 15;
-
 // These are the cycles that a kernel takes for each unit of work_of, and for each value and each row of its
 // result.
 struct Rates {
@@ -32,7 +29,28 @@ Rates float_rates(const Node& node, const Target& target) {
   return {.work = 170, .value = 150};
 }
 
-Rates rates_for(const Node& node, const Target& target) {
+// Each strip loads the weights again, and with no strip at all a slower kernel runs.
+double matrix_rate(const Node& node, const Target& target, int strip) {
+  if (!has_strips(node)) return target.has_dsp ? 1.1 : 4.5;
+  if (strip == 0) return target.has_dsp ? 2 : 10;
+  return (target.has_dsp ? 1 : 4.4) + std::min(0.25, 1.4 / strip);
+}
+
+double depthwise_rate(const Node& node, const Target& target, int strip) {
+  if (has_strips(node) && strip == 0) return target.has_dsp ? 14 : 18;
+  return (target.has_dsp ? 2 : 5) + 2.0 / std::max(strip, 2);
+}
+
+// A convolution reads its weights from flash for each strip, unless they fit in the cache beside the code.
+int64_t flash_passes(const Node& node, const Target& target, int strip, int64_t bytes) {
+  if (!has_strips(node) || node.op->traits.cost != CostClass::matrix ||
+      4 * bytes <= 3 * int64_t{target.flash_cache_bytes})
+    return 1;
+  const int pixels = node.type.count() / node.type.channels();
+  return strip == 0 ? pixels : (pixels + strip - 1) / strip;
+}
+
+Rates rates_for(const Node& node, const Target& target, int strip) {
   const CostClass cost = node.op->traits.cost;
   if (cost == CostClass::tree_walk) return {.work = 10};
   if (node.in(0).element == Element::f32 || node.type.element == Element::f32)
@@ -40,32 +58,38 @@ Rates rates_for(const Node& node, const Target& target) {
   const double requantization = target.has_dsp ? 12 : 40;
   switch (cost) {
     case CostClass::matrix:
-      return {.work = target.has_dsp ? 1.1 : 4.5, .value = requantization, .row = 25 * requantization};
+      return {.work = matrix_rate(node, target, strip), .value = requantization, .row = 25 * requantization};
     case CostClass::depthwise:
-      return {.work = target.has_dsp ? 3.0 : 6.0, .value = requantization, .row = 100};
+      return {.work = depthwise_rate(node, target, strip), .value = requantization, .row = 100};
     default:
       // An op of two inputs rescales both of them, and then its result.
       return {.work = 10, .value = node.inputs.size() > 1 ? 3 * requantization : 0};
   }
 }
 
-// Each strip fetches the weights again, and with no strip at all a slower kernel runs.
-double relative_work_cost(const Node& node, int strip) {
-  if (!has_strips(node)) return 1;
-  if (node.op->traits.cost == CostClass::depthwise) return strip == 0 ? 14 : 2 + 2.0 / strip;
-  return strip == 0 ? 2.5 : 1 + std::min(0.35, 2.0 / strip);
-}
-
 }  // namespace
 
 int64_t estimated_cycles(const Node& node, const Target& target) {
+  return estimated_cycles(node, target, has_strips(node) ? ops::strip_of(node) : 0);
+}
+
+int64_t estimated_cycles(const Node& node, const Target& target, int strip) {
   if (node.inputs.empty() || node.op->traits.is_view) return 0;
-  const auto [work, value, row] = rates_for(node, target);
+  const auto [work, value, row] = rates_for(node, target, strip);
   auto cycles = static_cast<int64_t>(kCallCycles + work * static_cast<double>(work_of(node)) +
                                      value * node.type.count() + row * node.type.rows());
   for (const Value& input : node.inputs) {
-    if (input->data) cycles += input->type.bytes() * target.flash_wait_states / target.flash_read_bytes;
+    if (!input->data) continue;
+    const int64_t bytes = input->type.bytes();
+    cycles += flash_passes(node, target, strip, bytes) * bytes * target.flash_wait_states /
+              std::max(target.flash_read_bytes, 1);
   }
+  return cycles;
+}
+
+int64_t estimated_cycles(const Graph& graph, const Target& target) {
+  int64_t cycles = 0;
+  for (const Value& node : schedule(graph)) cycles += estimated_cycles(*node, target);
   return cycles;
 }
 
@@ -91,18 +115,6 @@ int64_t estimated_code_bytes(const Executable& executable) {
 
 bool has_strips(const Node& node) {
   return node.op->traits.has_weights && node.type.element == Element::i8 && node.type.rows() > 1;
-}
-
-double relative_cost(const Node& node, int strip) {
-  const auto work = static_cast<double>(work_of(node));
-  return work == 0 ? 0 : work * relative_work_cost(node, strip) + kRelativeValueCost * node.type.count();
-}
-
-double relative_cost(const Graph& graph) {
-  double cost = 0;
-  for (const Value& node : schedule(graph))
-    cost += relative_cost(*node, has_strips(*node) ? ops::strip_of(*node) : 0);
-  return cost;
 }
 
 }  // namespace motesmith

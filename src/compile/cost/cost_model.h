@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/target.h"
 #include "compile/executable.h"
 #include "graph/op.h"
 
@@ -7,17 +8,13 @@
 // a node does (Op::work) and of which class (OpTraits::cost), and this model turns those into cycles.
 namespace motesmith {
 
-// This holds what the cost model needs to know of a core and its flash. The default is a Cortex-M4 with no
-// wait states.
-struct Target {
-  bool has_fpu = true;
-  bool has_dsp = true;  // True if the core has Arm's DSP extension.
-  int flash_wait_states = 0;
-  int flash_read_bytes = 4;  // The flash delivers this many bytes in one access.
-};
-
 // Estimates the cycles of one node, including its call and the reading of its constants from flash.
 int64_t estimated_cycles(const Node& node, const Target& target);
+
+// The same, for a layer that was given `strip` in place of its own.
+int64_t estimated_cycles(const Node& node, const Target& target, int strip);
+
+int64_t estimated_cycles(const Graph& graph, const Target& target);
 
 // Estimates the cycles of copying `bytes` into or out of the ring buffer.
 int64_t copy_cycles(int64_t bytes);
@@ -30,10 +27,5 @@ int64_t estimated_code_bytes(const Executable& executable);
 
 // True if the node's kernel runs faster with more scratch memory. See ops::strip_of.
 bool has_strips(const Node& node);
-
-// Passes use this cost to compare two forms of one graph. Its unit is one multiply-accumulate of the fastest
-// kernel. It takes no Target, so that the passes choose the same form for every core.
-double relative_cost(const Node& node, int strip);
-double relative_cost(const Graph& graph);
 
 }  // namespace motesmith

@@ -125,15 +125,15 @@ class Fuser {
 
 }  // namespace
 
-Graph fuse_in_bands(const Graph& graph, int workspace_bytes) {
+Graph fuse_in_bands(const Graph& graph, int workspace_bytes, const Target& core) {
   if (graph.inputs.size() != 1 || graph.outputs.size() != 1 ||
       cut_points_of(graph).back() != graph.outputs[0])
     return graph;
   // Graphs that fit are ranked by speed, and come before the others, which are ranked by size.
   const auto rank = [&](const Graph& lean) {
     const int bytes = workspace_of(lean);
-    return bytes > workspace_bytes ? std::pair(bytes, 0.0)
-                                   : std::pair(0, relative_cost(choose_strips(lean, workspace_bytes)));
+    if (bytes > workspace_bytes) return std::pair(bytes, int64_t{0});
+    return std::pair(0, estimated_cycles(choose_strips(lean, workspace_bytes, core), core));
   };
   const int unfused_bytes = workspace_of(graph);
   // With this much room, the layers have enough scratch memory without fusion.

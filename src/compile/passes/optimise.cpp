@@ -17,8 +17,8 @@ Graph optimise(const Graph& graph, const OptimiseOptions& options) {
       {"fold_constant_channels", fold_constant_channels},
       {"remove_dead_channels", remove_dead_channels},
       {"order_steps", order_steps},
-      {"fuse_in_bands", [&](const Graph& so_far) { return fuse_in_bands(so_far, limit); }},
-      {"choose_strips", [&](const Graph& so_far) { return choose_strips(so_far, limit); }},
+      {"fuse_in_bands", [&](const Graph& so_far) { return fuse_in_bands(so_far, limit, options.target); }},
+      {"choose_strips", [&](const Graph& so_far) { return choose_strips(so_far, limit, options.target); }},
   };
   Graph result = graph;
   for (const auto& [name, pass] : passes) {

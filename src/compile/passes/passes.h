@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/target.h"
 #include "graph/graph.h"
 
 // A pass turns a graph into one that gives the same results. optimise.cpp has their order.
@@ -33,7 +34,7 @@ Graph order_steps(const Graph& graph);
 // Reduces memory by running neighbouring layers on one band of rows after another, so that the values between
 // them never exist whole. Rows that two bands need are computed twice, so this is done only if the graph
 // would not otherwise fit, or would fit only with its slow kernels.
-Graph fuse_in_bands(const Graph& graph, int workspace_bytes);
+Graph fuse_in_bands(const Graph& graph, int workspace_bytes, const Target& core);
 // Gives each layer as much scratch memory as is worth the speed that it buys. See ops::strip_of.
-Graph choose_strips(const Graph& graph, int workspace_bytes);
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core);
 }  // namespace motesmith

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kStrips{0, 2, 4, 8, 12, 16, 20, 24, 32, 48, 64};
 // Memory below the peak is free. Raising the peak by 1% must save this many percent of the time.
-constexpr double kTimeForMemory = 0.2;
+constexpr double kTimeForMemory = 0.15;
 
 // This holds each layer's peak memory, for each of kStrips.
 using Peaks = std::map<Value, std::array<int, kStrips.size()>>;
@@ -47,29 +47,30 @@ int strip_within(const Peaks::mapped_type& peaks, int budget) {
   return kStrips[choice];
 }
 
-int best_budget(const Graph& graph, const Peaks& peaks, int least, int most) {
+int best_budget(const Graph& graph, const Peaks& peaks, int least, int most, const Target& core) {
   std::set<int> budgets{least};
   for (const auto& [layer, bytes] : peaks) budgets.insert(bytes.begin(), bytes.end());
   const std::vector<Value> nodes = schedule(graph);
   std::pair<double, int> best{INFINITY, least};
   for (auto budget = budgets.find(least); budget != budgets.upper_bound(most); ++budget) {
-    double cost = 0;
+    int64_t cycles = 0;
     for (const Value& node : nodes)
-      cost += relative_cost(*node, peaks.contains(node) ? strip_within(peaks.at(node), *budget) : 0);
-    best = std::min(best, {cost * std::pow(*budget, kTimeForMemory), *budget});
+      cycles +=
+          estimated_cycles(*node, core, peaks.contains(node) ? strip_within(peaks.at(node), *budget) : 0);
+    best = std::min(best, {static_cast<double>(cycles) * std::pow(*budget, kTimeForMemory), *budget});
   }
   return best.second;
 }
 
 }  // namespace
 
-Graph choose_strips(const Graph& graph, int workspace_bytes) {
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core) {
   const int least = workspace_of(graph);
   if (least > workspace_bytes) return graph;
   const Peaks peaks = peaks_of(graph);
   // Gaps in the memory plan can take it past the estimate, so the budget shrinks until the plan fits.
-  for (int budget = best_budget(graph, peaks, least, workspace_bytes), cut = budget / 64 + 1; budget > 0;
-       budget -= cut, cut += cut / 2 + 1) {
+  for (int budget = best_budget(graph, peaks, least, workspace_bytes, core), cut = budget / 64 + 1;
+       budget > 0; budget -= cut, cut += cut / 2 + 1) {
     Graph result = rewrite(graph, [&](const Value& old, std::vector<Value> inputs) {
       const Value node = with_inputs(old, std::move(inputs));
       return peaks.contains(old) ? ops::with_strip(node, strip_within(peaks.at(old), budget)) : node;
