@@ -46,8 +46,10 @@ void check_targets(const Series& series, const DataOptions& options) {
   if (options.targets.empty() && series.target_names.empty()) {
     throw InputError(
         options.place("data.targets"),
-        fmt::format("a {} needs the columns to predict",
-                    options.target_type == TargetType::numbers ? "regression" : "multi-label task"),
+        fmt::format("a {} needs the columns to predict", options.targets_are_inputs ? "forecast"
+                                                         : options.target_type == TargetType::numbers
+                                                             ? "regression"
+                                                             : "multi-label task"),
         fmt::format("Name them under [data], as in targets = [{}].", in_quotes(series.channels.back())));
   }
   for (const std::string& target : options.targets) {

@@ -87,6 +87,78 @@ def test_of_logs_that_follow_one_another_the_latest_are_the_test(tmp_path):
     assert sorted(part["name"] for part in parts["recording"]) == ["o.csv", "p.csv"]
 
 
+def write_rows(file, heading, rows):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("\n".join([heading, *(",".join(map(str, row)) for row in rows)]))
+
+
+# In period p of ten, the load rises by p + 1 a row, so the last value's error says which periods were tested.
+def ramp(period, rows=100):
+    return [(100 * period + row, row * (period + 1)) for row in range(rows)]
+
+
+@pytest.mark.parametrize("layout", ["sessions", "overlapping", "unfinished", "two tanks"])
+def test_the_latest_periods_are_the_test_in_any_layout(tmp_path, layout):
+    if layout == "sessions":
+        rows = [(*row, f"s{period}") for period in range(10) for row in ramp(period)]
+        write_rows(tmp_path / "data/log.csv", "time_s,load,session", rows)
+    else:
+        for period in range(10):
+            rows = ramp(period, 102 if layout == "overlapping" else 100)
+            write_rows(tmp_path / f"data/a/{period}.csv", "time_s,load", rows)
+            if layout == "two tanks":
+                write_rows(tmp_path / f"data/b/{period}.csv", "time_s,load", [(t, v + 0.5) for t, v in rows])
+    if layout == "unfinished":
+        write_rows(tmp_path / "data/a/10.csv", "time_s,load", ramp(10, 1))
+    result = search(
+        tmp_path, "window = 8\nhorizon = 1\n[split]\nindependent = " + str(layout != "sessions").lower()
+    )
+    assert result["baselines"][0]["test"]["mae"] == pytest.approx(9.5)
+    assert "the test data is the latest" in result["split"]
+
+
+def test_the_split_says_so_if_the_logs_have_no_order(tmp_path):
+    for seed in range(6):
+        write_log(tmp_path / f"data/{seed}.csv", 200, seed=seed)
+    assert "the test data is not later" in search(tmp_path, f"{WINDOWS}horizon = 1")["split"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["resample_hz = 0.5", "resample_hz = 2.5", 'on_bad_row = "interpolate"', 'files = "log_{sensor}.csv"'],
+)
+def test_nothing_in_a_window_is_made_from_later_rows(tmp_path, lines):
+    """No honest forecast of a random walk beats its last value by much."""
+    walk = np.round(np.cumsum(np.random.default_rng(1).normal(size=6000)), 3)
+    if "sensor" in lines:
+        write_rows(tmp_path / "data/log_a.csv", "time_s,load", enumerate(walk))
+        write_rows(tmp_path / "data/log_b.csv", "time_s,probe", list(enumerate(walk))[::5])
+    else:
+        is_sparse = "interpolate" in lines
+        rows = [(time, value, "" if time % 5 and is_sparse else value) for time, value in enumerate(walk)]
+        write_rows(tmp_path / "data/log.csv", "time_s,load,probe", rows)
+    task = TASK.replace('"load"', '"a_load"') if "sensor" in lines else TASK
+    (tmp_path / "task.toml").write_text(f"{task}window = 16\nstride = 1\nhorizon = 2\n{lines}")
+    result = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 1)
+    assert result["best"]["test"]["rmse"] > 0.95 * result["baselines"][0]["test"]["rmse"]
+
+
+def test_a_log_with_its_newest_row_first_is_refused(tmp_path):
+    write_rows(tmp_path / "data/log.csv", "time_s,load", ramp(0, 500)[::-1])
+    (tmp_path / "task.toml").write_text(TASK + "horizon = 1")
+    assert "runs backwards" in run("inspect", tmp_path / "task.toml", status=2).stderr
+
+
+def test_predict_prints_small_changes_and_a_new_horizon_is_named(tmp_path):
+    write_log(tmp_path / "data/log.csv", 1000, level=101300)
+    search(tmp_path, f"{WINDOWS}horizon = 6")
+    first = answer("predict", tmp_path / "run", tmp_path / "data/log.csv")["predictions"][0]["outputs"][0]
+    assert f"{first:.7g}" in run("predict", tmp_path / "run", tmp_path / "data/log.csv").stdout
+    (tmp_path / "task.toml").write_text(f"{TASK}{WINDOWS}horizon = 7")
+    refusal = run("search", tmp_path / "task.toml", "--out", tmp_path / "run", status=2).stderr
+    assert "data.horizon was 6, and is now 7" in refusal
+
+
 def test_a_lone_column_and_chosen_channels_both_keep_the_targets_past(tmp_path):
     write_log(tmp_path / "data/log.csv", 1000)
     for lines, channels in ('channels = ["heat"]', ["heat", "load"]), ('channels = ["load"]', ["load"]):

@@ -66,6 +66,13 @@ TEST_F(WrittenPlan, StatesNoPatternThatWouldMissAFile) {
                                               testing::Not(HasSubstr("\nfiles ="))));
 }
 
+TEST_F(WrittenPlan, StatesNoPatternThatIsInDoubt) {
+  for (int take = 0; take < 24; ++take)
+    write(fmt::format("subject{}/{}{}.csv", take / 6, label_of(take), take % 6));
+  EXPECT_THAT(checked_draft(),
+              testing::AllOf(HasSubstr("were read as labels"), testing::Not(HasSubstr("\nfiles ="))));
+}
+
 TEST_F(WrittenPlan, StatesAGuessedUnitOfTime) {
   for (int take = 0; take < 12; ++take)
     write(fmt::format("{}/{}.csv", label_of(take), take), "time,ax",

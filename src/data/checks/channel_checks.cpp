@@ -116,7 +116,9 @@ void check_channels(const Dataset& data, Inspection& result) {
       constant.push_back(name);
       continue;
     }
-    if (survey.rises > survey.steps / 2 && survey.falls * 100 < survey.rises) rising.push_back(name);
+    const bool is_forecast = std::ranges::count(data.targets, name) > 0;
+    if (!is_forecast && survey.rises > survey.steps / 2 && survey.falls * 100 < survey.rises)
+      rising.push_back(name);
     const bool is_high = survey.high.is_limit(survey.rows), is_low = survey.low.is_limit(survey.rows);
     if (data.medium != Medium::table && survey.is_continuous() && (is_high || is_low)) {
       const int64_t count = (is_high ? survey.high.counts[0] : 0) + (is_low ? survey.low.counts[0] : 0);

@@ -101,10 +101,16 @@ std::vector<std::string> given_columns(const DataOptions& options, int width) {
 Columns assign_columns(std::vector<std::string> names, const ReadRequest& request, const std::string& place) {
   const DataOptions& options = request.options;
   const std::string& sensor = request.file.sensor;
+  const std::string prefix = sensor.empty() ? "" : sensor + "_";
+  // A forecast's targets are channels, so their names have the sensor's prefix too.
+  const auto as_target = [&](const std::string& name) {
+    return options.targets_are_inputs ? prefix + name : name;
+  };
   Columns columns;
   // Targets are matched first, since one may well be named "target" or "class".
   for (const std::string& target : options.targets) {
-    const auto name = std::ranges::find(names, lower_case(target), lower_case);
+    const auto name = std::ranges::find(names, lower_case(target),
+                                        [&](const std::string& own) { return lower_case(as_target(own)); });
     if (name == names.end() || request.expected) continue;
     columns.targets.push_back(static_cast<int>(name - names.begin()));
     columns.target_names.push_back(target);
@@ -112,7 +118,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   }
   const std::vector<std::string> written = names;
   std::ranges::replace_if(
-      names, [&](const std::string& name) { return is_target(name, options); }, "_");
+      names, [&](const std::string& name) { return is_target(as_target(name), options); }, "_");
   if (!has_targets(options.target_type)) columns.label = find_label_column(names);
   if (columns.label) columns.label_column = names[*columns.label];
   columns.group = find_group_column(names);
@@ -121,14 +127,14 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
   if (columns.group && !request.plan.group_column.empty()) names[*columns.group] = "_";
   columns.has_time = find_time_column(names).has_value();
   if (!options.ignore_time && !options.asks_for_table()) columns.time = find_time_column(names);
-  const std::string prefix = sensor.empty() ? "" : sensor + "_";
   for (std::string& name : names) {
     const bool is_pose =
         options.target_type == TargetType::positions && sensor.empty() && is_pose_column(name);
     name = is_channel(name) && !is_pose ? composed(on_one_line(name).insert(0, prefix)) : "";
   }
   for (size_t column = 0; options.targets_are_inputs && column < names.size(); ++column) {
-    if (is_target(written[column], options)) names[column] = composed(prefix + on_one_line(written[column]));
+    if (is_target(as_target(written[column]), options))
+      names[column] = composed(prefix + on_one_line(written[column]));
   }
   std::set<std::string> wanted, seen;
   for (const std::string& channel : options.channels) {

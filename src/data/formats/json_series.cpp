@@ -132,7 +132,7 @@ Series series_in_list(const Document& list, const ReadRequest& request) {
         series_in_rows(by_sensor.at(sensor), {file, request.options, request.plan, request.expected}));
     fill_missing_values(sensors.back(), request.options);
   }
-  Series series = join_sensors(std::move(sensors));
+  Series series = join_sensors(std::move(sensors), request.options);
   std::ranges::copy(warnings, std::back_inserter(series.warnings));
   return series;
 }

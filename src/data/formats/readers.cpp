@@ -71,7 +71,7 @@ Series read_series(const std::vector<SourceFile>& files, const DataOptions& opti
   std::vector<Series> sensors;
   sensors.reserve(files.size());
   for (const SourceFile& file : files) sensors.push_back(read_one({file, options, plan, expected}));
-  Series series = join_sensors(std::move(sensors));
+  Series series = join_sensors(std::move(sensors), options);
   if (!options.channels.empty()) order_channels(series, options.channels, "data.channels");
   if (series.channels.empty()) {
     throw InputError(series.place, "no column is a channel",

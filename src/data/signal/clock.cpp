@@ -107,6 +107,11 @@ SampleClock read_clock(const TimeColumn& column, const DataOptions& options, dou
                        const std::string& place) {
   const std::vector<double>& times = column.times;
   const Pace pace = measure_pace(times);
+  if (pace.step == 0 && options.targets_are_inputs && !std::ranges::is_sorted(times)) {
+    throw InputError(place,
+                     in_quotes(column.heading) + " runs backwards, so a forecast would predict the past",
+                     "Sort the rows by time, with the oldest first.");
+  }
   if (pace.step == 0) return {};
   const double first = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
   const std::string stated = column.in_seconds ? "s" : options.time_unit;

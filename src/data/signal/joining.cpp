@@ -28,7 +28,7 @@ bool are_aligned(const Series& series, const Series& other) {
   return true;
 }
 
-void align(std::vector<Series>& sensors) {
+void align(std::vector<Series>& sensors, bool holds) {
   const auto stray =
       std::ranges::find_if(sensors, [&](const Series& other) { return !are_aligned(sensors[0], other); });
   if (stray == sensors.end()) return;
@@ -41,9 +41,10 @@ void align(std::vector<Series>& sensors) {
                                  sensors[0].row_count()),
                      "The sensors' files need a row each for the same moments, or a time column in each.");
   }
-  align_by_time(sensors);
-  sensors[0].warnings.emplace_back(
-      "the sensors have times of their own, so they were interpolated to the rows of the fastest");
+  align_by_time(sensors, holds);
+  sensors[0].warnings.push_back(
+      fmt::format("the sensors have times of their own, so they were {} the rows of the fastest",
+                  holds ? "held at their last readings for" : "interpolated to"));
 }
 
 // Labels and groups may be in any of the files. The first file that has them is used.
@@ -89,7 +90,7 @@ void add_sensor(Series& series, const Series& other) {
 
 }  // namespace
 
-Series join_sensors(std::vector<Series> sensors) {
+Series join_sensors(std::vector<Series> sensors, const DataOptions& options) {
   size_t channels = 0;
   for (const Series& sensor : sensors) {
     if (sensor.medium == Medium::image && sensors.size() > 1)
@@ -99,7 +100,7 @@ Series join_sensors(std::vector<Series> sensors) {
       throw InputError(sensor.place, fmt::format("the sensors have more than {} channels", kMostChannels),
                        "Choose some with data.channels.");
   }
-  if (sensors.size() > 1) align(sensors);
+  if (sensors.size() > 1) align(sensors, options.targets_are_inputs);
   for (size_t index = 1; index < sensors.size(); ++index) add_sensor(sensors[0], sensors[index]);
   return std::move(sensors[0]);
 }

@@ -100,6 +100,13 @@ Moment moment_at(double time_s, const std::vector<double>& times, Run run) {
   return {time_s, static_cast<int>(after - times.begin()) - 1, share};
 }
 
+// Moves a moment back to the last reading. A forecast must not see values that were made from later ones.
+Moment held(Moment moment) {
+  moment.row += moment.share > 0.999 ? 1 : 0;
+  moment.share = 0;
+  return moment;
+}
+
 float value_at(const Series& series, const Moment& moment, size_t channel) {
   const size_t width = series.channels.size(), at = moment.row * width + channel;
   const double from = series.samples[at];
@@ -230,7 +237,8 @@ Series resampled(const Series& series, const DataOptions& options) {
                              ? std::round((run.end - run.first) * rate_hz / series.clock.rate_hz)
                              : std::floor((times[run.end - 1] - times[run.first]) * rate_hz + 0.01) + 1;
     for (int step = 0; step < std::max(1.0, count); ++step) {
-      moments.push_back(moment_at(times[run.first] + step / rate_hz, times, run));
+      const Moment moment = moment_at(times[run.first] + step / rate_hz, times, run);
+      moments.push_back(options.targets_are_inputs ? held(moment) : moment);
       moments.back().state = {series.rows[run.first].bad, step == 0 && series.example_rows == 0,
                               series.rows[run.first].is_test};
     }
@@ -239,7 +247,7 @@ Series resampled(const Series& series, const DataOptions& options) {
   Series made = taken_at(series, moments, rate_hz);
   made.rate_in_file_hz = series.clock.rate_hz;
   if (series.example_rows > 0) made.example_rows = static_cast<int>(ends[0]);
-  if (!is_audio && !(series.clock.rate_hz > 1.1 * rate_hz)) return made;
+  if (options.targets_are_inputs || (!is_audio && !(series.clock.rate_hz > 1.1 * rate_hz))) return made;
   const size_t width = series.channels.size();
   for (size_t index = 0, row = 0; index < runs.size(); row = ends[index++]) {
     for (size_t channel = 0; channel < width && !made.rows[row].bad; ++channel) {
@@ -254,7 +262,7 @@ Series resampled(const Series& series, const DataOptions& options) {
   return made;
 }
 
-void align_by_time(std::vector<Series>& sensors) {
+void align_by_time(std::vector<Series>& sensors, bool holds) {
   const Series* fastest = sensors.data();
   for (const Series& sensor : sensors) {
     if (sensor.clock.restarts)
@@ -284,6 +292,7 @@ void align_by_time(std::vector<Series>& sensors) {
       const auto earlier = run;
       while (run + 1 != runs.end() && wanted[row] > times[run->end - 1] + reach_s) ++run;
       Moment& moment = moments[index].emplace_back(moment_at(wanted[row], times, *run));
+      if (holds) moment = held(moment);
       moment.state = {sensor.rows[run->first].bad, run != earlier};
       if (wanted[row] < times[run->first] - reach_s || wanted[row] > times[run->end - 1] + reach_s)
         is_covered[row] = 0;

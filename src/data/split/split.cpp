@@ -79,39 +79,63 @@ std::set<int> last_blocks(const Dataset& data, double test_share, int window_row
   return chosen;
 }
 
-// The latest units that together hold the test share of the rows. It is empty unless there are several, and
-// they follow one another on one clock.
-std::set<int> latest_units(const Dataset& data, double test_share, int window_rows) {
-  struct TimeSpan {
-    double first_s = INFINITY, last_s = -INFINITY, rows = 0;
-    int unit = 0;
-  };
-  std::map<int, TimeSpan> by_unit;
-  double all_rows = 0;
+// A stretch of time, and the units that were recorded in it.
+struct Period {
+  double first_s = INFINITY, last_s = -INFINITY, rows = 0;
+  std::set<int> units;
+
+  void add(const Period& other) {
+    first_s = std::min(first_s, other.first_s);
+    last_s = std::max(last_s, other.last_s);
+    rows += other.rows;
+    units.insert(other.units.begin(), other.units.end());
+  }
+
+  // Daily files often repeat a few rows of the day before.
+  bool follows(const Period& earlier) const {
+    return earlier.last_s - first_s <= 0.05 * std::min(last_s - first_s, earlier.last_s - earlier.first_s);
+  }
+};
+
+// From the earliest on. Units that overlap in time share a period. It is empty if a unit has no clock.
+std::vector<Period> periods_of(const Dataset& data, int window_rows) {
+  std::map<int, Period> by_unit;
   for (const Segment& segment : data.segments) {
+    if (segment.rows < window_rows) continue;
     const Recording& recording = data.recordings[segment.recording];
     if (segment.is_in_block || recording.rate_hz == 0) return {};
-    const double rows = segment.rows >= window_rows ? segment.rows : 0;
-    TimeSpan& span = by_unit[segment.unit];
-    span = {std::min(span.first_s, recording.first_s), std::max(span.last_s, recording.last_s),
-            span.rows + rows, segment.unit};
-    all_rows += rows;
+    const double first_s = recording.first_s + segment.start_s;
+    by_unit[segment.unit].add({first_s,
+                               first_s + (segment.rows - 1) / recording.rate_hz,
+                               static_cast<double>(segment.rows),
+                               {segment.unit}});
   }
-  std::vector<TimeSpan> spans;
-  spans.reserve(by_unit.size());
-  for (const auto& [unit, span] : by_unit) spans.push_back(span);
-  std::ranges::sort(spans, std::greater(), &TimeSpan::first_s);
-  std::set<int> chosen;
-  double rows = 0;
-  for (size_t i = 0; i + 1 < spans.size(); ++i) {
-    if (spans[i + 1].last_s > spans[i].first_s) return {};
-    if (rows == 0 || rows + spans[i].rows / 2 < test_share * all_rows) chosen.insert(spans[i].unit);
-    rows += spans[i].rows;
+  std::multimap<double, Period> by_start;
+  for (const auto& [unit, period] : by_unit) by_start.emplace(period.first_s, period);
+  std::vector<Period> periods;
+  for (const auto& [first_s, period] : by_start) {
+    if (periods.empty() || period.follows(periods.back())) periods.emplace_back();
+    periods.back().add(period);
   }
-  return chosen;
+  return periods;
 }
 
-void hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
+// The units of the latest periods that together hold about the test share of the rows. It is empty unless
+// there are several periods, and enough rows are left to train on.
+std::set<int> latest_units(const Dataset& data, double test_share, int window_rows) {
+  std::vector<Period> periods = periods_of(data, window_rows);
+  double all_rows = 0;
+  for (const Period& period : periods) all_rows += period.rows;
+  Period tested;
+  for (; periods.size() > 1 &&
+         (tested.rows == 0 || tested.rows + periods.back().rows / 2 < test_share * all_rows);
+       periods.pop_back())
+    tested.add(periods.back());
+  return tested.rows > (1 + test_share) / 2 * all_rows ? std::set<int>() : tested.units;
+}
+
+// Returns true if the test data is later than the training data.
+bool hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
   LabelShares shares(data.labels.size());
   for (const Segment& segment : data.segments) {
     if (segment.rows >= window_rows && !segment.is_in_block)
@@ -121,11 +145,15 @@ void hold_out_share(Dataset& data, const SplitOptions& split, int window_rows) {
   const int most_topped_up = data.example_rows > 0 && data.segments.size() > data.recordings.size() ? 3 : 1;
   std::set<int> chosen =
       split.is_chronological ? latest_units(data, split.test_share, window_rows) : std::set<int>();
+  const bool is_latest = !chosen.empty() || std::ranges::all_of(data.segments, [&](const Segment& segment) {
+    return segment.is_in_block || segment.rows < window_rows;
+  });
   if (chosen.empty())
     chosen =
         choose_test_units(shares.by_unit(), draws_of(data, split.seed), split.test_share, most_topped_up);
   chosen.merge(last_blocks(data, split.test_share, window_rows));
   for (Segment& segment : data.segments) segment.test = chosen.contains(segment.unit);
+  return is_latest;
 }
 
 void warn_of_shared_groups(Dataset& data) {
@@ -228,8 +256,13 @@ void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
   } else {
     const DividedLabels scarce = divide_scarce_labels(data, window_rows, Split::train);
     warn_of_divided(data, scarce, "test");
-    hold_out_share(data, options.split, window_rows);
+    const bool is_latest = hold_out_share(data, options.split, window_rows);
     data.split_method = describe(data, unit_name(data, links, scarce), &Segment::unit);
+    if (options.split.is_chronological) {
+      data.split_method +=
+          is_latest ? "; the test data is the latest"
+                    : "; the test data is not later, since the logs overlap in time or have no clock";
+    }
     if (!data.inferred_groups.empty()) data.split_method += "; the groups are from " + data.inferred_groups;
     if (links.has_neighbours && data.groups.empty()) data.split_method += "; neighbouring examples are alike";
     if (links.shares_rows) data.split_method += "; copies and overlaps count as one";

@@ -69,7 +69,7 @@ float OutputHead::threshold(const Outcomes& outcomes, double share) const {
 std::vector<std::string> OutputHead::cells(const ProgramSetup& setup, std::span<const float> outputs) const {
   std::vector<std::string> texts;
   for (const double output : with_output_offsets(setup, outputs))
-    texts.push_back(fmt::format("{:.{}g}", output, setup.output_offsets.empty() ? 5 : 13));
+    texts.push_back(fmt::format("{:.{}g}", output, setup.output_offsets.empty() ? 7 : 13));
   return texts;
 }
 
