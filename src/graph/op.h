@@ -53,6 +53,7 @@ enum class Reach {
   all_rows,
   same_row,
   window,  // The node slides a window over its input, as ops::geometry_of describes.
+  frames,  // Each row is computed from `length` rows of the input, and frames start `step` rows apart.
 };
 
 // This names the family of kernels whose speed an op shares. compile/cost/cost_model.cpp has the rates of

@@ -81,6 +81,9 @@ bool may_affect(const Node& node, int from, int to) {
   if (traits.reach == Reach::all_rows || node.type.shape.size() < 2) return true;
   const int read = from / node.in(0).row().count(), written = to / node.type.row().count();
   if (traits.reach == Reach::same_row) return read == written;
+  if (traits.reach == Reach::frames)
+    return read >= written * node.integer("step") &&
+           read < written * node.integer("step") + node.integer("length");
   const ms_axis_t axis = ops::geometry_of(node).rows;
   const int offset = read - (written * axis.stride - axis.pad);
   return offset >= 0 && offset <= (axis.taps - 1) * axis.dilation;

@@ -64,7 +64,7 @@ bool works_by_rows(const Value& node) {
     return node->inputs[1]->data ? node->in(1).shape.size() < node->type.shape.size()
                                  : node->in(1).shape == node->type.shape;
   if (node->op->traits.has_weights && !is_constant_layer(node)) return false;
-  return node->op->traits.reach != Reach::all_rows;
+  return node->op->traits.reach == Reach::same_row || node->op->traits.reach == Reach::window;
 }
 
 Graph in_bands(const Graph& graph, int bands) {

@@ -58,7 +58,9 @@ extern const Op kCompand{
     .lower = lower_compand,
     .forward = compand_forward,
     .gradient = compand_gradient,
-    .work = [](const Node& node) { return int64_t{node.type.rows()} * node.in(1).rows() * 8; }};
+    .work = [](const Node& node) { return int64_t{node.type.rows()} * node.in(1).rows() * 8; },
+    .traits = {.reach = Reach::same_row},
+};
 
 double Companding::operator()(double x) const {
   if (gain == 0) return x;

@@ -42,6 +42,7 @@ extern const Op kFromCounts{
                       ? KERNEL(ms_from_pixels)(to.in(0), rows, channels, to.in(1), to.out())
                       : KERNEL(ms_from_counts)(to.in(0), rows, channels, to.in(1), to.out()));
         },
+    .traits = {.reach = Reach::same_row},
 };
 
 extern const Op kFromDoubles{
@@ -58,6 +59,7 @@ extern const Op kFromDoubles{
           to.call(
               KERNEL(ms_from_doubles)(to.in(0), node.type.rows(), node.type.channels(), to.in(1), to.out()));
         },
+    .traits = {.reach = Reach::same_row},
 };
 
 extern const Op kCompress{
@@ -67,6 +69,7 @@ extern const Op kCompress{
     .lower = LOWER_IN_PLACE(ms_compress),
     .gradient = [](const Value& y,
                    const Value& dy) { return Values{multiply(dy, exponential(scaled(y, -1)))}; },
+    .traits = {.reach = Reach::same_row},
 };
 
 extern const Op kStandardize{
@@ -98,6 +101,7 @@ extern const Op kStandardize{
               compare(absolute(y), constant(Tensor::of<float>({y->real("limit")})), MS_LESS);
           return Values{multiply(multiply(dy, is_free), y->inputs[2])};
         },
+    .traits = {.reach = Reach::same_row},
 };
 
 Value clean(const Value& x) { return make({&kClean, {x}}); }

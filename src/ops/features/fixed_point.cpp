@@ -72,7 +72,7 @@ extern const Op kCompressFixed{
     .inputs = 1,
     .type = same_floats,
     .lower = LOWER_IN_PLACE(ms_compress_fixed),
-    .traits = {.cost = CostClass::integer_on_float},
+    .traits = {.reach = Reach::same_row, .cost = CostClass::integer_on_float},
 };
 
 extern const Op kQuantizeFixed{
@@ -95,7 +95,7 @@ extern const Op kQuantizeFixed{
             return to.call(KERNEL(ms_scale_pixels)(to.in(0), rows, channels, to.in(1), base, to.out()));
           to.call_in_place(KERNEL(ms_scale_floats)(to.in(0), rows, channels, to.in(1), base, to.out()));
         },
-    .traits = {.cost = CostClass::integer_on_float},
+    .traits = {.reach = Reach::same_row, .cost = CostClass::integer_on_float},
 };
 
 SignalExtent extent_of(const TensorType& type) {

@@ -82,6 +82,7 @@ extern const Op kMagnitude{
                                        node.type.channels(), to.out()));
         },
     .gradient = magnitude_gradient,
+    .traits = {.reach = Reach::same_row},
 };
 
 extern const Op kQuartiles{

@@ -96,7 +96,8 @@ extern const Op kLogBands{.name = "log_bands",
                           .inputs = 3,
                           .type = log_bands_type,
                           .lower = lower_log_bands,
-                          .work = log_bands_work};
+                          .work = log_bands_work,
+                          .traits = {.reach = Reach::frames}};
 
 // A dense layer would do, but its matrix and kernel take three times the flash.
 extern const Op kCepstrum{
@@ -110,6 +111,7 @@ extern const Op kCepstrum{
                                       node.integer("coefficients"), to.out()));
         },
     .work = [](const Node& node) { return int64_t{node.type.count()} * cepstrum_bands(node); },
+    .traits = {.reach = Reach::same_row},
 };
 
 Value log_bands(const Value& x, Framing framing, int bands, Spacing spacing, double rate_hz, float floor) {

@@ -142,7 +142,8 @@ extern const Op kConcat{.name = "concat",
                         .type = concat_type,
                         .lower = lower_concat,
                         .forward = concat_forward,
-                        .gradient = concat_gradient};
+                        .gradient = concat_gradient,
+                        .traits = {.reach = Reach::same_row}};
 
 extern const Op kTranspose{
     .name = "transpose",
