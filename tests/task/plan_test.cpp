@@ -54,9 +54,9 @@ TEST_F(WrittenPlan, StatesThePatternOfLabelFoldersBelowTheSplit) {
   EXPECT_THAT(checked_draft(), HasSubstr("\nfiles = \"{label}/*.csv\"\n"));
 }
 
-TEST_F(WrittenPlan, StatesThePatternOfNumberedNames) {
-  for (int take = 0; take < 12; ++take) write(fmt::format("{}_{}.csv", label_of(take), take));
-  EXPECT_THAT(checked_draft(), HasSubstr("\nfiles = \"{label}_*.csv\"\n"));
+TEST_F(WrittenPlan, StatesThePatternOfNamesThatStartWithTheLabel) {
+  for (int take = 0; take < 12; ++take) write(fmt::format("{}.{}.csv", label_of(take), take));
+  EXPECT_THAT(checked_draft(), HasSubstr("\nfiles = \"{label}.*.csv\"\n"));
 }
 
 TEST_F(WrittenPlan, StatesNoPatternThatWouldMissAFile) {
