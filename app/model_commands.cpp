@@ -127,6 +127,7 @@ void CommandLine::add_compile() {
   add_board(compile, compile_.board)->required();
   add_destination(compile, compile_, "");
   add_limits(compile, compile_);
+  compile.add_flag("--stream", compile_.streams, "Slide the model along its time axis, a frame at a time");
   compile.add_flag_callback(
       "--dump-ir", [this] { compile_.on_pass = dump_graph; },
       "Print the graph after each pass, on standard error");

@@ -33,6 +33,7 @@ BENCHMARKS = [
     "scale",
     "semantic-loss",
     "strategies",
+    "streams",
     "tracking",
     "train-speed",
     "unknown-inputs",

@@ -20,18 +20,18 @@ CycleCounter::CycleCounter(const Core& core, const Image& image, const FlashTimi
 
 void CycleCounter::track_warm_caches() { warm_flash_ = flash_model_for(image_, timing_); }
 
-void CycleCounter::begin_call(uint32_t function) {
+void CycleCounter::begin_call() {
   flash_.clear();
-  cycles_ = saved_cycles_ = cycles_attributed_ = 0;
+  cycles_ = saved_cycles_ = 0;
+  cycles_attributed_.reset();
   ++calls_;
   running_ = nullptr;
-  function_ = function;
-  function_bytes_ = image_.functions.at(function).bytes;
-  in_callee_ = false;
+  in_kernel_ = false;
   call_cycles_.clear();
 }
 
 const Block& CycleCounter::enter(uint32_t address, uint32_t bytes) {
+  const bool was_in_routine = running_ && running_->is_in_routine;
   if (running_) cycles_ += cycles_to_leave(*running_, address);
   std::unique_ptr<Block>& block = blocks_[(address - image_.flash_origin) / 2];
   if (!block || block->bytes != bytes) [[unlikely]] {
@@ -39,12 +39,8 @@ const Block& CycleCounter::enter(uint32_t address, uint32_t bytes) {
   }
   running_ = block.get();
 
-  const bool in_callee = address - function_ >= function_bytes_;
-  if (in_callee_ && !in_callee) {
-    call_cycles_.push_back(cycles_ - cycles_attributed_);
-    cycles_attributed_ = cycles_;
-  }
-  in_callee_ = in_callee;
+  if (block->is_in_routine || was_in_routine) [[unlikely]]
+    note_kernel_calls(*block);
 
   int wait = 0;
   for (const Block::Fetch& fetch : block->fetches) wait += flash_.fetch(fetch.word, fetch.cycles);
@@ -59,8 +55,18 @@ const Block& CycleCounter::enter(uint32_t address, uint32_t bytes) {
 
 void CycleCounter::end_call() {
   if (running_) cycles_ += cycles_to_leave(*running_, image_.halt);
-  if (in_callee_) call_cycles_.push_back(0);  // This is a tail call.
-  if (!call_cycles_.empty()) call_cycles_.back() += cycles_ - cycles_attributed_;
+  if (in_kernel_) call_cycles_.push_back(0);  // This is a tail call.
+  if (!call_cycles_.empty()) call_cycles_.back() += warm_cycles() - cycles_attributed_.value_or(0);
+}
+
+// A kernel is called when a routine jumps to the start of another function. A return never lands there.
+void CycleCounter::note_kernel_calls(const Block& next) {
+  if (!cycles_attributed_) cycles_attributed_ = warm_cycles();
+  if (next.is_in_routine && in_kernel_) {
+    call_cycles_.push_back(warm_cycles() - *cycles_attributed_);
+    cycles_attributed_ = warm_cycles();
+  }
+  in_kernel_ = !next.is_in_routine && next.starts_function;
 }
 
 int CycleCounter::cycles_to_leave(Block& block, uint32_t next) const {
@@ -84,6 +90,10 @@ Block CycleCounter::decode(uint32_t address, uint32_t bytes) const {
       std::span(image_.flash).subspan(offset, std::min<size_t>(bytes, image_.flash.size() - offset));
 
   Block block{address, bytes};
+  block.starts_function = image_.functions.contains(address);
+  const std::string function = image_.place_of(address);
+  block.is_in_routine =
+      function == "model_run" || function.starts_with("model_run_on") || function.starts_with("model_do_");
   int depth = 0;
   for (const Instruction& instruction : core_.decode(code, address)) {
     const uint32_t first = instruction.address - image_.flash_origin;

@@ -22,6 +22,8 @@ struct Block {
   std::vector<Fetch> fetches;
   int stack_depth = 0;  // The block is known to go this far below its initial stack pointer.
   bool sets_stack_pointer = false;
+  bool starts_function = false;
+  bool is_in_routine = false;  // A routine is a function that makes a program's kernel calls.
 
   // The branch predictor's entry for the block. A confident prediction survives one miss, such as a loop's
   // end.
@@ -38,7 +40,7 @@ class CycleCounter {
   CycleCounter(const Core& core, const Image& image, const FlashTiming& timing);
 
   // The caches and the branch predictor start empty, since the application runs between calls.
-  void begin_call(uint32_t function);
+  void begin_call();
   const Block& enter(uint32_t address, uint32_t bytes);
   void read_flash(uint32_t address, int bytes) {
     const uint32_t offset = address - image_.flash_origin;
@@ -55,12 +57,13 @@ class CycleCounter {
   int64_t cycles() const { return cycles_; }
   // Returns the same call's cycles with the caches as the earlier calls left them.
   int64_t warm_cycles() const { return cycles_ - saved_cycles_; }
-  // Returns the values for Measurement::call_cycles. The function's final instructions count toward its last
-  // call.
+  // Returns the values for Measurement::call_cycles. They are counted with warm caches, once those are
+  // tracked.
   const std::vector<int64_t>& call_cycles() const { return call_cycles_; }
 
  private:
   Block decode(uint32_t address, uint32_t bytes) const;
+  void note_kernel_calls(const Block& next);
   int cycles_to_leave(Block& block, uint32_t next) const;
 
   const Core& core_;
@@ -73,9 +76,8 @@ class CycleCounter {
   int64_t cycles_ = 0, saved_cycles_ = 0;
   uint64_t calls_ = 0;
   Block* running_ = nullptr;
-  uint32_t function_ = 0, function_bytes_ = 0;
-  bool in_callee_ = false;
-  int64_t cycles_attributed_ = 0;
+  bool in_kernel_ = false;
+  std::optional<int64_t> cycles_attributed_;  // This is set when the first routine is entered.
   std::vector<int64_t> call_cycles_;
 };
 

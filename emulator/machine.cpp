@@ -112,7 +112,7 @@ uint32_t Machine::call(uint32_t function, std::initializer_list<uint32_t> argume
   set(instruction_set_.return_address, image_.halt | tag);
   cycle_limit_ = cycle_limit;
   block_address_ = function & ~tag;
-  counter_.begin_call(block_address_);
+  counter_.begin_call();
 
   const uint32_t halt = image_.halt & ~tag;
   const uc_err error = uc_emu_start(engine_.get(), function | tag, halt, 0, 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "base/random.h"
 #include "emulator/machine.h"
@@ -51,15 +52,17 @@ class WorkloadRunner {
   void run_window(const Bytes& window) {
     fill_with_junk(ram_.workspace);
     const uint32_t input = call(manifest_.input, {ram_.workspace.origin()});
-    if (!ram_.workspace.holds(input, window.size())) {
+    Area& area = ram_.statics.holds(input, window.size()) ? ram_.statics : ram_.workspace;
+    if (!area.holds(input, window.size()))
       throw Stop{Outcome::fault, "model_input's buffer is not within the workspace"};
+    std::ranges::copy(window, area.at(input));
+    const uint32_t output =
+        machine_.call(manifest_.run, {ram_.workspace.origin()}, window_cycle_limit(job_.workload));
+    if (machine_.counter().cycles() > result_.run_cycles) {
+      result_.run_cycles = machine_.counter().cycles();
+      result_.call_cycles = machine_.counter().call_cycles();
     }
-    std::ranges::copy(window, ram_.workspace.at(input));
-    const uint32_t output = call(manifest_.run, {ram_.workspace.origin()});
-    // Windows run first, so the slowest call so far is the slowest window.
-    if (machine_.counter().cycles() > result_.cycles) result_.call_cycles = machine_.counter().call_cycles();
-    note_cycles();
-    result_.run_cycles = result_.cycles;
+    if (job_.workload.stream_calls_run) note_cycles();
     result_.window_outputs.push_back(read_output(output, manifest_.output_bytes));
   }
 
@@ -67,6 +70,7 @@ class WorkloadRunner {
     fill_with_junk(ram_.state);
     call(manifest_.reset, {ram_.state.origin()});
     machine_.track_warm_caches();
+    result_.call_cycles.clear();
     const std::vector<TimedFix>& fixes = job_.workload.fixes;
     auto fix = fixes.begin();
     const int64_t sample_bytes = manifest_.sample_bytes, total = std::ssize(stream) / sample_bytes;
@@ -78,7 +82,7 @@ class WorkloadRunner {
       if (job_.workload.block > 1) {
         push_block(static_cast<int32_t>(count));
       } else if (feed(manifest_.push, ram_.sample)) {
-        tally_.end_stride();
+        end_stride();
       }
       for (pushed += count; fix != fixes.end() && fix->after <= pushed; ++fix) {
         std::ranges::copy(fix->values, ram_.sample.contents().begin());
@@ -92,12 +96,23 @@ class WorkloadRunner {
     for (int32_t at = 0; at < count;) {
       BlockCall block{ram_.sample.origin() + at * manifest_.sample_bytes, count - at};
       std::memcpy(argument, &block, sizeof block);
-      if (feed(manifest_.push_block, ram_.block_call)) tally_.end_stride();
+      if (feed(manifest_.push_block, ram_.block_call)) end_stride();
       std::memcpy(&block, argument, sizeof block);
       if (block.count < 1 || block.count > count - at)
         throw Stop{Outcome::fault, "model_push_block gave a wrong count"};
       at += block.count;
     }
+  }
+
+  // The calls before the first result only fill the window.
+  void end_stride() {
+    const auto total = [](const std::vector<int64_t>& calls) {
+      return std::reduce(calls.begin(), calls.end());
+    };
+    if (tally_.is_steady() && total(stride_calls_) > total(result_.call_cycles))
+      result_.call_cycles = stride_calls_;
+    stride_calls_.clear();
+    tally_.end_stride();
   }
 
   // Returns true if the call gave a result.
@@ -106,6 +121,8 @@ class WorkloadRunner {
     const uint32_t output = call(function, {ram_.state.origin(), ram_.workspace.origin(), argument.origin()});
     note_cycles();
     tally_.add(machine_.counter().warm_cycles(), machine_.counter().cycles());
+    if (function != manifest_.fix)
+      std::ranges::copy(machine_.counter().call_cycles(), std::back_inserter(stride_calls_));
     if (output != 0) result_.stream_outputs.push_back(read_output(output, manifest_.result_bytes));
     return output != 0;
   }
@@ -140,6 +157,7 @@ class WorkloadRunner {
   Bytes junk_;
   size_t fills_ = 0;
   StrideCounter tally_;
+  std::vector<int64_t> stride_calls_;
   Measurement result_;
 };
 

@@ -55,7 +55,8 @@ static int take_output(uint32_t bytes) {
 static int find_input(uint8_t** input) {
   if (!call(PLAN.input, PLAN.workspace, 0, 0, 0)) return 0;
   *input = (uint8_t*)last.result;
-  if (!lies_within(*input, PLAN.window_bytes, PLAN.workspace, PLAN.workspace + PLAN.workspace_bytes)) {
+  if (!lies_within(*input, PLAN.window_bytes, PLAN.workspace, PLAN.workspace + PLAN.workspace_bytes) &&
+      !lies_within(*input, PLAN.window_bytes, PLAN.ram, PLAN.stack)) {
     last.stopped = "model_input's buffer is not within the workspace";
   }
   return !last.stopped;

@@ -72,6 +72,7 @@ struct CompileOptions {
   // Gets the graph as text, as it was imported and after each pass.
   std::function<void(const std::string& pass, const std::string& graph)> on_pass;
   std::string format = "c";
+  bool streams = false;  // Slides the model along its time axis, so that model_push takes one frame.
 };
 
 struct PredictOptions {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* These kernels move data, and update the counters of state that persists between calls. */
+/* These kernels move data. */
 #ifndef MS_MEMORY_H
 #define MS_MEMORY_H
 
@@ -20,9 +20,11 @@ void ms_fill(void *to, int32_t value, int32_t bytes);
 void ms_copy_spaced(void *to, int32_t to_step, const void *from, int32_t from_step, int32_t count,
                     int32_t bytes);
 
-void ms_read_row(const void *table, const int32_t *row, int32_t row_bytes, void *out);
-void ms_write_row(void *table, const int32_t *row, int32_t row_bytes, const void *values);
-/* Adds one, but gives `restart` in place of `limit`. out may be count. */
-void ms_count_up(const int32_t *count, int32_t limit, int32_t restart, int32_t *out);
+/* Moves `bytes` to the start of the buffer, from `distance` bytes further on. The two parts may overlap. */
+void ms_shift(void *buffer, int32_t distance, int32_t bytes);
+
+/* Replaces each NaN with its channel's last reading, if there has been one. `last` starts as zeros, and keeps
+ * those readings between calls. out may be x. */
+void ms_hold(const float *x, int32_t length, int32_t channels, int32_t *last, float *out);
 
 #endif

@@ -16,6 +16,7 @@ ResourceBudget budget_for(const CompileOptions& options) {
   override_limits(limits, options.ram, options.flash, options.latency, options.energy);
   ResourceBudget budget = budget_on(load_board(options.board), limits);
   budget.estimator = estimator_of(budget.board);
+  budget.counts_state = options.streams;
   return budget;
 }
 
@@ -41,7 +42,7 @@ std::string compiled_text(const Imported& imported, const ResourceBudget& budget
   int64_t code_bytes = costs.flash_bytes;
   for (const LayerCost& layer : imported.costing.layers) {
     layers.push_back({layer.name, layer.result, layer.kernel, with_commas(layer.cycles),
-                      percent(static_cast<double>(layer.cycles) / static_cast<double>(costs.cycles)),
+                      percent(static_cast<double>(layer.cycles) / static_cast<double>(costs.stride_cycles)),
                       format_bytes(layer.ram_bytes), format_bytes(layer.constant_bytes)});
     code_bytes -= layer.constant_bytes;
   }
@@ -50,6 +51,11 @@ std::string compiled_text(const Imported& imported, const ResourceBudget& budget
       {"Model", fmt::format("{} to {}, with {} multiplications", tensors_text(imported.inputs),
                             tensors_text(imported.outputs), with_commas(imported.multiplications))},
       {"Board", budget.board.name + ", " + budget.board.chip}};
+  if (const auto& sliding = imported.sliding) {
+    facts.push_back({"Stream", fmt::format("a result every {} of a window's {} frames", sliding->stride,
+                                           sliding->window)});
+    if (!sliding->obstacle.empty()) facts.push_back({"", "reuse ends at " + sliding->obstacle});
+  }
   std::ranges::copy(facts_of(costs, budget.ram_bytes, budget.flash_bytes), std::back_inserter(facts));
   if (costs.source != "estimated")
     facts.push_back({"Device", costs.source + ", it equals the host bit for bit on random inputs"});
@@ -86,6 +92,9 @@ Answer compile(const CompileOptions& options) {
               {"inputs", tensors_json(imported.inputs)},
               {"outputs", tensors_json(imported.outputs)},
               {"macs", imported.multiplications}};
+  if (const auto& sliding = imported.sliding)
+    fields.update(
+        Json{{"window", sliding->window}, {"stride", sliding->stride}, {"reuse_ends_at", sliding->obstacle}});
   fields.update(json_of(imported.costing.costs));
   fields.update(Json{{"layers", layers},
                      {"device_matches_host", is_run ? Json(true) : Json()},

@@ -10,6 +10,10 @@ namespace motesmith {
 Interpreter::Interpreter(Executable executable)
     : executable_(std::move(executable)), workspace_(executable_.workspace_bytes) {
   for (const auto& [name, type] : executable_.variables()) state_[name].resize(type.bytes());
+  if (executable_.cadence) {
+    samples_ = state_.at(kSamplesVariable).data();
+    counters_of_stream_ = reinterpret_cast<int32_t*>(state_.at(kCountersVariable).data());
+  }
   for (Routine& routine : executable_.routines) {
     std::vector<std::byte*>& addresses = buffers_.emplace_back();
     for (Buffer& buffer : routine.buffers) {
@@ -28,13 +32,31 @@ bool Interpreter::call(std::string_view entry, std::span<const void* const> inpu
   for (size_t i = 0; i < inputs.size(); ++i) {
     std::memcpy(address(index, first.inputs[i]), inputs[i], first.input_types[i].bytes());
   }
-  if (!execute(index)) return false;
-  if (!first.then.empty()) {
-    execute(index = executable_.index_of(first.then));
-    if (executable_.has(kFollowEntry)) execute(index = executable_.index_of(kFollowEntry));
-  }
-  finished_ = index;
+  execute(index);
+  if (entry == kPushEntry && executable_.cadence) return gather(inputs[0]);
+  if (!first.then.empty()) finish_stride(first);
   return true;
+}
+
+// This is what templates/push_samples.c.mustache does on the device.
+bool Interpreter::gather(const void* sample) {
+  int32_t due = 0;
+  ms_gather(&*executable_.cadence, counters_of_stream_, samples_, sample, 1, &due);
+  if (due >= MS_DUE_HOP) execute_any(kHopEntry);
+  if (due >= MS_DUE_STRIDE) execute_any(kStrideEntry);
+  if (due < MS_DUE_RESULT) return false;
+  execute_any(kResultEntry);
+  finish_stride(executable_.routine(kResultEntry));
+  return true;
+}
+
+void Interpreter::finish_stride(const Routine& last) {
+  execute_any(last.then);
+  execute_any(kFollowEntry);
+}
+
+void Interpreter::execute_any(std::string_view entry) {
+  if (executable_.has(entry)) execute(executable_.index_of(entry));
 }
 
 void Interpreter::reset() {
@@ -53,7 +75,8 @@ std::byte* Interpreter::address(size_t routine, const Place& place) const {
   return buffers_[routine][place.buffer] + offset;
 }
 
-bool Interpreter::execute(size_t routine) {
+void Interpreter::execute(size_t routine) {
+  if (!executable_.routines[routine].outputs.empty()) finished_ = routine;
   const std::vector<Step>& steps = executable_.routines[routine].steps;
   for (size_t at = 0; at < steps.size(); ++at) {
     const auto& action = steps[at].action;
@@ -70,8 +93,6 @@ bool Interpreter::execute(size_t routine) {
         }
       }
       call->invoke(values.data());
-    } else if (const auto* guard = std::get_if<ReturnUnless>(&action)) {
-      if (std::memcmp(address(routine, guard->place), &guard->value, sizeof guard->value) != 0) return false;
     } else if (std::holds_alternative<LoopStart>(action)) {
       counters_.push_back(0);
       loop_starts_.push_back(at);
@@ -82,7 +103,6 @@ bool Interpreter::execute(size_t routine) {
       loop_starts_.pop_back();
     }
   }
-  return true;
 }
 
 Tensor evaluated(const Value& value) {

@@ -14,7 +14,7 @@ class Interpreter {
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 
-  // `inputs` has an address for each of the entry's inputs. Returns false if the entry returned early.
+  // `inputs` has an address for each of the entry's inputs. Returns false for a sample that gives no result.
   bool call(std::string_view entry, std::span<const void* const> inputs);
   bool call(std::string_view entry, const void* input) { return call(entry, std::span(&input, 1)); }
 
@@ -29,11 +29,16 @@ class Interpreter {
 
  private:
   std::byte* address(size_t routine, const Place& place) const;
-  bool execute(size_t routine);
+  void execute(size_t routine);
+  void execute_any(std::string_view entry);
+  bool gather(const void* sample);
+  void finish_stride(const Routine& last);
 
   Executable executable_;
   Bytes workspace_;
   std::map<std::string, Bytes> state_;
+  std::byte* samples_ = nullptr;
+  int32_t* counters_of_stream_ = nullptr;
   std::vector<std::vector<std::byte*>> buffers_;  // Each routine has its own list of addresses.
   std::vector<int> counters_;                     // Each open loop has a counter.
   std::vector<size_t> loop_starts_;

@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "base/units.h"
 #include "compile/interpreter.h"
+#include "compile/stream/stream_forms.h"
 #include "deploy/stream_runner.h"
 #include "graph/op.h"
 
@@ -103,8 +104,9 @@ void adapt_stream(const ResourceBudget& budget, const Program& program, Workload
   }
   workload.block = budget.block;
   // A stream reaches its steady cost only between its first result and its second.
-  const std::optional<Ring> ring = ring_of(program);
-  const size_t samples = ring ? static_cast<size_t>(ring->length) + ring->stride : 2;
+  const size_t window = program.entry(kRunEntry).graph.inputs.at(0)->type.shape[0];
+  const size_t samples = program.stride > 0 ? window + program.stride : 2;
+  workload.stream_calls_run = !program.has(kResultEntry) || !program.entry(kResultEntry).then.empty();
   const size_t given = stream.size();
   stream.resize(std::max(given, samples * program.entry(kPushEntry).graph.inputs.at(0)->type.bytes()));
   for (size_t at = given; at < stream.size(); ++at) stream[at] = stream[at - given];
@@ -126,7 +128,16 @@ bool matches_host(const Program& program, const Workload& workload, const Measur
   for (const Bytes& result : measured.stream_outputs)
     results.insert(results.end(), result.begin(), result.end());
   return window_outputs == measured.window_outputs &&
-         results == to_bytes(host_stream(program)(workload.stream, workload.fixes));
+         results == stream_results(host, program, workload.stream, workload.fixes);
+}
+
+// Gives the layers of a whole stride, or of one run if nothing was streamed.
+std::vector<LayerCost> measured_layers(const Executable& executable, const Workload& workload,
+                                       const Measurement& measured) {
+  if (workload.stream.empty()) return layer_costs({&executable.routine(kRunEntry)}, measured.call_cycles);
+  std::vector<LayerCost> layers = layer_costs(executable.stride_routines(), measured.call_cycles);
+  if (!measured.call_cycles.empty()) add_gathering(layers, measured.stride_cycles);
+  return layers;
 }
 
 Estimate priced_estimate(const ResourceBudget& budget, const Program& program) {
@@ -209,9 +220,11 @@ std::string estimate_warning(const Board& board) {
 Program for_device(Program program, const Target& target, int64_t ram_bytes, bool counts_state,
                    OptimiseOptions options) {
   ram_bytes -= kStackBytes;
-  if (counts_state) ram_bytes -= compile(program).state_bytes();
+  const bool slides = counts_state && program.stride > 0;
+  if (counts_state && !slides) ram_bytes -= compile(program).state_bytes();
   options.target = target;
   options.workspace_bytes = static_cast<int>(std::clamp<int64_t>(ram_bytes, 0, INT_MAX));
+  if (slides) return optimise_stream(program, options);
   for (Entry& entry : program.entries) {
     if (entry.name == kRunEntry) entry.graph = optimise(entry.graph, options);
   }
@@ -271,7 +284,7 @@ Costing cost_program(const ResourceBudget& budget, Device* device, const Program
   }
   if (measured.outcome == Outcome::ran) {
     costing.differs_from_host = !matches_host(program, workload, measured, costing.host_window_s);
-    costing.layers = layer_costs(compile(program).routine(kRunEntry), measured.call_cycles);
+    costing.layers = measured_layers(compile(program), workload, measured);
   } else if (costing.excess.empty()) {
     (measured.outcome == Outcome::too_large ? costing.excess : costing.fault) = measured.detail;
   }

@@ -60,8 +60,7 @@ std::unique_ptr<Device> open_device(const Board& board, bool is_physical, const 
 std::unique_ptr<Device> device_for(const Board& board);
 std::string estimate_warning(const Board& board);
 
-// The program as it ships: its `run` entry optimised to leave room for the stack, and for the state if that
-// counts.
+// The program as it ships: optimised to leave room for the stack and, if the state counts, for a stream.
 Program for_device(Program program, const Target& target, int64_t ram_bytes, bool counts_state,
                    OptimiseOptions options = {});
 

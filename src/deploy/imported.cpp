@@ -8,6 +8,9 @@
 #include "base/input_limits.h"
 #include "base/random.h"
 #include "compile/interpreter.h"
+#include "compile/stream/slide.h"
+#include "compile/stream/time_axis.h"
+#include "graph/op.h"
 #include "import/tflite/import_tflite.h"
 #include "ops/ops.h"
 
@@ -90,8 +93,9 @@ Costing cost_imported(const ResourceBudget& budget, const Program& program, cons
                       std::vector<std::string>& warnings) {
   const std::unique_ptr<Device> device = device_for(budget.board);
   if (device && estimate_costs(program, budget.board).costs.cycles < kMostEmulatedCycles) {
-    Costing costing = cost_program(budget, device.get(), program, {},
-                                   {.windows = inputs, .cycle_limit = kMostEmulatedCycles});
+    Workload workload{.windows = inputs, .cycle_limit = kMostEmulatedCycles};
+    if (program.stride > 0) workload.stream = inputs.back();
+    Costing costing = cost_program(budget, device.get(), program, {}, workload);
     if (!costing.is_cut_off) return costing;
   }
   warnings.push_back(
@@ -113,6 +117,26 @@ Program shipped_form(const Graph& graph, const std::string& place, const Board& 
                     passes);
 }
 
+// Throws an InputError unless some layer with weights can reuse its work.
+Program streamed_form(const Graph& imported, const ImportJob& job, Imported& result) {
+  const std::string place = job.model.string(),
+                    remedy = "Compile it without --stream, and call model_run on each window.";
+  if (imported.inputs.size() > 1)
+    throw InputError(place, "it has several inputs, so it has no one time axis", remedy);
+  const Graph graph = simplify(with_time_first(with_single_ports(imported, place)));
+  if (graph.inputs[0]->type.shape.size() < 2)
+    throw InputError(place, "its input is one vector, which has no time axis", remedy);
+  const int stride = natural_stride(graph);
+  const Slider slider(graph, stride);
+  if (std::ranges::none_of(slider.sliding_steps(),
+                           [](const Value& step) { return step->op->traits.has_weights; }))
+    throw InputError(place, "it cannot slide along its time axis, because of layer " + slider.obstacle(),
+                     remedy);
+  result.sliding = {graph.inputs[0]->type.shape[0], stride, slider.obstacle()};
+  return for_device(with_streaming(graph, stride), target_for(job.budget.board), job.budget.ram_bytes, true,
+                    job.passes);
+}
+
 }  // namespace
 
 Program imported_program(const fs::path& model, const Board& board) {
@@ -128,7 +152,9 @@ Imported compile_imported(const ImportJob& job) {
     result.multiplications += node->op->traits.has_weights ? work_of(*node) : 0;
 
   const std::string place = job.model.string();
-  const Program program = shipped_form(graph, place, job.budget.board, job.budget.ram_bytes, job.passes);
+  const Program program = job.budget.counts_state ? streamed_form(graph, job, result)
+                                                  : shipped_form(graph, place, job.budget.board,
+                                                                 job.budget.ram_bytes, job.passes);
   const std::vector<Bytes> inputs = trial_inputs(program, place);
   const Costing& costing = result.costing = cost_imported(job.budget, program, inputs, result.warnings);
   if (!costing.excess.empty()) {
@@ -139,6 +165,7 @@ Imported compile_imported(const ImportJob& job) {
   if (!costing.fault.empty()) throw std::runtime_error("the program did not run: " + costing.fault);
   ensure(!costing.differs_from_host, "the device gives the host's outputs, bit for bit");
   ExportOptions options{.name = job.name,
+                        .stride = program.stride,
                         .notes = {"From " + job.model.filename().string() + "."},
                         .self_test_windows = {inputs[0]},
                         .input_parts = result.inputs,

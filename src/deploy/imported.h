@@ -8,7 +8,7 @@ namespace motesmith {
 struct ImportJob {
   fs::path model, folder;
   std::string name, board;
-  ResourceBudget budget;
+  ResourceBudget budget;   // if it counts the state, the model slides along its time axis
   OptimiseOptions passes;  // `after_pass` also gets the graph as imported
   std::string format = "c";
 };
@@ -19,6 +19,12 @@ struct Imported {
   Costing costing;
   Published published;
   std::vector<std::string> warnings;
+
+  struct Sliding {
+    int window, stride;    // in frames
+    std::string obstacle;  // the first layer that is computed whole for each result, and why
+  };
+  std::optional<Sliding> sliding;
 };
 
 // The model as it would ship with this much RAM.

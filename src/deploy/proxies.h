@@ -17,8 +17,7 @@ Target target_for(const Board& board);
 struct Estimate {
   Costs costs;
   std::vector<LayerCost> layers;
-  // `run` takes this share of a stride's cycles. Gathering samples, and any rules, tracker or filter, take
-  // the rest.
+  // This is the ratio of one run's cycles to a stride's. It is above 1 where a stream reuses earlier work.
   double run_share = 1;
 };
 

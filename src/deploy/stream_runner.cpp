@@ -1,27 +1,32 @@
 #include "deploy/stream_runner.h"
 
 #include "base/error.h"
-#include "compile/interpreter.h"
 
 namespace motesmith {
 
+Bytes stream_results(Interpreter& host, const Program& program, const Bytes& samples,
+                     const std::vector<TimedFix>& fixes) {
+  const size_t step = program.entry(kPushEntry).graph.inputs.at(0)->type.bytes();
+  const size_t outputs =
+      program.entry(program.has(kFollowEntry) ? kFollowEntry : kRunEntry).graph.outputs.size();
+  Bytes results;
+  const auto feed = [&](const char* entry, const std::byte* values) {
+    if (!host.call(entry, values)) return;
+    for (size_t i = 0; i < outputs; ++i) std::ranges::copy(host.output(i), std::back_inserter(results));
+  };
+  host.reset();
+  auto fix = fixes.begin();
+  for (int64_t pushed = 0; (pushed + 1) * step <= samples.size();) {
+    feed(kPushEntry, &samples[pushed++ * step]);
+    for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(kFixEntry, fix->values.data());
+  }
+  return results;
+}
+
 StreamRunner host_stream(const Program& program) {
-  return [host = std::make_shared<Interpreter>(compile(program)),
-          step = program.entry(kPushEntry).graph.inputs.at(0)->type.bytes(),
-          outputs = program.entry(program.has(kFollowEntry) ? kFollowEntry : kRunEntry).graph.outputs.size()](
+  return [host = std::make_shared<Interpreter>(compile(program)), program](
              const Bytes& samples, const std::vector<TimedFix>& fixes) {
-    std::vector<float> results;
-    const auto feed = [&](const char* entry, const std::byte* values) {
-      if (!host->call(entry, values)) return;
-      for (size_t i = 0; i < outputs; ++i) std::ranges::copy(host->floats(i), std::back_inserter(results));
-    };
-    host->reset();
-    auto fix = fixes.begin();
-    for (int pushed = 0; pushed < std::ssize(samples) / step;) {
-      feed(kPushEntry, &samples[static_cast<size_t>(pushed++) * step]);
-      for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(kFixEntry, fix->values.data());
-    }
-    return results;
+    return from_bytes<float>(stream_results(*host, program, samples, fixes));
   };
 }
 

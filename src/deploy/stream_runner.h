@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/interpreter.h"
 #include "deploy/deployment.h"
 #include "graph/graph.h"
 #include "study/records.h"
@@ -13,6 +14,9 @@ using StreamRunner =
 
 // A result is all the outputs of the last entry, end to end.
 StreamRunner host_stream(const Program& program);
+// Gives the same results as bytes, whatever their type. `host` runs `program`.
+Bytes stream_results(Interpreter& host, const Program& program, const Bytes& samples,
+                     const std::vector<TimedFix>& fixes);
 // Runs it on the device, which must outlive the runner. With no device, it runs on the host.
 StreamRunner stream_on(Device* device, const Deployment& deployment);
 

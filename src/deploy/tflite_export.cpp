@@ -42,7 +42,8 @@ TfliteExport export_for_tflite(const ProgramSetup& setup, const Deployment& depl
       "Its outputs are for: " + join(std::exchange(options.labels, {})) + "."};
   const TextFile file{name + ".tflite", {reinterpret_cast<const char*>(model.data()), model.size()}};
   TfliteExport exported{publish(front, options, setup.board, folder, {file})};
-  for (const LayerCost& layer : layer_costs(compile(front).routine(kRunEntry), {}))
+  const Executable executable = compile(front);
+  for (const LayerCost& layer : layer_costs({&executable.routine(kRunEntry)}))
     exported.steps_in_c.push_back(layer.name);
   return exported;
 }

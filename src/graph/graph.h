@@ -62,7 +62,7 @@ struct Node {
 struct Graph {
   std::vector<Value> inputs;
   std::vector<Value> outputs;
-  // Effects run in order before the outputs. They are changes of state, early returns, and any steps whose
+  // Effects run in order before the outputs. They are changes of state, and any steps whose
   // order a pass has chosen.
   std::vector<Value> effects;
 };
@@ -77,6 +77,10 @@ struct Entry {
 // at zero.
 struct Program {
   std::vector<Entry> entries;
+  // A program that slides its window along a stream of samples gives a result every `stride` of them. It does
+  // part of its work every `hop`, which divides the stride. The compiler chooses the hop, so it is not
+  // stored.
+  int stride = 0, hop = 0;
 
   bool has(std::string_view name) const;
   const Entry& entry(std::string_view name) const;

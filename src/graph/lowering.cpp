@@ -87,8 +87,6 @@ void Lowering::copy(const Place& to, const Place& from, int bytes) {
   add(KERNEL(ms_copy)(to, from, bytes)).overlays = {{from, to, bytes, true}};
 }
 
-void Lowering::return_unless(const Place& place, int32_t value) { add(ReturnUnless{place, value}); }
-
 void Lowering::loop(int count, const std::function<void(int)>& body) {
   add(LoopStart{count});
   body(loop_depth_++);

@@ -90,7 +90,7 @@ class Lowering {
   // Calls a kernel whose result may partly overlap its first input. See Step::Overlap.
   void call_overlapping(Call call, int lead, int period);
   void copy(const Place& to, const Place& from, int bytes);
-  void return_unless(const Place& place, int32_t value);
+
   // Emits a loop of `count` turns. `body` gets the loop's number, for use in Place::walks.
   void loop(int count, const std::function<void(int loop)>& body);
   // Lowers a nested graph here, and gives the places of its outputs.

@@ -60,10 +60,11 @@ enum class Reach {
 // each.
 enum class CostClass {
   general,
-  matrix,           // Convolutions and dense layers are matrix products.
-  depthwise,        // A depthwise convolution filters each channel by itself.
-  tree_walk,        // The kernel compares and branches, with almost no arithmetic.
-  integer_on_float  // The kernel handles floats with integer instructions, so it needs no FPU.
+  matrix,            // Convolutions and dense layers are matrix products.
+  depthwise,         // A depthwise convolution filters each channel by itself.
+  tree_walk,         // The kernel compares and branches, with almost no arithmetic.
+  integer_on_float,  // The kernel handles floats with integer instructions, so it needs no FPU.
+  copy               // The kernel only moves bytes.
 };
 
 // These say what passes may assume of an op. The defaults promise nothing, and tests/ops/traits_test.cpp

@@ -43,7 +43,7 @@ std::string print(const Graph& graph, const std::string& indent) {
 std::string to_string(const Graph& graph) { return print(graph, ""); }
 
 std::string to_string(const Program& program) {
-  std::string text;
+  std::string text = program.stride > 0 ? fmt::format("stride {}\n", program.stride) : "";
   for (const Entry& entry : program.entries) {
     text +=
         entry.name + (entry.then.empty() ? "" : ", then " + entry.then) + ":\n" + print(entry.graph, "  ");

@@ -118,6 +118,30 @@ Graph load_graph(const json& saved, OpFinder find_op) {
   return {list(saved.at("inputs")), list(saved.at("outputs")), list(saved.at("effects"))};
 }
 
+// In version 3, the last three effects of `push` stored the sample, moved the ring's position, and returned
+// unless a counter showed that a result was due. The counter fell back by the stride after each result.
+void upgrade_from_version_3(json& saved) {
+  constexpr size_t kRingEffects = 3;
+  saved["stride"] = 0;
+  for (json& entry : saved.at("entries")) {
+    json &graph = entry.at("graph"), &nodes = graph.at("nodes");
+    std::vector<int> effects = load_integers(graph.at("effects"));
+    if (effects.size() < kRingEffects || nodes.at(effects.back()).at("op") != "return_unless") continue;
+    const auto input_of = [&](const json& node, int index) -> const json& {
+      return nodes.at(load_integer(node.at("inputs").at(index)));
+    };
+    const json& counter = input_of(input_of(nodes.at(effects.back()), 0), 1).at("attributes");
+    saved["stride"] = int64_t{load_integer(counter.at("limit"))} - load_integer(counter.at("restart"));
+    effects.resize(effects.size() - kRingEffects);
+    // Nodes are stored in the order that they run, after the one input.
+    const size_t kept = effects.empty() ? 1 : std::clamp<size_t>(effects.back() + size_t{1}, 1, nodes.size());
+    nodes.erase(nodes.begin() + static_cast<ptrdiff_t>(kept), nodes.end());
+    graph["effects"] = effects;
+    graph["outputs"] = json::array();
+    entry["then"] = "";
+  }
+}
+
 }  // namespace
 
 Bytes save_program(const Program& program) {
@@ -125,7 +149,8 @@ Bytes save_program(const Program& program) {
   for (const Entry& entry : program.entries) {
     entries.push_back({{"name", entry.name}, {"then", entry.then}, {"graph", save_graph(entry.graph)}});
   }
-  return to_bytes(json::to_cbor({{"version", kProgramVersion}, {"entries", std::move(entries)}}));
+  return to_bytes(json::to_cbor(
+      {{"version", kProgramVersion}, {"stride", program.stride}, {"entries", std::move(entries)}}));
 }
 
 Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const std::string& place) {
@@ -134,7 +159,7 @@ Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const s
   check_nesting(cbor_nesting({reinterpret_cast<const char*>(bytes.data()), bytes.size()}), place,
                 kRestoreRemedy);
   try {
-    const json saved = json::from_cbor(from_bytes<uint8_t>(bytes));
+    json saved = json::from_cbor(from_bytes<uint8_t>(bytes));
     if (saved.at("version") > kProgramVersion) {
       throw InputError(place, "the program was written by a newer Motesmith", "Upgrade to open it.");
     }
@@ -142,7 +167,8 @@ Program load_program(std::span<const std::byte> bytes, OpFinder find_op, const s
       throw InputError(place, "the program was written before the first release of Motesmith",
                        "Search again into a new folder.");
     }
-    Program program;
+    if (saved.at("version") == kOldestProgramVersion) upgrade_from_version_3(saved);
+    Program program{.stride = load_integer(saved.at("stride"))};
     for (const json& entry : saved.at("entries")) {
       program.entries.push_back({entry.at("name"), load_graph(entry.at("graph"), find_op), entry.at("then")});
     }

@@ -6,8 +6,8 @@
 
 namespace motesmith {
 
-// Version 3 is the first that was released. Version 4 only adds the op `compand` and 16-bit pixels, so both
-// are read in the same way.
+// Version 3 is the first that was released. Version 4 adds ops, and states the stride where
+// version 3 had the nodes of a ring buffer.
 inline constexpr int kOldestProgramVersion = 3, kProgramVersion = 4;
 
 // Serialises a program as CBOR, with its format version.

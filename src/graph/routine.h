@@ -72,14 +72,8 @@ struct LoopStart {
 };
 struct LoopEnd {};
 
-// Ends the entry, with no result, unless the int32_t at `place` equals `value`.
-struct ReturnUnless {
-  Place place;
-  int32_t value;
-};
-
 struct Step {
-  std::variant<Call, LoopStart, LoopEnd, ReturnUnless> action;
+  std::variant<Call, LoopStart, LoopEnd> action;
   std::string layer;
   std::string result;  // This describes the node's op and type, for comments in the generated C.
 

@@ -46,6 +46,7 @@ bool is_sound(const Shape& shape) {
 }
 
 void verify(const Program& program) {
+  if (program.stride < 0) throw GraphError("the stride is negative");
   Variables variables;
   std::map<std::string, const Graph*> earlier;
   for (const Entry& entry : program.entries) {

@@ -17,16 +17,12 @@ Value constant(Tensor tensor, std::string name = "");
 Value zeros(const Shape& shape);
 Value parameter(std::string name, Tensor tensor);
 
-// A variable keeps its value between calls. `assign` and `write_row` stand for the variable's new value, and
-// belong among a graph's effects.
+// A variable keeps its value between calls. `assign` stands for the variable's new value, and belongs among a
+// graph's effects.
 Value variable(std::string name, TensorType type);
 Value assign(const Value& variable, const Value& value);
-Value write_row(const Value& variable, const Value& row, const Value& values);
-Value read_row(const Value& table, const Value& row);
-// Gives count + 1, but `restart` in place of `limit`.
-Value count_up(const Value& count, int limit, int restart);
-// This effect ends the entry, with no result, unless `value` equals `expected`.
-Value return_unless(const Value& value, int expected);
+// Replaces each NaN with its channel's last reading, which a variable of this name keeps between calls.
+Value hold(const std::string& name, const Value& x);
 
 // A scan is a bounded loop. The body's inputs are the carry if there is one, a row of each sequence, and each
 // captured value. Its first output is a row of the result, and its second the next carry.

@@ -13,10 +13,7 @@
   OP(kParameter)              \
   OP(kVariable)               \
   OP(kAssign)                 \
-  OP(kWriteRow)               \
-  OP(kReadRow)                \
-  OP(kCountUp)                \
-  OP(kReturnUnless)           \
+  OP(kHold)                   \
   OP(kScan)                   \
   OP(kReshape)                \
   OP(kSliceRows)              \

@@ -62,14 +62,14 @@ std::string layer_table(const TestResult& test_result, LayerHues& hues) {
   }
   const std::string timing = test_result.costs.source == "measured"
                                  ? "The board counts the cycles of a whole run, and not of each layer."
-                             : test_result.costs.source == "estimated"
-                                 ? "Estimated."
+                             : test_result.costs.source == "estimated" ? "Estimated."
+                             : test_result.costs.includes_state
+                                 ? "Emulated, for all the calls from one result to the next."
                                  : "Emulated, for the slowest test window.";
-  return titled("Cycles by layer",
-                element("p", "note",
-                        timing + " Work that several layers need counts for the first of them. "
-                                 "The latency also covers streaming, and any rules, tracker or filter.") +
-                    table_of(rows, "numbers"));
+  return titled(
+      "Cycles by layer",
+      element("p", "note", timing + " Work that several layers need counts for the first of them.") +
+          table_of(rows, "numbers"));
 }
 
 std::string entry_title(const std::string& name) {
@@ -77,7 +77,10 @@ std::string entry_title(const std::string& name) {
       {kRunEntry, "from a window to its outputs"},
       {kFollowEntry, "the rules, tracker or filter, after each run"},
       {kFixEntry, "corrects the filter with a measurement"},
-      {kPushEntry, "gathers samples for run"}};
+      {kPushEntry, "takes each sample or frame"},
+      {kHopEntry, "computes the newest rows, several times in a stride"},
+      {kStrideEntry, "computes the newest rows, once in a stride"},
+      {kResultEntry, "from the stream's state to the outputs"}};
   return purposes.contains(name) ? name + ": " + purposes.at(name) : name;
 }
 
@@ -90,8 +93,9 @@ std::string program_section(const Results& results, const KindHandler& kind, con
   if (!best.rules.empty())
     html +=
         foldable("Its rules", element("pre", "", escaped(best.rules)), !kind.summary(results).has_long_rules);
+  LayerHues hues;
   for (const Entry& entry : deployment.program.entries) {
-    LayerHues hues;
+    if (executable.routine(entry.name).steps.empty() && entry.name != kRunEntry) continue;
     const bool is_run = entry.name == kRunEntry;
     const std::string graph = draw_graph(entry.graph, std::ref(hues));
     std::string costs = memory_plot(executable.routine(entry.name), executable.workspace_bytes, hues);

@@ -40,6 +40,9 @@ struct Workload {
   // If it is above 1, the stream goes to model_push_block in blocks of this many samples. A new block starts
   // after a fix.
   int block = 1;
+  // If it is false, a stream never runs a whole window. The windows then only check the outputs, so they
+  // count toward neither `cycles` nor its limit.
+  bool stream_calls_run = true;
 };
 
 // A program that fails gives an outcome. Only a missing or broken tool causes an exception.
@@ -64,8 +67,8 @@ struct Measurement {
   // gave two results.
   int64_t stride_cycles = 0;
   int64_t run_cycles = 0;  // This is the slowest direct call of model_run, or the call that was metered.
-  // These are the cycles of each call that the slowest direct model_run made, in order. Its own instructions
-  // count toward the call that follows them.
+  // These are the cycles of each kernel call, in order: in the slowest stride of a stream, or else in the
+  // slowest model_run. A routine's own instructions count toward the call that follows them.
   std::vector<int64_t> call_cycles;
 
   std::vector<Bytes> window_outputs, stream_outputs;

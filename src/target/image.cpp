@@ -84,6 +84,7 @@ Image read_image(const fs::path& elf_file) {
   if (!addresses.contains("motesmith_manifest")) return image;
   const size_t manifest_offset = addresses.at("motesmith_manifest") - image.flash_origin;
   image.manifest = from_bytes<Manifest>(std::span(image.flash).subspan(manifest_offset, sizeof(Manifest)))[0];
+  if (addresses.contains("model_window")) image.static_window_bytes = image.manifest.window_bytes;
   return image;
 }
 

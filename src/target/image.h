@@ -32,6 +32,8 @@ struct Image {
   Bytes flash;                    // This is everything that is programmed into the chip.
   int64_t model_flash_bytes = 0;  // This is the size of the flash without the harness.
   uint32_t statics_origin = 0, static_bytes = 0;
+  // This much of the statics is model_input's buffer, which firmware that streams does not link.
+  uint32_t static_window_bytes = 0;
   uint32_t start = 0, halt = 0;  // These are the addresses at which the start-up code begins and ends.
   Manifest manifest{};           // It is all zeros if the image has no model.
   std::map<std::string, uint32_t> addresses;  // It holds the address of every symbol.

@@ -18,6 +18,9 @@ inline int64_t self_test_cycle_limit(int64_t cycle_limit) {
 // Returns the RAM that the workload needs apart from the stack.
 int64_t fixed_ram_bytes(const Image& image, const Workload& workload);
 
+// Returns the cycles after which a call of model_run is stopped.
+int64_t window_cycle_limit(const Workload& workload);
+
 // Runs a workload that suits the image and has a cycle limit. It need not fill in the image's sizes.
 using RunImage = std::function<Measurement(const Image&, const Workload&)>;
 

@@ -26,6 +26,9 @@ class StrideCounter {
     total_ = slowest_ = 0;
   }
 
+  // True once the first result has been given.
+  bool is_steady() const { return is_steady_; }
+
   int64_t stride_cycles(int64_t slowest_call) const { return slowest_call + beyond_slowest_.value_or(0); }
 
  private:

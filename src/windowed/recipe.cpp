@@ -20,6 +20,30 @@ constexpr double kConstraintWork = 3e4, kFeatureGradientWork = 200;
 // costs more.
 constexpr double kFeatureWorkWeight = 20;
 constexpr size_t kFreelyStoredFloats = 16'000'000;
+// If each sample is in this many windows, the first trials use the forms that a stream computes only once.
+constexpr int kLeastOverlapToSlide = 4;
+constexpr double kMostFrameChange = 1.5;
+
+// A frame's features are computed only once if the stride is a whole number of frames. This takes the nearest
+// count of frames at which it is.
+void line_up_frames(const Space& space, WindowShape shape, Point& point) {
+  const std::string name = "features.frames";
+  if (!point.contains(name) || integer_at(point, name) == 1 ||
+      shape.length < kLeastOverlapToSlide * shape.stride)
+    return;
+  const auto* choices =
+      std::get_if<Choices>(&std::ranges::find(space.parameters, name, &Parameter::name)->domain);
+  if (!choices) return;
+  const auto given = static_cast<double>(integer_at(point, name));
+  double least_change = kMostFrameChange;
+  for (const ParamValue& value : choices->values) {
+    const int64_t frames = std::get<int64_t>(value);
+    const double ratio = static_cast<double>(frames) / given, change = std::max(ratio, 1 / ratio);
+    if (shape.stride % (shape.length / frames) != 0 || change > least_change) continue;
+    least_change = change;
+    point[name] = value;
+  }
+}
 
 // Turns on the first feature that may be on, where none is.
 std::function<void(Point&)> mask_repair(const std::vector<std::string>& switches, const Task& task) {
@@ -97,6 +121,9 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
   postprocessor.add_settings(task, all);
   constraints_.narrow(all);
   for (const Setting& setting : all) defaults_[setting.parameter.name] = usual_value(setting);
+  if (task.streaming && shapes_[0].length >= kLeastOverlapToSlide * shapes_[0].stride &&
+      defaults_.contains("model.padding"))
+    defaults_["model.padding"] = "none";
   space_.parameters = with_overrides(all, task.overrides);
   drop_unreachable(space_.parameters);
   space_.morph = morph_freeform;
@@ -140,6 +167,7 @@ std::vector<Point> Recipe::starts() const {
     head_.vary_start(i, points[i]);
     Random random(i);
     points[i] = space_.complete(points[i], random);
+    line_up_frames(space_, shape_at(points[i]), points[i]);
   }
   return points;
 }

@@ -73,7 +73,7 @@ TestRun test_windowed(const WindowProblem& problem, const Deployment& deployment
   std::erase_if(streams, [](const Segment& stream) { return !stream.test; });
   Segment stream = follows && !streams.empty() ? std::ranges::max(streams, {}, &Segment::rows)
                                                : data.segments[windows[0].segment];
-  // It runs to at least a second result, by which time the ring buffer has wrapped.
+  // It runs to at least a second result, which reuses what the first left in the state.
   stream.rows = static_cast<int>(std::min<int64_t>(stream.rows, length + stride * (follows ? count : 1)));
   run.workload.stream = program_input(data, stream, 0, stream.rows, scales);
   run.workload.fixes = problem.postprocessor->fixes(problem, stream);

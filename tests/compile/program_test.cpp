@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "compile/emit/c_text.h"
-#include "compile/streaming.h"
 #include "graph/program_file.h"
 #include "graph/verify.h"
 #include "graphs.h"

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "compile/emit/c_export.h"
-#include "compile/streaming.h"
 #include "graph/print.h"
 #include "graph/program_file.h"
 #include "ops/differentiate.h"

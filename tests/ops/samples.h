@@ -13,7 +13,7 @@
 namespace motesmith {
 
 // A use of an op on a signal of 9 rows and 3 channels. Gradient and state ops need none of their own, as they
-// turn up in these samples' gradients and streaming entries.
+// turn up in these samples' gradients and in stateful.h.
 struct Sample {
   const char* name;
   Value (*build)(const Value& x);
@@ -139,6 +139,10 @@ inline std::vector<Sample> samples() {
       {"depthwise",
        [](X x) {
          return depthwise(image(x), drawn({2, 4, 6}, 3), drawn({6}, 4), {{1, 2, 1}, {2, 1, 2, 1}}, true);
+       }},
+      {"depthwise_signal",
+       [](X x) {
+         return depthwise(conv(x, 1, 8, {}), drawn({3, 8}, 3), drawn({8}, 4), {{2, 2}}, true);
        }},
       {"depthwise_3x3",
        [](X x) {

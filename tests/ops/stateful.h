@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "compile/streaming.h"
+#include "compile/executable.h"
 #include "graph/kernels.h"
 #include "ops/samples.h"
 
@@ -33,8 +33,8 @@ inline Program stateful_program() {
         {concat({held_for("s1", flag(0), 2), in_last("s2", flag(1), 2), debounced("s3", flag(2), 2),
                  smoothed("s4", one(3), 0.3F), previous("s5", one(4)),
                  in_order("s6", flag(5), flag(6), flag(7), 3, true), times_within("s7", flag(8), 2, 5),
-                 own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports),
-                 flatten(picture)})}}});
+                 own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports), flatten(picture),
+                 flatten(hold("s9", reshape(x, {9, 3})))})}}});
   return program;
 }
 

@@ -8,13 +8,14 @@
 namespace motesmith {
 namespace {
 
-// These are the bytes of code for each distinct kernel, for each call of one, and for the ring buffer.
-constexpr int kKernelBytes = 600, kCallBytes = 30, kRingCodeBytes = 450;
+// These are the bytes of code for each distinct kernel, for each call of one, and for gathering samples.
+constexpr int kKernelBytes = 600, kCallBytes = 30, kGatheringCodeBytes = 550;
 
 // These are the cycles to call a kernel, to call model_push when it gives no result, and to call
 // model_push_block.
 constexpr int kCallCycles = 500, kPushCycles = 19, kPushBlockCycles = 120;
-constexpr int kCopyCyclesPerByte = 1;
+constexpr int kCopyCallCycles = 40;
+constexpr double kCopyCyclesPerByte = 0.75;
 
 // These are the cycles that a kernel takes for each unit of work_of, and for each value and each row of its
 // result.
@@ -37,7 +38,8 @@ double matrix_rate(const Node& node, const Target& target, int strip) {
 }
 
 double depthwise_rate(const Node& node, const Target& target, int strip) {
-  if (has_strips(node) && strip == 0) return target.has_dsp ? 14 : 18;
+  if (ops::is_plain_depthwise_signal(node)) return target.has_dsp ? 6 : 11;
+  if (!has_strips(node) || strip == 0) return target.has_dsp ? 14 : 18;
   return (target.has_dsp ? 2 : 5) + 2.0 / std::max(strip, 2);
 }
 
@@ -74,7 +76,12 @@ int64_t estimated_cycles(const Node& node, const Target& target) {
 }
 
 int64_t estimated_cycles(const Node& node, const Target& target, int strip) {
-  if (node.inputs.empty() || node.op->traits.is_view) return 0;
+  if (node.inputs.empty() || node.op->traits.is_view || node.op->traits.is_slice) return 0;
+  if (node.op->traits.cost == CostClass::copy) {
+    // A concatenation copies each row of each part by itself.
+    const int64_t calls = node.op->role == Role::assigns ? 1 : std::ssize(node.inputs) * node.type.rows();
+    return calls * kCopyCallCycles + copy_cycles(node.type.bytes());
+  }
   const auto [work, value, row] = rates_for(node, target, strip);
   auto cycles = static_cast<int64_t>(kCallCycles + work * static_cast<double>(work_of(node)) +
                                      value * node.type.count() + row * node.type.rows());
@@ -93,7 +100,11 @@ int64_t estimated_cycles(const Graph& graph, const Target& target) {
   return cycles;
 }
 
-int64_t copy_cycles(int64_t bytes) { return kCopyCyclesPerByte * bytes; }
+int64_t copy_cycles(int64_t bytes) {
+  return static_cast<int64_t>(kCopyCyclesPerByte * static_cast<double>(bytes));
+}
+
+int64_t hop_cycles(int64_t sample_bytes) { return 2 * int64_t{kPushBlockCycles} + copy_cycles(sample_bytes); }
 
 int64_t push_call_cycles(int stride, int block) {
   if (block == 1) return int64_t{stride} * kPushCycles;
@@ -101,11 +112,10 @@ int64_t push_call_cycles(int stride, int block) {
 }
 
 int64_t estimated_code_bytes(const Executable& executable) {
-  int64_t bytes = executable.ring ? kRingCodeBytes : 0;
+  int64_t bytes = executable.cadence ? kGatheringCodeBytes : 0;
   std::set<std::string_view> kernels;
-  for (const char* entry : {kRunEntry, kFollowEntry}) {
-    if (!executable.has(entry)) continue;
-    for (const Step& step : executable.routine(entry).steps) {
+  for (const Routine& routine : executable.routines) {
+    for (const Step& step : routine.steps) {
       if (const auto* call = std::get_if<Call>(&step.action))
         bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
     }

@@ -16,13 +16,15 @@ int64_t estimated_cycles(const Node& node, const Target& target, int strip);
 
 int64_t estimated_cycles(const Graph& graph, const Target& target);
 
-// Estimates the cycles of copying `bytes` into or out of the ring buffer.
 int64_t copy_cycles(int64_t bytes);
+
+// Estimates the cycles of gathering one hop's samples into a buffer of `sample_bytes`.
+int64_t hop_cycles(int64_t sample_bytes);
 
 // Estimates the overhead of the calls that push one stride of samples, `block` samples at a time.
 int64_t push_call_cycles(int stride, int block);
 
-// Estimates the flash that the code of `run`, `follow` and the ring buffer takes, without any constants.
+// Estimates the flash that a program's code takes, without any constants.
 int64_t estimated_code_bytes(const Executable& executable);
 
 // True if the node's kernel runs faster with more scratch memory. See ops::strip_of.

@@ -27,20 +27,21 @@ std::vector<int> bytes_in_use(const Routine& routine) {
   return bytes;
 }
 
-}  // namespace
-
-std::vector<LayerCost> layer_costs(const Routine& routine, std::span<const int64_t> call_cycles) {
+struct Tally {
   std::vector<LayerCost> layers;
+  std::set<uint64_t> counted;  // The emitter stores equal tables once.
+  size_t calls = 0;
+};
+
+void add_layers(const Routine& routine, std::span<const int64_t> call_cycles, Tally& tally) {
+  auto& [layers, counted, calls] = tally;
   const std::vector<int> in_use = bytes_in_use(routine);
-  // The emitter stores equal tables once.
-  std::set<uint64_t> counted;
   struct OpenLoop {
     size_t start;
     int turns_left;
   };
   std::vector<OpenLoop> loops;
   std::vector<char> is_seen(routine.steps.size());
-  size_t calls = 0;
   for (size_t at = 0; at < routine.steps.size(); ++at) {
     const Step& step = routine.steps[at];
     if (const auto* start = std::get_if<LoopStart>(&step.action)) loops.push_back({at, start->count});
@@ -67,9 +68,23 @@ std::vector<LayerCost> layer_costs(const Routine& routine, std::span<const int64
       if (counted.insert(hash_bytes(contents)).second) layer->constant_bytes += std::ssize(contents);
     }
   }
-  ensure(call_cycles.empty() || calls == call_cycles.size(),
-         "the device made the routine's calls, and no others");
-  return layers;
+}
+
+}  // namespace
+
+std::vector<LayerCost> layer_costs(const std::vector<const Routine*>& routines,
+                                   std::span<const int64_t> call_cycles) {
+  Tally tally;
+  for (const Routine* routine : routines) add_layers(*routine, call_cycles, tally);
+  ensure(call_cycles.empty() || tally.calls == call_cycles.size(),
+         "the device made the routines' calls, and no others");
+  return std::move(tally.layers);
+}
+
+void add_gathering(std::vector<LayerCost>& layers, int64_t stride_cycles) {
+  for (const LayerCost& layer : layers) stride_cycles -= layer.cycles;
+  layers.insert(layers.begin(),
+                {"gathering", "the calls that push samples", "gather", std::max<int64_t>(stride_cycles, 0)});
 }
 
 }  // namespace motesmith

@@ -15,8 +15,13 @@ struct LayerCost {
   int64_t ram_bytes = 0;  // At most this much of the workspace is in use while the layer runs.
 };
 
-// Lists a routine's layers in the order that they run. `call_cycles` has the cycles of each kernel call in
-// one run of the routine, or is empty if it was not run.
-std::vector<LayerCost> layer_costs(const Routine& routine, std::span<const int64_t> call_cycles);
+// Lists the layers of routines that run one after another, in that order. `call_cycles` has the cycles of
+// each of their kernel calls, or is empty if they were not run.
+std::vector<LayerCost> layer_costs(const std::vector<const Routine*>& routines,
+                                   std::span<const int64_t> call_cycles = {});
+
+// Adds a first row for the cycles of a stride that belong to no layer, which are mostly those of gathering
+// samples.
+void add_gathering(std::vector<LayerCost>& layers, int64_t stride_cycles);
 
 }  // namespace motesmith

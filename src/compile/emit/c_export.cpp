@@ -64,14 +64,19 @@ std::string add_own_files(const RoutinePrinter& printer, const std::string& name
 std::vector<TextFile> sources(const Executable& executable, const ExportOptions& options) {
   const Routine& run = executable.routine(kRunEntry);
   RoutinePrinter printer(options.name);
-  const std::string steps = printer.statements(run);
+  const std::string steps = printer.function(run);
   const std::string streaming =
       executable.has(kPushEntry) ? c_stream_functions(executable, printer, options.name) : "";
   const std::string input = printer.address(run, run.inputs.at(0)),
                     output = printer.address(run, run.outputs.at(0));
 
   std::set<std::string> kernels = printer.kernels(), includes;
-  if (!streaming.empty()) kernels.insert({"ms_copy", "ms_fill"});
+  kernels.insert("ms_copy");
+  if (!streaming.empty()) kernels.insert("ms_fill");
+  if (executable.cadence) {
+    kernels.insert("ms_shift");
+    includes.insert(renamed("#include \"ms_stream.h\"\n", options.name));
+  }
   for (const std::string& kernel : kernels) {
     includes.insert(fmt::format("#include \"{}\"\n", renamed(header_of(kernel), options.name)));
   }
@@ -89,8 +94,11 @@ std::vector<TextFile> sources(const Executable& executable, const ExportOptions&
                               {"input", input},
                               {"output", output},
                               {"run", steps},
+                              {"window_apart", executable.has_window_apart()},
                               {"streaming", streaming}};
   files.insert(files.begin(), {options.name + ".c", fill_template("model.c", options.name, values)});
+  if (executable.has_window_apart())
+    files.push_back({options.name + "_window.c", fill_template("window.c", options.name, {})});
   return files;
 }
 
@@ -132,7 +140,7 @@ std::vector<TextFile> export_c(const Program& program, const ExportOptions& opti
 
 std::vector<std::string> possible_source_names(const std::string& name) {
   std::vector<std::string> names = runtime_file_names(name);
-  names.insert(names.end(), {name + ".h", name + ".c", name + "_self_test.c"});
+  names.insert(names.end(), {name + ".h", name + ".c", name + "_self_test.c", name + "_window.c"});
   for (int number = 1; number <= kMostOwnFiles; ++number) names.push_back(own_file_name(name, number));
   return names;
 }

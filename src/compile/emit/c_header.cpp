@@ -68,15 +68,20 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
     low.push_back(reading_literal(options.input_ranges[channel].first, channel, input.element, options));
     high.push_back(reading_literal(options.input_ranges[channel].second, channel, input.element, options));
   }
-  return fill_template("sample.h", options.name,
-                       {{"channels", comment_lines(options.channels)},
-                        {"takes_counts", input.element == Element::i16},
-                        {"channel_count", input.channels()},
-                        {"window", input.rows()},
-                        {"stride", executable.ring ? executable.ring->stride : options.stride},
-                        {"has_ranges", !low.empty()},
-                        {"low", low},
-                        {"high", high}});
+  return fill_template(
+      "sample.h", options.name,
+      {{"channels", comment_lines(options.channels)},
+       {"has_channels", !options.channels.empty()},
+       {"takes_counts", input.element == Element::i16},
+
+       {"channel_count", input.row().count()},
+       {"window", input.shape[0]},
+       {"stride",
+        executable.cadence ? executable.cadence->hop * executable.cadence->hops_in_stride : options.stride},
+       {"holds", executable.slides()},
+       {"has_ranges", !low.empty()},
+       {"low", low},
+       {"high", high}});
 }
 
 std::string result_header(const Executable& executable, const ExportOptions& options) {
@@ -124,6 +129,7 @@ std::string c_header(const Program& program, const Executable& executable, const
       {{"notes", comment_lines(options.notes)},
        {"hash", hash_digits(hash_text(to_string(program)))},
        {"workspace", executable.workspace_bytes},
+       {"window_apart", executable.has_window_apart()},
        {"input", port(options.name + "_input", run.input_types.at(0), options.input_parts)},
        {"output", port(options.name + "_output", run.output_types.at(0), options.output_parts)},
        {"has_labels", !options.labels.empty()},

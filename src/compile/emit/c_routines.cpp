@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "compile/emit/c_text.h"
+#include "compile/emit/export_templates.h"
 #include "compile/emit/runtime_files.h"
 
 namespace motesmith {
@@ -60,15 +61,29 @@ std::string RoutinePrinter::statements(const Routine& routine) {
     }
     if (const auto* call = std::get_if<Call>(&step.action)) {
       text += call_text(routine, *call, indent);
-    } else if (const auto* guard = std::get_if<ReturnUnless>(&step.action)) {
-      text += fmt::format("{}if (*({}) != {}) return NULL;\n", indent, address(routine, guard->place),
-                          guard->value);
     } else {
       text += fmt::format("{0}for (int32_t {1} = 0; {1} < {2}; ++{1}) {{\n", indent, counter(depth++),
                           std::get<LoopStart>(step.action).count);
     }
   }
-  return routine.steps.empty() ? "  (void)workspace;\n" : text;
+  return text;
+}
+
+std::string RoutinePrinter::function(const Routine& routine) {
+  const bool has_state = routine.name != kRunEntry;
+  std::string parameters = (has_state ? model_name_ + "_state_t *state, " : "") + "void *workspace", argument;
+  for (const Place& input : routine.inputs) {
+    const Buffer& buffer = routine.buffers[input.buffer];
+    if (buffer.memory != Memory::argument) continue;
+    argument = buffer.name;
+    parameters += fmt::format(", const {} *{}", c_type_of(buffer.type.element), argument);
+  }
+  return fill_template("routine.c", model_name_,
+                       {{"entry", routine.name},
+                        {"parameters", parameters},
+                        {"has_state", has_state},
+                        {"argument", argument},
+                        {"steps", statements(routine)}});
 }
 
 std::string RoutinePrinter::address(const Routine& routine, const Place& place, const char* c_type) {

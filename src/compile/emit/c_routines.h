@@ -13,6 +13,8 @@ class RoutinePrinter {
 
   // Prints the body of a function in which `workspace`, any `state`, and the named inputs are in scope.
   std::string statements(const Routine& routine);
+  // Prints a routine as the static function NAME_do_ENTRY.
+  std::string function(const Routine& routine);
   std::string address(const Routine& routine, const Place& place, const char* c_type = nullptr);
 
   const std::string& constants() const { return constants_; }

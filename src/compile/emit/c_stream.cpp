@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "compile/emit/export_templates.h"
-#include "compile/memory/memory_plan.h"
-#include "graph/lowering.h"
 
 namespace motesmith {
 namespace {
@@ -12,45 +10,48 @@ namespace {
 // A sample of more channels is copied by a kernel, and not by a statement for each.
 constexpr int kMostUnrolledChannels = 16;
 
-// Prints an entry's steps and the statement that returns its result, or nothing if there is no such entry.
-std::string entry_body(const Executable& executable, const char* entry, RoutinePrinter& printer) {
-  if (!executable.has(entry)) return "";
-  const Routine& routine = executable.routine(entry);
-  const std::string steps = printer.statements(routine);
-  return fmt::format("{}  return {};\n", steps, printer.address(routine, routine.outputs.at(0)));
-}
-
-std::string per_sample_steps(const Ring& ring, RoutinePrinter& printer) {
-  if (ring.per_sample.effects.empty()) return "";
-  // These steps are a part of `push`, so the workspace has room for them.
-  Routine steps = Lowering::lower(ring.per_sample, Memory::argument);
-  plan_memory(steps);
-  return printer.statements(steps);
+std::string result_address(const Routine& routine, RoutinePrinter& printer) {
+  return printer.address(routine, routine.outputs.at(0));
 }
 
 std::string push_functions(const Executable& executable, RoutinePrinter& printer, const std::string& name) {
+  TemplateValues values{{"follows", executable.has(kFollowEntry)},
+                        {"result", result_address(*executable.stride_routines().back(), printer)}};
+  if (!executable.cadence) return fill_template("push_frame.c", name, values);
+  const ms_cadence_t& cadence = *executable.cadence;
   const Routine& push = executable.routine(kPushEntry);
-  if (!executable.ring) {
-    return fill_template(
-        "push_frame.c", name,
-        {{"push", printer.statements(push)}, {"follow", entry_body(executable, kFollowEntry, printer)}});
-  }
   const int channels = push.input_types.at(0).count();
   std::vector<std::string> unrolled(channels <= kMostUnrolledChannels ? channels : 0);
   for (size_t i = 0; i < unrolled.size(); ++i) unrolled[i] = std::to_string(i);
-  return fill_template("push_ring.c", name,
-                       {{"per_sample", per_sample_steps(*executable.ring, printer)},
-                        {"follow", entry_body(executable, kFollowEntry, printer)},
-                        {"unrolled_channels", unrolled}});
+  values.insert({{"rows", cadence.rows},
+                 {"hop", cadence.hop},
+                 {"first_hop", cadence.first_hop},
+                 {"hops_in_stride", cadence.hops_in_stride},
+                 {"hops_in_window", cadence.hops_in_window},
+                 {"has_hop", executable.has(kHopEntry)},
+                 {"has_stride", executable.has(kStrideEntry)},
+                 {"runs", !executable.slides()},
+                 {"per_sample", printer.statements(push)},
+                 {"unrolled_channels", unrolled}});
+  return fill_template("push_samples.c", name, values);
 }
 
 }  // namespace
 
 std::string c_stream_functions(const Executable& executable, RoutinePrinter& printer,
                                const std::string& name) {
-  return fill_template("stream.c", name,
-                       {{"push", push_functions(executable, printer, name)},
-                        {"fix", entry_body(executable, kFixEntry, printer)}});
+  std::string routines;
+  for (const char* entry : {kPushEntry, kHopEntry, kStrideEntry, kResultEntry, kFollowEntry, kFixEntry}) {
+    // Each sample's own steps are few, and push_samples.c has them inline.
+    if (!executable.has(entry) || (entry == std::string_view(kPushEntry) && executable.cadence)) continue;
+    routines += printer.function(executable.routine(entry)) + "\n";
+  }
+  return fill_template(
+      "stream.c", name,
+      {{"routines", routines},
+       {"push", push_functions(executable, printer, name)},
+       {"fix_result",
+        executable.has(kFixEntry) ? result_address(executable.routine(kFixEntry), printer) : ""}});
 }
 
 }  // namespace motesmith

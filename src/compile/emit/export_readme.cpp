@@ -68,6 +68,13 @@ std::string input_section(const Executable& executable, const ExportOptions& opt
     return fmt::format("Frames come {}. {}\n\n{}", rate, join(options.frame_notes, " "),
                        verbatim({tensor_line(executable.routine(kPushEntry).input_types.at(0))}));
   }
+  if (options.channels.empty()) {
+    return tensor_block(window, options.input_parts) + fmt::format(
+                                                           "\nA sample is one of its {} steps in time, with "
+                                                           "{} values. A result is due every {} of them.\n",
+                                                           window.shape[0], window.row().count(),
+                                                           options.stride);
+  }
   if (window.rows() == 1 && options.stride == 1 && options.rate_hz == 0) {
     return fmt::format("Each example gets a result. It is one `{}` for each column, in this order:\n\n{}",
                        c_type_of(window.element), channel_block(options));

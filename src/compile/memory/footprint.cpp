@@ -10,7 +10,11 @@
 namespace motesmith {
 namespace {
 
-int aligned_bytes(const Value& value) { return (value->type.bytes() + 3) & ~3; }
+// Returns the workspace that holds a value. State is not in the workspace.
+int aligned_bytes(const Value& value) {
+  const Role role = value->op->role;
+  return role == Role::variable || role == Role::assigns ? 0 : (value->type.bytes() + 3) & ~3;
+}
 
 }  // namespace
 

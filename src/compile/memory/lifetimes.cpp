@@ -6,7 +6,7 @@ namespace motesmith {
 
 std::vector<int> buffers_of(const Step& step) {
   std::vector<int> buffers;
-  if (const auto* guard = std::get_if<ReturnUnless>(&step.action)) buffers.push_back(guard->place.buffer);
+
   if (const auto* call = std::get_if<Call>(&step.action)) {
     for (const Argument& argument : call->arguments) {
       if (const auto* pointer = std::get_if<Pointer>(&argument)) buffers.push_back(pointer->place.buffer);

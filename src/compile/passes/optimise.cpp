@@ -5,27 +5,41 @@
 
 namespace motesmith {
 
-Graph optimise(const Graph& graph, const OptimiseOptions& options) {
+namespace {
+
+using NamedPass = std::pair<const char*, std::function<Graph(const Graph&)>>;
+
+Graph run_passes(Graph graph, std::initializer_list<NamedPass> passes, const OptimiseOptions& options) {
   ensure(graph.effects.empty(), "a graph that is optimised has no effects");
-  const int limit = options.workspace_bytes;
-  const std::pair<const char*, std::function<Graph(const Graph&)>> passes[] = {
-      {"fold_constants", fold_constants},
-      {"fold_rearrangements", fold_rearrangements},
-      {"fold_padding", fold_padding},
-      {"fold_batch_norm", fold_batch_norm},
-      {"fold_activations", fold_activations},
-      {"fold_constant_channels", fold_constant_channels},
-      {"remove_dead_channels", remove_dead_channels},
-      {"order_steps", order_steps},
-      {"fuse_in_bands", [&](const Graph& so_far) { return fuse_in_bands(so_far, limit, options.target); }},
-      {"choose_strips", [&](const Graph& so_far) { return choose_strips(so_far, limit, options.target); }},
-  };
-  Graph result = graph;
   for (const auto& [name, pass] : passes) {
-    result = pass(result);
-    if (options.after_pass) options.after_pass(name, result);
+    graph = pass(graph);
+    if (options.after_pass) options.after_pass(name, graph);
   }
-  return result;
+  return graph;
+}
+
+}  // namespace
+
+Graph simplify(const Graph& graph, const OptimiseOptions& options) {
+  return run_passes(graph,
+                    {{"fold_constants", fold_constants},
+                     {"fold_rearrangements", fold_rearrangements},
+                     {"fold_padding", fold_padding},
+                     {"fold_batch_norm", fold_batch_norm},
+                     {"fold_activations", fold_activations},
+                     {"fold_constant_channels", fold_constant_channels},
+                     {"remove_dead_channels", remove_dead_channels}},
+                    options);
+}
+
+Graph fit_memory(const Graph& graph, const OptimiseOptions& options) {
+  const int limit = options.workspace_bytes;
+  return run_passes(
+      graph,
+      {{"order_steps", order_steps},
+       {"fuse_in_bands", [&](const Graph& so_far) { return fuse_in_bands(so_far, limit, options.target); }},
+       {"choose_strips", [&](const Graph& so_far) { return choose_strips(so_far, limit, options.target); }}},
+      options);
 }
 
 }  // namespace motesmith

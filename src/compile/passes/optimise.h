@@ -14,8 +14,14 @@ struct OptimiseOptions {
   Target target;  // The passes choose the form that is fastest on this core.
 };
 
-// Runs the passes of passes.h over a graph with no effects. int8 results stay the same to the bit, and float
-// ones may round differently.
-Graph optimise(const Graph& graph, const OptimiseOptions& options = {});
+// These run the passes of passes.h over a graph with no effects. `simplify` removes work: int8 results stay
+// the same to the bit, and float ones may round differently. `fit_memory` trades speed for memory, and
+// changes no result.
+Graph simplify(const Graph& graph, const OptimiseOptions& options = {});
+Graph fit_memory(const Graph& graph, const OptimiseOptions& options = {});
+
+inline Graph optimise(const Graph& graph, const OptimiseOptions& options = {}) {
+  return fit_memory(simplify(graph, options), options);
+}
 
 }  // namespace motesmith

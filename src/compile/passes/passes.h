@@ -36,5 +36,6 @@ Graph order_steps(const Graph& graph);
 // would not otherwise fit, or would fit only with its slow kernels.
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes, const Target& core);
 // Gives each layer as much scratch memory as is worth the speed that it buys. See ops::strip_of.
-Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core);
+// `free_bytes` of the workspace are there anyway.
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, int free_bytes = 0);
 }  // namespace motesmith

@@ -64,8 +64,8 @@ int best_budget(const Graph& graph, const Peaks& peaks, int least, int most, con
 
 }  // namespace
 
-Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core) {
-  const int least = workspace_of(graph);
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, int free_bytes) {
+  const int least = std::max(workspace_of(graph), free_bytes);
   if (least > workspace_bytes) return graph;
   const Peaks peaks = peaks_of(graph);
   // Gaps in the memory plan can take it past the estimate, so the budget shrinks until the plan fits.

@@ -50,7 +50,26 @@ void lower_by_plane(const Node& node, Lowering& to, const Filters& filters, cons
                   node, strip * conv.columns.out);
 }
 
+void lower_signal(const Node& node, Lowering& to) {
+  const ms_conv_t conv = geometry_of(node);
+  const Filters filters(node);
+  std::vector<int8_t> packed;
+  for (int first = 0; first < filters.outs; first += 4) {
+    for (int tap = 0; tap < filters.depth; ++tap) {
+      for (int filter = first; filter < first + 4; ++filter)
+        packed.push_back(static_cast<int8_t>(filters.weight(filter, tap)));
+    }
+  }
+  const Place shape = geometry_record(to, conv), weights = to.table("weights", Tensor::of(packed));
+  const Place layer = filters.layer_record(to, filters.depth, 1), biases = filters.bias_table(to),
+              scales = filters.scale_table(to);
+  call_by_channel(
+      to, KERNEL(ms_depthwise_signal_s8)(shape, layer, to.in(0), weights, biases, scales, to.out()), node, 1);
+  lower_relu_int8(node, to);
+}
+
 void lower_depthwise_int8(const Node& node, Lowering& to) {
+  if (is_plain_depthwise_signal(node)) return lower_signal(node, to);
   const ms_conv_t conv = geometry_of(node);
   Filters filters(node);
   const Place shape = geometry_record(to, conv),
@@ -93,6 +112,12 @@ Forward depthwise_forward(const Node& node) {
 }
 
 }  // namespace
+
+bool is_plain_depthwise_signal(const Node& node) {
+  const int channels = node.type.channels();
+  return node.type.shape.size() == 2 && !is_padded(node) && channels == node.in(0).channels() &&
+         channels % 4 == 0;
+}
 
 extern const Op kDepthwise{
     .name = "depthwise",

@@ -167,7 +167,7 @@ extern const Op kLayerNorm{
         [](const Value& y, const Value& dy) {
           return Values{make({&kLayerNormGradient, {dy, y->inputs[0]}})};
         },
-    .traits = {.trains_slowly = true},
+    .traits = {.reach = Reach::same_row, .trains_slowly = true},
 };
 
 Value batch_norm(const Value& x, const Value& gain, const Value& offset, bool relu) {

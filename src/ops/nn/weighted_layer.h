@@ -52,4 +52,7 @@ inline int even_strip(int count, int most, int unit) {
   return ((count + strips - 1) / strips + unit - 1) / unit * unit;
 }
 
+// True if a depthwise layer can use ms_depthwise_signal_s8, which needs no scratch memory.
+bool is_plain_depthwise_signal(const Node& node);
+
 }  // namespace motesmith::ops

@@ -143,7 +143,7 @@ extern const Op kConcat{.name = "concat",
                         .lower = lower_concat,
                         .forward = concat_forward,
                         .gradient = concat_gradient,
-                        .traits = {.reach = Reach::same_row}};
+                        .traits = {.reach = Reach::same_row, .cost = CostClass::copy}};
 
 extern const Op kTranspose{
     .name = "transpose",

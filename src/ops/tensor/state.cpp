@@ -3,11 +3,6 @@
 namespace motesmith::ops {
 namespace {
 
-const TensorType& counter_input(const Node& node, size_t index) {
-  node.require(node.in(index) == TensorType{Element::i32, {1}}, "needs one 32-bit integer");
-  return node.in(index);
-}
-
 const TensorType& variable_input(const Node& node) {
   const Role role = node.inputs[0]->op->role;
   node.require(role == Role::variable || role == Role::assigns, "needs a state variable");
@@ -38,59 +33,25 @@ extern const Op kAssign{
           to.alias(to.in(0));
         },
     .role = Role::assigns,
+    .traits = {.cost = CostClass::copy},
 };
 
-extern const Op kWriteRow{
-    .name = "write_row",
-    .inputs = 3,
-    .type =
-        [](const Node& node) {
-          counter_input(node, 1);
-          node.require(variable_input(node).row() == node.in(2), "the values are not one row");
-          return node.in(0);
-        },
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call(KERNEL(ms_write_row)(to.in(0), to.in(1), node.in(2).bytes(), to.in(2)));
-          to.alias(to.in(0));
-        },
-    .role = Role::assigns,
-};
-
-extern const Op kReadRow{
-    .name = "read_row",
+// Its first input is the variable that the kernel updates.
+extern const Op kHold{
+    .name = "hold",
     .inputs = 2,
     .type =
         [](const Node& node) {
-          counter_input(node, 1);
-          return node.in(0).row();
+          const TensorType& x = float_input(node, 1);
+          node.require(variable_input(node) == TensorType{Element::i32, {x.channels()}},
+                       "needs a word for each channel");
+          return x;
         },
     .lower =
         [](const Node& node, Lowering& to) {
-          to.call(KERNEL(ms_read_row)(to.in(0), to.in(1), node.type.bytes(), to.out()));
+          to.call(KERNEL(ms_hold)(to.in(1), node.type.rows(), node.type.channels(), to.in(0), to.out()));
         },
-};
-
-extern const Op kCountUp{
-    .name = "count_up",
-    .inputs = 1,
-    .type = [](const Node& node) { return counter_input(node, 0); },
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.call(KERNEL(ms_count_up)(to.in(0), node.integer("limit"), node.integer("restart"), to.out()));
-        },
-};
-
-extern const Op kReturnUnless{
-    .name = "return_unless",
-    .inputs = 1,
-    .type = [](const Node& node) { return counter_input(node, 0); },
-    .lower =
-        [](const Node& node, Lowering& to) {
-          to.return_unless(to.in(0), node.integer("equals"));
-          to.alias(to.in(0));
-        },
-    .traits = {.is_view = true},
+    .traits = {.cost = CostClass::integer_on_float},
 };
 
 Value variable(std::string name, TensorType type) {
@@ -99,18 +60,8 @@ Value variable(std::string name, TensorType type) {
 
 Value assign(const Value& variable, const Value& value) { return make({&kAssign, {variable, value}}); }
 
-Value write_row(const Value& variable, const Value& row, const Value& values) {
-  return make({&kWriteRow, {variable, row, values}});
-}
-
-Value read_row(const Value& table, const Value& row) { return make({&kReadRow, {table, row}}); }
-
-Value count_up(const Value& count, int limit, int restart) {
-  return make({&kCountUp, {count}, {{"limit", limit}, {"restart", restart}}});
-}
-
-Value return_unless(const Value& value, int expected) {
-  return make({&kReturnUnless, {value}, {{"equals", expected}}});
+Value hold(const std::string& name, const Value& x) {
+  return make({&kHold, {variable(name, {Element::i32, {x->type.channels()}}), x}});
 }
 
 }  // namespace motesmith::ops

@@ -37,11 +37,11 @@ T RunnerSession::number(const std::string& digits, int base) const {
 Measurement RunnerSession::run(Meter* meter) {
   const auto read_stack = [&] { result_.stack_bytes = number<uint32_t>(field("stack", "stack")); };
   try {
-    set_limit(workload_.cycle_limit);
+    set_limit(window_cycle_limit(workload_));
     for (const Bytes& window : workload_.windows) {
       load(window);
-      timed_call("run", "model_run");
-      result_.run_cycles = result_.cycles;
+      result_.run_cycles = std::max(result_.run_cycles, call("run", "model_run").cycles);
+      if (workload_.stream_calls_run) result_.cycles = result_.run_cycles;
       result_.window_outputs.push_back(read_output(plan_.manifest.output_bytes));
     }
     if (!workload_.stream.empty()) run_stream();
@@ -60,6 +60,7 @@ Measurement RunnerSession::run(Meter* meter) {
 }
 
 void RunnerSession::run_stream() {
+  if (cycle_limit_ != workload_.cycle_limit) set_limit(workload_.cycle_limit);
   call("reset", "model_reset");
   const Manifest& manifest = plan_.manifest;
   const auto take_result = [&](const Call& made) {
@@ -88,7 +89,7 @@ void RunnerSession::run_stream() {
 }
 
 void RunnerSession::measure_energy(Meter& meter) {
-  set_limit(workload_.cycle_limit);
+  set_limit(window_cycle_limit(workload_));
   load(workload_.windows[0]);
   result_.run_cycles = call("run", "model_run").cycles;
   const double inference_s = board_.seconds(result_.run_cycles);

@@ -3,7 +3,7 @@
 #include "compile/interpreter.h"
 #include "compile/passes/int8_pass.h"
 #include "compile/passes/layer_values.h"
-#include "compile/streaming.h"
+
 #include "problem/pixels.h"
 #include "rules/filter.h"
 #include "train/freeze.h"

@@ -1,0 +1,303 @@
+#include "compile/stream/slide.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "compile/executable.h"
+#include "graph/layer_names.h"
+#include "ops/ops.h"
+
+namespace motesmith {
+namespace {
+
+// If a stride is not a whole number of a value's rows, the rows line up again only some strides later. The
+// value then needs a history for each of those strides, and may have at most this many.
+constexpr int kMostPhases = 4;
+
+enum Stage { kEachHop, kEachStride, kEachResult };
+
+int floor_division(int64_t a, int b) { return static_cast<int>(a >= 0 ? a / b : -((b - 1 - a) / b)); }
+
+// Returns the rows of a result that read only these rows of its input.
+Rows rows_reading(Rows input, RowReach reach) {
+  return {-floor_division(-(int64_t{input.first} + reach.before), reach.step),
+          floor_division(int64_t{input.end} + reach.before - reach.span, reach.step) + 1};
+}
+
+// Some rows of a value, and where they are.
+struct Piece {
+  Value value;
+  Rows rows;
+
+  Value part(Rows wanted) const {
+    if (wanted.count() == value->type.shape[0]) return value;
+    return ops::slice_rows(value, wanted.first - rows.first, wanted.count());
+  }
+};
+
+// Copies values one after another, along their first axis.
+Value stacked(std::vector<Value> parts, const std::string& layer) {
+  Shape shape = parts[0]->type.shape;
+  shape[0] = 0;
+  for (Value& part : parts) {
+    shape[0] += part->type.shape[0];
+    part = ops::flatten(part);
+  }
+  return ops::reshape(named(ops::concat(std::move(parts)), layer), shape);
+}
+
+Value joined(std::vector<Value> parts, const std::string& layer) {
+  return parts.size() == 1 ? parts[0] : stacked(std::move(parts), layer);
+}
+
+bool lies_in_state(Value value) {
+  while (value->op->traits.is_view || value->op->traits.is_slice) value = value->inputs[0];
+  return value->op->role == Role::variable;
+}
+
+// What the program does with one value that slides.
+struct Track {
+  Rows steady;
+  Stage stage = kEachHop;     // Its new rows are computed in this stage.
+  int shift = 0, phases = 1;  // Its rows move by `shift` in `phases` turns of that stage.
+
+  // These rows are read: steady ones in its own stage and in later ones, and the others before and after
+  // them.
+  Rows read_now, read_later, head, tail;
+
+  Piece now, later, head_piece, tail_piece;
+
+  int first_read() const { return std::min(read_now.first, read_later.first); }
+  Rows fresh() const { return {std::max(steady.end - shift, first_read()), steady.end}; }
+
+  void note_read(Rows rows, Stage reader) {
+    head.add(rows.within({0, steady.first}));
+    tail.add(rows.within({steady.end, INT_MAX}));
+    (reader == stage ? read_now : read_later).add(rows.within(steady));
+  }
+};
+
+class StageBuilder {
+ public:
+  StageBuilder(const Graph& graph, const std::vector<Value>& order, std::map<Value, Track> tracks)
+      : graph_(graph), order_(order), tracks_(std::move(tracks)) {}
+
+  std::vector<Entry> entries() && {
+    for (const Value& output : graph_.outputs) note_read(output, rows_of(output), kEachResult);
+    for (auto node = order_.rbegin(); node != order_.rend(); ++node) note_reads_of(*node);
+    for (const Value& node : order_) build(node);
+    Graph& result = stages_[kEachResult];
+    for (const Value& output : graph_.outputs) {
+      const Value rows = rows_in(output, rows_of(output), kEachResult);
+      // What follows takes its input from the workspace.
+      result.outputs.push_back(lies_in_state(rows) ? stacked({rows}, "outputs") : rows);
+    }
+    std::vector<Entry> made;
+    if (!stages_[kEachHop].effects.empty()) made.push_back({kHopEntry, stages_[kEachHop]});
+    if (!stages_[kEachStride].effects.empty()) made.push_back({kStrideEntry, stages_[kEachStride]});
+    made.push_back({kResultEntry, result});
+    return made;
+  }
+
+ private:
+  void note_read(const Value& value, Rows rows, Stage reader) {
+    if (const auto track = tracks_.find(value); track != tracks_.end())
+      track->second.note_read(rows.within(rows_of(value)), reader);
+  }
+
+  void note_reads_of(const Value& node) {
+    const auto track = tracks_.find(node);
+    const std::optional<RowReach> reach = reach_of(node);
+    for (const Value& input : node->inputs) {
+      if (!reach || (track == tracks_.end() && !node->op->traits.is_slice)) {
+        note_read(input, rows_of(input), kEachResult);
+        continue;
+      }
+      const auto note = [&](Rows rows, Stage reader) {
+        if (!rows.is_empty()) note_read(input, reach->read_by(rows), reader);
+      };
+      if (track == tracks_.end()) {
+        note(rows_of(node), kEachResult);
+        continue;
+      }
+      note(track->second.fresh(), track->second.stage);
+      note(track->second.head, kEachResult);
+      note(track->second.tail, kEachResult);
+    }
+  }
+
+  Value rows_in(const Value& value, Rows rows, Stage reader) const {
+    const auto found = tracks_.find(value);
+    if (found == tracks_.end()) return wholes_.at(value);
+    const Track& track = found->second;
+    std::vector<Value> parts;
+    const auto add = [&](const Piece& piece, Rows bounds) {
+      if (!rows.within(bounds).is_empty()) parts.push_back(piece.part(rows.within(bounds)));
+    };
+    add(track.head_piece, {0, track.steady.first});
+    add(reader == track.stage ? track.now : track.later, track.steady);
+    add(track.tail_piece, {track.steady.end, INT_MAX});
+    return joined(std::move(parts), value->name);
+  }
+
+  Piece computed(const Value& node, Rows rows, Stage stage) const {
+    if (rows.is_empty()) return {};
+    return {on_rows(node, rows, [&](size_t i, Rows read) { return rows_in(node->inputs[i], read, stage); }),
+            rows};
+  }
+
+  void build(const Value& node) {
+    const auto found = tracks_.find(node);
+    if (found == tracks_.end()) return build_whole(node);
+    Track& track = found->second;
+    if (node->inputs.empty()) {
+      const Rows rows{std::min(track.first_read(), track.steady.end - 1), track.steady.end};
+      track.now = track.later = {variable(kSamplesVariable, node, rows.count()), rows};
+      return;
+    }
+    track.head_piece = computed(node, track.head, kEachResult);
+    track.tail_piece = computed(node, track.tail, kEachResult);
+    track.now = computed(node, track.fresh(), track.stage);
+    if (!track.now.value) return;
+    if (is_op(node, ops::kClean)) {
+      // A NaN takes the reading before it, which may have come in an earlier call.
+      track.now.value =
+          with_inputs(track.now.value, {ops::hold(next_name("held"), track.now.value->inputs[0])});
+    }
+    keep_history(node, track);
+  }
+
+  void build_whole(const Value& node) {
+    if (node->op->traits.is_slice && reach_of(node) && tracks_.contains(node->inputs[0])) {
+      wholes_[node] = computed(node, rows_of(node), kEachResult).value;
+      return;
+    }
+    std::vector<Value> inputs = node->inputs;
+    for (Value& input : inputs) input = rows_in(input, rows_of(input), kEachResult);
+    wholes_[node] = with_inputs(node, std::move(inputs));
+  }
+
+  // Joins the fresh rows to the older ones that are read, and stores those that will be read again.
+  void keep_history(const Value& node, Track& track) {
+    const int end = track.steady.end, older = track.now.rows.first - track.first_read();
+    const int kept = std::max(older, track.read_later.is_empty() ? 0 : end - track.read_later.first);
+    if (kept == 0) return;
+    // The history has a part for each phase, with the oldest first. That one lines up with this window.
+    const Value history = variable(next_name("history"), node, kept * track.phases);
+    const int others = kept * (track.phases - 1);
+    if (older > 0) {
+      track.now = {stacked({ops::slice_rows(history, kept - older, older), track.now.value}, node->name),
+                   {track.first_read(), end}};
+    }
+    Value stored = track.now.part({end - kept, end});
+    if (others > 0) stored = stacked({ops::slice_rows(history, kept, others), stored}, node->name);
+    stages_[track.stage].effects.push_back(named(ops::assign(history, stored), node->name));
+    track.later = {history, {end - kept - others, end}};
+  }
+
+  static Value variable(const std::string& name, const Value& like, int rows) {
+    TensorType type = like->type;
+    type.shape[0] = rows;
+    return ops::variable(name, type);
+  }
+
+  std::string next_name(const char* role) { return fmt::format("stream_{}_{}", role, ++variables_); }
+
+  const Graph& graph_;
+  const std::vector<Value>& order_;
+  std::map<Value, Track> tracks_;
+  std::map<Value, Value> wholes_;  // These values are computed whole for each result.
+  std::array<Graph, 3> stages_;
+  int variables_ = 0;
+};
+
+// Names every step, so that each part of it counts toward the same layer as in `run`.
+Graph with_layer_names(const Graph& graph) {
+  const auto layers = layers_of(schedule(graph), "");
+  return rewrite(graph, [&](const Value& node, std::vector<Value> inputs) {
+    return inputs.empty() ? node : named(with_inputs(node, std::move(inputs)), layers.at(node.get()));
+  });
+}
+
+}  // namespace
+
+Slider::Slider(const Graph& window_graph, int stride)
+    : graph_(with_layer_names(window_graph)), order_(schedule(graph_)), stride_(stride) {
+  motions_[graph_.inputs.at(0)] = {1, rows_of(graph_.inputs[0])};
+  const auto moves = [&](const Value& input) { return motions_.contains(input); };
+  for (const Value& node : order_) {
+    if (std::ranges::none_of(node->inputs, moves)) continue;
+    const std::optional<RowReach> reach = reach_of(node);
+    const auto is_in_step = [&](const Value& input) {
+      return input->data ||
+             (moves(input) && motions_.at(input).period == motions_.at(node->inputs[0]).period);
+    };
+    if (!reach || node->type.shape[0] == 1 || !std::ranges::all_of(node->inputs, is_in_step)) {
+      obstacles_[node] = "its result depends on the whole window";
+      continue;
+    }
+    const int64_t period = int64_t{motions_.at(node->inputs[0]).period} * reach->step;
+    Rows steady = rows_of(node);
+    for (const Value& input : node->inputs) {
+      if (!input->data) steady = steady.within(rows_reading(motions_.at(input).steady, *reach));
+    }
+    if (steady.is_empty()) {
+      obstacles_[node] = "every row of its result depends on padding";
+    } else if (period > INT_MAX || period / std::gcd(period, stride) > kMostPhases) {
+      obstacles_[node] = "its steps in time do not line up with the stride";
+    } else {
+      motions_[node] = {static_cast<int>(period), steady};
+      sliding_.push_back(node);
+    }
+  }
+}
+
+std::string Slider::obstacle() const {
+  for (const Value& node : order_) {
+    if (const auto found = obstacles_.find(node); found != obstacles_.end())
+      return fmt::format("{} ({}): {}", node->name, node->op->name, found->second);
+  }
+  return "";
+}
+
+int natural_stride(const Graph& window_graph) {
+  // Every period divides 0.
+  const Slider slider(window_graph, 0);
+  int stride = 1;
+  for (const Value& step : slider.sliding_steps()) {
+    if (slider.motion_of(step).steady.count() > 1) stride = std::max(stride, slider.motion_of(step).period);
+  }
+  return stride;
+}
+
+std::vector<Entry> Slider::entries(size_t steps, int hop) const {
+  std::map<Value, Track> tracks;
+  const auto add = [&](const Value& value) {
+    const auto [period, steady] = motions_.at(value);
+    const bool is_each_hop = hop < stride_ && hop % period == 0;
+    const int samples = is_each_hop ? hop : stride_, common = std::gcd(samples, period);
+    tracks[value] = {steady, is_each_hop ? kEachHop : kEachStride, samples / common, period / common};
+  };
+  add(graph_.inputs[0]);
+  for (size_t step = 0; step < steps; ++step) add(sliding_.at(step));
+  return StageBuilder(graph_, order_, std::move(tracks)).entries();
+}
+
+Program with_stream_entries(Program program, std::vector<Entry> entries, int hop) {
+  // They come straight after `run`, since `follow` is planned around them.
+  const auto run = std::ranges::find(program.entries, kRunEntry, &Entry::name);
+  program.entries.insert(run + 1, entries.begin(), entries.end());
+  program.hop = hop;
+  return program;
+}
+
+Program with_whole_windows(const Program& program) {
+  const Value samples = ops::variable(kSamplesVariable, program.entry(kRunEntry).graph.inputs.at(0)->type);
+  return with_stream_entries(program, {{kResultEntry, {{}, {stacked({samples}, "window")}}, kRunEntry}},
+                             program.stride);
+}
+
+}  // namespace motesmith
