@@ -52,8 +52,8 @@ std::string compiled_text(const Imported& imported, const ResourceBudget& budget
                             tensors_text(imported.outputs), with_commas(imported.multiplications))},
       {"Board", budget.board.name + ", " + budget.board.chip}};
   if (const auto& sliding = imported.sliding) {
-    facts.push_back({"Stream", fmt::format("a result every {} of a window's {} frames", sliding->stride,
-                                           sliding->window)});
+    facts.push_back({"Stream", fmt::format("a window of {} frames, with a stride of {}", sliding->window,
+                                           sliding->stride)});
     if (!sliding->obstacle.empty()) facts.push_back({"", "reuse ends at " + sliding->obstacle});
   }
   std::ranges::copy(facts_of(costs, budget.ram_bytes, budget.flash_bytes), std::back_inserter(facts));

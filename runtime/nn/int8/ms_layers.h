@@ -60,11 +60,11 @@ void ms_conv_s8(const ms_conv_t *conv, const ms_runs_t *runs, const ms_layer_t *
  * zero point out. */
 void ms_depthwise_s8(const ms_conv_t *conv, const ms_layer_t *layer, const int8_t *x, const int8_t *weights,
                      const int32_t *biases, const int32_t *scales, int8_t *out);
-/* This takes a signal with no padding, and as many outputs as inputs, which are a multiple of 4. It has
- * almost no set-up, so it suits the few new rows of a stream. The weights are laid out as [outs /
- * 4][taps][4]. */
-void ms_depthwise_signal_s8(const ms_conv_t *conv, const ms_layer_t *layer, const int8_t *x,
-                            const int8_t *weights, const int32_t *biases, const int32_t *scales, int8_t *out);
+/* This takes a quick layer on a signal with no padding, and as many outputs as inputs, which are a multiple
+ * of 4. It has almost no set-up, so it suits the few new rows of a stream. The weights are laid out as [outs
+ * / 4][taps][4]. */
+void ms_depthwise_signal_s8(const ms_conv_t *conv, const int8_t *x, const int8_t *weights,
+                            const int32_t *requants, int8_t *out);
 /* This is several times as fast as the plain depthwise kernel, but takes only quick layers. scratch holds
  * a plane: one channel of a strip's inputs with their padding, in columns of `plane_rows`. A plane is read
  * whole before its channel is written. With `is_3x3`, for undilated taps and a row stride of 1 or 2,

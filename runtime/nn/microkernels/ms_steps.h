@@ -97,4 +97,20 @@ typedef struct {
 void ms_filter(const ms_filter_t *filter, const ms_conv_t *conv, int32_t plane_rows);
 void ms_filter_3x3(const ms_filter_t *filter);
 
+static inline int8_t ms_requantize_by(const int32_t *requant, int32_t sum) {
+  const ms_requant_t constants = {requant[0], requant[1], requant[2], requant[3]};
+  return ms_requantize(&constants, sum);
+}
+
+static inline void ms_requantize_four(const int32_t sums[4], const int32_t *requants, int8_t *out) {
+  out[0] = ms_requantize_by(requants, sums[0]);
+  out[1] = ms_requantize_by(requants + 4, sums[1]);
+  out[2] = ms_requantize_by(requants + 8, sums[2]);
+  out[3] = ms_requantize_by(requants + 12, sums[3]);
+}
+
+/* Computes one row of ms_depthwise_signal_s8, from rows of x that lie `pitch` apart. */
+void ms_filter_row(const int8_t *x, int32_t pitch, int32_t taps, int32_t channels, const int8_t *weights,
+                   const int32_t *requants, int8_t *out);
+
 #endif

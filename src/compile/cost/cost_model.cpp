@@ -38,7 +38,7 @@ double matrix_rate(const Node& node, const Target& target, int strip) {
 }
 
 double depthwise_rate(const Node& node, const Target& target, int strip) {
-  if (ops::is_plain_depthwise_signal(node)) return target.has_dsp ? 6 : 11;
+  if (ops::is_plain_depthwise_signal(node)) return target.has_dsp ? 5 : 11;
   if (!has_strips(node) || strip == 0) return target.has_dsp ? 14 : 18;
   return (target.has_dsp ? 2 : 5) + 2.0 / std::max(strip, 2);
 }

@@ -59,7 +59,7 @@ void add_layers(const Routine& routine, std::span<const int64_t> call_cycles, Ta
     if (calls < call_cycles.size()) layer->cycles += call_cycles[calls];
     ++calls;
     if (std::exchange(is_seen[at], true)) continue;
-    layer->result = step.result;
+    if (layer->result.empty() || !only_copies(step)) layer->result = step.result;
     layer->ram_bytes = std::max<int64_t>(layer->ram_bytes, in_use[at]);
     for (const Argument& argument : call->arguments) {
       const auto* pointer = std::get_if<Pointer>(&argument);

@@ -6,6 +6,7 @@
 #include "compile/emit/c_text.h"
 #include "compile/emit/export_templates.h"
 #include "compile/emit/runtime_files.h"
+#include "compile/memory/lifetimes.h"
 
 namespace motesmith {
 namespace {
@@ -55,7 +56,10 @@ std::string RoutinePrinter::statements(const Routine& routine) {
     const std::string indent(2 * depth + 2, ' ');
     if (step.layer != layer) {
       size_t last = at;
-      while (last + 1 < routine.steps.size() && routine.steps[last + 1].layer == step.layer) ++last;
+      for (size_t next = at + 1; next < routine.steps.size() && routine.steps[next].layer == step.layer;
+           ++next) {
+        if (!only_copies(routine.steps[next])) last = next;
+      }
       layer = step.layer;
       text += fmt::format("{}/* {}: {} */\n", indent, layer, routine.steps[last].result);
     }

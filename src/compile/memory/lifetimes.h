@@ -25,6 +25,8 @@ struct Block {
 
 std::vector<int> buffers_of(const Step& step);
 
+inline bool only_copies(const Step& step) { return !step.overlays.empty() && step.overlays[0].is_copy; }
+
 // Returns the block of each workspace buffer. A buffer lives from the first step that uses it to the last,
 // and throughout any loop that its lifetime crosses into.
 std::map<int, Block> live_blocks(const Routine& routine);

@@ -38,7 +38,7 @@ class Grouping {
       const bool joined = std::ranges::any_of(step.overlays, [&](const Step::Overlay& overlay) {
         return !frozen[overlay.to.buffer] && join(step, overlay, index);
       });
-      const bool is_copy = !step.overlays.empty() && step.overlays[0].is_copy;
+      const bool is_copy = only_copies(step);
       for (const int buffer : buffers_of(step)) {
         if (!is_copy || buffer != step.overlays[0].to.buffer || !step.overlays[0].to.walks.empty())
           frozen[buffer] = true;

@@ -50,9 +50,7 @@ void lower_by_plane(const Node& node, Lowering& to, const Filters& filters, cons
                   node, strip * conv.columns.out);
 }
 
-void lower_signal(const Node& node, Lowering& to) {
-  const ms_conv_t conv = geometry_of(node);
-  const Filters filters(node);
+void lower_signal(const Node& node, Lowering& to, const Filters& filters) {
   std::vector<int8_t> packed;
   for (int first = 0; first < filters.outs; first += 4) {
     for (int tap = 0; tap < filters.depth; ++tap) {
@@ -60,18 +58,16 @@ void lower_signal(const Node& node, Lowering& to) {
         packed.push_back(static_cast<int8_t>(filters.weight(filter, tap)));
     }
   }
-  const Place shape = geometry_record(to, conv), weights = to.table("weights", Tensor::of(packed));
-  const Place layer = filters.layer_record(to, filters.depth, 1), biases = filters.bias_table(to),
-              scales = filters.scale_table(to);
-  call_by_channel(
-      to, KERNEL(ms_depthwise_signal_s8)(shape, layer, to.in(0), weights, biases, scales, to.out()), node, 1);
+  const Place shape = geometry_record(to, geometry_of(node)),
+              weights = to.table("weights", Tensor::of(packed)), requants = filters.requant_table(to);
+  call_by_channel(to, KERNEL(ms_depthwise_signal_s8)(shape, to.in(0), weights, requants, to.out()), node, 1);
   lower_relu_int8(node, to);
 }
 
 void lower_depthwise_int8(const Node& node, Lowering& to) {
-  if (is_plain_depthwise_signal(node)) return lower_signal(node, to);
   const ms_conv_t conv = geometry_of(node);
   Filters filters(node);
+  if (filters.requantizes_quickly && is_plain_depthwise_signal(node)) return lower_signal(node, to, filters);
   const Place shape = geometry_record(to, conv),
               weights = to.table("weights", by_filter_and_column(filters, conv));
   if (filters.requantizes_quickly && strip_of(node) > 0 && conv.rows.out > 1) {
