@@ -81,6 +81,8 @@ def release_program() -> Path:
 def searched(program: Path, name: str, data: Path, board: str, run: Path) -> Any:
     """Costs do not depend on how well a network is trained, so this trains one candidate for one epoch."""
     _, reading, model, front_end = PROGRAMS[name]
+    if board == "rp2040" and program != BIN / "motesmith":
+        front_end = front_end.removeprefix(UNFILTERED)  # The release has no filters without an FPU.
     task = run.with_suffix(".toml")
     task.write_text(
         f'kind = "classify"\n[data]\n{reading}\n[model]\n{model}\n[features]\n{front_end}\n'

@@ -91,7 +91,8 @@ def test_every_limit_holds_the_calls_that_give_no_result(tmp_path):
     assert estimated["state_bytes"] == best["state_bytes"]
 
     blocks = best_of(sparse_task(tmp_path / "blocks", "block = 250\n"), tmp_path / "blocks/run")
-    assert best["cycles"] + 4000 * 3 < blocks["stride_cycles"] < 0.9 * best["stride_cycles"]
+    # Samples that no window needs are not even copied, so little is left but the 16 calls.
+    assert best["cycles"] + 16 * 30 < blocks["stride_cycles"] < 0.9 * best["stride_cycles"]
     assert "model_push_block" in (tmp_path / "blocks/run/export/README.md").read_text()
     check_examples(tmp_path / "blocks/run", tmp_path / "libraries")
 

@@ -128,7 +128,7 @@ def test_the_numbers_are_the_jsons(browser, searched):
     assert sum(int(row["Windows"]) for row in browser.table("By recording").values()) == test["windows"]
     layers = browser.table("Cycles by layer")
     cycles = sum(int(row["Cycles"].replace(",", "")) for row in layers.values())
-    assert 0.8 * best["cycles"] < cycles <= best["cycles"]
+    assert cycles == pytest.approx(best["stride_cycles"], rel=0.02) and "gathering" in layers
     assert set(layers) <= {title.split("\n")[0] for title in browser.texts(".node title")}
     assert (
         "f32[32,3]" in browser.texts(".node .shape") and browser.all(".edge") and browser.all("rect.buffer")

@@ -26,6 +26,7 @@ inline Program stateful_program() {
   std::iota(levels.begin(), levels.end(), 0);
   const Value picture =
       dequantize(lookup(stack_frames(frame, frame, reports, 0.3F), Tensor::of(levels, {}, {{1}})));
+  const Value total = variable("total", floats({1}));
   Program program = with_streaming({{window}, {flatten(clean(window))}}, 2);
   program.entries.push_back(
       {kFollowEntry,
@@ -34,7 +35,7 @@ inline Program stateful_program() {
                  smoothed("s4", one(3), 0.3F), previous("s5", one(4)),
                  in_order("s6", flag(5), flag(6), flag(7), 3, true), times_within("s7", flag(8), 2, 5),
                  own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports), flatten(picture),
-                 flatten(hold("s9", reshape(x, {9, 3})))})}}});
+                 assign(total, add(total, one(9))), flatten(hold("s9", reshape(x, {9, 3})))})}}});
   return program;
 }
 

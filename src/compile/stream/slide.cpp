@@ -16,6 +16,7 @@ namespace {
 // If a stride is not a whole number of a value's rows, the rows line up again only some strides later. The
 // value then needs a history for each of those strides, and may have at most this many.
 constexpr int kMostPhases = 4;
+constexpr int kMostHeadGrowth = 2;
 
 enum Stage { kEachHop, kEachStride, kEachResult };
 
@@ -67,16 +68,27 @@ struct Track {
   // These rows are read: steady ones in its own stage and in later ones, and the others before and after
   // them.
   Rows read_now, read_later, head, tail;
+  Rows read_by_heads;  // The heads of other values read these steady rows.
 
   Piece now, later, head_piece, tail_piece;
 
   int first_read() const { return std::min(read_now.first, read_later.first); }
   Rows fresh() const { return {std::max(steady.end - shift, first_read()), steady.end}; }
 
-  void note_read(Rows rows, Stage reader) {
+  void note_read(Rows rows, Stage reader, bool is_for_head) {
     head.add(rows.within({0, steady.first}));
     tail.add(rows.within({steady.end, INT_MAX}));
-    (reader == stage ? read_now : read_later).add(rows.within(steady));
+    Rows& read_in_result = is_for_head ? read_by_heads : read_later;
+    (reader == stage ? read_now : read_in_result).add(rows.within(steady));
+  }
+
+  // Keeping the oldest steady row means keeping them all, so a few of the oldest join the head instead.
+  void settle_head() {
+    const bool extends = steady.first > 0 && !read_by_heads.is_empty() &&
+                         read_by_heads.end <= steady.first + kMostHeadGrowth &&
+                         read_by_heads.end < first_read();
+    (extends ? head : read_later).add(read_by_heads);
+    if (extends) steady.first = read_by_heads.end;
   }
 };
 
@@ -103,28 +115,29 @@ class StageBuilder {
   }
 
  private:
-  void note_read(const Value& value, Rows rows, Stage reader) {
+  void note_read(const Value& value, Rows rows, Stage reader, bool is_for_head = false) {
     if (const auto track = tracks_.find(value); track != tracks_.end())
-      track->second.note_read(rows.within(rows_of(value)), reader);
+      track->second.note_read(rows.within(rows_of(value)), reader, is_for_head);
   }
 
   void note_reads_of(const Value& node) {
     const auto track = tracks_.find(node);
+    if (track != tracks_.end()) track->second.settle_head();
     const std::optional<RowReach> reach = reach_of(node);
     for (const Value& input : node->inputs) {
       if (!reach || (track == tracks_.end() && !node->op->traits.is_slice)) {
         note_read(input, rows_of(input), kEachResult);
         continue;
       }
-      const auto note = [&](Rows rows, Stage reader) {
-        if (!rows.is_empty()) note_read(input, reach->read_by(rows), reader);
+      const auto note = [&](Rows rows, Stage reader, bool is_for_head = false) {
+        if (!rows.is_empty()) note_read(input, reach->read_by(rows), reader, is_for_head);
       };
       if (track == tracks_.end()) {
         note(rows_of(node), kEachResult);
         continue;
       }
       note(track->second.fresh(), track->second.stage);
-      note(track->second.head, kEachResult);
+      note(track->second.head, kEachResult, true);
       note(track->second.tail, kEachResult);
     }
   }
