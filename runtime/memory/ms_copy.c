@@ -3,15 +3,33 @@
 
 #include "ms_memory.h"
 
+#ifdef __ARM_FEATURE_UNALIGNED
+#define MOVES_WORDS(out, in) 1
+#define WORDS(address) (address)
+#else
+#define MOVES_WORDS(out, in) ((((uintptr_t)(out) | (uintptr_t)(in)) & 3) == 0)
+#define WORDS(address) MS_ALIGNED(address)
+#endif
+
 void ms_copy(void *to, const void *from, int32_t bytes) {
   uint8_t *out = (uint8_t *)to;
   const uint8_t *in = (const uint8_t *)from, *end = in + bytes;
-  if (bytes >= 4 && (((uintptr_t)out | (uintptr_t)in) & 3) == 0) {
-    for (; end - in >= 16; out += 16, in += 16) memcpy(MS_ALIGNED(out), MS_ALIGNED(in), 16);
-    for (; end - in >= 4; out += 4, in += 4) memcpy(MS_ALIGNED(out), MS_ALIGNED(in), 4);
+  if (bytes >= 4 && MOVES_WORDS(out, in)) {
+    uint32_t a, b, c, d;
+    for (const uint8_t *last = in + (bytes & ~15); in != last; out += 16, in += 16) {
+      memcpy(&a, WORDS(in), 4);
+      memcpy(&b, WORDS(in + 4), 4);
+      memcpy(&c, WORDS(in + 8), 4);
+      memcpy(&d, WORDS(in + 12), 4);
+      memcpy(WORDS(out), &a, 4);
+      memcpy(WORDS(out + 4), &b, 4);
+      memcpy(WORDS(out + 8), &c, 4);
+      memcpy(WORDS(out + 12), &d, 4);
+    }
+    for (; end - in >= 4; out += 4, in += 4) {
+      memcpy(&a, WORDS(in), 4);
+      memcpy(WORDS(out), &a, 4);
+    }
   }
-#ifdef __ARM_FEATURE_UNALIGNED
-  for (; end - in >= 4; out += 4, in += 4) memcpy(out, in, 4);
-#endif
   while (in != end) *out++ = *in++;
 }

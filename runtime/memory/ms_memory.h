@@ -12,16 +12,14 @@
 #define MS_ALIGNED(address) (address)
 #endif
 
-/* These work a word at a time, which small C libraries' memcpy and memset do not. */
+/* These work a word at a time, which small C libraries' memcpy and memset do not. A copy may
+ * overlap its source, if it starts before it. */
 void ms_copy(void *to, const void *from, int32_t bytes);
 void ms_fill(void *to, int32_t value, int32_t bytes);
 /* Copies `count` items of `bytes` each. The items lie `from_step` bytes apart in the source, and `to_step`
  * apart in the destination. */
 void ms_copy_spaced(void *to, int32_t to_step, const void *from, int32_t from_step, int32_t count,
                     int32_t bytes);
-
-/* Moves `bytes` to the start of the buffer, from `distance` bytes further on. The two parts may overlap. */
-void ms_shift(void *buffer, int32_t distance, int32_t bytes);
 
 /* Replaces each NaN with its channel's last reading, if there has been one. `last` starts as zeros, and keeps
  * those readings between calls. out may be x. */

@@ -52,7 +52,7 @@ static inline int32_t ms_gather(const ms_cadence_t *cadence, int32_t *counters, 
   const int32_t wanted = (counters[MS_STREAM_HOPS] == 0 ? cadence->first_hop : cadence->hop) - filled;
   const int32_t taken = count < wanted ? count : wanted, skipped = wanted > rows ? wanted - rows : 0;
   if (filled == 0 && cadence->hop < rows)
-    ms_shift(buffer, cadence->hop * bytes, (rows - cadence->hop) * bytes);
+    ms_copy(buffer, (uint8_t *)buffer + cadence->hop * bytes, (rows - cadence->hop) * bytes);
   if (taken > skipped) {
     ms_copy((uint8_t *)buffer + (rows - wanted + skipped) * bytes, (const uint8_t *)samples + skipped * bytes,
             (taken - skipped) * bytes);

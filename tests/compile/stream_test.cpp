@@ -255,10 +255,10 @@ TEST(Slide, NamesTheLayerThatEndsTheReuse) {
   const Value window = input("window", floats({60, kStreamChannels}));
   const Value pooled = named(max_pool(window, {7}, {{.stride = 7}}), "pool");
   EXPECT_THAT(Slider({{window}, {pooled}}, 10).obstacle(),
-              testing::StartsWith("pool (max_pool): its steps in time do not line up"));
+              testing::StartsWith("pool: its steps in time do not line up"));
   EXPECT_EQ(natural_stride({{window}, {pooled}}), 7);
   EXPECT_THAT(Slider({{window}, {named(mean(pooled), "average")}}, 14).obstacle(),
-              testing::StartsWith("average (mean): its result depends on the whole"));
+              testing::StartsWith("average: its result depends on the whole"));
 }
 
 TEST(TimeAxis, IsFoundBehindAFlatInputAndAxesOfOne) {

@@ -70,25 +70,24 @@ std::vector<TextFile> sources(const Executable& executable, const ExportOptions&
   const std::string input = printer.address(run, run.inputs.at(0)),
                     output = printer.address(run, run.outputs.at(0));
 
-  std::set<std::string> kernels = printer.kernels(), includes;
+  std::set<std::string> kernels = printer.kernels();
   kernels.insert("ms_copy");
   if (!streaming.empty()) kernels.insert("ms_fill");
-  if (executable.cadence) {
-    kernels.insert("ms_shift");
-    includes.insert(renamed("#include \"ms_stream.h\"\n", options.name));
-  }
-  for (const std::string& kernel : kernels) {
-    includes.insert(fmt::format("#include \"{}\"\n", renamed(header_of(kernel), options.name)));
-  }
+  std::set<std::string> headers;
+  if (executable.cadence) headers.insert("ms_stream.h");
+  for (const std::string& kernel : kernels) headers.insert(header_of(kernel));
+  std::string includes;
+  for (const std::string& header : headers)
+    includes += fmt::format("#include \"{}\"\n", renamed(header, options.name));
   std::vector<std::string> literals(options.labels.size());
   std::ranges::transform(options.labels, literals.begin(), c_text::string_literal);
   // The firmware calls this one, to convert GNSS positions.
   if (executable.has(kFixEntry)) kernels.insert("ms_to_local");
   // The user's code includes ms_math.h for its pragmas, and this kernel brings that header along.
   if (!printer.own_functions().empty()) kernels.insert("ms_soft_sqrt");
-  std::vector<TextFile> files = runtime_files(kernels, options.name);
+  std::vector<TextFile> files = runtime_files(kernels, headers, options.name);
   const std::string declarations = add_own_files(printer, options.name, files);
-  const TemplateValues values{{"includes", fmt::to_string(fmt::join(includes, "")) + declarations},
+  const TemplateValues values{{"includes", includes + declarations},
                               {"labels", literals.empty() ? "" : c_text::wrapped(literals)},
                               {"constants", printer.constants()},
                               {"input", input},

@@ -65,9 +65,11 @@ std::string renamed(std::string_view text, const std::string& name) {
   return result;
 }
 
-std::vector<TextFile> runtime_files(const std::set<std::string>& kernels, const std::string& name) {
+std::vector<TextFile> runtime_files(const std::set<std::string>& kernels,
+                                    const std::set<std::string>& headers, const std::string& name) {
   std::set<std::string> needed;
   for (const std::string& kernel : kernels) require_function(kernel, needed);
+  for (const std::string& header : headers) require_file(header, needed);
   std::vector<TextFile> files;
   files.reserve(needed.size());
   for (const std::string& file : needed)

@@ -11,8 +11,10 @@ namespace motesmith {
 // name.
 std::string renamed(std::string_view text, const std::string& name);
 
-// Returns the files that `kernels` need, with all that those use in turn, for a model called `name`.
-std::vector<TextFile> runtime_files(const std::set<std::string>& kernels, const std::string& name);
+// Returns the files that `kernels` need and these `headers`, with all that those use in turn, for a model
+// called `name`.
+std::vector<TextFile> runtime_files(const std::set<std::string>& kernels,
+                                    const std::set<std::string>& headers, const std::string& name);
 
 // Returns the name of the header that declares a kernel, such as "ms_int8.h".
 std::string header_of(const std::string& kernel);

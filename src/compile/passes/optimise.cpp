@@ -38,7 +38,8 @@ Graph fit_memory(const Graph& graph, const OptimiseOptions& options) {
       graph,
       {{"order_steps", order_steps},
        {"fuse_in_bands", [&](const Graph& so_far) { return fuse_in_bands(so_far, limit, options.target); }},
-       {"choose_strips", [&](const Graph& so_far) { return choose_strips(so_far, limit, options.target); }}},
+       {"choose_strips",
+        [&](const Graph& so_far) { return choose_strips(so_far, limit, options.target, options.price); }}},
       options);
 }
 

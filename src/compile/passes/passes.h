@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/target.h"
+#include "compile/passes/optimise.h"
 #include "graph/graph.h"
 
 // A pass turns a graph into one that gives the same results. optimise.cpp has their order.
@@ -36,6 +37,6 @@ Graph order_steps(const Graph& graph);
 // would not otherwise fit, or would fit only with its slow kernels.
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes, const Target& core);
 // Gives each layer as much scratch memory as is worth the speed that it buys. See ops::strip_of.
-// `free_bytes` of the workspace are there anyway.
-Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, int free_bytes = 0);
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, ScratchPrice price = {});
+
 }  // namespace motesmith

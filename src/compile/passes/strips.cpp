@@ -12,8 +12,6 @@ namespace motesmith {
 namespace {
 
 constexpr std::array kStrips{0, 2, 4, 8, 12, 16, 20, 24, 32, 48, 64};
-// Memory below the peak is free. Raising the peak by 1% must save this many percent of the time.
-constexpr double kTimeForMemory = 0.15;
 
 // This holds each layer's peak memory, for each of kStrips.
 using Peaks = std::map<Value, std::array<int, kStrips.size()>>;
@@ -47,7 +45,8 @@ int strip_within(const Peaks::mapped_type& peaks, int budget) {
   return kStrips[choice];
 }
 
-int best_budget(const Graph& graph, const Peaks& peaks, int least, int most, const Target& core) {
+int best_budget(const Graph& graph, const Peaks& peaks, int least, int most, const Target& core,
+                double time_for_memory) {
   std::set<int> budgets{least};
   for (const auto& [layer, bytes] : peaks) budgets.insert(bytes.begin(), bytes.end());
   const std::vector<Value> nodes = schedule(graph);
@@ -57,19 +56,20 @@ int best_budget(const Graph& graph, const Peaks& peaks, int least, int most, con
     for (const Value& node : nodes)
       cycles +=
           estimated_cycles(*node, core, peaks.contains(node) ? strip_within(peaks.at(node), *budget) : 0);
-    best = std::min(best, {static_cast<double>(cycles) * std::pow(*budget, kTimeForMemory), *budget});
+    best = std::min(best, {static_cast<double>(cycles) * std::pow(*budget, time_for_memory), *budget});
   }
   return best.second;
 }
 
 }  // namespace
 
-Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, int free_bytes) {
-  const int least = std::max(workspace_of(graph), free_bytes);
+Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, ScratchPrice price) {
+  const int least = std::max(workspace_of(graph), std::min(price.free_bytes, workspace_bytes));
   if (least > workspace_bytes) return graph;
   const Peaks peaks = peaks_of(graph);
   // Gaps in the memory plan can take it past the estimate, so the budget shrinks until the plan fits.
-  for (int budget = best_budget(graph, peaks, least, workspace_bytes, core), cut = budget / 64 + 1;
+  for (int budget = best_budget(graph, peaks, least, workspace_bytes, core, price.time_for_memory),
+           cut = budget / 64 + 1;
        budget > 0; budget -= cut, cut += cut / 2 + 1) {
     Graph result = rewrite(graph, [&](const Value& old, std::vector<Value> inputs) {
       const Value node = with_inputs(old, std::move(inputs));

@@ -271,7 +271,7 @@ Slider::Slider(const Graph& window_graph, int stride)
 std::string Slider::obstacle() const {
   for (const Value& node : order_) {
     if (const auto found = obstacles_.find(node); found != obstacles_.end())
-      return fmt::format("{} ({}): {}", node->name, node->op->name, found->second);
+      return fmt::format("{}: {}", node->name, found->second);
   }
   return "";
 }

@@ -7,12 +7,15 @@
 #include "compile/memory/footprint.h"
 #include "compile/passes/passes.h"
 #include "compile/stream/slide.h"
+#include "ops/ops.h"
 
 namespace motesmith {
 namespace {
 
 // 1% more RAM must save this many percent of a stride's cycles, and so must a slowest call that is 1% longer.
 constexpr double kCyclesForRam = 0.5, kCyclesForLatency = 0.08;
+// The same for 1% more workspace, which is only a part of the RAM.
+constexpr double kCyclesForScratch = 0.3;
 // These bound the time that choosing takes.
 constexpr size_t kMostStepCounts = 16;
 constexpr int kMostHops = 64;
@@ -100,6 +103,14 @@ Program with_run(Program program, const Graph& graph) {
   return program;
 }
 
+// Chooses scratch memory for a graph whose window lies outside the workspace, as a variable does.
+Graph fit_beside_window(const Graph& graph, const OptimiseOptions& options) {
+  const Value window = ops::variable("window", graph.inputs[0]->type);
+  const Graph fitted = choose_strips(with_least_scratch({{}, outputs_for(graph, {window})}),
+                                     options.workspace_bytes, options.target, options.price);
+  return {graph.inputs, substitute(fitted, {{window, graph.inputs[0]}}).outputs};
+}
+
 // Builds a form, and gives its layers the scratch memory that the limit leaves.
 Program fitted(const Program& simplified, const Form& form, OptimiseOptions options) {
   const Graph& graph = simplified.entry(kRunEntry).graph;
@@ -109,18 +120,15 @@ Program fitted(const Program& simplified, const Form& form, OptimiseOptions opti
   };
   const Executable first = compile(streamed(form.entries));
   const int room = std::max(options.workspace_bytes - first.state_bytes(), 0);
-  // The passes count the window as part of the workspace.
-  const int window_bytes = first.has_window_apart() ? graph.inputs[0]->type.bytes() : 0;
-  const bool has_room_apart = window_bytes > room / 2;
+  const bool lacks_room = first.has_window_apart() && graph.inputs[0]->type.bytes() > room / 2;
   options.workspace_bytes = room;
-  const Graph run = has_room_apart ? with_least_scratch(graph) : fit_memory(graph, options);
+  if (form.steps > 0) options.price.time_for_memory = kCyclesForScratch;
+  const Graph run = lacks_room ? fit_beside_window(graph, options) : fit_memory(graph, options);
   std::vector<Entry> entries = form.entries;
   if (form.steps > 0) {
-    // What `run` needs of the workspace is free for the other entries.
-    const int free_bytes = compile(with_run(streamed(entries), run)).workspace_bytes;
+    options.price.free_bytes = compile(with_run(streamed(entries), run)).workspace_bytes;
     for (Entry& entry : entries)
-      entry.graph =
-          choose_strips(with_least_scratch(entry.graph), room, options.target, std::min(free_bytes, room));
+      entry.graph = choose_strips(with_least_scratch(entry.graph), room, options.target, options.price);
   }
   return with_run(streamed(entries), run);
 }
