@@ -3,7 +3,7 @@
 #ifndef MS_FRONT_ENDS_H
 #define MS_FRONT_ENDS_H
 
-#include <stdint.h>
+#include "ms_framing.h"
 
 /* This describes a second-order section in state-variable form, which stays accurate in floats at cutoffs
  * where a direct form does not. With g = tan(pi cutoff) and damping k, its values are g, k + g, 1 / (1 +
@@ -19,30 +19,27 @@ void ms_biquads(const float *x, int32_t length, int32_t channels, const float *s
  * Results are `stride` apart. With a stride of 2, out may be z, which then needs room for one more value. */
 void ms_fft_power(float *z, int32_t size, const float *cosines, float *out, int32_t stride);
 
-typedef struct {
-  int32_t frames, length, step, channels;
-  int32_t size; /* This is the size of the FFT. */
-  int32_t bands;
-} ms_framing_t;
+/* Each band has a row of `spans`: the last bin up to its peak, and the numbers of bins that lie inside its
+ * triangle from there down, and above there. It also has a row of `shapes`: the slope of the lower side and
+ * its last weight in units of that slope, the same two for the upper side, and the sum of all the weights. */
+enum { MS_SPAN_VALUES = 3, MS_SHAPE_VALUES = 5 };
 
-/* Band edges are in units of 1/4096 of an FFT bin. */
-#define MS_EDGE_BITS 12
-
-/* Computes log(floor + the band's mean power) for each frame, channel and band. `taper` has the first
- * length / 2 + 1 values of a periodic window. Band b is a triangle over the transform's rows with corners
- * edges[b] to edges[b + 2], widened to a row on either side of its peak. scratch holds size + 1 values. */
-void ms_log_bands(const ms_framing_t *framing, const float *x, const float *taper, const float *cosines,
-                  const int32_t *edges, float floor_power, float *scratch, float *out);
+/* Computes log(floor + the band's mean power) for each frame, channel and band. `taper` has `size` values, in
+ * the order that the FFT takes them. `order` has the first size / 8 numbers with their bits reversed or, for
+ * a size below 16, the row that each value of the taper multiplies. scratch holds size + 2 values. */
+void ms_log_bands(const ms_framing_t *framing, const float *x, const float *taper, const uint16_t *order,
+                  const float *cosines, const int32_t *spans, const float *shapes, float floor_power,
+                  float *scratch, float *out);
 /* Computes the log bands of x / 32768. */
 void ms_log_bands_counts(const ms_framing_t *framing, const int16_t *x, const float *taper,
-                         const float *cosines, const int32_t *edges, float floor_power, float *scratch,
-                         float *out);
-/* Computes the log bands of one windowed frame, whose powers are multiplied by `gain`. */
-void ms_frame_bands(const ms_framing_t *framing, float *frame, const float *cosines, const int32_t *edges,
-                    float gain, float floor_power, float *out);
+                         const uint16_t *order, const float *cosines, const int32_t *spans,
+                         const float *shapes, float floor_power, float *scratch, float *out);
+/* Computes the log bands of one frame, from powers that are two apart and are multiplied by `gain`. */
+void ms_frame_bands(const float *power, int32_t bands, const int32_t *spans, const float *shapes, float gain,
+                    float floor_power, float *out);
 
-/* Computes the first coefficients of each row's orthonormal DCT-II. `cosines` has sqrt(2 / bands) cos(2 pi
- * k / (4 bands)) for a whole turn. */
+/* Computes the first coefficients of each row's orthonormal DCT-II. For each pair of coefficients k and each
+ * band b up to the middle one, `cosines` has both values of sqrt(2 / bands) cos(pi k (b + 1/2) / bands). */
 void ms_cepstrum(const float *x, int32_t rows, int32_t bands, const float *cosines, int32_t coefficients,
                  float *out);
 

@@ -95,8 +95,11 @@
   OP(kFundamental)            \
   OP(kCentroid)               \
   OP(kBiquads)                \
+  OP(kBiquadsFixed)           \
   OP(kLogBands)               \
+  OP(kLogBandsFixed)          \
   OP(kCepstrum)               \
+  OP(kCepstrumFixed)          \
   OP(kTrees)                  \
   OP(kAbsolute)               \
   OP(kSquareRoot)             \

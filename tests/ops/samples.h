@@ -315,6 +315,20 @@ inline std::vector<Sample> samples() {
        [](X x) {
          return cepstrum(log_bands(x, {9, 1}, 5, Spacing::mel, 8000, 1e-6F), 5, 3);
        }},
+      {"fixed_butterworth",
+       [](X x) {
+         return add(butterworth_fixed(x, {}, Pass::low, 0.3, 3),
+                    butterworth_fixed(counts(), {1e-4F, 2e-4F, 1e-3F}, Pass::high, 0.05, 2));
+       }},
+      {"fixed_log_bands",
+       [](X x) {
+         const Value of_floats =
+             log_bands_fixed(x, {.offsets = {0, 1, -2}}, {9, 1}, 5, Spacing::mel, 8000, 1e-6F);
+         const Value of_counts = log_bands_fixed(counts(), {{1e-4F, 2e-4F, 1e-3F}, {0, 1, 0}}, {3, 2}, 2,
+                                                 Spacing::linear, 50, 1e-6F);
+         return concat(
+             {flatten(cepstrum(of_floats, 5, 3)), flatten(from_counts(of_counts, Floats(6, kLogBandStep)))});
+       }},
       {"trees",
        [](X x) {
          const Tree tree{

@@ -11,15 +11,23 @@ namespace {
 
 Value front_end(const Value& x, const nlohmann::json& request) {
   using namespace ops;
+  const bool fixed = request.value("fixed", false);
+  std::vector<float> scales;
+  if (request.at("counts")) scales.assign(x->type.channels(), request.value("scale", 1.0F / 32768));
   if (request.contains("cutoff")) {
-    return butterworth(x, request.at("btype") == "high" ? Pass::high : Pass::low, request.at("cutoff"),
-                       request.at("order"));
+    const Pass pass = request.at("btype") == "high" ? Pass::high : Pass::low;
+    return fixed ? butterworth_fixed(x, scales, pass, request.at("cutoff"), request.at("order"))
+                 : butterworth(x, pass, request.at("cutoff"), request.at("order"));
   }
-  const Value bands = log_bands(x, {request.at("length"), request.at("step")}, request.at("bands"),
-                                request.at("mel") ? Spacing::mel : Spacing::linear, request.at("rate_hz"),
-                                request.at("floor"));
-  return request.contains("coefficients") ? cepstrum(bands, request.at("bands"), request.at("coefficients"))
-                                          : bands;
+  const Framing framing{request.at("length"), request.at("step")};
+  const Spacing spacing = request.at("mel") ? Spacing::mel : Spacing::linear;
+  const int count = request.at("bands");
+  const Value bands =
+      fixed ? log_bands_fixed(x, {scales, request.value("offsets", std::vector<float>())}, framing, count,
+                              spacing, request.at("rate_hz"), request.at("floor"))
+            : log_bands(x, framing, count, spacing, request.at("rate_hz"), request.at("floor"));
+  if (request.contains("coefficients")) return cepstrum(bands, count, request.at("coefficients"));
+  return fixed ? from_counts(bands, std::vector<float>(bands->type.channels(), kLogBandStep)) : bands;
 }
 
 }  // namespace

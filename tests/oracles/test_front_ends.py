@@ -28,15 +28,33 @@ def recording(rows, channels):
     return (0.3 * tones + np.random.default_rng(rows).normal(0, 0.1, tones.shape)).astype(np.float32)
 
 
+def butterworth(x, btype, order, cutoff):
+    sections = signal.butter(order, cutoff, btype, output="sos", fs=1)
+    start = signal.sosfilt_zi(sections)[:, :, None] * x[0].astype(float)
+    return signal.sosfilt(sections, x.astype(float), axis=0, zi=start)[0]
+
+
 @pytest.mark.parametrize("btype", ["low", "high"])
 @pytest.mark.parametrize("order", range(1, 9))
 @pytest.mark.parametrize("cutoff", [0.0005, 0.1, 0.45])
 def test_butterworth(btype, order, cutoff):
     x = recording(2000, 3) + np.array([0, 9.8, -3], np.float32)
-    sections = signal.butter(order, cutoff, btype, output="sos", fs=1)
-    start = signal.sosfilt_zi(sections)[:, :, None] * x[0].astype(float)
-    expected = signal.sosfilt(sections, x.astype(float), axis=0, zi=start)[0]
-    np.testing.assert_allclose(front_end(x, btype=btype, order=order, cutoff=cutoff), expected, atol=2e-5)
+    settings = {"btype": btype, "order": order, "cutoff": cutoff}
+    np.testing.assert_allclose(front_end(x, **settings), butterworth(x, **settings), atol=2e-5)
+
+
+@pytest.mark.parametrize("btype", ["low", "high"])
+@pytest.mark.parametrize("order", [1, 2, 5, 8])
+@pytest.mark.parametrize("cutoff", [0.0001, 0.01, 0.25, 0.3, 0.499])
+def test_fixed_butterworth(btype, order, cutoff):
+    """The square wave at the cutoff drives each section to its largest values."""
+    square = np.sign(np.cos(2 * np.pi * cutoff * np.arange(3000)))
+    x = np.column_stack([recording(3000, 3) * [1, 1e-3, 1e6] + [0, 9.8, 0], square]).astype(np.float32)
+    counts = np.round(np.column_stack([x[:, 0] * 20 + 9000, square * 32767])).astype(np.int16)
+    settings = {"btype": btype, "order": order, "cutoff": cutoff}
+    for given, readings in ((x, x), (counts, counts * 0.003)):
+        error = abs(front_end(given, fixed=True, scale=0.003, **settings) - butterworth(readings, **settings))
+        assert (error <= 5e-4 * np.ptp(readings, axis=0) + 4e-5 * abs(readings[0]) * (given is counts) + 1e-6).all()
 
 
 def triangles(size, bands, mel, rate_hz):
@@ -68,8 +86,10 @@ def log_bands(x, length, step, bands, mel, rate_hz, floor):
 @pytest.mark.parametrize(
     ("bands", "mel", "rate_hz"), [(1, False, 1), (7, False, 1), (40, True, 16000), (90, True, 50)]
 )
-def test_log_bands(length, bands, mel, rate_hz):
+@pytest.mark.parametrize("form", ["float", "fixed", "fixed counts"])
+def test_log_bands(length, bands, mel, rate_hz, form):
     x = recording(3 * length + 1, 2)
+    given = np.round(x * 32768).astype(np.int16) if form == "fixed counts" else x
     settings = {
         "length": length,
         "step": length // 2 + 1,
@@ -79,7 +99,45 @@ def test_log_bands(length, bands, mel, rate_hz):
         "floor": 1e-5,
     }
     expected = log_bands(x, **settings)
-    np.testing.assert_allclose(front_end(x, **settings), expected.reshape(len(expected), -1), atol=5e-4)
+    actual = front_end(given, fixed=form != "float", **settings)
+    np.testing.assert_allclose(actual, expected.reshape(len(expected), -1), atol=5e-4 if form == "float" else 0.03)
+
+
+def hard_signals(rows):
+    """Full-scale signals that put all their power in one bin, or the same in every bin."""
+    t = np.arange(rows)
+    sweep = np.sin(t * t / rows)
+    columns = [np.sin(0.7 * t), np.sign(np.sin(0.05 * t)), (-1.0) ** t, -np.ones(rows), t % 97 == 0, sweep]
+    return np.clip(np.column_stack(columns) * 32768, -32768, 32767)
+
+
+@pytest.mark.parametrize(("length", "noise_db"), [(31, 66), (400, 63), (512, 63), (1024, 60), (8192, 42)])
+@pytest.mark.parametrize("loudness", [1, 0.03, 0.0002])
+def test_fixed_point_noise_lies_far_below_each_frames_power(length, noise_db, loudness):
+    counts = np.round(hard_signals(2 * length) * loudness).astype(np.int16)
+    settings = BANDS | {"length": length, "step": length // 3, "floor": 1e-14}
+    expected = log_bands(counts / 32768, **settings)
+    actual = front_end(counts, fixed=True, **settings).reshape(expected.shape)
+    amplitude = np.exp(expected / 2)
+    frame = np.exp(log_bands(counts / 32768, **settings | {"bands": 64, "mel": False})).mean(2, keepdims=True)
+    strongest = amplitude.max(2, keepdims=True)
+    allowed = 0.004 * amplitude + 10 ** (-noise_db / 20) * np.sqrt(frame) + 2e-4 * strongest
+    assert (abs(np.exp(actual / 2) - amplitude) <= allowed).all()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.int16])
+def test_fixed_bands_subtract_offsets(dtype):
+    small = np.round(recording(2000, 2) * 30)
+    offsets = [20000, 0]
+    actual = front_end((small + offsets).astype(dtype), fixed=True, scale=1, offsets=offsets, **BANDS)
+    np.testing.assert_allclose(actual, log_bands(small, **BANDS).reshape(actual.shape), atol=0.02)
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e9])
+def test_fixed_bands_follow_the_scale_of_floats(scale):
+    x, settings = recording(2000, 2) * np.float32(scale), BANDS | {"floor": 1e-30}
+    actual = front_end(x, fixed=True, **settings)
+    np.testing.assert_allclose(actual, log_bands(x, **settings).reshape(actual.shape), atol=0.02)
 
 
 def test_counts_are_shares_of_full_scale():
@@ -87,12 +145,13 @@ def test_counts_are_shares_of_full_scale():
     np.testing.assert_array_equal(front_end(counts, **BANDS), front_end(counts / 32768, **BANDS))
 
 
-@pytest.mark.parametrize(("bands", "coefficients"), [(40, 13), (7, 7), (1, 1)])
-def test_cepstrum(bands, coefficients):
+@pytest.mark.parametrize(("bands", "coefficients"), [(40, 13), (30, 16), (7, 7), (5, 2), (1, 1), (256, 9)])
+@pytest.mark.parametrize("fixed", [False, True])
+def test_cepstrum(bands, coefficients, fixed):
     x, settings = recording(2000, 2), BANDS | {"bands": bands}
     expected = fft.dct(log_bands(x, **settings), norm="ortho")[:, :, :coefficients]
-    actual = front_end(x, coefficients=coefficients, **settings)
-    np.testing.assert_allclose(actual, expected.reshape(len(expected), -1), atol=5e-4)
+    actual = front_end(x, coefficients=coefficients, fixed=fixed, **settings)
+    np.testing.assert_allclose(actual, expected.reshape(len(expected), -1), atol=0.03 if fixed else 5e-4)
 
 
 @pytest.mark.parametrize("length", [20, 64, 300])
@@ -104,6 +163,8 @@ def test_white_noise_gives_its_variance_in_every_band(length):
 
 def test_silence_gives_the_floor():
     np.testing.assert_allclose(front_end(np.zeros((800, 1)), **BANDS), np.log(1e-9), rtol=1e-6)
+    for dtype in (np.float32, np.int16):
+        np.testing.assert_allclose(front_end(np.zeros((800, 1), dtype), fixed=True, **BANDS), np.log(1e-9), atol=0.002)
 
 
 @pytest.mark.parametrize(
@@ -115,9 +176,10 @@ def test_silence_gives_the_floor():
         for cutoff in (1e-9, 0.4999999)
     ],
 )
-def test_the_largest_floats_give_finite_results(settings):
+@pytest.mark.parametrize("fixed", [False, True])
+def test_the_largest_floats_give_finite_results(settings, fixed):
     x = np.column_stack([(-1) ** np.arange(20_000), np.sign(recording(20_000, 1))]) * 3.4e38
-    assert np.isfinite(front_end(x, **settings)).all()
+    assert np.isfinite(front_end(x, fixed=fixed, **settings)).all()
 
 
 @pytest.mark.parametrize(
@@ -137,5 +199,6 @@ def test_the_largest_floats_give_finite_results(settings):
         {"btype": "low", "order": order, "cutoff": cutoff} for order, cutoff in ((0, 0.1), (9, 0.1), (2, 0.5))
     ],
 )
-def test_impossible_settings_are_refused(settings):
-    assert run_probe(recording(800, 1), **settings).returncode == 1
+@pytest.mark.parametrize("fixed", [False, True])
+def test_impossible_settings_are_refused(settings, fixed):
+    assert run_probe(recording(800, 1), fixed=fixed, **settings).returncode == 1

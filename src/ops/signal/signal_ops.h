@@ -11,6 +11,10 @@ enum class Pass { low, high };
 // state of its first row. Floats cannot keep a cutoff above 0.499 stable, so it counts as that.
 Value butterworth(const Value& x, Pass pass, double cutoff, int order);
 
+// Computes that in integers. x is floats, or 16-bit counts with a scale for each channel.
+Value butterworth_fixed(const Value& x, const std::vector<float>& count_scales, Pass pass, double cutoff,
+                        int order);
+
 struct Framing {
   int length, step;
 };
@@ -23,8 +27,23 @@ enum class Spacing { linear, mel };
 // between them.
 Value log_bands(const Value& x, Framing framing, int bands, Spacing spacing, double rate_hz, float floor);
 
+// Fixed-point log bands are 16-bit counts of this.
+inline constexpr float kLogBandStep = 1.0F / 256;
+
+// A reading less its offset is what a fixed-point spectrogram transforms. Each list has a value for each
+// channel, or none.
+struct BandInput {
+  std::vector<float> count_scales;  // Floats have none.
+  std::vector<float> offsets;
+};
+
+// Computes log_bands in integers, for frames of up to 8192 rows. Each frame has its own scale, so rounding
+// adds noise at a fixed distance below the frame's mean power: about 70 dB for 512 rows, and 55 dB for 4096.
+Value log_bands_fixed(const Value& x, const BandInput& input, Framing framing, int bands, Spacing spacing,
+                      double rate_hz, float floor);
+
 // Computes the first coefficients of the orthonormal DCT-II of each channel's bands, as [frames, channels *
-// coefficients].
+// coefficients] floats. The bands are either floats or fixed-point ones.
 Value cepstrum(const Value& log_bands, int bands, int coefficients);
 
 }  // namespace motesmith::ops

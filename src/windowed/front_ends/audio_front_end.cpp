@@ -21,16 +21,21 @@ std::vector<Setting> audio_settings() {
       only_with(counted("features.coefficients", {10, 13, 16}, 13, 1, 256), "model.input", words({"mfcc"}))};
 }
 
-Value mel_input(const Value& window, const Point& point, double rate_hz) {
+Value mel_input(const Value& window, const Channels& channels, Arithmetic arithmetic, const Point& point,
+                double rate_hz) {
   const auto rows = [&](const char* milliseconds) {
     const auto wanted = static_cast<int>(std::lround(integer_at(point, milliseconds) * rate_hz / 1000));
     return std::min({std::max(wanted, 2), window->type.rows(), kLongestFrame});
   };
   const int bands = integer_at(point, "features.mel_bands");
-  Value log_mel = named(ops::log_bands(window, {rows("features.frame_ms"), rows("features.step_ms")}, bands,
-                                       ops::Spacing::mel, rate_hz, kAudioFloor),
-                        "log_mel");
-  if (word_at(point, "model.input") == "log_mel") return log_mel;
+  const ops::Framing framing{rows("features.frame_ms"), rows("features.step_ms")};
+  const Value log_mel =
+      named(arithmetic == Arithmetic::fixed
+                ? ops::log_bands_fixed(window, {channels.count_scales}, framing, bands, ops::Spacing::mel,
+                                       rate_hz, kAudioFloor)
+                : ops::log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor),
+            "log_mel");
+  if (word_at(point, "model.input") == "log_mel") return bands_as_floats(log_mel);
   return named(ops::cepstrum(log_mel, bands, std::min(integer_at(point, "features.coefficients"), bands)),
                "mfcc");
 }
@@ -73,7 +78,7 @@ class AudioFrontEnd : public FrontEnd {
   Graph build(const Point& point, int window_rows) const override {
     if (word_at(point, "model.input") == "raw") return FrontEnd::build(point, window_rows);
     const Value samples = window(window_rows);
-    return {{samples}, {mel_input(samples, point, rate_hz_)}};
+    return {{samples}, {mel_input(samples, channels, arithmetic, point, rate_hz_)}};
   }
 
   void set_augmentation(bool is_strong, TrainingConfig& training) const override {

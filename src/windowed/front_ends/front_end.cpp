@@ -28,6 +28,11 @@ const std::map<Medium, FrontEndFactory>& front_ends() {
   return kAll;
 }
 
+Value bands_as_floats(const Value& bands) {
+  if (bands->type.element == Element::f32) return bands;
+  return ops::from_counts(bands, std::vector<float>(bands->type.channels(), 1));
+}
+
 void refuse_input_scale(const Task& task) {
   if (task.input_scale.empty()) return;
   throw InputError(task.data.place("target.input"), "audio is always 16-bit counts, and an image its pixels",

@@ -57,6 +57,10 @@ class FrontEnd {
 // Shorter windows have no spectrogram, and no frame of one is longer than the second.
 inline constexpr int kFewestSpectrogramRows = 32, kLongestFrame = 4096;
 
+// Returns log bands as floats. Fixed-point ones stay unscaled, so that the network's own scaling can read
+// their counts directly.
+Value bands_as_floats(const Value& bands);
+
 // Throws an InputError if the task gives a scale to a medium whose readings have their own.
 void refuse_input_scale(const Task& task);
 

@@ -52,14 +52,12 @@ class SignalFrontEnd : public FrontEnd {
 
   std::vector<Setting> settings(int shortest_window) const override {
     if (shortest_window < kFewestFeatureRows) return FrontEnd::settings(shortest_window);
-    // Filters and spectrograms are float steps.
-    const bool has_floats = arithmetic == Arithmetic::floating;
-    const bool has_spectrogram = has_floats && shortest_window >= kFewestSpectrogramRows;
+    const bool has_spectrogram = shortest_window >= kFewestSpectrogramRows;
     std::vector<Setting> all{one_of("model.input", has_spectrogram ? words({"features", "raw", "spectrogram"})
                                                                    : words({"features", "raw"}))};
     for (const Setting& setting : feature_settings(channels, shortest_window))
       all.push_back(only_with(setting, "model.input", words({"features"})));
-    if (has_floats) std::ranges::copy(filter_settings(), std::back_inserter(all));
+    std::ranges::copy(filter_settings(), std::back_inserter(all));
     if (!has_spectrogram) return all;
     std::vector<int> sizes{16, 32, 64, 128, 256, 512};
     std::erase_if(sizes, [&](int size) { return 2 * size > shortest_window; });
@@ -103,24 +101,11 @@ class SignalFrontEnd : public FrontEnd {
     const bool filters = point.contains("features.cutoff");
     if (input == "features" && !filters)
       return {{samples}, {build_features(samples, channels, arithmetic, point)}};
-    Value readings = build_readings(samples, channels, arithmetic);
-    if (input == "spectrogram" && !offsets_.empty())
-      readings = named(ops::subtract(readings, ops::constant(Tensor::of(offsets_), "offsets")), "centring");
-    if (filters) {
-      const ops::Pass pass =
-          word_at(point, "features.filter") == "low_pass" ? ops::Pass::low : ops::Pass::high;
-      readings = named(ops::butterworth(readings, pass, real_at(point, "features.cutoff"),
-                                        integer_at(point, "features.filter_order")),
-                       "filter");
-    }
+    if (input == "spectrogram") return {{samples}, {spectrogram(samples, point)}};
+    const Value readings =
+        filters ? filtered(kernel_input(samples), point) : build_readings(samples, channels, arithmetic);
     if (input == "raw") return {{samples}, {readings}};
-    if (input == "features")
-      return {{samples}, {build_features(readings, {channels.count, channels.triads}, arithmetic, point)}};
-    const int size = integer_at(point, "features.fft_size");
-    const int bands = std::min(integer_at(point, "features.fft_bands"), size / 2);
-    return {{samples},
-            {named(ops::log_bands(readings, {size, size / 2}, bands, ops::Spacing::linear, 1, kSignalFloor),
-                   "spectrogram")}};
+    return {{samples}, {build_features(readings, {channels.count, channels.triads}, arithmetic, point)}};
   }
 
   Graph build_differentiable(const Point& point, int window_rows) const override {
@@ -139,6 +124,45 @@ class SignalFrontEnd : public FrontEnd {
   }
 
  private:
+  static ops::Pass pass_at(const Point& point) {
+    return word_at(point, "features.filter") == "low_pass" ? ops::Pass::low : ops::Pass::high;
+  }
+
+  // Fixed-point filters and spectrograms read counts themselves.
+  Value kernel_input(const Value& samples) const {
+    if (arithmetic == Arithmetic::fixed && !channels.count_scales.empty()) return samples;
+    return build_readings(samples, channels, arithmetic);
+  }
+
+  Value filtered(const Value& x, const Point& point) const {
+    const double cutoff = real_at(point, "features.cutoff");
+    const int order = integer_at(point, "features.filter_order");
+    return named(arithmetic == Arithmetic::fixed
+                     ? ops::butterworth_fixed(x, channels.count_scales, pass_at(point), cutoff, order)
+                     : ops::butterworth(x, pass_at(point), cutoff, order),
+                 "filter");
+  }
+
+  Value spectrogram(const Value& samples, const Point& point) const {
+    const bool filters = point.contains("features.cutoff");
+    const int size = integer_at(point, "features.fft_size");
+    const int bands = std::min(integer_at(point, "features.fft_bands"), size / 2);
+    Value x = kernel_input(samples);
+    if (arithmetic == Arithmetic::floating && !offsets_.empty())
+      x = named(ops::subtract(x, ops::constant(Tensor::of(offsets_), "offsets")), "centring");
+    if (filters) x = filtered(x, point);
+    if (arithmetic == Arithmetic::floating)
+      return named(ops::log_bands(x, {size, size / 2}, bands, ops::Spacing::linear, 1, kSignalFloor),
+                   "spectrogram");
+    // In fixed point, the spectrogram subtracts the offsets, unless a high pass has removed them.
+    ops::BandInput input;
+    if (!filters) input.count_scales = channels.count_scales;
+    if (!filters || pass_at(point) == ops::Pass::low) input.offsets = offsets_;
+    return bands_as_floats(
+        named(ops::log_bands_fixed(x, input, {size, size / 2}, bands, ops::Spacing::linear, 1, kSignalFloor),
+              "spectrogram"));
+  }
+
   std::vector<float> offsets_;
 };
 

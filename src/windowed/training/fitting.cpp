@@ -156,13 +156,13 @@ Program whole_program(const Candidate& candidate, const FittedModel& fitted, con
   Graph model = fitted.graph;
   if (candidate.window_nodes) model.outputs.push_back(outputs_for(fitted.twin, model.inputs)[0]);
   const Graph& features = candidate.features;
-  // Training needs raw counts as floats, but fixed-point scaling gives the same int8 values without them.
+  // Training needs counts as floats, but fixed-point scaling gives the same int8 values without them.
   const auto reads_floats = [&](const Value& node) {
     return std::ranges::count(node->inputs, model.inputs[0]) > 0 && !is_op(node, ops::kQuantizeFixed);
   };
   const bool reads_counts =
       is_op(features.outputs[0], ops::kFromCounts) && std::ranges::none_of(schedule(model), reads_floats);
-  Graph front = reads_counts ? Graph{features.inputs, features.inputs} : features;
+  Graph front = reads_counts ? Graph{features.inputs, {features.outputs[0]->inputs[0]}} : features;
   if (model.inputs.size() > 1) front.outputs.push_back(candidate.conditions.signals);
   Graph graph = chain(front, model);
   if (!candidate.streams) return {{{kRunEntry, without_pixel_floats(graph)}}};

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: 0BSD */
+/* The float FFT's stages share these steps. Even samples are the real parts and odd ones the imaginary parts
+ * of a transform of half the size. Indices count floats. */
+#ifndef MS_FFT_H
+#define MS_FFT_H
+
+#include "ms_math.h"
+
+#include "ms_front_ends.h"
+
+typedef struct {
+  float re, im;
+} ms_complex_t;
+
+typedef struct {
+  ms_complex_t a, b, c, d;
+} ms_four_t;
+
+static inline ms_complex_t ms_complex(float re, float im) {
+  const ms_complex_t value = {re, im};
+  return value;
+}
+
+static inline ms_complex_t ms_complex_at(const float *z) { return ms_complex(z[0], z[1]); }
+
+static inline void ms_put_complex(float *z, ms_complex_t value) {
+  z[0] = value.re;
+  z[1] = value.im;
+}
+
+static inline void ms_put_four(float *z, int32_t span, ms_four_t values) {
+  ms_put_complex(z, values.a);
+  ms_put_complex(z + span, values.b);
+  ms_put_complex(z + 2 * span, values.c);
+  ms_put_complex(z + 3 * span, values.d);
+}
+
+/* Multiplies z by the conjugate of `by`. */
+static inline ms_complex_t ms_turned_back(ms_complex_t z, ms_complex_t by) {
+  return ms_complex(by.re * z.re + by.im * z.im, by.re * z.im - by.im * z.re);
+}
+
+/* Computes two radix-2 butterflies, which are also the first half of a radix-4 one. */
+static inline ms_four_t ms_two_butterflies(ms_complex_t a, ms_complex_t b, ms_complex_t c, ms_complex_t d) {
+  const ms_four_t result = {{a.re + b.re, a.im + b.im},
+                            {a.re - b.re, a.im - b.im},
+                            {c.re + d.re, c.im + d.im},
+                            {c.re - d.re, c.im - d.im}};
+  return result;
+}
+
+/* Computes the second half of a radix-4 butterfly. */
+static inline ms_four_t ms_crossed(ms_four_t x) {
+  const ms_four_t result = {{x.a.re + x.c.re, x.a.im + x.c.im},
+                            {x.b.re + x.d.im, x.b.im - x.d.re},
+                            {x.a.re - x.c.re, x.a.im - x.c.im},
+                            {x.b.re - x.d.im, x.b.im + x.d.re}};
+  return result;
+}
+
+/* Computes the first stage for four neighbours in bit-reversed order, in a transform of size 16 or more. */
+static inline void ms_first_stage(float *z, int32_t size, ms_complex_t a, ms_complex_t b, ms_complex_t c,
+                                  ms_complex_t d) {
+  ms_four_t values = ms_two_butterflies(a, b, c, d);
+  if (!(size & MS_RADIX_2_SIZES)) values = ms_crossed(values);
+  ms_put_four(z, 2, values);
+}
+
+/* Computes one radix-4 stage, whose butterflies' inputs are `span` apart. Its twiddle factors are `step`
+ * apart in `cosines`. */
+void ms_fft_stage(float *z, int32_t size, int32_t span, const float *cosines, int32_t step);
+/* Computes the last stage and the results of ms_fft_power, for a size of 8 or more. */
+void ms_fft_last_stage(const float *z, int32_t size, const float *cosines, float *out, int32_t stride);
+/* Does what remains of ms_fft_power after the first stage. Sizes below 16 have no first stage. */
+void ms_fft_finish(float *z, int32_t size, const float *cosines, float *out, int32_t stride);
+
+#endif
