@@ -25,8 +25,8 @@ void ms_fft_power(float *z, int32_t size, const float *cosines, float *out, int3
 enum { MS_SPAN_VALUES = 3, MS_SHAPE_VALUES = 5 };
 
 /* Computes log(floor + the band's mean power) for each frame, channel and band. `taper` has `size` values, in
- * the order that the FFT takes them. `order` has the first size / 8 numbers with their bits reversed or, for
- * a size below 16, the row that each value of the taper multiplies. scratch holds size + 2 values. */
+ * the order that the FFT takes them. `order` has the first size / 8 numbers with their bits reversed.
+ * scratch holds size + 2 values. */
 void ms_log_bands(const ms_framing_t *framing, const float *x, const float *taper, const uint16_t *order,
                   const float *cosines, const int32_t *spans, const float *shapes, float floor_power,
                   float *scratch, float *out);
@@ -34,9 +34,6 @@ void ms_log_bands(const ms_framing_t *framing, const float *x, const float *tape
 void ms_log_bands_counts(const ms_framing_t *framing, const int16_t *x, const float *taper,
                          const uint16_t *order, const float *cosines, const int32_t *spans,
                          const float *shapes, float floor_power, float *scratch, float *out);
-/* Computes the log bands of one frame, from powers that are two apart and are multiplied by `gain`. */
-void ms_frame_bands(const float *power, int32_t bands, const int32_t *spans, const float *shapes, float gain,
-                    float floor_power, float *out);
 
 /* Computes the first coefficients of each row's orthonormal DCT-II. For each pair of coefficients k and each
  * band b up to the middle one, `cosines` has both values of sqrt(2 / bands) cos(pi k (b + 1/2) / bands). */

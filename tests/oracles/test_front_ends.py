@@ -111,7 +111,7 @@ def hard_signals(rows):
     return np.clip(np.column_stack(columns) * 32768, -32768, 32767)
 
 
-@pytest.mark.parametrize(("length", "noise_db"), [(31, 66), (400, 63), (512, 63), (1024, 60), (8192, 42)])
+@pytest.mark.parametrize(("length", "noise_db"), [(31, 72), (400, 63), (512, 63), (1024, 59), (8192, 40)])
 @pytest.mark.parametrize("loudness", [1, 0.03, 0.0002])
 def test_fixed_point_noise_lies_far_below_each_frames_power(length, noise_db, loudness):
     counts = np.round(hard_signals(2 * length) * loudness).astype(np.int16)
@@ -119,9 +119,10 @@ def test_fixed_point_noise_lies_far_below_each_frames_power(length, noise_db, lo
     expected = log_bands(counts / 32768, **settings)
     actual = front_end(counts, fixed=True, **settings).reshape(expected.shape)
     amplitude = np.exp(expected / 2)
-    frame = np.exp(log_bands(counts / 32768, **settings | {"bands": 64, "mel": False})).mean(2, keepdims=True)
-    strongest = amplitude.max(2, keepdims=True)
-    allowed = 0.004 * amplitude + 10 ** (-noise_db / 20) * np.sqrt(frame) + 2e-4 * strongest
+    taper = signal.get_window("hann", length)
+    frames = np.lib.stride_tricks.sliding_window_view(counts / 32768, length, axis=0)[:: length // 3]
+    power = ((frames * taper) ** 2).sum(2, keepdims=True) / (taper @ taper)
+    allowed = 0.004 * amplitude + 10 ** (-noise_db / 20) * np.sqrt(power)
     assert (abs(np.exp(actual / 2) - amplitude) <= allowed).all()
 
 

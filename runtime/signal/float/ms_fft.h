@@ -7,6 +7,15 @@
 #include "ms_math.h"
 
 #include "ms_front_ends.h"
+#include "ms_steps.h"
+
+/* Each step with a _dsp.c file has this assembly for a core with an FPU, and plain C that gives the same
+ * bits. */
+#if MS_DSP && defined(__ARM_FP)
+#define MS_FLOAT_ASSEMBLY 1
+#else
+#define MS_FLOAT_ASSEMBLY 0
+#endif
 
 typedef struct {
   float re, im;
@@ -58,7 +67,7 @@ static inline ms_four_t ms_crossed(ms_four_t x) {
   return result;
 }
 
-/* Computes the first stage for four neighbours in bit-reversed order, in a transform of size 16 or more. */
+/* Computes the first stage for four neighbours in bit-reversed order, in a transform of size 8 or more. */
 static inline void ms_first_stage(float *z, int32_t size, ms_complex_t a, ms_complex_t b, ms_complex_t c,
                                   ms_complex_t d) {
   ms_four_t values = ms_two_butterflies(a, b, c, d);
@@ -66,12 +75,32 @@ static inline void ms_first_stage(float *z, int32_t size, ms_complex_t a, ms_com
   ms_put_four(z, 2, values);
 }
 
+static inline float ms_half_norm(float re, float im) { return (re * re + im * im) * 0.5f; }
+
+/* Bins k and size / 2 - k come from the same two values. Both parts below are doubled. */
+static inline void ms_put_powers(ms_complex_t a, ms_complex_t b, float cosine, float sine, float *low,
+                                 float *high) {
+  const ms_complex_t even = ms_complex(a.re + b.re, a.im - b.im);
+  const ms_complex_t odd = ms_turned_back(ms_complex(a.im + b.im, b.re - a.re), ms_complex(cosine, sine));
+  *low = ms_half_norm(even.re + odd.re, even.im + odd.im);
+  *high = ms_half_norm(even.re - odd.re, even.im - odd.im);
+}
+
+/* Tapers a frame of ms_log_bands_counts and computes the first stage, for a size of 8 or more. */
+void ms_fft_start_counts(const ms_framing_t *framing, const int16_t *x, const float *taper,
+                         const uint16_t *order, float *z);
 /* Computes one radix-4 stage, whose butterflies' inputs are `span` apart. Its twiddle factors are `step`
  * apart in `cosines`. */
 void ms_fft_stage(float *z, int32_t size, int32_t span, const float *cosines, int32_t step);
-/* Computes the last stage and the results of ms_fft_power, for a size of 8 or more. */
+/* Computes the last stage and the results of ms_fft_power. */
 void ms_fft_last_stage(const float *z, int32_t size, const float *cosines, float *out, int32_t stride);
-/* Does what remains of ms_fft_power after the first stage. Sizes below 16 have no first stage. */
+/* Does what remains of ms_fft_power after the first stage. Size 4 has no first stage. */
 void ms_fft_finish(float *z, int32_t size, const float *cosines, float *out, int32_t stride);
+
+/* Computes each band's mean, from powers that are two apart. */
+void ms_band_means(const float *power, int32_t bands, const int32_t *spans, const float *shapes, float *out);
+/* Computes the log bands of one frame, from powers that are two apart and are multiplied by `gain`. */
+void ms_frame_bands(const float *power, int32_t bands, const int32_t *spans, const float *shapes, float gain,
+                    float floor_power, float *out);
 
 #endif

@@ -1,22 +1,13 @@
 /* SPDX-License-Identifier: 0BSD */
 #include "ms_fft.h"
 
+#if !MS_FLOAT_ASSEMBLY
+
 static inline ms_four_t butterfly(const float *z, int32_t span, ms_complex_t once, ms_complex_t twice,
                                   ms_complex_t thrice) {
   return ms_crossed(ms_two_butterflies(ms_complex_at(z), ms_turned_back(ms_complex_at(z + span), twice),
                                        ms_turned_back(ms_complex_at(z + 2 * span), once),
                                        ms_turned_back(ms_complex_at(z + 3 * span), thrice)));
-}
-
-static inline float half_norm(float re, float im) { return (re * re + im * im) * 0.5f; }
-
-/* Bins k and size / 2 - k come from the same two values. Both parts below are doubled. */
-static inline void put_powers(ms_complex_t a, ms_complex_t b, float cosine, float sine, float *low,
-                              float *high) {
-  const ms_complex_t even = ms_complex(a.re + b.re, a.im - b.im);
-  const ms_complex_t odd = ms_turned_back(ms_complex(a.im + b.im, b.re - a.re), ms_complex(cosine, sine));
-  *low = half_norm(even.re + odd.re, even.im + odd.im);
-  *high = half_norm(even.re - odd.re, even.im - odd.im);
 }
 
 /* Butterflies k and eighth - k have mirrored twiddle factors, and together they give all that eight bins
@@ -34,9 +25,11 @@ void ms_fft_last_stage(const float *z, int32_t size, const float *cosines, float
     const float near_0 = cosines[k], near_90 = cosines[span - k];
     const float above_45 = cosines[eighth + k], below_45 = cosines[eighth - k];
     float *rising = out + k * stride, *falling = out + gap - k * stride;
-    put_powers(up.a, down.d, near_0, near_90, rising, falling + 3 * gap);
-    put_powers(down.b, up.c, near_90, near_0, falling + gap, rising + 2 * gap);
-    put_powers(up.b, down.c, above_45, below_45, rising + gap, falling + 2 * gap);
-    put_powers(down.a, up.d, below_45, above_45, falling, rising + 3 * gap);
+    ms_put_powers(up.a, down.d, near_0, near_90, rising, falling + 3 * gap);
+    ms_put_powers(down.b, up.c, near_90, near_0, falling + gap, rising + 2 * gap);
+    ms_put_powers(up.b, down.c, above_45, below_45, rising + gap, falling + 2 * gap);
+    ms_put_powers(down.a, up.d, below_45, above_45, falling, rising + 3 * gap);
   }
 }
+
+#endif

@@ -25,7 +25,7 @@ static void reverse_bits(float *z, int32_t size) {
 
 void ms_fft_power(float *z, int32_t size, const float *cosines, float *out, int32_t stride) {
   reverse_bits(z, size);
-  if (size >= 16) {
+  if (size > 4) {
     for (float *at = z; at != z + size; at += 8) {
       ms_first_stage(at, size, ms_complex_at(at), ms_complex_at(at + 2), ms_complex_at(at + 4),
                      ms_complex_at(at + 6));

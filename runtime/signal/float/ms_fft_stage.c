@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: 0BSD */
 #include "ms_fft.h"
 
+#if !MS_FLOAT_ASSEMBLY
+
 /* Returns the cosine and sine of 2 pi k / size, up to three quarters of a turn. */
 static inline ms_complex_t angle(const float *cosines, int32_t size, int32_t k) {
   const int32_t quarter = size >> 2;
@@ -27,3 +29,5 @@ void ms_fft_stage(float *z, int32_t size, int32_t span, const float *cosines, in
     }
   }
 }
+
+#endif

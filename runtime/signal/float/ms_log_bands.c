@@ -33,10 +33,11 @@ void ms_log_bands(const ms_framing_t *framing, const float *x, const float *tape
   for (int32_t frame = 0; frame < framing->frames; ++frame) {
     for (int32_t c = 0; c < channels; ++c, out += framing->bands) {
       const float *in = x + frame * framing->step * channels + c;
-      if (size >= 16) {
+      if (size > 4) {
         start_transform(framing, in, taper, order, scratch);
       } else {
-        for (int32_t i = 0; i < size; ++i) scratch[i] = sample(in, order[i] * channels) * taper[i];
+        for (int32_t i = 0; i < size; ++i)
+          scratch[i] = i < framing->length ? sample(in, i * channels) * taper[i] : 0.0f;
       }
       ms_fft_finish(scratch, size, cosines, scratch, 2);
       ms_frame_bands(scratch, framing->bands, spans, shapes, 1.0f, floor_power, out);

@@ -38,7 +38,7 @@ struct BandInput {
 };
 
 // Computes log_bands in integers, for frames of up to 8192 rows. Each frame has its own scale, so rounding
-// adds noise at a fixed distance below the frame's mean power: about 70 dB for 512 rows, and 55 dB for 4096.
+// adds noise at a fixed distance below the frame's mean power: about 70 dB for 512 rows, and 50 dB for 4096.
 Value log_bands_fixed(const Value& x, const BandInput& input, Framing framing, int bands, Spacing spacing,
                       double rate_hz, float floor);
 

@@ -25,27 +25,19 @@ TensorType log_bands_type(const Node& node) {
   return floats({framing.frames, framing.channels * framing.bands});
 }
 
-// Returns the row that each value of the FFT's input comes from.
-std::vector<int> transform_rows(int size) {
-  std::vector<int> rows;
-  for (const int pair : bit_reversed(size / 2)) rows.insert(rows.end(), {2 * pair, 2 * pair + 1});
-  return rows;
-}
-
 // The node stores the first half of its taper.
 std::vector<float> ordered_taper(const Node& node, const ms_framing_t& framing) {
   const std::span<const float> half = node.inputs[1]->data->values<float>();
   std::vector<float> taper;
-  for (const int row : transform_rows(framing.size))
-    taper.push_back(row < framing.length ? half[std::min(row, framing.length - row)] : 0);
+  for (const int pair : bit_reversed(framing.size / 2)) {
+    for (const int row : {2 * pair, 2 * pair + 1})
+      taper.push_back(row < framing.length ? half[std::min(row, framing.length - row)] : 0);
+  }
   return taper;
 }
 
 std::vector<uint16_t> sample_order(const ms_framing_t& framing) {
-  std::vector<int> order = framing.size >= 16 ? bit_reversed(framing.size / 8) : transform_rows(framing.size);
-  if (framing.size < 16)
-    std::ranges::replace_if(
-        order, [&](int row) { return row >= framing.length; }, 0);
+  const std::vector<int> order = bit_reversed(std::max(framing.size / 8, 1));
   return {order.begin(), order.end()};
 }
 
