@@ -3,28 +3,23 @@
 
 #if !MS_DSP
 
-static void put_filter(const ms_requant_t *requant, int32_t first, int32_t second, int32_t step,
-                       int8_t *out) {
-  const ms_requant_t f = *requant; /* Stores to out cannot alias this copy. */
-  out[step] = ms_requantize(&f, second);
-  out[0] = ms_requantize(&f, first);
+static void put_pixel(const ms_requant_t *requant, const ms_panel_sums_t *panel, int32_t filters,
+                      int8_t *out) {
+  const int32_t low0 = (int32_t)panel->low0, low1 = (int32_t)panel->low1;
+  const int32_t sums[4] = {low0, ms_high_sum(panel->pair0, low0), low1, ms_high_sum(panel->pair1, low1)};
+  for (int32_t filter = 0; filter < filters; ++filter)
+    out[filter] = ms_requantize(requant + filter, sums[filter]);
 }
 
 void ms_multiply_tiles(ms_tiles_t *tiles) {
-  const int32_t last = (int32_t)(tiles->last_out - tiles->out), filters = 4 - tiles->absent;
+  const int32_t last = (int32_t)(tiles->last_out - tiles->out), step = tiles->out_step;
   const int16_t *columns = tiles->columns;
-  for (int32_t at = 0; at <= last; at += 2 * tiles->out_step, columns += 2 * tiles->depth) {
-    for (int32_t filter = 0; filter < filters; filter += 2) {
-      uint32_t sums[2][2];
-      ms_multiply_pair(tiles->weights + filter, columns, tiles->depth, sums);
-      /* If the strip has an odd number of pixels, the last one is computed twice. */
-      const int32_t second = at < last, step = second ? tiles->out_step : 0;
-      const int32_t low = (int32_t)sums[0][0], next_low = (int32_t)sums[0][second];
-      put_filter(tiles->requant + filter, low, next_low, step, tiles->out + at + filter);
-      if (filter + 1 == filters) break;
-      put_filter(tiles->requant + filter + 1, ms_high_sum(sums[1][0], low),
-                 ms_high_sum(sums[1][second], next_low), step, tiles->out + at + filter + 1);
-    }
+  for (int32_t at = 0; at <= last; columns += 2 * tiles->depth) {
+    const int32_t pixels = at < last ? 2 : 1;
+    ms_panel_sums_t sums[2];
+    ms_multiply_panel(tiles->weights, columns, tiles->depth, pixels, sums);
+    for (int32_t i = 0; i < pixels; ++i, at += step)
+      put_pixel(tiles->requant, sums + i, 4 - tiles->absent, tiles->out + at);
   }
 }
 

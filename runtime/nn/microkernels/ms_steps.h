@@ -69,9 +69,17 @@ typedef struct {
 } ms_tiles_t;
 
 void ms_multiply_tiles(ms_tiles_t *tiles);
-/* Without the DSP instructions, a tile goes one pair of filters at a time. These are the sums of the low
- * bytes and of the pairs, for each of the two pixels. */
-void ms_multiply_pair(const int16_t *w, const int16_t *x, int32_t depth, uint32_t sums[2][2]);
+
+/* For each of a panel's two pairs of filters, these are one pixel's sums with the low bytes and with the
+ * pairs. */
+typedef struct {
+  uint32_t low0, pair0, low1, pair1;
+} ms_panel_sums_t;
+
+/* Without the DSP instructions, this multiplies a panel by the first or by both of a column's pixels. `sums`
+ * has room for both. */
+void ms_multiply_panel(const int16_t *w, const int16_t *x, int32_t depth, int32_t pixels,
+                       ms_panel_sums_t *sums);
 
 /* This says where the inputs of one strip of a depthwise layer lie, in the image and in the plane. */
 typedef struct {
@@ -96,5 +104,8 @@ typedef struct {
 
 void ms_filter(const ms_filter_t *filter, const ms_conv_t *conv, int32_t plane_rows);
 void ms_filter_3x3(const ms_filter_t *filter);
+
+/* Writes the larger of each two values. out may be either input, or start before it. */
+void ms_larger(const int8_t *a, const int8_t *b, int32_t count, int8_t *out);
 
 #endif
