@@ -98,6 +98,7 @@
   OP(kBiquadsFixed)           \
   OP(kLogBands)               \
   OP(kLogBandsFixed)          \
+  OP(kLogBandsPacked)         \
   OP(kCepstrum)               \
   OP(kCepstrumFixed)          \
   OP(kTrees)                  \

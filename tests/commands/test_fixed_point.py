@@ -8,7 +8,10 @@ from support import answer, write_task
 COUNTS = 'input = "int16"\ninput_scale = 0.001\n'
 FRAMES = "[features]\nframes = 3\nmagnitude = true\nband_powers = true\n"
 RAW = '[model]\ninput = "raw"\nbackbone = "{}"\n'
+SPECTROGRAM = '[model]\ninput = "spectrogram"\nbackbone = "mlp"\n[features]\nfft_size = 16\n'
+FILTER = 'filter = "low_pass"\ncutoff = 0.3\n'
 FLOAT_STEPS = {"from_counts", "variance", "spectrum", "magnitude", "compress", "standardize", "quantize"}
+FLOAT_STEPS |= {"biquads", "log_bands"}
 
 
 def search(folder, board, settings):
@@ -26,6 +29,9 @@ def search(folder, board, settings):
         ("esp32-c3", COUNTS + FRAMES, "fix_count_magnitude"),
         ("rp2040", COUNTS + RAW.format("cnn") + "filters = 8\nconv_layers = 2\n", "scale_counts"),
         ("esp32-c3", RAW.format("mlp"), "scale_floats"),
+        ("rp2040", COUNTS + SPECTROGRAM, "log_bands_fixed_counts"),
+        ("esp32-c3", SPECTROGRAM + FILTER, "log_bands_fixed"),
+        ("rp2040", COUNTS + FRAMES + FILTER, "biquads_fixed_counts"),
     ],
 )
 def test_integer_kernels_are_the_default_and_score_as_floats_do(tmp_path, board, settings, kernel):

@@ -1,11 +1,14 @@
 """An export gives the same bits under the compilers and flags that users have, or else refuses to build."""
 
+import json
 import platform
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import WITHOUT_TOOLS, run, write_task
+from harness import BIN
+from support import STRICT_C, WITHOUT_TOOLS, run, write_task
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +47,10 @@ ARM_BUILDS = [
     ("arm-none-eabi-gcc", M0, "-Os -ffast-math -fstack-protector-all -finstrument-functions"),
     (f"clang-19 {CLANG_ARM}", M4, "-O2 -ffp-contract=fast -fstack-protector-all -finstrument-functions"),
 ]
+DSP_FILES = {
+    family: {path.name[3:] for path in HERE.glob(f"../../runtime/{family}/**/*_dsp.c")}
+    for family in ("nn", "signal")
+}
 REFUSED_BUILDS = [
     ("clang -Ofast", "-fno-fast-math"),
     ("clang-19 -O2 -ffast-math", "-fno-fast-math"),
@@ -84,7 +91,7 @@ def exports(tmp_path_factory):
         folder / "c",
         env=WITHOUT_TOOLS,
     )
-    assert len(list(folder.glob("c/net_*_dsp.c"))) == len(list(HERE.glob("../../runtime/**/*_dsp.c")))
+    assert {path.name[4:] for path in folder.glob("c/net_*_dsp.c")} >= DSP_FILES["nn"] - {"larger_dsp.c"}
     return folder / "c"
 
 
@@ -114,6 +121,48 @@ def test_an_arm_build_is_exact(exports, expected, tmp_path, compiler, core, flag
     output_of(*gcc, *macros, "-I", exports, "-c", HERE / "exercise.c", HERE / "start_up.c", folder=tmp_path)
     output_of(*gcc, *flags.split(), *ARM_LINK, *tmp_path.glob("*.o"), "-o", "image", folder=tmp_path)
     assert output_of(*QEMU, "image", folder=tmp_path) == expected
+
+
+@pytest.fixture(scope="module")
+def front_ends(tmp_path_factory):
+    """Each form of MFCC, and a program that runs their self-tests."""
+    folder, forms = tmp_path_factory.mktemp("front_ends"), ("floating", "fixed", "packed")
+    sound = np.random.default_rng(0).integers(-9000, 9000, 700).tolist()
+    request = {
+        "signal": sound,
+        "shape": [700, 1],
+        "counts": True,
+        "length": 400,
+        "step": 151,
+        "export": str(folder),
+    }
+    request |= {"bands": 23, "coefficients": 13, "mel": True, "rate_hz": 16000, "floor": 1e-8}
+    for form in forms:
+        text = json.dumps(request | {"name": form, form: True})
+        subprocess.run(BIN / "front_end_probe", input=text, text=True, capture_output=True, check=True)
+    assert {path.name.split("_", 1)[1] for path in folder.glob("*_dsp.c")} == DSP_FILES["signal"]
+    includes = "".join(f'#include "{form}.h"\n' for form in forms)
+    failures = " + ".join(f"({form}_self_test(workspace) != 0)" for form in forms)
+    (folder / "main").mkdir()
+    (folder / "main/main.c").write_text(
+        f"#include <stdio.h>\n{includes}static uint64_t workspace[1024];\n"
+        "void __cyg_profile_func_enter(void) {}\nvoid __cyg_profile_func_exit(void) {}\nvoid __gcov_exit(void) {}\n"
+        f'int main(void) {{ printf("%d failed", {failures}); return 0; }}\n'
+    )
+    return folder
+
+
+@pytest.mark.parametrize(("compiler", "core", "flags"), [*ARM_BUILDS, (f"clang-19 {CLANG_ARM}", M0, "-O2")])
+def test_an_arm_build_of_the_front_ends_is_exact(front_ends, tmp_path, compiler, core, flags):
+    output_of(
+        *f"{compiler} {core} {flags}".split(), *STRICT_C, "-c", *front_ends.glob("*.c"), folder=tmp_path
+    )
+    gcc = ["arm-none-eabi-gcc", *core.split()]
+    output_of(
+        *gcc, "-w", "-I", front_ends, "-c", front_ends / "main/main.c", HERE / "start_up.c", folder=tmp_path
+    )
+    output_of(*gcc, *flags.split(), *ARM_LINK, *tmp_path.glob("*.o"), "-o", "image", folder=tmp_path)
+    assert output_of(*QEMU, "image", folder=tmp_path) == "0 failed"
 
 
 @pytest.mark.parametrize(("compiler", "remedy"), REFUSED_BUILDS)

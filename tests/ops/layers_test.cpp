@@ -103,6 +103,89 @@ TEST_P(EachCore, Int8LayersEqualTheirDefinition) {
   EXPECT_TRUE(bytes_from(graph, input) == expected);
 }
 
+int value_at(const Bytes& bytes, int index) { return static_cast<int8_t>(bytes[index]); }
+
+// Each of these appends a node's results by TFLite Micro's definition.
+void add_max_pool(const Node& node, const Bytes& input, std::vector<int8_t>& results) {
+  const ms_conv_t pool = ops::geometry_of(node);
+  for (int i = 0; i < node.type.count(); ++i) {
+    int most = -128;
+    for (int tap = 0; tap < pool.rows.taps * pool.columns.taps; ++tap) {
+      if (const int pixel = ms_pixel_read(&pool, i / pool.ins, tap); pixel >= 0)
+        most = std::max(most, value_at(input, pixel * pool.ins + i % pool.ins));
+    }
+    results.push_back(static_cast<int8_t>(most));
+  }
+}
+
+void add_sums(const Node& node, int sign, const Bytes& a, const Bytes& b, std::vector<int8_t>& results) {
+  const double common = 2.0 * std::max(node.in(0).quantization.scale(), node.in(1).quantization.scale());
+  const auto times = [](int x, double factor) {
+    const auto [mantissa, shift] = Multiplier::of(factor);
+    return ms_rescale(x, mantissa, shift);
+  };
+  const auto term = [&](int x, const Quantization& in) {
+    return times((x - in.zero_point) * (1 << 20), in.scale() / common);
+  };
+  const Quantization& out = node.type.quantization;
+  for (int i = 0; i < node.type.count(); ++i) {
+    const int sum = term(value_at(a, i), node.in(0).quantization) +
+                    sign * term(value_at(b, i % node.in(1).count()), node.in(1).quantization);
+    results.push_back(ms_saturate(times(sum, common / (0x1p20 * out.scale())) + out.zero_point));
+  }
+}
+
+// This needs a number of rows that is a power of two, whose reciprocal is exact.
+void add_means(const TensorType& type, const Bytes& input, std::vector<int8_t>& results) {
+  for (int c = 0; c < type.channels(); ++c) {
+    int sum = 0;
+    for (int t = 0; t < type.rows(); ++t) sum += value_at(input, t * type.channels() + c);
+    const auto [mantissa, shift] = Multiplier::of(1.0 / type.rows());
+    results.push_back(ms_saturate(ms_rescale(sum, mantissa, shift)));
+  }
+}
+
+TEST_P(EachCore, Int8PoolsSumsAndMeansEqualTheirDefinition) {
+  Random random(8);
+  const Value all = ops::input("window", {Element::i8, {2000}, {{1}}});
+  const Bytes input = random_bytes(random, 2000);
+  const auto part = [&](int first, const Shape& shape, const Quantization& quantization) {
+    const Value values = ops::slice_rows(all, first, TensorType{Element::i8, shape}.count());
+    return ops::relabel(ops::reshape(values, shape), quantization);
+  };
+  std::vector<Value> nodes;
+  std::vector<int8_t> expected;
+  for (int i = 0; i < 40; ++i) {
+    const Bytes a(input.begin() + i, input.end()), b(input.begin() + 1000, input.end());
+    const int channels = i % 20 + 1, down = random.between(1, 3), across = random.between(1, 3);
+    const Value x =
+        part(i, {random.between(3, 6), random.between(3, 4), channels}, random_quantization(random));
+    const auto axis = [&](int taps) {
+      return ops::WindowAxis{random.between(1, 3), 1, random.between(0, taps - 1),
+                             random.between(0, taps - 1)};
+    };
+    add_max_pool(*nodes.emplace_back(ops::max_pool(x, {down, across}, {axis(down), axis(across)})), a,
+                 expected);
+
+    const Value y = part(1000, i % 3 == 0 ? Shape{channels} : x->type.shape,
+                         i % 5 == 0 ? x->type.quantization : random_quantization(random));
+    const Quantization sum{{1.3F * std::max(x->type.quantization.scale(), y->type.quantization.scale())}, i};
+    nodes.push_back(i % 2 == 0 ? ops::add(x, y, false, sum) : ops::subtract(x, y, sum));
+    add_sums(*nodes.back(), i % 2 == 0 ? 1 : -1, a, b, expected);
+
+    const Value rows = part(i, {4 << i % 3 * 2, channels}, {{1}});
+    nodes.push_back(ops::mean(rows, {{1}}));
+    add_means(rows->type, a, expected);
+  }
+  for (Value& node : nodes) node = ops::relabel(ops::flatten(node), {{1}});
+  const Graph graph{{all}, {ops::concat(nodes)}};
+  const Measurement seen = open_emulator(load_board(GetParam()), fs::temp_directory_path())
+                               ->measure(export_c({{{kRunEntry, graph}}}, {}), {{input}});
+  ASSERT_EQ(seen.outcome, Outcome::ran) << seen.detail;
+  EXPECT_TRUE(seen.window_outputs.at(0) == to_bytes(expected));
+  EXPECT_TRUE(bytes_from(graph, input) == to_bytes(expected));
+}
+
 INSTANTIATE_TEST_SUITE_P(Boards, EachCore,
                          testing::Values("nucleo-l4r5zi", "nucleo-f746zg", "nucleo-u575zi", "rp2040",
                                          "esp32-c3"));

@@ -317,8 +317,8 @@ inline std::vector<Sample> samples() {
        }},
       {"fixed_butterworth",
        [](X x) {
-         return add(butterworth_fixed(x, {}, Pass::low, 0.3, 3),
-                    butterworth_fixed(counts(), {1e-4F, 2e-4F, 1e-3F}, Pass::high, 0.05, 2));
+         return concat({flatten(butterworth_fixed(x, {}, Pass::low, 0.3, 3)),
+                        flatten(butterworth_fixed(counts(), {1e-4F, 2e-4F, 1e-3F}, Pass::high, 0.05, 2))});
        }},
       {"fixed_log_bands",
        [](X x) {
@@ -328,6 +328,11 @@ inline std::vector<Sample> samples() {
                                                  Spacing::linear, 50, 1e-6F);
          return concat(
              {flatten(cepstrum(of_floats, 5, 3)), flatten(from_counts(of_counts, Floats(6, kLogBandStep)))});
+       }},
+      {"packed_log_bands",
+       [](X x) {
+         const Value bands = log_bands_packed(counts(), {3, 2}, 2, Spacing::mel, 8000, 1e-6F);
+         return concat({flatten(x), flatten(cepstrum(bands, 2, 2))});
        }},
       {"trees",
        [](X x) {

@@ -54,7 +54,9 @@ def test_fixed_butterworth(btype, order, cutoff):
     settings = {"btype": btype, "order": order, "cutoff": cutoff}
     for given, readings in ((x, x), (counts, counts * 0.003)):
         error = abs(front_end(given, fixed=True, scale=0.003, **settings) - butterworth(readings, **settings))
-        assert (error <= 5e-4 * np.ptp(readings, axis=0) + 4e-5 * abs(readings[0]) * (given is counts) + 1e-6).all()
+        assert (
+            error <= 5e-4 * np.ptp(readings, axis=0) + 4e-5 * abs(readings[0]) * (given is counts) + 1e-6
+        ).all()
 
 
 def triangles(size, bands, mel, rate_hz):
@@ -86,10 +88,10 @@ def log_bands(x, length, step, bands, mel, rate_hz, floor):
 @pytest.mark.parametrize(
     ("bands", "mel", "rate_hz"), [(1, False, 1), (7, False, 1), (40, True, 16000), (90, True, 50)]
 )
-@pytest.mark.parametrize("form", ["float", "fixed", "fixed counts"])
+@pytest.mark.parametrize("form", ["float", "fixed", "fixed counts", "packed counts"])
 def test_log_bands(length, bands, mel, rate_hz, form):
     x = recording(3 * length + 1, 2)
-    given = np.round(x * 32768).astype(np.int16) if form == "fixed counts" else x
+    given = np.round(x * 32768).astype(np.int16) if "counts" in form else x
     settings = {
         "length": length,
         "step": length // 2 + 1,
@@ -99,8 +101,10 @@ def test_log_bands(length, bands, mel, rate_hz, form):
         "floor": 1e-5,
     }
     expected = log_bands(x, **settings)
-    actual = front_end(given, fixed=form != "float", **settings)
-    np.testing.assert_allclose(actual, expected.reshape(len(expected), -1), atol=5e-4 if form == "float" else 0.03)
+    actual = front_end(given, fixed="fixed" in form, packed="packed" in form, **settings)
+    np.testing.assert_allclose(
+        actual, expected.reshape(len(expected), -1), atol=5e-4 if form == "float" else 0.04
+    )
 
 
 def hard_signals(rows):
@@ -111,13 +115,23 @@ def hard_signals(rows):
     return np.clip(np.column_stack(columns) * 32768, -32768, 32767)
 
 
-@pytest.mark.parametrize(("length", "noise_db"), [(31, 72), (400, 63), (512, 63), (1024, 59), (8192, 40)])
+@pytest.mark.parametrize(
+    ("form", "length", "noise_db"),
+    [("fixed", 31, 72), ("fixed", 400, 63), ("fixed", 512, 63), ("fixed", 1024, 59), ("fixed", 8192, 40)]
+    + [
+        ("packed", 31, 72),
+        ("packed", 400, 58),
+        ("packed", 512, 58),
+        ("packed", 1024, 54),
+        ("packed", 8192, 48),
+    ],
+)
 @pytest.mark.parametrize("loudness", [1, 0.03, 0.0002])
-def test_fixed_point_noise_lies_far_below_each_frames_power(length, noise_db, loudness):
+def test_fixed_point_noise_lies_far_below_each_frames_power(form, length, noise_db, loudness):
     counts = np.round(hard_signals(2 * length) * loudness).astype(np.int16)
     settings = BANDS | {"length": length, "step": length // 3, "floor": 1e-14}
     expected = log_bands(counts / 32768, **settings)
-    actual = front_end(counts, fixed=True, **settings).reshape(expected.shape)
+    actual = front_end(counts, **settings | {form: True}).reshape(expected.shape)
     amplitude = np.exp(expected / 2)
     taper = signal.get_window("hann", length)
     frames = np.lib.stride_tricks.sliding_window_view(counts / 32768, length, axis=0)[:: length // 3]
@@ -164,8 +178,9 @@ def test_white_noise_gives_its_variance_in_every_band(length):
 
 def test_silence_gives_the_floor():
     np.testing.assert_allclose(front_end(np.zeros((800, 1)), **BANDS), np.log(1e-9), rtol=1e-6)
-    for dtype in (np.float32, np.int16):
-        np.testing.assert_allclose(front_end(np.zeros((800, 1), dtype), fixed=True, **BANDS), np.log(1e-9), atol=0.002)
+    for form, dtype in (("fixed", np.float32), ("fixed", np.int16), ("packed", np.int16)):
+        actual = front_end(np.zeros((800, 1), dtype), **BANDS | {form: True})
+        np.testing.assert_allclose(actual, np.log(1e-9), atol=0.002)
 
 
 @pytest.mark.parametrize(

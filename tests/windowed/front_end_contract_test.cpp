@@ -3,6 +3,7 @@
 #include "compile/interpreter.h"
 #include "graph/print.h"
 #include "graphs.h"
+#include "ops/signal/signal_ops.h"
 #include "search/axis.h"
 #include "windowed/front_ends/front_end.h"
 #include "windowed/front_ends/program_input.h"
@@ -62,6 +63,25 @@ TEST_P(FrontEndContract, EveryPointGivesFiniteFeaturesThatFollowTheWindow) {
     const Floats features = features_of(graph, readings(1));
     EXPECT_TRUE(std::ranges::all_of(features, [](float value) { return std::isfinite(value); }));
     EXPECT_NE(features, features_of(graph, readings(2)));
+  }
+}
+
+TEST_P(FrontEndContract, FixedPointFiltersAndSpectrogramsFollowTheFloatOnes) {
+  Task task;
+  task.fixed_point = false;
+  // The second channel has a large offset, which a spectrogram must subtract.
+  for (size_t i = 1; i < data_.recordings[0].samples.size(); i += 2) data_.recordings[0].samples[i] += 100;
+  const auto floating = GetParam().second(task, data_, Arithmetic::floating);
+  const auto fixed = GetParam().second({}, data_, Arithmetic::fixed);
+  for (const Point& point : points()) {
+    const std::string& input = word_at(point, "model.input");
+    if (input == "features" || (input == "raw" && data_.medium != Medium::signal)) continue;
+    Floats expected = features_of(floating->build(point, kRows), readings(1));
+    const Floats actual = features_of(fixed->build(point, kRows), readings(1));
+    if (input == "spectrogram" || input == "log_mel") {
+      for (float& value : expected) value /= ops::kLogBandStep;
+    }
+    EXPECT_THAT(actual, is_close_to(expected, input == "spectrogram" ? 0.05F : 0.003F)) << input;
   }
 }
 

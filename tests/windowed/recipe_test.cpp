@@ -57,7 +57,8 @@ TEST(Recipe, AnyPointGivesAFiniteProgramOnAnyShapeOfSignal) {
   for (const auto& channels : channel_sets) {
     for (const Arithmetic arithmetic : {Arithmetic::floating, Arithmetic::fixed})
       expect_finite_programs(two_labels(channels), {{4, 2}, {5, 1}, {37, 9}}, arithmetic);
-    expect_finite_programs(two_labels(channels), {{67, 9}}, Arithmetic::floating);
+    for (const Arithmetic arithmetic : {Arithmetic::floating, Arithmetic::fixed})
+      expect_finite_programs(two_labels(channels), {{67, 9}}, arithmetic);
   }
 }
 

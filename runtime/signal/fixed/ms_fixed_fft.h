@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: 0BSD */
-/* These are the steps of a fixed-point spectrogram. Each one with a _m0.c file also has a plain C version
- * that gives the same bits.
+/* These are the steps of a fixed-point spectrogram. Each one with a _m0.c or _dsp.c file also has a plain C
+ * version that gives the same bits.
  *
  * Even samples are the real parts and odd ones the imaginary parts of a transform of half the size. A frame
  * is scaled once, so that the sum of its absolute values just fits in 31 bits. No bin can exceed that sum, so
@@ -15,6 +15,9 @@
 #include "ms_steps.h"
 
 enum { MS_FFT_BIAS = 1 << (MS_TWIDDLE_BITS - 1), MS_TAPER_SUM_SHIFT = 12 };
+
+/* This is log(2), with MS_LEVEL_BITS fractional bits. */
+enum { MS_LOG_2 = 45426 };
 
 /* The parts are signed, but are held as unsigned numbers so that partial sums may wrap around. */
 typedef struct {
@@ -62,12 +65,11 @@ int32_t ms_frame_powers_fixed(const ms_framing_t *framing, const int16_t *x, int
                               const uint16_t *taper, const uint16_t *order, const int32_t *twiddles,
                               uint32_t *z);
 
-/* Adds up one band's weighted powers, which are two apart. sums[0] is for their lower halves, and sums[1] for
- * their upper halves. There is at least one bin. */
-void ms_band_sum_fixed(const uint32_t *power, const uint16_t *weights, int32_t bins, uint32_t sums[2]);
+/* Adds up at least one power, times weights that sum to 65535. */
+uint64_t ms_band_sum_fixed(const uint32_t *power, const uint16_t *weights, int32_t bins, int32_t stride);
 
-/* Computes one frame's log bands, from powers in units of 4^exponent. */
-void ms_frame_bands_fixed(const uint32_t *power, int32_t exponent, int32_t bands, const uint16_t *filters,
+/* Computes one frame's log bands. `level` is the logarithm of the powers' unit over the floor. */
+void ms_frame_bands_fixed(const uint32_t *power, int32_t stride, int32_t bands, const uint16_t *filters,
                           int32_t log_floor, int32_t level, int16_t *out);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include "ms_fixed_fft.h"
 
-#define LOG_2 45426
-
 /* These are log(1 + i / 16) and log(1 + exp(-i / 4)). */
 static const uint16_t logs[17] = {0,     3973,  7719,  11262, 14624, 17821, 20870, 23783, 26573,
                                   29248, 31818, 34292, 36675, 38975, 41196, 43345, 45426};
@@ -25,23 +23,20 @@ static inline int32_t softplus(int32_t x) {
   return (x > 0 ? x : 0) + (distance >> MS_LEVEL_BITS < 8 ? interpolated(excesses, distance) : 0);
 }
 
-void ms_frame_bands_fixed(const uint32_t *power, int32_t exponent, int32_t bands, const uint16_t *filters,
+void ms_frame_bands_fixed(const uint32_t *power, int32_t stride, int32_t bands, const uint16_t *filters,
                           int32_t log_floor, int32_t level, int16_t *out) {
-  level += (2 * exponent + 31) * LOG_2;
   log_floor += 1 << (MS_LEVEL_BITS - MS_BAND_BITS - 1);
-  for (const int16_t *end = out + bands; out != end; filters += 2 + filters[1]) {
-    uint32_t sums[2];
-    ms_band_sum_fixed(power + 2 * filters[0], filters + 2, filters[1], sums);
-    uint32_t mean = sums[1] + (sums[0] >> 16);
-    int32_t above_floor = level, result = log_floor;
-    if (mean >> 16 == 0) {
-      mean = (sums[1] << 16) + sums[0];
-      above_floor -= 16 * LOG_2;
+  for (const int16_t *end = out + bands; out != end; ++out) {
+    const int32_t first = filters[0], bins = filters[1];
+    const uint64_t sum = ms_band_sum_fixed(power + first * stride, filters + 2, bins, stride);
+    filters += 2 + bins;
+    int32_t result = log_floor;
+    if (sum != 0) {
+      const int32_t is_wide = sum >> 32 != 0;
+      const ms_normalized_t parts = ms_normalized(is_wide ? (uint32_t)(sum >> 16) : (uint32_t)sum);
+      const int32_t exponent = (is_wide ? 31 : 15) - parts.shift;
+      result += softplus(level + exponent * MS_LOG_2 + interpolated(logs, parts.mantissa << 1 >> 14));
     }
-    if (mean != 0) {
-      const ms_normalized_t parts = ms_normalized(mean);
-      result += softplus(above_floor - parts.shift * LOG_2 + interpolated(logs, parts.mantissa << 1 >> 14));
-    }
-    *out++ = (int16_t)(result >> (MS_LEVEL_BITS - MS_BAND_BITS));
+    *out = (int16_t)(result >> (MS_LEVEL_BITS - MS_BAND_BITS));
   }
 }

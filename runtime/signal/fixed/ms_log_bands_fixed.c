@@ -31,7 +31,8 @@ void ms_log_bands_fixed(const ms_framing_t *framing, const float *x, const float
       const float *in = x + row * framing->step * channels + c;
       int32_t exponent = narrow(in, framing->length, channels, offsets + c, scratch, frame);
       exponent += ms_frame_powers_fixed(framing, frame, 1, taper, order, twiddles, z);
-      ms_frame_bands_fixed(z, exponent, framing->bands, filters, levels[0], levels[1 + c], out);
+      ms_frame_bands_fixed(z, 2, framing->bands, filters, levels[0], levels[1 + c] + 2 * exponent * MS_LOG_2,
+                           out);
     }
   }
 }

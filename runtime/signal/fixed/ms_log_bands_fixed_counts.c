@@ -18,7 +18,8 @@ void ms_log_bands_fixed_counts(const ms_framing_t *framing, const int16_t *x, co
       }
       const int32_t exponent =
           ms_frame_powers_fixed(framing, in, offset != 0 ? 1 : channels, taper, order, twiddles, z);
-      ms_frame_bands_fixed(z, exponent, framing->bands, filters, levels[0], levels[1 + c], out);
+      ms_frame_bands_fixed(z, 2, framing->bands, filters, levels[0], levels[1 + c] + 2 * exponent * MS_LOG_2,
+                           out);
     }
   }
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-/* These helpers need no instruction that counts leading zeros, which small cores lack. */
+/* These helpers find a number's leading bit, also on cores with no instruction for that. */
 #ifndef MS_NORMALIZE_H
 #define MS_NORMALIZE_H
 
@@ -12,12 +12,17 @@ typedef struct {
 } ms_normalized_t;
 
 static inline ms_normalized_t ms_normalized(uint32_t x) {
+#if defined(__GNUC__) && (defined(__ARM_FEATURE_CLZ) || defined(__x86_64__))
+  const int32_t shift = __builtin_clz(x | 1);
+  x <<= shift;
+#else
   int32_t shift = 0;
   if (x >> 16 == 0) x <<= 16, shift += 16;
   if (x >> 24 == 0) x <<= 8, shift += 8;
   if (x >> 28 == 0) x <<= 4, shift += 4;
   if (x >> 30 == 0) x <<= 2, shift += 2;
   if (x >> 31 == 0) x <<= 1, shift += 1;
+#endif
   const ms_normalized_t result = {x, shift};
   return result;
 }

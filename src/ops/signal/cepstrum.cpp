@@ -48,6 +48,14 @@ void lower_cepstrum(const Node& node, Lowering& to) {
                               node.integer("coefficients"), to.out()));
 }
 
+Forward cepstrum_forward(const Node& node) {
+  const auto run = [count = node.in(0).count(), bands = cepstrum_bands(node), table = cepstrum_table(node),
+                    coefficients = node.integer("coefficients")](const Batch& batch) {
+    ms_cepstrum(batch.in[0], batch.examples * count / bands, bands, table.data(), coefficients, batch.out);
+  };
+  return {.run = run, .shared_inputs = 0b10};
+}
+
 void lower_cepstrum_fixed(const Node& node, Lowering& to) {
   // A coefficient is at most sqrt(bands) times the largest band, and must fit in 32 bits.
   const int bands = cepstrum_bands(node),
@@ -81,6 +89,7 @@ extern const Op kCepstrum{
     .inputs = 2,
     .type = cepstrum_type<Element::f32>,
     .lower = lower_cepstrum,
+    .forward = cepstrum_forward,
     .work = [](const Node& node) { return int64_t{node.type.count()} * cepstrum_bands(node) * 2 / 3; },
     .traits = {.reach = Reach::same_row},
 };
@@ -90,7 +99,7 @@ extern const Op kCepstrumFixed{
     .inputs = 2,
     .type = cepstrum_type<Element::i16>,
     .lower = lower_cepstrum_fixed,
-    .work = [](const Node& node) { return int64_t{node.type.count()} * cepstrum_bands(node) / 10; },
+    .work = [](const Node& node) { return int64_t{node.type.count()} * cepstrum_bands(node) / 6; },
     .traits = {.reach = Reach::same_row, .cost = CostClass::integer_on_float},
 };
 

@@ -42,6 +42,11 @@ struct BandInput {
 Value log_bands_fixed(const Value& x, const BandInput& input, Framing framing, int bands, Spacing spacing,
                       double rate_hz, float floor);
 
+// Computes those bands for counts of 1/32768 with a 16-bit FFT, which is the fastest form on a core with the
+// DSP instructions. Its noise is about 65 dB below the mean power of a frame of 512 rows.
+Value log_bands_packed(const Value& x, Framing framing, int bands, Spacing spacing, double rate_hz,
+                       float floor);
+
 // Computes the first coefficients of the orthonormal DCT-II of each channel's bands, as [frames, channels *
 // coefficients] floats. The bands are either floats or fixed-point ones.
 Value cepstrum(const Value& log_bands, int bands, int coefficients);

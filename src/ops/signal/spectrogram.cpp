@@ -60,16 +60,19 @@ std::vector<float> band_shapes(const std::vector<Band>& bands) {
   return shapes;
 }
 
+std::vector<int32_t> band_spans(const std::vector<Band>& bands) {
+  std::vector<int32_t> spans;
+  for (const Band& band : bands) spans.insert(spans.end(), {band.peak, band.below.bins, band.above.bins});
+  return spans;
+}
+
 void lower_log_bands(const Node& node, Lowering& to) {
   const ms_framing_t framing = framing_of(node);
-  const std::vector<Band> bands = bands_of(node);
-  std::vector<int32_t> bins;
-  for (const Band& band : bands) bins.insert(bins.end(), {band.peak, band.below.bins, band.above.bins});
   const Place record = framing_record(to, framing),
               taper = to.table("taper", Tensor::of(ordered_taper(node, framing))),
               order = to.table("order", Tensor::of(sample_order(framing))),
-              spans = to.table("spans", Tensor::of(bins)),
-              shapes = to.table("shapes", Tensor::of(band_shapes(bands))),
+              spans = to.table("spans", Tensor::of(band_spans(bands_of(node)))),
+              shapes = to.table("shapes", Tensor::of(band_shapes(bands_of(node)))),
               scratch = to.scratch(floats({framing.size + 2}));
   const auto call = [&](const auto& kernel) {
     return kernel(record, to.in(0), taper, order, to.in(2), spans, shapes, node.real("floor"), scratch,
@@ -79,10 +82,22 @@ void lower_log_bands(const Node& node, Lowering& to) {
                                              : call(KERNEL(ms_log_bands)));
 }
 
+// The trainer's general step hides a node's constants, which the tables are made from.
+Forward log_bands_forward(const Node& node) {
+  const ms_framing_t framing = framing_of(node);
+  const auto run = [framing, taper = ordered_taper(node, framing), order = sample_order(framing),
+                    spans = band_spans(bands_of(node)), shapes = band_shapes(bands_of(node)),
+                    floor = node.real("floor")](const Batch& batch) {
+    ms_log_bands(&framing, batch.in[0], taper.data(), order.data(), batch.in[2], spans.data(), shapes.data(),
+                 floor, batch.scratch, batch.out);
+  };
+  return {.run = run, .shared_inputs = ~0U, .scratch_floats = framing.size + 2};
+}
+
 int64_t log_bands_work(const Node& node) {
   const ms_framing_t framing = framing_of(node);
   const int64_t transform = int64_t{framing.size} * (std::bit_width(1U * framing.size) + 2) / 2;
-  return int64_t{framing.frames} * framing.channels * (transform + 14 * framing.bands + 40);
+  return int64_t{framing.frames} * framing.channels * (transform + 14 * framing.bands + 120);
 }
 
 }  // namespace
@@ -92,6 +107,7 @@ extern const Op kLogBands{.name = "log_bands",
                           .inputs = 3,
                           .type = log_bands_type,
                           .lower = lower_log_bands,
+                          .forward = log_bands_forward,
                           .work = log_bands_work,
                           .traits = {.reach = Reach::frames}};
 

@@ -10,6 +10,7 @@ namespace {
 
 // A variance 80 dB below full scale, which is about a quiet room through a small microphone.
 constexpr float kAudioFloor = 1e-8F;
+constexpr float kAudioCount = 1.0F / 32768;
 
 std::vector<Setting> audio_settings() {
   const Choices mel = words({"mfcc", "log_mel"});
@@ -21,8 +22,22 @@ std::vector<Setting> audio_settings() {
       only_with(counted("features.coefficients", {10, 13, 16}, 13, 1, 256), "model.input", words({"mfcc"}))};
 }
 
-Value mel_input(const Value& window, const Channels& channels, Arithmetic arithmetic, const Point& point,
-                double rate_hz) {
+using BandsBuilder = Value (*)(const Value& x, ops::Framing framing, int bands, ops::Spacing spacing,
+                               double rate_hz, float floor);
+
+Value fixed_audio_bands(const Value& x, ops::Framing framing, int bands, ops::Spacing spacing, double rate_hz,
+                        float floor) {
+  const std::vector<float> scales(x->type.channels(), kAudioCount);
+  return ops::log_bands_fixed(x, {scales}, framing, bands, spacing, rate_hz, floor);
+}
+
+// The cores that have an FPU also have the DSP instructions, so sound takes floats only if the task says so.
+BandsBuilder bands_builder(const Task& task, Arithmetic arithmetic) {
+  if (arithmetic == Arithmetic::fixed) return fixed_audio_bands;
+  return task.fixed_point.value_or(true) ? ops::log_bands_packed : ops::log_bands;
+}
+
+Value mel_input(const Value& window, BandsBuilder log_bands, const Point& point, double rate_hz) {
   const auto rows = [&](const char* milliseconds) {
     const auto wanted = static_cast<int>(std::lround(integer_at(point, milliseconds) * rate_hz / 1000));
     return std::min({std::max(wanted, 2), window->type.rows(), kLongestFrame});
@@ -30,11 +45,7 @@ Value mel_input(const Value& window, const Channels& channels, Arithmetic arithm
   const int bands = integer_at(point, "features.mel_bands");
   const ops::Framing framing{rows("features.frame_ms"), rows("features.step_ms")};
   const Value log_mel =
-      named(arithmetic == Arithmetic::fixed
-                ? ops::log_bands_fixed(window, {channels.count_scales}, framing, bands, ops::Spacing::mel,
-                                       rate_hz, kAudioFloor)
-                : ops::log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor),
-            "log_mel");
+      named(log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor), "log_mel");
   if (word_at(point, "model.input") == "log_mel") return bands_as_floats(log_mel);
   return named(ops::cepstrum(log_mel, bands, std::min(integer_at(point, "features.coefficients"), bands)),
                "mfcc");
@@ -46,8 +57,9 @@ class AudioFrontEnd : public FrontEnd {
   AudioFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
       : FrontEnd(
             {.is_expensive = true, .is_bounded = true, .samples_per_feature = 16, .default_input = "mfcc"},
-            task, data, {1.0F / 32768}, numbers),
-        rate_hz_(data.rate_hz) {
+            task, data, {kAudioCount}, numbers),
+        rate_hz_(data.rate_hz),
+        log_bands_(bands_builder(task, numbers)) {
     refuse_input_scale(task);
   }
 
@@ -78,7 +90,7 @@ class AudioFrontEnd : public FrontEnd {
   Graph build(const Point& point, int window_rows) const override {
     if (word_at(point, "model.input") == "raw") return FrontEnd::build(point, window_rows);
     const Value samples = window(window_rows);
-    return {{samples}, {mel_input(samples, channels, arithmetic, point, rate_hz_)}};
+    return {{samples}, {mel_input(samples, log_bands_, point, rate_hz_)}};
   }
 
   void set_augmentation(bool is_strong, TrainingConfig& training) const override {
@@ -91,6 +103,7 @@ class AudioFrontEnd : public FrontEnd {
 
  private:
   double rate_hz_;
+  BandsBuilder log_bands_;
 };
 
 }  // namespace
