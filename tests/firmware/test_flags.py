@@ -146,7 +146,8 @@ def front_ends(tmp_path_factory):
     (folder / "main").mkdir()
     (folder / "main/main.c").write_text(
         f"#include <stdio.h>\n{includes}static uint64_t workspace[1024];\n"
-        "void __cyg_profile_func_enter(void) {}\nvoid __cyg_profile_func_exit(void) {}\nvoid __gcov_exit(void) {}\n"
+        "void __cyg_profile_func_enter(void) {}\nvoid __cyg_profile_func_exit(void) {}\n"
+        "void __gcov_exit(void) {}\n"
         f'int main(void) {{ printf("%d failed", {failures}); return 0; }}\n'
     )
     return folder

@@ -115,19 +115,16 @@ def hard_signals(rows):
     return np.clip(np.column_stack(columns) * 32768, -32768, 32767)
 
 
-@pytest.mark.parametrize(
-    ("form", "length", "noise_db"),
-    [("fixed", 31, 72), ("fixed", 400, 63), ("fixed", 512, 63), ("fixed", 1024, 59), ("fixed", 8192, 40)]
-    + [
-        ("packed", 31, 72),
-        ("packed", 400, 58),
-        ("packed", 512, 58),
-        ("packed", 1024, 54),
-        ("packed", 8192, 48),
-    ],
-)
+NOISE_DB = {
+    "fixed": {31: 72, 400: 63, 512: 63, 1024: 59, 8192: 40},
+    "packed": {31: 72, 400: 58, 512: 58, 1024: 54, 8192: 48},
+}
+
+
+@pytest.mark.parametrize("form", NOISE_DB)
+@pytest.mark.parametrize("length", NOISE_DB["fixed"])
 @pytest.mark.parametrize("loudness", [1, 0.03, 0.0002])
-def test_fixed_point_noise_lies_far_below_each_frames_power(form, length, noise_db, loudness):
+def test_fixed_point_noise_lies_far_below_each_frames_power(form, length, loudness):
     counts = np.round(hard_signals(2 * length) * loudness).astype(np.int16)
     settings = BANDS | {"length": length, "step": length // 3, "floor": 1e-14}
     expected = log_bands(counts / 32768, **settings)
@@ -136,7 +133,7 @@ def test_fixed_point_noise_lies_far_below_each_frames_power(form, length, noise_
     taper = signal.get_window("hann", length)
     frames = np.lib.stride_tricks.sliding_window_view(counts / 32768, length, axis=0)[:: length // 3]
     power = ((frames * taper) ** 2).sum(2, keepdims=True) / (taper @ taper)
-    allowed = 0.004 * amplitude + 10 ** (-noise_db / 20) * np.sqrt(power)
+    allowed = 0.004 * amplitude + 10 ** (-NOISE_DB[form][length] / 20) * np.sqrt(power)
     assert (abs(np.exp(actual / 2) - amplitude) <= allowed).all()
 
 

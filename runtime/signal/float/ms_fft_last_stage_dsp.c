@@ -56,7 +56,9 @@ MS_NAKED void ms_fft_last_stage(__attribute__((unused)) const float *z, __attrib
       MS_TURN(12, 13, vnmul, 20, vmul, 21, 2, 3)
       MS_TURN(14, 15, vmul, 19, vmul, 18, 2, 3)
       MS_TURN(16, 17, vnmul, 23, vnmul, 22, 2, 3)
-      MS_BUTTERFLY(10, 11, 12, 13, 14, 15, 16, 17, 2, 3)
+      MS_BUTTERFLY(10, 11, 12, 13, 14, 15, 16, 17, 2, 3));
+  /* C99 limits a string's length. A naked function has no code of the compiler's between its statements. */
+  __asm__(
       "add r9, r3, r4\n sub r12, r12, r4\n add r10, r9, r2, lsr #1\n sub r11, r12, r2, lsr #1\n"
       "vldr s18, [r9]\n vldr s19, [r12]\n vldr s20, [r10]\n vldr s21, [r11]\n"
       "add r9, r6, r7\n add r10, r9, r7\n add r11, r10, r7\n add r12, r5, r7, lsl #1\n"
