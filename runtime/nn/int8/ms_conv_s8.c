@@ -45,7 +45,9 @@ void ms_conv_s8(const ms_conv_t *conv, const ms_runs_t *runs, const ms_layer_t *
     gather_strip(conv, runs, &l, x, &next, count, scratch, (int8_t *)spare);
     tiles.staging = count >= MS_STAGED_STRIP ? spare : NULL;
     for (int32_t first = 0; first < l.outs; first += 4) {
-      memcpy(tiles.requant, MS_ALIGNED(requants + 4 * first), sizeof tiles.requant);
+      /* For the M0, GCC would make one copy of this size a call that moves single bytes. */
+      memcpy(tiles.requant, MS_ALIGNED(requants + 4 * first), sizeof tiles.requant / 2);
+      memcpy(tiles.requant + 2, MS_ALIGNED(requants + 4 * first + 8), sizeof tiles.requant / 2);
       tiles.absent = 4 - ms_smaller(l.outs - first, 4);
       tiles.out = out + first;
       tiles.last_out = tiles.out + (count - 1) * l.outs;

@@ -80,6 +80,9 @@ typedef struct {
  * has room for both. */
 void ms_multiply_panel(const int16_t *w, const int16_t *x, int32_t depth, int32_t pixels,
                        ms_panel_sums_t *sums);
+/* Writes one pixel's results for a panel's first `filters` filters, of which there is at least one. */
+void ms_requantize_panel(const ms_requant_t *requant, const ms_panel_sums_t *panel, int32_t filters,
+                         int8_t *out);
 
 /* This says where the inputs of one strip of a depthwise layer lie, in the image and in the plane. */
 typedef struct {
