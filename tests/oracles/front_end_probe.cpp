@@ -27,8 +27,8 @@ Value front_end(const Value& x, const nlohmann::json& request) {
   const float floor = request.at("floor");
   const BandInput input{scales, request.value("offsets", std::vector<float>())};
   const auto unscaled = request.value("packed", false) ? log_bands_packed : log_bands;
-  const Value bands = fixed ? log_bands_fixed(x, input, framing, count, spacing, rate_hz, floor)
-                            : unscaled(x, framing, count, spacing, rate_hz, floor);
+  Value bands = fixed ? log_bands_fixed(x, input, framing, count, spacing, rate_hz, floor)
+                      : unscaled(x, framing, count, spacing, rate_hz, floor);
   if (request.contains("coefficients")) return cepstrum(bands, count, request.at("coefficients"));
   if (bands->type.element == Element::f32) return bands;
   return from_counts(bands, std::vector<float>(bands->type.channels(), kLogBandStep));

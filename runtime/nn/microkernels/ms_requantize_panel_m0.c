@@ -9,7 +9,8 @@
 /* clang-format off */
 MS_NAKED void ms_requantize_panel(__attribute__((unused)) const ms_requant_t *requant,
                                   __attribute__((unused)) const ms_panel_sums_t *panel,
-                                  __attribute__((unused)) int32_t filters, __attribute__((unused)) int8_t *out) {
+                                  __attribute__((unused)) int32_t filters,
+                                  __attribute__((unused)) int8_t *out) {
   __asm__(
       ".syntax unified\n"
       "push {r4-r7, lr}\n"

@@ -3,8 +3,8 @@
 
 #if MS_DSP
 
-/* Registers: r0 and r1 the sum, r2 the bins left, r3 the stride in bytes, r4 the powers and r5 the weights.
- */
+/* Registers: r0 and r1 the sum, r2 the bins left, r3 the stride in bytes, r4 the powers and r5 the
+ * weights. */
 
 /* clang-format off */
 #define TWO_BINS                                                               \
@@ -14,7 +14,8 @@
 
 MS_NAKED uint64_t ms_band_sum_fixed(__attribute__((unused)) const uint32_t *power,
                                     __attribute__((unused)) const uint16_t *weights,
-                                    __attribute__((unused)) int32_t bins, __attribute__((unused)) int32_t stride) {
+                                    __attribute__((unused)) int32_t bins,
+                                    __attribute__((unused)) int32_t stride) {
   __asm__(
       "push {r4-r7, lr}\n"
       "mov r4, r0\n mov r5, r1\n"

@@ -17,7 +17,8 @@
 
 MS_NAKED uint64_t ms_band_sum_fixed(__attribute__((unused)) const uint32_t *power,
                                     __attribute__((unused)) const uint16_t *weights,
-                                    __attribute__((unused)) int32_t bins, __attribute__((unused)) int32_t stride) {
+                                    __attribute__((unused)) int32_t bins,
+                                    __attribute__((unused)) int32_t stride) {
   __asm__(
       ".syntax unified\n"
       "push {r4-r7, lr}\n"

@@ -3,8 +3,8 @@
 
 #include "ms_fixed_front_ends.h"
 
-/* An even coefficient needs only the sums of bands that mirror each other, and an odd one their differences.
- */
+/* An even coefficient needs only the sums of bands that mirror each other, and an odd one their
+ * differences. */
 static void fold(const int16_t *x, int32_t bands, int32_t *folded) {
   const int16_t *last = x + bands - 1;
   for (; x < last; ++x, --last, folded += 2) {

@@ -44,8 +44,10 @@
   "bne 1b\n"                                                  \
   "b 9f\n"
 
-MS_NAKED void ms_fft_first_stage_fixed(__attribute__((unused)) uint32_t *z, __attribute__((unused)) int32_t size,
-                                       __attribute__((unused)) int32_t up, __attribute__((unused)) int32_t down) {
+MS_NAKED void ms_fft_first_stage_fixed(__attribute__((unused)) uint32_t *z,
+                                       __attribute__((unused)) int32_t size,
+                                       __attribute__((unused)) int32_t up,
+                                       __attribute__((unused)) int32_t down) {
   __asm__(
       ".syntax unified\n"
       "push {r4-r7, lr}\n"

@@ -31,8 +31,10 @@
   "5:\n"                                                                                               \
   MS_VFP(vmul, 5, foot, 5) MS_VFP(vadd, ramp, 5, ramp) MS_VFP(vmul, ramp, slope, ramp)
 
-MS_NAKED void ms_band_means(__attribute__((unused)) const float *power, __attribute__((unused)) int32_t bands,
-                            __attribute__((unused)) const int32_t *spans, __attribute__((unused)) const float *shapes,
+MS_NAKED void ms_band_means(__attribute__((unused)) const float *power,
+                            __attribute__((unused)) int32_t bands,
+                            __attribute__((unused)) const int32_t *spans,
+                            __attribute__((unused)) const float *shapes,
                             __attribute__((unused)) float *out) {
   __asm__(
       "ldr r12, [sp]\n"

@@ -25,8 +25,10 @@
   MS_VFP(vmul, b_re, b_re, 24) MS_VFP(vmul, 12, 12, 24)                           \
   "vstr s" #b_re ", [" low "]\n vstr s12, [" high "]\n"
 
-MS_NAKED void ms_fft_last_stage(__attribute__((unused)) const float *z, __attribute__((unused)) int32_t size,
-                                __attribute__((unused)) const float *cosines, __attribute__((unused)) float *out,
+MS_NAKED void ms_fft_last_stage(__attribute__((unused)) const float *z,
+                                __attribute__((unused)) int32_t size,
+                                __attribute__((unused)) const float *cosines,
+                                __attribute__((unused)) float *out,
                                 __attribute__((unused)) int32_t stride) {
   __asm__(
       "push {r4-r11, lr}\n"

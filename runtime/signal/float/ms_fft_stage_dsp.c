@@ -45,7 +45,8 @@ MS_NAKED void ms_fft_stage(__attribute__((unused)) float *z, __attribute__((unus
       "add r12, r5, r5, lsl #1\n"
       "subs lr, r6, r12\n" ADDRESS("lr")
       "cmp r12, r6, lsl #1\n it hi\n rsbhi r12, r12, r6, lsl #2\n add r12, r3\n"
-      "vldr s10, [r7]\n vldr s11, [r8]\n vldr s12, [r9]\n vldr s13, [r10]\n vldr s14, [r12]\n vldr s15, [lr]\n"
+      "vldr s10, [r7]\n vldr s11, [r8]\n vldr s12, [r9]\n"
+      "vldr s13, [r10]\n vldr s14, [r12]\n vldr s15, [lr]\n"
       EACH_BUTTERFLY(MS_TURN(2, 3, vmul, 12, vmul, 13, 8, 9) MS_TURN(4, 5, vmul, 10, vmul, 11, 8, 9)
                      MS_TURN(6, 7, vmul, 14, vmul, 15, 8, 9))
       "adds r5, r4\n"

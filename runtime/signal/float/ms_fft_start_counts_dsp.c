@@ -15,7 +15,8 @@
 MS_NAKED void ms_fft_start_counts(__attribute__((unused)) const ms_framing_t *framing,
                                   __attribute__((unused)) const int16_t *x,
                                   __attribute__((unused)) const float *taper,
-                                  __attribute__((unused)) const uint16_t *order, __attribute__((unused)) float *z) {
+                                  __attribute__((unused)) const uint16_t *order,
+                                  __attribute__((unused)) float *z) {
   __asm__(
       "push {r4-r11, lr}\n"
       "ldr r4, [sp, #36]\n"

@@ -11,7 +11,8 @@
   "ldr r4, [r2, #" a "]\n ldr r5, [r2, #" b "]\n ldr r6, [r2, #" c "]\n ldr lr, [r2, #" d "]\n"        \
   SQUARES("r4") SQUARES("r5") SQUARES("r6") SQUARES("lr")
 
-MS_NAKED uint64_t ms_packed_energy(__attribute__((unused)) const int16_t *x, __attribute__((unused)) int32_t length) {
+MS_NAKED uint64_t ms_packed_energy(__attribute__((unused)) const int16_t *x,
+                                   __attribute__((unused)) int32_t length) {
   __asm__(
       "push {r4-r6, lr}\n"
       "mov r2, r0\n mov r3, r1\n"

@@ -25,8 +25,10 @@
   "adds r7, r0, r2\n"                                                                  \
   "str r12, [r0, r2, lsl #1]\n str r5, [r7]\n str r4, [r7, r2, lsl #1]\n str r10, [r0], #4\n"
 
-MS_NAKED void ms_packed_stage(__attribute__((unused)) uint32_t *z, __attribute__((unused)) int32_t count,
-                              __attribute__((unused)) int32_t span, __attribute__((unused)) const int32_t *twiddles) {
+MS_NAKED void ms_packed_stage(__attribute__((unused)) uint32_t *z,
+                              __attribute__((unused)) int32_t count,
+                              __attribute__((unused)) int32_t span,
+                              __attribute__((unused)) const int32_t *twiddles) {
   __asm__(
       "add r1, r0, r1, lsl #2\n"
       "push {r1, r3-r11, lr}\n"
