@@ -84,7 +84,7 @@ def test_a_ram_limit_costs_speed_and_then_is_refused(tmp_path):
 
 def test_a_latency_limit_is_refused_with_the_true_time(tmp_path):
     net = Net()
-    x = net.input((1, 300, 100))
+    x = net.input((1, 400, 100))
     (tmp_path / "slow.tflite").write_bytes(
         net.file(net.op("ADD", [x, x], options="Add", levels=net.levels()))
     )
