@@ -92,8 +92,12 @@
   OP(kFundamental)            \
   OP(kCentroid)               \
   OP(kBiquads)                \
+  OP(kBiquadsFixed)           \
   OP(kLogBands)               \
+  OP(kLogBandsFixed)          \
+  OP(kLogBandsPacked)         \
   OP(kCepstrum)               \
+  OP(kCepstrumFixed)          \
   OP(kTrees)                  \
   OP(kAbsolute)               \
   OP(kSquareRoot)             \

@@ -1,13 +1,16 @@
-/* Runs two exports on seeded inputs, and prints a hash of all their outputs. It is built without the flags
- * that are being tried. `net` is an imported int8 network, and `model` streams floats through many features.
+/* Runs three exports on seeded inputs, and prints a hash of all their outputs. It is built without the flags
+ * that are being tried. `net` is an imported int8 network, `wave` is one that slides, and `model` streams
+ * floats through many features.
  */
 #include <stdio.h>
 #include <string.h>
 
 #include "model.h"
 #include "net.h"
+#include "wave.h"
 
-static uint64_t workspace[(MODEL_WORKSPACE_BYTES + NET_WORKSPACE_BYTES) / 8];
+static uint64_t workspace[(MODEL_WORKSPACE_BYTES + NET_WORKSPACE_BYTES + WAVE_WORKSPACE_BYTES) / 8];
+static wave_state_t wave;
 static model_state_t state;
 static uint32_t hash = 2166136261u, seed = 1;
 
@@ -44,6 +47,13 @@ static int exercise(void) {
   for (int turn = 0; turn < 8; ++turn) {
     for (int i = 0; i < NET_INPUT_COUNT; ++i) net_input(workspace)[i] = (net_input_t)(draw() >> turn / 2);
     absorb(net_run(workspace), NET_OUTPUT_COUNT * sizeof(net_output_t));
+  }
+  wave_reset(&wave);
+  for (int row = 0; row < 2 * WAVE_WINDOW_SAMPLES; ++row) {
+    wave_input_t frame[WAVE_CHANNEL_COUNT];
+    for (int i = 0; i < WAVE_CHANNEL_COUNT; ++i) frame[i] = (wave_input_t)draw();
+    const wave_output_t* result = wave_push(&wave, workspace, frame);
+    if (result) absorb(result, WAVE_OUTPUT_COUNT * sizeof *result);
   }
   model_reset(&state);
   for (int row = 0; row < 60 * MODEL_STRIDE_SAMPLES; ++row) {
