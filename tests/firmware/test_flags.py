@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BIN
 from builder import Net
+from harness import BIN
 from layers import VALID, weights_and_bias
 from support import STRICT_C, WITHOUT_TOOLS, run, write_task
 
