@@ -28,6 +28,19 @@
 
 #include <stdint.h>
 
+/* MS_RARELY moves a branch out of a loop's way. MS_OPAQUE hides a variable's value from the compiler, which
+ * then keeps it in one register and derives no others from it. Neither changes a result. */
+#ifdef __GNUC__
+#define MS_RARELY(condition) __builtin_expect((condition) != 0, 0)
+#else
+#define MS_RARELY(condition) (condition)
+#endif
+#if defined(__GNUC__) && defined(__arm__)
+#define MS_OPAQUE(variable) __asm__ volatile("" : "+r"(variable))
+#else
+#define MS_OPAQUE(variable) (void)(variable)
+#endif
+
 typedef union {
   float value;
   uint32_t bits;
@@ -55,7 +68,7 @@ float ms_soft_sqrt(float x);
 
 /* Returns the square root of a finite x. Anything below the smallest normal number gives 0. */
 static inline float ms_sqrt(float x) {
-  if (x < 0x1p-126f) return 0.0f;
+  if (MS_RARELY(x < 0x1p-126f)) return 0.0f;
 #if defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
   __asm__("vsqrt.f32 %0, %0" : "+t"(x));
 #elif defined(__GNUC__) && defined(__x86_64__)
@@ -66,22 +79,12 @@ static inline float ms_sqrt(float x) {
   return x;
 }
 
-static inline float ms_abs(float x) { return ms_from_bits(ms_bits(x) & 0x7FFFFFFFu); }
-
-/* Returns the mean of one channel. Summing offsets from the first value keeps the precision of a small
- * signal on a large offset, and gives a constant channel a variance of exactly 0. */
-static inline float ms_channel_mean(const float *x, int32_t length, int32_t channels) {
-  float sum = 0.0f;
-  for (int32_t t = 1; t < length; ++t) sum += x[t * channels] - x[0];
-  return x[0] + sum / (float)length;
-}
-
-/* Returns the covariance of two channels, given their means. */
-static inline float ms_comoment(const float *a, float a_mean, const float *b, float b_mean, int32_t length,
-                                int32_t channels) {
-  float sum = 0.0f;
-  for (int32_t t = 0; t < length; ++t) sum += (a[t * channels] - a_mean) * (b[t * channels] - b_mean);
-  return sum / (float)length;
+static inline float ms_abs(float x) {
+#ifdef __GNUC__
+  return __builtin_fabsf(x);
+#else
+  return ms_from_bits(ms_bits(x) & 0x7FFFFFFFu);
+#endif
 }
 
 /* Ratios such as skew are defined as 0 where the signal does not vary. */

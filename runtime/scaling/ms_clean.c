@@ -2,23 +2,38 @@
 #include "ms_math.h"
 
 #include "ms_features.h"
+#include "ms_memory.h"
 
 /* Absolute values are compared by their bits. That needs no FPU, and also holds where the compiler is told
  * that there are no NaNs. */
 #define LARGEST (ms_bits(1e12f) << 1)
 #define INFINITE 0xFF000000u
 
-static uint32_t replacement(const float *x, int32_t i, int32_t count, int32_t channels, const float *out) {
-  if (ms_bits(x[i]) << 1 > INFINITE && i >= channels) return ms_bits(out[i - channels]);
+static uint32_t replacement(const float *x, int32_t i, int32_t count, int32_t channels) {
+  if (ms_bits(x[i]) << 1 > INFINITE && i >= channels) return ms_bits(x[i - channels]);
   while (i < count && ms_bits(x[i]) << 1 > INFINITE) i += channels;
   const uint32_t bits = i < count ? ms_bits(x[i]) : 0;
   return bits << 1 > LARGEST ? (bits & 0x80000000u) | LARGEST >> 1 : bits;
 }
 
+static inline int32_t is_usual(uint32_t bits) { return bits << 1 <= LARGEST; }
+
+/* Four loads in a row take little longer than two apart. */
+static inline int32_t are_usual(const float *x) {
+  uint32_t a = ms_bits(x[0]), b = ms_bits(x[1]), c = ms_bits(x[2]), d = ms_bits(x[3]);
+  MS_OPAQUE(d);
+  MS_OPAQUE(c);
+  MS_OPAQUE(b);
+  return is_usual(a) && is_usual(b) && is_usual(c) && is_usual(d);
+}
+
 void ms_clean(const float *x, int32_t length, int32_t channels, float *out) {
   const int32_t count = length * channels;
-  for (int32_t i = 0; i < count; ++i) {
-    const uint32_t bits = ms_bits(x[i]);
-    out[i] = ms_from_bits(bits << 1 <= LARGEST ? bits : replacement(x, i, count, channels, out));
+  if (out != x) ms_copy(out, x, count * (int32_t)sizeof *x);
+  /* Nearly every window is clean already, so it is only read. */
+  const float *at = out;
+  for (const float *end = out + (count & ~7); at != end && are_usual(at) && are_usual(at + 4);) at += 8;
+  for (int32_t i = (int32_t)(at - out); i < count; ++i) {
+    if (!is_usual(ms_bits(out[i]))) out[i] = ms_from_bits(replacement(out, i, count, channels));
   }
 }

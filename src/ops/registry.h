@@ -94,6 +94,8 @@
   OP(kMaxPower)               \
   OP(kFundamental)            \
   OP(kCentroid)               \
+  OP(kSummary)                \
+  OP(kPeriodogram)            \
   OP(kBiquads)                \
   OP(kLogBands)               \
   OP(kCepstrum)               \

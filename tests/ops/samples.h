@@ -4,6 +4,7 @@
 #include "ops/estimation/kalman.h"
 #include "ops/estimation/tracking_ops.h"
 #include "ops/features/companding.h"
+#include "ops/features/summary.h"
 #include "ops/nn/trees.h"
 #include "ops/rules/logic.h"
 #include "ops/rules/symbolic.h"
@@ -277,6 +278,12 @@ inline std::vector<Sample> samples() {
       {"fundamental", [](X x) { return fundamental(spectrum(x)); }},
       {"centroid", [](X x) { return centroid(spectrum(x)); }},
       {"max_power", [](X x) { return max_power(spectrum(x)); }},
+      {"summary", [](X x) { return summary(x, 2 * MS_WANT_ENTROPY - 1); }},
+      {"summary_unsorted", [](X x) { return summary(x, MS_WANT_KURTOSIS); }},
+      {"periodogram",
+       [](X x) {
+         return concat({flatten(periodogram(x, mean(x))), periodogram_peak(x, mean(x))});
+       }},
       {"fixed_statistics",
        [](X x) {
          const Value s = fixed_signal(clean(x));

@@ -36,8 +36,6 @@ void ms_autocorrelation(const float *x, int32_t length, int32_t channels, int32_
 /* Computes Pearson's coefficient for each of `count` pairs of channel numbers. */
 void ms_correlation(const float *x, int32_t length, int32_t channels, const int32_t *pairs, int32_t count,
                     float *out);
-/* Writes three rows: the 25th, 50th and 75th percentiles, interpolated. scratch holds `length` values. */
-void ms_quartiles(const float *x, int32_t length, int32_t channels, float *scratch, float *out);
 
 /* Writes the one-sided power spectrum of each channel in size / 2 + 1 rows. The channel's mean is
  * subtracted, and it is multiplied by the window `taper` and padded with zeros to `size`, a power of two

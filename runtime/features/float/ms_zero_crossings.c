@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-#include "ms_math.h"
+#include "ms_channel.h"
 
 #include "ms_features.h"
 

@@ -33,7 +33,7 @@ void require_file(const std::string& file, std::set<std::string>& needed);
 
 // A function is defined in the file of its name, and may have other versions for some instruction sets.
 void require_function(const std::string& function, std::set<std::string>& needed) {
-  for (const char* ending : {".c", "_dsp.c", "_m0.c"}) require_file(function + ending, needed);
+  for (const char* ending : {".c", "_dsp.c", "_m0.c", "_thumb2.c"}) require_file(function + ending, needed);
 }
 
 // A header declares much that a program never calls, so only its inline functions' calls count.

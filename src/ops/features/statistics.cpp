@@ -2,13 +2,18 @@
 
 #include "ops/features/statistic.h"
 #include "ops/features/statistic_gradients.h"
+#include "ops/features/summary.h"
 
 namespace motesmith::ops {
 namespace {
 
 void lower_quartiles(const Node& node, Lowering& to) {
-  const Place scratch = to.scratch(floats({extent_of(node.in(0)).length}));
-  CALL_EITHER(ms_quartiles, scratch, to.out());
+  if (!is_fixed(node)) {
+    return lower_order_statistics(node, to, MS_WANT_LOWER_QUARTILE | MS_WANT_MEDIAN | MS_WANT_UPPER_QUARTILE,
+                                  to.out());
+  }
+  const auto [length, channels] = extent_of(node.in(0));
+  to.call(KERNEL(ms_quartiles_fixed)(to.in(0), length, channels, to.scratch(floats({length})), to.out()));
 }
 
 }  // namespace
@@ -95,7 +100,9 @@ extern const Op kQuartiles{
     .lower = lower_quartiles,
     .work =
         [](const Node& node) {
-          return int64_t{node.in(0).count()} * 4 * std::bit_width(1U * extent_of(node.in(0)).length);
+          // The fixed-point kernel sorts by radix, in the same time for each sample at any length.
+          const int halves = is_fixed(node) ? 4 : std::bit_width(2U * node.in(0).rows());
+          return int64_t{node.in(0).count()} * halves / 2;
         },
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/features/summary.h"
 #include "ops/ops.h"
 
 namespace motesmith {
@@ -13,11 +14,20 @@ using namespace ops;
 constexpr int kShortestFrame = 4;
 constexpr int kMostUnnamedChannels = 6;
 
+// These say which features of a signal are computed together. By default, each has ops of its own, which have
+// gradients and fixed-point forms.
+struct Fusion {
+  int statistics = 0;  // These come from one summary.
+  bool uses_periodogram = false;
+  bool keeps_bins = false;  // Some feature reads more of the spectrum than its peak.
+};
+
 // A signal, whole or cut into frames, with the steps that several features share.
 class Source {
  public:
-  Source(const Value& signal, std::string prefix, const Point& point)
+  Source(const Value& signal, std::string prefix, const Point& point, const Fusion& fusion)
       : point_(point),
+        fusion_(fusion),
         prefix_(std::move(prefix)),
         frames_(integer_at(point, "features.frames")),
         length_(signal->type.rows() / frames_),
@@ -46,13 +56,30 @@ class Source {
     return value ? value : value = named(of(function), prefix_ + name);
   }
 
-  Value quartile(int index) {
-    return each(shared("quartiles", quartiles),
-                [&](const Value& x) { return flatten(slice_rows(x, index, 1)); });
+  // Returns a row of the summary if there is one, or else the statistic's own op.
+  Value statistic(int wanted, const Function& alone) {
+    return fusion_.statistics != 0 ? summarised(wanted) : of(alone);
   }
-  Value of_spectrum(const Function& function) { return each(shared("fft", spectrum), function); }
+  Value extreme(bool is_maximum) {
+    if (fusion_.statistics == 0) return is_maximum ? shared("maximum", maximum) : shared("minimum", minimum);
+    return summarised(MS_WANT_EXTREMES, is_maximum ? 1 : 0);
+  }
+  Value quartile(int index) {
+    if (fusion_.statistics != 0) return summarised(MS_WANT_LOWER_QUARTILE << index);
+    return row_of(shared("quartiles", quartiles), index);
+  }
   Value log_variance() {
-    return shared("variance", [&](const Value& x) { return log(variance(x)); });
+    Value& value = shared_["variance"];
+    return value ? value : value = named(log(statistic(MS_WANT_VARIANCE, variance)), prefix_ + "variance");
+  }
+
+  Value of_spectrum(const Function& function) {
+    const auto fused = [&](const Value& x) { return periodogram(x, means_of(x)); };
+    return each(has_periodogram() ? shared("fft", fused) : shared("fft", spectrum), function);
+  }
+  Value peak_power() {
+    if (!has_periodogram() || fusion_.keeps_bins) return of_spectrum(max_power);
+    return shared("fft", [&](const Value& x) { return periodogram_peak(x, means_of(x)); });
   }
 
   Value finish(const Value& x, const std::string& name) const {
@@ -63,7 +90,21 @@ class Source {
   int length() const { return length_; }
 
  private:
+  Value row_of(const Value& rows, int row) const {
+    return each(rows, [&](const Value& x) { return flatten(slice_rows(x, row, 1)); });
+  }
+  Value summarised(int wanted, int rows_after = 0) {
+    const Value all = shared("statistics", [&](const Value& x) { return summary(x, fusion_.statistics); });
+    return row_of(all, summary_row(fusion_.statistics, wanted) + rows_after);
+  }
+  bool has_periodogram() const { return fusion_.uses_periodogram && length_ >= kShortestPeriodogram; }
+  // A step over frames reads only its own frame, so it cannot share the summary's means.
+  Value means_of(const Value& x) {
+    return frames_ == 1 && summary_has(fusion_.statistics, MS_WANT_MEAN) ? summarised(MS_WANT_MEAN) : mean(x);
+  }
+
   const Point& point_;
+  Fusion fusion_;
   std::string prefix_;
   int frames_, length_;
   Value signal_;
@@ -86,44 +127,65 @@ Value bands(Source& source, int count, double (*edge)(double share, int rows)) {
 struct Feature {
   const char* name;
   Value (*build)(Source& source);
+  int statistics = 0;  // It needs these from a summary.
+  bool reads_bins = false;
 };
+
+Value mean_of(const Value& x) { return mean(x); }
+Value skew_of(const Value& x) { return standard_moment(x, 3); }
+Value kurtosis_of(const Value& x) { return standard_moment(x, 4); }
+
+template <int wanted, Value (*alone)(const Value&)>
+constexpr Feature plain(const char* name) {
+  return {name, [](Source& s) { return s.statistic(wanted, alone); }, wanted};
+}
+
+template <int wanted, Value (*alone)(const Value&)>
+constexpr Feature logarithmic(const char* name) {
+  return {name, [](Source& s) { return s.log(s.statistic(wanted, alone)); }, wanted};
+}
+
+constexpr Feature spectral(const char* name, Value (*build)(Source& source)) {
+  return {.name = name, .build = build, .reads_bins = true};
+}
 
 // Spreads and powers are logarithms: they span orders of magnitude, and must survive 8 bits.
 constexpr Feature kFeatures[] = {
-    {"mean", [](Source& s) { return s.of([](const Value& x) { return mean(x); }); }},
-    {"minimum", [](Source& s) { return s.shared("minimum", minimum); }},
-    {"maximum", [](Source& s) { return s.shared("maximum", maximum); }},
-    {"peak_to_peak",
-     [](Source& s) { return s.log(subtract(s.shared("maximum", maximum), s.shared("minimum", minimum))); }},
-    {"median", [](Source& s) { return s.quartile(1); }},
-    {"iqr", [](Source& s) { return s.log(subtract(s.quartile(2), s.quartile(0))); }},
-    {"variance", [](Source& s) { return s.log_variance(); }},
-    {"mad", [](Source& s) { return s.log(s.of(mean_deviation)); }},
-    {"mean_change", [](Source& s) { return s.log(s.of(mean_change)); }},
-    {"energy", [](Source& s) { return s.log(s.of(energy)); }},
-    {"entropy", [](Source& s) { return s.of(entropy); }},
-    {"zero_crossings", [](Source& s) { return s.of(zero_crossings); }},
-    {"skew", [](Source& s) { return s.of([](const Value& x) { return standard_moment(x, 3); }); }},
-    {"kurtosis", [](Source& s) { return s.log(s.of([](const Value& x) { return standard_moment(x, 4); })); }},
+    plain<MS_WANT_MEAN, mean_of>("mean"),
+    {"minimum", [](Source& s) { return s.extreme(false); }, MS_WANT_EXTREMES},
+    {"maximum", [](Source& s) { return s.extreme(true); }, MS_WANT_EXTREMES},
+    {"peak_to_peak", [](Source& s) { return s.log(subtract(s.extreme(true), s.extreme(false))); },
+     MS_WANT_EXTREMES},
+    {"median", [](Source& s) { return s.quartile(1); }, MS_WANT_MEDIAN},
+    {"iqr", [](Source& s) { return s.log(subtract(s.quartile(2), s.quartile(0))); },
+     MS_WANT_LOWER_QUARTILE | MS_WANT_UPPER_QUARTILE},
+    {"variance", [](Source& s) { return s.log_variance(); }, MS_WANT_VARIANCE},
+    logarithmic<MS_WANT_MEAN_DEVIATION, mean_deviation>("mad"),
+    logarithmic<MS_WANT_MEAN_CHANGE, mean_change>("mean_change"),
+    logarithmic<MS_WANT_ENERGY, energy>("energy"),
+    plain<MS_WANT_ENTROPY, entropy>("entropy"),
+    plain<MS_WANT_ZERO_CROSSINGS, zero_crossings>("zero_crossings"),
+    plain<MS_WANT_SKEW, skew_of>("skew"),
+    logarithmic<MS_WANT_KURTOSIS, kurtosis_of>("kurtosis"),
     {"autocorrelation",
      [](Source& s) {
        return s.of([&](const Value& x) {
          return autocorrelation(x, std::min(s.setting("features.lag"), s.length() / 2));
        });
      }},
-    {"spectrum",
+    spectral("spectrum",
      [](Source& s) {
        return bands(s, s.setting("features.spectrum_bins"),
                     [](double share, int rows) { return 1 + share * (rows - 1); });
-     }},
-    {"band_powers",
+     }),
+    spectral("band_powers",
      [](Source& s) {
        return bands(s, s.setting("features.bands"),
                     [](double share, int rows) { return std::pow(rows, share); });
-     }},
-    {"fundamental", [](Source& s) { return s.of_spectrum(fundamental); }},
-    {"max_power", [](Source& s) { return subtract(s.log(s.of_spectrum(max_power)), s.log_variance()); }},
-    {"centroid", [](Source& s) { return s.of_spectrum(centroid); }},
+     }),
+    spectral("fundamental", [](Source& s) { return s.of_spectrum(fundamental); }),
+    {"max_power", [](Source& s) { return subtract(s.log(s.peak_power()), s.log_variance()); }, MS_WANT_VARIANCE},
+    spectral("centroid", [](Source& s) { return s.of_spectrum(centroid); }),
 };
 
 // Pairs the axes of each sensor with one another. If no names show sensors, it pairs the first few channels.
@@ -140,6 +202,49 @@ std::vector<int> correlated_pairs(const Channels& channels) {
 }
 
 std::string key(const char* name) { return std::string("features.") + name; }
+
+Fusion fusion_at(const Point& point) {
+  Fusion fusion{.uses_periodogram = true};
+  for (const Feature& feature : kFeatures) {
+    if (!is_on(point, key(feature.name))) continue;
+    fusion.statistics |= feature.statistics;
+    fusion.keeps_bins |= feature.reads_bins;
+  }
+  // One simple statistic shares no pass with another, and its own kernel is much smaller.
+  constexpr std::array kSimple{MS_WANT_MEAN, MS_WANT_ENERGY, MS_WANT_MEAN_CHANGE};
+  if (std::ranges::count(kSimple, fusion.statistics) > 0) fusion.statistics = 0;
+  return fusion;
+}
+
+Value features_of(const Value& window, const Channels& channels, Arithmetic arithmetic,
+                     const Point& point, const Fusion& fusion) {
+  const bool fixed = arithmetic == Arithmetic::fixed;
+  const Value signal =
+      fixed && !channels.count_scales.empty() ? window : build_readings(window, channels, arithmetic);
+  std::vector<Value> parts;
+  const auto add_features = [&](Source& source) {
+    for (const Feature& feature : kFeatures) {
+      if (is_on(point, key(feature.name)))
+        parts.push_back(source.finish(feature.build(source), feature.name));
+    }
+  };
+  Source axes(signal, "", point, fusion);
+  if (fixed) axes.fix(channels.count_scales, {});
+  add_features(axes);
+  if (is_on(point, key("correlation"))) {
+    const auto correlate = [&](const Value& x) { return correlation(x, correlated_pairs(channels)); };
+    parts.push_back(axes.finish(axes.of(correlate), "correlation"));
+  }
+  if (is_on(point, key("magnitude"))) {
+    std::vector<int> numbers;
+    for (const Triad& triad : channels.triads)
+      numbers.insert(numbers.end(), triad.channels.begin(), triad.channels.end());
+    Source magnitudes(fixed ? signal : named(magnitude(signal, numbers), "magnitude"), "magnitude_", point, fusion);
+    if (fixed) magnitudes.fix(channels.count_scales, numbers);
+    add_features(magnitudes);
+  }
+  return named(concat(parts), "features");
+}
 
 }  // namespace
 
@@ -181,32 +286,11 @@ Value build_readings(const Value& window, const Channels& channels, Arithmetic a
 
 Value build_features(const Value& window, const Channels& channels, Arithmetic arithmetic,
                      const Point& point) {
-  const bool fixed = arithmetic == Arithmetic::fixed;
-  const Value signal =
-      fixed && !channels.count_scales.empty() ? window : build_readings(window, channels, arithmetic);
-  std::vector<Value> parts;
-  const auto add_features = [&](Source& source) {
-    for (const Feature& feature : kFeatures) {
-      if (is_on(point, key(feature.name)))
-        parts.push_back(source.finish(feature.build(source), feature.name));
-    }
-  };
-  Source axes(signal, "", point);
-  if (fixed) axes.fix(channels.count_scales, {});
-  add_features(axes);
-  if (is_on(point, key("correlation"))) {
-    const auto correlate = [&](const Value& x) { return correlation(x, correlated_pairs(channels)); };
-    parts.push_back(axes.finish(axes.of(correlate), "correlation"));
-  }
-  if (is_on(point, key("magnitude"))) {
-    std::vector<int> numbers;
-    for (const Triad& triad : channels.triads)
-      numbers.insert(numbers.end(), triad.channels.begin(), triad.channels.end());
-    Source magnitudes(fixed ? signal : named(magnitude(signal, numbers), "magnitude"), "magnitude_", point);
-    if (fixed) magnitudes.fix(channels.count_scales, numbers);
-    add_features(magnitudes);
-  }
-  return named(concat(parts), "features");
+  return features_of(window, channels, arithmetic, point, arithmetic == Arithmetic::fixed ? Fusion{} : fusion_at(point));
+}
+
+Value build_differentiable_features(const Value& readings, const Channels& channels, const Point& point) {
+  return features_of(readings, {channels.count, channels.triads}, Arithmetic::floating, point, {});
 }
 
 }  // namespace motesmith

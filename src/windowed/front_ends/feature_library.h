@@ -30,5 +30,7 @@ Value build_readings(const Value& window, const Channels& channels, Arithmetic a
 // The chosen features of such a window, side by side: [features], or [frames, features].
 Value build_features(const Value& window, const Channels& channels, Arithmetic arithmetic,
                      const Point& point);
+// Nearly the same features of readings as floats, by steps that have gradients.
+Value build_differentiable_features(const Value& readings, const Channels& channels, const Point& point);
 
 }  // namespace motesmith

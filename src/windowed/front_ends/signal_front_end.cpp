@@ -126,8 +126,7 @@ class SignalFrontEnd : public FrontEnd {
   Graph build_differentiable(const Point& point, int window_rows) const override {
     Graph graph = FrontEnd::build_differentiable(point, window_rows);
     if (word_at(point, "model.input") == "features")
-      graph.outputs = {
-          build_features(graph.inputs[0], {channels.count, channels.triads}, Arithmetic::floating, point)};
+      graph.outputs = {build_differentiable_features(graph.inputs[0], channels, point)};
     return graph;
   }
 

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: 0BSD */
+#include "ms_sorting.h"
+
+#if MS_THUMB2
+
+/* Registers: r0 to r3 the runs' nth keys, r4 to r7 their addresses, r8 to r11 the runs' ends, r12 the bytes
+ * of n keys, lr the bytes by which the rank exceeds 4 (n - 1) keys. */
+
+/* clang-format off */
+#define PROBE(key, at, end)           \
+  "cmp " at ", " end "\n"             \
+  "ite lo\n"                          \
+  "ldrlo " key ", [" at "]\n"         \
+  "mvnhs " key ", #0x80000000\n"
+
+#define DROP(key, at, end)            \
+  "add " at ", r12\n"                 \
+  PROBE(key, at, end)                 \
+  "subs lr, r12\n"                    \
+  "bgt 3b\n"
+
+#define KEEP_UNLESS(condition, key)   \
+  "cmp r0, " key "\n"                 \
+  "it " condition "\n"                \
+  "mov" condition " r0, " key "\n"
+
+/* Leaves the least or the greatest of r0 to r3 in r0. */
+#define REDUCE(condition) KEEP_UNLESS(condition, "r1") KEEP_UNLESS(condition, "r2") KEEP_UNLESS(condition, "r3")
+
+MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs,
+                              __attribute__((unused)) const int32_t *gaps, __attribute__((unused)) int32_t *out) {
+  __asm__(
+      "push {r4-r11, lr}\n"
+      "ldm r0, {r4-r11}\n"
+      "mov r12, r1\n"
+      "mov lr, r2\n"
+      "ldr r0, [r4]\n"
+      "ldr r1, [r5]\n"
+      "ldr r2, [r6]\n"
+      "ldr r3, [r7]\n"
+      REDUCE("gt")
+      "str r0, [lr], #4\n"
+      "ldr r0, [r8, #-4]\n"
+      "ldr r1, [r9, #-4]\n"
+      "ldr r2, [r10, #-4]\n"
+      "ldr r3, [r11, #-4]\n"
+      REDUCE("lt")
+      /* Between ranks, r12 walks along the gaps and lr along the output. */
+      "0:\n"
+      "str r0, [lr], #4\n"
+      "ldr r1, [r12], #4\n"
+      "cmp r1, #0\n"
+      "it lt\n"
+      "poplt {r4-r11, pc}\n"
+      "push {r12, lr}\n"
+      "lsl lr, r1, #2\n"
+      /* n is the largest power of two up to (rank + 3) / 4, and r0 the way from the first key to the nth. */
+      "adds r1, #3\n"
+      "orr r1, #4\n"
+      "clz r1, r1\n"
+      "mov r12, #0x80000000\n"
+      "lsr r12, r1\n"
+      "sub r0, r12, #4\n"
+      "1:\n"
+      "add r4, r0\n"
+      "add r5, r0\n"
+      "add r6, r0\n"
+      "add r7, r0\n"
+      "sub lr, lr, r0, lsl #2\n"
+      PROBE("r0", "r4", "r8") PROBE("r1", "r5", "r9") PROBE("r2", "r6", "r10") PROBE("r3", "r7", "r11")
+      "cmp lr, #0\n"
+      "ble 7f\n"
+      "3:\n"
+      "cmp r0, r1\n"
+      "bgt 4f\n"
+      "cmp r0, r2\n"
+      "bgt 5f\n"
+      "cmp r0, r3\n"
+      "bgt 6f\n"
+      DROP("r0", "r4", "r8")
+      "b 7f\n"
+      "4:\n"
+      "cmp r1, r2\n"
+      "bgt 5f\n"
+      "cmp r1, r3\n"
+      "bgt 6f\n"
+      DROP("r1", "r5", "r9")
+      "b 7f\n"
+      "5:\n"
+      "cmp r2, r3\n"
+      "bgt 6f\n"
+      DROP("r2", "r6", "r10")
+      "b 7f\n"
+      "6:\n"
+      DROP("r3", "r7", "r11")
+      "7:\n"
+      "lsr r12, #1\n"
+      "cmp r12, #2\n"
+      "it ne\n"
+      "rsbne r0, r12, #0\n"
+      "bne 1b\n"
+      REDUCE("gt")
+      "pop {r12, lr}\n"
+      "b 0b");
+}
+/* clang-format on */
+
+#endif
