@@ -16,19 +16,23 @@ typedef struct {
   float a, b, c, d;
 } ms_four_t;
 
-/* A loop's own instructions cost as much as the work on one value, so loops take four at a time. */
-static inline ms_four_t ms_four_from(const float *x, int32_t channels) {
-  const float *b = x + channels, *c = b + channels, *d = c + channels;
+static inline ms_four_t ms_four_at(const float *a, const float *b, const float *c, const float *d) {
 #if defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
   /* Loads overlap only when nothing lies between them, which compilers do not see to. */
   ms_four_t values;
   __asm__("vldr %0, %4\nvldr %1, %5\nvldr %2, %6\nvldr %3, %7"
           : "=t"(values.a), "=t"(values.b), "=t"(values.c), "=t"(values.d)
-          : "Uv"(*x), "Uv"(*b), "Uv"(*c), "Uv"(*d));
+          : "Uv"(*a), "Uv"(*b), "Uv"(*c), "Uv"(*d));
 #else
-  const ms_four_t values = {*x, *b, *c, *d};
+  const ms_four_t values = {*a, *b, *c, *d};
 #endif
   return values;
+}
+
+/* A loop's own instructions cost as much as the work on one value, so loops take four at a time. */
+static inline ms_four_t ms_four_from(const float *x, int32_t channels) {
+  const float *b = x + channels, *c = b + channels;
+  return ms_four_at(x, b, c, c + channels);
 }
 
 /* Returns the four values after `*at`, and leaves it at the last. */

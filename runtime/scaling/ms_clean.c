@@ -19,12 +19,13 @@ static uint32_t replacement(const float *x, int32_t i, int32_t count, int32_t ch
 static inline int32_t is_usual(uint32_t bits) { return bits << 1 <= LARGEST; }
 
 /* Four loads in a row take little longer than two apart. */
-static inline int32_t are_usual(const float *x) {
+static inline int32_t has_unusual(const float *x) {
   uint32_t a = ms_bits(x[0]), b = ms_bits(x[1]), c = ms_bits(x[2]), d = ms_bits(x[3]);
   MS_OPAQUE(d);
   MS_OPAQUE(c);
   MS_OPAQUE(b);
-  return is_usual(a) && is_usual(b) && is_usual(c) && is_usual(d);
+  return MS_RARELY(!is_usual(a)) || MS_RARELY(!is_usual(b)) || MS_RARELY(!is_usual(c)) ||
+         MS_RARELY(!is_usual(d));
 }
 
 void ms_clean(const float *x, int32_t length, int32_t channels, float *out) {
@@ -32,7 +33,9 @@ void ms_clean(const float *x, int32_t length, int32_t channels, float *out) {
   if (out != x) ms_copy(out, x, count * (int32_t)sizeof *x);
   /* Nearly every window is clean already, so it is only read. */
   const float *at = out;
-  for (const float *end = out + (count & ~7); at != end && are_usual(at) && are_usual(at + 4);) at += 8;
+  for (int32_t left = count >> 3; left > 0; --left, at += 8) {
+    if (MS_RARELY(has_unusual(at)) || MS_RARELY(has_unusual(at + 4))) break;
+  }
   for (int32_t i = (int32_t)(at - out); i < count; ++i) {
     if (!is_usual(ms_bits(out[i]))) out[i] = ms_from_bits(replacement(out, i, count, channels));
   }

@@ -62,7 +62,7 @@ def output_of(*command, folder):
 
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
-    """One is all floats, so that no rounding to int8 hides an error. The other has each DSP kernel."""
+    """One is all floats, so that no rounding to int8 hides an error. Together they have each fast kernel."""
     folder = tmp_path_factory.mktemp("flags")
     features = ("variance", "skew", "kurtosis", "entropy", "correlation", "centroid", "median", "magnitude")
     settings = '[model]\nbackbone = "gaussian"\n[features]\n' + "".join(
@@ -85,6 +85,7 @@ def exports(tmp_path_factory):
         env=WITHOUT_TOOLS,
     )
     assert len(list(folder.glob("c/net_*_dsp.c"))) == len(list(HERE.glob("../../runtime/**/*_dsp.c")))
+    assert len(list(folder.glob("c/model_*_thumb2.c"))) == len(list(HERE.glob("../../runtime/**/*_thumb2.c")))
     return folder / "c"
 
 
@@ -118,6 +119,6 @@ def test_an_arm_build_is_exact(exports, expected, tmp_path, compiler, core, flag
 
 @pytest.mark.parametrize(("compiler", "remedy"), REFUSED_BUILDS)
 def test_a_build_that_would_differ_stops_with_its_remedy(exports, compiler, remedy):
-    command = [*compiler.split(), "-fsyntax-only", exports / "model_variance.c"]
+    command = [*compiler.split(), "-fsyntax-only", exports / "model_spread_statistics.c"]
     ended = subprocess.run(command, capture_output=True, text=True)
     assert ended.returncode != 0 and "#error" in ended.stderr and remedy in ended.stderr

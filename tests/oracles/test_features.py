@@ -74,6 +74,21 @@ def test_feature(name, rows, frames):
     np.testing.assert_allclose(features(x, [name], frames), np.ravel(expected), rtol=2e-4, atol=2e-5)
 
 
+@pytest.mark.parametrize(("rows", "frames"), [(64, 1), (203, 1), (77, 3)])
+def test_features_that_share_their_passes(rows, frames):
+    x = recording(rows)
+    for names in list(ORACLES), ["maximum", "variance", "zero_crossings", "kurtosis", "max_power"]:
+        expected = [np.ravel(ORACLES[name](f)) for f in np.split(x[rows % frames :], frames) for name in names]
+        np.testing.assert_allclose(features(x, names, frames), np.concatenate(expected), rtol=2e-4, atol=2e-5)
+
+
+def test_one_huge_reading_leaves_the_order_statistics_exact():
+    x, names = recording(64), ["minimum", "median", "iqr"]
+    x[20] = 1e9
+    expected = np.concatenate([ORACLES[name](x) for name in names])
+    np.testing.assert_allclose(features(x, names), expected, rtol=1e-6, atol=1e-5)
+
+
 def test_magnitude_adds_the_same_features_of_each_sensors_length():
     x = recording(50)
     length = np.linalg.norm(x[:, :3], axis=1)

@@ -20,45 +20,49 @@
   "bgt 3b\n"
 
 #define KEEP_UNLESS(condition, key)   \
-  "cmp r0, " key "\n"                 \
+  "cmp r12, " key "\n"                 \
   "it " condition "\n"                \
-  "mov" condition " r0, " key "\n"
+  "mov" condition " r12, " key "\n"
 
-/* Leaves the least or the greatest of r0 to r3 in r0. */
-#define REDUCE(condition) KEEP_UNLESS(condition, "r1") KEEP_UNLESS(condition, "r2") KEEP_UNLESS(condition, "r3")
+/* Leaves the least or the greatest of r0 to r3 in r12. */
+#define REDUCE(condition) \
+  "mov r12, r0\n" KEEP_UNLESS(condition, "r1") KEEP_UNLESS(condition, "r2") KEEP_UNLESS(condition, "r3")
 
 MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs,
                               __attribute__((unused)) const int32_t *gaps, __attribute__((unused)) int32_t *out) {
   __asm__(
       "push {r4-r11, lr}\n"
       "ldm r0, {r4-r11}\n"
-      "mov r12, r1\n"
+      "push {r1, r2}\n"
       "mov lr, r2\n"
-      "ldr r0, [r4]\n"
-      "ldr r1, [r5]\n"
-      "ldr r2, [r6]\n"
-      "ldr r3, [r7]\n"
-      REDUCE("gt")
-      "str r0, [lr], #4\n"
       "ldr r0, [r8, #-4]\n"
       "ldr r1, [r9, #-4]\n"
       "ldr r2, [r10, #-4]\n"
       "ldr r3, [r11, #-4]\n"
       REDUCE("lt")
-      /* Between ranks, r12 walks along the gaps and lr along the output. */
+      "str r12, [lr, #4]\n"
+      "ldr r0, [r4]\n"
+      "ldr r1, [r5]\n"
+      "ldr r2, [r6]\n"
+      "ldr r3, [r7]\n"
+      REDUCE("gt")
+      "str r12, [lr], #8\n"
+      /* The stack has the addresses of the next gap and of the next result. */
       "0:\n"
-      "str r0, [lr], #4\n"
-      "ldr r1, [r12], #4\n"
-      "cmp r1, #0\n"
-      "it lt\n"
-      "poplt {r4-r11, pc}\n"
-      "push {r12, lr}\n"
-      "lsl lr, r1, #2\n"
+      "str lr, [sp, #4]\n"
+      "ldr r12, [sp]\n"
+      "ldr lr, [r12], #4\n"
+      "str r12, [sp]\n"
+      "lsls lr, #2\n"
+      "bmi 8f\n"
+      /* A short gap is crossed one key at a time, and r0 to r3 are ready for that. */
+      "mov r12, #4\n"
+      "cmp lr, #16\n"
+      "ble 2f\n"
       /* n is the largest power of two up to (rank + 3) / 4, and r0 the way from the first key to the nth. */
-      "adds r1, #3\n"
-      "orr r1, #4\n"
+      "add r1, lr, #12\n"
       "clz r1, r1\n"
-      "mov r12, #0x80000000\n"
+      "mov r12, #0x20000000\n"
       "lsr r12, r1\n"
       "sub r0, r12, #4\n"
       "1:\n"
@@ -68,6 +72,7 @@ MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs
       "add r7, r0\n"
       "sub lr, lr, r0, lsl #2\n"
       PROBE("r0", "r4", "r8") PROBE("r1", "r5", "r9") PROBE("r2", "r6", "r10") PROBE("r3", "r7", "r11")
+      "2:\n"
       "cmp lr, #0\n"
       "ble 7f\n"
       "3:\n"
@@ -100,8 +105,11 @@ MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs
       "rsbne r0, r12, #0\n"
       "bne 1b\n"
       REDUCE("gt")
-      "pop {r12, lr}\n"
-      "b 0b");
+      "ldr lr, [sp, #4]\n"
+      "str r12, [lr], #4\n"
+      "b 0b\n"
+      "8:\n"
+      "pop {r0, r1, r4-r11, pc}");
 }
 /* clang-format on */
 

@@ -11,9 +11,9 @@ static float *scaled(const float *sums, int32_t channels, float factor, float *o
 
 static float *moments(const float *sums, int32_t channels, int32_t is_third, float share, float *out) {
   for (const float *end = out + channels; out != end; sums += MS_SPREAD_SUMS) {
-    const float variance = sums[MS_SUM_SQUARES] * share, in_bins = variance * sums[MS_PER_SQUARE_BIN];
+    const float variance = sums[MS_SUM_SQUARES] * share, rescaled = variance * sums[MS_SQUARE_SCALE];
     *out++ = ms_ratio(sums[is_third ? MS_SUM_CUBES : MS_SUM_FOURTHS] * share,
-                      in_bins * (is_third ? ms_sqrt(variance) : in_bins));
+                      rescaled * (is_third ? ms_sqrt(variance) : rescaled));
   }
   return out;
 }

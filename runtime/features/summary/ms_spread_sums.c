@@ -8,15 +8,17 @@
 
 void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wanted, const float *known,
                     uint16_t *counts, float *out) {
-  for (int32_t c = 0; c < channels; ++c, counts += MS_BIN_PITCH, out += MS_SPREAD_SUMS) {
+  for (int32_t c = 0; c < channels; ++c, out += MS_SPREAD_SUMS) {
     const float mean = known[c];
-    float least = 0.0f, per_bin = 0.0f, per_square_bin = 0.0f;
+    float least = 0.0f, per_bin = 0.0f, square_scale = 0.0f;
     if (wanted & MS_NEEDS_EXTREMES) {
       least = known[channels + c];
       const float range = known[2 * channels + c] - least;
       if (range >= 0x1p-122f) per_bin = (float)MS_BINS / range;
-      if (range >= 0x1p-59f) per_square_bin = per_bin * per_bin;
+      if (range >= 0x1p-59f) square_scale = range >= 0x1p-20f && range < 0x1p20f ? 1.0f : per_bin * per_bin;
     }
+    for (int32_t bin = 0; wanted & MS_WANT_ENTROPY && bin < MS_BIN_PITCH; ++bin)
+      counts[c * MS_BIN_PITCH + bin] = 0;
     float squares = 0.0f, deviations = 0.0f, changes = 0.0f, cubes = 0.0f, fourths = 0.0f, last = x[c];
     uint32_t crossings = 0, side = ms_bits(mean - last);
     for (int32_t at = c; at < length * channels; at += channels) {
@@ -26,9 +28,9 @@ void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wa
       crossings += (side ^ ms_bits(shortfall)) >> 31;
       if (wanted & MS_WANT_MEAN_DEVIATION) deviations += ms_abs(shortfall);
       if (wanted & MS_WANT_MEAN_CHANGE) changes += ms_abs(value - last);
-      if (wanted & MS_WANT_SKEW) cubes -= square * per_square_bin * shortfall;
-      if (wanted & MS_WANT_KURTOSIS) fourths += (square * per_square_bin) * (square * per_square_bin);
-      if (wanted & MS_WANT_ENTROPY) ++counts[(int32_t)((value - least) * per_bin)];
+      if (wanted & MS_WANT_SKEW) cubes -= square * square_scale * shortfall;
+      if (wanted & MS_WANT_KURTOSIS) fourths += (square * square_scale) * (square * square_scale);
+      if (wanted & MS_WANT_ENTROPY) ++counts[c * MS_BIN_PITCH + (int32_t)((value - least) * per_bin)];
       side = ms_bits(shortfall);
       last = value;
     }
@@ -37,7 +39,7 @@ void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wa
     out[MS_SUM_CHANGES] = changes;
     out[MS_SUM_CUBES] = cubes;
     out[MS_SUM_FOURTHS] = fourths;
-    out[MS_PER_SQUARE_BIN] = per_square_bin;
+    out[MS_SQUARE_SCALE] = square_scale;
     out[MS_SUM_CROSSINGS] = (float)crossings;
   }
 }

@@ -45,7 +45,8 @@
 #define DEVIATION(last, x, was, is) MS_VABS(6, x) MS_VADD(1, 1, 6)
 #define CUBE(last, x, was, is) MS_VMUL(6, x, x) MS_VMUL(6, 6, 5) MS_VMUL(6, 6, x) MS_VSUB(3, 3, 6)
 #define SQUARE(last, x, was, is) MS_VMUL(x, x, x) MS_VADD(0, 0, x)
-#define FOURTH(last, x, was, is) MS_VMUL(x, x, 5) MS_VMUL(x, x, x) MS_VADD(4, 4, x)
+#define FOURTH(last, x, was, is) MS_VMUL(x, x, x) MS_VADD(4, 4, x)
+#define SCALED_FOURTH(last, x, was, is) MS_VMUL(6, x, x) MS_VMUL(6, 6, 5) MS_VMUL(6, 6, 6) MS_VADD(4, 4, 6)
 
 /* The shift moves one bit of `wanted` into the sign. */
 #define IF_WANTED(bit, steps)           \
@@ -54,16 +55,25 @@
   steps                                 \
   "9:\n"
 
-#define ADD_VALUES(EACH)                \
+#define ADD_VALUES(EACH, rare)           \
   IF_WANTED(12, EACH(COUNT))            \
   IF_WANTED(8, EACH(CHANGE))            \
   "vmov.f32 s7, s15\n"                  \
   EACH(SHORTFALL)                       \
   IF_WANTED(9, EACH(CROSSING))          \
+  "tst r3, #0x2480\n"                   \
+  "bne " rare "f\n"                     \
+  rare "0:\n"                           \
+  EACH(SQUARE)                          \
+  IF_WANTED(14, EACH(FOURTH))
+
+/* These sums are wanted less often, so their code lies out of the way. */
+#define ADD_RARE_SUMS(EACH, rare)       \
+  rare ":\n"                            \
   IF_WANTED(7, EACH(DEVIATION))         \
   IF_WANTED(10, EACH(CUBE))             \
-  EACH(SQUARE)                          \
-  IF_WANTED(11, EACH(FOURTH))
+  IF_WANTED(13, EACH(SCALED_FOURTH))    \
+  "b " rare "0b\n"
 
 MS_NAKED void ms_spread_sums(__attribute__((unused)) const float *x, __attribute__((unused)) int32_t length,
                              __attribute__((unused)) int32_t channels, __attribute__((unused)) int32_t wanted,
@@ -97,21 +107,31 @@ MS_NAKED void ms_spread_sums(__attribute__((unused)) const float *x, __attribute
       "vldr s17, [r4]\n"
       "vldr s6, [r5]\n"
       MS_VSUB(6, 6, 17)
-      /* These are the bits of 2^-122 and of 2^-59. */
+      "lsls r6, r3, #31 - 12\n"
+      "bpl 9f\n"
+      "add r4, r8, #24\n"
+      "vstm r8, {s0-s5}\n"
+      "vstm r4, {s0-s2}\n"
+      "9:\n"
+      /* Bit 13 of r3 stands for the kurtosis where the squares need scaling, and bit 14 where they do not. */
+      "bic r3, #0x6000\n"
+      "and r5, r3, #0x800\n"
       "vmov r4, s6\n"
-      "cmp r4, #0x02800000\n"
+      "cmp r4, #0x02800000\n" /* 2^-122 */
       "blt 2f\n"
       "vdiv.f32 s18, s19, s6\n"
-      "cmp r4, #0x22000000\n"
-      "blt 2f\n"
-      MS_VMUL(5, 18, 18)
+      "sub r6, r4, #0x35800000\n" /* 2^-20 */
+      "cmp r6, #0x14000000\n"     /* That is 40 octaves. */
+      "bhs 10f\n"
+      "vmov.f32 s5, #1.0\n"
+      "orr r3, r3, r5, lsl #3\n"
       "2:\n"
       "subs r1, #8\n"
       "blt 4f\n"
       "3:\n"
       LOAD_FOUR("s8", "s9", "s10", "s11")
       LOAD_FOUR("s12", "s13", "s14", "s15")
-      ADD_VALUES(EIGHT)
+      ADD_VALUES(EIGHT, "7")
       "subs r1, #8\n"
       "bge 3b\n"
       "4:\n"
@@ -134,10 +154,19 @@ MS_NAKED void ms_spread_sums(__attribute__((unused)) const float *x, __attribute
       "vldr s15, [r0]\n"
       "add r0, r2\n"
       "mov r4, r10\n"
-      ADD_VALUES(ONE)
+      ADD_VALUES(ONE, "8")
       "subs r1, #1\n"
       "bne 6b\n"
-      "b 5b");
+      "b 5b\n"
+
+      "10:\n"
+      "cmp r4, #0x22000000\n" /* 2^-59 */
+      "blt 2b\n"
+      MS_VMUL(5, 18, 18)
+      "orr r3, r3, r5, lsl #2\n"
+      "b 2b\n"
+      ADD_RARE_SUMS(EIGHT, "7")
+      ADD_RARE_SUMS(ONE, "8"));
 }
 /* clang-format on */
 

@@ -25,6 +25,8 @@ enum {
   MS_NEEDS_EXTREMES = MS_WANT_SKEW | MS_WANT_KURTOSIS | MS_WANT_ENTROPY
 };
 
+/* Computes ms_mean to within rounding, with fewer additions. */
+void ms_means_by_blocks(const float *x, int32_t length, int32_t channels, float *out);
 /* Writes a row of minima and a row of maxima. */
 void ms_extremes(const float *x, int32_t length, int32_t channels, float *out);
 /* Writes `keys` keys of ms_sorting.h for each channel: those of the minimum, of the maximum, and of some
@@ -38,14 +40,14 @@ void ms_interpolate_keys(const int32_t *x, int32_t channels, int32_t keys, const
                          int32_t count, float *out);
 
 /* These are the values that ms_spread_sums gives for each channel. In the cubes and the fourth powers, each
- * square is measured in bins of the histogram, so that they fit in a float whatever the signal's unit. */
+ * square is multiplied by the square scale, so that they fit in a float whatever the signal's unit. */
 enum {
   MS_SUM_SQUARES,
   MS_SUM_DEVIATIONS,
   MS_SUM_CHANGES,
   MS_SUM_CUBES,
   MS_SUM_FOURTHS,
-  MS_PER_SQUARE_BIN,
+  MS_SQUARE_SCALE,
   MS_SUM_CROSSINGS,
   MS_SPREAD_SUMS
 };
@@ -54,8 +56,8 @@ enum {
 enum { MS_BINS = 16, MS_BIN_PITCH = 18 };
 
 /* Makes the one pass that the statistics from the variance on need. `known` has a row of means. For those of
- * MS_NEEDS_EXTREMES, the two rows of the extremes follow it. For the entropy, it adds to each channel's
- * counts, which hold at most 65,535. */
+ * MS_NEEDS_EXTREMES, the two rows of the extremes follow it. For the entropy, it writes each channel's
+ * counts, which are aligned to 4 bytes and hold at most 65,535. */
 void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wanted, const float *known,
                     uint16_t *counts, float *out);
 /* Writes the rows from the variance to the kurtosis. */

@@ -20,8 +20,10 @@ void ms_quantize(const float *x, int32_t count, float scale, int32_t zero, int8_
   const float reciprocal = 1.0f / scale;
   for (const float *end = x + count; x != end; ++x) {
     const uint32_t fixed = ms_bits(*x * reciprocal + OFFSET) - ms_bits(2048.0f);
-    int32_t steps = (int32_t)(fixed >> 12) - 1024;
-    if (MS_RARELY(fixed >> 23 != 0 || (fixed & 0xFFC) == 0)) steps = rounded_quotient(*x, scale);
-    *out++ = ms_saturate(steps + zero);
+    if (MS_RARELY(fixed >> 23 != 0) || MS_RARELY((fixed & 0xFFC) == 0)) {
+      *out++ = ms_saturate(rounded_quotient(*x, scale) + zero);
+    } else {
+      *out++ = ms_saturate((int32_t)(fixed >> 12) + (zero - 1024));
+    }
   }
 }

@@ -12,7 +12,8 @@ namespace {
 bool gives_peak(const Node& node) { return node.integer("peak") != 0; }
 
 TensorType periodogram_type(const Node& node) {
-  const int length = signal_input(node).rows(), channels = node.in(0).channels(), size = transform_size(length);
+  const int length = signal_input(node).rows(), channels = node.in(0).channels(),
+            size = transform_size(length);
   node.require(length >= kShortestPeriodogram, "the signal is too short");
   node.require(node.in(1) == floats({channels}), "needs a mean for each channel");
   node.require(node.in(2) == floats({length / 2}) && node.in(3) == floats({size / 4 + 1}),
@@ -26,8 +27,8 @@ void lower_periodogram(const Node& node, Lowering& to) {
   const Place out = to.out();
   to.loop(channels, [&](int loop) {
     const Place tapered = to.scratch(floats({size}));
-    to.call(KERNEL(ms_taper)(walking(to.in(0), loop, kBytes), length, channels, walking(to.in(1), loop, kBytes),
-                             to.in(2), tapered));
+    to.call(KERNEL(ms_taper)(walking(to.in(0), loop, kBytes), length, channels,
+                             walking(to.in(1), loop, kBytes), to.in(2), tapered));
     if (length < size) to.call(KERNEL(ms_fill)(tapered + length * kBytes, 0, (size - length) * kBytes));
     to.call(KERNEL(ms_periodogram)(tapered, size, to.in(3), gives_peak(node) ? 0 : channels,
                                    walking(out, loop, kBytes)));
@@ -42,9 +43,10 @@ Value make_periodogram(const Value& x, const Value& means, bool is_peak) {
   std::vector<float> taper;
   for (int t = 1; t <= length / 2; ++t) taper.push_back(static_cast<float>(hann[t] / unit));
   const std::vector<float> quarter_wave(wave.begin(), wave.begin() + size / 4 + 1);
-  return make({&kPeriodogram,
-               {x, means, constant(Tensor::of(taper), "taper"), constant(Tensor::of(quarter_wave), "cosines")},
-               {{"peak", is_peak ? 1 : 0}}});
+  return make(
+      {&kPeriodogram,
+       {x, means, constant(Tensor::of(taper), "taper"), constant(Tensor::of(quarter_wave), "cosines")},
+       {{"peak", is_peak ? 1 : 0}}});
 }
 
 }  // namespace

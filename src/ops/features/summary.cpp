@@ -30,8 +30,10 @@ void lower_summary(const Node& node, Lowering& to) {
   const int wanted = with_needs(node.integer("wanted"));
   const int length = node.in(0).rows(), channels = node.type.channels();
   const Place x = to.in(0), out = to.out();
-  const auto row = [&](int statistic) { return out + summary_row(wanted, statistic) * node.type.row().bytes(); };
-  if ((wanted & MS_WANT_MEAN) != 0) to.call(KERNEL(ms_mean)(x, length, channels, out));
+  const auto row = [&](int statistic) {
+    return out + summary_row(wanted, statistic) * node.type.row().bytes();
+  };
+  if ((wanted & MS_WANT_MEAN) != 0) to.call(KERNEL(ms_means_by_blocks)(x, length, channels, out));
   if ((wanted & kWantsQuartiles) != 0) {
     lower_order_statistics(node, to, wanted, row(MS_WANT_EXTREMES));
   } else if ((wanted & MS_WANT_EXTREMES) != 0) {
@@ -41,9 +43,7 @@ void lower_summary(const Node& node, Lowering& to) {
   const Place sums = to.scratch(floats({channels, MS_SPREAD_SUMS}));
   // Without the entropy, the kernel leaves the counts alone.
   const bool has_entropy = (wanted & MS_WANT_ENTROPY) != 0;
-  const TensorType histograms{Element::u16, {has_entropy ? channels * MS_BIN_PITCH : 1}};
-  const Place counts = to.scratch(histograms);
-  if (has_entropy) to.call(KERNEL(ms_fill)(counts, 0, histograms.bytes()));
+  const Place counts = to.scratch({Element::u16, {has_entropy ? channels * MS_BIN_PITCH : 1}});
   to.call(KERNEL(ms_spread_sums)(x, length, channels, wanted, out, counts, sums));
   if ((wanted & kWantsSpread) != MS_WANT_ENTROPY)
     to.call(KERNEL(ms_spread_statistics)(sums, length, channels, wanted, out, row(MS_WANT_VARIANCE)));

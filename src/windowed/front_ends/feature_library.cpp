@@ -174,17 +174,18 @@ constexpr Feature kFeatures[] = {
        });
      }},
     spectral("spectrum",
-     [](Source& s) {
-       return bands(s, s.setting("features.spectrum_bins"),
-                    [](double share, int rows) { return 1 + share * (rows - 1); });
-     }),
+             [](Source& s) {
+               return bands(s, s.setting("features.spectrum_bins"),
+                            [](double share, int rows) { return 1 + share * (rows - 1); });
+             }),
     spectral("band_powers",
-     [](Source& s) {
-       return bands(s, s.setting("features.bands"),
-                    [](double share, int rows) { return std::pow(rows, share); });
-     }),
+             [](Source& s) {
+               return bands(s, s.setting("features.bands"),
+                            [](double share, int rows) { return std::pow(rows, share); });
+             }),
     spectral("fundamental", [](Source& s) { return s.of_spectrum(fundamental); }),
-    {"max_power", [](Source& s) { return subtract(s.log(s.peak_power()), s.log_variance()); }, MS_WANT_VARIANCE},
+    {"max_power", [](Source& s) { return subtract(s.log(s.peak_power()), s.log_variance()); },
+     MS_WANT_VARIANCE},
     spectral("centroid", [](Source& s) { return s.of_spectrum(centroid); }),
 };
 
@@ -216,8 +217,8 @@ Fusion fusion_at(const Point& point) {
   return fusion;
 }
 
-Value features_of(const Value& window, const Channels& channels, Arithmetic arithmetic,
-                     const Point& point, const Fusion& fusion) {
+Value features_of(const Value& window, const Channels& channels, Arithmetic arithmetic, const Point& point,
+                  const Fusion& fusion) {
   const bool fixed = arithmetic == Arithmetic::fixed;
   const Value signal =
       fixed && !channels.count_scales.empty() ? window : build_readings(window, channels, arithmetic);
@@ -239,7 +240,8 @@ Value features_of(const Value& window, const Channels& channels, Arithmetic arit
     std::vector<int> numbers;
     for (const Triad& triad : channels.triads)
       numbers.insert(numbers.end(), triad.channels.begin(), triad.channels.end());
-    Source magnitudes(fixed ? signal : named(magnitude(signal, numbers), "magnitude"), "magnitude_", point, fusion);
+    Source magnitudes(fixed ? signal : named(magnitude(signal, numbers), "magnitude"), "magnitude_", point,
+                      fusion);
     if (fixed) magnitudes.fix(channels.count_scales, numbers);
     add_features(magnitudes);
   }
@@ -286,7 +288,8 @@ Value build_readings(const Value& window, const Channels& channels, Arithmetic a
 
 Value build_features(const Value& window, const Channels& channels, Arithmetic arithmetic,
                      const Point& point) {
-  return features_of(window, channels, arithmetic, point, arithmetic == Arithmetic::fixed ? Fusion{} : fusion_at(point));
+  return features_of(window, channels, arithmetic, point,
+                     arithmetic == Arithmetic::fixed ? Fusion{} : fusion_at(point));
 }
 
 Value build_differentiable_features(const Value& readings, const Channels& channels, const Point& point) {
