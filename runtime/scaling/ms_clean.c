@@ -33,7 +33,8 @@ void ms_clean(const float *x, int32_t length, int32_t channels, float *out) {
   if (out != x) ms_copy(out, x, count * (int32_t)sizeof *x);
   /* Nearly every window is clean already, so it is only read. */
   const float *at = out;
-  for (int32_t left = count >> 3; left > 0; --left, at += 8) {
+  for (int32_t left = count >> 4; left > 0; --left, at += 16) {
+    if (MS_RARELY(has_unusual(at + 8)) || MS_RARELY(has_unusual(at + 12))) break;
     if (MS_RARELY(has_unusual(at)) || MS_RARELY(has_unusual(at + 4))) break;
   }
   for (int32_t i = (int32_t)(at - out); i < count; ++i) {

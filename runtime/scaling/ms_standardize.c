@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: 0BSD */
-#include "ms_math.h"
+#include "ms_channel.h"
 
 #include "ms_float.h"
 
@@ -17,11 +17,13 @@ void ms_standardize(const float *x, int32_t length, int32_t channels, const floa
   const uint32_t within = limit > 0.0f ? ms_bits(limit) << 1 : 0;
   for (int32_t t = 0; t < length; ++t) {
     const float *m = mean, *g = gain;
-    for (const float *end = mean + (channels & ~1); m != end; x += 2, m += 2, g += 2, out += 2) {
-      const float first = (x[0] - m[0]) * g[0], second = (x[1] - m[1]) * g[1];
-      out[0] = limited(first, limit, within);
-      out[1] = limited(second, limit, within);
+    for (const float *end = mean + (channels & ~3); m != end; x += 4, m += 4, g += 4, out += 4) {
+      const ms_four_t values = ms_four_from(x, 1), means = ms_four_from(m, 1), gains = ms_four_from(g, 1);
+      out[0] = limited((values.a - means.a) * gains.a, limit, within);
+      out[1] = limited((values.b - means.b) * gains.b, limit, within);
+      out[2] = limited((values.c - means.c) * gains.c, limit, within);
+      out[3] = limited((values.d - means.d) * gains.d, limit, within);
     }
-    if (channels & 1) *out++ = limited((*x++ - *m) * *g, limit, within);
+    while (m != mean + channels) *out++ = limited((*x++ - *m++) * *g++, limit, within);
   }
 }

@@ -36,6 +36,15 @@ std::vector<double> channel_of(const Floats& signal, int channels, int c) {
   return values;
 }
 
+Floats crossings_of(const Floats& signal, std::span<const float> levels) {
+  Floats crossings(levels.size());
+  for (size_t at = levels.size(); at < signal.size(); ++at) {
+    const size_t c = at % levels.size();
+    if ((signal[at] > levels[c]) != (signal[at - levels.size()] > levels[c])) ++crossings[c];
+  }
+  return crossings;
+}
+
 TEST(Summary, OrderStatisticsAreThoseOfASortedCopy) {
   Random random(1);
   for (int round = 1; round <= 400; ++round) {
@@ -79,10 +88,14 @@ TEST(Summary, AnyChoiceOfStatisticsMatchesTheirOwnOps) {
                                                 {MS_WANT_ENTROPY, entropy(x)},
                                                 {MS_WANT_MEAN_CHANGE, mean_change(x)},
                                                 {MS_WANT_SKEW, standard_moment(x, 3)},
-                                                {MS_WANT_KURTOSIS, standard_moment(x, 4)}};
+                                                {MS_WANT_KURTOSIS, standard_moment(x, 4)},
+                                                {MS_WANT_ZERO_CROSSINGS, zero_crossings(x)}};
     for (const auto& [statistic, alone] : statistics) {
       if ((wanted & statistic) == 0) continue;
-      const Floats expected = outputs_of({{x}, {alone}}, signal);
+      // The crossings are counted about the summary's own mean, since a value may lie within its rounding.
+      const Floats expected = statistic == MS_WANT_ZERO_CROSSINGS
+                                  ? crossings_of(signal, {actual.data(), sizes.size()})
+                                  : outputs_of({{x}, {alone}}, signal);
       for (int c = 0; c < channels; ++c) {
         float size = std::abs(expected[c]);
         if (statistic == MS_WANT_MEAN) size = std::sqrt(sizes[c] / static_cast<float>(rows));
@@ -124,7 +137,7 @@ TEST(Periodogram, MatchesTheSpectrumAtEveryLength) {
   }
 }
 
-TEST(Summary, AssemblyEqualsTheHostAtManyLengths) {
+TEST(Summary, EveryKindOfCoreEqualsTheHostAtManyLengths) {
   using namespace ops;
   Random random(4);
   constexpr int kRows = 300, kChannels = 5;
@@ -135,21 +148,25 @@ TEST(Summary, AssemblyEqualsTheHostAtManyLengths) {
     for (const int wanted :
          {kEveryStatistic, random.between(1, kEveryStatistic), random.between(1, kEveryStatistic)})
       parts.push_back(flatten(summary(part, wanted)));
+    parts.push_back(flatten(quartiles(fixed_signal(part))));
     if (rows < kShortestPeriodogram) continue;
+    parts.push_back(centroid(spectrum(fixed_signal(part))));
     parts.push_back(flatten(periodogram(part, mean(part))));
     parts.push_back(periodogram_peak(part, mean(part)));
   }
   const Graph graph{{x}, {concat(parts)}};
   std::vector<Bytes> windows, expected;
-  for (int window = 0; window < 8; ++window) {
+  for (int window = 0; window < 4; ++window) {
     const Floats signal = varied_signal(kRows, kChannels, random);
     windows.push_back(to_bytes(signal));
     expected.push_back(to_bytes(outputs_of(graph, signal)));
   }
-  const Measurement seen = open_emulator(load_board("nucleo-f446re"), fs::temp_directory_path())
-                               ->measure(export_c({{{kRunEntry, graph}}}, {}), {windows});
-  ASSERT_EQ(seen.outcome, Outcome::ran) << seen.detail;
-  EXPECT_TRUE(seen.window_outputs == expected);
+  for (const char* board : {"nucleo-f446re", "rp2040", "esp32-c3"}) {
+    const Measurement seen = open_emulator(load_board(board), fs::temp_directory_path())
+                                 ->measure(export_c({{{kRunEntry, graph}}}, {}), {windows});
+    ASSERT_EQ(seen.outcome, Outcome::ran) << board << seen.detail;
+    EXPECT_TRUE(seen.window_outputs == expected) << board;
+  }
 }
 
 TEST(Quantize, RoundsAsADivisionDoesBesideEveryTie) {

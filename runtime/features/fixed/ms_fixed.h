@@ -42,8 +42,10 @@ void ms_zero_crossings_fixed(const int16_t *x, int32_t length, int32_t channels,
 void ms_standard_moment_fixed(const int16_t *x, int32_t length, int32_t channels, int32_t order, float *out);
 void ms_autocorrelation_fixed(const int16_t *x, int32_t length, int32_t channels, int32_t lag, float *out);
 void ms_correlation_fixed(const int16_t *x, int32_t length, const int32_t *pairs, int32_t count, float *out);
-/* scratch holds 2 * length values. */
-void ms_quartiles_fixed(const int16_t *x, int32_t length, int32_t channels, int16_t *scratch, float *out);
+/* The arguments from `width` to scratch are those of ms_ranked_keys and ms_interpolate_keys, for three rows.
+ */
+void ms_quartiles_fixed(const int16_t *x, int32_t length, int32_t channels, int32_t width,
+                        const int32_t *gaps, const int32_t *places, int32_t *scratch, float *out);
 
 /* A fixed-point spectrum has one channel after another: the bits of a float, then `length` codes for
  * powers. A code from 0 up stands for code * 2^16 times that float, and a negative one,

@@ -5,8 +5,11 @@ void ms_mean_change_fixed(const int16_t *x, int32_t length, int32_t channels, fl
   const float share = ms_ratio(1.0f, (float)(length - 1));
   for (int32_t c = 0; c < channels; ++c, x += MS_FIXED_HEADER + length) {
     const int16_t *samples = x + MS_FIXED_HEADER;
-    int32_t sum = 0;
-    for (int32_t t = 1; t < length; ++t) sum += ms_size(samples[t] - samples[t - 1]);
+    int32_t sum = 0, last = samples[0];
+    for (const int16_t *at = samples + (length & 1); at != samples + length; at += 2) {
+      sum += ms_size(at[0] - last) + ms_size(at[1] - at[0]);
+      last = at[1];
+    }
     out[c] = (float)sum * share * ms_field(x, MS_FIXED_UNIT);
   }
 }

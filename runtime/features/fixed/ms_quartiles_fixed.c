@@ -1,41 +1,34 @@
 /* SPDX-License-Identifier: 0BSD */
 #include "ms_fixed_math.h"
 
-#define DIGITS 32
+#include "ms_sorting.h"
 
-static void distribute(const uint16_t *x, int32_t length, int32_t shift, const uint16_t *counts,
-                       uint16_t *out) {
-  uint16_t *next[DIGITS];
-  for (int32_t digit = 0; digit < DIGITS; out += counts[digit++]) next[digit] = out;
-  for (const uint16_t *end = x + length; x != end; ++x) *next[(*x >> shift) & (DIGITS - 1)]++ = *x;
-}
-
-/* Sorts 15-bit values by radix, so that the time does not depend on the data. The result is in the first
- * half of scratch. */
-static void sort_above(const int16_t *x, int32_t length, int32_t least, int16_t *scratch) {
-  uint16_t counts[3][DIGITS] = {{0}}, *spare = (uint16_t *)scratch + length, *sorted = (uint16_t *)scratch;
-  for (uint16_t *at = spare; at != spare + length; ++at) {
-    const uint32_t value = (uint32_t)(*x++ - least);
-    *at = (uint16_t)value;
-    ++counts[0][value % DIGITS];
-    ++counts[1][value / DIGITS % DIGITS];
-    ++counts[2][value / DIGITS / DIGITS % DIGITS];
+/* The samples are their own keys. The last group is padded with the largest that there can be. */
+static void sort_groups(const int16_t *x, int32_t length, int32_t *out) {
+  int16_t padded[MS_GROUP_KEYS];
+  for (; length > 0; length -= MS_GROUP_KEYS, out += MS_GROUP_PITCH) {
+    if (length < MS_GROUP_KEYS) {
+      for (int32_t i = 0; i < MS_GROUP_KEYS; ++i) padded[i] = i < length ? x[i] : INT16_MAX;
+      x = padded;
+    }
+    ms_write_group(x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], out);
+    x += MS_GROUP_KEYS;
   }
-  distribute(spare, length, 0, counts[0], sorted);
-  distribute(sorted, length, 5, counts[1], spare);
-  distribute(spare, length, 10, counts[2], sorted);
 }
 
-void ms_quartiles_fixed(const int16_t *x, int32_t length, int32_t channels, int16_t *scratch, float *out) {
+void ms_quartiles_fixed(const int16_t *x, int32_t length, int32_t channels, int32_t width,
+                        const int32_t *gaps, const int32_t *places, int32_t *scratch, float *out) {
+  ms_four_runs_t runs;
+  ms_locate_runs(scratch, length, width, &runs);
   for (int32_t c = 0; c < channels; ++c, x += MS_FIXED_HEADER + length) {
-    const int16_t *sorted = scratch;
-    const int32_t least = x[MS_FIXED_LEAST];
-    sort_above(x + MS_FIXED_HEADER, length, least, scratch);
-    for (int32_t quarter = 1; quarter <= 3; ++quarter) {
-      const int32_t rank = quarter * (length - 1) / 4, out_of_range = quarter * (length - 1) % 4;
-      const int32_t step = out_of_range != 0 ? sorted[rank + 1] - sorted[rank] : 0;
-      const int32_t fourths = 4 * (sorted[rank] + least) + step * out_of_range;
-      out[(quarter - 1) * channels + c] = ms_sample_value(x, (float)fourths * 0.25f);
+    int32_t keys[2 + 6]; /* These are the extremes, and at most two ranks for each quartile. */
+    sort_groups(x + MS_FIXED_HEADER, length, ms_first_group(scratch, width));
+    ms_merge_groups(ms_first_group(scratch, width), length, width);
+    ms_select_ranks(&runs, gaps, keys);
+    for (int32_t row = 0; row < 3; ++row) {
+      const int32_t *below = keys + (places[row] >> 2), past = places[row] & 3;
+      const int32_t fourths = 4 * *below + (past != 0 ? (below[1] - *below) * past : 0);
+      out[row * channels + c] = ms_sample_value(x, (float)fourths * 0.25f);
     }
   }
 }

@@ -6,11 +6,17 @@ typedef struct {
 } complex_t;
 
 /* Multiplies by the twiddle factor c - i * s. Splitting each part into two halves keeps 30 bits with
- * 32-bit products, so no stage needs to rescale. */
+ * 32-bit products, so no stage needs to rescale. A core with quick 64-bit products gets the same bits from
+ * those. */
 static inline complex_t rotated(int32_t re, int32_t im, int32_t c, int32_t s) {
+#if defined(__thumb2__) || defined(__x86_64__) || defined(__aarch64__)
+  const complex_t result = {(int32_t)(((int64_t)c * re + (int64_t)s * im) >> 15),
+                            (int32_t)(((int64_t)c * im - (int64_t)s * re) >> 15)};
+#else
   const int32_t re_high = re >> 15, im_high = im >> 15, re_low = re & 0x7FFF, im_low = im & 0x7FFF;
   const complex_t result = {c * re_high + s * im_high + ((c * re_low + s * im_low) >> 15),
                             c * im_high - s * re_high + ((c * im_low - s * re_low) >> 15)};
+#endif
   return result;
 }
 
@@ -23,34 +29,45 @@ static inline void butterfly(int32_t *a, int32_t *b, int32_t re, int32_t im) {
 }
 
 /* Samples average at most 2^14 in size, so once they are divided by `size` no sum of them passes 2^29. */
+static inline int32_t tapered(const int16_t *x, const int16_t *taper, int32_t t, int32_t stages) {
+  return x[t] * taper[t] >> stages;
+}
+
+/* This also does the first stage, which pairs each sample with the one half a transform later. */
 static void load(const int16_t *x, int32_t length, const int16_t *taper, int32_t size, int32_t stages,
                  int32_t *z) {
-  for (int32_t t = 0, to = 0; t < size; t += 2) {
-    z[to] = t < length ? x[t] * taper[t] >> stages : 0;
-    z[to + 1] = t + 1 < length ? x[t + 1] * taper[t + 1] >> stages : 0;
-    int32_t bit = size >> 1;
+  const int32_t half = size >> 1;
+  for (int32_t t = 0, to = 0; t < half; ++t) {
+    const int32_t early = t < length ? tapered(x, taper, t, stages) : 0;
+    const int32_t late = t + half < length ? tapered(x, taper, t + half, stages) : 0;
+    z[to] = early + late;
+    z[to + 2] = early - late;
+    to ^= 1;
+    if (to & 1) continue;
+    int32_t bit = half;
     for (; to & bit; bit >>= 1) to ^= bit;
     to |= bit;
   }
 }
 
-/* This is the same FFT as the float spectrum's. Twiddle factors of 0 and 90 degrees, which are about half
+static inline void turned_butterfly(int32_t *a, int32_t span, int32_t c, int32_t s) {
+  const complex_t turned = rotated(a[span], a[span + 1], c, s);
+  butterfly(a, a + span, turned.re, turned.im);
+}
+
+/* This is a radix-2 FFT from its second stage on. Twiddle factors of 0 and 90 degrees, which are about half
  * of those in a short transform, need no multiplication. */
 static void transform(int32_t *z, const int16_t *cosines, int32_t size) {
-  for (int32_t span = 2, step = size / 2; span < size; span *= 2, step /= 2) {
+  for (int32_t span = 4, step = size >> 2; span < size; span *= 2, step >>= 1) {
     for (int32_t *a = z; a != z + size; a += 2 * span) {
-      int32_t *b = a + span;
+      int32_t *b = a + span, *c = a + (span >> 1), *d = c + span;
       butterfly(a, b, b[0], b[1]);
-      if (span > 2) butterfly(a + span / 2, b + span / 2, b[span / 2 + 1], -b[span / 2]);
+      butterfly(c, d, d[1], -d[0]);
     }
     for (int32_t j = 2, k = step; j < span; j += 2, k += step) {
       if (2 * j == span) continue;
-      const int32_t c = cosines[k], s = cosines[ms_size(size / 4 - k)];
-      for (int32_t i = j; i < size; i += 2 * span) {
-        int32_t *a = z + i, *b = a + span;
-        const complex_t turned = rotated(b[0], b[1], c, s);
-        butterfly(a, b, turned.re, turned.im);
-      }
+      const int32_t c = cosines[k], s = cosines[ms_size((size >> 2) - k)];
+      for (int32_t i = j; i < size; i += 2 * span) turned_butterfly(z + i, span, c, s);
     }
   }
 }

@@ -3,6 +3,8 @@
 
 #if !MS_THUMB2
 
+#if MS_PREDICTS_BRANCHES
+
 static inline void merge(const int32_t *a, const int32_t *b, int32_t count, int32_t *out) {
   for (const int32_t *end = out + count; out != end; ++out) {
     const int32_t takes_b = *b < *a;
@@ -12,6 +14,26 @@ static inline void merge(const int32_t *a, const int32_t *b, int32_t count, int3
   }
   *out = MS_RUN_END;
 }
+
+#else
+
+static inline void merge(const int32_t *a, const int32_t *b, int32_t count, int32_t *out) {
+  int32_t from_a = *a, from_b = *b;
+  for (const int32_t *end = out + count; out != end; out += 2) {
+    for (int32_t i = 0; i < 2; ++i) {
+      if (from_b < from_a) {
+        out[i] = from_b;
+        from_b = *++b;
+      } else {
+        out[i] = from_a;
+        from_a = *++a;
+      }
+    }
+  }
+  *out = MS_RUN_END;
+}
+
+#endif
 
 void ms_merge_runs(int32_t *runs, int32_t groups, int32_t width) {
   const int32_t pitch = width * MS_GROUP_PITCH;

@@ -16,21 +16,16 @@ static inline void sort_rest(const float *x, int32_t count, int32_t channels, in
 /* Leaves runs of `width` groups at the start of scratch. */
 static inline void sort(const float *x, int32_t length, int32_t channels, int32_t width, int32_t *scratch) {
   const int32_t whole = length >> 3, rest = length & 7;
-  int32_t *keys = scratch + (width - 1) * MS_GROUP_PITCH;
+  int32_t *keys = ms_first_group(scratch, width);
   if (whole > 0) ms_sort_groups(x, channels, whole, keys);
   if (rest > 0) sort_rest(x + (length - rest) * channels, rest, channels, keys + whole * MS_GROUP_PITCH);
-  for (int32_t merged = 1; merged < width; keys -= merged * MS_GROUP_PITCH, merged *= 2)
-    ms_merge_runs(keys, (length + 7) >> 3, merged);
+  ms_merge_groups(keys, length, width);
 }
 
 void ms_ranked_keys(const float *x, int32_t length, int32_t channels, int32_t width, const int32_t *gaps,
                     int32_t keys, int32_t *scratch, int32_t *out) {
   ms_four_runs_t runs;
-  const int32_t full = width * MS_GROUP_KEYS, *first_end = scratch + (length < full ? length : full);
-  for (int32_t run = 0, left = length; run < MS_RUNS; ++run, left -= full) {
-    runs.start[run] = left > 0 ? scratch + run * width * MS_GROUP_PITCH : first_end;
-    runs.end[run] = left > 0 ? runs.start[run] + (left < full ? left : full) : first_end;
-  }
+  ms_locate_runs(scratch, length, width, &runs);
   for (const float *end = x + channels; x != end; ++x, out += keys) {
     sort(x, length, channels, width, scratch);
     ms_select_ranks(&runs, gaps, out);

@@ -59,8 +59,8 @@ MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs
       "mov r12, #4\n"
       "cmp lr, #16\n"
       "ble 2f\n"
-      /* n is the largest power of two up to (rank + 3) / 4, and r0 the way from the first key to the nth. */
-      "add r1, lr, #12\n"
+      /* n starts as the largest power of two up to 7 / 32 of the rank, and r0 is the way from the first key to the nth. */
+      "sub r1, lr, lr, lsr #3\n"
       "clz r1, r1\n"
       "mov r12, #0x20000000\n"
       "lsr r12, r1\n"

@@ -8,6 +8,14 @@
 
 #include "ms_thumb2.h"
 
+/* A large core would mispredict half of a sort's branches, so it gets conditional moves. A small one may have
+ * none, but its branches are cheap. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define MS_PREDICTS_BRANCHES 1
+#else
+#define MS_PREDICTS_BRANCHES 0
+#endif
+
 #define MS_RUN_END INT32_MAX
 /* A run of g groups has room for g * MS_GROUP_PITCH keys. */
 enum { MS_GROUP_KEYS = 8, MS_GROUP_PITCH = 9 };
@@ -35,6 +43,25 @@ typedef struct {
 /* Writes the keys that ms_ranked_keys gives for one channel. */
 void ms_select_ranks(const ms_four_runs_t *runs, const int32_t *gaps, int32_t *out);
 
+/* The groups start here in scratch, so that the last runs start at its beginning. */
+static inline int32_t *ms_first_group(int32_t *scratch, int32_t width) {
+  return scratch + (width - 1) * MS_GROUP_PITCH;
+}
+
+static inline void ms_merge_groups(int32_t *groups, int32_t length, int32_t width) {
+  for (int32_t merged = 1; merged < width; groups -= merged * MS_GROUP_PITCH, merged *= 2)
+    ms_merge_runs(groups, (length + 7) >> 3, merged);
+}
+
+static inline void ms_locate_runs(const int32_t *scratch, int32_t length, int32_t width,
+                                  ms_four_runs_t *runs) {
+  const int32_t full = width * MS_GROUP_KEYS, *first_end = scratch + (length < full ? length : full);
+  for (int32_t run = 0; run < MS_RUNS; ++run, length -= full) {
+    runs->start[run] = length > 0 ? scratch + run * width * MS_GROUP_PITCH : first_end;
+    runs->end[run] = length > 0 ? runs->start[run] + (length < full ? length : full) : first_end;
+  }
+}
+
 /* This is a sorting network for 8 values, with the fewest comparisons that can do it. */
 /* clang-format off */
 #define MS_NETWORK(ORDER, a, b, c, d, e, f, g, h)     \
@@ -44,5 +71,35 @@ void ms_select_ranks(const ms_four_runs_t *runs, const int32_t *gaps, int32_t *o
   ORDER(c, e) ORDER(d, f) ORDER(b, e) ORDER(d, g)     \
   ORDER(b, c) ORDER(d, e) ORDER(f, g)
 /* clang-format on */
+
+static inline void ms_order(int32_t *low, int32_t *high) {
+  const int32_t a = *low, b = *high;
+#if MS_PREDICTS_BRANCHES
+  *low = a < b ? a : b;
+  *high = a < b ? b : a;
+#else
+  if (a > b) {
+    *low = b;
+    *high = a;
+  }
+#endif
+}
+
+#define MS_ORDER(a, b) ms_order(&(a), &(b));
+
+/* Writes a run of 8 keys. */
+static inline void ms_write_group(int32_t a, int32_t b, int32_t c, int32_t d, int32_t e, int32_t f, int32_t g,
+                                  int32_t h, int32_t *out) {
+  MS_NETWORK(MS_ORDER, a, b, c, d, e, f, g, h)
+  out[0] = a;
+  out[1] = b;
+  out[2] = c;
+  out[3] = d;
+  out[4] = e;
+  out[5] = f;
+  out[6] = g;
+  out[7] = h;
+  out[MS_GROUP_KEYS] = MS_RUN_END;
+}
 
 #endif

@@ -8,12 +8,8 @@ namespace motesmith::ops {
 namespace {
 
 void lower_quartiles(const Node& node, Lowering& to) {
-  if (!is_fixed(node)) {
-    return lower_order_statistics(node, to, MS_WANT_LOWER_QUARTILE | MS_WANT_MEDIAN | MS_WANT_UPPER_QUARTILE,
-                                  to.out());
-  }
-  const auto [length, channels] = extent_of(node.in(0));
-  to.call(KERNEL(ms_quartiles_fixed)(to.in(0), length, channels, to.scratch(floats({length})), to.out()));
+  lower_order_statistics(node, to, MS_WANT_LOWER_QUARTILE | MS_WANT_MEDIAN | MS_WANT_UPPER_QUARTILE,
+                         to.out());
 }
 
 }  // namespace
@@ -100,9 +96,8 @@ extern const Op kQuartiles{
     .lower = lower_quartiles,
     .work =
         [](const Node& node) {
-          // The fixed-point kernel sorts by radix, in the same time for each sample at any length.
-          const int halves = is_fixed(node) ? 4 : std::bit_width(2U * node.in(0).rows());
-          return int64_t{node.in(0).count()} * halves / 2;
+          return int64_t{node.in(0).count()} * std::bit_width(1U * extent_of(node.in(0)).length) /
+                 (is_fixed(node) ? 4 : 2);
         },
 };
 

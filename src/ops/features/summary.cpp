@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "ops/define.h"
+#include "ops/features/statistic.h"
 
 namespace motesmith::ops {
 namespace {
@@ -57,6 +57,30 @@ int64_t summary_work(const Node& node) {
   return int64_t{node.in(0).count()} * (1 + rows_of(wanted & ~kWantsQuartiles) + sorting) / 2;
 }
 
+// These are the arguments of ms_ranked_keys and ms_interpolate_keys that choose the statistics.
+struct Selection {
+  int keys;
+  std::vector<int32_t> gaps, places;
+};
+
+Selection selection_for(int length, int wanted) {
+  // Places are counted in fourths. A channel's keys start with its extremes, and the ranks follow.
+  constexpr int kFirstRanked = 2;
+  std::vector<int32_t> places, gaps;
+  if ((wanted & MS_WANT_EXTREMES) != 0) places = {0, 4};
+  std::set<int> ranks;
+  for (int quarter = 1; quarter <= 3; ++quarter) {
+    if ((wanted & MS_WANT_LOWER_QUARTILE << (quarter - 1)) == 0) continue;
+    const int place = quarter * (length - 1);
+    ranks.insert({place / 4, (place + 3) / 4});
+    const auto key = static_cast<int>(std::distance(ranks.begin(), ranks.find(place / 4)));
+    places.push_back(4 * (kFirstRanked + key) + place % 4);
+  }
+  std::adjacent_difference(ranks.begin(), ranks.end(), std::back_inserter(gaps));
+  gaps.push_back(-1);
+  return {.keys = kFirstRanked + static_cast<int>(ranks.size()), .gaps = gaps, .places = places};
+}
+
 }  // namespace
 
 extern const Op kSummary{
@@ -72,29 +96,19 @@ int summary_row(int wanted, int statistic) { return rows_of(with_needs(wanted) &
 bool summary_has(int wanted, int statistic) { return (with_needs(wanted) & statistic) != 0; }
 
 void lower_order_statistics(const Node& node, Lowering& to, int wanted, const Place& out) {
-  const int length = node.in(0).rows(), channels = node.in(0).channels();
-  // Places are counted in fourths. A channel's keys start with its extremes, and the ranks follow.
-  constexpr int kFirstRanked = 2;
-  std::vector<int32_t> places, gaps;
-  if ((wanted & MS_WANT_EXTREMES) != 0) places = {0, 4};
-  std::set<int> ranks;
-  for (int quarter = 1; quarter <= 3; ++quarter) {
-    if ((wanted & MS_WANT_LOWER_QUARTILE << (quarter - 1)) == 0) continue;
-    const int place = quarter * (length - 1);
-    ranks.insert({place / 4, (place + 3) / 4});
-    const auto key = static_cast<int>(std::distance(ranks.begin(), ranks.find(place / 4)));
-    places.push_back(4 * (kFirstRanked + key) + place % 4);
-  }
-  std::adjacent_difference(ranks.begin(), ranks.end(), std::back_inserter(gaps));
-  gaps.push_back(-1);
-
-  const int keys = kFirstRanked + static_cast<int>(ranks.size());
+  const auto [length, channels] = extent_of(node.in(0));
+  const auto [keys, gaps, places] = selection_for(length, wanted);
+  const Place gap_table = to.table("gaps", Tensor::of(gaps)),
+              place_table = to.table("places", Tensor::of(places));
   const int groups = (length + 7) / 8, width = static_cast<int>(std::bit_ceil((groups + 3U) / 4));
+  const Place scratch = to.scratch({Element::i32, {9 * (groups + width - 1)}});
+  if (is_fixed(node))
+    return to.call(
+        KERNEL(ms_quartiles_fixed)(to.in(0), length, channels, width, gap_table, place_table, scratch, out));
   const Place ranked = to.scratch({Element::i32, {channels, keys}});
-  to.call(KERNEL(ms_ranked_keys)(to.in(0), length, channels, width, to.table("gaps", Tensor::of(gaps)), keys,
-                                 to.scratch({Element::i32, {9 * (groups + width - 1)}}), ranked));
-  to.call(KERNEL(ms_interpolate_keys)(ranked, channels, keys, to.table("places", Tensor::of(places)),
-                                      static_cast<int>(places.size()), out));
+  to.call(KERNEL(ms_ranked_keys)(to.in(0), length, channels, width, gap_table, keys, scratch, ranked));
+  to.call(
+      KERNEL(ms_interpolate_keys)(ranked, channels, keys, place_table, static_cast<int>(places.size()), out));
 }
 
 }  // namespace motesmith::ops

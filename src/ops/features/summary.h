@@ -19,7 +19,7 @@ int summary_row(int wanted, int statistic);
 bool summary_has(int wanted, int statistic);
 
 // Emits the calls that write the wanted extremes and quartiles of the node's first input. At least one
-// quartile must be wanted.
+// quartile must be wanted, and of a fixed-point signal just the three quartiles.
 void lower_order_statistics(const Node& node, Lowering& to, int wanted, const Place& out);
 
 // A periodogram needs at least this many rows.
