@@ -8,7 +8,15 @@ from support import answer, write_task
 COUNTS = 'input = "int16"\ninput_scale = 0.001\n'
 FRAMES = "[features]\nframes = 3\nmagnitude = true\nband_powers = true\n"
 RAW = '[model]\ninput = "raw"\nbackbone = "{}"\n'
-FLOAT_STEPS = {"from_counts", "spread_sums", "periodogram", "magnitude", "compress", "standardize", "quantize"}
+FLOAT_STEPS = {
+    "from_counts",
+    "spread_sums",
+    "periodogram",
+    "magnitude",
+    "compress",
+    "standardize",
+    "quantize",
+}
 
 
 def search(folder, board, settings):

@@ -78,7 +78,9 @@ def test_feature(name, rows, frames):
 def test_features_that_share_their_passes(rows, frames):
     x = recording(rows)
     for names in list(ORACLES), ["maximum", "variance", "zero_crossings", "kurtosis", "max_power"]:
-        expected = [np.ravel(ORACLES[name](f)) for f in np.split(x[rows % frames :], frames) for name in names]
+        expected = [
+            np.ravel(ORACLES[name](f)) for f in np.split(x[rows % frames :], frames) for name in names
+        ]
         np.testing.assert_allclose(features(x, names, frames), np.concatenate(expected), rtol=2e-4, atol=2e-5)
 
 
