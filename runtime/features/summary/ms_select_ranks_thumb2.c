@@ -4,7 +4,7 @@
 #if MS_THUMB2
 
 /* Registers: r0 to r3 the runs' nth keys, r4 to r7 their addresses, r8 to r11 the runs' ends, r12 the bytes
- * of n keys, lr the bytes by which the rank exceeds 4 (n - 1) keys. */
+ * of n keys, lr the bytes by which the rank exceeds 4 (n - 1) keys. ms_select_ranks.c has the algorithm. */
 
 /* clang-format off */
 #define PROBE(key, at, end)           \
@@ -20,7 +20,7 @@
   "bgt 3b\n"
 
 #define KEEP_UNLESS(condition, key)   \
-  "cmp r12, " key "\n"                 \
+  "cmp r12, " key "\n"                \
   "it " condition "\n"                \
   "mov" condition " r12, " key "\n"
 
@@ -59,7 +59,8 @@ MS_NAKED void ms_select_ranks(__attribute__((unused)) const ms_four_runs_t *runs
       "mov r12, #4\n"
       "cmp lr, #16\n"
       "ble 2f\n"
-      /* n starts as the largest power of two up to 7 / 32 of the rank, and r0 is the way from the first key to the nth. */
+      /* n starts as the largest power of two up to 7 / 32 of the rank, and r0 is the offset of the nth
+       * key. */
       "sub r1, lr, lr, lsr #3\n"
       "clz r1, r1\n"
       "mov r12, #0x20000000\n"

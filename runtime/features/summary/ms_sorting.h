@@ -29,8 +29,7 @@ static inline float ms_value_of(int32_t key) { return ms_from_bits(ms_flip_negat
 /* Makes a run of each of one or more groups of 8 values, which are `step` apart in x. */
 void ms_sort_groups(const float *x, int32_t step, int32_t groups, int32_t *out);
 /* Merges each two neighbouring runs of `width` groups. There are `groups` in all, so the last run may be
- * shorter or alone. The results start `width` groups before `runs`, and overwrite only keys that were read.
- */
+ * shorter or alone. The results start `width` groups before `runs`, so they overwrite no unread key. */
 void ms_merge_runs(int32_t *runs, int32_t groups, int32_t width);
 
 /* This says where the keys of four runs lie, without their padding. An empty run lies at the end of the

@@ -23,7 +23,8 @@
   "vldr " d ", [r6]\n"          \
   "adds r0, r6, r2\n"
 
-/* A step gets the registers of the last value and of the new one, and those of their sides. */
+/* A step gets the registers of the last value and of the new one, and those of their sides. A side
+ * is the mean minus a value, whose sign bit is set if the value is above the mean. */
 #define EIGHT(STEP)                                                                                   \
   STEP(7, 8, "r10", "r4")   STEP(8, 9, "r4", "r5")   STEP(9, 10, "r5", "r4")  STEP(10, 11, "r4", "r5") \
   STEP(11, 12, "r5", "r4")  STEP(12, 13, "r4", "r5") STEP(13, 14, "r5", "r4") STEP(14, 15, "r4", "r10")
@@ -55,7 +56,8 @@
   steps                                 \
   "9:\n"
 
-#define ADD_VALUES(EACH, rare)           \
+/* The mask has the bits of the rare sums, and `rare` is the label of their code. */
+#define ADD_VALUES(EACH, rare)          \
   IF_WANTED(12, EACH(COUNT))            \
   IF_WANTED(8, EACH(CHANGE))            \
   "vmov.f32 s7, s15\n"                  \
@@ -100,13 +102,14 @@ MS_NAKED void ms_spread_sums(__attribute__((unused)) const float *x, __attribute
       "vldr s16, [r11]\n"
       MS_VSUB(6, 16, 7)
       "vmov r10, s6\n"
-      "tst r3, #0x1C00\n"
+      "tst r3, #0x1C00\n" /* MS_NEEDS_EXTREMES */
       "beq 2f\n"
       "add r4, r11, r2\n"
       "adds r5, r4, r2\n"
       "vldr s17, [r4]\n"
       "vldr s6, [r5]\n"
       MS_VSUB(6, 6, 17)
+      /* For the entropy, the zeros in s0 to s5 empty the counts. */
       "lsls r6, r3, #31 - 12\n"
       "bpl 9f\n"
       "add r4, r8, #24\n"

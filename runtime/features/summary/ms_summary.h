@@ -71,8 +71,8 @@ void ms_histogram_entropy(uint16_t *counts, int32_t length, int32_t channels, fl
 void ms_taper(const float *x, int32_t length, int32_t channels, const float *mean, const float *taper,
               float *out);
 /* Writes the size / 2 + 1 bins of the one-sided power spectrum of z, doubled and `step` apart. With a step of
- * 0, it leaves the largest. It overwrites z. `size` is a power of two from 8, and `cosines` has cos(2 pi k /
- * size) for k up to size / 4. */
+ * 0, it writes only the largest. It overwrites z. `size` is a power of two from 8. For k up to size / 4,
+ * `cosines` has cos(2 pi k / size). */
 void ms_periodogram(float *z, int32_t size, const float *cosines, int32_t step, float *out);
 
 #endif

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ops/nn/weighted_layer.h"
+#include "ops/registry.h"
 
 namespace motesmith {
 namespace {
@@ -23,6 +24,8 @@ struct Rates {
 };
 
 Rates float_rates(const Node& node, const Target& target) {
+  // Cleaning only reads a usual window.
+  if (node.op == &ops::kClean) return {.work = target.has_fpu ? 4.0 : 7.0};
   if (target.has_fpu) return {.work = node.op->work ? 10.0 : 15.0, .value = 15};
   if (node.in(0).element != Element::f32 || node.op->traits.cost == CostClass::integer_on_float)
     return {.work = 60, .value = 60};
