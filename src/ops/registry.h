@@ -91,6 +91,8 @@
   OP(kMaxPower)               \
   OP(kFundamental)            \
   OP(kCentroid)               \
+  OP(kSummary)                \
+  OP(kPeriodogram)            \
   OP(kBiquads)                \
   OP(kBiquadsFixed)           \
   OP(kLogBands)               \

@@ -10,8 +10,8 @@ FRAMES = "[features]\nframes = 3\nmagnitude = true\nband_powers = true\n"
 RAW = '[model]\ninput = "raw"\nbackbone = "{}"\n'
 SPECTROGRAM = '[model]\ninput = "spectrogram"\nbackbone = "mlp"\n[features]\nfft_size = 16\n'
 FILTER = 'filter = "low_pass"\ncutoff = 0.3\n'
-FLOAT_STEPS = {"from_counts", "variance", "spectrum", "magnitude", "compress", "standardize", "quantize"}
-FLOAT_STEPS |= {"biquads", "log_bands"}
+FLOAT_STEPS = {"from_counts", "spread_sums", "periodogram", "magnitude", "compress", "standardize"}
+FLOAT_STEPS |= {"quantize", "biquads", "log_bands"}
 
 
 def search(folder, board, settings):

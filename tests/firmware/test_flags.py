@@ -85,7 +85,7 @@ def sliding_network():
 
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
-    """One is all floats, so that no rounding to int8 hides an error. The others have each DSP kernel."""
+    """One is all floats, so that no rounding to int8 hides an error. Together they have each fast kernel."""
     folder = tmp_path_factory.mktemp("flags")
     features = ("variance", "skew", "kurtosis", "entropy", "correlation", "centroid", "median", "magnitude")
     settings = '[model]\nbackbone = "gaussian"\n[features]\n' + "".join(
@@ -111,6 +111,7 @@ def exports(tmp_path_factory):
     flags = ("--board", "nucleo-f446re", "--stream", "--name", "wave", "--out", folder / "c")
     run("compile", folder / "wave.tflite", *flags, env=WITHOUT_TOOLS)
     assert {path.name.split("_", 1)[1] for path in folder.glob("c/*_dsp.c")} >= DSP_FILES["nn"]
+    assert len(list(folder.glob("c/model_*_thumb2.c"))) == len(list(HERE.glob("../../runtime/**/*_thumb2.c")))
     return folder / "c"
 
 
@@ -187,6 +188,6 @@ def test_an_arm_build_of_the_front_ends_is_exact(front_ends, tmp_path, compiler,
 
 @pytest.mark.parametrize(("compiler", "remedy"), REFUSED_BUILDS)
 def test_a_build_that_would_differ_stops_with_its_remedy(exports, compiler, remedy):
-    command = [*compiler.split(), "-fsyntax-only", exports / "model_variance.c"]
+    command = [*compiler.split(), "-fsyntax-only", exports / "model_spread_statistics.c"]
     ended = subprocess.run(command, capture_output=True, text=True)
     assert ended.returncode != 0 and "#error" in ended.stderr and remedy in ended.stderr

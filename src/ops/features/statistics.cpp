@@ -2,13 +2,14 @@
 
 #include "ops/features/statistic.h"
 #include "ops/features/statistic_gradients.h"
+#include "ops/features/summary.h"
 
 namespace motesmith::ops {
 namespace {
 
 void lower_quartiles(const Node& node, Lowering& to) {
-  const Place scratch = to.scratch(floats({extent_of(node.in(0)).length}));
-  CALL_EITHER(ms_quartiles, scratch, to.out());
+  lower_order_statistics(node, to, MS_WANT_LOWER_QUARTILE | MS_WANT_MEDIAN | MS_WANT_UPPER_QUARTILE,
+                         to.out());
 }
 
 }  // namespace
@@ -95,7 +96,8 @@ extern const Op kQuartiles{
     .lower = lower_quartiles,
     .work =
         [](const Node& node) {
-          return int64_t{node.in(0).count()} * 4 * std::bit_width(1U * extent_of(node.in(0)).length);
+          return int64_t{node.in(0).count()} * std::bit_width(1U * extent_of(node.in(0)).length) /
+                 (is_fixed(node) ? 4 : 2);
         },
 };
 
