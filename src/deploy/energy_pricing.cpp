@@ -10,7 +10,7 @@ namespace {
 
 // Raise this whenever a kernel's speed changes, since estimators are then stale. tests/stored fails when that
 // is due.
-constexpr int kKernelEdition = 1;
+constexpr int kKernelEdition = 2;
 
 void reprice(const char* method, double run_uj, double high_uj, double idle_mw, double run_share,
              Costs& costs) {

@@ -66,7 +66,7 @@ def test_the_kernels_are_as_quick_as_their_edition_says(tmp_path):
     run("energy", "collect", *flags, "--out", tmp_path / "now.jsonl")
     (header, *then), (same_header, *now) = (
         map(json.loads, file.read_text().splitlines())
-        for file in (HERE / "energy_1.jsonl", tmp_path / "now.jsonl")
+        for file in (HERE / "current_edition.jsonl", tmp_path / "now.jsonl")
     )
     assert header == same_header
     assert [row["cycles"] for row in now] == pytest.approx([row["cycles"] for row in then], rel=0.03)
