@@ -56,6 +56,11 @@ struct Executable {
 // samples after that.
 Program with_streaming(const Graph& window_graph, int stride);
 
+// The same as Executable::slides.
+inline bool slides(const Program& program) {
+  return program.has(kResultEntry) && program.entry(kResultEntry).then.empty();
+}
+
 Executable compile(const Program& program);
 inline Executable compile(const Graph& graph) { return compile(Program{{{kRunEntry, graph}}}); }
 

@@ -106,7 +106,7 @@ void adapt_stream(const ResourceBudget& budget, const Program& program, Workload
   // A stream reaches its steady cost only between its first result and its second.
   const size_t window = program.entry(kRunEntry).graph.inputs.at(0)->type.shape[0];
   const size_t samples = program.stride > 0 ? window + program.stride : 2;
-  workload.stream_calls_run = !program.has(kResultEntry) || !program.entry(kResultEntry).then.empty();
+  workload.stream_calls_run = !slides(program);
   const size_t given = stream.size();
   stream.resize(std::max(given, samples * program.entry(kPushEntry).graph.inputs.at(0)->type.bytes()));
   for (size_t at = given; at < stream.size(); ++at) stream[at] = stream[at - given];
@@ -220,11 +220,11 @@ std::string estimate_warning(const Board& board) {
 Program for_device(Program program, const Target& target, int64_t ram_bytes, bool counts_state,
                    OptimiseOptions options) {
   ram_bytes -= kStackBytes;
-  const bool slides = counts_state && program.stride > 0;
-  if (counts_state && !slides) ram_bytes -= compile(program).state_bytes();
+  const bool streams = counts_state && program.stride > 0;
+  if (counts_state && !streams) ram_bytes -= compile(program).state_bytes();
   options.target = target;
   options.workspace_bytes = static_cast<int>(std::clamp<int64_t>(ram_bytes, 0, INT_MAX));
-  if (slides) return optimise_stream(program, options);
+  if (streams) return optimise_stream(program, options);
   for (Entry& entry : program.entries) {
     if (entry.name == kRunEntry) entry.graph = optimise(entry.graph, options);
   }

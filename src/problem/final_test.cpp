@@ -48,8 +48,12 @@ bool measure_a_finalist(const Problem& problem, Study& study, const Results& res
 
 TestResult test_trial(const Problem& problem, const Trial& trial, const Deployment& deployment,
                       Device* device, int64_t device_cycles) {
-  auto [test_result, workload] =
-      problem.test(deployment, std::max(device_cycles / trial.costs->cycles, kFewestDeviceWindows));
+  // A whole window can take far longer than any call of a stream.
+  const Program& program = deployment.program;
+  const int64_t run_cycles =
+      slides(program) ? estimated_cycles(program.entry(kRunEntry).graph, target_for(problem.board)) : 0;
+  auto [test_result, workload] = problem.test(
+      deployment, std::max(device_cycles / (run_cycles + trial.costs->cycles), kFewestDeviceWindows));
   const Costing costing = cost_program(problem.budget_at(trial.params), device, deployment.program,
                                        deployment.options, std::move(workload));
   test_result.costs = worse_of(*trial.costs, costing.costs.value_or(*trial.costs));

@@ -62,19 +62,21 @@ TestRun test_windowed(const WindowProblem& problem, const Deployment& deployment
     run.test_result = window_scores(problem, deployment, windows);
   problem.postprocessor->test(problem, deployment, run.test_result);
 
-  // A postprocessor's steps show only in a stream, which then gets half of the device's time.
-  const bool follows = deployment.program.has(kFollowEntry);
-  const int64_t count = std::min(follows ? (device_runs + 1) / 2 : device_runs, std::ssize(windows));
+  // A postprocessor's steps and sliding ones show only in a stream, which then gets half of the device's
+  // time.
+  const bool needs_stream = deployment.program.has(kFollowEntry) || slides(deployment.program);
+  const int64_t count = std::min(needs_stream ? (device_runs + 1) / 2 : device_runs, std::ssize(windows));
   for (int64_t i = 0; i < count; ++i)
     run.workload.windows.push_back(program_input(data, windows[i * windows.size() / count], length, scales));
   run.test_result.device_windows = static_cast<int>(count);
   if (!deployment.program.has(kPushEntry)) return run;
   std::vector<Segment> streams = data.streams;
   std::erase_if(streams, [](const Segment& stream) { return !stream.test; });
-  Segment stream = follows && !streams.empty() ? std::ranges::max(streams, {}, &Segment::rows)
-                                               : data.segments[windows[0].segment];
+  Segment stream = needs_stream && !streams.empty() ? std::ranges::max(streams, {}, &Segment::rows)
+                                                    : data.segments[windows[0].segment];
   // It runs to at least a second result, which reuses what the first left in the state.
-  stream.rows = static_cast<int>(std::min<int64_t>(stream.rows, length + stride * (follows ? count : 1)));
+  stream.rows =
+      static_cast<int>(std::min<int64_t>(stream.rows, length + stride * (needs_stream ? count : 1)));
   run.workload.stream = program_input(data, stream, 0, stream.rows, scales);
   run.workload.fixes = problem.postprocessor->fixes(problem, stream);
   return run;

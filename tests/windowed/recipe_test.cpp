@@ -62,6 +62,20 @@ TEST(Recipe, AnyPointGivesAFiniteProgramOnAnyShapeOfSignal) {
   }
 }
 
+TEST(Recipe, FirstTrialsLineUpWithTheStrideWhereWindowsOverlapMuch) {
+  for (const int stride : {16, 64}) {
+    const OwnedRecipe owned({}, two_labels({"a", "b"}), {{128, stride}});
+    std::set<int> frames;
+    std::set<std::string> paddings;
+    for (const Point& point : owned.recipe.starts()) {
+      if (point.contains("features.frames")) frames.insert(integer_at(point, "features.frames"));
+      if (point.contains("model.padding")) paddings.insert(word_at(point, "model.padding"));
+    }
+    EXPECT_EQ(frames, (stride == 16 ? std::set{1, 8} : std::set{1, 6, 12}));
+    EXPECT_THAT(paddings, testing::ElementsAre(stride == 16 ? "none" : "causal"));
+  }
+}
+
 TEST(Recipe, EveryMediumAndKindHasOnlyPointsThatBuild) {
   for (const auto& [medium, rows] :
        {std::pair(Medium::signal, 2), std::pair(Medium::signal, 33), std::pair(Medium::table, 1),

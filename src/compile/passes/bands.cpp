@@ -8,13 +8,14 @@ namespace motesmith {
 namespace {
 
 // Builds the nodes that compute only these rows of the graph's output.
-Value band_of(const Graph& graph, Rows band) {
+Value band_of(const Graph& graph, RowRange band) {
   const std::vector<Value> order = schedule(graph);
-  std::map<Value, Rows> computed{{graph.outputs[0], band}};
+  std::map<Value, RowRange> computed{{graph.outputs[0], band}};
   for (auto node = order.rbegin(); node != order.rend(); ++node) {
     for (const Value& input : (*node)->inputs) {
       if (input->data) continue;
-      const Rows read = reach_of(*node).value_or(RowReach{}).read_by(computed[*node]).within(rows_of(input));
+      const RowRange read =
+          reach_of(*node).value_or(RowReach{}).read_by(computed[*node]).within(rows_of(input));
       (*node)->require(!read.is_empty(), "a band is empty");
       computed[input].add(read);
     }
@@ -23,7 +24,7 @@ Value band_of(const Graph& graph, Rows band) {
   return rewrite(graph,
                  [&](const Value& node, const std::vector<Value>& inputs) {
                    if (inputs.empty()) return node;
-                   return on_rows(node, computed[node], [&](size_t i, Rows read) {
+                   return on_rows(node, computed[node], [&](size_t i, RowRange read) {
                      return ops::slice_rows(inputs[i], read.first - computed[node->inputs[i]].first,
                                             read.count());
                    });

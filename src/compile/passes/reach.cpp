@@ -46,9 +46,9 @@ std::optional<RowReach> reach_of(const Value& node) {
   return RowReach{(axis.taps - 1) * axis.dilation + 1, ops::window_axes_of(*node)[0].stride, axis.pad};
 }
 
-Value on_rows(const Value& node, Rows rows, const std::function<Value(size_t, Rows)>& part_of) {
-  const Rows wanted = reach_of(node).value_or(RowReach{}).read_by(rows),
-             read = wanted.within(rows_of(node->inputs[0]));
+Value on_rows(const Value& node, RowRange rows, const std::function<Value(size_t, RowRange)>& part_of) {
+  const RowRange wanted = reach_of(node).value_or(RowReach{}).read_by(rows),
+                 read = wanted.within(rows_of(node->inputs[0]));
   node->require(!read.is_empty(), "some rows read only padding");
   if (is_op(node, ops::kSliceRows)) return part_of(0, read);
   Node part = *node;

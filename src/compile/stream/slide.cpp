@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "compile/executable.h"
 #include "graph/layer_names.h"
@@ -23,7 +24,7 @@ enum Stage { kEachHop, kEachStride, kEachResult };
 int floor_division(int64_t a, int b) { return static_cast<int>(a >= 0 ? a / b : -((b - 1 - a) / b)); }
 
 // Returns the rows of a result that read only these rows of its input.
-Rows rows_reading(Rows input, RowReach reach) {
+RowRange rows_reading(RowRange input, RowReach reach) {
   return {-floor_division(-(int64_t{input.first} + reach.before), reach.step),
           floor_division(int64_t{input.end} + reach.before - reach.span, reach.step) + 1};
 }
@@ -31,9 +32,9 @@ Rows rows_reading(Rows input, RowReach reach) {
 // Some rows of a value, and where they are.
 struct Piece {
   Value value;
-  Rows rows;
+  RowRange rows;
 
-  Value part(Rows wanted) const {
+  Value part(RowRange wanted) const {
     if (wanted.count() == value->type.shape[0]) return value;
     return ops::slice_rows(value, wanted.first - rows.first, wanted.count());
   }
@@ -61,24 +62,25 @@ bool lies_in_state(Value value) {
 
 // What the program does with one value that slides.
 struct Track {
-  Rows steady;
+  RowRange steady;
   Stage stage = kEachHop;     // Its new rows are computed in this stage.
   int shift = 0, phases = 1;  // Its rows move by `shift` in `phases` turns of that stage.
 
   // These rows are read: steady ones in its own stage and in later ones, and the others before and after
   // them.
-  Rows read_now, read_later, head, tail;
-  Rows read_by_heads;  // The heads of other values read these steady rows.
+  RowRange read_now, read_later, head, tail;
+  RowRange read_by_heads;  // The heads of other values read these steady rows.
 
-  Piece now, later, head_piece, tail_piece;
+  std::array<Piece, 3> steady_in;  // Each stage finds the steady rows here.
+  Piece head_piece, tail_piece;
 
   int first_read() const { return std::min(read_now.first, read_later.first); }
-  Rows fresh() const { return {std::max(steady.end - shift, first_read()), steady.end}; }
+  RowRange fresh() const { return {std::max(steady.end - shift, first_read()), steady.end}; }
 
-  void note_read(Rows rows, Stage reader, bool is_for_head) {
+  void note_read(RowRange rows, Stage reader, bool is_for_head) {
     head.add(rows.within({0, steady.first}));
     tail.add(rows.within({steady.end, INT_MAX}));
-    Rows& read_in_result = is_for_head ? read_by_heads : read_later;
+    RowRange& read_in_result = is_for_head ? read_by_heads : read_later;
     (reader == stage ? read_now : read_in_result).add(rows.within(steady));
   }
 
@@ -94,8 +96,8 @@ struct Track {
 
 class StageBuilder {
  public:
-  StageBuilder(const Graph& graph, const std::vector<Value>& order, std::map<Value, Track> tracks)
-      : graph_(graph), order_(order), tracks_(std::move(tracks)) {}
+  StageBuilder(const Graph& graph, const std::vector<Value>& order, std::map<Value, Track> tracks, int hops)
+      : graph_(graph), order_(order), tracks_(std::move(tracks)), hops_(hops) {}
 
   std::vector<Entry> entries() && {
     for (const Value& output : graph_.outputs) note_read(output, rows_of(output), kEachResult);
@@ -115,7 +117,7 @@ class StageBuilder {
   }
 
  private:
-  void note_read(const Value& value, Rows rows, Stage reader, bool is_for_head = false) {
+  void note_read(const Value& value, RowRange rows, Stage reader, bool is_for_head = false) {
     if (const auto track = tracks_.find(value); track != tracks_.end())
       track->second.note_read(rows.within(rows_of(value)), reader, is_for_head);
   }
@@ -129,7 +131,7 @@ class StageBuilder {
         note_read(input, rows_of(input), kEachResult);
         continue;
       }
-      const auto note = [&](Rows rows, Stage reader, bool is_for_head = false) {
+      const auto note = [&](RowRange rows, Stage reader, bool is_for_head = false) {
         if (!rows.is_empty()) note_read(input, reach->read_by(rows), reader, is_for_head);
       };
       if (track == tracks_.end()) {
@@ -142,24 +144,25 @@ class StageBuilder {
     }
   }
 
-  Value rows_in(const Value& value, Rows rows, Stage reader) const {
+  Value rows_in(const Value& value, RowRange rows, Stage reader) const {
     const auto found = tracks_.find(value);
     if (found == tracks_.end()) return wholes_.at(value);
     const Track& track = found->second;
     std::vector<Value> parts;
-    const auto add = [&](const Piece& piece, Rows bounds) {
+    const auto add = [&](const Piece& piece, RowRange bounds) {
       if (!rows.within(bounds).is_empty()) parts.push_back(piece.part(rows.within(bounds)));
     };
     add(track.head_piece, {0, track.steady.first});
-    add(reader == track.stage ? track.now : track.later, track.steady);
+    add(track.steady_in[reader], track.steady);
     add(track.tail_piece, {track.steady.end, INT_MAX});
     return joined(std::move(parts), value->name);
   }
 
-  Piece computed(const Value& node, Rows rows, Stage stage) const {
+  Piece computed(const Value& node, RowRange rows, Stage stage) const {
     if (rows.is_empty()) return {};
-    return {on_rows(node, rows, [&](size_t i, Rows read) { return rows_in(node->inputs[i], read, stage); }),
-            rows};
+    return {
+        on_rows(node, rows, [&](size_t i, RowRange read) { return rows_in(node->inputs[i], read, stage); }),
+        rows};
   }
 
   void build(const Value& node) {
@@ -167,20 +170,28 @@ class StageBuilder {
     if (found == tracks_.end()) return build_whole(node);
     Track& track = found->second;
     if (node->inputs.empty()) {
-      const Rows rows{std::min(track.first_read(), track.steady.end - 1), track.steady.end};
-      track.now = track.later = {variable(kSamplesVariable, node, rows.count()), rows};
+      const RowRange rows{std::min(track.first_read(), track.steady.end - 1), track.steady.end};
+      track.steady_in.fill({variable(kSamplesVariable, node, rows.count()), rows});
       return;
     }
     track.head_piece = computed(node, track.head, kEachResult);
     track.tail_piece = computed(node, track.tail, kEachResult);
-    track.now = computed(node, track.fresh(), track.stage);
-    if (!track.now.value) return;
-    if (is_op(node, ops::kClean)) {
-      // A NaN takes the reading before it, which may have come in an earlier call.
-      track.now.value =
-          with_inputs(track.now.value, {ops::hold(next_name("held"), track.now.value->inputs[0])});
-    }
-    keep_history(node, track);
+    Piece fresh = computed(node, track.fresh(), track.stage);
+    if (!fresh.value) return;
+    // A NaN takes the reading before it, which may have come in an earlier call.
+    if (is_op(node, ops::kClean))
+      fresh.value = with_inputs(fresh.value, {ops::hold(next_name("held"), fresh.value->inputs[0])});
+    const int stride_rows = track.shift * hops_;
+    const bool is_long = track.steady.end - int64_t{track.read_later.first} > 2 * int64_t{stride_rows};
+    if (track.stage != kEachHop || !is_long) return keep_history(node, fresh, track);
+
+    // Shifting a long history at each hop would be slow, so the hops only gather a stride's rows for it.
+    const RowRange newest{track.steady.end - stride_rows, track.steady.end};
+    Track strides{track.steady, kEachStride, stride_rows};
+    strides.read_later = std::exchange(track.read_later, newest);
+    keep_history(node, fresh, track);
+    keep_history(node, {track.steady_in[kEachStride].part(newest), newest}, strides);
+    for (const Stage stage : {kEachStride, kEachResult}) track.steady_in[stage] = strides.steady_in[stage];
   }
 
   void build_whole(const Value& node) {
@@ -194,21 +205,23 @@ class StageBuilder {
   }
 
   // Joins the fresh rows to the older ones that are read, and stores those that will be read again.
-  void keep_history(const Value& node, Track& track) {
-    const int end = track.steady.end, older = track.now.rows.first - track.first_read();
+  void keep_history(const Value& node, const Piece& fresh, Track& track) {
+    Piece& now = track.steady_in[track.stage] = fresh;
+    const int end = track.steady.end, older = fresh.rows.first - track.first_read();
     const int kept = std::max(older, track.read_later.is_empty() ? 0 : end - track.read_later.first);
     if (kept == 0) return;
     // The history has a part for each phase, with the oldest first. That one lines up with this window.
     const Value history = variable(next_name("history"), node, kept * track.phases);
     const int others = kept * (track.phases - 1);
     if (older > 0) {
-      track.now = {stacked({ops::slice_rows(history, kept - older, older), track.now.value}, node->name),
-                   {track.first_read(), end}};
+      now = {stacked({ops::slice_rows(history, kept - older, older), fresh.value}, node->name),
+             {track.first_read(), end}};
     }
-    Value stored = track.now.part({end - kept, end});
+    Value stored = now.part({end - kept, end});
     if (others > 0) stored = stacked({ops::slice_rows(history, kept, others), stored}, node->name);
     stages_[track.stage].effects.push_back(named(ops::assign(history, stored), node->name));
-    track.later = {history, {end - kept - others, end}};
+    for (int later = track.stage + 1; later <= kEachResult; ++later)
+      track.steady_in[later] = {history, {end - kept - others, end}};
   }
 
   static Value variable(const std::string& name, const Value& like, int rows) {
@@ -222,6 +235,7 @@ class StageBuilder {
   const Graph& graph_;
   const std::vector<Value>& order_;
   std::map<Value, Track> tracks_;
+  int hops_;                       // A stride has this many.
   std::map<Value, Value> wholes_;  // These values are computed whole for each result.
   std::array<Graph, 3> stages_;
   int variables_ = 0;
@@ -253,7 +267,7 @@ Slider::Slider(const Graph& window_graph, int stride)
       continue;
     }
     const int64_t period = int64_t{motions_.at(node->inputs[0]).period} * reach->step;
-    Rows steady = rows_of(node);
+    RowRange steady = rows_of(node);
     for (const Value& input : node->inputs) {
       if (!input->data) steady = steady.within(rows_reading(motions_.at(input).steady, *reach));
     }
@@ -296,7 +310,7 @@ std::vector<Entry> Slider::entries(size_t steps, int hop) const {
   };
   add(graph_.inputs[0]);
   for (size_t step = 0; step < steps; ++step) add(sliding_.at(step));
-  return StageBuilder(graph_, order_, std::move(tracks)).entries();
+  return StageBuilder(graph_, order_, std::move(tracks), stride_ / hop).entries();
 }
 
 Program with_stream_entries(Program program, std::vector<Entry> entries, int hop) {

@@ -28,8 +28,8 @@ class Slider {
   std::vector<Entry> entries(size_t steps, int hop) const;
 
   struct Motion {
-    int period;   // This many samples lie between one row and the next.
-    Rows steady;  // These rows read no padding, however indirectly.
+    int period;       // This many samples lie between one row and the next.
+    RowRange steady;  // These rows read no padding, however indirectly.
   };
   const Motion& motion_of(const Value& step) const { return motions_.at(step); }
 
