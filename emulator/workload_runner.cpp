@@ -37,7 +37,7 @@ class WorkloadRunner {
       result_.detail = stop.detail;
       if (stop.outcome == Outcome::out_of_cycles) note_cycles();
     }
-    result_.stride_cycles = tally_.stride_cycles(result_.cycles);
+    tally_.finish(job_.workload, result_);
     result_.stack_bytes = machine_.take_stack_bytes();
     return result_;
   }

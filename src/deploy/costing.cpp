@@ -257,7 +257,9 @@ Costing cost_program(const ResourceBudget& budget, Device* device, const Program
   adapt_stream(budget, program, workload);
   workload.ram_limit_bytes = budget.ram_bytes;
   workload.flash_limit_bytes = budget.flash_bytes;
-  if (workload.cycle_limit == 0) workload.cycle_limit = cycle_limit(budget);
+  // While the first window fills, one call can do the work of every stride in a block.
+  const int strides_in_block = (workload.block - 1) / std::max(program.stride, 1) + 1;
+  if (workload.cycle_limit == 0) workload.cycle_limit = cycle_limit(budget) * strides_in_block;
   workload.wants_energy = true;
   const Measurement measured = device->measure(export_c(program, options), workload);
   costing.is_cut_off = measured.outcome == Outcome::out_of_cycles;

@@ -78,11 +78,11 @@ Value build_tcn(const Value& x, const Point& point, Layers& layers) {
                          {1, dilation, padding, true});
     branch = layers.dropout(branch, rate);
     const int rows = branch->type.rows();
-    if (padding == ops::Padding::valid && taps > 1)
-      hidden = ops::slice_rows(hidden, (taps - 1) * dilation * (1 + stride), (rows - 1) * stride + 1);
-    if (hidden->type != branch->type)
+    // Cropping the input itself would give it a second quantisation, so it always goes through a layer first.
+    const bool crops_input = block == 0 && padding == ops::Padding::valid;
+    if (crops_input || hidden->type.channels() != filters || (stride > 1 && hidden->type.rows() > 1))
       hidden = layers.conv(name + "_skip", hidden, filters, 1, {.stride = stride});
-    hidden = named(ops::add(branch, hidden, true), name + "_add");
+    hidden = named(ops::add(branch, newest_rows(hidden, rows), true), name + "_add");
     skipped = skipped ? named(ops::add(branch, newest_rows(skipped, rows)), name + "_sum") : branch;
   }
   return layers.outputs(average(is_on(point, "model.skip_connections") ? skipped : hidden));

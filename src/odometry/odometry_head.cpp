@@ -37,6 +37,9 @@ class OdometryHead : public Regression {
   void vary_start(size_t index, Point& start) const override {
     if (index % 2 == 1) start["model.noise"] = "constant";
   }
+  bool needs_feature_gradients(const Point& point) const override {
+    return word_at(point, "model.noise") == "jacobian";
+  }
   std::vector<rules::Term> extra_features(const Point& point, const Value& window) const override;
   WindowNodes window_nodes(const Point& point, const Value& window,
                            const rules::Translation* rules) const override;
@@ -190,7 +193,7 @@ WindowNodes OdometryHead::window_nodes(const Point& point, const Value& window,
   for (size_t axis = 0; axis < 3; ++axis)
     turn_variance +=
         std::pow(imu_.turn_weights[axis] * imu_.noise_stds[imu_.gyroscope[axis]], 2) / imu_.stride;
-  const bool has_jacobian = word_at(point, "model.noise") == "jacobian";
+  const bool has_jacobian = needs_feature_gradients(point);
   return [=, this, gate = named(at_rest, rules::kAtRest)](const Value& learned, const Value& twin) {
     const Value none = ops::zeros({1});
     const auto target = [&](const char* name) {

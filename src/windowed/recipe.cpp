@@ -187,7 +187,9 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
                  .point = point,
                  .window = shape,
                  .period_s = period_of(shape),
-                 .features = front_end_->build(point, shape.length),
+                 .features = head_.needs_feature_gradients(point)
+                                 ? front_end_->build_with_gradients(point, shape.length)
+                                 : front_end_->build(point, shape.length),
                  .input_offsets = input_offsets_,
                  .arithmetic = front_end_->arithmetic,
                  .needs_scaling = front_end_->needs_scaling(),

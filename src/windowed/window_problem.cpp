@@ -117,6 +117,9 @@ Setup WindowProblem::setup() const {
                         {"target.input_scale", fmt::format("{}", task.input_scale)}});
   if (can_stream() && !counts_state()) made.identity[kCostSpan] = "one call of model_run";
   if (recipe.front_end().arithmetic == Arithmetic::fixed) made.identity["target.fixed_point"] = "true";
+  // Sound has integer spectrograms on every board, unless the task says otherwise.
+  if (data.medium == Medium::audio && task.fixed_point == false)
+    made.identity["target.fixed_point"] = "false";
   if (task.threshold_share)
     made.identity["the threshold's share"] = fmt::format("{:g}", *task.threshold_share);
   if (!task.rules.text.empty()) made.identity[kRulesHash] = hash_digits(hash_of(task.rules));

@@ -97,6 +97,17 @@ def test_every_limit_holds_the_calls_that_give_no_result(tmp_path):
     check_examples(tmp_path / "blocks/run", tmp_path / "libraries")
 
 
+def test_a_block_of_many_strides_costs_no_more_than_single_samples(tmp_path):
+    model = '[model]\ninput = "raw"\nbackbone = "tcn"\nfilters = 8\nkernel = 3\nblocks = 2\nstride = 1\n'
+    costs = []
+    for block in 1, 64:
+        task = write_task(tmp_path / str(block), f"block = {block}\n{model}")
+        task.write_text(task.read_text().replace("window = 32\nstride = 16", "window = 64\nstride = 4"))
+        costs.append(best_of(task, task.parent / "run"))
+    for cost in "cycles", "stride_cycles":
+        assert costs[1][cost] == pytest.approx(costs[0][cost], rel=0.05)
+
+
 def test_a_long_latency_limit_does_not_let_a_program_fall_behind(plain, tmp_path):
     folder, best = plain
     slow_mhz = best["stride_cycles"] / PERIOD_S / 1.5e6

@@ -129,7 +129,7 @@ def test_the_numbers_are_the_jsons(browser, searched):
     layers = browser.table("Cycles by layer")
     cycles = sum(int(row["Cycles"].replace(",", "")) for row in layers.values())
     assert cycles == pytest.approx(best["stride_cycles"], rel=0.02) and "gathering" in layers
-    assert set(layers) <= {title.split("\n")[0] for title in browser.texts(".node title")}
+    assert set(layers) - {"gathering"} <= {title.split("\n")[0] for title in browser.texts(".node title")}
     assert (
         "f32[32,3]" in browser.texts(".node .shape") and browser.all(".edge") and browser.all("rect.buffer")
     )

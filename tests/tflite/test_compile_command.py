@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from builder import Net, micro_outputs, runtime
-from support import STRICT_C, answer, run
+from support import STRICT_C, WITHOUT_TOOLS, answer, run, write_task
 
 KERAS = Path(__file__).parent / "keras"
 MODEL = KERAS / "mobile_int8.tflite"
@@ -134,14 +134,27 @@ def test_a_file_that_is_no_model_is_bad_input(tmp_path, contents):
 
 
 def test_a_searched_programs_front_end_and_network_give_its_answers(searched, tmp_path):
-    result = answer("export", searched.run, "--out", tmp_path, "--format", "tflite")
+    check_tflite_export(searched.run, searched.data, tmp_path)
+
+
+def test_an_unpadded_tcn_has_a_tflite_form(tmp_path):
+    task = write_task(
+        tmp_path,
+        '[model]\ninput = "raw"\nbackbone = "tcn"\npadding = "none"\nfilters = 8\nkernel = 3\nblocks = 2\n',
+    )
+    run("search", task, "--out", tmp_path / "run", "--trials", 1, env=WITHOUT_TOOLS)
+    check_tflite_export(tmp_path / "run", tmp_path / "data", tmp_path / "c")
+
+
+def check_tflite_export(study, data, folder):
+    result = answer("export", study, "--out", folder, "--format", "tflite")
     assert result["steps_in_c"][-1] == "quantize"
-    recording = searched.data / "wave/0.csv"
+    recording = data / "wave/0.csv"
     window = np.loadtxt(recording, np.float32, delimiter=",", skiprows=1)[:32, 1:]
-    features = np.frombuffer(run_export(tmp_path, window.tobytes()), np.int8)
-    micro = runtime.Interpreter.from_file(str(tmp_path / "model.tflite"), arena_size=1 << 20)
+    features = np.frombuffer(run_export(folder, window.tobytes()), np.int8)
+    micro = runtime.Interpreter.from_file(str(folder / "model.tflite"), arena_size=1 << 20)
     micro.set_input(features.reshape(micro.get_input_details(0)["shape"]), 0)
     micro.invoke()
     logits = micro.get_output(0).ravel() * micro.get_output_details(0)["quantization_parameters"]["scales"]
-    expected = answer("predict", searched.run, recording)["predictions"][0]["outputs"]
+    expected = answer("predict", study, recording)["predictions"][0]["outputs"]
     np.testing.assert_allclose(np.exp(logits) / np.exp(logits).sum(), expected, rtol=1e-4)

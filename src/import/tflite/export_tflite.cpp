@@ -74,7 +74,8 @@ class Exporter {
         {&ops::kConv, &Exporter::conv},        {&ops::kDepthwise, &Exporter::depthwise},
         {&ops::kDense, &Exporter::dense},      {&ops::kMaxPool, &Exporter::pool},
         {&ops::kAveragePool, &Exporter::pool}, {&ops::kAdd, &Exporter::add},
-        {&ops::kMean, &Exporter::mean},        {&ops::kReshape, &Exporter::reshape}};
+        {&ops::kMean, &Exporter::mean},        {&ops::kReshape, &Exporter::reshape},
+        {&ops::kSliceRows, &Exporter::slice}};
     return table;
   }
 
@@ -180,6 +181,13 @@ class Exporter {
 
   int reshape(const Node& node) {
     return reshaped(tensor_of(node.inputs[0]), as_stored(node.in(0)), as_stored(node.type));
+  }
+
+  int slice(const Node& node) {
+    const Shape size = as_stored(node.type).shape;
+    Shape begin(size.size());
+    begin[size.size() - node.type.shape.size()] = node.integer("first");
+    return result(Code::SLICE, {tensor_of(node.inputs[0]), integers(begin), integers(size)}, node, {});
   }
 
   ModelWriter file_;

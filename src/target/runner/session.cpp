@@ -50,7 +50,7 @@ Measurement RunnerSession::run(Meter* meter) {
       result_.self_test_passed = call("test", "model_self_test").result == 0;
     }
     read_stack();
-    result_.stride_cycles = strides_.stride_cycles(result_.cycles);
+    strides_.finish(workload_, result_);
     if (meter && workload_.wants_energy && result_.run_share() >= kLeastRunShare) measure_energy(*meter);
   } catch (const Stopped&) {
     read_stack();

@@ -37,6 +37,10 @@ class FrontEnd {
   virtual Graph build(const Point& point, int window_rows) const;
   // Nearly the same values, from readings as floats, by steps that have gradients.
   virtual Graph build_differentiable(const Point& point, int window_rows) const;
+  // Those steps, from the program's input.
+  Graph build_with_gradients(const Point& point, int window_rows) const {
+    return chain(FrontEnd::build(point, window_rows), build_differentiable(point, window_rows));
+  }
   // False if `build` already gives values at about the scale of standardised ones.
   virtual bool needs_scaling() const { return true; }
 

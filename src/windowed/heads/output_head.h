@@ -66,6 +66,8 @@ class OutputHead {
   virtual void add_starts(const FrontEnd& front_end, Starts& starts) const { front_end.add_starts(starts); }
   // Spreads its own settings over the starts.
   virtual void vary_start(size_t /*index*/, Point& /*start*/) const {}
+  // True if the program differentiates the model by its readings, so that the features need gradients.
+  virtual bool needs_feature_gradients(const Point& /*point*/) const { return false; }
   // Further inputs for the model.
   virtual std::vector<rules::Term> extra_features(const Point& /*point*/, const Value& /*window*/) const {
     return {};
