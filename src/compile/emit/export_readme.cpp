@@ -136,6 +136,7 @@ std::string export_readme(const Executable& executable, const ExportOptions& opt
                        {{"origin", verbatim(origin)},
                         {"costs", verbatim(options.cost_lines)},
                         {"workspace", executable.workspace_bytes},
+                        {"window_apart", executable.has_window_apart()},
                         {"input", input_section(executable, options)},
                         {"result", result_section(executable, options)},
                         {"instructions", instructions},
