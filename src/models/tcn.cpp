@@ -39,7 +39,7 @@ std::vector<int> dilations_of(const Point& point, int most) {
 std::vector<int> unpadded_dilations(const Point& point, int rows) {
   const int reach = integer_at(point, "model.kernel") - 1, stride = integer_at(point, "model.stride");
   for (int most = std::ranges::max(dilations_of(point, rows)); most > 0; --most) {
-    const std::vector<int> dilations = dilations_of(point, most);
+    std::vector<int> dilations = dilations_of(point, most);
     // All but the first convolution come after the stride.
     const int64_t lost =
         int64_t{reach} *

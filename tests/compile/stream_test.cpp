@@ -208,7 +208,7 @@ TEST(Slide, NothingDriftsInTenMillionSamples) {
   Interpreter stream(compile(slid(graph, kStride, 1000, 125).value()));
   Floats samples = noise(kChunk * kStreamChannels, 1, 1000);
   for (int chunk = 0; chunk < 100; ++chunk) {
-    std::ranges::rotate(samples, samples.begin() + 7);
+    std::rotate(samples.begin(), samples.begin() + 7, samples.end());
     for (size_t at = 0; at < samples.size(); at += kStreamChannels) stream.call(kPushEntry, &samples[at]);
     ASSERT_EQ(from_bytes<float>(stream.output()),
               outputs_of(graph, Floats(samples.end() - window->type.count(), samples.end())))

@@ -70,18 +70,18 @@ class FormSearch {
       return;
     }
     std::map<std::string, int> variables;
+    const int hops = stride_ / hop;
     double cycles = 0, slowest = 0;
     for (const Entry& entry : form.entries) {
       const auto once = static_cast<double>(estimated_cycles(entry.graph, target_));
-      cycles += once * (entry.name == kHopEntry ? stride_ / hop : 1);
+      cycles += once * (entry.name == kHopEntry ? hops : 1);
       slowest += once;
       for (const Value& node : schedule(entry.graph)) {
         if (node->op->role == Role::variable) variables[node->name] = node->type.bytes();
       }
     }
     for (const auto& [name, bytes] : variables) form.state_bytes += bytes;
-    cycles +=
-        static_cast<double>(stride_ / hop) * static_cast<double>(hop_cycles(variables[kSamplesVariable]));
+    cycles += static_cast<double>(hops * hop_cycles(variables[kSamplesVariable]));
     form.cost = cycles * std::pow(workspace_bytes_ + form.state_bytes, kCyclesForRam) *
                 std::pow(slowest + 1, kCyclesForLatency);
   }
