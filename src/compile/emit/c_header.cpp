@@ -73,7 +73,6 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
       {{"channels", comment_lines(options.channels)},
        {"has_channels", !options.channels.empty()},
        {"takes_counts", input.element == Element::i16},
-
        {"channel_count", input.row().count()},
        {"window", input.shape[0]},
        {"stride",

@@ -51,18 +51,18 @@ Value on_rows(const Value& node, RowRange rows, const std::function<Value(size_t
                  read = wanted.within(rows_of(node->inputs[0]));
   node->require(!read.is_empty(), "some rows read only padding");
   if (is_op(node, ops::kSliceRows)) return part_of(0, read);
+  if (ops::has_window(*node)) {
+    ops::WindowAxes window_axes = ops::window_axes_of(*node);
+    window_axes[0].before = read.first - wanted.first;
+    window_axes[0].after = wanted.end - read.end;
+    return ops::with_window_axes(node, part_of(0, read), window_axes);
+  }
   Node part = *node;
   for (size_t i = 0; i < part.inputs.size(); ++i) {
     if (!part.inputs[i]->data) part.inputs[i] = part_of(i, read);
   }
   if (is_op(node, ops::kReshape)) std::get<Shape>(part.attributes.at("shape"))[0] = rows.count();
   if (is_op(node, ops::kScan)) part.attributes["steps"] = rows.count();
-  if (ops::has_window(*node)) {
-    ops::WindowAxes window_axes = ops::window_axes_of(*node);
-    window_axes[0].before = read.first - wanted.first;
-    window_axes[0].after = wanted.end - read.end;
-    part.attributes["sweeps"] = ops::attribute_of(window_axes);
-  }
   return make(std::move(part));
 }
 
