@@ -13,6 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("MOTESMITH_BIN", ROOT / "build/bin"))
 DATA = Path(os.environ.get("MOTESMITH_DATA", ROOT.parent / "shared/data"))
+RELEASE = "596f5bd"
 BENCHMARKS = [
     "adaptation",
     "cluster",
@@ -32,6 +33,7 @@ BENCHMARKS = [
     "robustness",
     "scale",
     "semantic-loss",
+    "sooner",
     "strategies",
     "streams",
     "tracking",
@@ -87,6 +89,16 @@ def unpack(name: str, into: Path) -> Path:
     with tarfile.open(archive) as contents:
         contents.extractall(into)
     return into / name
+
+
+def built_release() -> Path:
+    """Builds the release from this repository's history, once, and gives its build folder."""
+    folder = ROOT / "build" / f"release-{RELEASE}"
+    if not folder.exists():
+        output_of("git", "clone", "-q", ROOT, folder)
+        output_of("git", "-C", folder, "checkout", "-q", RELEASE)
+    output_of("make", "-C", folder, "program")
+    return folder / "build"
 
 
 def peer_python(*requirements: str) -> Path:

@@ -10,8 +10,6 @@ from typing import Any
 from harness import BIN, FEATURES, NUMPY, ROOT, Figures, motesmith, output_of, peer_python, unpack
 from mlperf import YARDSTICK
 
-RELEASE = "596f5bd"
-
 
 def features(*names: str) -> str:
     switches = [*FEATURES, "correlation", "magnitude"]
@@ -68,16 +66,6 @@ PROGRAMS = {
 NO_FPU = ("words", "demo")
 
 
-def release_program() -> Path:
-    """Builds the release from this repository's history, once."""
-    folder = ROOT / "build" / f"release-{RELEASE}"
-    if not folder.exists():
-        output_of("git", "clone", "-q", ROOT, folder)
-        output_of("git", "-C", folder, "checkout", "-q", RELEASE)
-    output_of("make", "-C", folder, "program")
-    return folder / "build/bin/motesmith"
-
-
 def searched(program: Path, name: str, data: Path, board: str, run: Path) -> Any:
     """Costs do not depend on how well a network is trained, so this trains one candidate for one epoch."""
     _, reading, model, front_end = PROGRAMS[name]
@@ -123,7 +111,7 @@ def measure_wake_word(scratch: Path) -> Figures:
 def measure(full: bool) -> Figures:
     if not YARDSTICK.exists():
         sys.exit(f"{YARDSTICK} is missing. It counts the cycles of both sides.")
-    programs = {"ours": BIN / "motesmith", "release": release_program()}
+    programs = {"ours": BIN / "motesmith", "release": built_release() / "bin/motesmith"}
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

@@ -61,7 +61,7 @@ void measure(std::string_view name) {
     targets[i * classes + random.below(classes)] = 1;
     examples.push_back({&inputs[i * width], &targets[i * classes]});
   }
-  Learner learner(network, {.batch_size = kBatch});
+  Learner learner(network, {.batch_size = kBatch, .allows_bfloat16 = true});
   const auto train_epoch = [&] {
     for (int at = 0; at < kExamples; at += kBatch)
       learner.step(std::span(examples).subspan(at, kBatch), 1e-3F);

@@ -10,9 +10,9 @@
 namespace motesmith {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PruningThreshold, score, median_gain)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, other_s, measuring_s, window_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, passes, other_s, measuring_s, window_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason, checkpoints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)
 
 namespace {
@@ -70,7 +70,10 @@ json serve(const Frame& request, const Services& services) {
   spec.point = point_of(given.at("point"));
   std::ranges::transform(given.at("incumbents"), std::back_inserter(spec.incumbents), whole_trial);
   const Evaluation done = services.evaluate(spec);
-  return {{"trial", whole_json(done.trial)}, {"artifact", done.artifact}, {"pace", done.timings}};
+  return {{"trial", whole_json(done.trial)},
+          {"artifact", done.artifact},
+          {"pace", done.timings},
+          {"checkpoints", done.checkpoints}};
 }
 
 std::string failure_of(const std::exception& error, bool is_input) {
@@ -88,7 +91,7 @@ Evaluation evaluate_remotely(const Asker& ask, const TrialSpec& spec, const std:
       ask(Frame::trial, encoded({{"spec", spec}, {"point", json_of(spec.point)}, {"incumbents", incumbents}}),
           cancel));
   return {whole_trial(done.at("trial")), done.at("artifact").get<std::optional<Artifact>>(),
-          done.at("pace").get<TrialTimings>()};
+          done.at("pace").get<TrialTimings>(), done.at("checkpoints").get<std::vector<Bytes>>()};
 }
 
 std::unique_ptr<Device> remote_board(Asker ask) { return std::make_unique<RemoteBoard>(std::move(ask)); }

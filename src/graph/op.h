@@ -16,6 +16,7 @@ struct Batch {
   float* out;
   float* scratch;  // This starts as zeros and belongs to one step, so padding need only be written once.
   uint64_t noise;  // This seed differs from call to call while training, and is 0 otherwise.
+  bool allows_bfloat16 = false;  // If set, matrix products may round their operands to bfloat16.
 };
 
 // This is a fast host implementation of a node. The trainer runs the device's kernels for any node without

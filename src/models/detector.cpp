@@ -66,7 +66,8 @@ Graph detector_loss(const Graph& network) {
   };
   const auto focal = [&](const Value& wrongness, Map weights) {
     const Value chance = ops::logistic(wrongness);
-    return ops::multiply(ops::multiply(ops::multiply(chance, chance), softplus(wrongness)), map(weights));
+    return ops::multiply(ops::multiply(ops::multiply(chance, chance), ops::softplus(wrongness)),
+                         map(weights));
   };
   const auto error = [&](const Value& found, Map wanted, Map weights) {
     return total_of(

@@ -64,6 +64,8 @@ Value clamp(const Value& x, float low, float high);
 Value lookup(const Value& x, Tensor table);
 // These take floats. In int8, they are lookup tables.
 Value logistic(const Value& x);
+// Computes log(1 + exp(x)), which is minus the logarithm of the logistic of -x.
+Value softplus(const Value& x);
 Value tanh(const Value& x);
 // Computes 1 / sqrt(x + 1e-5).
 Value inverse_root(const Value& x);

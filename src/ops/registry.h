@@ -104,6 +104,7 @@
   OP(kAbsolute)               \
   OP(kSquareRoot)             \
   OP(kExponential)            \
+  OP(kSoftplus)               \
   OP(kLogarithm)              \
   OP(kSine)                   \
   OP(kDivide)                 \

@@ -14,8 +14,12 @@ namespace {
 // A fit of less work than this is not worth scoring at the rungs.
 constexpr double kLeastPrunedWork = 2e10;
 constexpr int kFewestEpochs = 3;
+constexpr double kLeastRowShare = 0.1;
 // Even where limits are only penalised, a program this far past one is not worth training.
 constexpr double kMostPenalisedUsage = 4;
+
+// A program whose estimated costs are within this share of each limit is built only once it is trained.
+constexpr double kMostTrustedUsage = 0.6;
 
 struct TimedFit {
   FitResult result;
@@ -42,7 +46,7 @@ class TrialRun {
 
   Evaluation run() try {
     const Stopwatch preparing;
-    if (!measure(training_->untrained()) && !is_penalised()) return {trial_};
+    if (!screen(training_->untrained()) && !is_penalised()) return {trial_};
     plan_ = training_->prepare(stop_.get_token());
     trial_.work += plan_.work;
     fits_.resize(plan_.fits());
@@ -75,36 +79,59 @@ class TrialRun {
   }
 
   // Records the program's costs, and says whether it is within the limits.
-  bool measure(const Program& program, const std::vector<Bytes>& inputs = {}) {
+  bool measure(const MeasurementJob& job, const std::vector<Bytes>& inputs = {}) {
     const Stopwatch watch;
-    const Costing costing =
-        problem_.measurement_job(spec_.point, program).cost(device_, stop_.get_token(), inputs);
+    const Costing costing = job.cost(device_, stop_.get_token(), inputs);
+    is_measured_ = true;
     timings_.measuring_s = watch.seconds();
     timings_.window_s = costing.host_window_s;
     return record_costs(costing, trial_) || end(trial_.state, trial_.detail);
   }
 
-  // Cuts the epochs to the work limit, so that one large candidate cannot use up a short search.
+  // Does the same for a program that will not ship. An estimate serves unless a limit is near, or the goal
+  // weighs the costs.
+  bool screen(const Program& program) {
+    const MeasurementJob job = problem_.measurement_job(spec_.point, program);
+    if (!device_ || !problem_.goal.is_score_alone()) return measure(job);
+    const Costing estimate = job.cost(nullptr, {});
+    return worst_usage(estimate.usage) <= kMostTrustedUsage ? record_costs(estimate, trial_) : measure(job);
+  }
+
+  // Cuts the epochs to the work limit, and then the rows of each, so that one large candidate cannot use up a
+  // short search.
   bool limit_epochs() {
     if (!plan_.may_cut_epochs || spec_.extends) return true;
     const double affordable = spec_.work_limit / plan_.epoch_work;
     plan_.epochs =
         std::min(plan_.epochs, static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, INT_MAX)));
-    training_->set_epochs(plan_.epochs);
-    return affordable >= kFewestEpochs / 2.0 || spec_.incumbents.empty() ||
+    const double least = plan_.resumes ? kLeastRowShare * kFewestEpochs : kFewestEpochs / 2.0;
+    if (plan_.resumes) row_share_ = std::clamp(affordable / plan_.epochs, kLeastRowShare, 1.0);
+    training_->set_epochs(plan_.epochs, row_share_);
+    return affordable >= least || spec_.incumbents.empty() ||
            end(TrialState::stopped, "too expensive to train in a search of this length");
+  }
+
+  bool is_long() const { return plan_.first_epoch_work * plan_.epochs * row_share_ > kLeastPrunedWork; }
+  bool records_curves() const { return traits_of(problem_.task.search.strategy).reads_curves; }
+
+  // True if the refit goes on from the first fold. A final's goes on from its parent's refit.
+  bool refit_waits() const { return plan_.resumes && !(spec_.extends && has_parent()); }
+  bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); }
+
+  // A short fit starts afresh, so that its score shows what its own settings do.
+  Bytes parent_of(int index) const {
+    if (index == plan_.folds && refit_waits()) return fits_[0].result.checkpoint;
+    const bool inherits = spec_.extends || (is_long() && !records_curves() && !std::getenv("NOCHILD"));
+    return plan_.resumes && has_parent() && inherits ? spec_.checkpoints[index] : Bytes();
   }
 
   bool stops_early() const { return plan_.stops_early && !spec_.extends; }
 
   // Only the first fit stops early, is pruned, or records curves.
   FitRequest first_request(std::vector<double>& rung_scores) const {
-    FitRequest request{.stops_early = stops_early(),
-                       .records_curves = traits_of(problem_.task.search.strategy).reads_curves,
-                       .cancel = stop_.get_token()};
-    if (spec_.extends || !plan_.scores_task_metric ||
-        plan_.first_epoch_work * plan_.epochs <= kLeastPrunedWork)
-      return request;
+    FitRequest request{
+        .stops_early = stops_early(), .records_curves = records_curves(), .cancel = stop_.get_token()};
+    if (spec_.extends || !plan_.scores_task_metric || !is_long()) return request;
     request.passes_rung = [&rung_scores, &thresholds = spec_.pruning_thresholds](double score) {
       const size_t rung = rung_scores.size();
       rung_scores.push_back(score);
@@ -116,21 +143,24 @@ class TrialRun {
   void run_fit(int index) {
     const Stopwatch watch;
     TimedFit& fit = fits_[index];
-    fit.result = training_->fit(
-        index, index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()});
+    FitRequest request =
+        index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()};
+    request.parent = parent_of(index);
+    fit.result = training_->fit(index, request);
     fit.seconds = watch.seconds();
   }
 
   // A first fit that may stop early runs alone, since it decides the others' epochs.
   const TimedFit& await_fit(int index) {
     const bool sets_epochs = index == 0 && stops_early();
-    while (std::ssize(jobs_) < (sets_epochs ? 1 : plan_.fits()))
+    const int ready = index == 0 && refit_waits() ? plan_.folds : plan_.fits();
+    while (std::ssize(jobs_) < (sets_epochs ? 1 : ready))
       jobs_.push_back(queue_.offer([this, next = static_cast<int>(jobs_.size())] { run_fit(next); }));
     jobs_[index]->finish();
     const TimedFit& fit = fits_[index];
     trial_.work += fit.result.work;
     trial_.epochs = fit.result.epochs;
-    if (sets_epochs) training_->set_epochs(fit.result.epochs);
+    if (sets_epochs) training_->set_epochs(fit.result.epochs, row_share_);
     return fit;
   }
 
@@ -138,7 +168,7 @@ class TrialRun {
     trial_.rung_scores = fit.rung_scores;
     trial_.curves = fit.result.curves;
     if (!fit.result.is_pruned)
-      return !plan_.is_sized_by_training || measure(training_->program(0)) || is_penalised();
+      return !plan_.is_sized_by_training || screen(training_->program(0)) || is_penalised();
     const size_t rung = fit.rung_scores.size() - 1;
     trial_.score = fit.rung_scores[rung] + spec_.pruning_thresholds[rung].median_gain;
     return end(TrialState::stopped,
@@ -168,13 +198,20 @@ class TrialRun {
     if (plan_.refits) await_fit(plan_.folds);
     Program program = training_->program(plan_.fits() - 1);
     training_->describe(trial_);
-    if (plan_.learns && !measure(program, training_->check_inputs())) return {trial_};
+    if ((plan_.learns || !is_measured_) &&
+        !measure(problem_.measurement_job(spec_.point, program), training_->check_inputs()))
+      return {trial_};
     trial_.state = TrialState::complete;
-    for (const TimedFit& fit : fits_)
-      timings_.epoch_s =
-          std::max(timings_.epoch_s, (fit.seconds - fit.result.scoring_s) / std::max(trial_.epochs, 1));
-    timings_.other_s += fits_[0].result.scoring_s;
-    return {trial_, training_->artifact(std::move(program)), timings_};
+    // The first fit trains the longest, so its fixed costs distort its pace the least.
+    const auto& [first, rung_scores, seconds] = fits_[0];
+    if (first.passes > 0)
+      timings_.epoch_s = (seconds - first.scoring_s) / first.passes * plan_.most_rows_ratio;
+    timings_.other_s += first.scoring_s;
+    Evaluation evaluation{trial_, training_->artifact(std::move(program)), timings_};
+    if (!plan_.resumes) return evaluation;
+    evaluation.timings.passes = trial_.epochs * row_share_;
+    for (TimedFit& fit : fits_) evaluation.checkpoints.push_back(std::move(fit.result.checkpoint));
+    return evaluation;
   }
 
   const Problem& problem_;
@@ -186,6 +223,8 @@ class TrialRun {
   std::unique_ptr<Training> training_;
   Trial trial_;
   TrainingPlan plan_;
+  double row_share_ = 1;
+  bool is_measured_ = false;
   TrialTimings timings_;
   std::vector<TimedFit> fits_;
   std::vector<std::shared_ptr<Job>> jobs_;

@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-// Measures the untrained program, validates it fold by fold, trains what ships, and measures that. It stops
+// Costs the untrained program, validates it fold by fold, trains what ships, and measures that. It stops
 // as soon as the candidate breaks a limit or falls behind. A bad candidate is a result, but a broken tool or
 // `cancel` throws.
 //

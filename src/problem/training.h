@@ -16,8 +16,12 @@ struct TrainingPlan {
   bool may_cut_epochs = false;  // false where the task sets them
   double epoch_work = 0;        // of one epoch of all the fits together
   double first_epoch_work = 0;  // of one epoch of the first fit
+  double most_rows_ratio = 1;   // the rows of the largest fit, over those of the first
   double work = 0;              // that the preparation took
-  bool stops_early = false;     // the first fit may end early, and the others then train as long as it did
+  // A fit can go on from another's checkpoint, and an epoch can use a share of the rows. The refit then costs
+  // a third of a fit, which `epoch_work` allows for.
+  bool resumes = false;
+  bool stops_early = false;  // the first fit may end early, and the others then train as long as it did
   bool is_sized_by_training = false;  // as trees are, so the first fit is measured too
   bool learns = true;                 // if false, the trained program is the untrained one
   // The folds' scores are in the task's metric. If they are not, a trial that trails on them may still win.
@@ -31,12 +35,15 @@ struct FitRequest {
   bool records_curves = false;
   // If set, it gets the validation score at each rung of successive halving. False ends the fit.
   std::function<bool(double score)> passes_rung;
+  Bytes parent;  // a checkpoint to go on from, if the network can inherit it
   std::stop_token cancel;
 };
 
 struct FitResult {
   int epochs = 0;
+  double passes = 0;  // over its rows; fewer than the epochs after a head start, or on a share of the rows
   double work = 0;
+  Bytes checkpoint;        // empty if there is none
   bool is_pruned = false;  // at a rung, so it has no model
   Curves curves;
   double scoring_s = 0;
@@ -62,7 +69,7 @@ class Training {
   virtual Program untrained() const = 0;
   virtual TrainingPlan prepare(const std::stop_token& cancel) = 0;
   // It is called only while no fit runs.
-  virtual void set_epochs(int epochs) = 0;
+  virtual void set_epochs(int epochs, double row_share) = 0;
   // Different fits may run at once, on any threads.
   virtual FitResult fit(int index, const FitRequest& request) = 0;
   // Once for each fold, in order, after its fit.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simd/gemm.h"
+#include "simd/layout.h"
 
 // In these kernels, each column of c reads only the same column of a, as in depthwise layers and pools.
 namespace motesmith::simd {

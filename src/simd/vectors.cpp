@@ -4,6 +4,8 @@
 #define HWY_TARGET_INCLUDE "simd/vectors.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/contrib/math/math-inl.h>
+
 #include "simd/lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -53,6 +55,13 @@ void logistic(const float* x, int count, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR { lanes.put(out, logistic_of(lanes.get(x))); });
 }
 
+void softplus(const float* x, int count, float* out) {
+  for_lanes(count, [=](auto lanes) HWY_ATTR {
+    const Vector value = lanes.get(x);
+    lanes.put(out, hn::Add(hn::Max(value, all(0)), hn::Log1p(Tag(), exponential(hn::Neg(hn::Abs(value))))));
+  });
+}
+
 void tanh(const float* x, int count, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR { lanes.put(out, tanh_of(lanes.get(x))); });
 }
@@ -62,6 +71,32 @@ void round(const float* x, int count, float step, float low, float high, float* 
     const Vector within = hn::Min(hn::Max(lanes.get(x), all(low)), all(high));
     lanes.put(out, hn::Mul(hn::Round(hn::Mul(within, all(1 / step))), all(step)));
   });
+}
+
+void transpose(const float* x, int rows, int columns, float* out) {
+  int whole_rows = 0, whole_columns = 0;
+#if HWY_TARGET != HWY_SCALAR
+  // Interleaving twice transposes a block of four by four.
+  const hn::Full128<float> four;
+  whole_rows = rows & ~3;
+  whole_columns = columns & ~3;
+  for (ptrdiff_t column = 0; column < whole_columns; column += 4) {
+    for (ptrdiff_t row = 0; row < whole_rows; row += 4) {
+      const auto line = [&](int i) HWY_ATTR { return hn::LoadU(four, x + (row + i) * columns + column); };
+      const auto put_two = [&](int i, auto even, auto odd) HWY_ATTR {
+        hn::StoreU(hn::InterleaveLower(four, even, odd), four, out + (column + i) * rows + row);
+        hn::StoreU(hn::InterleaveUpper(four, even, odd), four, out + (column + i + 1) * rows + row);
+      };
+      const auto a = line(0), b = line(1), c = line(2), d = line(3);
+      put_two(0, hn::InterleaveLower(four, a, c), hn::InterleaveLower(four, b, d));
+      put_two(2, hn::InterleaveUpper(four, a, c), hn::InterleaveUpper(four, b, d));
+    }
+  }
+#endif
+  for (ptrdiff_t row = 0; row < rows; ++row) {
+    for (ptrdiff_t column = row < whole_rows ? whole_columns : 0; column < columns; ++column)
+      out[column * rows + row] = x[row * columns + column];
+  }
 }
 
 void widen_range(const float* x, int count, float* low, float* high) {
@@ -138,6 +173,8 @@ DISPATCHED(dropout, (const float* x, int count, float rate, uint32_t seed, float
            out)
 DISPATCHED(exp, (const float* x, int count, float* out), x, count, out)
 DISPATCHED(logistic, (const float* x, int count, float* out), x, count, out)
+DISPATCHED(softplus, (const float* x, int count, float* out), x, count, out)
+DISPATCHED(transpose, (const float* x, int rows, int columns, float* out), x, rows, columns, out)
 DISPATCHED(tanh, (const float* x, int count, float* out), x, count, out)
 DISPATCHED(round, (const float* x, int count, float step, float low, float high, float* out), x, count, step,
            low, high, out)

@@ -16,9 +16,12 @@ void relu_gradient(const float* dy, const float* y, int count, float* out);
 void dropout(const float* x, int count, float rate, uint32_t seed, float* out);
 void exp(const float* x, int count, float* out);
 void logistic(const float* x, int count, float* out);
+void softplus(const float* x, int count, float* out);
 void tanh(const float* x, int count, float* out);
 // Rounds to the nearest multiple of `step`, and clamps between `low` and `high`.
 void round(const float* x, int count, float step, float low, float high, float* out);
+
+void transpose(const float* x, int rows, int columns, float* out);
 
 // Widens the bounds until they contain zero and all of x.
 void widen_range(const float* x, int count, float* low, float* high);

@@ -188,6 +188,10 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
       for (const char* table : {"trials", "earlier_trials"})
         database.query(fmt::format("DELETE FROM {}", table));
     }
+    database.query(
+        "CREATE TABLE IF NOT EXISTS checkpoints (trial INTEGER NOT NULL REFERENCES trials, fit INTEGER NOT "
+        "NULL,"
+        " weights BLOB NOT NULL, PRIMARY KEY (trial, fit))");
     study.is_trusted_ = database.query("SELECT 1 FROM programs LIMIT 1").empty() || study.was_made_here();
     if (study.is_trusted_) record["origin"] = origin_of(study.place(), board_in(setup));
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
@@ -253,9 +257,27 @@ std::map<int, TestResult> Study::test_results() const {
   });
 }
 
-void Study::add(const Trial& trial, const std::optional<Artifact>& artifact) {
+std::vector<Bytes> Study::checkpoints(int trial) const {
+  return parsed([&] {
+    std::vector<Bytes> found;
+    for (auto& row :
+         database_.query("SELECT weights FROM checkpoints WHERE trial = ? ORDER BY fit", {int64_t{trial}}))
+      found.push_back(std::get<Bytes>(std::move(row[0])));
+    return found;
+  });
+}
+
+void Study::drop_checkpoints(int trial) {
+  database_.query("DELETE FROM checkpoints WHERE trial = ?", {int64_t{trial}});
+}
+
+void Study::add(const Trial& trial, const std::optional<Artifact>& artifact,
+                const std::vector<Bytes>& checkpoints) {
   database_.transaction([&] {
     database_.query("INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?)", row_of(trial));
+    for (int64_t fit = 0; fit < std::ssize(checkpoints); ++fit)
+      database_.query("INSERT INTO checkpoints VALUES (?, ?, ?)",
+                      {int64_t{trial.number}, fit, checkpoints[fit]});
     if (!artifact) return;
     Bytes windows;
     for (const Bytes& window : artifact->sample_windows)

@@ -32,9 +32,13 @@ class Study {
   std::vector<Trial> earlier_trials() const { return trials_in("earlier_trials"); }
   Artifact artifact(int trial) const;
   std::map<int, TestResult> test_results() const;
+  // Those of each of the trial's fits, or none. Only a study that was opened by `resume` has any.
+  std::vector<Bytes> checkpoints(int trial) const;
 
   void adopt(const std::vector<Trial>& earlier);
-  void add(const Trial& trial, const std::optional<Artifact>& artifact);
+  void add(const Trial& trial, const std::optional<Artifact>& artifact,
+           const std::vector<Bytes>& checkpoints = {});
+  void drop_checkpoints(int trial);
   void add(int trial, const TestResult& test_result);
   // Replaces a trial's costs with better ones. Its test result, which had the old costs, is deleted.
   void amend(const Trial& trial);

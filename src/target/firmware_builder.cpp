@@ -81,10 +81,13 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   std::vector<std::packaged_task<CompiledFile()>> jobs;
   for (const TextFile& file : sources) {
     if (!file.name.ends_with(".c")) continue;
-    const auto start = [&] {
-      return jobs.emplace_back([&] { return compile(folder.path(), file.name); }).get_future().share();
-    };
     const auto hash = reusable_hash(file, sources);
+    const auto compile_and_store = [this, &folder, &file, &cache, hash] {
+      CompiledFile compiled = compile(folder.path(), file.name);
+      if (hash && !compiled.error) cache->store(*hash, compiled.object);
+      return compiled;
+    };
+    const auto start = [&] { return jobs.emplace_back(compile_and_store).get_future().share(); };
     objects.emplace_back(file.name + ".o", hash ? cache->find_or_start(*hash, start) : start());
   }
   // Other builds may be waiting for these, so all run even if one has failed.
@@ -105,7 +108,7 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
 // The cache is looked up for each build, since the compiler on PATH may have changed.
 std::shared_ptr<ObjectCache> FirmwareBuilder::current_cache() {
   const std::scoped_lock lock(cache_mutex_);
-  return cache_ = ObjectCache::of(toolchain_);
+  return cache_ = ObjectCache::of(toolchain_, scratch_.path());
 }
 
 CompiledFile FirmwareBuilder::compile(const fs::path& folder, const std::string& source) {

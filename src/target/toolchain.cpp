@@ -1,9 +1,10 @@
 #include "target/toolchain.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
@@ -61,6 +62,16 @@ BuildError Toolchain::link(const fs::path& folder, const std::vector<fs::path>& 
   // Without --nmagic, an image that does not start on a page would have the ELF header before it.
   arguments.insert(arguments.end(), {"-T", script, "-Wl,--gc-sections,--nmagic", "-lm", "-o", image});
   return build(folder, arguments);
+}
+
+std::optional<std::string> Toolchain::identity(const fs::path& folder) const {
+  // The compiler runs in a scratch folder, so a flag that names a file has a slash. That file may change.
+  const auto names_file = [](const std::string& flag) { return flag.find('/') != std::string::npos; };
+  if (std::ranges::any_of(board_.compiler_flags, names_file)) return std::nullopt;
+  const std::vector<std::string> argv = command_line({"-v", "-E", "-xc", "/dev/null"});
+  const ProcessResult result = run_process(compiler_command(argv, folder));
+  if (!result.succeeded()) return std::nullopt;
+  return fmt::format("{}\n{}", fmt::join(argv, "\n"), result.errors);
 }
 
 void Toolchain::prove_working(const fs::path& folder) const {

@@ -30,6 +30,10 @@ class Toolchain {
 
   std::vector<std::string> command_line(const std::vector<std::string>& arguments) const;
 
+  // Returns text that changes with the compiler's version, its search paths and the flags, or nothing if an
+  // object may depend on more than those and its sources.
+  std::optional<std::string> identity(const fs::path& folder) const;
+
  private:
   BuildError build(const fs::path& folder, const std::vector<std::string>& arguments) const;
   [[noreturn]] void fail(const std::string& errors) const;

@@ -120,7 +120,8 @@ DetectorTraining::DetectorTraining(const Point& point, const std::vector<int>& s
                {.batch_size = kDetectorBatch,
                 .loss = detector_loss,
                 .weight_decay = 0.02F,
-                .seed = derive_seed(seed, 1)}} {
+                .seed = derive_seed(seed, 1),
+                .allows_bfloat16 = true}} {
   for (const Clip& clip : clips) {
     for (int frame = clip.first; frame < clip.end; ++frame) frames_.emplace_back(&clip, frame);
   }

@@ -35,7 +35,7 @@ class TrackerTraining : public Training {
             .first_epoch_work = detector_->epoch_work()};
   }
 
-  void set_epochs(int epochs) override { detector_.value().set_epochs(epochs); }
+  void set_epochs(int epochs, double /*row_share*/) override { detector_.value().set_epochs(epochs); }
 
   FitResult fit(int /*index*/, const FitRequest& request) override {
     FitResult result = detector_ ? fit_detector(request) : FitResult{};
@@ -89,6 +89,7 @@ class TrackerTraining : public Training {
     const Trained trained = detector_->trained(passes_rung, request.cancel);
     network_ = trained.network;
     return {.epochs = trained.epochs,
+            .passes = trained.passes,
             .work = detector_->epoch_work() * trained.epochs,
             .is_pruned = trained.is_given_up};
   }

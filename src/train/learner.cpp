@@ -5,7 +5,6 @@
 
 #include "ops/differentiate.h"
 #include "ops/ops.h"
-#include "ops/rules/symbolic.h"
 #include "train/flush_to_zero.h"
 #include "train/labelled_rows.h"
 
@@ -60,12 +59,6 @@ Graph squared_error_loss(const Graph& network) {
   return {{network.inputs.at(0), target}, {ops::squared_error(output, target)}};
 }
 
-Value softplus(const Value& x) {
-  const Value size = ops::absolute(x), one = ops::constant(Tensor::of<float>({1}));
-  return ops::add(ops::scaled(ops::add(x, size), 0.5F),
-                  ops::logarithm(ops::add(ops::exponential(ops::scaled(size, -1)), one)));
-}
-
 Value total_of(const Value& x) {
   const int count = x->type.count();
   return ops::scaled(ops::mean(ops::reshape(x, {count, 1})), static_cast<float>(count));
@@ -74,7 +67,7 @@ Value total_of(const Value& x) {
 Graph binary_loss(const Graph& network) {
   const Value &logits = network.outputs.at(0), target = ops::input("target", logits->type);
   return {{network.inputs.at(0), target},
-          {total_of(ops::subtract(softplus(logits), ops::multiply(logits, target)))}};
+          {total_of(ops::subtract(ops::softplus(logits), ops::multiply(logits, target)))}};
 }
 
 Learner::Learner(Graph network, const LearnerOptions& options)
@@ -156,7 +149,7 @@ std::vector<float> Learner::add_extra_gradients(std::span<const Example> batch, 
   std::vector<float> outputs, gradients(batch.size() * width);
   for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
-    plan.run(static_cast<int>(part.size()), noises.next() | 1);
+    plan.run(static_cast<int>(part.size()), noises.next() | 1, options_.allows_bfloat16);
     outputs.insert(outputs.end(), plan.output(0), plan.output(0) + part.size() * width);
   }
   if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); })) throw Diverged();
@@ -176,7 +169,7 @@ void Learner::step(std::span<const Example> batch, float learning_rate, double p
       plan.input(counts)[i] = part[i].origin == Origin::labelled ? 1 : 0;
       std::copy_n(&gradients[(&part[i] - batch.data()) * width], width, plan.input(counts + 1) + i * width);
     }
-    plan.run(static_cast<int>(part.size()), random_.next() | 1);
+    plan.run(static_cast<int>(part.size()), random_.next() | 1, options_.allows_bfloat16);
   }
   chain_plan_->run(1);
   for (const std::span<float> gradient : derived_gradients_) std::ranges::fill(gradient, 0.0F);

@@ -35,8 +35,6 @@ Graph binary_loss(const Graph& network);
 // This is for a network whose only output is already its loss.
 inline Graph own_loss(const Graph& network) { return network; }
 
-// Computes log(1 + exp(x)), which is minus the logarithm of the logistic of -x.
-Value softplus(const Value& x);
 // Sums all the values of x.
 Value total_of(const Value& x);
 
@@ -48,6 +46,8 @@ struct LearnerOptions {
   uint64_t seed = 0;
   Projection projection;
   ExtraLossGradient extra_loss;
+  // This suits a network that will run in int8, which rounds more coarsely still. It affects only `step`.
+  bool allows_bfloat16 = false;
 };
 
 // A learner updates a network's parameters with an optimiser.

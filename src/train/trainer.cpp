@@ -6,7 +6,7 @@
 
 #include "base/cancel.h"
 #include "compile/passes/layer_values.h"
-#include "simd/gemm.h"
+#include "simd/layout.h"
 #include "train/freeze.h"
 
 namespace motesmith {
@@ -14,6 +14,9 @@ namespace {
 
 constexpr double kWarmUpSteps = 30;
 constexpr int kLeastPatience = 8;
+// What is left is the part of the trapezoid schedule in which the learning rate falls.
+constexpr double kMostSkippedShare = 2.0 / 3;
+constexpr size_t kLossRows = 256;
 constexpr size_t kMostWatchedFloats = 2'000'000;  // This limit applies to rows that are not stored.
 // This is the work of writing and reading a value and its gradient, with SIMD and without.
 constexpr double kValueWork = 16, kScalarValueWork = 300;
@@ -104,7 +107,16 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
   LearnerOptions learning = options.learner;
   if (constraints) learning.extra_loss = std::bind_front(&Constraints::add_extra_gradients, constraints);
-  Learner learner(network, learning);
+  // Pruning and the constraints' multipliers follow the whole of a schedule.
+  const bool can_resume = !constraints && !learning.projection && !options.draw;
+  RowBuffer probe_inputs;
+  const std::vector<Example> probe =
+      can_resume ? mixed_examples(data, even_sample(rows, kLossRows), probe_inputs) : std::vector<Example>();
+  const auto loss_of = [&](const Graph& graph) { return Learner(graph, learning).loss(probe); };
+  const std::optional<HeadStart> head_start =
+      can_resume && options.parent ? inherit(network, *options.parent, loss_of) : std::nullopt;
+  const double inherited = head_start ? head_start->kept * options.parent->passes : 0;
+  Learner learner(head_start ? head_start->network : network, learning);
   if (constraints) constraints->begin(learner, learning.batch_size);
   const auto so_far = [&] {
     if (!learner.is_finite()) throw Diverged();
@@ -115,16 +127,22 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
     return frozen(learner.network(), {data.width, {inputs.data()}}, all);
   };
   // Batches have nearly equal size, so that no step is taken on a few left-over examples.
-  const size_t batches = (rows.size() + options.learner.batch_size - 1) / options.learner.batch_size;
+  const size_t drawn = std::max<size_t>(std::lround(options.row_share * static_cast<double>(rows.size())), 1);
+  const size_t batches = (drawn + options.learner.batch_size - 1) / options.learner.batch_size;
   int epochs = options.epochs;
-  size_t rung = hooks.passes_rung ? 0 : kRungs.size();
+  const double skipped_epochs =
+      head_start ? std::min(inherited / options.row_share, head_start->kept * kMostSkippedShare * epochs) : 0;
+  const auto skipped = static_cast<size_t>(skipped_epochs * static_cast<double>(batches));
+  double steps = 0;
+  const auto passes = [&] { return options.row_share * steps / static_cast<double>(batches); };
+  size_t rung = hooks.passes_rung && !head_start ? 0 : kRungs.size();
   Plateau plateau(epochs);
-  for (int epoch = 0; epoch < epochs; ++epoch) {
+  for (int epoch = static_cast<int>(skipped / batches); epoch < epochs; ++epoch) {
     for (size_t i = 0; i < rows.size(); ++i) order[i] = {rows[i], random.below(data.variants.size())};
     random.shuffle(order);
-    for (size_t index = 0; index < batches; ++index) {
+    for (size_t index = steps == 0 ? skipped % batches : 0; index < batches; ++index) {
       throw_if_cancelled(hooks.cancel);
-      const size_t first = index * rows.size() / batches, end = (index + 1) * rows.size() / batches;
+      const size_t first = index * drawn / batches, end = (index + 1) * drawn / batches;
       batch.clear();
       batch_inputs.clear();
       for (const auto& [row, variant] : std::span(order).subspan(first, end - first))
@@ -135,23 +153,23 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
         batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
       }
       if (constraints) constraints->add_drawn(batch, random);
-      jittered.resize(std::max(jittered.size(), batch.size() * data.width));
+      jittered.resize(std::max(jittered.size(), batch.size() * data.width + kVectorSlack));
       for (size_t i = 0; options.jitter != Jitter{} && i < batch.size(); ++i) {
         jitter(batch[i].input, network.inputs[0]->type.shape, options.jitter, random,
                &jittered[i * data.width]);
         batch[i].input = &jittered[i * data.width];
       }
       if (constraints) constraints->add_attacked(batch, random);
-      const double step = static_cast<double>(epoch * batches + index + 1);
-      const double done = step / static_cast<double>(batches);
+      const double done = static_cast<double>(epoch * batches + index + 1) / static_cast<double>(batches);
       const double share =
-          std::min(step / kWarmUpSteps,
+          std::min(++steps / kWarmUpSteps,
                    rate_share(options.schedule, done - 0.5 / static_cast<double>(batches), epochs));
       learner.step(batch, static_cast<float>(options.learning_rate * share), done / epochs);
       if (constraints) constraints->advance(done / epochs);
       if (rung == kRungs.size() || done < kRungs[rung] * options.epochs) continue;
       ++rung;
-      if (const Graph reached = so_far(); !hooks.passes_rung(reached)) return {reached, epoch + 1, true};
+      if (const Graph reached = so_far(); !hooks.passes_rung(reached))
+        return {reached, epoch + 1, true, passes()};
     }
     std::vector<double> losses(hooks.charted.size());
     for (size_t i = 0; i < losses.size(); ++i)
@@ -162,7 +180,10 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
     if (holding && !watched.empty() && plateau.reached(done, learner.loss(watched)))
       epochs = done + (done + 1) / 2;
   }
-  return {so_far(), epochs};
+  Trained trained{so_far(), epochs, false, passes()};
+  if (can_resume)
+    trained.checkpoint = {named_parameters(learner.network()), learner.loss(probe), inherited + passes()};
+  return trained;
 }
 
 double training_work(const Graph& network) {

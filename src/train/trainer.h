@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "train/augment/jitter.h"
+#include "train/checkpoint.h"
 #include "train/constraints/constraints.h"
 
 namespace motesmith {
@@ -19,6 +20,10 @@ struct TrainingOptions {
   Schedule schedule = Schedule::trapezoid;
   LearnerOptions learner;
   Jitter jitter;
+  double row_share = 1;  // Each epoch draws this share of the rows.
+  // If the network can inherit from this, it joins its schedule as far on as the parent had come, but trains
+  // for at least the last third. A network that is pruned or constrained always starts afresh.
+  std::shared_ptr<const Checkpoint> parent;
   float headroom = 1;  // This widens the int8 ranges. See `calibrate`.
   // If set, this generates each example afresh. The rows then only set the length of an epoch, and give the
   // statistics for freezing the network.
@@ -44,7 +49,7 @@ struct TrainingHooks {
   // With the trapezoid schedule, the learning rate starts to fall early once these rows' loss stops
   // improving. The result is always the last epoch's, so they decide only how long training takes.
   std::span<const int> watched;
-  // This gets the network at each rung, and returns false to stop training there.
+  // This gets the network at each rung, and returns false to stop training there. A head start skips them.
   std::function<bool(const Graph& network)> passes_rung;
   std::stop_token cancel;
   // After each epoch, `on_epoch` gets the loss on each of these sets of rows.
@@ -57,6 +62,8 @@ struct Trained {
   // This is fewer than asked after an early stop. Asking for this many gives the same schedule.
   int epochs = 0;
   bool is_given_up = false;
+  double passes = 0;                     // This training itself used each row this many times.
+  std::optional<Checkpoint> checkpoint;  // There is none for a network that could not inherit it.
 };
 
 Trained train(const Graph& network, const LabelledRows& data, std::span<const int> rows,

@@ -6,7 +6,7 @@
 
 #include "compile/interpreter.h"
 #include "ops/ops.h"
-#include "simd/gemm.h"
+#include "simd/layout.h"
 #include "simd/vectors.h"
 
 namespace motesmith {
@@ -40,7 +40,8 @@ auto one_at_a_time(const Forward& forward, std::vector<int> steps, int count) {
     if (forward.sums_examples) std::fill_n(batch.out, batch.examples * count, 0.0F);
     for (int example = 0; example < batch.examples; ++example) {
       for (size_t i = 0; i < in.size(); ++i) in[i] = batch.in[i] + example * steps[i];
-      forward.run({1, in.data(), batch.out + example * count, batch.scratch, batch.noise});
+      forward.run(
+          {1, in.data(), batch.out + example * count, batch.scratch, batch.noise, batch.allows_bfloat16});
     }
   };
 }
@@ -175,8 +176,9 @@ void Plan::refresh() {
   for (const Task& task : shared_) task.run({1, task.in.data(), task.out, task.scratch, 0});
 }
 
-void Plan::run(int examples, uint64_t noise) {
-  for (const Task& task : each_) task.run({examples, task.in.data(), task.out, task.scratch, noise});
+void Plan::run(int examples, uint64_t noise, bool allows_bfloat16) {
+  for (const Task& task : each_)
+    task.run({examples, task.in.data(), task.out, task.scratch, noise, allows_bfloat16});
 }
 
 }  // namespace motesmith

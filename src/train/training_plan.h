@@ -30,7 +30,7 @@ class Plan {
 
   // Call this after the parameters change.
   void refresh();
-  void run(int examples, uint64_t noise = 0);
+  void run(int examples, uint64_t noise = 0, bool allows_bfloat16 = false);
 
  private:
   struct Task {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simd/gemm.h"
+#include "simd/layout.h"
 #include "simd/vectors.h"
 #include "train/labelled_rows.h"
 

@@ -1,6 +1,7 @@
 #include "trials/scheduler.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <limits>
 
@@ -38,6 +39,16 @@ Observation observation_of(const Goal& goal, const Trial& trial) {
   observation.score = goal.merit(measures) - (goal.is_score_alone() ? kCostWeight * mean_usage(trial) : 0);
   if (goal.method == Goal::Method::pareto) observation.objectives = goal.gains(measures);
   return observation;
+}
+
+bool has_number(const std::vector<Trial>& trials, int number) {
+  return std::ranges::count(trials, number, &Trial::number) > 0;
+}
+
+int shared_settings(const Point& point, const Point& other) {
+  return static_cast<int>(std::ranges::count_if(point, [&](const auto& setting) {
+    return other.contains(setting.first) && other.at(setting.first) == setting.second;
+  }));
 }
 
 // A worker that cannot help with another's long trial needs more trials of its own to be proposed ahead.
@@ -87,7 +98,11 @@ void Scheduler::tell_until(int end) {
     incumbents_.push_back(trial);
     incumbents_ = pareto_front(goal_, ranked(goal_, std::move(incumbents_)));
     leaders_.push_back(trial);
-    leaders_ = finalists(goal_, std::move(leaders_));
+    const std::vector<Trial> contenders = std::exchange(leaders_, finalists(goal_, leaders_));
+    for (const Trial& other : contenders) {
+      if (other.state == TrialState::complete && other.epochs > 0 && !has_number(leaders_, other.number))
+        former_leaders_[other.number] = trial.number;
+    }
   }
 }
 
@@ -95,7 +110,9 @@ TrialTimings Scheduler::timings_of(const Trial& trial) const {
   if (timings_.contains(trial.number)) return timings_.at(trial.number);
   // The trial ran before the search was resumed, so its timings are guessed, for a slow core.
   const auto fits = static_cast<int>(trial.fold_scores.size()) + 1;
-  return {fits, 2 * trial.work / work_per_second() / fits / std::max(trial.epochs, 1), 1};
+  return {.fits = fits,
+          .epoch_s = 2 * trial.work / work_per_second() / fits / std::max(trial.epochs, 1),
+          .other_s = 1};
 }
 
 double Scheduler::ending_s(const Trial& best) {
@@ -133,11 +150,14 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
     if (has_starts_left && trial.work < problem_.work_limit / 2) continue;
     const TrialTimings timings = timings_of(trial);
     const int rounds = (timings.fits + cores - 1) / cores;
-    const double affordable = (kPlannedShare * seconds_left - timings.other_s) / (rounds * timings.epoch_s);
-    if (affordable < kLeastEpochsGain * trial.epochs) continue;
+    const double affordable =
+        timings.passes + (kPlannedShare * seconds_left - timings.other_s) / (rounds * timings.epoch_s);
+    if (std::floor(affordable) < kLeastEpochsGain * (timings.passes > 0 ? timings.passes : trial.epochs))
+      continue;
     if (!first)
       first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
-    const double own_s = (timings.other_s + rounds * timings.epoch_s * full_epochs(trial)) / kPlannedShare;
+    const double own_s =
+        (timings.other_s + rounds * timings.epoch_s * (full_epochs(trial) - timings.passes)) / kPlannedShare;
     wanted_s = cores == problem_.jobs ? wanted_s + own_s : std::max(wanted_s, own_s);
   }
   const double horizon_s = std::min(kFinalsShare * *problem_.settings.time_s,
@@ -167,6 +187,27 @@ std::optional<TrialSpec> Scheduler::proposal(int number) {
                    problem_.work_limit, std::nullopt, proposed->reason};
 }
 
+std::vector<Bytes> Scheduler::checkpoints_for(const TrialSpec& spec) {
+  if (leaders_.empty()) return {};
+  const auto nearest = std::ranges::max_element(
+      leaders_, {}, [&](const Trial& leader) { return shared_settings(spec.point, leader.params); });
+  await_storage();
+  return study_.checkpoints(spec.extends.value_or(nearest->number));
+}
+
+// A resumed search proposes its unfinished trials again, from the leaders of their time. So a former leader's
+// checkpoints stay until no such trial can need them.
+std::vector<int> Scheduler::take_unneeded() {
+  const int first_unfinished =
+      std::min(first_free_number(), running_.empty() ? INT_MAX : running_.begin()->first);
+  std::vector<int> unneeded;
+  for (const auto& [former, displacer] : former_leaders_) {
+    if (displacer < first_unfinished - lag_) unneeded.push_back(former);
+  }
+  for (const int former : unneeded) former_leaders_.erase(former);
+  return unneeded;
+}
+
 Scheduler::Turn Scheduler::next(double seconds_left) {
   const std::lock_guard lock(mutex_);
   Turn given = turn(seconds_left);
@@ -193,7 +234,9 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
     return {};
   if (spec) extended_.insert(*spec->extends);
   if (!spec) spec = proposal(number);
-  if (spec) running_[number] = *spec;
+  if (!spec) return {};
+  running_[number] = *spec;
+  spec->checkpoints = checkpoints_for(*spec);
   return {spec};
 }
 
@@ -208,10 +251,17 @@ void Scheduler::finish(Evaluation evaluation) {
   trial.reason = mine->second.reason;
   std::swap(mine->second, slot->second);
   trial.number = slot->first;
+  // Only a leader can be a parent.
+  std::vector<Trial> contenders = leaders_;
+  contenders.push_back(trial);
+  if (trial.extends || !has_number(finalists(goal_, contenders), trial.number))
+    evaluation.checkpoints.clear();
   await_storage();
   storage_ = std::async(std::launch::async | std::launch::deferred,
-                        [this, trial, artifact = std::move(evaluation.artifact)] {
-                          study_.add(trial, artifact);
+                        [this, trial, artifact = std::move(evaluation.artifact),
+                         checkpoints = std::move(evaluation.checkpoints), unneeded = take_unneeded()] {
+                          for (const int former : unneeded) study_.drop_checkpoints(former);
+                          study_.add(trial, artifact, checkpoints);
                           // The trial is announced only now, so that one which the disk refused is never
                           // reported.
                           unreported_.push_back(trial);

@@ -40,6 +40,8 @@ class Scheduler {
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
+  std::vector<Bytes> checkpoints_for(const TrialSpec& spec);
+  std::vector<int> take_unneeded();
   Turn turn(double seconds_left);
   void await_storage();
 
@@ -55,6 +57,7 @@ class Scheduler {
   std::set<int> extended_, tested_;
   std::vector<Trial> told_;  // the first trials, by number
   std::vector<Trial> leaders_, incumbents_, unreported_;
+  std::map<int, int> former_leaders_;  // each with the number of the trial that displaced it
   bool is_exhausted_ = false;
   // Writing to the disk takes about as long as a proposal, so the two overlap. No trial starts, and none is
   // announced, before the last one is stored.

@@ -21,13 +21,16 @@ struct TrialSpec {
   double work_limit = 0;
   std::optional<int> extends;  // the trial that this final repeats; a final trains for all its epochs
   Reason reason;
+  // One for each fit of its parent, which is the trial that it extends or else the most similar leader.
+  std::vector<Bytes> checkpoints;
 };
 
 // How long a trial's steps took. The scheduler plans finals and the end of the search by them, and they are
 // not part of the result.
 struct TrialTimings {
   int fits = 0;
-  double epoch_s = 0;  // of the slowest fit's training
+  double epoch_s = 0;  // of the slowest fit's training, on all its rows
+  double passes = 0;   // that a final need not repeat
   double other_s = 0;
   double measuring_s = 1;  // to build and run the trained program; a cautious guess where it was not timed
   double window_s = 0;     // of that program on the host; 0 where it was not timed
@@ -37,6 +40,7 @@ struct Evaluation {
   Trial trial;  // not yet numbered
   std::optional<Artifact> artifact;
   TrialTimings timings;
+  std::vector<Bytes> checkpoints;  // one for each fit, or none
 };
 
 }  // namespace motesmith

@@ -53,6 +53,7 @@ inline std::vector<Sample> samples() {
          return logarithm(
              add(square_root(exponential(x)), absolute(quoted(add(x, drawn({3}, 1)), "x", false))));
        }},
+      {"softplus", [](X x) { return softplus(scaled(x, 3)); }},
       {"sine", [](X x) { return add(sine(scaled(x, 3)), sine(x, 1)); }},
       {"spectrum", spectrum},
       {"kalman",

@@ -1,5 +1,6 @@
 #include "ops/define.h"
 #include "ops/rules/symbolic.h"
+#include "simd/normalization.h"
 
 // These ops bring readings and features into a range that a network can use.
 namespace motesmith::ops {
@@ -89,8 +90,8 @@ extern const Op kStandardize{
         [](const Node& node) {
           const auto run = [rows = node.type.rows(), channels = node.type.channels(),
                             limit = node.real("limit")](const Batch& batch) {
-            ms_standardize(batch.in[0], batch.examples * rows, channels, batch.in[1], batch.in[2], limit,
-                           batch.out);
+            simd::standardize(batch.in[0], batch.examples * rows, channels, batch.in[1], batch.in[2], limit,
+                              batch.out);
           };
           return Forward{.run = run, .shared_inputs = 0b110};
         },

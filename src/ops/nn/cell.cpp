@@ -69,19 +69,22 @@ void lower_steps(const Node& node, Lowering& to) {
 }
 
 // Multiplies one row of each example by a square matrix, and adds the product to another row of that example.
-Gemm across_examples(int examples, int units, int from_step, int to_step) {
-  return {{.rows = examples, .columns = units, .a_row = from_step, .c_row = to_step}, units, 1, true};
+Gemm across_examples(int examples, int units, int distance) {
+  Gemm::Description product = plain_product(examples, units, units);
+  product.rows = repeated({{}}, examples, {distance, distance});
+  product.a.channels = distance;
+  product.accumulates = true;
+  return Gemm(product);
 }
 
 void run_trace(const CellSizes& cell, const Batch& batch, float* traces) {
   const int count = cell.trace().count(), units = cell.units;
-  const Gemm driving = plain_gemm(cell.steps, cell.channels, units);
-  for (int i = 0; i < batch.examples; ++i) {
-    std::fill_n(traces + i * count, units, 0.0F);
-    driving.run(batch.in[kSignal] + i * cell.steps * cell.channels, batch.in[kInputWeights], nullptr,
-                traces + i * count + cell.updates_at());
-  }
-  const Gemm recurring = across_examples(batch.examples, units, count, count);
+  Gemm::Description drive = plain_product(cell.steps, cell.channels, units);
+  drive.example_floats = count;
+  Gemm(drive).run(batch.in[kSignal], batch.in[kInputWeights], nullptr, traces + cell.updates_at(),
+                  batch.examples);
+  for (int i = 0; i < batch.examples; ++i) std::fill_n(traces + i * count, units, 0.0F);
+  const Gemm recurring = across_examples(batch.examples, units, count);
   const simd::CellStep step{batch.examples, units, count, cell.gated, batch.in[kCoefficients]};
   for (float* state = traces; state < traces + cell.steps * units; state += units) {
     recurring.run(state, batch.in[kStateWeights], nullptr, state + cell.updates_at());
@@ -143,7 +146,7 @@ Forward deltas_forward(const Node& node) {
       std::fill_n(totals + i * count, 4 * units, 0.0F);
       std::copy_n(batch.in[1] + i * units, units, later + i * count);
     }
-    const Gemm recurring = across_examples(batch.examples, units, count, count);
+    const Gemm recurring = across_examples(batch.examples, units, count);
     const simd::CellStep step{batch.examples, units, cell.trace().count(), cell.gated, batch.in[3]};
     for (int at = (cell.steps - 1) * units; at >= 0; at -= units) {
       const float* state = batch.in[0] + at;

@@ -24,19 +24,12 @@ void lower_conv(const Node& node, Lowering& to) {
 Forward conv_forward(const Node& node) {
   const ms_conv_t conv = with_long_runs(geometry_of(node));
   const ForwardLayout reading = forward_layout(conv, conv.ins * conv.outs);
-  Gemm gemm{along_longer_axis(reading.layout), adjoining_taps(conv) * conv.ins};
-  std::erase_if(gemm.layout.terms,
-                [&](const MatrixLayout::Term& term) { return term.b % (gemm.depth * conv.outs) != 0; });
-  if (is_pointwise(conv)) gemm = plain_gemm(pixels_of(conv), conv.ins, conv.outs);
-  gemm.relu = node.integer("relu") != 0;
-  const auto run = [=, padded_image = reading.padded_image](const Batch& batch) {
-    if (is_pointwise(conv)) return gemm.run(batch.in[0], batch.in[1], batch.in[2], batch.out, batch.examples);
-    for (int i = 0; i < batch.examples; ++i) {
-      gemm.run(padded_image.holding(batch.in[0] + i * input_floats(conv), batch.scratch), batch.in[1],
-               batch.in[2], batch.out + i * output_floats(conv));
-    }
+  Gemm::Description product = product_of(reading.padded_image, reading.layout, conv.ins, output_floats(conv));
+  product.relu = node.integer("relu") != 0;
+  const auto run = [gemm = Gemm(product)](const Batch& batch) {
+    gemm.run(batch.in[0], batch.in[1], batch.in[2], batch.out, batch.examples, batch.allows_bfloat16);
   };
-  return {.run = run, .shared_inputs = 0b110, .scratch_floats = reading.padded_image.floats()};
+  return {.run = run, .shared_inputs = 0b110};
 }
 
 constexpr Op layer(std::string_view name, Reach reach) {

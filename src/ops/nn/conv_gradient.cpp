@@ -25,30 +25,32 @@ TensorType input_gradient_type(const Node& node) {
   return floats({input_floats(conv)});
 }
 
-Forward input_gradient_forward(const Node& node) {
-  const ms_conv_t conv = with_long_runs(stored_geometry(node));
-  const bool by_channel = is_by_channel(node);
-  if (by_channel && conv.ins != conv.outs) return {};
-  if (!by_channel && is_pointwise(conv)) {
-    const auto run = [gemm = plain_gemm(pixels_of(conv), conv.outs, conv.ins)](const Batch& batch) {
-      gemm.run(batch.in[0], batch.in[1], nullptr, batch.out, batch.examples);
-    };
-    return {.run = run, .shared_inputs = 0b10};
-  }
-  const BackwardLayout backward = backward_layout(conv, tap_weights(node));
-  std::vector<std::pair<int, Gemm>> phases;
-  for (const auto& [first, layout] : backward.phases) phases.emplace_back(first, Gemm{layout, conv.outs});
-  const auto run = [=, padded_image = backward.padded_image](const Batch& batch) {
+Forward depthwise_input_gradient(const ms_conv_t& conv) {
+  BackwardLayout backward = backward_layout(conv, conv.outs);
+  for (BackwardLayout::Phase& phase : backward.phases) phase.layout = along_longer_axis(phase.layout);
+  const auto run = [=](const Batch& batch) {
     for (int i = 0; i < batch.examples; ++i) {
-      const float* dy = padded_image.holding(batch.in[0] + i * output_floats(conv), batch.scratch);
-      for (const auto& [first, gemm] : phases) {
-        float* out = batch.out + i * input_floats(conv) + first;
-        by_channel ? simd::filter(gemm.layout, dy, batch.in[1], nullptr, false, out)
-                   : gemm.run(dy, batch.in[1], nullptr, out);
-      }
+      const float* dy = backward.padded_image.holding(batch.in[0] + i * output_floats(conv));
+      for (const auto& [first, layout] : backward.phases)
+        simd::filter(layout, dy, batch.in[1], nullptr, false, batch.out + i * input_floats(conv) + first);
     }
   };
-  return {.run = run, .shared_inputs = 0b10, .scratch_floats = backward.padded_image.floats()};
+  return {.run = run, .shared_inputs = 0b10};
+}
+
+Forward input_gradient_forward(const Node& node) {
+  const ms_conv_t conv = with_long_runs(stored_geometry(node));
+  if (is_by_channel(node)) return conv.ins == conv.outs ? depthwise_input_gradient(conv) : Forward{};
+  const BackwardLayout backward = backward_layout(conv, tap_weights(node));
+  std::vector<std::pair<int, Gemm>> phases;
+  phases.reserve(backward.phases.size());
+  for (const auto& [first, layout] : backward.phases)
+    phases.emplace_back(first, product_of(backward.padded_image, layout, conv.outs, input_floats(conv)));
+  const auto run = [phases](const Batch& batch) {
+    for (const auto& [first, gemm] : phases)
+      gemm.run(batch.in[0], batch.in[1], nullptr, batch.out + first, batch.examples, batch.allows_bfloat16);
+  };
+  return {.run = run, .shared_inputs = 0b10};
 }
 
 TensorType weight_gradient_type(const Node& node) {
@@ -59,43 +61,28 @@ TensorType weight_gradient_type(const Node& node) {
   return floats({taps_of(conv) * tap_weights(node)});
 }
 
-// Makes the product that gives the weight gradient of one run of adjacent taps. It sums over the result's
-// pixels, with a term for each line.
-Gemm over_pixels(const ms_conv_t& conv, const MatrixLayout& reading) {
-  Gemm gemm{{.rows = adjoining_taps(conv) * conv.ins,
-             .columns = conv.outs,
-             .a_row = 1,
-             .c_row = conv.outs,
-             .terms = {}},
-            reading.rows,
-            reading.a_row,
-            true};
-  for (int line = 0; line < reading.lines; ++line)
-    gemm.layout.terms.push_back({line * reading.a_line, line * reading.c_line});
-  return gemm;
+Forward depthwise_weight_gradient(const ms_conv_t& conv) {
+  const ForwardLayout reading = forward_layout(conv, conv.outs);
+  const auto run = [conv, image = reading.padded_image,
+                    layout = along_longer_axis(reading.layout)](const Batch& batch) {
+    for (int i = 0; i < batch.examples; ++i)
+      simd::correlate(layout, image.holding(batch.in[0] + i * input_floats(conv)),
+                      batch.in[1] + i * output_floats(conv), batch.out);
+  };
+  return {.run = run, .sums_examples = true};
 }
 
 Forward weight_gradient_forward(const Node& node) {
-  ms_conv_t conv = with_long_runs(stored_geometry(node));
-  const bool by_channel = is_by_channel(node), at_once = !by_channel && is_pointwise(conv);
-  if (by_channel && conv.ins != conv.outs) return {};
-  if (at_once) {
-    conv.columns.in = conv.columns.out = pixels_of(conv);
-    conv.rows.in = conv.rows.out = 1;
-  }
+  const ms_conv_t conv = with_long_runs(stored_geometry(node));
+  if (is_by_channel(node)) return conv.ins == conv.outs ? depthwise_weight_gradient(conv) : Forward{};
   const ForwardLayout reading = forward_layout(conv, tap_weights(node));
-  const auto run = [=, gemm = over_pixels(conv, reading.layout),
-                    layout = along_longer_axis(reading.layout)](const Batch& batch) {
-    if (at_once) return gemm.run(batch.in[0], batch.in[1], nullptr, batch.out, batch.examples);
-    for (int i = 0; i < batch.examples; ++i) {
-      const float* x = reading.padded_image.holding(batch.in[0] + i * input_floats(conv), batch.scratch);
-      const float* dy = batch.in[1] + i * output_floats(conv);
-      if (by_channel) simd::correlate(layout, x, dy, batch.out);
-      for (int tap = 0; !by_channel && tap < taps_of(conv); tap += adjoining_taps(conv))
-        gemm.run(x + layout.terms[tap].a, dy, nullptr, batch.out + layout.terms[tap].b);
-    }
+  Gemm::Description product = product_of(reading.padded_image, reading.layout, conv.ins, output_floats(conv));
+  std::swap(product.rows, product.steps);
+  product.sums_examples = product.accumulates = true;
+  const auto run = [gemm = Gemm(product)](const Batch& batch) {
+    gemm.run(batch.in[0], batch.in[1], nullptr, batch.out, batch.examples, batch.allows_bfloat16);
   };
-  return {.run = run, .scratch_floats = reading.padded_image.floats(), .sums_examples = true};
+  return {.run = run, .sums_examples = true};
 }
 
 }  // namespace

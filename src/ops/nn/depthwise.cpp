@@ -100,11 +100,11 @@ Forward depthwise_forward(const Node& node) {
   const auto run = [conv, padded_image = reading.padded_image, layout = along_longer_axis(reading.layout),
                     relu = node.integer("relu") != 0](const Batch& batch) {
     for (int i = 0; i < batch.examples; ++i) {
-      simd::filter(layout, padded_image.holding(batch.in[0] + i * input_floats(conv), batch.scratch),
-                   batch.in[1], batch.in[2], relu, batch.out + i * output_floats(conv));
+      simd::filter(layout, padded_image.holding(batch.in[0] + i * input_floats(conv)), batch.in[1],
+                   batch.in[2], relu, batch.out + i * output_floats(conv));
     }
   };
-  return {.run = run, .shared_inputs = 0b110, .scratch_floats = reading.padded_image.floats()};
+  return {.run = run, .shared_inputs = 0b110};
 }
 
 }  // namespace

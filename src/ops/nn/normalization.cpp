@@ -1,11 +1,13 @@
 // This file has batch and layer normalisation. On the device, a batch is one example.
+#include "simd/normalization.h"
 #include "ops/define.h"
-#include "simd/batch_norm.h"
 
 namespace motesmith::ops {
 namespace {
 
-constexpr int kWholeBatch = 1 << 30;
+// A large layer is normalised over parts of the batch, whose values then stay in cache from one layer to the
+// next. A part has at least this many examples, and this many values for each channel.
+constexpr int kFewestExamples = 8, kFewestRows = 768;
 
 // The inputs of batch normalisation are the first four, and its gradients add the others.
 enum NormInput { kX, kStatistics, kGain, kOffset, kDy, kGradientMeans };
@@ -72,7 +74,9 @@ extern const Op kMoments{
             simd::moments(batch.in[kX], batch.examples * rows, columns, batch.out);
             share_with_batch(batch, columns);
           };
-          return Forward{.run = run, .least_examples = kWholeBatch};
+          return Forward{
+              .run = run,
+              .least_examples = std::max(kFewestExamples, (kFewestRows - 1) / node.in(kX).rows() + 1)};
         },
     .gradient = accounted_elsewhere,
 };

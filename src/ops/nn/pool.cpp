@@ -9,7 +9,7 @@ constexpr OpTraits kPooling{.keeps_channels = true, .keeps_bounds = true, .reach
 // The trainer has fast steps only for pools with no padding and no overlap.
 bool is_tiling(const ms_conv_t& pool) {
   const auto is_apart = [](const ms_axis_t& axis) { return axis.out == 1 || axis.stride >= axis.taps; };
-  return forward_layout(pool, 0).padded_image.floats() == 0 && is_apart(pool.rows) && is_apart(pool.columns);
+  return !forward_layout(pool, 0).padded_image.has_padding() && is_apart(pool.rows) && is_apart(pool.columns);
 }
 
 TensorType pool_type(const Node& node) {

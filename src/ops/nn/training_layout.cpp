@@ -33,15 +33,6 @@ int in_phase(const ms_axis_t& axis, int phase) { return (axis.in - phase + axis.
 
 }  // namespace
 
-const float* PaddedImage::holding(const float* image, float* scratch) const {
-  if (floats() == 0) return image;
-  for (int row = 0; row < rows; ++row) {
-    std::copy_n(image + row * columns * channels, columns * channels,
-                scratch + ((top + row) * width + left) * channels);
-  }
-  return scratch;
-}
-
 ms_conv_t with_long_runs(ms_conv_t conv) {
   if (conv.columns.in == 1 && conv.columns.out == 1 && conv.columns.taps == 1)
     std::swap(conv.rows, conv.columns);
@@ -90,10 +81,23 @@ BackwardLayout backward_layout(const ms_conv_t& conv, int tap_weights) {
           layout.terms.push_back({pixel * conv.outs, (above.tap * across.taps + beside.tap) * tap_weights});
         }
       }
-      backward.phases.push_back({(row * across.in + column) * conv.ins, along_longer_axis(layout)});
+      backward.phases.push_back({(row * across.in + column) * conv.ins, layout});
     }
   }
   return backward;
+}
+
+Gemm::Description product_of(const PaddedImage& image, const MatrixLayout& layout, int depth,
+                             int result_floats) {
+  const Gemm::Offsets line = repeated({{}}, layout.rows, {layout.a_row, layout.c_row});
+  Gemm::Description product{.rows = repeated(line, layout.lines, {layout.a_line, layout.c_line}),
+                            .columns = layout.columns,
+                            .a = image,
+                            .example_floats = result_floats};
+  for (const MatrixLayout::Term& term : layout.terms)
+    std::ranges::copy(repeated({{term.a, term.b}}, depth, {1, layout.columns}),
+                      std::back_inserter(product.steps));
+  return product;
 }
 
 MatrixLayout along_longer_axis(MatrixLayout layout) {

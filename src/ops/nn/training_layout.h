@@ -6,24 +6,8 @@
 // These layouts say how the trainer's kernels step through a convolution or a pool.
 namespace motesmith::ops {
 
-// This is an image with zero padding, which is copied into a step's scratch memory. An image with no padding
-// is read where it lies.
-struct PaddedImage {
-  int rows, columns, channels;
-  int top, left, height, width;
-
-  int floats() const { return height == rows && width == columns ? 0 : height * width * channels; }
-  const float* holding(const float* image, float* scratch) const;
-};
-
 // Swaps a signal's axes. Its taps are adjacent in memory, so as columns they form one long run.
 ms_conv_t with_long_runs(ms_conv_t conv);
-
-// True for a 1x1 convolution with no stride or padding, whose examples can all go through one matrix product.
-inline bool is_pointwise(const ms_conv_t& conv) {
-  return taps_of(conv) == 1 && conv.rows.stride == 1 && conv.columns.stride == 1 &&
-         conv.rows.in == conv.rows.out && conv.columns.in == conv.columns.out;
-}
 
 inline int input_floats(const ms_conv_t& conv) { return conv.rows.in * conv.columns.in * conv.ins; }
 inline int output_floats(const ms_conv_t& conv) { return pixels_of(conv) * conv.outs; }
@@ -48,7 +32,11 @@ struct BackwardLayout {
 };
 BackwardLayout backward_layout(const ms_conv_t& conv, int tap_weights);
 
-// Kernels work on several rows at once, so the longer axis should be the rows.
+// Describes the matrix product that has a row for each pixel of the layout, and `depth` steps for each tap.
+Gemm::Description product_of(const PaddedImage& image, const MatrixLayout& layout, int depth,
+                             int result_floats);
+
+// Stencils work on several rows at once, so the longer axis should be the rows.
 MatrixLayout along_longer_axis(MatrixLayout layout);
 
 // Gradient nodes hold the geometry of their layer.

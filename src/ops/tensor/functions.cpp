@@ -1,5 +1,6 @@
 #include "ops/define.h"
 #include "ops/rules/symbolic.h"
+#include "simd/vectors.h"
 
 namespace motesmith::ops {
 namespace {
@@ -37,6 +38,21 @@ extern const Op kAbsolute = FUNCTION(absolute, multiply(dy, sign_of(y->inputs[0]
 extern const Op kSquareRoot = FUNCTION(square_root, divide(scaled(dy, 0.5F), y));
 extern const Op kExponential = FUNCTION(exponential, multiply(dy, y));
 extern const Op kLogarithm = FUNCTION(logarithm, divide(dy, y->inputs[0]));
+
+extern const Op kSoftplus{
+    .name = "softplus",
+    .inputs = 1,
+    .type = same_floats,
+    .lower =
+        [](const Node& node, Lowering& to) {
+          lower_as(node, to, [](const Values& in) {
+            const Value size = absolute(in[0]), one = constant(Tensor::of<float>({1}));
+            return add(scaled(add(in[0], size), 0.5F), logarithm(add(exponential(scaled(size, -1)), one)));
+          });
+        },
+    .forward = each_value<simd::softplus>,
+    .gradient = [](const Value& y, const Value& dy) { return Values{multiply(dy, logistic(y->inputs[0]))}; },
+};
 
 extern const Op kSine{
     .name = "sine",
@@ -144,6 +160,7 @@ Value absolute(const Value& x) { return make({&kAbsolute, {x}}); }
 Value square_root(const Value& x) { return make({&kSquareRoot, {x}}); }
 Value exponential(const Value& x) { return make({&kExponential, {x}}); }
 Value logarithm(const Value& x) { return make({&kLogarithm, {x}}); }
+Value softplus(const Value& x) { return make({&kSoftplus, {x}}); }
 Value sine(const Value& x, int quarters) { return make({&kSine, {x}, {{"quarters", quarters}}}); }
 
 Value quoted(const Value& x, const std::string& text, bool is_truth) {

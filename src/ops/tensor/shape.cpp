@@ -1,5 +1,6 @@
 #include "graph/verify.h"
 #include "ops/define.h"
+#include "simd/vectors.h"
 
 namespace motesmith::ops {
 namespace {
@@ -107,7 +108,7 @@ Forward transpose_forward(const Node& node) {
   return {[rows = node.type.channels(), columns = node.in(0).channels(),
            count = node.type.count()](const Batch& batch) {
     for (int at = 0; at < batch.examples * count; at += rows * columns) {
-      ms_transpose_f32(batch.in[0] + at, rows, columns, batch.out + at);
+      simd::transpose(batch.in[0] + at, rows, columns, batch.out + at);
     }
   }};
 }

@@ -18,7 +18,7 @@ struct Jitter {
   bool operator==(const Jitter&) const = default;
 };
 
-// Jitters a signal or an image. A masked value becomes its channel's mean.
+// Jitters a signal or an image. A masked value becomes its channel's mean. kVectorSlack applies to `out`.
 void jitter(const float* x, const Shape& shape, const Jitter& amounts, Random& random, float* out);
 
 }  // namespace motesmith

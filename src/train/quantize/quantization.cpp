@@ -78,6 +78,7 @@ Quantized quantized(const Graph& network, const LabelledRows& data, std::span<co
   gentle.epochs = std::max(options.epochs / kEpochsForEachTuned, 1);
   gentle.learning_rate *= kTuningRateShare;
   gentle.schedule = Schedule::cosine;
+  gentle.learner.allows_bfloat16 = false;  // Its own rounding must be the only one.
   const Graph tuned = train(rounding, data, rows, gentle, {.cancel = cancel}).network;
   if (tuning == FineTuning::if_hurt && loss_of(tuned, {}) >= plain)
     return {to_int8(network, ranges), network, gentle.epochs};

@@ -37,8 +37,10 @@ Components principal_components(std::span<const float> rows, int width, int coun
   std::vector<float> directions(width * count + kVectorSlack), scores(length * count + kVectorSlack);
   Random random(0);
   for (float& value : directions) value = static_cast<float>(random.normal());
-  const Gemm project = plain_gemm(length, width, count);
-  const Gemm gather{{.rows = width, .columns = count, .a_row = 1, .c_row = count}, length, width};
+  Gemm::Description product = plain_product(length, width, count);
+  const Gemm project(product);
+  std::swap(product.rows, product.steps);
+  const Gemm gather(product);
   for (int pass = 0; pass < kComponentPasses; pass += 2) {
     throw_if_cancelled(cancel);
     project.run(rows.data(), directions.data(), nullptr, scores.data());

@@ -8,10 +8,6 @@
 namespace motesmith {
 namespace {
 
-// A variance 80 dB below full scale, which is about a quiet room through a small microphone.
-constexpr float kAudioFloor = 1e-8F;
-constexpr float kAudioCount = 1.0F / 32768;
-
 std::vector<Setting> audio_settings() {
   const Choices mel = words({"mfcc", "log_mel"});
   return {
@@ -45,7 +41,7 @@ Value mel_input(const Value& window, BandsBuilder log_bands, const Point& point,
   const int bands = integer_at(point, "features.mel_bands");
   const ops::Framing framing{rows("features.frame_ms"), rows("features.step_ms")};
   const Value log_mel =
-      named(log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor), "log_mel");
+      named(log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor), kLogMelName);
   if (word_at(point, "model.input") == "log_mel") return bands_as_floats(log_mel);
   return named(ops::cepstrum(log_mel, bands, std::min(integer_at(point, "features.coefficients"), bands)),
                "mfcc");

@@ -61,6 +61,12 @@ class FrontEnd {
 // Shorter windows have no spectrogram, and no frame of one is longer than the second.
 inline constexpr int kFewestSpectrogramRows = 32, kLongestFrame = 4096;
 
+// A variance 80 dB below full scale, which is about a quiet room through a small microphone.
+inline constexpr float kAudioFloor = 1e-8F;
+inline constexpr float kAudioCount = 1.0F / 32768;
+// The name of the node that computes a sound's bands.
+inline constexpr const char* kLogMelName = "log_mel";
+
 // Returns log bands as floats. Fixed-point ones stay unscaled, so that the network's own scaling can read
 // their counts directly.
 Value bands_as_floats(const Value& bands);

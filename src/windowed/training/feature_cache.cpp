@@ -10,6 +10,7 @@
 #include "graph/op.h"
 #include "graph/print.h"
 #include "train/augment/synthetic_anomalies.h"
+#include "windowed/training/band_stage.h"
 
 namespace motesmith {
 namespace {
@@ -194,8 +195,9 @@ Table FeatureCache::variant_table(const Candidate& candidate, const Dataset& dat
 
 std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Dataset& data,
                                          const std::vector<Value>& parts, const std::vector<Window>& windows,
-                                         int variant, const std::stop_token& cancel) const {
+                                         int variant, const std::stop_token& cancel) {
   if (parts.empty()) return {};
+  if (const Table table = from_bands(candidate, data, windows, variant, cancel)) return {table};
   Interpreter host(compile(Graph{candidate.features.inputs, parts}));
   std::vector<std::vector<float>> values(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) values[i].reserve(windows.size() * parts[i]->type.count());
@@ -215,6 +217,22 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Datas
   for (std::vector<float>& table : values)
     tables.push_back(std::make_shared<std::vector<float>>(std::move(table)));
   return tables;
+}
+
+Table FeatureCache::from_bands(const Candidate& candidate, const Dataset& data,
+                               const std::vector<Window>& windows, int variant,
+                               const std::stop_token& cancel) {
+  const Graph& features = candidate.features;
+  if (variant < 0 || data.medium != Medium::audio || is_op(features.outputs[0], ops::kConcat)) return nullptr;
+  const std::optional<BandStage> stage = BandStage::of(features);
+  if (!stage || (variant == 0 && fingerprint(stage->bands()) == fingerprint(features))) return nullptr;
+  Candidate of_bands = candidate;
+  of_bands.features = stage->bands();
+  if (windows.size() * of_bands.features.outputs[0]->type.count() > kMostKeptFloats / 2) return nullptr;
+  const Table bands = variant_table(of_bands, data, windows, 0, cancel);
+  Random random(derive_seed(problem_.task.search.strategy.seed, variant));
+  return std::make_shared<std::vector<float>>(
+      stage->features(*bands, variant > 0 ? &candidate.training.augmentation : nullptr, random, cancel));
 }
 
 Table FeatureCache::find(uint64_t key) {

@@ -54,8 +54,10 @@ class FeatureCache {
   Table variant_table(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
                       int variant, const std::stop_token& cancel);
   std::vector<Table> compute(const Candidate& candidate, const Dataset& data, const std::vector<Value>& parts,
-                             const std::vector<Window>& windows, int variant,
-                             const std::stop_token& cancel) const;
+                             const std::vector<Window>& windows, int variant, const std::stop_token& cancel);
+  // Null unless the features are a sound's, and can start from its cached bands.
+  Table from_bands(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
+                   int variant, const std::stop_token& cancel);
   Table find(uint64_t key);
   void keep(uint64_t key, const Table& table);
 

@@ -88,7 +88,8 @@ void finish_model(FittedModel& model, const Candidate& candidate, const Graph& n
     const Quantized whole =
         quantized(with_needed_precision(targets, network), data, rows, options, tuning, cancel);
     model.twin = whole.source;
-    model.work += candidate.example_work * static_cast<double>(rows.size()) * whole.tuning_epochs;
+    model.work +=
+        candidate.example_work * static_cast<double>(rows.size()) * options.row_share * whole.tuning_epochs;
     model.unquantized = std::exchange(model.graph, with_last_nodes(targets, whole.network));
   }
   if (!candidate.head->traits.gives_probabilities) model.twin = with_last_nodes(targets, model.twin);
@@ -100,10 +101,11 @@ void finish_model(FittedModel& model, const Candidate& candidate, const Graph& n
 }  // namespace
 
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-                      TrainingHooks hooks) {
+                      TrainingHooks hooks, std::shared_ptr<const Checkpoint> parent) {
   LabelledRows data = matrix.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.training.options;
+  options.parent = std::move(parent);
   const TrainingTargets targets = candidate.head->targets(candidate, matrix.truths(), rows, &data);
   data.targets = targets.table.data();
   data.target_width = targets.table.empty() ? 0 : candidate.output_count();
@@ -125,7 +127,9 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
     }
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, hooks);
     model = {.epochs = trained.epochs,
-             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.epochs,
+             .passes = trained.passes,
+             .work = candidate.example_work * static_cast<double>(rows.size()) * trained.passes,
+             .checkpoint = trained.checkpoint,
              .is_given_up = trained.is_given_up};
     network = trained.network;
     if (options.constraints) model.violations = options.constraints->finish();

@@ -12,14 +12,15 @@ struct FittedModel {
   Graph twin;                        // the float network that was quantised, up to its logits or its values
   std::map<std::string, std::vector<double>> violations;
   int epochs = 0;
-  double work = 0;
+  double passes = 0, work = 0;
+  std::optional<Checkpoint> checkpoint;
   bool is_given_up = false;  // pruned at a rung, so it has no graph
 };
 
 // The scaling, the weights and the int8 ranges all come from the fold's training rows. At each rung, the
 // hooks get the float model.
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-                      TrainingHooks hooks);
+                      TrainingHooks hooks, std::shared_ptr<const Checkpoint> parent = nullptr);
 
 // The same steps with random constants. They cost on the device what trained ones do. Where training decides
 // the size, they cost no more.

@@ -66,7 +66,8 @@ TrainingConfig training_config_of(const Point& point, const OutputHead& head, co
                      .loss = head.loss(),
                      .optimiser = named_at<Optimiser>(point, "training.optimiser", optimiser_names()),
                      .weight_decay = real_at(point, "training.weight_decay"),
-                     .seed = seed};
+                     .seed = seed,
+                     .allows_bfloat16 = training.is_int8};
   const float gain = options.learner.optimiser == Optimiser::sgd ? kSgdRateGain : 1;
   options.learning_rate = gain * real_at(point, "training.learning_rate");
   options.learner.weight_decay /= gain;

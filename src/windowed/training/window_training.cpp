@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "base/hash.h"
 #include "base/stopwatch.h"
 #include "deploy/synthetic_inputs.h"
 #include "graph/program_file.h"
@@ -26,6 +27,10 @@ void record_losses(const Fold& fold, TrainingHooks& hooks, Curves& curves) {
   };
 }
 
+bool can_resume(const Candidate& candidate) {
+  return candidate.constraint_terms.empty() && !candidate.training.options.learner.projection;
+}
+
 class WindowTraining : public Training {
  public:
   WindowTraining(const WindowProblem& problem, const Point& point)
@@ -43,22 +48,30 @@ class WindowTraining : public Training {
     models_.resize(folds_.size() + 1);
     held_out_.resize(folds_.size());
     float_outcomes_.resize(folds_.size());
-    size_t rows = matrix.learnable().size();
-    for (const Fold& fold : folds_) rows += fold.training.size();
     const bool descends = !candidate_.model.solve;
+    // A task that sets the epochs gets just that many, from the start.
+    const bool resumes = descends && problem_.can_train_longer() && can_resume(candidate_);
+    size_t rows = matrix.learnable().size() / (resumes ? 3 : 1);
+    for (const Fold& fold : folds_) rows += fold.training.size();
     return {.folds = static_cast<int>(folds_.size()),
             .refits = true,
             .epochs = candidate_.training.options.epochs,
             .may_cut_epochs = descends && problem_.can_train_longer(),
             .epoch_work = candidate_.example_work * static_cast<double>(rows),
             .first_epoch_work = candidate_.example_work * static_cast<double>(folds_[0].training.size()),
+            .most_rows_ratio = static_cast<double>(matrix.learnable().size()) /
+                               static_cast<double>(folds_[0].training.size()),
             .work = matrix.work(),
+            .resumes = resumes,
             .stops_early = descends && candidate_.training.stops_early,
             .is_sized_by_training = candidate_.model.is_sized_by_training,
             .scores_task_metric = scores_task_metric()};
   }
 
-  void set_epochs(int epochs) override { candidate_.training.options.epochs = epochs; }
+  void set_epochs(int epochs, double row_share) override {
+    candidate_.training.options.epochs = epochs;
+    candidate_.training.options.row_share = row_share;
+  }
 
   FitResult fit(int index, const FitRequest& request) override {
     const bool is_refit = index == std::ssize(folds_);
@@ -71,9 +84,23 @@ class WindowTraining : public Training {
       hooks.passes_rung = [&](const Graph& so_far) {
         return request.passes_rung(scored(matrix_->float_outcomes(so_far, fold.scored)));
       };
-    const FittedModel& model = models_[index] = fit_model(candidate_, *matrix_, fold, hooks);
-    FitResult result{
-        .epochs = model.epochs, .work = model.work, .is_pruned = model.is_given_up, .curves = curves};
+    // A fold inherits only from one with the same rows, since any other may have learned those that it holds
+    // out.
+    const uint64_t rows_hash =
+        hash_bytes(to_bytes(fold.training), derive_seed(candidate_.window.length, candidate_.window.stride));
+    std::shared_ptr<const Checkpoint> parent;
+    if (auto given = load_checkpoint(request.parent); given && (is_refit || given->rows_hash == rows_hash))
+      parent = std::make_shared<Checkpoint>(*std::move(given));
+    FittedModel& model = models_[index] = fit_model(candidate_, *matrix_, fold, hooks, parent);
+    FitResult result{.epochs = model.epochs,
+                     .passes = model.passes,
+                     .work = model.work,
+                     .is_pruned = model.is_given_up,
+                     .curves = curves};
+    if (std::optional<Checkpoint> reached = std::exchange(model.checkpoint, {})) {
+      reached->rows_hash = rows_hash;
+      result.checkpoint = save_checkpoint(*reached);
+    }
     if (is_refit || result.is_pruned) return result;
     const Stopwatch watch;
     held_out_[index] = hold_out(candidate_, *matrix_, fold, model, request.cancel);

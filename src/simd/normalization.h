@@ -1,7 +1,7 @@
 #pragma once
 
-// These kernels batch-normalise a matrix of `rows` by `columns`. Each pair of statistics is stored as two
-// rows.
+// These kernels normalise the columns of a matrix of `rows` by `columns`. Each pair of statistics is stored
+// as two rows.
 namespace motesmith::simd {
 
 struct Normalization {
@@ -10,6 +10,10 @@ struct Normalization {
   float epsilon;
   bool relu;
 };
+
+// Computes (x - mean) * gain, clamped to +-limit.
+void standardize(const float* x, int rows, int columns, const float* mean, const float* gain, float limit,
+                 float* out);
 
 // Writes a row of means and a row of variances.
 void moments(const float* x, int rows, int columns, float* out);
