@@ -53,6 +53,7 @@ motesmith_module(api events odometry tracking cluster report)
 # Only these modules' source files use the libraries, so the others are built without their flags.
 target_link_libraries(base PRIVATE Eigen3::Eigen)
 target_link_libraries(target PRIVATE Boost::headers)
+target_link_libraries(train PRIVATE Boost::headers)
 
 # Tiles need vectors of a fixed size, and few processors have SSE4 without AVX2.
 target_compile_definitions(simd PRIVATE

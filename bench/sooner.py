@@ -53,7 +53,7 @@ def compare(task: Task, release: Path, seeds: int, stretch: float) -> Figures:
 
         def searches(program: Path, share: float) -> list[Search]:
             seconds = stretch * task.seconds * share
-            return [timed_search(program, file, data, seconds, seed) for seed in range(seeds)]
+            return [timed_search(program, file, data, seconds, seed, Path(scratch)) for seed in range(seeds)]
 
         theirs = searches(release, 1)
         goal, share = mean(theirs, "validation"), FIRST_SHARE

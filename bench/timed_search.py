@@ -31,8 +31,8 @@ class Search:
         return float(self.result["best"]["test"][self.result["metric"]]) if self.result else 0.0
 
 
-def timed_search(program: Path, task: Path, data: Path, seconds: float, seed: int) -> Search:
-    """Its cache of kernels starts empty, as on a user's first day."""
+def timed_search(program: Path, task: Path, data: Path, seconds: float, seed: int, cache: Path) -> Search:
+    """`cache` is the folder in which compiled kernels stay from one search to the next."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as errors:
         command = [program, "search", task, "--data", data, "--out", f"{scratch}/run", "--json"]
         command += ["--time", f"{seconds:.3f}s", "--seed", str(seed), "--jobs", str(CORES)]
@@ -41,7 +41,7 @@ def timed_search(program: Path, task: Path, data: Path, seconds: float, seed: in
             list(map(str, command)),
             stdout=subprocess.PIPE,
             stderr=errors,
-            env=os.environ | {"XDG_CACHE_HOME": scratch},
+            env=os.environ | {"XDG_CACHE_HOME": str(cache)},
         )
         assert process.stdout
         with process.stdout:

@@ -10,9 +10,11 @@
 namespace motesmith {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PruningThreshold, score, median_gain)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, passes, other_s, measuring_s, window_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, passes, fit_overhead_s, other_s, measuring_s,
+                                   window_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason, checkpoints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason, checkpoints,
+                                   cores, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)
 
 namespace {

@@ -12,7 +12,7 @@
 #include "data/detect/default_window.h"
 #include "data/detect/identifiers.h"
 #include "data/detect/offsets.h"
-#include "data/formats/readers.h"
+#include "data/formats/read_ahead.h"
 #include "data/labels/streams.h"
 #include "data/odometry/imu_calibration.h"
 #include "data/odometry/journeys.h"
@@ -107,7 +107,11 @@ Loader::Loader(const DataOptions& options, LoadPlan plan)
 }
 
 void Loader::read_files() {
-  for (const Source& source : sources_.recordings) add(source);
+  read_in_order(
+      sources_.recordings.size(),
+      [&](size_t index) -> const std::vector<SourceFile>& { return sources_.recordings[index].files; },
+      options_, plan().reading,
+      [&](size_t index, Series series) { add(sources_.recordings[index], std::move(series)); });
 }
 
 void Loader::assign_labels() {
@@ -176,8 +180,7 @@ Dataset Loader::finish() && {
   return std::move(data_);
 }
 
-void Loader::add(const Source& source) {
-  Series series = read_series(source.files, options_, plan().reading);
+void Loader::add(const Source& source, Series series) {
   check_targets(series, options_);
   match_medium(data_, series, options_);
   has_time_column_ |= series.has_time_column;

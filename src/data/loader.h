@@ -47,7 +47,7 @@ class Loader {
 
  private:
   bool is_odometry() const { return options_.target_type == TargetType::positions; }
-  void add(const Source& source);
+  void add(const Source& source, Series series);
   LabelSource label_source_of(const Source& source, const Series& series) const;
   std::vector<Span> label_spans(const Source& source, const Series& series);
   std::string label_from_path(const Source& source);

@@ -24,9 +24,10 @@ Bytes stream_results(Interpreter& host, const Program& program, const Bytes& sam
 }
 
 StreamRunner host_stream(const Program& program) {
-  return [host = std::make_shared<Interpreter>(compile(program)), program](
+  return [executable = std::make_shared<const Executable>(compile(program)), program](
              const Bytes& samples, const std::vector<TimedFix>& fixes) {
-    return from_bytes<float>(stream_results(*host, program, samples, fixes));
+    Interpreter host(*executable);
+    return from_bytes<float>(stream_results(host, program, samples, fixes));
   };
 }
 

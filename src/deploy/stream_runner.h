@@ -12,7 +12,7 @@ namespace motesmith {
 using StreamRunner =
     std::function<std::vector<float>(const Bytes& samples, const std::vector<TimedFix>& fixes)>;
 
-// A result is all the outputs of the last entry, end to end.
+// A result is all the outputs of the last entry, end to end. The runner is thread-safe.
 StreamRunner host_stream(const Program& program);
 // Gives the same results as bytes, whatever their type. `host` runs `program`.
 Bytes stream_results(Interpreter& host, const Program& program, const Bytes& samples,

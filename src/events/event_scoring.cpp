@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "deploy/stream_runner.h"
 #include "display/markup.h"
@@ -116,7 +118,14 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   const Dataset& data = problem.data;
   const std::vector<RuleOutput> outputs = rule_outputs(deployment.program);
   const int first_column = deployment.program.entry(kRunEntry).graph.outputs[0]->type.count();
-  const StreamRunner run = host_stream(deployment.program);
+  std::vector<std::vector<float>> all_results(data.streams.size());
+  in_parallel(static_cast<int>(data.streams.size()), available_cores(),
+              [&, run = host_stream(deployment.program)](int index) {
+                const Segment& stream = data.streams[index];
+                if (stream.test)
+                  all_results[index] =
+                      run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
+              });
   std::map<int, EventUnit> by_unit;
   std::vector<DrawnEvent> drawn;
   CountsByEvent totals;
@@ -126,8 +135,7 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
     if (!stream.test) continue;
     const Timeline timeline(data, deployment.window, problem.task.rules.tolerance_s,
                             [&](const Segment& other) { return &other == &stream; });
-    const std::vector<float> results =
-        run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
+    const std::vector<float>& results = all_results[&stream - data.streams.data()];
     auto& [counts, hours] = by_unit[stream.unit];
     if (stream.group >= 0) groups.insert(stream.group);
     hours += timeline.hours();

@@ -7,6 +7,7 @@
 #include "base/stopwatch.h"
 #include "problem/pruning.h"
 #include "train/trainer.h"
+#include "trials/budget.h"
 
 namespace motesmith {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 // A fit of less work than this is not worth scoring at the rungs.
 constexpr double kLeastPrunedWork = 2e10;
 constexpr int kFewestEpochs = 3;
-constexpr double kLeastRowShare = 0.1;
+constexpr double kLeastRowShare = 0.1, kLeastHurriedShare = 0.4, kLeastFitS = 0.1;
 // Even where limits are only penalised, a program this far past one is not worth training.
 constexpr double kMostPenalisedUsage = 4;
 
@@ -45,13 +46,12 @@ class TrialRun {
   }
 
   Evaluation run() try {
-    const Stopwatch preparing;
     if (!screen(training_->untrained()) && !is_penalised()) return {trial_};
     plan_ = training_->prepare(stop_.get_token());
     trial_.work += plan_.work;
     fits_.resize(plan_.fits());
     timings_.fits = plan_.fits();
-    timings_.other_s = preparing.seconds();
+    timings_.other_s = watch_.seconds();
     if (!limit_epochs() || !validate()) return {trial_};
     const Stopwatch tuning;
     training_->finish_validation(trial_, stop_.get_token());
@@ -114,12 +114,29 @@ class TrialRun {
   bool is_long() const { return plan_.first_epoch_work * plan_.epochs * row_share_ > kLeastPrunedWork; }
   bool records_curves() const { return traits_of(problem_.task.search.strategy).reads_curves; }
 
-  // True if the refit goes on from the first fold. A final's goes on from its parent's refit.
-  bool refit_waits() const { return plan_.resumes && !(spec_.extends && has_parent()); }
-  bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); }
+  // True if the refit goes on from the first fold. With a core to itself, a final's goes on from its
+  // parent's.
+  bool refit_waits() const {
+    return plan_.resumes && !(spec_.extends && has_parent() && has_core_for_refit(plan_.folds, spec_.cores));
+  }
+
+  // Shares the time that is left among this fit and those that must follow it.
+  double seconds_for(int index) const {
+    if (!spec_.seconds || !plan_.resumes || !is_long()) return INFINITY;
+    const int rounds = (plan_.folds - 1) / spec_.cores + 1 - std::min(index, plan_.folds - 1) / spec_.cores;
+    const double fits = index == plan_.folds ? 1 : rounds + (refit_waits() ? kResumedRefitShare : 0);
+    const double share = (*spec_.seconds - watch_.seconds()) / fits;
+        if (spec_.extends || spec_.incumbents.empty()) return std::max(share, kLeastFitS);
+    // A trial that is hurried more than this would only mislead the search, so it is left to be cancelled.
+    const double usual_s = plan_.first_epoch_work * plan_.epochs * row_share_ / work_per_second();
+    return std::max(share, kLeastHurriedShare * usual_s * (index == plan_.folds ? kResumedRefitShare : 1));
+  }
+
+bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); }
 
   // A short fit starts afresh, so that its score shows what its own settings do.
   Bytes parent_of(int index) const {
+    if (std::getenv("NORESUME")) return {};
     if (index == plan_.folds && refit_waits()) return fits_[0].result.checkpoint;
     const bool inherits = spec_.extends || (is_long() && !records_curves() && !std::getenv("NOCHILD"));
     return plan_.resumes && has_parent() && inherits ? spec_.checkpoints[index] : Bytes();
@@ -145,6 +162,7 @@ class TrialRun {
     TimedFit& fit = fits_[index];
     FitRequest request =
         index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()};
+    request.seconds = seconds_for(index);
     request.parent = parent_of(index);
     fit.result = training_->fit(index, request);
     fit.seconds = watch.seconds();
@@ -159,7 +177,7 @@ class TrialRun {
     jobs_[index]->finish();
     const TimedFit& fit = fits_[index];
     trial_.work += fit.result.work;
-    trial_.epochs = fit.result.epochs;
+    if (index == 0) trial_.epochs = fit.result.epochs;
     if (sets_epochs) training_->set_epochs(fit.result.epochs, row_share_);
     return fit;
   }
@@ -196,18 +214,18 @@ class TrialRun {
 
   Evaluation finish() {
     if (plan_.refits) await_fit(plan_.folds);
+    const Stopwatch finishing;
     Program program = training_->program(plan_.fits() - 1);
     training_->describe(trial_);
     if ((plan_.learns || !is_measured_) &&
         !measure(problem_.measurement_job(spec_.point, program), training_->check_inputs()))
       return {trial_};
     trial_.state = TrialState::complete;
-    // The first fit trains the longest, so its fixed costs distort its pace the least.
     const auto& [first, rung_scores, seconds] = fits_[0];
-    if (first.passes > 0)
-      timings_.epoch_s = (seconds - first.scoring_s) / first.passes * plan_.most_rows_ratio;
-    timings_.other_s += first.scoring_s;
+    if (first.passes > 0) timings_.epoch_s = first.training_s / first.passes;
+    timings_.fit_overhead_s = seconds - first.training_s;
     Evaluation evaluation{trial_, training_->artifact(std::move(program)), timings_};
+    evaluation.timings.other_s += finishing.seconds();
     if (!plan_.resumes) return evaluation;
     evaluation.timings.passes = trial_.epochs * row_share_;
     for (TimedFit& fit : fits_) evaluation.checkpoints.push_back(std::move(fit.result.checkpoint));
@@ -218,6 +236,7 @@ class TrialRun {
   const TrialSpec& spec_;
   Device* device_;
   JobQueue& queue_;
+  Stopwatch watch_;
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> relay_;
   std::unique_ptr<Training> training_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <stop_token>
 
@@ -16,7 +17,6 @@ struct TrainingPlan {
   bool may_cut_epochs = false;  // false where the task sets them
   double epoch_work = 0;        // of one epoch of all the fits together
   double first_epoch_work = 0;  // of one epoch of the first fit
-  double most_rows_ratio = 1;   // the rows of the largest fit, over those of the first
   double work = 0;              // that the preparation took
   // A fit can go on from another's checkpoint, and an epoch can use a share of the rows. The refit then costs
   // a third of a fit, which `epoch_work` allows for.
@@ -35,18 +35,19 @@ struct FitRequest {
   bool records_curves = false;
   // If set, it gets the validation score at each rung of successive halving. False ends the fit.
   std::function<bool(double score)> passes_rung;
-  Bytes parent;  // a checkpoint to go on from, if the network can inherit it
+  double seconds = INFINITY;  // that its steps may take
+  Bytes parent;               // a checkpoint to go on from, if the network can inherit it
   std::stop_token cancel;
 };
 
 struct FitResult {
   int epochs = 0;
   double passes = 0;  // over its rows; fewer than the epochs after a head start, or on a share of the rows
+  double training_s = 0;  // of its steps alone
   double work = 0;
   Bytes checkpoint;        // empty if there is none
   bool is_pruned = false;  // at a rung, so it has no model
   Curves curves;
-  double scoring_s = 0;
 };
 
 // The validation so far, after one more fold.

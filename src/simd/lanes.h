@@ -44,6 +44,16 @@ HWY_INLINE void for_lanes(int count, Body body) {
 
 HWY_INLINE Vector all(float value) { return hn::Set(Tag(), value); }
 
+// Each lane gets a number in [0, 1) that is a hash of its index, counted from `first`.
+HWY_INLINE Vector uniform_from(uint32_t first) {
+  const hn::RebindToUnsigned<Tag> words;
+  auto hash = hn::Add(hn::Iota(words, 0), hn::Set(words, first));
+  hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<16>(hash)), hn::Set(words, 0x85EBCA6BU));
+  hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<13>(hash)), hn::Set(words, 0xC2B2AE35U));
+  return hn::Mul(hn::ConvertTo(Tag(), hn::BitCast(hn::RebindToSigned<Tag>(), hn::ShiftRight<8>(hash))),
+                 all(0x1p-24F));
+}
+
 // Computes exp(x) to about 2 parts in 10^7, with x clamped to +-80. It multiplies a power of two by a Taylor
 // series for the rest.
 HWY_INLINE Vector exponential(Vector x) {

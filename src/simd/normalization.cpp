@@ -116,6 +116,21 @@ void standardize(const float* x, int rows, int columns, const float* mean, const
   });
 }
 
+void scale_and_add_noise(float* x, int rows, int columns, const float* mean, float gain, const float* bound,
+                         uint32_t seed) {
+  WideRows wide(rows, columns, 2);
+  const float *means = wide.repeat(mean), *bounds = wide.repeat(bound);
+  wide.for_blocks([=](auto lanes, ptrdiff_t at, ptrdiff_t end, ptrdiff_t step) HWY_ATTR {
+    const Vector centre = lanes.get(means), most = lanes.get(bounds);
+    for (; at < end; at += step) {
+      const Vector draw =
+          hn::MulSub(uniform_from(seed + static_cast<uint32_t>(at + lanes.at)), all(2), all(1));
+      const Vector scaled = hn::MulAdd(hn::Sub(lanes.get(x + at), centre), all(gain), centre);
+      lanes.put(x + at, hn::MulAdd(draw, most, scaled));
+    }
+  });
+}
+
 void moments(const float* x, int rows, int columns, float* out) {
   WideRows wide(rows, columns, 3);
   // Offsets from the first row keep the precision of a small variance on a large mean.
@@ -196,6 +211,10 @@ DISPATCHED(standardize,
            (const float* x, int rows, int columns, const float* mean, const float* gain, float limit,
             float* out),
            x, rows, columns, mean, gain, limit, out)
+DISPATCHED(scale_and_add_noise,
+           (float* x, int rows, int columns, const float* mean, float gain, const float* bound,
+            uint32_t seed),
+           x, rows, columns, mean, gain, bound, seed)
 DISPATCHED(moments, (const float* x, int rows, int columns, float* out), x, rows, columns, out)
 DISPATCHED(normalize, (const Normalization& of, float* out), of, out)
 DISPATCHED(normalize_gradient_means, (const Normalization& of, const float* dy, float* out), of, dy, out)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 // These kernels normalise the columns of a matrix of `rows` by `columns`. Each pair of statistics is stored
 // as two rows.
 namespace motesmith::simd {
@@ -14,6 +16,10 @@ struct Normalization {
 // Computes (x - mean) * gain, clamped to +-limit.
 void standardize(const float* x, int rows, int columns, const float* mean, const float* gain, float limit,
                  float* out);
+
+// Scales x about each column's mean, and adds uniform noise within that column's bound.
+void scale_and_add_noise(float* x, int rows, int columns, const float* mean, float gain, const float* bound,
+                         uint32_t seed);
 
 // Writes a row of means and a row of variances.
 void moments(const float* x, int rows, int columns, float* out);

@@ -37,12 +37,7 @@ void relu_gradient(const float* dy, const float* y, int count, float* out) {
 void dropout(const float* x, int count, float rate, uint32_t seed, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR {
     // The mask is a hash of the index, so that the gradient finds the same mask without storing it.
-    const hn::RebindToUnsigned<Tag> words;
-    auto hash = hn::Add(hn::Iota(words, 0), hn::Set(words, seed + lanes.at));
-    hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<16>(hash)), hn::Set(words, 0x85EBCA6BU));
-    hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<13>(hash)), hn::Set(words, 0xC2B2AE35U));
-    const Vector draw = hn::ConvertTo(Tag(), hn::BitCast(hn::RebindToSigned<Tag>(), hn::ShiftRight<8>(hash)));
-    const auto kept = hn::Ge(draw, all(rate * 0x1p24F));
+    const auto kept = hn::Ge(uniform_from(seed + lanes.at), all(rate));
     lanes.put(out, hn::IfThenElseZero(kept, hn::Mul(lanes.get(x), all(1 / (1 - rate)))));
   });
 }

@@ -25,17 +25,16 @@ void add_with_headers(const TextFile& file, const std::vector<TextFile>& sources
   }
 }
 
-// Hashes everything that a file's object depends on. Returns nothing if that includes the candidate's own
-// header.
-std::optional<uint64_t> reusable_hash(const TextFile& file, const std::vector<TextFile>& sources) {
+// Hashes everything that a file's object depends on.
+ObjectCache::Key key_of(const TextFile& file, const std::vector<TextFile>& sources) {
   std::vector<const TextFile*> inputs;
   add_with_headers(file, sources, inputs);
-  uint64_t hash = 0;
+  ObjectCache::Key key;
   for (const TextFile* input : inputs) {
-    if (input->name == "model.h") return std::nullopt;
-    hash = hash_text(input->text, hash_text(input->name, hash));
+    key.is_of_one_program |= input->name == "model.h" || input->name == "model.c";
+    key.hash = hash_text(input->text, hash_text(input->name, key.hash));
   }
-  return hash;
+  return key;
 }
 
 }  // namespace
@@ -81,14 +80,14 @@ std::variant<Image, std::string> FirmwareBuilder::build(std::vector<TextFile> so
   std::vector<std::packaged_task<CompiledFile()>> jobs;
   for (const TextFile& file : sources) {
     if (!file.name.ends_with(".c")) continue;
-    const auto hash = reusable_hash(file, sources);
-    const auto compile_and_store = [this, &folder, &file, &cache, hash] {
+    const ObjectCache::Key key = key_of(file, sources);
+    const auto compile_and_store = [this, &folder, &file, &cache, key] {
       CompiledFile compiled = compile(folder.path(), file.name);
-      if (hash && !compiled.error) cache->store(*hash, compiled.object);
+      if (!compiled.error) cache->store(key, compiled.object);
       return compiled;
     };
     const auto start = [&] { return jobs.emplace_back(compile_and_store).get_future().share(); };
-    objects.emplace_back(file.name + ".o", hash ? cache->find_or_start(*hash, start) : start());
+    objects.emplace_back(file.name + ".o", cache->find_or_start(key, start));
   }
   // Other builds may be waiting for these, so all run even if one has failed.
   in_parallel(static_cast<int>(jobs.size()), static_cast<int>(lanes_.size()), [&](int job) { jobs[job](); });

@@ -64,10 +64,17 @@ std::shared_ptr<ObjectCache> ObjectCache::of(const Toolchain& toolchain, const f
   return cache;
 }
 
-ObjectCache::Pending ObjectCache::find_or_start(uint64_t hash, const std::function<Pending()>& start) {
+ObjectCache::Pending ObjectCache::find_or_start(Key key, const std::function<Pending()>& start) {
+  constexpr size_t kRecentPrograms = 24;
+  const uint64_t hash = key.hash;
   const std::scoped_lock lock(mutex_);
   if (objects_.contains(hash) && !tool_failed(objects_[hash])) return objects_[hash];
-  std::optional<std::string> object = stored(hash);
+  if (key.is_of_one_program) recent_programs_.push_back(hash);
+  if (recent_programs_.size() > kRecentPrograms) {
+    objects_.erase(recent_programs_.front());
+    recent_programs_.pop_front();
+  }
+  std::optional<std::string> object = key.is_of_one_program ? std::nullopt : stored(hash);
   if (!object) return objects_[hash] = start();
   std::promise<CompiledFile> ready;
   ready.set_value({*std::move(object)});
@@ -84,9 +91,9 @@ std::optional<std::string> ObjectCache::stored(uint64_t hash) const {
   return with_checksum(hash, object) == file ? std::optional(std::move(object)) : std::nullopt;
 }
 
-void ObjectCache::store(uint64_t hash, const std::string& object) const {
-  if (!folder_.empty())
-    std::ofstream(folder_ / hash_digits(hash), std::ios::binary) << with_checksum(hash, object);
+void ObjectCache::store(Key key, const std::string& object) const {
+  if (folder_.empty() || key.is_of_one_program) return;
+  std::ofstream(folder_ / hash_digits(key.hash), std::ios::binary) << with_checksum(key.hash, object);
 }
 
 }  // namespace motesmith

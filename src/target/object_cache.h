@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <future>
 #include <map>
@@ -22,6 +23,12 @@ class ObjectCache {
  public:
   using Pending = std::shared_future<CompiledFile>;
 
+  struct Key {
+    uint64_t hash = 0;
+    // Such an object is kept only in memory, and only while it is recent, for the test of a search's winner.
+    bool is_of_one_program = false;
+  };
+
   // Returns a cache that is shared for as long as anyone holds it, so that the QEMU check reuses a search's
   // objects.
   static std::shared_ptr<ObjectCache> of(const Toolchain& toolchain, const fs::path& scratch);
@@ -29,8 +36,8 @@ class ObjectCache {
   // With an empty `folder`, nothing is kept on disk.
   explicit ObjectCache(fs::path folder) : folder_(std::move(folder)) {}
 
-  Pending find_or_start(uint64_t hash, const std::function<Pending()>& start);
-  void store(uint64_t hash, const std::string& object) const;
+  Pending find_or_start(Key key, const std::function<Pending()>& start);
+  void store(Key key, const std::string& object) const;
 
  private:
   std::optional<std::string> stored(uint64_t hash) const;
@@ -38,6 +45,7 @@ class ObjectCache {
   fs::path folder_;
   std::mutex mutex_;
   std::map<uint64_t, Pending> objects_;
+  std::deque<uint64_t> recent_programs_;
 };
 
 }  // namespace motesmith

@@ -2,7 +2,6 @@
 
 #include <climits>
 #include "base/cancel.h"
-#include "base/stopwatch.h"
 #include "deploy/synthetic_inputs.h"
 #include "graph/program_file.h"
 #include "search/coordinate_descent.h"
@@ -40,7 +39,6 @@ class TrackerTraining : public Training {
   FitResult fit(int /*index*/, const FitRequest& request) override {
     FitResult result = detector_ ? fit_detector(request) : FitResult{};
     if (result.is_pruned) return result;
-    const Stopwatch watch;
     std::map<Point, Measures> tried;
     settings_ = coordinate_descent(
         problem_.recipe.tuned(), settings_, kThresholdsTried, 1, [&](const Point& thresholds) {
@@ -48,7 +46,6 @@ class TrackerTraining : public Training {
           return tried[thresholds].at(problem_.task.metric);
         });
     measures_ = tried.at(settings_);
-    result.scoring_s = watch.seconds();
     return result;
   }
 
@@ -90,6 +87,7 @@ class TrackerTraining : public Training {
     network_ = trained.network;
     return {.epochs = trained.epochs,
             .passes = trained.passes,
+            .training_s = trained.seconds,
             .work = detector_->epoch_work() * trained.epochs,
             .is_pruned = trained.is_given_up};
   }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/cancel.h"
+#include "base/stopwatch.h"
 #include "compile/passes/layer_values.h"
 #include "simd/layout.h"
 #include "train/freeze.h"
@@ -137,10 +138,12 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const auto passes = [&] { return options.row_share * steps / static_cast<double>(batches); };
   size_t rung = hooks.passes_rung && !head_start ? 0 : kRungs.size();
   Plateau plateau(epochs);
-  for (int epoch = static_cast<int>(skipped / batches); epoch < epochs; ++epoch) {
+  const Stopwatch watch;
+  bool is_out_of_time = false;
+  for (int epoch = static_cast<int>(skipped / batches); epoch < epochs && !is_out_of_time; ++epoch) {
     for (size_t i = 0; i < rows.size(); ++i) order[i] = {rows[i], random.below(data.variants.size())};
     random.shuffle(order);
-    for (size_t index = steps == 0 ? skipped % batches : 0; index < batches; ++index) {
+    for (size_t index = steps == 0 ? skipped % batches : 0; index < batches && !is_out_of_time; ++index) {
       throw_if_cancelled(hooks.cancel);
       const size_t first = index * drawn / batches, end = (index + 1) * drawn / batches;
       batch.clear();
@@ -160,7 +163,10 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
         batch[i].input = &jittered[i * data.width];
       }
       if (constraints) constraints->add_attacked(batch, random);
-      const double done = static_cast<double>(epoch * batches + index + 1) / static_cast<double>(batches);
+      const double by_steps = static_cast<double>(epoch * batches + index + 1) / static_cast<double>(batches);
+      const double time_share = std::min(watch.seconds() / hooks.seconds, 1.0);
+      const double done = std::max(by_steps, std::lerp(skipped_epochs, epochs, time_share));
+      is_out_of_time = time_share == 1;
       const double share =
           std::min(++steps / kWarmUpSteps,
                    rate_share(options.schedule, done - 0.5 / static_cast<double>(batches), epochs));
@@ -180,7 +186,10 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
     if (holding && !watched.empty() && plateau.reached(done, learner.loss(watched)))
       epochs = done + (done + 1) / 2;
   }
-  Trained trained{so_far(), epochs, false, passes()};
+  const double seconds = watch.seconds();
+  if (is_out_of_time)
+    epochs = static_cast<int>(std::ceil(skipped_epochs + steps / static_cast<double>(batches)));
+  Trained trained{so_far(), epochs, false, passes(), seconds};
   if (can_resume)
     trained.checkpoint = {named_parameters(learner.network()), learner.loss(probe), inherited + passes()};
   return trained;

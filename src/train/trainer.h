@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <stop_token>
 
 #include "train/augment/jitter.h"
@@ -52,6 +53,8 @@ struct TrainingHooks {
   // This gets the network at each rung, and returns false to stop training there. A head start skips them.
   std::function<bool(const Graph& network)> passes_rung;
   std::stop_token cancel;
+  // If the steps would take longer than this, the schedule follows the clock, and so still reaches its end.
+  double seconds = INFINITY;
   // After each epoch, `on_epoch` gets the loss on each of these sets of rows.
   std::vector<std::vector<int>> charted;
   std::function<void(const std::vector<double>& losses)> on_epoch;
@@ -59,10 +62,12 @@ struct TrainingHooks {
 
 struct Trained {
   Graph network;  // The network is frozen for inference.
-  // This is fewer than asked after an early stop. Asking for this many gives the same schedule.
+  // This is fewer than asked after an early stop, or if time ran out. Asking for this many gives the same
+  // schedule.
   int epochs = 0;
   bool is_given_up = false;
   double passes = 0;                     // This training itself used each row this many times.
+  double seconds = 0;                    // Its steps took this long.
   std::optional<Checkpoint> checkpoint;  // There is none for a network that could not inherit it.
 };
 

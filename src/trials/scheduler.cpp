@@ -21,8 +21,11 @@ constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
 // A final trains a leading trial again, for longer. Finals get at most the first share of a search's time,
 // and one is planned to take at most the second share of the time that is left.
 constexpr double kFinalsShare = 0.4, kPlannedShare = 0.85;
+// A refit has up to this many times the rows of a fold.
+constexpr double kRefitRows = 1.25;
+constexpr double kOverheadMargin = 1.1, kFirstTrainingShare = 0.65;
 // A final that cannot multiply the epochs by at least this much would gain nothing.
-constexpr double kLeastEpochsGain = 1.5;
+constexpr double kLeastEpochsGain = 1.5, kLeastResumedGain = 1.25;
 // A trial this far behind the best is not worth a final.
 constexpr double kFinalistMargin = 0.03;
 
@@ -39,6 +42,19 @@ Observation observation_of(const Goal& goal, const Trial& trial) {
   observation.score = goal.merit(measures) - (goal.is_score_alone() ? kCostWeight * mean_usage(trial) : 0);
   if (goal.method == Goal::Method::pareto) observation.objectives = goal.gains(measures);
   return observation;
+}
+
+// The time of a trial's training on that many cores, in units of its first fit's.
+double rounds_of(const TrialTimings& timings, int cores) {
+  const int folds = timings.fits - 1, rounds = (timings.fits + cores - 1) / cores;
+  return timings.passes > 0 && !has_core_for_refit(folds, cores) ? rounds - 1 + kResumedRefitShare
+                                                                 : kRefitRows * rounds;
+}
+
+// The time that it takes beside its training.
+double overhead_of(const TrialTimings& timings, int cores) {
+  const int rounds = (timings.fits + cores - 1) / cores;
+  return kOverheadMargin * (timings.other_s + timings.fit_overhead_s * rounds);
 }
 
 bool has_number(const std::vector<Trial>& trials, int number) {
@@ -140,29 +156,42 @@ std::optional<TrialSpec> Scheduler::counted_final(int number) const {
   return extension_of(open[0], std::min(full_epochs(open[0]), kMostCountedGain * open[0].epochs));
 }
 
+int Scheduler::final_cores() const { return problem_.shares_fits ? problem_.jobs : 1; }
+
 std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
   std::optional<TrialSpec> first;
-  double wanted_s = 0;
-  const int cores = problem_.shares_fits ? problem_.jobs : 1;
+  double wanted_s = 0, trial_s = 0;
+  const int cores = final_cores();
   const bool has_starts_left = finished_.size() + running_.size() < problem_.starts.size();
   for (const Trial& trial : open_finalists()) {
     // An untried start promises more than further epochs do, unless the work limit cut this trial's epochs.
     if (has_starts_left && trial.work < problem_.work_limit / 2) continue;
     const TrialTimings timings = timings_of(trial);
-    const int rounds = (timings.fits + cores - 1) / cores;
+    const double epoch_s = timings.epoch_s * rounds_of(timings, cores),
+                 overhead_s = overhead_of(timings, cores);
+    // A final that resumes follows the clock, so only one that starts afresh needs a margin.
+    const bool resumes = timings.passes > 0;
     const double affordable =
-        timings.passes + (kPlannedShare * seconds_left - timings.other_s) / (rounds * timings.epoch_s);
-    if (std::floor(affordable) < kLeastEpochsGain * (timings.passes > 0 ? timings.passes : trial.epochs))
-      continue;
-    if (!first)
+        timings.passes + ((resumes ? 1 : kPlannedShare) * seconds_left - overhead_s) / epoch_s;
+    if (std::floor(affordable) < (resumes ? kLeastResumedGain * timings.passes : kLeastEpochsGain * trial.epochs)) continue;
+    if (!first) {
       first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
-    const double own_s =
-        (timings.other_s + rounds * timings.epoch_s * (full_epochs(trial) - timings.passes)) / kPlannedShare;
+      first->seconds = seconds_left - overhead_s;
+      trial_s = overhead_of(timings, 1) + timings.epoch_s * timings.passes * rounds_of(timings, 1);
+    }
+    const double own_s = (overhead_s + epoch_s * (full_epochs(trial) - timings.passes)) / kPlannedShare;
     wanted_s = cores == problem_.jobs ? wanted_s + own_s : std::max(wanted_s, own_s);
   }
-  const double horizon_s = std::min(kFinalsShare * *problem_.settings.time_s,
+  // The finals start now if another round of trials would take most of itself out of their time.
+  const double horizon_s = std::min(kFinalsShare * *problem_.settings.time_s + trial_s / 2,
                                     wanted_s + problem_.work_limit / work_per_second() / cores);
   return seconds_left <= horizon_s ? first : std::nullopt;
+}
+
+// Before any trial is complete, neither its overhead nor the time for the final test is known.
+double Scheduler::training_seconds(double seconds_left) const {
+  if (incumbents_.empty()) return kFirstTrainingShare * seconds_left;
+  return seconds_left - overhead_of(timings_of(incumbents_[0]), 1);
 }
 
 std::optional<TrialSpec> Scheduler::proposal(int number) {
@@ -232,9 +261,14 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
   const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
   if (!total && problem_.shares_fits && (spec ? !running_.empty() : std::ranges::any_of(running_, is_final)))
     return {};
-  if (spec) extended_.insert(*spec->extends);
-  if (!spec) spec = proposal(number);
-  if (!spec) return {};
+  if (spec) {
+    extended_.insert(*spec->extends);
+    spec->cores = total ? 1 : final_cores();
+  } else if (spec = proposal(number); !spec) {
+    return {};
+  } else if (!total) {
+    spec->seconds = training_seconds(seconds_left);
+  }
   running_[number] = *spec;
   spec->checkpoints = checkpoints_for(*spec);
   return {spec};

@@ -39,6 +39,8 @@ class Scheduler {
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left) const;
+  int final_cores() const;
+  double training_seconds(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
   std::vector<Bytes> checkpoints_for(const TrialSpec& spec);
   std::vector<int> take_unneeded();

@@ -113,7 +113,7 @@ bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, co
         std::max(status.elapsed_s / time_s, settings.trials ? 1.0 * status.trials / *settings.trials : 0);
     return watch(status);
   };
-  std::atomic<double> seconds_left = INFINITY;
+  std::atomic<double> seconds_left = time_s - start.seconds();
   const int stored_trials = status.trials;
   const auto has_time = [&] {
     // While there is no result yet, no time is kept back for the final test.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <climits>
+#include "base/parallel.h"
+#include "base/process.h"
 #include "trials/budget.h"
 #include "windowed/training/fitting.h"
 
@@ -11,13 +13,16 @@ namespace {
 // The epochs that a start must be able to afford, over all its fits.
 double start_epochs(const WindowProblem& problem) { return problem.is_expensive() ? 24 : 12; }
 
+// A narrow start rather trains on a share of the rows than shrinks further.
+constexpr double kNarrowStartEpochs = 1;
+
 constexpr double kMostPromisingShare = 0.5;  // of a search's time
 
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
   const Candidate candidate = problem.recipe.build(point, 0);
   const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Split::train).size());
-  if (!candidate.model.solve && start_epochs(problem) * windows * candidate.example_work > work_limit)
-    return false;
+  const double epochs = is_narrow(point) ? kNarrowStartEpochs : start_epochs(problem);
+  if (!candidate.model.solve && epochs * windows * candidate.example_work > work_limit) return false;
   return fits_by_proxies(problem, candidate);
 } catch (const TooLarge&) {
   return false;
@@ -30,6 +35,21 @@ bool is_quick_beside(const WindowProblem& problem, const Point& point, double ti
   const double work = feature_work(candidate, 2 * windows) +
                       start_epochs(problem) * static_cast<double>(windows) * candidate.example_work;
   return work <= kMostPromisingShare * time_s * work_per_second();
+}
+
+// The work limit cuts such a problem's epochs, so a quicker network also gets more of them. Models that do
+// not convolve are seldom the best on sound or images, however quick they are, so they come last.
+void put_quickest_first(const WindowProblem& problem, std::vector<Point>& starts) {
+  std::map<Point, double> works;
+  for (const Point& start : starts) {
+    try {
+      const Candidate candidate = problem.recipe.build(start, 0);
+      works[start] = is_convolutional(start) ? candidate.example_work : INFINITY;
+    } catch (const TooLarge&) {
+      works[start] = INFINITY;
+    }
+  }
+  std::ranges::stable_sort(starts, {}, [&](const Point& start) { return works.at(start); });
 }
 
 }  // namespace
@@ -50,14 +70,22 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
     for (const Point& start : *own) starts.push_back(problem.recipe.with_defaults(start));
     return starts;
   }
-  for (const Point& start : problem.recipe.starts()) {
-    if (std::ssize(starts) >= problem.task.search.trials.value_or(INT_MAX)) break;
-    const Point chosen = largest_within(problem.recipe.space(), start, [&](const Point& point) {
-      return is_affordable(problem, point, work_limit);
-    });
-    if (std::ranges::count(starts, chosen) == 0) starts.push_back(chosen);
-  }
   const SearchSettings& search = problem.task.search;
+  std::vector<Point> listed = problem.recipe.starts();
+  // Shrinking takes time, so a search of a few trials shrinks only those that it may reach.
+  const int wanted = problem.is_expensive() ? INT_MAX : search.trials.value_or(INT_MAX);
+  for (std::span<Point> left = listed; !left.empty() && std::ssize(starts) < wanted;) {
+    const std::span<Point> next = left.first(std::min(left.size(), wanted - starts.size()));
+    in_parallel(static_cast<int>(next.size()), available_cores(), [&](int i) {
+      next[i] = largest_within(problem.recipe.space(), next[i],
+                               [&](const Point& point) { return is_affordable(problem, point, work_limit); });
+    });
+    for (const Point& chosen : next) {
+      if (std::ranges::count(starts, chosen) == 0) starts.push_back(chosen);
+    }
+    left = left.subspan(next.size());
+  }
+  if (problem.is_expensive()) put_quickest_first(problem, starts);
   if (search.trials || !search.time_s || starts.empty()) return starts;
   std::stable_partition(starts.begin() + 1, starts.end(), [&](const Point& start) {
     return is_promising(start) && is_quick_beside(problem, start, *search.time_s);

@@ -118,6 +118,13 @@ bool is_size(const Parameter& parameter) {
   return is_feature(parameter) || std::ranges::count(kWidths, word) + std::ranges::count(kDepths, word) > 0;
 }
 
+bool is_narrow(const Point& point) {
+  return std::ranges::all_of(kWidths, [&](const char* size) {
+    const std::string name = std::string("model.") + size;
+    return !point.contains(name) || integer_at(point, name) <= kNarrow;
+  });
+}
+
 std::optional<Point> smaller_point(const Space& space, Point point) {
   if (narrow(space, point, kNarrow) || drop_feature(space, point) || narrow(space, point, 0)) return point;
   return std::nullopt;

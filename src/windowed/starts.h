@@ -37,6 +37,11 @@ bool is_promising(const Point& start);
 // True if a program takes more memory or time as this parameter rises.
 bool is_size(const Parameter& parameter);
 
+inline bool is_convolutional(const Point& point) { return point.contains("model.filters"); }
+
+// True if the model is so narrow that a narrower one would train little faster, and score much worse.
+bool is_narrow(const Point& point);
+
 // One step toward a program that takes less memory and time, or nothing if there is none.
 std::optional<Point> smaller_point(const Space& space, Point point);
 

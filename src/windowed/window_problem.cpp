@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "compile/interpreter.h"
 #include "data/inspect.h"
@@ -218,14 +220,21 @@ std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) 
 std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
                                std::span<const Segment> segments, std::span<const Window> windows,
                                int length) {
-  Interpreter host(compile(program));
+  const Executable executable = compile(program);
+  std::vector<std::vector<float>> parts(std::min<size_t>(available_cores(), windows.size()));
+  in_parallel(static_cast<int>(parts.size()), static_cast<int>(parts.size()), [&](int part) {
+    Interpreter host(executable);
+    for (size_t i = part * windows.size() / parts.size(); i < (part + 1) * windows.size() / parts.size();
+         ++i) {
+      const auto [segment, offset] = windows[i];
+      host.call(kRunEntry,
+                program_input(problem.data, segments[segment], offset, length, problem.recipe.count_scales())
+                    .data());
+      std::ranges::copy(host.floats(), std::back_inserter(parts[part]));
+    }
+  });
   std::vector<float> outputs;
-  for (const Window& window : windows) {
-    host.call(kRunEntry, program_input(problem.data, segments[window.segment], window.offset, length,
-                                       problem.recipe.count_scales())
-                             .data());
-    std::ranges::copy(host.floats(), std::back_inserter(outputs));
-  }
+  for (const std::vector<float>& part : parts) outputs.insert(outputs.end(), part.begin(), part.end());
   return outputs;
 }
 

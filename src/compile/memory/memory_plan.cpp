@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/random.h"
@@ -205,16 +206,21 @@ Group best_placement(std::vector<Group> groups, const Group& pinned) {
 // Placements are cached, because a trial plans the same blocks many times: to estimate, emit and interpret
 // its program, both untrained and trained.
 Group remembered_placement(std::vector<Group> groups, const Group& pinned) {
-  constexpr size_t kMostRemembered = 256;
-  thread_local std::map<Bytes, Group> known;
+  constexpr size_t kMostRemembered = 1024;
+  static std::mutex mutex;
+  static std::map<Bytes, Group> known;
   Bytes key = to_bytes(pinned);
   for (const Group& group : groups) {
     std::ranges::copy(to_bytes(std::array{Block{}}), std::back_inserter(key));
     std::ranges::copy(to_bytes(group), std::back_inserter(key));
   }
+  std::unique_lock lock(mutex);
   if (const auto found = known.find(key); found != known.end()) return found->second;
+  lock.unlock();
+  const Group placed = best_placement(std::move(groups), pinned);
+  lock.lock();
   if (known.size() == kMostRemembered) known.clear();
-  return known[key] = best_placement(std::move(groups), pinned);
+  return known[key] = placed;
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <unordered_map>
 
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "base/process.h"
 
 namespace motesmith {
 namespace {
@@ -122,6 +124,7 @@ class RunFinder {
     const int64_t interval = step_ * std::max(kLongRunRows / 2, rows / kMostInnerKeys);
     const uint64_t most_keys = rows * step_ / interval + 2 * data.segments.size();
     filter_.resize(std::bit_ceil(32 * most_keys));
+    hash_filter_.resize(filter_.size());
     filter_shift_ = 64 - std::countr_zero(filter_.size());
     for (int index = 0; index < std::ssize(data.segments); ++index) {
       if (!search.is_looked_for(data.segments[index])) continue;
@@ -132,15 +135,16 @@ class RunFinder {
   }
 
   void find() {
-    bool has_match = false;
+    // Most segments match nothing, and are read only this once.
+    std::vector<char> has_match(data_.segments.size());
+    in_parallel(static_cast<int>(has_match.size()), available_cores(),
+                [&](int index) { each_match(index, [&](Key&, int64_t) { has_match[index] = 1; }); });
     for (int index = 0; index < std::ssize(data_.segments); ++index) {
-      each_match(index, [&](Key& key, int64_t) {
-        has_match = true;
-        ++(key.segment == index ? key.repeats : key.matches);
-      });
+      if (has_match[index] == 0) continue;
+      each_match(index, [&](Key& key, int64_t) { ++(key.segment == index ? key.repeats : key.matches); });
     }
-    for (int index = 0; has_match && index < std::ssize(data_.segments); ++index) {
-      if (!search_.is_searched(data_.segments[index])) continue;
+    for (int index = 0; index < std::ssize(data_.segments); ++index) {
+      if (has_match[index] == 0 || !search_.is_searched(data_.segments[index])) continue;
       SharedRun latest;
       each_match(index, [&](const Key& key, int64_t at) {
         const bool is_known = key.segment == latest.other && at < latest.first + latest.length &&
@@ -180,7 +184,9 @@ class RunFinder {
   void add_key(int segment, int64_t at) {
     const float* key = data_.row(data_.segments[segment], 0) + at;
     if (!is_varied(key)) return;
-    keys_.emplace(hash_of_key(key), Key{segment, at});
+    const uint64_t hash = hash_of_key(key);
+    keys_.emplace(hash, Key{segment, at});
+    hash_filter_[hash >> filter_shift_] = true;
     filter_[filter_bit(key)] = true;
   }
 
@@ -189,7 +195,9 @@ class RunFinder {
     const Values values = values_of(data_, data_.segments[segment]);
     for (int64_t at = 0; at + key_values_ <= std::ssize(values); at += step_) {
       if (!filter_[filter_bit(&values[at])]) continue;
-      const auto key = keys_.find(hash_of_key(&values[at]));
+      const uint64_t hash = hash_of_key(&values[at]);
+      if (!hash_filter_[hash >> filter_shift_]) continue;
+      const auto key = keys_.find(hash);
       if (key != keys_.end() && (key->second.segment != segment || key->second.at != at))
         visit(key->second, at);
     }
@@ -223,7 +231,8 @@ class RunFinder {
   const Dataset& data_;
   const RunSearch& search_;
   int64_t step_, key_values_;
-  std::vector<bool> filter_;
+  // The first looks at three of a key's values, which in quiet sound often match by chance.
+  std::vector<bool> filter_, hash_filter_;
   int filter_shift_ = 0;
   std::unordered_map<uint64_t, Key> keys_;
   std::vector<float> sorted_;

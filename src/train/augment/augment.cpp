@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "simd/layout.h"
+#include "simd/normalization.h"
+
 namespace motesmith {
 namespace {
 
@@ -31,27 +34,28 @@ Matrix random_rotation(Random& random, double most_degrees) {
 
 // Interpolates with a Catmull-Rom spline, since a straight line between rows would dull the high frequencies
 // that features measure.
-void resample(const Dataset& data, const Segment& segment, double position, float* out) {
-  const int row = static_cast<int>(std::floor(position));
-  const auto at = [&](int index) { return data.row(segment, std::clamp(index, 0, segment.rows - 1)); };
+void resample(const float* rows, int last_row, int channels, double position, float* out) {
+  // Truncating is quicker than std::floor, and no position further before the first row differs from it.
+  const double from_before = std::max(position + 2, 0.0);
+  const int row = static_cast<int>(from_before) - 2;
+  const auto at = [&](int index) {
+    return rows + static_cast<ptrdiff_t>(std::clamp(index, 0, last_row)) * channels;
+  };
   const float *a = at(row - 1), *b = at(row), *c = at(row + 1), *d = at(row + 2);
-  const auto t = static_cast<float>(position - row);
+  const auto t = static_cast<float>(from_before - (row + 2));
   const float from_a = -0.5F * t * (1 - t) * (1 - t), from_c = t * (0.5F + t * (2 - 1.5F * t)),
               from_d = -0.5F * t * t * (1 - t);
-  for (size_t i = 0; i < data.channels.size(); ++i) {
+  for (int i = 0; i < channels; ++i)
     out[i] = b[i] + from_a * (a[i] - b[i]) + from_c * (c[i] - b[i]) + from_d * (d[i] - b[i]);
-  }
 }
 
-void scale_motion(float* x, int length, int channels, double gain, double noise, Random& random) {
-  double mean = 0, square = 0;
-  for (int t = 0; t < length; ++t) mean += x[t * channels];
-  mean /= length;
-  for (int t = 0; t < length; ++t) square += (x[t * channels] - mean) * (x[t * channels] - mean);
-  const double most_noise = noise * std::sqrt(square / length);
-  for (int t = 0; t < length; ++t) {
-    x[t * channels] = static_cast<float>(mean + gain * (x[t * channels] - mean) + within(random, most_noise));
-  }
+void scale_motion(float* x, int length, int channels, float gain, float noise, Random& random) {
+  std::vector<float> moments(2 * channels + kVectorSlack);
+  simd::moments(x, length, channels, moments.data());
+  for (float& variance : std::span(moments).subspan(channels, channels))
+    variance = noise * std::sqrt(variance);
+  simd::scale_and_add_noise(x, length, channels, moments.data(), gain, &moments[channels],
+                            static_cast<uint32_t>(random.next()));
 }
 
 }  // namespace
@@ -61,12 +65,12 @@ void augment(const Dataset& data, Window window, int length, std::span<const Tri
   const int channels = static_cast<int>(data.channels.size());
   const double speed = 1 + within(random, amounts.speed), half = (length - 1) / 2.0;
   const double middle = window.offset + half + within(random, amounts.shift) * length;
-  for (int t = 0; t < length; ++t) {
-    resample(data, data.segments[window.segment], middle + (t - half) * speed, out + t * channels);
-  }
-  const double gain = 1 + within(random, amounts.gain);
-  const double noise = random.uniform(0, 2 * amounts.noise);
-  for (int c = 0; c < channels; ++c) scale_motion(out + c, length, channels, gain, noise, random);
+  const Segment& segment = data.segments[window.segment];
+  const float* rows = data.row(segment, 0);
+  for (int t = 0; t < length; ++t)
+    resample(rows, segment.rows - 1, channels, middle + (t - half) * speed, out + t * channels);
+  const auto gain = static_cast<float>(1 + within(random, amounts.gain));
+  scale_motion(out, length, channels, gain, static_cast<float>(random.uniform(0, 2 * amounts.noise)), random);
 
   const Matrix rotation = random_rotation(random, amounts.rotation_degrees);
   for (float* row = out; row < out + length * channels; row += channels) {

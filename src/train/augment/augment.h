@@ -22,6 +22,7 @@ struct Augmentation {
 };
 
 // Writes `length` rows. It reads only the window's own segment, whose end rows repeat where it runs out.
+// kVectorSlack applies to `out`.
 void augment(const Dataset& data, Window window, int length, std::span<const Triad> triads,
              const Augmentation& amounts, Random& random, float* out);
 

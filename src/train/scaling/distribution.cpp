@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/spreadsort/float_sort.hpp>
 
 #include "train/labelled_rows.h"
 
@@ -27,10 +28,13 @@ double quantile_of(std::span<const Number> sorted, double share) {
 class Tails {
  public:
   explicit Tails(std::span<const float> values) : sample_(even_sample(values, kQuantileSample)) {
-    std::ranges::sort(sample_);
+    boost::sort::spreadsort::float_sort(sample_.begin(), sample_.end());
     median_ = quantile_of<float>(sample_, 0.5);
-    for (const float value : sample_) distances_.push_back(distance(value));
-    std::ranges::sort(distances_);
+    distances_.resize(sample_.size());
+    std::ranges::transform(sample_, distances_.begin(), [&](float value) { return distance(value); });
+    const auto middle = distances_.begin() + std::ssize(distances_) / 2;
+    std::reverse(distances_.begin(), middle);
+    std::inplace_merge(distances_.begin(), middle, distances_.end());
     const double fence = distances_[std::min(before_gap(kLevelGap), distances_.size() * 49 / 50) - 1];
     for (const float value : values) {
       if (distance(value) > fence) {

@@ -39,8 +39,8 @@ void check_count_range(const Dataset& data, std::span<const float> scales) {
   if (data.medium == Medium::image) return check_pixel_depth(data, !scales.empty());
   if (scales.empty()) return;
   for (const Recording& recording : data.recordings) {
-    for (size_t i = 0; i < recording.samples.size(); ++i) {
-      const size_t channel = i % scales.size();
+    for (size_t i = 0, channel = 0; i < recording.samples.size();
+         ++i, channel = channel + 1 < scales.size() ? channel + 1 : 0) {
       if (std::abs(recording.samples[i] / scales[channel]) < 32769) continue;
       throw InputError(recording.name,
                        fmt::format("{} reads {}, which is beyond 16 bits at {} a count",

@@ -9,6 +9,7 @@
 #include "display/markup.h"
 #include "graph/op.h"
 #include "graph/print.h"
+#include "simd/layout.h"
 #include "train/augment/synthetic_anomalies.h"
 #include "windowed/training/band_stage.h"
 
@@ -66,12 +67,13 @@ class WindowInputs {
     const std::span recorded(data_.row(segments_[window.segment], window.offset),
                              length_ * data_.channels.size());
     if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
-    std::vector<float> readings(recorded.begin(), recorded.end());
+    std::vector<float> readings(recorded.size() + kVectorSlack);
+    std::ranges::copy(recorded, readings.begin());
     if (augments)
       augment(data_, window, length_, problem_.recipe.front_end().channels.triads, augmentation_, random,
               readings.data());
     if (faults_) faults_->add(readings.data(), length_, random);
-    return front_end_input(readings, data_.medium, scales);
+    return front_end_input(std::span(readings).first(recorded.size()), data_.medium, scales);
   }
 
  private:

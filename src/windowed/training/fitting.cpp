@@ -128,6 +128,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, hooks);
     model = {.epochs = trained.epochs,
              .passes = trained.passes,
+             .training_s = trained.seconds,
              .work = candidate.example_work * static_cast<double>(rows.size()) * trained.passes,
              .checkpoint = trained.checkpoint,
              .is_given_up = trained.is_given_up};

@@ -12,7 +12,7 @@ struct FittedModel {
   Graph twin;                        // the float network that was quantised, up to its logits or its values
   std::map<std::string, std::vector<double>> violations;
   int epochs = 0;
-  double passes = 0, work = 0;
+  double passes = 0, training_s = 0, work = 0;
   std::optional<Checkpoint> checkpoint;
   bool is_given_up = false;  // pruned at a rung, so it has no graph
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include "base/hash.h"
-#include "base/stopwatch.h"
 #include "deploy/synthetic_inputs.h"
 #include "graph/program_file.h"
 #include "rules/params.h"
@@ -59,8 +58,6 @@ class WindowTraining : public Training {
             .may_cut_epochs = descends && problem_.can_train_longer(),
             .epoch_work = candidate_.example_work * static_cast<double>(rows),
             .first_epoch_work = candidate_.example_work * static_cast<double>(folds_[0].training.size()),
-            .most_rows_ratio = static_cast<double>(matrix.learnable().size()) /
-                               static_cast<double>(folds_[0].training.size()),
             .work = matrix.work(),
             .resumes = resumes,
             .stops_early = descends && candidate_.training.stops_early,
@@ -77,7 +74,7 @@ class WindowTraining : public Training {
     const bool is_refit = index == std::ssize(folds_);
     const Fold fold = is_refit ? fold_of(*matrix_, matrix_->learnable()) : folds_[index];
     Curves curves;
-    TrainingHooks hooks{.cancel = request.cancel};
+    TrainingHooks hooks{.cancel = request.cancel, .seconds = request.seconds};
     if (request.stops_early) hooks.watched = fold.held_out;
     if (request.records_curves) record_losses(fold, hooks, curves);
     if (request.passes_rung)
@@ -94,6 +91,7 @@ class WindowTraining : public Training {
     FittedModel& model = models_[index] = fit_model(candidate_, *matrix_, fold, hooks, parent);
     FitResult result{.epochs = model.epochs,
                      .passes = model.passes,
+                     .training_s = model.training_s,
                      .work = model.work,
                      .is_pruned = model.is_given_up,
                      .curves = curves};
@@ -102,7 +100,6 @@ class WindowTraining : public Training {
       result.checkpoint = save_checkpoint(*reached);
     }
     if (is_refit || result.is_pruned) return result;
-    const Stopwatch watch;
     held_out_[index] = hold_out(candidate_, *matrix_, fold, model, request.cancel);
     if (model.unquantized) float_outcomes_[index] = matrix_->float_outcomes(*model.unquantized, fold.scored);
     // A one-class model has no score on its own training windows.
@@ -111,7 +108,6 @@ class WindowTraining : public Training {
           scored(matrix_->outcomes(model.graph, even_sample(fold.training, kCurveRows), request.cancel));
       result.curves.validation_score = scored(held_out_[index].outcomes);
     }
-    result.scoring_s = watch.seconds();
     return result;
   }
 
