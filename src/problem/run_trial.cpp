@@ -136,9 +136,8 @@ bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); 
 
   // A short fit starts afresh, so that its score shows what its own settings do.
   Bytes parent_of(int index) const {
-    if (std::getenv("NORESUME")) return {};
     if (index == plan_.folds && refit_waits()) return fits_[0].result.checkpoint;
-    const bool inherits = spec_.extends || (is_long() && !records_curves() && !std::getenv("NOCHILD"));
+    const bool inherits = spec_.extends || (is_long() && !records_curves());
     return plan_.resumes && has_parent() && inherits ? spec_.checkpoints[index] : Bytes();
   }
 
