@@ -1,4 +1,5 @@
-// Trains a model of the train-speed benchmark on random data for about a second, and prints samples a second.
+// Trains a model of the train-speed benchmark on random data for about a second, and prints the samples a
+// second, the parameters, and the nominal multiply-adds of training on one sample.
 #include <chrono>
 #include <iostream>
 
@@ -26,9 +27,21 @@ Graph network_named(std::string_view name) {
                   {"model.state_rank", 0}},
                  {128, 6}, 6);
   }
-  if (name == "dscnn") {
+  const size_t digits = name.find_first_of("123456789");
+  const int filters = digits == std::string_view::npos ? 32 : std::stoi(std::string(name.substr(digits)));
+  if (name.starts_with("cnn")) {
+    return build({{"model.backbone", "cnn"},
+                  {"model.filters", filters},
+                  {"model.kernel", 3},
+                  {"model.conv_layers", 3},
+                  {"model.downsample", "pool"},
+                  {"model.summary", "mean"},
+                  {"model.normalization", "batch"}},
+                 {32, 32, 3}, 10);
+  }
+  if (name.starts_with("dscnn")) {
     return build({{"model.backbone", "dscnn"},
-                  {"model.filters", 32},
+                  {"model.filters", filters},
                   {"model.kernel", 3},
                   {"model.stem_kernel", 10},
                   {"model.stride", 2},
@@ -38,7 +51,7 @@ Graph network_named(std::string_view name) {
                  {49, 10, 1}, 12);
   }
   return build({{"model.backbone", "tcn"},
-                {"model.filters", std::stoi(std::string(name.substr(3)))},
+                {"model.filters", filters},
                 {"model.kernel", 5},
                 {"model.blocks", 4},
                 {"model.stride", 1},
@@ -47,6 +60,15 @@ Graph network_named(std::string_view name) {
                 {"model.dilation_growth", 2},
                 {"model.block_dropout", 0.0}},
                {128, 6}, 6);
+}
+
+int64_t products_of(const Graph& graph) {
+  int64_t products = 0;
+  for (const Value& node : schedule(graph)) {
+    if (node->op->traits.has_weights) products += work_of(*node);
+    if (node->body) products += node->integer("steps") * products_of(*node->body);
+  }
+  return products;
 }
 
 void measure(std::string_view name) {
@@ -77,13 +99,14 @@ void measure(std::string_view name) {
   int parameters = 0;
   for (const Value& node : schedule(network))
     parameters += node->op->role == Role::parameter ? node->type.count() : 0;
-  std::cout << samples / seconds << " " << parameters << "\n";
+  // Each product of the forward pass has one in each of its two gradients.
+  std::cout << samples / seconds << " " << parameters << " " << 3 * products_of(network) << "\n";
 }
 
 }  // namespace
 }  // namespace motesmith
 
-// Usage: train_speed mlp|fastgrnn|dscnn|tcnN
+// Usage: train_speed mlp|fastgrnn|dscnn|dscnnN|cnnN|tcnN
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
   motesmith::measure(argv[1]);

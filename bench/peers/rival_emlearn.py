@@ -13,11 +13,11 @@ import emlearn
 import numpy as np
 import optuna
 from rival_data import Array, Task
-from rival_firmware import FEATURES, Scaling, features_of, write_program
+from rival_firmware import Scaling, features_of, write_program
 from rival_search import main, score_of
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.model_selection import StratifiedKFold
 from sklearn.neural_network import MLPClassifier
 
 FORESTS = {"forest": RandomForestClassifier, "extra_trees": ExtraTreesClassifier}
@@ -31,8 +31,8 @@ class Emlearn:
     def __init__(self, task: Task, seed: int) -> None:
         self.task, self.seed = task, seed
         self.features = features_of(task.train.x, Path("features").resolve())
-        folds = StratifiedGroupKFold(3, shuffle=True, random_state=seed)
-        self.folds = list(folds.split(self.features, task.train.y, task.train.groups))
+        folds = StratifiedKFold(3, shuffle=True, random_state=seed)
+        self.folds = list(folds.split(self.features, task.train.y))
         self.first_guesses: list[dict[str, Any]] = [
             {"model": "mlp", "width": 32, "second_width": 16, "alpha": 1e-2, "rate": 2e-3, "epochs": 40},
             {"model": "forest", "trees": 40, "max_features": 0.09, "min_samples_leaf": 1},
@@ -55,7 +55,7 @@ class Emlearn:
             trial.suggest_int("second_width", 0, 32, step=16),
         ]
         hidden = [width for width in widths if width]
-        sizes = [FEATURES, *hidden, len(self.task.labels)]
+        sizes = [self.features.shape[1], *hidden, len(self.task.labels)]
         if 4 * sum((ins + 1) * outs for ins, outs in itertools.pairwise(sizes)) > room:
             raise optuna.TrialPruned
         return MLPClassifier(
@@ -103,8 +103,8 @@ class Emlearn:
             scaling,
             declarations=code,
             c_type=c_type,
-            buffer="features" if c_type == "float" else f"(int16_t[{FEATURES}]){{0}}",
-            label=f"learned_predict(input, {FEATURES})",
+            buffer="features" if c_type == "float" else f"(int16_t[{len(scaling.gains)}]){{0}}",
+            label=f"learned_predict(input, {len(scaling.gains)})",
         )
 
         def check(labels: Array) -> dict[str, Any]:

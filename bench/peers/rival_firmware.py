@@ -10,7 +10,8 @@ import numpy as np
 from harness import output_of
 from rival_data import Array
 
-FEATURES, FFT_SAMPLES = 126, 128
+# Each channel has 11 statistics, this many bands, and the means of this many frames.
+BANDS, FRAMES = 16, 32
 # emlearn's FFT needs M_PI, which C99 lacks.
 C_FLAGS = ["-std=c99", "-O2", "-D_DEFAULT_SOURCE", f"-I{emlearn.includedir}"]
 
@@ -41,11 +42,17 @@ def c_array(name: str, values: Array) -> str:
     return f"static const float {name}[] = {{{', '.join(f'{x:.9e}f' for x in values)}}};\n"
 
 
+def feature_count(windows: Array) -> int:
+    return int(windows.shape[2]) * (11 + BANDS + FRAMES)
+
+
 def write_features(folder: Path, windows: Array) -> None:
     folder.mkdir(exist_ok=True)
     shutil.copy(Path(__file__).with_name("rival_features.c"), folder)
-    angles = 2 * np.pi * np.arange(FFT_SAMPLES // 2) / FFT_SAMPLES
-    sizes = {"SAMPLES": windows.shape[1], "CHANNELS": windows.shape[2], "FFT_SAMPLES": FFT_SAMPLES}
+    fft_samples = 2 ** int(np.log2(windows.shape[1]))
+    angles = 2 * np.pi * np.arange(fft_samples // 2) / fft_samples
+    sizes = {"SAMPLES": windows.shape[1], "CHANNELS": windows.shape[2], "FFT_SAMPLES": fft_samples}
+    sizes |= {"BANDS": BANDS, "FRAMES": FRAMES}
     (folder / "window.h").write_text(
         "".join(f"#define {name} {size}\n" for name, size in sizes.items())
         + c_array("fft_sines", np.sin(angles))
@@ -58,7 +65,8 @@ def write_program(
 ) -> None:
     """`buffer` is the C of a place for the model's scaled input, and `label` classifies that `input`."""
     write_features(folder, windows)
-    on_features, width = len(scaling.gains) == FEATURES, len(scaling.gains)
+    width = len(scaling.gains)
+    on_features = width == feature_count(windows)
     (folder / "model.h").write_text(f"""#pragma once
 #include <stdint.h>
 #define MODEL_INPUT_COUNT {windows[0].size}
@@ -67,7 +75,7 @@ def write_program(
 typedef float model_input_t;
 typedef int32_t model_output_t;
 """)
-    features = f"float features[{FEATURES}]; extract_features(x, features); x = features;"
+    features = f"float features[{width}]; extract_features(x, features); x = features;"
     rounding = "" if c_type == "float" else " + (value < 0 ? -0.5f : 0.5f)"
     (folder / "model.c").write_text(f"""#include "model.h"
 {declarations}
@@ -79,7 +87,7 @@ const model_output_t* model_run(void* workspace) {{
   const float* x = workspace;
   {features if on_features else ""}
   {c_type}* const input = {buffer};
-  for (int row = 0; row < {FEATURES if on_features else windows[0].size}; row += {width}) {{
+  for (int row = 0; row < {width if on_features else windows[0].size}; row += {width}) {{
     for (int i = 0; i < {width}; ++i) {{
       float value = x[row + i] * gains[i] + offsets[i];
       if (value < -{scaling.limit:e}f) value = -{scaling.limit:e}f;
@@ -101,7 +109,7 @@ def host_library(folder: Path) -> ctypes.CDLL:
 
 def features_of(windows: Array, folder: Path) -> Array:
     write_features(folder, windows)
-    library, features = host_library(folder), np.zeros((len(windows), FEATURES), np.float32)
+    library, features = host_library(folder), np.zeros((len(windows), feature_count(windows)), np.float32)
     for window, row in zip(windows, features, strict=True):
         library.extract_features(window.ctypes, row.ctypes)
     return features

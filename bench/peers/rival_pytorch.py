@@ -10,15 +10,15 @@ import numpy as np
 import optuna
 import torch
 from rival_data import Array, Task
-from rival_firmware import FEATURES, Scaling, features_of
+from rival_firmware import Scaling, feature_count, features_of
 from rival_int8 import write_int8_program
 from rival_search import main, score_of
-from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.model_selection import StratifiedKFold
 from torch import nn
 from torch.nn import functional
 
 CHECKS, PATIENCE = 8, 4
-MOST_STEPS = {"cnn": 2400, "mlp": 6400}
+LEAST_STEPS, MOST_STEPS = 200, {"cnn": 2400, "mlp": 6400}
 # The flash of the kernels and any features, and each output's bias and scale. The linked image decides.
 CODE_BYTES, OUTPUT_BYTES = 7 * 1024, 12
 
@@ -35,7 +35,7 @@ class Training:
     def suggested(trial: Any) -> "Training":
         model = trial.params["model"]
         return Training(
-            trial.suggest_int(f"{model}_steps", 200, MOST_STEPS[model], log=True),
+            trial.suggest_int(f"{model}_steps", LEAST_STEPS, MOST_STEPS[model], log=True),
             trial.suggest_categorical("batch", [32, 64]),
             trial.suggest_float("rate", 1e-3, 3e-2, log=True),
             trial.suggest_float("decay", 1e-3, 0.3, log=True),
@@ -43,9 +43,9 @@ class Training:
         )
 
 
-def mlp(trial: Any) -> tuple[list[nn.Module], int]:
+def mlp(trial: Any, size: int) -> tuple[list[nn.Module], int]:
     """The layers before the last, and the size of their output."""
-    layers, size = [], FEATURES
+    layers = []
     width = trial.suggest_int("units", 16, 256, log=True)
     for depth in range(trial.suggest_int("hidden_layers", 1, 2)):
         layers += [nn.Linear(size, size := width >> depth), nn.ReLU()]
@@ -105,10 +105,10 @@ class PyTorch:
     def __init__(self, task: Task, seed: int) -> None:
         self.task, self.seed = task, seed
         self.inputs = {"cnn": task.train.x, "mlp": features_of(task.train.x, Path("features").resolve())}
-        folds = StratifiedGroupKFold(4, shuffle=True, random_state=seed)
-        self.rows, self.held_out = next(folds.split(task.train.x, task.train.y, task.train.groups))
+        folds = StratifiedKFold(4, shuffle=True, random_state=seed)
+        self.rows, self.held_out = next(folds.split(task.train.x, task.train.y))
         self.scaled = {model: Scaling.standardising(x[self.rows])(x) for model, x in self.inputs.items()}
-        steps = min(800, len(self.rows))  # at most 64 epochs
+        steps = min(800, max(len(self.rows), LEAST_STEPS))  # about 64 epochs
         usual = {"batch": 64, "rate": 5e-3, "decay": 0.03, "jitter": 0.1, "dropout": 0.2}
         usual |= {"cnn_steps": steps, "mlp_steps": 2 * steps}
         self.first_guesses: list[dict[str, Any]] = [
@@ -122,8 +122,8 @@ class PyTorch:
 
     def network(self, trial: Any) -> nn.Module:
         torch.manual_seed(self.seed)
-        is_mlp = trial.suggest_categorical("model", ["cnn", "mlp"]) == "mlp"
-        layers, size = mlp(trial) if is_mlp else cnn(trial, *self.task.train.x.shape[1:])
+        x, is_mlp = self.task.train.x, trial.suggest_categorical("model", ["cnn", "mlp"]) == "mlp"
+        layers, size = mlp(trial, feature_count(x)) if is_mlp else cnn(trial, *x.shape[1:])
         layers += [nn.Dropout(trial.suggest_float("dropout", 0, 0.5)), nn.Linear(size, len(self.task.labels))]
         weights = [layer.weight for layer in layers if isinstance(layer, nn.Conv2d | nn.Linear)]
         if CODE_BYTES + sum(w.numel() + OUTPUT_BYTES * len(w) for w in weights) > self.task.flash_bytes:

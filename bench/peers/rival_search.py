@@ -1,5 +1,6 @@
-"""What the two peers share: Optuna on every core until a deadline, and the one test of its winner."""
+"""What the two peers share: Optuna on every core until a deadline, and a test of its choice at each time."""
 
+import functools
 import json
 import multiprocessing
 import os
@@ -16,7 +17,7 @@ from rival_data import Array, Task, read_task
 from rival_emulation import emulate
 from rival_firmware import host_labels
 
-EMULATED_WINDOWS = 64
+EMULATED_WINDOWS = 16
 
 
 class Peer(Protocol):
@@ -72,41 +73,51 @@ def search(peer: Peer, seconds: float, seed: int, cores: int) -> list[Any]:
     return [trial for trial in study.trials if trial.state.is_finished()]
 
 
-def winner_figures(peer: Peer, task: Task, trials: list[Any]) -> dict[str, Any]:
-    """Of the best trial whose linked image fits. Only that one meets the test labels."""
-    complete = [trial for trial in trials if trial.state == optuna.trial.TrialState.COMPLETE]
+def shipped_figures(peer: Peer, task: Task, trial: Any) -> dict[str, Any] | None:
+    """None if the linked image does not fit."""
+    folder, start = Path(f"trial{trial.number}").resolve(), time.monotonic()
+    folder.mkdir()
+    own_figures = peer.ship(trial, folder)
+    ship_seconds = time.monotonic() - start
     sample = np.linspace(0, len(task.test.y) - 1, EMULATED_WINDOWS).astype(int)
-    for trial in sorted(complete, key=lambda trial: -trial.value):
-        folder, start = Path(f"trial{trial.number}").resolve(), time.monotonic()
-        folder.mkdir()
-        own_figures = peer.ship(trial, folder)
-        ship_seconds = time.monotonic() - start
-        costs, outputs = emulate(folder, task.board, task.test.x[sample])
-        if costs["flash_bytes"] > task.flash_bytes or costs["ram_bytes"] > task.ram_bytes:
-            print(f"trial {trial.number} does not fit: {costs}", file=sys.stderr)
-            continue
-        labels = host_labels(folder, task.test.x)
-        assert np.array_equal(np.frombuffer(b"".join(outputs), np.int32), labels[sample])
-        return {
-            "accuracy": float(np.mean(labels == task.test.y)),
-            **own_figures(labels),
-            **costs,
-            "validation": trial.value,
-            "model": trial.params["model"],
-            "trials": len(trials),
-            "chosen_at_seconds": trial.user_attrs["finished_at"],
-            "uncounted_refit_seconds": ship_seconds,
-        }
-    sys.exit("The peer finished no trial that fits. Give it longer.")
+    costs, outputs = emulate(folder, task.board, task.test.x[sample])
+    if costs["flash_bytes"] > task.flash_bytes or costs["ram_bytes"] > task.ram_bytes:
+        print(f"trial {trial.number} does not fit: {costs}", file=sys.stderr)
+        return None
+    labels = host_labels(folder, task.test.x)
+    assert np.array_equal(np.frombuffer(b"".join(outputs), np.int32), labels[sample])
+    return {
+        "accuracy": float(np.mean(labels == task.test.y)),
+        **own_figures(labels),
+        **costs,
+        "validation": trial.value,
+        "model": trial.params["model"],
+        "uncounted_refit_seconds": ship_seconds,
+    }
+
+
+def curve(peer: Peer, task: Task, trials: list[Any], times: list[float]) -> list[dict[str, Any]]:
+    """At each time, tests the trial that fits and had validated best by then. With none, it scores zero."""
+    complete = [trial for trial in trials if trial.state == optuna.trial.TrialState.COMPLETE]
+    complete.sort(key=lambda trial: -trial.value)
+    shipped = functools.cache(lambda rank: shipped_figures(peer, task, complete[rank]))
+
+    def point(seconds: float) -> dict[str, Any]:
+        # The trials that the deadline cuts short end just after it, and still count.
+        until = np.inf if seconds == times[-1] else seconds
+        ranks = [rank for rank, trial in enumerate(complete) if trial.user_attrs["finished_at"] <= until]
+        return {"seconds": seconds} | next(filter(None, map(shipped, ranks)), {"accuracy": 0.0})
+
+    return [point(seconds) for seconds in times]
 
 
 def main(make_peer: Callable[[Task, int], Peer]) -> None:
     task = read_task(Path(sys.argv[1]), Path(sys.argv[2]))
-    seconds, seed, cores = float(sys.argv[3]), int(sys.argv[4]), int(sys.argv[5])
+    seed, cores, times = int(sys.argv[3]), int(sys.argv[4]), list(map(float, sys.argv[5:]))
     np.seterr(all="warn", under="ignore")  # importing emlearn makes even an underflow an error
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)  # emlearn builds in the current folder
         peer = make_peer(task, seed)
-        figures = winner_figures(peer, task, search(peer, seconds, seed, cores))
-    print(json.dumps(figures | {"windows": task.counts()}))
+        points = curve(peer, task, search(peer, times[-1], seed, cores), times)
+    print(json.dumps({"points": points, "windows": task.counts()}))

@@ -3,6 +3,7 @@
 With a second argument it is tuned: fused Adam, and channels-last convolutions.
 """
 
+import itertools
 import sys
 import time
 from collections.abc import Callable
@@ -47,16 +48,25 @@ def tcn(filters: int, tuned: bool) -> Model:
     return Model(forward, nn.ModuleList([*convs, skip, logits]), (6, 1, 128) if tuned else (6, 128))
 
 
-def dscnn() -> Model:
-    def normalised(conv: nn.Conv2d) -> list[nn.Module]:
-        return [conv, nn.BatchNorm2d(32), nn.ReLU()]
+def normalised(conv: nn.Conv2d) -> list[nn.Module]:
+    return [conv, nn.BatchNorm2d(conv.out_channels), nn.ReLU()]
 
-    parts = normalised(nn.Conv2d(1, 32, (10, 4), 2, (5, 1), bias=False))
+
+def dscnn(filters: int) -> Model:
+    parts = normalised(nn.Conv2d(1, filters, (10, 4), 2, (5, 1), bias=False))
     for _ in range(3):
-        parts += normalised(nn.Conv2d(32, 32, 3, padding=1, groups=32, bias=False))
-        parts += normalised(nn.Conv2d(32, 32, 1, bias=False))
-    layers = nn.Sequential(*parts, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(32, 12))
+        parts += normalised(nn.Conv2d(filters, filters, 3, padding=1, groups=filters, bias=False))
+        parts += normalised(nn.Conv2d(filters, filters, 1, bias=False))
+    layers = nn.Sequential(*parts, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(filters, 12))
     return Model(layers, layers, (1, 49, 10))
+
+
+def cnn(filters: int) -> Model:
+    parts: list[nn.Module] = []
+    for ins, outs in itertools.pairwise([3, filters, 2 * filters, 4 * filters]):
+        parts += [*normalised(nn.Conv2d(ins, outs, 3, padding=1, bias=False)), nn.MaxPool2d(2)]
+    layers = nn.Sequential(*parts, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(4 * filters, 10))
+    return Model(layers, layers, (3, 32, 32))
 
 
 def fastgrnn() -> Model:
@@ -77,8 +87,15 @@ def fastgrnn() -> Model:
 
 def main(name: str, tuned: bool) -> None:
     torch.set_num_threads(1)
-    others = {"mlp": mlp, "dscnn": dscnn, "fastgrnn": fastgrnn}
-    forward, layers, shape = others[name]() if name in others else tcn(int(name.removeprefix("tcn")), tuned)
+    family = name.rstrip("0123456789")
+    filters = int(name.removeprefix(family) or 32)
+    forward, layers, shape = {
+        "mlp": mlp,
+        "fastgrnn": fastgrnn,
+        "dscnn": lambda: dscnn(filters),
+        "cnn": lambda: cnn(filters),
+        "tcn": lambda: tcn(filters, tuned),
+    }[family]()
     inputs, labels = torch.randn(EXAMPLES, *shape), torch.randint(CLASSES, (EXAMPLES,))
     if tuned and inputs.dim() == 4:
         inputs = inputs.contiguous(memory_format=torch.channels_last)

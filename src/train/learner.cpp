@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ops/differentiate.h"
+#include "ops/nn/winograd_conv.h"
 #include "ops/ops.h"
 #include "train/flush_to_zero.h"
 #include "train/labelled_rows.h"
@@ -84,7 +85,8 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   std::map<Value, float*> totals;
   for (const Value& parameter : parameters) totals[parameter] = weights_.gradient(parameter);
 
-  const std::vector<Value> derived = derived_weights(network_);
+  const Graph network = ops::with_winograd(network_);
+  const std::vector<Value> derived = derived_weights(network);
   std::vector<Value> seeds;
   seeds.reserve(derived.size());
   for (const Value& value : derived) seeds.push_back(ops::input("gradient", value->type));
@@ -105,7 +107,7 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
     totals[stand_in] =
         derived_gradients_.emplace_back(chain_plan_->input(i), derived[i]->type.count()).data();
   }
-  bound_network_ = substitute(network_, stand_ins);
+  bound_network_ = substitute(network, stand_ins);
   const Graph loss = options_.loss(bound_network_);
   if (loss.inputs.size() > 1) target_floats_ = loss.inputs[1]->type.count();
   bindings.totals.clear();

@@ -1,6 +1,7 @@
 #include "train/augment/augment.h"
 
 #include "graphs.h"
+#include "simd/layout.h"
 
 namespace motesmith {
 namespace {
@@ -15,7 +16,7 @@ Dataset fenced_segment() {
 
 Floats augmented(const Dataset& data, const Augmentation& amounts, uint64_t seed) {
   Random random(seed);
-  Floats window(4 * 20);
+  Floats window(4 * 20 + kVectorSlack);
   augment(data, {}, 20, find_triads(data.channels), amounts, random, window.data());
   return window;
 }
