@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "models/backbone.h"
+#include "ops/ops.h"
 #include "train/learner.h"
 
 namespace motesmith {
@@ -65,8 +66,7 @@ Graph network_named(std::string_view name) {
 int64_t products_of(const Graph& graph) {
   int64_t products = 0;
   for (const Value& node : schedule(graph)) {
-    if (node->op->traits.has_weights) products += work_of(*node);
-    if (node->body) products += node->integer("steps") * products_of(*node->body);
+    if (node->op->traits.has_weights || is_op(node, ops::kFastCell)) products += work_of(*node);
   }
   return products;
 }

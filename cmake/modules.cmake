@@ -26,5 +26,6 @@ function(motesmith_module name)
     # Tests compile slowly and run quickly.
     target_compile_options(${name}_test PRIVATE -O0)
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
   endif()
 endfunction()

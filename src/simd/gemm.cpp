@@ -20,8 +20,8 @@ using Offsets = std::span<const Gemm::Offset>;
 
 // A tile keeps this many sums in registers. AVX-512 has 32 registers, and the other instruction sets have 16.
 constexpr int kSums = kLanes >= 16 ? 24 : 12;
-// Each row of a tile needs a general register for its address.
-constexpr int kMostTileRows = 12;
+// Each row of a tile needs a general register for its address. Over eight rows repay that only with AVX-512.
+constexpr int kMostTileRows = kLanes >= 16 ? 12 : 8;
 
 struct Operands {
   const Gemm::Description& product;

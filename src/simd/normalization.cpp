@@ -65,6 +65,24 @@ class WideRows {
   float* free_ = nullptr;
 };
 
+struct TwoSums {
+  Vector first, second;
+};
+
+// `add` adds a row to the sums. Four rows have sums of their own, so that none waits for the one before it.
+template <class Add>
+HWY_INLINE TwoSums sum_block(ptrdiff_t at, ptrdiff_t end, ptrdiff_t step, Add add) {
+  const TwoSums zeros{all(0), all(0)};
+  TwoSums sums[4] = {zeros, zeros, zeros, zeros};
+  for (; at + 3 * step < end; at += 4 * step) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) add(at + i * step, sums[i]);
+  }
+  for (; at < end; at += step) add(at, sums[0]);
+  return {hn::Add(hn::Add(sums[0].first, sums[1].first), hn::Add(sums[2].first, sums[3].first)),
+          hn::Add(hn::Add(sums[0].second, sums[1].second), hn::Add(sums[2].second, sums[3].second))};
+}
+
 HWY_INLINE Vector inverse_deviation(Vector variance, float epsilon) {
   return hn::Div(all(1), hn::Sqrt(hn::Add(variance, all(epsilon))));
 }
@@ -138,12 +156,10 @@ void moments(const float* x, int rows, int columns, float* out) {
   float *sums = wide.zeros(), *square_sums = wide.zeros();
   wide.for_blocks([=](auto lanes, ptrdiff_t at, ptrdiff_t end, ptrdiff_t step) HWY_ATTR {
     const Vector origin = lanes.get(origins);
-    Vector sum = all(0), squares = all(0);
-    for (; at < end; at += step) {
-      const Vector offset = hn::Sub(lanes.get(x + at), origin);
-      sum = hn::Add(sum, offset);
-      squares = hn::MulAdd(offset, offset, squares);
-    }
+    const auto [sum, squares] = sum_block(at, end, step, [&](ptrdiff_t row, TwoSums& to) HWY_ATTR {
+      const Vector offset = hn::Sub(lanes.get(x + row), origin);
+      to = {hn::Add(to.first, offset), hn::MulAdd(offset, offset, to.second)};
+    });
     lanes.add(sums, sum);
     lanes.add(square_sums, squares);
   });
@@ -174,12 +190,10 @@ void normalize_gradient_means(const Normalization& of, const float* dy, float* o
   float *sums = wide.zeros(), *product_sums = wide.zeros();
   wide.for_blocks([=](auto lanes, ptrdiff_t at, ptrdiff_t end, ptrdiff_t step) HWY_ATTR {
     const Columns these(lanes, constants, of);
-    Vector sum = all(0), products = all(0);
-    for (; at < end; at += step) {
-      const Vector x = lanes.get(of.x + at), passed = these.passed(lanes.get(dy + at), x);
-      sum = hn::Add(sum, passed);
-      products = hn::MulAdd(passed, hn::Sub(x, these.mean), products);
-    }
+    const auto [sum, products] = sum_block(at, end, step, [&](ptrdiff_t row, TwoSums& to) HWY_ATTR {
+      const Vector x = lanes.get(of.x + row), passed = these.passed(lanes.get(dy + row), x);
+      to = {hn::Add(to.first, passed), hn::MulAdd(passed, hn::Sub(x, these.mean), to.second)};
+    });
     lanes.add(sums, sum);
     lanes.add(product_sums, hn::Mul(products, these.inverse));
   });

@@ -24,7 +24,8 @@ constexpr float power(float base, int exponent) {
   return exponent == 0 ? 1 : base * power(base, exponent - 1);
 }
 
-// Gives `body` the pixels of each tile, and the tile's place in a plane. `outside` stands for missing pixels.
+// Gives `body` a function that finds each pixel of a tile, and the tile's place in a plane. `outside` stands
+// for missing pixels.
 template <int values, class Float, class Body>
 HWY_INLINE void for_tiles(const Winograd::Tiling& tiling, Float* array, int examples, Float* outside,
                           Body body) {
@@ -35,14 +36,13 @@ HWY_INLINE void for_tiles(const Winograd::Tiling& tiling, Float* array, int exam
     for (int row = tiling.first_line; row < tiling.first_line + tiling.lines; ++row) {
       const unsigned inside = row >= 0 && row < tiling.rows ? columns : 0;
       for (const int start : tiling.starts) {
-        Float* pixels[values];
-#pragma GCC unroll 8
-        for (int i = 0; i < values; ++i) {
-          const int column = start + i * spacing;
-          pixels[i] =
-              static_cast<unsigned>(column) < inside ? array + (row * columns + column) * channels : outside;
+        const auto is_inside = [=](int i) { return static_cast<unsigned>(start + i * spacing) < inside; };
+        const ptrdiff_t first = (row * columns + start) * channels, step = spacing * channels;
+        if (is_inside(0) && is_inside(values - 1)) {
+          body([=](int i) { return array + first + i * step; }, place);
+        } else {
+          body([=](int i) { return is_inside(i) ? array + (first + i * step) : outside; }, place);
         }
-        body(pixels, place);
         place += pitch;
       }
     }
@@ -54,11 +54,11 @@ template <int values, class Transform>
 HWY_INLINE void to_planes(const Winograd::Tiling& tiling, const float* array, int examples,
                           const float* zeros, float* planes, ptrdiff_t plane, Transform transform) {
   const int channels = tiling.channels;
-  for_tiles<values>(tiling, array, examples, zeros, [=](const float** pixels, ptrdiff_t place) HWY_ATTR {
+  for_tiles<values>(tiling, array, examples, zeros, [=](auto pixel, ptrdiff_t place) HWY_ATTR {
     for (int at = 0; at < channels; at += kLanes) {
       Vector in[values], out[kPoints];
 #pragma GCC unroll 8
-      for (int i = 0; i < values; ++i) in[i] = hn::LoadU(Tag(), pixels[i] + at);
+      for (int i = 0; i < values; ++i) in[i] = hn::LoadU(Tag(), pixel(i) + at);
       transform(in, out);
 #pragma GCC unroll 8
       for (int point = 0; point < kPoints; ++point)
@@ -96,7 +96,7 @@ HWY_INLINE void from_planes(const Winograd::Tiling& tiling, const float* planes,
                             int examples, const float* bias, bool relu, float* sink, float* y) {
   const Vector floor = all(relu ? 0 : -INFINITY);
   const int channels = tiling.channels;
-  for_tiles<values>(tiling, y, examples, sink, [=](float** pixels, ptrdiff_t place) HWY_ATTR {
+  for_tiles<values>(tiling, y, examples, sink, [=](auto pixel, ptrdiff_t place) HWY_ATTR {
     const auto finish = [&](auto lanes) HWY_ATTR {
       const auto at_point = [&](int point) HWY_ATTR {
         return hn::LoadU(Tag(), planes + place + lanes.at + point * plane);
@@ -111,7 +111,7 @@ HWY_INLINE void from_planes(const Winograd::Tiling& tiling, const float* planes,
         Vector sum = i == 0 || i == values - 1 ? hn::Add(start, at_point(i == 0 ? 0 : kPoints - 1)) : start;
 #pragma GCC unroll 3
         for (int pair = 0; pair < 3; ++pair) sum = plus(sum, power(kPairs[pair], i), terms[pair][i % 2]);
-        lanes.put(pixels[i], hn::Max(floor, sum));
+        lanes.put(pixel(i), hn::Max(floor, sum));
       }
     };
     if (channels < kLanes) return finish(Lanes<true>{0, channels});
@@ -124,8 +124,8 @@ HWY_INLINE void from_planes(const Winograd::Tiling& tiling, const float* planes,
 }  // namespace
 
 // Each point's row has the coefficients of the polynomial whose roots are the other finite points.
-void transform_inputs(const Winograd::Tiling& tiling, const float* x, int examples, const float* zeros,
-                      float* planes, int plane) {
+HWY_FLATTEN void transform_inputs(const Winograd::Tiling& tiling, const float* x, int examples,
+                                  const float* zeros, float* planes, int plane) {
   to_planes<kPoints>(tiling, x, examples, zeros, planes, plane, [](const Vector* d, Vector* out) HWY_ATTR {
     out[0] = plus(hn::Sub(d[6], d[0]), 5.25F, hn::Sub(d[2], d[4]));
     out[7] = plus(hn::Sub(d[7], d[1]), 5.25F, hn::Sub(d[3], d[5]));
@@ -136,8 +136,8 @@ void transform_inputs(const Winograd::Tiling& tiling, const float* x, int exampl
   });
 }
 
-void transform_gradients(const Winograd::Tiling& tiling, const float* dy, int examples, const float* zeros,
-                         float* planes, int plane) {
+HWY_FLATTEN void transform_gradients(const Winograd::Tiling& tiling, const float* dy, int examples,
+                                     const float* zeros, float* planes, int plane) {
   if (tiling.values == 4) {
     to_planes<4>(tiling, dy, examples, zeros, planes, plane,
                  [](const Vector* in, Vector* out) HWY_ATTR { evaluate<4>(in, out); });
@@ -147,8 +147,8 @@ void transform_gradients(const Winograd::Tiling& tiling, const float* dy, int ex
   }
 }
 
-void transform_products(const Winograd::Tiling& tiling, const float* planes, int plane, int examples,
-                        const float* bias, bool relu, float* sink, float* y) {
+HWY_FLATTEN void transform_products(const Winograd::Tiling& tiling, const float* planes, int plane,
+                                    int examples, const float* bias, bool relu, float* sink, float* y) {
   tiling.values == 4 ? from_planes<4>(tiling, planes, plane, examples, bias, relu, sink, y)
                      : from_planes<6>(tiling, planes, plane, examples, bias, relu, sink, y);
 }

@@ -119,18 +119,20 @@ TEST_P(EachOp, TrainerMatchesTheDeviceKernels) {
 
 TEST(WindowAxes, FastStepsMatchTheDeviceKernelsOnRandomGeometry) {
   Random random(5);
-  for (int round = 0; round < 150; ++round) {
+  for (int round = 0; round < 200; ++round) {
+    const bool is_3x3 = round >= 150;  // Such a depthwise layer has kernels of its own.
     Shape shape, weights;
     ops::WindowAxes window_axes;
-    for (int axis = random.between(1, 2); axis > 0; --axis) {
-      const int taps = weights.emplace_back(random.between(1, 4));
-      const ops::WindowAxis& window_axis = window_axes.emplace_back(ops::WindowAxis{
-          random.between(1, 3), random.between(1, 2), random.between(0, 3), random.between(0, 3)});
+    for (int axis = is_3x3 ? 2 : random.between(1, 2); axis > 0; --axis) {
+      const int taps = weights.emplace_back(is_3x3 ? 3 : random.between(1, 4));
+      const ops::WindowAxis& window_axis = window_axes.emplace_back(
+          ops::WindowAxis{is_3x3 ? 1 : random.between(1, 3), is_3x3 ? 1 : random.between(1, 2),
+                          random.between(0, 3), random.between(0, 3)});
       shape.push_back(
           std::max((taps - 1) * window_axis.dilation + 1 - window_axis.before - window_axis.after, 1) +
           random.between(0, 10));
     }
-    const bool by_channel = random.below(2) == 0;
+    const bool by_channel = is_3x3 || random.below(2) == 0;
     const int ins = shape.emplace_back(random.between(1, 20)),
               outs = by_channel ? ins : random.between(1, 35);
     if (!by_channel) weights.push_back(ins);

@@ -114,7 +114,11 @@ TEST(Board, BadFlagsAreNotTheProgramsFault) {
 // Puts a folder of stand-ins in the tools' place.
 class Tools : public testing::Test {
  protected:
-  ~Tools() override { setenv("PATH", path_.c_str(), 1); }
+  Tools() { setenv("XDG_CACHE_HOME", folder.path().c_str(), 1); }
+  ~Tools() override {
+    setenv("PATH", path_.c_str(), 1);
+    setenv("XDG_CACHE_HOME", cache_.c_str(), 1);
+  }
 
   void hide_all() { setenv("PATH", folder.path().c_str(), 1); }
 
@@ -130,7 +134,7 @@ class Tools : public testing::Test {
   std::unique_ptr<Device> device = open_emulator(load_board("nucleo-f446re"), folder.path());
 
  private:
-  std::string path_ = getenv("PATH");
+  std::string path_ = getenv("PATH"), cache_ = getenv("XDG_CACHE_HOME") ? getenv("XDG_CACHE_HOME") : "";
 };
 
 TEST_F(Tools, AllAreFound) {

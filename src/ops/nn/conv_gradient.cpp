@@ -26,6 +26,14 @@ TensorType input_gradient_type(const Node& node) {
 }
 
 Forward depthwise_input_gradient(const ms_conv_t& conv) {
+  if (const auto stencil = stencil_3x3_of(conv)) {
+    const auto run = [conv, backward = stencil->backward()](const Batch& batch) {
+      for (int i = 0; i < batch.examples; ++i)
+        simd::filter_3x3(backward, batch.in[0] + i * output_floats(conv), batch.in[1], nullptr, false,
+                         batch.out + i * input_floats(conv));
+    };
+    return {.run = run, .shared_inputs = 0b10};
+  }
   BackwardLayout backward = backward_layout(conv, conv.outs);
   for (BackwardLayout::Phase& phase : backward.phases) phase.layout = along_longer_axis(phase.layout);
   const auto run = [=](const Batch& batch) {
@@ -63,11 +71,13 @@ TensorType weight_gradient_type(const Node& node) {
 
 Forward depthwise_weight_gradient(const ms_conv_t& conv) {
   const ForwardLayout reading = forward_layout(conv, conv.outs);
-  const auto run = [conv, image = reading.padded_image,
-                    layout = along_longer_axis(reading.layout)](const Batch& batch) {
-    for (int i = 0; i < batch.examples; ++i)
-      simd::correlate(layout, image.holding(batch.in[0] + i * input_floats(conv)),
-                      batch.in[1] + i * output_floats(conv), batch.out);
+  const auto run = [conv, image = reading.padded_image, layout = along_longer_axis(reading.layout),
+                    stencil = stencil_3x3_of(conv)](const Batch& batch) {
+    for (int i = 0; i < batch.examples; ++i) {
+      const float *x = batch.in[0] + i * input_floats(conv), *dy = batch.in[1] + i * output_floats(conv);
+      stencil ? simd::correlate_3x3(*stencil, x, dy, batch.out)
+              : simd::correlate(layout, image.holding(x), dy, batch.out);
+    }
   };
   return {.run = run, .sums_examples = true};
 }

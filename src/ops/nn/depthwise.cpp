@@ -97,11 +97,13 @@ Forward depthwise_forward(const Node& node) {
   const ms_conv_t conv = with_long_runs(geometry_of(node));
   if (conv.ins != conv.outs) return {};
   const ForwardLayout reading = forward_layout(conv, conv.outs);
-  const auto run = [conv, padded_image = reading.padded_image, layout = along_longer_axis(reading.layout),
-                    relu = node.integer("relu") != 0](const Batch& batch) {
+  const auto run = [conv, image = reading.padded_image, layout = along_longer_axis(reading.layout),
+                    stencil = stencil_3x3_of(conv), relu = node.integer("relu") != 0](const Batch& batch) {
     for (int i = 0; i < batch.examples; ++i) {
-      simd::filter(layout, padded_image.holding(batch.in[0] + i * input_floats(conv)), batch.in[1],
-                   batch.in[2], relu, batch.out + i * output_floats(conv));
+      const float* x = batch.in[0] + i * input_floats(conv);
+      float* y = batch.out + i * output_floats(conv);
+      stencil ? simd::filter_3x3(*stencil, x, batch.in[1], batch.in[2], relu, y)
+              : simd::filter(layout, image.holding(x), batch.in[1], batch.in[2], relu, y);
     }
   };
   return {.run = run, .shared_inputs = 0b110};

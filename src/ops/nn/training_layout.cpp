@@ -108,6 +108,17 @@ MatrixLayout along_longer_axis(MatrixLayout layout) {
   return layout;
 }
 
+std::optional<simd::Stencil3x3> stencil_3x3_of(const ms_conv_t& conv) {
+  for (const ms_axis_t& axis : {conv.rows, conv.columns}) {
+    if (axis.taps != 3 || axis.stride != 1 || axis.dilation != 1 || axis.pad > 2 ||
+        axis.out > axis.in + axis.pad)
+      return std::nullopt;
+  }
+  return simd::Stencil3x3{{conv.rows.in, conv.rows.out, conv.rows.pad},
+                          {conv.columns.in, conv.columns.out, conv.columns.pad},
+                          conv.outs};
+}
+
 Attribute attribute_of(const ms_conv_t& conv) { return from_bytes<int>(to_bytes(std::array{conv})); }
 
 ms_conv_t stored_geometry(const Node& node) {

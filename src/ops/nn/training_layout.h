@@ -2,6 +2,7 @@
 
 #include "ops/nn/sliding_window.h"
 #include "simd/gemm.h"
+#include "simd/stencils.h"
 
 // These layouts say how the trainer's kernels step through a convolution or a pool.
 namespace motesmith::ops {
@@ -38,6 +39,9 @@ Gemm::Description product_of(const PaddedImage& image, const MatrixLayout& layou
 
 // Stencils work on several rows at once, so the longer axis should be the rows.
 MatrixLayout along_longer_axis(MatrixLayout layout);
+
+// Returns the quicker form of a depthwise convolution, if it has one.
+std::optional<simd::Stencil3x3> stencil_3x3_of(const ms_conv_t& conv);
 
 // Gradient nodes hold the geometry of their layer.
 Attribute attribute_of(const ms_conv_t& conv);
