@@ -76,12 +76,13 @@ def emulate(folder: Path, board_name: str, windows: Array) -> tuple[dict[str, in
     board = tomllib.loads((BOARDS / f"{board_name}.toml").read_text())
     image, flash_bytes = read_image(link(folder, board))
     workload = {"stream": b"", "fixes": [], "self_test": False, "cycle_limit": 10**9, "block": 1}
+    workload |= {"ram_limit_bytes": None, "flash_limit_bytes": None, "wants_energy": False}
     job = {
         "core": board["core"],
         "image": image,
         "flash_timing": flash_timing(board),
         "stack_room_bytes": 1 << 16,
-        "workload": workload | {"windows": [window.tobytes() for window in windows]},
+        "workload": workload | {"stream_calls_run": True, "windows": [window.tobytes() for window in windows]},
     }
     answer = msgpack.unpackb(subprocess.check_output([BIN / "motesmith-emulator"], input=msgpack.packb(job)))
     assert answer["outcome"] == 0, answer["detail"]

@@ -57,9 +57,12 @@ void put_quickest_first(const WindowProblem& problem, std::vector<Point>& starts
 bool fits_by_proxies(const WindowProblem& problem, const Candidate& candidate) try {
   const ResourceBudget budget = problem.budget_at(candidate.point);
   const Program program = whole_program(candidate, untrained_model(candidate));
-  return fits_by_estimate(
-      budget, for_device(program, target_for(budget.board), budget.ram_bytes, budget.counts_state),
-      candidate.model.likely_growth_bytes);
+  const int64_t growth_bytes = candidate.model.likely_growth_bytes;
+  // Optimising takes long. It can add some code, but it keeps a program within its other limits.
+  return fits_by_estimate(budget, program, growth_bytes + budget.flash_bytes / 4) ||
+         fits_by_estimate(
+             budget, for_device(program, target_for(budget.board), budget.ram_bytes, budget.counts_state),
+             growth_bytes);
 } catch (const TooLarge&) {
   return false;
 }

@@ -16,11 +16,14 @@ struct Panels {
   Panels(const Filters& filters, const ms_runs_t& runs) {
     const int depth = runs.count * runs.length, run_inputs = filters.depth / runs.count;
     std::vector<int16_t> pairs(static_cast<size_t>(round_up_to_4(filters.outs)) * depth / 2);
+    std::vector<int> places(filters.depth);
+    for (int input = 0; input < filters.depth; ++input)
+      places[input] = input / run_inputs * runs.length + input % run_inputs;
     for (int filter = 0; filter < filters.outs; ++filter) {
       const bool is_high = filter % 2 == 1;
       int magnitude = 0;
       for (int input = 0; input < filters.depth; ++input) {
-        const int k = input / run_inputs * runs.length + input % run_inputs;
+        const int k = places[input];
         int weight = filters.weight(filter, input);
         if (is_high && weight == -128) {
           lowest.insert(lowest.end(), {filter, k});

@@ -16,7 +16,6 @@
 namespace motesmith {
 namespace {
 
-constexpr size_t kMostKeptFloats = 24'000'000;
 constexpr int64_t kAugmentedFloats = 12'000'000;
 constexpr int kMostCopies = 16;
 constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
@@ -139,10 +138,16 @@ FeatureRows FeatureCache::rows_of(const Candidate& candidate, const Dataset& dat
                                   const std::stop_token& cancel) {
   FeatureRows rows{{candidate.features.outputs[0]->type.count(), std::vector<const float*>(variants)}};
   if (problem_.recipe.stores_features(candidate, windows.size())) {
-    for (int i = 0; i < std::ssize(rows.data.variants); ++i)
-      rows.data.variants[i] =
-          rows.tables.emplace_back(variant_table(candidate, data, windows, first_variant + i, cancel))
-              ->data();
+    rows.tables.resize(variants);
+    // Trials that start together then share the work, since each first takes what the others have not begun.
+    for (const IfBusy if_busy : {IfBusy::skip, IfBusy::wait}) {
+      for (int i = 0; i < std::ssize(rows.tables); ++i) {
+        if (!rows.tables[i])
+          rows.tables[i] = variant_table(candidate, data, windows, first_variant + i, cancel, if_busy);
+      }
+    }
+    std::ranges::transform(rows.tables, rows.data.variants.begin(),
+                           [](const Table& table) { return table->data(); });
     return rows;
   }
   const auto source = std::make_shared<FeaturesOnDemand>(
@@ -174,31 +179,29 @@ Table FeatureCache::streamed(Candidate candidate, const Value& output, const std
 
 Table FeatureCache::variant_table(const Candidate& candidate, const Dataset& data,
                                   const std::vector<Window>& windows, int variant,
-                                  const std::stop_token& cancel) {
+                                  const std::stop_token& cancel, IfBusy if_busy) {
   const Value& features = candidate.features.outputs.at(0);
   const std::vector<Value> parts = is_op(features, ops::kConcat) ? features->inputs : std::vector{features};
   const uint64_t source = variant == kStreamedVariant ? hash_bytes(to_bytes(windows))
                           : variant <= 0
                               ? variant
                               : hash_bytes(to_bytes(std::array{candidate.training.augmentation}), variant);
-  std::vector<uint64_t> keys;
-  std::vector<Table> tables;
-  std::vector<Value> missing;
-  for (const Value& part : parts) {
-    keys.push_back(derive_seed(fingerprint({candidate.features.inputs, {part}}), source ^ data.hash));
-    if (!tables.emplace_back(find(keys.back()))) missing.push_back(part);
-  }
-  const std::vector<Table> computed = compute(candidate, data, missing, windows, variant, cancel);
-  for (size_t i = 0, next = 0; i < parts.size(); ++i) {
-    if (!tables[i]) keep(keys[i], tables[i] = computed[next++]);
-  }
-  return side_by_side(tables, parts);
+  std::vector<uint64_t> keys(parts.size());
+  std::ranges::transform(parts, keys.begin(), [&](const Value& part) {
+    return derive_seed(fingerprint({candidate.features.inputs, {part}}), source ^ data.hash);
+  });
+  const std::optional<std::vector<Table>> tables =
+      tables_.get(keys, if_busy, cancel, [&](const std::vector<size_t>& indices) {
+        std::vector<Value> missing(indices.size());
+        std::ranges::transform(indices, missing.begin(), [&](size_t i) { return parts[i]; });
+        return compute(candidate, data, missing, windows, variant, cancel);
+      });
+  return tables ? side_by_side(*tables, parts) : nullptr;
 }
 
 std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Dataset& data,
                                          const std::vector<Value>& parts, const std::vector<Window>& windows,
                                          int variant, const std::stop_token& cancel) {
-  if (parts.empty()) return {};
   if (const Table table = from_bands(candidate, data, windows, variant, cancel)) return {table};
   Interpreter host(compile(Graph{candidate.features.inputs, parts}));
   std::vector<std::vector<float>> values(parts.size());
@@ -230,31 +233,12 @@ Table FeatureCache::from_bands(const Candidate& candidate, const Dataset& data,
   if (!stage || (variant == 0 && fingerprint(stage->bands()) == fingerprint(features))) return nullptr;
   Candidate of_bands = candidate;
   of_bands.features = stage->bands();
-  if (windows.size() * of_bands.features.outputs[0]->type.count() > kMostKeptFloats / 2) return nullptr;
+  if (windows.size() * of_bands.features.outputs[0]->type.count() > TableCache::kMostFloats / 2)
+    return nullptr;
   const Table bands = variant_table(of_bands, data, windows, 0, cancel);
   Random random(derive_seed(problem_.task.search.strategy.seed, variant));
   return std::make_shared<std::vector<float>>(
       stage->features(*bands, variant > 0 ? &candidate.training.augmentation : nullptr, random, cancel));
-}
-
-Table FeatureCache::find(uint64_t key) {
-  const std::lock_guard lock(mutex_);
-  const auto found = kept_.find(key);
-  if (found == kept_.end()) return nullptr;
-  found->second.last_use = ++uses_;
-  return found->second.table;
-}
-
-void FeatureCache::keep(uint64_t key, const Table& table) {
-  const std::lock_guard lock(mutex_);
-  if (table->size() > kMostKeptFloats || !kept_.emplace(key, Kept{table, ++uses_}).second) return;
-  kept_floats_ += table->size();
-  while (kept_floats_ > kMostKeptFloats) {
-    const auto oldest =
-        std::ranges::min_element(kept_, {}, [](const auto& entry) { return entry.second.last_use; });
-    kept_floats_ -= oldest->second.table->size();
-    kept_.erase(oldest);
-  }
 }
 
 }  // namespace motesmith

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <mutex>
-
+#include "windowed/training/table_cache.h"
 #include "windowed/window_problem.h"
 
 namespace motesmith {
-
-// Values for every window, a row each.
-using Table = std::shared_ptr<const std::vector<float>>;
 
 // A model's inputs for every window, and the tables that they point into if they are stored.
 struct FeatureRows {
@@ -44,28 +40,18 @@ class FeatureCache {
                  const std::stop_token& cancel);
 
  private:
-  struct Kept {
-    Table table;
-    uint64_t last_use;
-  };
-
   FeatureRows rows_of(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
                       int first_variant, size_t variants, const std::stop_token& cancel);
   Table variant_table(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
-                      int variant, const std::stop_token& cancel);
+                      int variant, const std::stop_token& cancel, IfBusy if_busy = IfBusy::wait);
   std::vector<Table> compute(const Candidate& candidate, const Dataset& data, const std::vector<Value>& parts,
                              const std::vector<Window>& windows, int variant, const std::stop_token& cancel);
   // Null unless the features are a sound's, and can start from its cached bands.
   Table from_bands(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
                    int variant, const std::stop_token& cancel);
-  Table find(uint64_t key);
-  void keep(uint64_t key, const Table& table);
 
   const WindowProblem& problem_;
-  std::mutex mutex_;
-  std::map<uint64_t, Kept> kept_;
-  size_t kept_floats_ = 0;
-  uint64_t uses_ = 0;
+  TableCache tables_;
 };
 
 }  // namespace motesmith
