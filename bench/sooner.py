@@ -1,5 +1,6 @@
 """How many times sooner a search reaches the score at which the first release's search ends."""
 
+import math
 import shutil
 import statistics
 import sys
@@ -15,11 +16,12 @@ class Task(NamedTuple):
     example: str
     archive: str
     seconds: float  # that the release gets
+    same_split: str = ""  # makes us split the data as the release does, so that the scores compare
 
 
 TASKS = {
     "signals": Task("hapt", "hapt", 15),
-    "tables": Task("shortest_paths", "semantic_loss_grid", 12),
+    "tables": Task("shortest_paths", "semantic_loss_grid", 12, "[split]\nindependent = true\n"),
     "sound": Task("keywords", "speech_commands", 45),
     "images": Task("cifar10", "cifar10", 36),
     "events": Task("complex_events", "hapt", 15),
@@ -56,6 +58,7 @@ def compare(task: Task, release: Path, seeds: int, stretch: float) -> Figures:
             return [timed_search(program, file, data, seconds, seed, Path(scratch)) for seed in range(seeds)]
 
         theirs = searches(release, 1)
+        file.write_text(file.read_text() + task.same_split)
         goal, share = mean(theirs, "validation"), FIRST_SHARE
         ladder = [searches(BIN / "motesmith", share)]
         is_ahead = mean(ladder[0], "validation") >= goal
@@ -65,7 +68,11 @@ def compare(task: Task, release: Path, seeds: int, stretch: float) -> Figures:
                 break
             ladder.append(searches(BIN / "motesmith", share))
     curve = [(mean(rung, "seconds"), mean(rung, "validation")) for rung in ladder]
-    seconds = seconds_to_reach(goal, curve)
+    # Where more time gains nothing, the seeds decide when the curves cross. The second goal shows that.
+    noise = statistics.stdev(search.validation for search in theirs) / math.sqrt(seeds)
+    strict, within_noise = (
+        mean(theirs, "seconds") / (seconds_to_reach(score, curve) or math.inf) for score in (goal, goal - noise)
+    )
     ours_peak, their_peak = (
         max(search.peak_bytes for rung in side for search in rung) for side in (ladder, [theirs])
     )
@@ -75,7 +82,8 @@ def compare(task: Task, release: Path, seeds: int, stretch: float) -> Figures:
         "release_test": mean(theirs, "test"),
         "validation": curve_text(curve),
         "test": curve_text([(mean(rung, "seconds"), mean(rung, "test")) for rung in ladder]),
-        "release_gain": mean(theirs, "seconds") / seconds if seconds else 0.0,
+        "release_gain": strict,
+        "gain_within_noise": within_noise,
         "peak_memory_ratio": ours_peak / their_peak,
     }
 
@@ -88,9 +96,12 @@ def measure(full: bool) -> Figures:
         found = compare(task, release, seeds, stretch)
         print(name, found, file=sys.stderr)
         figures |= {f"{name}_{key}": value for key, value in found.items()}
-    gains = [float(figures[f"{name}_release_gain"]) for name in TASKS]
+    gains, within_noise = (
+        [float(figures[f"{name}_{key}"]) for name in TASKS] for key in ("release_gain", "gain_within_noise")
+    )
     return figures | {
-        "release_gain": statistics.geometric_mean(gains) if min(gains) > 0 else 0.0,
+        "release_gain": math.prod(gains) ** (1 / len(TASKS)),
         "least_release_gain": min(gains),
+        "gain_within_noise": math.prod(within_noise) ** (1 / len(TASKS)),
         "peak_memory_ratio": max(float(figures[f"{name}_peak_memory_ratio"]) for name in TASKS),
     }

@@ -53,6 +53,8 @@ struct Problem {
 
   // How often the final test runs the program on the host.
   virtual size_t test_runs() const = 0;
+  // How many cores share those runs.
+  virtual int test_cores() const { return 1; }
   // Scores it on the test data. The workload for the device has about `device_runs` results.
   virtual TestRun test(const Deployment& deployment, int64_t device_runs) const = 0;
 

@@ -102,6 +102,7 @@ class TrialRun {
   bool limit_epochs() {
     if (!plan_.may_cut_epochs || spec_.extends) return true;
     const double affordable = spec_.work_limit / plan_.epoch_work;
+    is_cut_ = affordable < plan_.epochs;
     plan_.epochs =
         std::min(plan_.epochs, static_cast<int>(std::clamp<double>(affordable, kFewestEpochs, INT_MAX)));
     const double least = plan_.resumes ? kLeastRowShare * kFewestEpochs : kFewestEpochs / 2.0;
@@ -126,18 +127,19 @@ class TrialRun {
     const int rounds = (plan_.folds - 1) / spec_.cores + 1 - std::min(index, plan_.folds - 1) / spec_.cores;
     const double fits = index == plan_.folds ? 1 : rounds + (refit_waits() ? kResumedRefitShare : 0);
     const double share = (*spec_.seconds - watch_.seconds()) / fits;
-        if (spec_.extends || spec_.incumbents.empty()) return std::max(share, kLeastFitS);
+    if (spec_.extends || spec_.incumbents.empty()) return std::max(share, kLeastFitS);
     // A trial that is hurried more than this would only mislead the search, so it is left to be cancelled.
     const double usual_s = plan_.first_epoch_work * plan_.epochs * row_share_ / work_per_second();
     return std::max(share, kLeastHurriedShare * usual_s * (index == plan_.folds ? kResumedRefitShare : 1));
   }
 
-bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); }
+  bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); }
 
-  // A short fit starts afresh, so that its score shows what its own settings do.
+  // A trial that can afford its whole schedule starts afresh, so that its score shows what its own settings
+  // do.
   Bytes parent_of(int index) const {
     if (index == plan_.folds && refit_waits()) return fits_[0].result.checkpoint;
-    const bool inherits = spec_.extends || (is_long() && !records_curves());
+    const bool inherits = spec_.extends || (is_cut_ && !records_curves());
     return plan_.resumes && has_parent() && inherits ? spec_.checkpoints[index] : Bytes();
   }
 
@@ -163,6 +165,7 @@ bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); 
         index == 0 ? first_request(fit.rung_scores) : FitRequest{.cancel = stop_.get_token()};
     request.seconds = seconds_for(index);
     request.parent = parent_of(index);
+    request.resumes = spec_.extends || (index == plan_.folds && refit_waits());
     fit.result = training_->fit(index, request);
     fit.seconds = watch.seconds();
   }
@@ -242,7 +245,7 @@ bool has_parent() const { return std::ssize(spec_.checkpoints) == plan_.fits(); 
   Trial trial_;
   TrainingPlan plan_;
   double row_share_ = 1;
-  bool is_measured_ = false;
+  bool is_cut_ = false, is_measured_ = false;
   TrialTimings timings_;
   std::vector<TimedFit> fits_;
   std::vector<std::shared_ptr<Job>> jobs_;

@@ -1,5 +1,7 @@
 #include "problem/search_loop.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,7 +25,7 @@ constexpr double kMostDeviceCheckS = 3;
 // The winner is built and run for its test, and again under QEMU. Then come the files, each synced.
 constexpr double kLastMeasurings = 2, kWritingS = 0.25;
 constexpr double kSpareShare = 0.025, kMostSpareS = 1.5;  // against a busier machine
-constexpr double kTestingOverhead = 2;  // a test window is also prepared, scored and resampled
+constexpr double kTestingOverhead = 1.5;  // a test window is also prepared, scored and resampled
 constexpr double kLeavingClusterS =
     3;  // to compile the kernels here that only its workers had, and to clear those workers
 constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
@@ -95,7 +97,7 @@ class ProgramSearch : public SearchProblem {
     const double spare_s = std::min(kMostSpareS, kSpareShare * settings.time_s.value_or(0));
     return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + kLastMeasurings * timings.measuring_s +
            board_visits() * kBoardVisitS + std::max(check_s, kFewestDeviceRuns * emulated_s) +
-           test_runs_ * kTestingOverhead * host_s;
+           test_runs_ * kTestingOverhead * host_s / problem_.test_cores();
   }
 
   // The cycles are taken to be the same on this board.
@@ -149,6 +151,8 @@ SearchResult run_search(const Problem& problem, const SearchRequest& request, co
     }
     study.claim();
   }
+  // Loading leaves gaps all over the heap, which the trials' large tables cannot use.
+  malloc_trim(0);
   ProgramSearch search(problem, (measure_on == MeasureOn::board ? board : emulator).get(), executor);
   const bool is_exhausted = run_trials(search, study, start, watch);
   const Results results =

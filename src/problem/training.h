@@ -37,6 +37,7 @@ struct FitRequest {
   std::function<bool(double score)> passes_rung;
   double seconds = INFINITY;  // that its steps may take
   Bytes parent;               // a checkpoint to go on from, if the network can inherit it
+  bool resumes = false;       // if set, it skips the part of its schedule that the parent has done
   std::stop_token cancel;
 };
 

@@ -189,9 +189,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
         database.query(fmt::format("DELETE FROM {}", table));
     }
     database.query(
-        "CREATE TABLE IF NOT EXISTS checkpoints (trial INTEGER NOT NULL REFERENCES trials, fit INTEGER NOT "
-        "NULL,"
-        " weights BLOB NOT NULL, PRIMARY KEY (trial, fit))");
+        "CREATE TABLE IF NOT EXISTS checkpoints (trial INTEGER NOT NULL REFERENCES trials,"
+        " fit INTEGER NOT NULL, weights BLOB NOT NULL, PRIMARY KEY (trial, fit))");
     study.is_trusted_ = database.query("SELECT 1 FROM programs LIMIT 1").empty() || study.was_made_here();
     if (study.is_trusted_) record["origin"] = origin_of(study.place(), board_in(setup));
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));

@@ -19,7 +19,7 @@ std::string startup_code_for(const Board& board);
 std::string linker_script_for(const MemoryMap& memory);
 
 // Links an export with the board's start-up code and the harness. It is thread-safe. A file that does not
-// include model.h is the same for many candidates, so it is compiled only once.
+// include model.h is the same for many candidates, so its object is cached, even from one run to the next.
 class FirmwareBuilder {
  public:
   FirmwareBuilder(const Board& board, const fs::path& scratch_parent, const MemoryMap& memory);

@@ -42,7 +42,7 @@ fs::path folder_for(const Toolchain& toolchain, const fs::path& scratch) {
   struct stat facts {};
   if (stat(own.c_str(), &facts) != 0 || facts.st_uid != geteuid()) return {};
   fs::path folder = own / hash_digits(hash_text(*identity));
-  fs::create_directory(folder, ignored);
+  mkdir(folder.c_str(), S_IRWXU);
   return folder;
 }
 

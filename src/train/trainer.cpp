@@ -114,9 +114,10 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const std::vector<Example> probe =
       can_resume ? mixed_examples(data, even_sample(rows, kLossRows), probe_inputs) : std::vector<Example>();
   const auto loss_of = [&](const Graph& graph) { return Learner(graph, learning).loss(probe); };
-  const std::optional<HeadStart> head_start =
-      can_resume && options.parent ? inherit(network, *options.parent, loss_of) : std::nullopt;
-  const double inherited = head_start ? head_start->kept * options.parent->passes : 0;
+  const std::optional<HeadStart> head_start = can_resume && options.parent.checkpoint
+                                                  ? inherit(network, *options.parent.checkpoint, loss_of)
+                                                  : std::nullopt;
+  const double inherited = head_start ? head_start->kept * options.parent.checkpoint->passes : 0;
   Learner learner(head_start ? head_start->network : network, learning);
   if (constraints) constraints->begin(learner, learning.batch_size);
   const auto so_far = [&] {
@@ -132,7 +133,9 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const size_t batches = (drawn + options.learner.batch_size - 1) / options.learner.batch_size;
   int epochs = options.epochs;
   const double skipped_epochs =
-      head_start ? std::min(inherited / options.row_share, head_start->kept * kMostSkippedShare * epochs) : 0;
+      head_start && options.parent.resumes
+          ? std::min(inherited / options.row_share, head_start->kept * kMostSkippedShare * epochs)
+          : 0;
   const auto skipped = static_cast<size_t>(skipped_epochs * static_cast<double>(batches));
   double steps = 0;
   const auto passes = [&] { return options.row_share * steps / static_cast<double>(batches); };

@@ -15,6 +15,13 @@ namespace motesmith {
 // to a hundredth at three quarters.
 enum class Schedule { trapezoid, cosine, steps, constant };
 
+// A network starts from this if it can inherit enough, unless it is pruned or constrained.
+struct Parent {
+  std::shared_ptr<const Checkpoint> checkpoint;
+  // If set, it joins its schedule as far on as the parent had come, but trains for at least the last third.
+  bool resumes = false;
+};
+
 struct TrainingOptions {
   int epochs = 30;
   float learning_rate = 3e-3F;
@@ -22,9 +29,7 @@ struct TrainingOptions {
   LearnerOptions learner;
   Jitter jitter;
   double row_share = 1;  // Each epoch draws this share of the rows.
-  // If the network can inherit from this, it joins its schedule as far on as the parent had come, but trains
-  // for at least the last third. A network that is pruned or constrained always starts afresh.
-  std::shared_ptr<const Checkpoint> parent;
+  Parent parent;
   float headroom = 1;  // This widens the int8 ranges. See `calibrate`.
   // If set, this generates each example afresh. The rows then only set the length of an epoch, and give the
   // statistics for freezing the network.

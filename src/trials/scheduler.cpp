@@ -27,7 +27,7 @@ constexpr double kOverheadMargin = 1.1, kFirstTrainingShare = 0.65;
 // A final that cannot multiply the epochs by at least this much would gain nothing.
 constexpr double kLeastEpochsGain = 1.5, kLeastResumedGain = 1.25;
 // A trial this far behind the best is not worth a final.
-constexpr double kFinalistMargin = 0.03;
+constexpr double kFinalistMargin = 0.03, kLeastFinalGain = 0.01;
 
 Observation observation_of(const Goal& goal, const Trial& trial) {
   Observation observation{.point = trial.params,
@@ -104,15 +104,25 @@ int Scheduler::first_free_number() const {
   return number;
 }
 
+// A timed final that gained much is still learning, so it may have a final of its own.
+bool Scheduler::may_lead(const Trial& trial) const {
+  if (!trial.extends) return true;
+  return !problem_.settings.trials && trial.state == TrialState::complete &&
+         goal_.merit(measures_of(trial)) >
+             goal_.merit(measures_of(finished_.at(*trial.extends))) + kLeastFinalGain;
+}
+
 // Finals are kept from the strategy. Their epochs lie outside the space, and shorter trials cannot fairly be
 // compared with them.
 void Scheduler::tell_until(int end) {
   while (std::ssize(told_) < end && finished_.contains(static_cast<int>(told_.size()))) {
     const Trial& trial = told_.emplace_back(finished_.at(static_cast<int>(told_.size())));
-    if (trial.extends) continue;
-    strategy_->tell(observation_of(goal_, trial));
-    incumbents_.push_back(trial);
-    incumbents_ = pareto_front(goal_, ranked(goal_, std::move(incumbents_)));
+    if (!trial.extends) {
+      strategy_->tell(observation_of(goal_, trial));
+      incumbents_.push_back(trial);
+      incumbents_ = pareto_front(goal_, ranked(goal_, std::move(incumbents_)));
+    }
+    if (!may_lead(trial)) continue;
     leaders_.push_back(trial);
     const std::vector<Trial> contenders = std::exchange(leaders_, finalists(goal_, leaders_));
     for (const Trial& other : contenders) {
@@ -152,7 +162,12 @@ std::vector<Trial> Scheduler::open_finalists() const {
 
 std::optional<TrialSpec> Scheduler::counted_final(int number) const {
   const std::vector<Trial> open = open_finalists();
-  if ((number + 1) % kTrialsForEachFinal != 0 || open.empty()) return std::nullopt;
+  // A final at the very end would leave the other workers idle, so it starts this many trials sooner.
+  const int tail = (kMostCountedGain - 1) * std::max(planned_jobs(problem_) / 2 - 1, 0);
+  const int left = *problem_.settings.trials - number;
+  const auto is_due = [](int at) { return (at + 1) % kTrialsForEachFinal == 0; };
+  if (left <= tail || open.empty() || !(is_due(number) || (left <= 2 * tail && is_due(number + tail))))
+    return std::nullopt;
   return extension_of(open[0], std::min(full_epochs(open[0]), kMostCountedGain * open[0].epochs));
 }
 
@@ -173,7 +188,9 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
     const bool resumes = timings.passes > 0;
     const double affordable =
         timings.passes + ((resumes ? 1 : kPlannedShare) * seconds_left - overhead_s) / epoch_s;
-    if (std::floor(affordable) < (resumes ? kLeastResumedGain * timings.passes : kLeastEpochsGain * trial.epochs)) continue;
+    if (std::floor(affordable) <
+        (resumes ? kLeastResumedGain * timings.passes : kLeastEpochsGain * trial.epochs))
+      continue;
     if (!first) {
       first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
       first->seconds = seconds_left - overhead_s;
@@ -288,7 +305,7 @@ void Scheduler::finish(Evaluation evaluation) {
   // Only a leader can be a parent.
   std::vector<Trial> contenders = leaders_;
   contenders.push_back(trial);
-  if (trial.extends || !has_number(finalists(goal_, contenders), trial.number))
+  if (!may_lead(trial) || !has_number(finalists(goal_, contenders), trial.number))
     evaluation.checkpoints.clear();
   await_storage();
   storage_ = std::async(std::launch::async | std::launch::deferred,

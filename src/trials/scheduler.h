@@ -35,6 +35,7 @@ class Scheduler {
  private:
   int first_free_number() const;
   TrialTimings timings_of(const Trial& trial) const;
+  bool may_lead(const Trial& trial) const;
   void tell_until(int end);
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;

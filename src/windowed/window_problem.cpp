@@ -198,6 +198,12 @@ size_t WindowProblem::test_runs() const {
          (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (attack_options.steps + 2) : 0);
 }
 
+// An attack runs on one core, and some streams are much longer than others.
+int WindowProblem::test_cores() const {
+  constexpr int kMostCores = 4;
+  return task.constraints.attack ? 1 : std::min(available_cores(), kMostCores);
+}
+
 TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const {
   return test_windowed(*this, deployment, device_runs);
 }

@@ -88,11 +88,12 @@ class ResumedTraining : public testing::Test {
 
 TEST_F(ResumedTraining, SkipsThePassesThatItsParentMade) {
   const auto parent = std::make_shared<Checkpoint>(trained({.epochs = 12}).checkpoint.value());
-  const Trained longer = trained({.epochs = 30, .parent = parent});
+  const Trained longer = trained({.epochs = 30, .parent = {parent, true}});
   EXPECT_NEAR(longer.passes, 18, 0.2);
   EXPECT_NEAR(longer.checkpoint.value().passes, 30, 0.2);
   EXPECT_LT(longer.checkpoint.value().loss, parent->loss);
-  EXPECT_NEAR(trained({.epochs = 12, .parent = parent}).passes, 4, 0.2);
+  EXPECT_NEAR(trained({.epochs = 12, .parent = {parent, true}}).passes, 4, 0.2);
+  EXPECT_NEAR(trained({.epochs = 12, .parent = {parent, false}}).checkpoint.value().passes, 24, 0.2);
 }
 
 TEST_F(ResumedTraining, DrawsItsShareOfTheRowsAndEndsWhenTimeIsUp) {

@@ -233,7 +233,7 @@ Table FeatureCache::from_bands(const Candidate& candidate, const Dataset& data,
   if (!stage || (variant == 0 && fingerprint(stage->bands()) == fingerprint(features))) return nullptr;
   Candidate of_bands = candidate;
   of_bands.features = stage->bands();
-  if (windows.size() * of_bands.features.outputs[0]->type.count() > TableCache::kMostFloats / 2)
+  if (windows.size() * of_bands.features.outputs[0]->type.count() > TableCache::kMostFloats * 3 / 4)
     return nullptr;
   const Table bands = variant_table(of_bands, data, windows, 0, cancel);
   Random random(derive_seed(problem_.task.search.strategy.seed, variant));

@@ -101,7 +101,7 @@ void finish_model(FittedModel& model, const Candidate& candidate, const Graph& n
 }  // namespace
 
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-                      TrainingHooks hooks, std::shared_ptr<const Checkpoint> parent) {
+                      TrainingHooks hooks, Parent parent) {
   LabelledRows data = matrix.data();
   const std::vector<int>& rows = fold.training;
   TrainingOptions options = candidate.training.options;

@@ -20,7 +20,7 @@ struct FittedModel {
 // The scaling, the weights and the int8 ranges all come from the fold's training rows. At each rung, the
 // hooks get the float model.
 FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, const Fold& fold,
-                      TrainingHooks hooks, std::shared_ptr<const Checkpoint> parent = nullptr);
+                      TrainingHooks hooks, Parent parent = {});
 
 // The same steps with random constants. They cost on the device what trained ones do. Where training decides
 // the size, they cost no more.

@@ -20,7 +20,7 @@ enum class IfBusy { wait, skip };
 // Keeps the tables that were used last, and lets only one thread compute each. Thread-safe.
 class TableCache {
  public:
-  static constexpr size_t kMostFloats = 24'000'000;
+  static constexpr size_t kMostFloats = 16'000'000;
   // Computes the tables whose keys have these indices.
   using Compute = std::function<std::vector<Table>(const std::vector<size_t>& indices)>;
 

@@ -85,9 +85,9 @@ class WindowTraining : public Training {
     // out.
     const uint64_t rows_hash =
         hash_bytes(to_bytes(fold.training), derive_seed(candidate_.window.length, candidate_.window.stride));
-    std::shared_ptr<const Checkpoint> parent;
+    Parent parent{.resumes = request.resumes};
     if (auto given = load_checkpoint(request.parent); given && (is_refit || given->rows_hash == rows_hash))
-      parent = std::make_shared<Checkpoint>(*std::move(given));
+      parent.checkpoint = std::make_shared<Checkpoint>(*std::move(given));
     FittedModel& model = models_[index] = fit_model(candidate_, *matrix_, fold, hooks, parent);
     FitResult result{.epochs = model.epochs,
                      .passes = model.passes,
