@@ -40,9 +40,12 @@ streaming = false
 
 
 def our_run(task: Path, data: Path, seconds: float, seed: int) -> Run:
-    searches = [timed_search(BIN / "motesmith", task, data, seconds * x, seed, task.parent) for x in OUR_SHARES]
+    searches = [
+        timed_search(BIN / "motesmith", task, data, seconds * x, seed, task.parent) for x in OUR_SHARES
+    ]
     return [
-        (search.result["best"] if search.result else {}) | {"seconds": search.seconds, "accuracy": search.test}
+        (search.result["best"] if search.result else {})
+        | {"seconds": search.seconds, "accuracy": search.test}
         for search in searches
     ]
 
@@ -69,7 +72,8 @@ def compare(data: Path, python: Path, seconds: float, seeds: int) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
         task = write_task(Path(scratch) / "task.toml", FLASH_BYTES)
         runs = {
-            name: [peer_run(name, python, task, data, seconds, seed) for seed in range(seeds)] for name in PEERS
+            name: [peer_run(name, python, task, data, seconds, seed) for seed in range(seeds)]
+            for name in PEERS
         }
         best_peer = max(PEERS, key=lambda name: mean_curve(runs[name])[-1][1])
         # With each seed, we get no more flash than the better peer's program takes.

@@ -71,7 +71,8 @@ def compare(task: Task, release: Path, seeds: int, stretch: float) -> Figures:
     # Where more time gains nothing, the seeds decide when the curves cross. The second goal shows that.
     noise = statistics.stdev(search.validation for search in theirs) / math.sqrt(seeds)
     strict, within_noise = (
-        mean(theirs, "seconds") / (seconds_to_reach(score, curve) or math.inf) for score in (goal, goal - noise)
+        mean(theirs, "seconds") / (seconds_to_reach(score, curve) or math.inf)
+        for score in (goal, goal - noise)
     )
     ours_peak, their_peak = (
         max(search.peak_bytes for rung in side for search in rung) for side in (ladder, [theirs])

@@ -82,7 +82,8 @@ def emulate(folder: Path, board_name: str, windows: Array) -> tuple[dict[str, in
         "image": image,
         "flash_timing": flash_timing(board),
         "stack_room_bytes": 1 << 16,
-        "workload": workload | {"stream_calls_run": True, "windows": [window.tobytes() for window in windows]},
+        "workload": workload
+        | {"stream_calls_run": True, "windows": [window.tobytes() for window in windows]},
     }
     answer = msgpack.unpackb(subprocess.check_output([BIN / "motesmith-emulator"], input=msgpack.packb(job)))
     assert answer["outcome"] == 0, answer["detail"]

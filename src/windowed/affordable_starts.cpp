@@ -17,6 +17,8 @@ double start_epochs(const WindowProblem& problem) { return problem.is_expensive(
 constexpr double kNarrowStartEpochs = 1;
 
 constexpr double kMostPromisingShare = 0.5;  // of a search's time
+constexpr double kUsualFits =
+    3;  // The folds and the refit take about as long as this many fits on all the rows.
 
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
   const Candidate candidate = problem.recipe.build(point, 0);
@@ -32,14 +34,15 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
 bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
   const Candidate candidate = problem.recipe.build(point, 0);
   const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
-  const double work = feature_work(candidate, 2 * windows) +
-                      start_epochs(problem) * static_cast<double>(windows) * candidate.example_work;
+  const double work = feature_work(candidate, 2 * windows) + kUsualFits * candidate.training.options.epochs *
+                                                                 static_cast<double>(windows) *
+                                                                 candidate.example_work;
   return work <= kMostPromisingShare * time_s * work_per_second();
 }
 
 // The work limit cuts such a problem's epochs, so a quicker network also gets more of them. Models that do
 // not convolve are seldom the best on sound or images, however quick they are, so they come last.
-void put_quickest_first(const WindowProblem& problem, std::vector<Point>& starts) {
+std::vector<Point> quickest_first(const WindowProblem& problem, std::vector<Point> starts) {
   std::map<Point, double> works;
   for (const Point& start : starts) {
     try {
@@ -50,6 +53,7 @@ void put_quickest_first(const WindowProblem& problem, std::vector<Point>& starts
     }
   }
   std::ranges::stable_sort(starts, {}, [&](const Point& start) { return works.at(start); });
+  return starts;
 }
 
 }  // namespace
@@ -76,7 +80,7 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
   const SearchSettings& search = problem.task.search;
   std::vector<Point> listed = problem.recipe.starts();
   // Shrinking takes time, so a search of a few trials shrinks only those that it may reach.
-  const int wanted = problem.is_expensive() ? INT_MAX : search.trials.value_or(INT_MAX);
+  const int wanted = search.trials.value_or(INT_MAX);
   for (std::span<Point> left = listed; !left.empty() && std::ssize(starts) < wanted;) {
     const std::span<Point> next = left.first(std::min(left.size(), wanted - starts.size()));
     in_parallel(static_cast<int>(next.size()), available_cores(), [&](int i) {
@@ -88,8 +92,8 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
     }
     left = left.subspan(next.size());
   }
-  if (problem.is_expensive()) put_quickest_first(problem, starts);
   if (search.trials || !search.time_s || starts.empty()) return starts;
+  if (problem.is_expensive()) return quickest_first(problem, starts);
   std::stable_partition(starts.begin() + 1, starts.end(), [&](const Point& start) {
     return is_promising(start) && is_quick_beside(problem, start, *search.time_s);
   });

@@ -109,8 +109,10 @@ std::vector<Point> Starts::within(const Space& space, const char* default_input)
 }
 
 bool is_promising(const Point& start) {
-  return start.at("model.backbone") == ParamValue("mlp") &&
-         is_on(start, "features." + broad_features().back());
+  const ParamValue& backbone = start.at("model.backbone");
+  if (backbone == ParamValue("cnn"))
+    return start.contains("model.input") && start.at("model.input") == ParamValue("raw");
+  return backbone == ParamValue("mlp") && is_on(start, "features." + broad_features().back());
 }
 
 bool is_size(const Parameter& parameter) {

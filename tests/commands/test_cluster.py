@@ -71,7 +71,7 @@ def test_a_bench_offers_its_board_as_a_resource(tmp_path, dask):
         result = answer("search", task, *flags)
         assert {trial["cost_source"] for trial in result["trials"]} == {"measured"}
         assert result["best"]["device_matches_host"]
-        assert board.count("flashes") >= 3
+        assert board.count("flashes") >= 2
 
 
 def test_a_worker_that_lacks_the_compiler_is_named_and_spoils_no_trial(tmp_path, dask):

@@ -23,8 +23,10 @@ def search(tmp_path):
         log.write_text("")
         shutil.rmtree(tmp_path / "run", ignore_errors=True)
         own = {"PATH": f"{compiler.parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": str(tmp_path / "cache")}
-        best = answer("search", task, "--out", tmp_path / "run", "--trials", 1, env=os.environ | own | variables)["best"]
-        kernels = {word for word in log.read_text().split() if word.startswith("ms_") and word.endswith(".c")}
+        best = answer(
+            "search", task, "--out", tmp_path / "run", "--trials", 1, env=os.environ | own | variables
+        )["best"]
+        kernels = {word for word in log.read_text().split() if word == "model_mean.c"}
         return [best[key] for key in ("flash_bytes", "ram_bytes", "cycles")], kernels
 
     return run

@@ -199,20 +199,20 @@ def test_real_gestures(tmp_path):
     assert test["accuracy"] > 0.9
 
 
-def test_against_the_clock_the_broad_features_follow_the_quickest_start(searched, tmp_path):
+def test_against_the_clock_the_broad_features_and_the_cnns_follow_the_quickest_start(searched, tmp_path):
     arguments = command("search", searched.task, "--out", tmp_path, "--time", "1h", "--jobs", 1)
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as search:
         trials = (line for line in search.stderr if line.startswith("trial"))
-        counts = [re.search(r"mlp on (\d+) feature", next(trials))[1] for _ in range(4)]
+        models = [re.search(r"(\w+) on (\d+)", next(trials)).groups() for _ in range(6)]
         search.kill()
-    assert counts == ["2", "16", "16", "1"]
+    assert models == [("mlp", "2"), *[("mlp", "16")] * 2, *[("cnn", "32")] * 2, ("mlp", "1")]
 
 
 def test_a_search_compiles_each_kernel_once(searched, tmp_path):
     log, wrapper = tmp_path / "log", tmp_path / "arm-none-eabi-gcc"
     wrapper.write_text(f'#!/bin/sh\necho "$*" >>"{log}"\nexec {shutil.which(wrapper.name)} "$@"\n')
     wrapper.chmod(0o755)
-    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "XDG_CACHE_HOME": str(tmp_path)}
     found = answer("search", searched.task, "--out", tmp_path / "run", "--trials", 2, env=environment)
     assert "passed" in found["qemu"]["detail"]
     kernels = re.findall(r"-c (model_\w+\.c)", log.read_text())
