@@ -7,7 +7,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import BIN, FEATURES, NUMPY, ROOT, Figures, motesmith, output_of, peer_python, unpack
+from harness import (
+    BIN,
+    FEATURES,
+    NUMPY,
+    ROOT,
+    Figures,
+    built_release,
+    motesmith,
+    output_of,
+    peer_python,
+    unpack,
+)
 from mlperf import YARDSTICK
 
 

@@ -89,13 +89,14 @@ def main(name: str, tuned: bool) -> None:
     torch.set_num_threads(1)
     family = name.rstrip("0123456789")
     filters = int(name.removeprefix(family) or 32)
-    forward, layers, shape = {
+    families: dict[str, Callable[[], Model]] = {
         "mlp": mlp,
         "fastgrnn": fastgrnn,
         "dscnn": lambda: dscnn(filters),
         "cnn": lambda: cnn(filters),
         "tcn": lambda: tcn(filters, tuned),
-    }[family]()
+    }
+    forward, layers, shape = families[family]()
     inputs, labels = torch.randn(EXAMPLES, *shape), torch.randint(CLASSES, (EXAMPLES,))
     if tuned and inputs.dim() == 4:
         inputs = inputs.contiguous(memory_format=torch.channels_last)

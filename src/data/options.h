@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/process.h"
 
 namespace motesmith {
 
@@ -124,7 +125,8 @@ struct DataOptions {
   int64_t max_window_values = 0;  // The RAM limit allows a window this many values. It is 0 without a limit.
   std::optional<Extent> stride;
   SplitOptions split;
-  bool detects_offsets = true;  // It is false for 16-bit input, which has no further digits to keep.
+  bool detects_offsets = true;    // It is false for 16-bit input, which has no further digits to keep.
+  int cores = available_cores();  // Loading may use this many, which changes no result.
 
   // Maps each key that the task file sets to its place, such as "data.window" to "task.toml:7: data.window".
   std::map<std::string, std::string> places;

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "deploy/stream_runner.h"
 #include "display/markup.h"
@@ -119,7 +118,7 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   const std::vector<RuleOutput> outputs = rule_outputs(deployment.program);
   const int first_column = deployment.program.entry(kRunEntry).graph.outputs[0]->type.count();
   std::vector<std::vector<float>> all_results(data.streams.size());
-  in_parallel(static_cast<int>(data.streams.size()), available_cores(),
+  in_parallel(static_cast<int>(data.streams.size()), problem.cores(),
               [&, run = host_stream(deployment.program)](int index) {
                 const Segment& stream = data.streams[index];
                 if (stream.test)

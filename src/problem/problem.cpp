@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <climits>
+
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -17,9 +19,12 @@ Board board_of(const Task& task) {
 
 Problem::Problem(Task given, const KindHandler& kind)
     : task(std::move(given)), handler(kind), board(board_of(task)), limits(budget_on(board, task.limits)) {
+  task.data.cores = cores();
   if (task.uses_estimator) limits.estimator = estimator_of(board);
   if (limits.estimator) estimator_hash_ = hash_text(read_file(board.estimator));
 }
+
+int Problem::cores() const { return std::min(task.search.jobs.value_or(INT_MAX), available_cores()); }
 
 uint64_t Problem::seed_for(const Point& point) const {
   uint64_t seed = task.search.strategy.seed;

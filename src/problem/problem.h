@@ -58,6 +58,8 @@ struct Problem {
   // Scores it on the test data. The workload for the device has about `device_runs` results.
   virtual TestRun test(const Deployment& deployment, int64_t device_runs) const = 0;
 
+  // How many of this machine's cores it may use.
+  int cores() const;
   // It depends on the point and not the trial's number, which under a time limit follows the order of
   // finishing.
   uint64_t seed_for(const Point& point) const;

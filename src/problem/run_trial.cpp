@@ -170,6 +170,12 @@ class TrialRun {
     fit.seconds = watch.seconds();
   }
 
+  // A cut trial's epochs say what it amounts to, so that a fresh training for that many is comparable.
+  int epochs_of(const FitResult& fit) const {
+    return is_cut_ && fit.total_passes > 0 ? std::max(static_cast<int>(std::lround(fit.total_passes)), 1)
+                                           : fit.epochs;
+  }
+
   // A first fit that may stop early runs alone, since it decides the others' epochs.
   const TimedFit& await_fit(int index) {
     const bool sets_epochs = index == 0 && stops_early();
@@ -179,7 +185,7 @@ class TrialRun {
     jobs_[index]->finish();
     const TimedFit& fit = fits_[index];
     trial_.work += fit.result.work;
-    if (index == 0) trial_.epochs = fit.result.epochs;
+    if (index == 0) trial_.epochs = epochs_of(fit.result);
     if (sets_epochs) training_->set_epochs(fit.result.epochs, row_share_);
     return fit;
   }
@@ -229,7 +235,7 @@ class TrialRun {
     Evaluation evaluation{trial_, training_->artifact(std::move(program)), timings_};
     evaluation.timings.other_s += finishing.seconds();
     if (!plan_.resumes) return evaluation;
-    evaluation.timings.passes = trial_.epochs * row_share_;
+    evaluation.timings.passes = first.total_passes;
     for (TimedFit& fit : fits_) evaluation.checkpoints.push_back(std::move(fit.result.checkpoint));
     return evaluation;
   }

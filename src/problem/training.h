@@ -44,7 +44,8 @@ struct FitRequest {
 struct FitResult {
   int epochs = 0;
   double passes = 0;  // over its rows; fewer than the epochs after a head start, or on a share of the rows
-  double training_s = 0;  // of its steps alone
+  double total_passes = 0;  // with those that it inherited; 0 if it has no checkpoint
+  double training_s = 0;    // of its steps alone
   double work = 0;
   Bytes checkpoint;        // empty if there is none
   bool is_pruned = false;  // at a rung, so it has no model

@@ -162,9 +162,11 @@ std::vector<Trial> Scheduler::open_finalists() const {
 
 std::optional<TrialSpec> Scheduler::counted_final(int number) const {
   const std::vector<Trial> open = open_finalists();
-  // A final at the very end would leave the other workers idle, so it starts this many trials sooner.
-  const int tail = (kMostCountedGain - 1) * std::max(planned_jobs(problem_) / 2 - 1, 0);
-  const int left = *problem_.settings.trials - number;
+  // A final at the very end would leave the other workers idle, so it starts this many trials sooner,
+  // provided that some results are known by then.
+  const int total = *problem_.settings.trials, left = total - number;
+  const int wanted = (kMostCountedGain - 1) * std::max(planned_jobs(problem_) / 2 - 1, 0);
+  const int tail = total - 2 * wanted > lag_ ? wanted : 0;
   const auto is_due = [](int at) { return (at + 1) % kTrialsForEachFinal == 0; };
   if (left <= tail || open.empty() || !(is_due(number) || (left <= 2 * tail && is_due(number + tail))))
     return std::nullopt;
@@ -188,11 +190,10 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
     const bool resumes = timings.passes > 0;
     const double affordable =
         timings.passes + ((resumes ? 1 : kPlannedShare) * seconds_left - overhead_s) / epoch_s;
-    if (std::floor(affordable) <
-        (resumes ? kLeastResumedGain * timings.passes : kLeastEpochsGain * trial.epochs))
-      continue;
+    const double epochs = std::min<double>(std::floor(affordable), full_epochs(trial));
+    if (epochs < (resumes ? kLeastResumedGain * timings.passes : kLeastEpochsGain * trial.epochs)) continue;
     if (!first) {
-      first = extension_of(trial, static_cast<int>(std::min<double>(affordable, full_epochs(trial))));
+      first = extension_of(trial, static_cast<int>(epochs));
       first->seconds = seconds_left - overhead_s;
       trial_s = overhead_of(timings, 1) + timings.epoch_s * timings.passes * rounds_of(timings, 1);
     }
@@ -204,6 +205,9 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
                                     wanted_s + problem_.work_limit / work_per_second() / cores);
   return seconds_left <= horizon_s ? first : std::nullopt;
 }
+
+// A resumed search finishes one new trial however short its time, so hurrying would only spoil that trial.
+bool Scheduler::owes_trial() const { return !finished_.empty() && timings_.empty(); }
 
 // Before any trial is complete, neither its overhead nor the time for the final test is known.
 double Scheduler::training_seconds(double seconds_left) const {
@@ -283,7 +287,7 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
     spec->cores = total ? 1 : final_cores();
   } else if (spec = proposal(number); !spec) {
     return {};
-  } else if (!total) {
+  } else if (!total && !owes_trial()) {
     spec->seconds = training_seconds(seconds_left);
   }
   running_[number] = *spec;

@@ -41,6 +41,7 @@ class Scheduler {
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left) const;
   int final_cores() const;
+  bool owes_trial() const;
   double training_seconds(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
   std::vector<Bytes> checkpoints_for(const TrialSpec& spec);

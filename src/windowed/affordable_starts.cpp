@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include "base/parallel.h"
-#include "base/process.h"
 #include "trials/budget.h"
 #include "windowed/training/fitting.h"
 
@@ -83,7 +82,7 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
   const int wanted = search.trials.value_or(INT_MAX);
   for (std::span<Point> left = listed; !left.empty() && std::ssize(starts) < wanted;) {
     const std::span<Point> next = left.first(std::min(left.size(), wanted - starts.size()));
-    in_parallel(static_cast<int>(next.size()), available_cores(), [&](int i) {
+    in_parallel(static_cast<int>(next.size()), problem.cores(), [&](int i) {
       next[i] = largest_within(problem.recipe.space(), next[i],
                                [&](const Point& point) { return is_affordable(problem, point, work_limit); });
     });

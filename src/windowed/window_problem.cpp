@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "compile/interpreter.h"
 #include "data/inspect.h"
@@ -201,7 +200,7 @@ size_t WindowProblem::test_runs() const {
 // An attack runs on one core, and some streams are much longer than others.
 int WindowProblem::test_cores() const {
   constexpr int kMostCores = 4;
-  return task.constraints.attack ? 1 : std::min(available_cores(), kMostCores);
+  return task.constraints.attack ? 1 : std::min(cores(), kMostCores);
 }
 
 TestRun WindowProblem::test(const Deployment& deployment, int64_t device_runs) const {
@@ -227,7 +226,7 @@ std::vector<float> run_windows(const Program& program, const WindowProblem& prob
                                std::span<const Segment> segments, std::span<const Window> windows,
                                int length) {
   const Executable executable = compile(program);
-  std::vector<std::vector<float>> parts(std::min<size_t>(available_cores(), windows.size()));
+  std::vector<std::vector<float>> parts(std::min<size_t>(problem.cores(), windows.size()));
   in_parallel(static_cast<int>(parts.size()), static_cast<int>(parts.size()), [&](int part) {
     Interpreter host(executable);
     for (size_t i = part * windows.size() / parts.size(); i < (part + 1) * windows.size() / parts.size();

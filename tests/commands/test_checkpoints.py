@@ -44,3 +44,4 @@ def test_a_resumed_study_trains_its_leader_on_from_the_stored_weights(task):
 def test_with_many_workers_the_long_trial_is_not_the_last(task):
     trials = search(task, "run", 24, jobs=4)
     assert [trial["number"] for trial in trials if trial["extends"] is not None] == [11, 20]
+    assert search(task, "short", 12, jobs=4)[11]["extends"] is not None

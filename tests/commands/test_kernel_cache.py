@@ -26,7 +26,7 @@ def search(tmp_path):
         best = answer(
             "search", task, "--out", tmp_path / "run", "--trials", 1, env=os.environ | own | variables
         )["best"]
-        kernels = {word for word in log.read_text().split() if word == "model_mean.c"}
+        kernels = {word for word in log.read_text().split() if word in ("model_dense_s8.c", "model_exp.c")}
         return [best[key] for key in ("flash_bytes", "ram_bytes", "cycles")], kernels
 
     return run

@@ -2,7 +2,6 @@
 
 #include "base/file_trail.h"
 #include "base/parallel.h"
-#include "base/process.h"
 
 namespace motesmith {
 namespace {
@@ -33,7 +32,6 @@ struct ReadAhead {
 void read_in_order(size_t count, const std::function<const std::vector<SourceFile>&(size_t)>& files_of,
                    const DataOptions& options, const ReadPlan& plan,
                    const std::function<void(size_t index, Series series)>& take) {
-  const int cores = available_cores();
   for (size_t first = 0, end = 0; first < count; first = end) {
     uintmax_t bytes = bytes_on_disk(files_of(end++));
     while (end < count && (bytes += bytes_on_disk(files_of(end))) <= kReadAheadBytes) ++end;
@@ -42,7 +40,7 @@ void read_in_order(size_t count, const std::function<const std::vector<SourceFil
       continue;
     }
     std::vector<ReadAhead> batch(end - first);
-    in_parallel(static_cast<int>(batch.size()), cores, [&](int i) {
+    in_parallel(static_cast<int>(batch.size()), options.cores, [&](int i) {
       const FileTrail trail;
       try {
         batch[i].series = read_series(files_of(first + i), options, plan);

@@ -6,7 +6,7 @@
 
 namespace motesmith {
 
-// Reads `count` recordings on all the cores, and gives each to `take` in order, on the calling thread. An
+// Reads `count` recordings on several cores, and gives each to `take` in order, on the calling thread. An
 // error is thrown in its turn, just as if the files were read one by one.
 void read_in_order(size_t count, const std::function<const std::vector<SourceFile>&(size_t)>& files_of,
                    const DataOptions& options, const ReadPlan& plan,

@@ -7,7 +7,6 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "base/process.h"
 
 namespace motesmith {
 namespace {
@@ -137,7 +136,7 @@ class RunFinder {
   void find() {
     // Most segments match nothing, and are read only this once.
     std::vector<char> has_match(data_.segments.size());
-    in_parallel(static_cast<int>(has_match.size()), available_cores(),
+    in_parallel(static_cast<int>(has_match.size()), search_.cores,
                 [&](int index) { each_match(index, [&](Key&, int64_t) { has_match[index] = 1; }); });
     for (int index = 0; index < std::ssize(data_.segments); ++index) {
       if (has_match[index] == 0) continue;

@@ -22,6 +22,7 @@ struct RunSearch {
   std::function<bool(const Segment&)> is_searched, is_looked_for;
   std::function<bool(int segment, int other)> is_wanted;
   std::function<void(const SharedRun&)> found;
+  int cores = 1;
 };
 void find_shared_runs(const Dataset& data, const RunSearch& search);
 

@@ -246,7 +246,7 @@ void hold_out_named_files(Dataset& data, const DataOptions& options) {
 }
 
 void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
-  const TakeLinks links = link_takes(data, options.split);
+  const TakeLinks links = link_takes(data, options.split, options.cores);
   const bool is_named = std::ranges::any_of(data.segments, &Segment::test);
   if (is_named) {
     if (!data.groups.empty()) warn_of_shared_groups(data);
@@ -267,7 +267,7 @@ void split_dataset(Dataset& data, const DataOptions& options, int window_rows) {
     if (links.has_neighbours && data.groups.empty()) data.split_method += "; neighbouring examples are alike";
     if (links.shares_rows) data.split_method += "; copies and overlaps count as one";
   }
-  if (links.shares_rows) remove_test_rows_from_training(data, window_rows);
+  if (links.shares_rows) remove_test_rows_from_training(data, window_rows, options.cores);
   DividedLabels divided = divide_scarce_labels(data, window_rows, Split::train);
   // Holding out blocks of examples is stricter than holding out single ones, so it needs no warning.
   if (is_named && links.has_neighbours) divided.in_blocks.clear();

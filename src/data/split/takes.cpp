@@ -122,7 +122,7 @@ std::vector<Segment> pieces_without(const Dataset& data, const Segment& segment,
 
 }  // namespace
 
-TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
+TakeLinks link_takes(Dataset& data, const SplitOptions& split, int cores) {
   std::vector<Segment>& segments = data.segments;
   TakeLinks links{.has_neighbours =
                       data.example_rows > 0 && !split.is_independent && find_alike_neighbours(data)};
@@ -138,7 +138,8 @@ TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
                             [&](const SharedRun& run) {
                               links.shares_rows = true;
                               joined += overlaps.join(run.segment, run.other, run.other_first - run.first);
-                            }});
+                            },
+                            cores});
   }
   // If most examples overlap, the overlaps show their recordings better than their similarity does.
   links.has_neighbours &= 2 * joined < segments.size();
@@ -153,7 +154,7 @@ TakeLinks link_takes(Dataset& data, const SplitOptions& split) {
   return links;
 }
 
-void remove_test_rows_from_training(Dataset& data, int window_rows) {
+void remove_test_rows_from_training(Dataset& data, int window_rows, int cores) {
   const auto width = std::ssize(data.channels);
   std::map<int, std::vector<std::pair<int, int>>> shared;
   std::string first_pair;
@@ -166,7 +167,8 @@ void remove_test_rows_from_training(Dataset& data, int window_rows) {
          if (!first_pair.empty()) return;
          first_pair =
              data.place_of(data.segments[run.segment]) + " and " + data.place_of(data.segments[run.other]);
-       }});
+       },
+       cores});
   if (shared.empty()) return;
   std::vector<Segment> kept;
   for (int index = 0; index < std::ssize(data.segments); ++index) {

@@ -97,6 +97,7 @@ class WindowTraining : public Training {
                      .curves = curves};
     if (std::optional<Checkpoint> reached = std::exchange(model.checkpoint, {})) {
       reached->rows_hash = rows_hash;
+      result.total_passes = reached->passes;
       result.checkpoint = save_checkpoint(*reached);
     }
     if (is_refit || result.is_pruned) return result;
