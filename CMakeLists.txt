@@ -11,9 +11,15 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 # The device's kernels, built for the host. Nothing here may change how floats round.
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.c runtime/host/*.cpp)
 add_library(runtime STATIC ${runtime_sources})
 target_compile_options(runtime PRIVATE -pedantic -Wconversion $<$<NOT:$<BOOL:${MOTESMITH_SANITIZE}>>:-O3>)
+target_include_directories(runtime PRIVATE runtime)
+target_link_libraries(runtime PRIVATE PkgConfig::hwy)
+# runtime/host has twins of these, which call them under other names.
+foreach(kernel ms_dot ms_multiply_panel)
+  set_property(SOURCE runtime/nn/microkernels/${kernel}.c PROPERTY COMPILE_DEFINITIONS ${kernel}=${kernel}_plain)
+endforeach()
 
 # An export is one flat folder, so the runtime's files include each other by their bare names.
 file(GLOB_RECURSE runtime_folders CONFIGURE_DEPENDS runtime/*.h)
@@ -56,8 +62,10 @@ target_link_libraries(target PRIVATE Boost::headers)
 target_link_libraries(train PRIVATE Boost::headers)
 
 # Tiles need vectors of a fixed size, and few processors have SSE4 without AVX2.
-target_compile_definitions(simd PRIVATE
-                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+foreach(target simd runtime)
+  target_compile_definitions(${target} PRIVATE
+                             "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endforeach()
 
 # Highway includes each of its files once for every instruction set, and the runtime's set their own pragmas.
 set_target_properties(simd runtime PROPERTIES UNITY_BUILD OFF)
