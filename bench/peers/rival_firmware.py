@@ -10,7 +10,7 @@ import numpy as np
 from harness import output_of
 from rival_data import Array
 
-# Each channel has 11 statistics, this many bands, and the means of this many frames.
+# Each channel has 10 statistics, this many bands, and the means of this many frames.
 BANDS, FRAMES = 16, 32
 # emlearn's FFT needs M_PI, which C99 lacks.
 C_FLAGS = ["-std=c99", "-O2", "-D_DEFAULT_SOURCE", f"-I{emlearn.includedir}"]
@@ -43,7 +43,7 @@ def c_array(name: str, values: Array) -> str:
 
 
 def feature_count(windows: Array) -> int:
-    return int(windows.shape[2]) * (11 + BANDS + FRAMES)
+    return int(windows.shape[2]) * (10 + BANDS + FRAMES)
 
 
 def write_features(folder: Path, windows: Array) -> None:

@@ -12,12 +12,12 @@ namespace {
 // The epochs that a start must be able to afford, over all its fits.
 double start_epochs(const WindowProblem& problem) { return problem.is_expensive() ? 24 : 12; }
 
-// A narrow start rather trains on a share of the rows than shrinks further.
+// A narrow start trains on a share of the rows, and does not shrink further.
 constexpr double kNarrowStartEpochs = 1;
 
 constexpr double kMostPromisingShare = 0.5;  // of a search's time
-constexpr double kUsualFits =
-    3;  // The folds and the refit take about as long as this many fits on all the rows.
+// The folds and the refit take about as long as this many fits on all the rows.
+constexpr double kUsualFits = 3;
 
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
   const Candidate candidate = problem.recipe.build(point, 0);
@@ -33,9 +33,8 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
 bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
   const Candidate candidate = problem.recipe.build(point, 0);
   const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
-  const double work = feature_work(candidate, 2 * windows) + kUsualFits * candidate.training.options.epochs *
-                                                                 static_cast<double>(windows) *
-                                                                 candidate.example_work;
+  const double examples = kUsualFits * candidate.training.options.epochs * static_cast<double>(windows);
+  const double work = feature_work(candidate, 2 * windows) + examples * candidate.example_work;
   return work <= kMostPromisingShare * time_s * work_per_second();
 }
 
