@@ -62,13 +62,15 @@ target_link_libraries(target PRIVATE Boost::headers)
 target_link_libraries(train PRIVATE Boost::headers)
 
 # Tiles need vectors of a fixed size, and few processors have SSE4 without AVX2.
-foreach(target simd runtime)
+foreach(target simd runtime compile)
   target_compile_definitions(${target} PRIVATE
                              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endforeach()
 
 # Highway includes each of its files once for every instruction set, and the runtime's set their own pragmas.
 set_target_properties(simd runtime PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(src/compile/lanes/lane_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -ffp-contract=off)
 
 foreach(module cluster api)
   target_compile_definitions(${module} PRIVATE MOTESMITH_VERSION="${PROJECT_VERSION}")

@@ -17,6 +17,7 @@ from rival_firmware import Scaling, features_of, write_program
 from rival_search import main, score_of
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import StratifiedKFold
 from sklearn.neural_network import MLPClassifier
 
@@ -25,6 +26,8 @@ FORESTS = {"forest": RandomForestClassifier, "extra_trees": ExtraTreesClassifier
 CODE_BYTES, NODE_BYTES = 7 * 1024, 8
 # emlearn's compact trees compare int16 values, and one is this many deviations.
 LEVEL = 1 / 4096
+# They index features with an int8, so a forest gets the ones that best tell the labels apart.
+MOST_TREE_FEATURES = 127
 
 
 class Emlearn:
@@ -71,6 +74,8 @@ class Emlearn:
         scaling = Scaling.standardising(self.features[rows])
         if not isinstance(estimator, MLPClassifier):
             scaling = scaling.to_levels(LEVEL)
+            selector = SelectKBest(k=min(MOST_TREE_FEATURES, self.features.shape[1]))
+            estimator.kept = selector.fit(self.features[rows], self.task.train.y[rows]).get_support(True)
         estimator.fit(inputs(estimator, scaling, self.features[rows]), self.task.train.y[rows])
         return scaling
 
@@ -97,6 +102,17 @@ class Emlearn:
             tree.tree_.threshold[:] = np.floor(tree.tree_.threshold) + 1
         with contextlib.redirect_stdout(sys.stderr):
             code = emlearn.convert(estimator, method="loadable").save(name="learned")
+        kept = getattr(estimator, "kept", range(len(scaling.gains)))
+        label = f"learned_predict(input, {len(kept)})"
+        if len(kept) < len(scaling.gains):
+            code += f"""
+static int16_t* kept_features(int16_t* x) {{
+  static const uint16_t kept[] = {{{", ".join(map(str, kept))}}};
+  for (int i = 0; i < {len(kept)}; ++i) x[i] = x[kept[i]];
+  return x;
+}}
+"""
+            label = label.replace("input", "kept_features(input)")
         write_program(
             folder,
             self.task.train.x,
@@ -104,7 +120,7 @@ class Emlearn:
             declarations=code,
             c_type=c_type,
             buffer="features" if c_type == "float" else f"(int16_t[{len(scaling.gains)}]){{0}}",
-            label=f"learned_predict(input, {len(scaling.gains)})",
+            label=label,
         )
 
         def check(labels: Array) -> dict[str, Any]:
@@ -119,7 +135,7 @@ def inputs(estimator: Any, scaling: Scaling, features: Array) -> Array:
     x = scaling(features)
     if isinstance(estimator, MLPClassifier):
         return x.astype(float)  # in float32, decaying weights become denormal and slow
-    return np.asarray(np.trunc(x + np.copysign(np.float32(0.5), x)))
+    return np.asarray(np.trunc(x + np.copysign(np.float32(0.5), x))[:, estimator.kept])
 
 
 def votes(estimator: Any, scaling: Scaling, features: Array) -> Array:

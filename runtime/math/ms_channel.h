@@ -42,7 +42,4 @@ static inline ms_four_t ms_next_four(const float **at, int32_t channels) {
   return ms_four_from(first, channels);
 }
 
-static inline float ms_lesser(float a, float b) { return a < b ? a : b; }
-static inline float ms_greater(float a, float b) { return a > b ? a : b; }
-
 #endif

@@ -87,6 +87,9 @@ static inline float ms_abs(float x) {
 #endif
 }
 
+static inline float ms_lesser(float a, float b) { return a < b ? a : b; }
+static inline float ms_greater(float a, float b) { return a > b ? a : b; }
+
 /* Ratios such as skew are defined as 0 where the signal does not vary. */
 static inline float ms_ratio(float above, float below) { return below >= 0x1p-126f ? above / below : 0.0f; }
 

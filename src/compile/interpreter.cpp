@@ -1,6 +1,6 @@
 #include "compile/interpreter.h"
 
-#include <array>
+#include <algorithm>
 #include <cstring>
 
 #include "base/error.h"
@@ -33,15 +33,26 @@ bool Interpreter::call(std::string_view entry, std::span<const void* const> inpu
     std::memcpy(address(index, first.inputs[i]), inputs[i], first.input_types[i].bytes());
   }
   execute(index);
-  if (entry == kPushEntry && executable_.cadence) return gather(inputs[0]);
+  if (int32_t one = 1; entry == kPushEntry && executable_.cadence) return gather(inputs[0], one);
   if (!first.then.empty()) finish_stride(first);
   return true;
 }
 
-// This is what templates/push_samples.c.mustache does on the device.
-bool Interpreter::gather(const void* sample) {
+void Interpreter::push(std::span<const std::byte> samples, const std::function<void()>& on_result) {
+  const Routine& each = executable_.routine(kPushEntry);
+  const size_t bytes = each.input_types.at(0).bytes();
+  const bool takes_blocks = executable_.cadence && each.steps.empty();
+  while (samples.size() >= bytes) {
+    auto count = static_cast<int32_t>(std::min<size_t>(samples.size() / bytes, takes_blocks ? INT32_MAX : 1));
+    if (takes_blocks ? gather(samples.data(), count) : call(kPushEntry, samples.data())) on_result();
+    samples = samples.subspan(count * bytes);
+  }
+}
+
+// This is what templates/push_samples.c.mustache does on the device. It lowers `count` to the samples taken.
+bool Interpreter::gather(const void* samples, int32_t& count) {
   int32_t due = 0;
-  ms_gather(&*executable_.cadence, counters_of_stream_, samples_, sample, 1, &due);
+  count = ms_gather(&*executable_.cadence, counters_of_stream_, samples_, samples, count, &due);
   if (due >= MS_DUE_HOP) execute_any(kHopEntry);
   if (due >= MS_DUE_STRIDE) execute_any(kStrideEntry);
   if (due < MS_DUE_RESULT) return false;
@@ -69,40 +80,16 @@ std::span<const std::byte> Interpreter::output(size_t index) const {
           static_cast<size_t>(routine.output_types[index].bytes())};
 }
 
-std::byte* Interpreter::address(size_t routine, const Place& place) const {
-  ptrdiff_t offset = place.offset;
-  for (const Place::Walk& walk : place.walks) offset += counters_[walk.loop] * walk.bytes;
-  return buffers_[routine][place.buffer] + offset;
+std::byte* Interpreter::address(size_t routine, const Place& place, std::span<const int> counters) const {
+  return buffers_[routine][place.buffer] + place.offset_at(counters);
 }
 
 void Interpreter::execute(size_t routine) {
   if (!executable_.routines[routine].outputs.empty()) finished_ = routine;
-  const std::vector<Step>& steps = executable_.routines[routine].steps;
-  for (size_t at = 0; at < steps.size(); ++at) {
-    const auto& action = steps[at].action;
-    if (const auto* call = std::get_if<Call>(&action)) {
-      std::array<ArgumentValue, 16> values;
-      for (size_t i = 0; i < call->arguments.size(); ++i) {
-        const Argument& argument = call->arguments[i];
-        if (const auto* pointer = std::get_if<Pointer>(&argument)) {
-          values.at(i).pointer = address(routine, pointer->place);
-        } else if (const auto* integer = std::get_if<int32_t>(&argument)) {
-          values.at(i).integer = *integer;
-        } else {
-          values.at(i).real = std::get<float>(argument);
-        }
-      }
-      call->invoke(values.data());
-    } else if (std::holds_alternative<LoopStart>(action)) {
-      counters_.push_back(0);
-      loop_starts_.push_back(at);
-    } else if (++counters_.back() < std::get<LoopStart>(steps[loop_starts_.back()].action).count) {
-      at = loop_starts_.back();
-    } else {
-      counters_.pop_back();
-      loop_starts_.pop_back();
-    }
-  }
+  for_each_call(executable_.routines[routine], [&](const Call& call, std::span<const int> counters) {
+    call.invoke(
+        values_of(call, [&](const Place& place) { return address(routine, place, counters); }).data());
+  });
 }
 
 Tensor evaluated(const Value& value) {

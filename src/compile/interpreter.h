@@ -18,6 +18,9 @@ class Interpreter {
   bool call(std::string_view entry, std::span<const void* const> inputs);
   bool call(std::string_view entry, const void* input) { return call(entry, std::span(&input, 1)); }
 
+  // Pushes samples one after another, and calls `on_result` whenever one gives a result.
+  void push(std::span<const std::byte> samples, const std::function<void()>& on_result);
+
   // Clears the state, to start a new stream.
   void reset();
 
@@ -28,10 +31,10 @@ class Interpreter {
   }
 
  private:
-  std::byte* address(size_t routine, const Place& place) const;
+  std::byte* address(size_t routine, const Place& place, std::span<const int> counters = {}) const;
   void execute(size_t routine);
   void execute_any(std::string_view entry);
-  bool gather(const void* sample);
+  bool gather(const void* samples, int32_t& count);
   void finish_stride(const Routine& last);
 
   Executable executable_;
@@ -40,8 +43,6 @@ class Interpreter {
   std::byte* samples_ = nullptr;
   int32_t* counters_of_stream_ = nullptr;
   std::vector<std::vector<std::byte*>> buffers_;  // Each routine has its own list of addresses.
-  std::vector<int> counters_;                     // Each open loop has a counter.
-  std::vector<size_t> loop_starts_;
   size_t finished_ = 0;
 };
 

@@ -10,16 +10,19 @@ Bytes stream_results(Interpreter& host, const Program& program, const Bytes& sam
   const size_t outputs =
       program.entry(program.has(kFollowEntry) ? kFollowEntry : kRunEntry).graph.outputs.size();
   Bytes results;
-  const auto feed = [&](const char* entry, const std::byte* values) {
-    if (!host.call(entry, values)) return;
+  const auto keep = [&] {
     for (size_t i = 0; i < outputs; ++i) std::ranges::copy(host.output(i), std::back_inserter(results));
   };
   host.reset();
-  auto fix = fixes.begin();
-  for (int64_t pushed = 0; (pushed + 1) * step <= samples.size();) {
-    feed(kPushEntry, &samples[pushed++ * step]);
-    for (; fix != fixes.end() && fix->after <= pushed; ++fix) feed(kFixEntry, fix->values.data());
+  size_t pushed = 0;
+  for (const TimedFix& fix : fixes) {
+    const size_t until = std::max<size_t>(std::max<int64_t>(fix.after, 1) * step, pushed);
+    if (until > samples.size()) break;
+    host.push(std::span(samples).subspan(pushed, until - pushed), keep);
+    pushed = until;
+    if (host.call(kFixEntry, fix.values.data())) keep();
   }
+  host.push(std::span(samples).subspan(pushed), keep);
   return results;
 }
 

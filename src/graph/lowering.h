@@ -23,10 +23,7 @@ class Kernel<function, void (*)(Parameters...)> {
 
   Call operator()(
       std::conditional_t<std::is_pointer_v<Parameters>, const Place&, Parameters>... values) const {
-    const auto invoke = [](const ArgumentValue* arguments) {
-      spread(arguments, std::index_sequence_for<Parameters...>());
-    };
-    return {name_, invoke, {wrap<Parameters>(values)...}};
+    return {name_, call_with<function>, {wrap<Parameters>(values)...}};
   }
 
  private:
@@ -40,22 +37,6 @@ class Kernel<function, void (*)(Parameters...)> {
     } else {
       return Pointer{value, nullptr};
     }
-  }
-
-  template <class Parameter>
-  static Parameter unwrap(ArgumentValue value) {
-    if constexpr (std::is_pointer_v<Parameter>) {
-      return static_cast<Parameter>(value.pointer);
-    } else if constexpr (std::is_same_v<Parameter, float>) {
-      return value.real;
-    } else {
-      return value.integer;
-    }
-  }
-
-  template <size_t... index>
-  static void spread(const ArgumentValue* arguments, std::index_sequence<index...> /*indices*/) {
-    function(unwrap<Parameters>(arguments[index])...);
   }
 
   const char* name_;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -38,6 +41,11 @@ struct Place {
   std::vector<Walk> walks;
 
   Place operator+(int bytes) const { return {buffer, offset + bytes, walks}; }
+  ptrdiff_t offset_at(std::span<const int> counters) const {
+    ptrdiff_t bytes = offset;
+    for (const Walk& walk : walks) bytes += counters[walk.loop] * walk.bytes;
+    return bytes;
+  }
 };
 
 struct Pointer {
@@ -53,6 +61,33 @@ union ArgumentValue {
   void* pointer;
 };
 
+using ArgumentValues = std::array<ArgumentValue, 16>;
+
+template <class Parameter>
+Parameter unwrapped(ArgumentValue value) {
+  if constexpr (std::is_pointer_v<Parameter>) {
+    return static_cast<Parameter>(value.pointer);
+  } else if constexpr (std::is_same_v<Parameter, float>) {
+    return value.real;
+  } else {
+    return value.integer;
+  }
+}
+
+template <class... Parameters, size_t... index>
+void spread_arguments(void (*function)(Parameters...), const ArgumentValue* arguments,
+                      std::index_sequence<index...> /*indices*/) {
+  function(unwrapped<Parameters>(arguments[index])...);
+}
+
+template <auto function>
+void call_with(const ArgumentValue* arguments) {
+  constexpr auto kIndices = []<class... Parameters>(void (*)(Parameters...)) {
+    return std::index_sequence_for<Parameters...>();
+  }(function);
+  spread_arguments(function, arguments, kIndices);
+}
+
 struct Call {
   std::string kernel;
   std::function<void(const ArgumentValue* arguments)> invoke;
@@ -60,6 +95,23 @@ struct Call {
   // This is the source of a user's function, whose kernel is named kOwnPrefix plus its name.
   std::string own_source;
 };
+
+// `address_of` says where a Place lies on the host.
+template <class AddressOf>
+ArgumentValues values_of(const Call& call, AddressOf address_of) {
+  ArgumentValues values{};
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Argument& argument = call.arguments[i];
+    if (const auto* pointer = std::get_if<Pointer>(&argument)) {
+      values.at(i).pointer = address_of(pointer->place);
+    } else if (const auto* integer = std::get_if<int32_t>(&argument)) {
+      values.at(i).integer = *integer;
+    } else {
+      values.at(i).real = std::get<float>(argument);
+    }
+  }
+  return values;
+}
 
 inline constexpr const char* kOwnPrefix = "ms_own_";
 inline std::string own_declaration(const std::string& function) {
@@ -101,5 +153,26 @@ struct Routine {
   std::vector<Place> inputs, outputs;
   std::vector<TensorType> input_types, output_types;
 };
+
+// Visits the calls in the order that they run, each with the counters of the loops around it.
+template <class Visit>
+void for_each_call(const Routine& routine, Visit visit) {
+  std::vector<int> counters;
+  std::vector<size_t> loop_starts;
+  for (size_t at = 0; at < routine.steps.size(); ++at) {
+    const auto& action = routine.steps[at].action;
+    if (const auto* call = std::get_if<Call>(&action)) {
+      visit(*call, std::span<const int>(counters));
+    } else if (std::holds_alternative<LoopStart>(action)) {
+      counters.push_back(0);
+      loop_starts.push_back(at);
+    } else if (++counters.back() < std::get<LoopStart>(routine.steps[loop_starts.back()].action).count) {
+      at = loop_starts.back();
+    } else {
+      counters.pop_back();
+      loop_starts.pop_back();
+    }
+  }
+}
 
 }  // namespace motesmith

@@ -9,7 +9,6 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "compile/interpreter.h"
 #include "data/inspect.h"
 #include "data/load.h"
 #include "problem/identity_details.h"
@@ -24,6 +23,7 @@
 #include "windowed/training/feature_cache.h"
 #include "windowed/training/sentinels.h"
 #include "windowed/training/window_training.h"
+#include "windowed/window_runner.h"
 #include "windowed/window_test.h"
 
 namespace motesmith {
@@ -225,18 +225,16 @@ std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) 
 std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
                                std::span<const Segment> segments, std::span<const Window> windows,
                                int length) {
-  const Executable executable = compile(program);
+  const WindowRunner runner(program);
+  const auto samples = [&](Window from, int more_rows) {
+    return program_input(problem.data, segments[from.segment], from.offset, length + more_rows,
+                         problem.recipe.count_scales());
+  };
   std::vector<std::vector<float>> parts(std::min<size_t>(problem.cores(), windows.size()));
   in_parallel(static_cast<int>(parts.size()), static_cast<int>(parts.size()), [&](int part) {
-    Interpreter host(executable);
-    for (size_t i = part * windows.size() / parts.size(); i < (part + 1) * windows.size() / parts.size();
-         ++i) {
-      const auto [segment, offset] = windows[i];
-      host.call(kRunEntry,
-                program_input(problem.data, segments[segment], offset, length, problem.recipe.count_scales())
-                    .data());
-      std::ranges::copy(host.floats(), std::back_inserter(parts[part]));
-    }
+    const size_t first = part * windows.size() / parts.size(),
+                 end = (part + 1) * windows.size() / parts.size();
+    parts[part] = runner.run(windows.subspan(first, end - first), samples)[0];
   });
   std::vector<float> outputs;
   for (const std::vector<float>& part : parts) outputs.insert(outputs.end(), part.begin(), part.end());

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: 0BSD */
-#include "ms_math.h"
+#include "ms_spread.h"
 
-#include "ms_summary.h"
 #include "ms_thumb2.h"
 
 #if !MS_THUMB2_FPU
@@ -14,8 +13,8 @@ void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wa
     if (wanted & MS_NEEDS_EXTREMES) {
       least = known[channels + c];
       const float range = known[2 * channels + c] - least;
-      if (range >= 0x1p-122f) per_bin = (float)MS_BINS / range;
-      if (range >= 0x1p-59f) square_scale = range >= 0x1p-20f && range < 0x1p20f ? 1.0f : per_bin * per_bin;
+      per_bin = ms_bins_in_unit(range);
+      square_scale = ms_square_scale(range, per_bin);
     }
     for (int32_t bin = 0; wanted & MS_WANT_ENTROPY && bin < MS_BIN_PITCH; ++bin)
       counts[c * MS_BIN_PITCH + bin] = 0;
@@ -30,7 +29,7 @@ void ms_spread_sums(const float *x, int32_t length, int32_t channels, int32_t wa
       if (wanted & MS_WANT_MEAN_CHANGE) changes += ms_abs(value - last);
       if (wanted & MS_WANT_SKEW) cubes -= square * square_scale * shortfall;
       if (wanted & MS_WANT_KURTOSIS) fourths += (square * square_scale) * (square * square_scale);
-      if (wanted & MS_WANT_ENTROPY) ++counts[c * MS_BIN_PITCH + (int32_t)((value - least) * per_bin)];
+      if (wanted & MS_WANT_ENTROPY) ms_count_bin(counts + c * MS_BIN_PITCH, (value - least) * per_bin);
       side = ms_bits(shortfall);
       last = value;
     }

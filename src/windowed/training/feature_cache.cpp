@@ -12,6 +12,7 @@
 #include "simd/layout.h"
 #include "train/augment/synthetic_anomalies.h"
 #include "windowed/training/band_stage.h"
+#include "windowed/window_runner.h"
 
 namespace motesmith {
 namespace {
@@ -61,10 +62,10 @@ class WindowInputs {
 
   uint64_t seed(int variant) const { return derive_seed(problem_.task.search.strategy.seed, variant); }
 
-  Bytes of(Window window, bool augments, Random& random) const {
+  Bytes of(Window window, bool augments, Random& random, int more_rows = 0) const {
     const std::span<const float> scales = problem_.recipe.count_scales();
     const std::span recorded(data_.row(segments_[window.segment], window.offset),
-                             length_ * data_.channels.size());
+                             (length_ + more_rows) * data_.channels.size());
     if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
     std::vector<float> readings(recorded.size() + kVectorSlack);
     std::ranges::copy(recorded, readings.begin());
@@ -203,20 +204,15 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Datas
                                          const std::vector<Value>& parts, const std::vector<Window>& windows,
                                          int variant, const std::stop_token& cancel) {
   if (const Table table = from_bands(candidate, data, windows, variant, cancel)) return {table};
-  Interpreter host(compile(Graph{candidate.features.inputs, parts}));
-  std::vector<std::vector<float>> values(parts.size());
-  for (size_t i = 0; i < parts.size(); ++i) values[i].reserve(windows.size() * parts[i]->type.count());
-
   const WindowInputs inputs(problem_, candidate, data, windows, variant);
   Random random(inputs.seed(variant));
-  for (const Window& window : windows) {
-    throw_if_cancelled(cancel);
-    host.call(kRunEntry, inputs.of(window, variant > 0, random).data());
-    for (size_t i = 0; i < parts.size(); ++i) {
-      const std::span<const float> row = host.floats(i);
-      values[i].insert(values[i].end(), row.begin(), row.end());
-    }
-  }
+  const bool is_as_recorded = variant == 0 || variant == kStreamedVariant;
+  const WindowRunner runner({candidate.features.inputs, parts},
+                            is_as_recorded && candidate.streams ? candidate.window.stride : 0);
+  std::vector<std::vector<float>> values = runner.run(
+      windows,
+      [&](Window window, int more_rows) { return inputs.of(window, variant > 0, random, more_rows); },
+      cancel);
   std::vector<Table> tables;
   tables.reserve(values.size());
   for (std::vector<float>& table : values)

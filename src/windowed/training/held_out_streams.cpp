@@ -3,7 +3,22 @@
 #include <algorithm>
 #include <map>
 
+#include "compile/cost/cost_model.h"
+#include "windowed/front_ends/program_input.h"
+#include "windowed/window_runner.h"
+
 namespace motesmith {
+namespace {
+
+// Where most of a model's work slides, it is quicker to stream the samples through the features and the model
+// than to run the model on each window's cached features.
+std::optional<WindowRunner> sliding_runner(const Candidate& candidate, const Graph& model) {
+  if (!candidate.streams || model.inputs.size() > 1) return std::nullopt;
+  WindowRunner runner(chain(candidate.features, model), candidate.window.stride);
+  return runner.cycles() < estimated_cycles(model, {}) ? std::optional(std::move(runner)) : std::nullopt;
+}
+
+}  // namespace
 
 HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
                                 const std::vector<Window>& windows, const std::vector<Fold>& folds,
@@ -20,12 +35,27 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   HeldOutStreams streams{{data, candidate.window, problem.task.rules.tolerance_s, [&](const Segment& stream) {
                             return !stream.test && fold_of_unit.contains(stream.unit);
                           }}};
-  auto [rows, tables] = features.streamed(candidate, streams.timeline.windows, cancel);
-  if (const Value& signals = candidate.conditions.signals) {
-    streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
-    rows.context_width = signals->type.count();
-    rows.contexts = streams.signals->data();
-  }
+  const Value& signals = candidate.conditions.signals;
+  if (signals) streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
+  std::optional<FeatureRows> cached;
+  const auto outputs_of = [&](const Graph& model, const std::vector<int>& rows) {
+    if (const std::optional<WindowRunner> runner = sliding_runner(candidate, model)) {
+      std::vector<Window> chosen(rows.size());
+      std::ranges::transform(rows, chosen.begin(), [&](int row) { return streams.timeline.windows[row]; });
+      const auto samples = [&](Window from, int more_rows) {
+        const std::span readings(data.row(data.streams[from.segment], from.offset),
+                                 (candidate.window.length + more_rows) * data.channels.size());
+        return front_end_input(readings, data.medium, problem.recipe.count_scales());
+      };
+      return runner->run(chosen, samples, cancel)[0];
+    }
+    if (!cached) cached = features.streamed(candidate, streams.timeline.windows, cancel);
+    if (signals) {
+      cached->data.context_width = signals->type.count();
+      cached->data.contexts = streams.signals->data();
+    }
+    return run_model(model, cached->data, rows, cancel);
+  };
   std::vector<std::vector<int>> by_fold(folds.size());
   for (const Window& window : streams.timeline.windows) {
     by_fold[fold_of_unit.at(data.streams[window.segment].unit)].push_back(
@@ -35,7 +65,7 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   const size_t width = models[0].outputs[0]->type.count();
   streams.outputs.resize(streams.folds.size() * width);
   for (size_t fold = 0; fold < folds.size(); ++fold) {
-    const std::vector<float> outputs = run_model(models[fold], rows, by_fold[fold], cancel);
+    const std::vector<float> outputs = outputs_of(models[fold], by_fold[fold]);
     for (size_t i = 0; i < by_fold[fold].size(); ++i)
       std::copy_n(&outputs[i * width], width, &streams.outputs[by_fold[fold][i] * width]);
   }
