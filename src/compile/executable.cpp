@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "compile/memory/memory_plan.h"
 #include "compile/stream/slide.h"
 #include "graph/lowering.h"
 #include "graph/verify.h"
@@ -20,13 +19,13 @@ int offset_in(const Routine& routine, const Place& place) {
   return routine.buffers[place.buffer].offset + place.offset;
 }
 
-int planned_bytes(Routine& routine, const std::vector<Pin>& pins = {}) {
-  return (plan_memory(routine, pins) + 7) & ~7;
+int planned_bytes(Routine& routine, const std::vector<Pin>& pins = {}, Placing placing = Placing::searched) {
+  return (plan_memory(routine, pins, placing) + 7) & ~7;
 }
 
 // Lowers an entry and plans its memory, so that values lie where the routines before and after it have them.
 // Returns the workspace that it needs.
-int add_routine(Executable& executable, const Entry& entry) {
+int add_routine(Executable& executable, const Entry& entry, Placing placing) {
   const bool takes_argument = entry.name == kPushEntry || entry.name == kFixEntry;
   Routine routine = Lowering::lower(entry.graph, takes_argument ? Memory::argument : Memory::workspace);
   routine.name = entry.name;
@@ -46,7 +45,7 @@ int add_routine(Executable& executable, const Entry& entry) {
     // would cover another one.
     std::ranges::copy(routine.inputs, std::back_inserter(routine.outputs));
   }
-  const int bytes = planned_bytes(routine, pins);
+  const int bytes = planned_bytes(routine, pins, placing);
   routine.outputs.resize(outputs);
   executable.routines.push_back(std::move(routine));
   return bytes;
@@ -133,8 +132,8 @@ Program with_streaming(const Graph& window_graph, int stride) {
   return {{{kRunEntry, window_graph}, {kPushEntry, push}}, stride};
 }
 
-Executable compile(const Program& program) {
-  if (program.stride > 0 && program.hop == 0) return compile(with_whole_windows(program));
+Executable compile(const Program& program, Placing placing) {
+  if (program.stride > 0 && program.hop == 0) return compile(with_whole_windows(program), placing);
   verify(program);
   if (program.stride > 0 && program.entry(kPushEntry).graph.inputs.at(0)->type !=
                                 program.entry(kRunEntry).graph.inputs.at(0)->type.row())
@@ -142,7 +141,7 @@ Executable compile(const Program& program) {
   Executable executable;
   int stream_bytes = 0;
   for (const Entry& entry : program.entries) {
-    const int bytes = add_routine(executable, entry);
+    const int bytes = add_routine(executable, entry, placing);
     executable.workspace_bytes = std::max(executable.workspace_bytes, bytes);
     if (entry.name != kRunEntry) stream_bytes = std::max(stream_bytes, bytes);
     for (const Buffer& buffer : executable.routines.back().buffers) {
@@ -150,7 +149,8 @@ Executable compile(const Program& program) {
         executable.cadence = cadence_of(program, buffer.type);
     }
   }
-  if (executable.slides()) move_window_apart(executable, program.entry(kRunEntry).graph, stream_bytes);
+  if (executable.slides() && placing == Placing::searched)
+    move_window_apart(executable, program.entry(kRunEntry).graph, stream_bytes);
   return executable;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "compile/memory/memory_plan.h"
 #include "graph/graph.h"
 #include "graph/routine.h"
 
@@ -61,7 +62,9 @@ inline bool slides(const Program& program) {
   return program.has(kResultEntry) && program.entry(kResultEntry).then.empty();
 }
 
-Executable compile(const Program& program);
-inline Executable compile(const Graph& graph) { return compile(Program{{{kRunEntry, graph}}}); }
+Executable compile(const Program& program, Placing placing = Placing::searched);
+inline Executable compile(const Graph& graph, Placing placing = Placing::searched) {
+  return compile(Program{{{kRunEntry, graph}}}, placing);
+}
 
 }  // namespace motesmith

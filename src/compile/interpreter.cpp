@@ -22,6 +22,12 @@ Interpreter::Interpreter(Executable executable)
                           : buffer.memory == Memory::state   ? state_.at(buffer.name).data()
                                                              : buffer.contents.data());
     }
+    for (std::vector<ArgumentValues>& arguments = arguments_.emplace_back();
+         const Step& step : routine.steps) {
+      const auto* call = std::get_if<Call>(&step.action);
+      const auto start = [&](const Place& place) { return addresses[place.buffer] + place.offset; };
+      arguments.push_back(call ? values_of(*call, start) : ArgumentValues{});
+    }
   }
 }
 
@@ -86,10 +92,12 @@ std::byte* Interpreter::address(size_t routine, const Place& place, std::span<co
 
 void Interpreter::execute(size_t routine) {
   if (!executable_.routines[routine].outputs.empty()) finished_ = routine;
-  for_each_call(executable_.routines[routine], [&](const Call& call, std::span<const int> counters) {
-    call.invoke(
-        values_of(call, [&](const Place& place) { return address(routine, place, counters); }).data());
-  });
+  for_each_call(
+      executable_.routines[routine], [&](const Call& call, size_t step, std::span<const int> counters) {
+        if (counters.empty()) return call.invoke(arguments_[routine][step].data());
+        call.invoke(
+            values_of(call, [&](const Place& place) { return address(routine, place, counters); }).data());
+      });
 }
 
 Tensor evaluated(const Value& value) {

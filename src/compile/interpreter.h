@@ -43,6 +43,8 @@ class Interpreter {
   std::byte* samples_ = nullptr;
   int32_t* counters_of_stream_ = nullptr;
   std::vector<std::vector<std::byte*>> buffers_;  // Each routine has its own list of addresses.
+  // Each routine has the arguments of its steps. Those of a step in a loop are for its first turn.
+  std::vector<std::vector<ArgumentValues>> arguments_;
   size_t finished_ = 0;
 };
 

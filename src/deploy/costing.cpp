@@ -19,7 +19,7 @@ namespace {
 constexpr double kOverrun = 4;
 // Building and running a program takes about as long as this many multiplications in training.
 constexpr double kMeasuringWork = 3e9;
-// Compiling more constants than this takes seconds, so a program that cannot fit the flash is not built.
+// A program with more constants than this is not built if it cannot fit the flash.
 constexpr int64_t kQuickConstantBytes = 128 * 1024;
 
 int64_t constant_bytes(const Program& program) {
@@ -27,6 +27,14 @@ int64_t constant_bytes(const Program& program) {
   for (const Value& node : schedule(program.entry(kRunEntry).graph))
     bytes += node->data ? node->type.bytes() : 0;
   return bytes;
+}
+
+// Flags other than the core's and the level of optimisation may fold constants into code, or move them to
+// RAM.
+bool leaves_constants_alone(const Board& board) {
+  return std::ranges::all_of(board.compiler_flags, [](std::string_view flag) {
+    return flag.starts_with("-m") || flag.starts_with("-O");
+  });
 }
 
 // The cycles after which a run is cut off, or 0 for no limit.
@@ -261,7 +269,9 @@ Costing cost_program(const ResourceBudget& budget, Device* device, const Program
   const int strides_in_block = (workload.block - 1) / std::max(program.stride, 1) + 1;
   if (workload.cycle_limit == 0) workload.cycle_limit = cycle_limit(budget) * strides_in_block;
   workload.wants_energy = true;
-  const Measurement measured = device->measure(export_c(program, options), workload);
+  const std::vector<TextFile> sources =
+      export_c(program, options, leaves_constants_alone(budget.board) ? &workload.blanks : nullptr);
+  const Measurement measured = device->measure(sources, workload);
   costing.is_cut_off = measured.outcome == Outcome::out_of_cycles;
   if (measured.outcome != Outcome::compile_error) {
     const int64_t cycles =

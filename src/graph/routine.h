@@ -154,7 +154,8 @@ struct Routine {
   std::vector<TensorType> input_types, output_types;
 };
 
-// Visits the calls in the order that they run, each with the counters of the loops around it.
+// Visits the calls in the order that they run, each with its step's index and the counters of the loops
+// around it.
 template <class Visit>
 void for_each_call(const Routine& routine, Visit visit) {
   std::vector<int> counters;
@@ -162,7 +163,7 @@ void for_each_call(const Routine& routine, Visit visit) {
   for (size_t at = 0; at < routine.steps.size(); ++at) {
     const auto& action = routine.steps[at].action;
     if (const auto* call = std::get_if<Call>(&action)) {
-      visit(*call, std::span<const int>(counters));
+      visit(*call, at, std::span<const int>(counters));
     } else if (std::holds_alternative<LoopStart>(action)) {
       counters.push_back(0);
       loop_starts.push_back(at);

@@ -13,6 +13,7 @@
 #include "rules/filter.h"
 #include "rules/params.h"
 #include "search/coordinate_descent.h"
+#include "windowed/batch_runner.h"
 
 namespace motesmith {
 namespace {
@@ -38,13 +39,18 @@ class FilterReplay {
 
   void add_fold(const Fold& fold, const FittedModel& model) {
     const Graph run = whole_program(candidate_, model).entry(kRunEntry).graph;
-    Interpreter host(compile(run));
-    for (const int row : fold.held_out) {
-      throw_if_cancelled(cancel_);
-      host.call(kRunEntry, program_input(problem_.data, windows_[row], candidate_.window.length,
-                                         problem_.recipe.count_scales())
-                               .data());
-      std::ranges::copy(host.floats(), &motions_[row * motion_names().size()]);
+    std::vector<Window> held_out(fold.held_out.size());
+    std::ranges::transform(fold.held_out, held_out.begin(), [&](int row) { return windows_[row]; });
+    const auto samples = [&](Window from, int more_rows) {
+      return program_input(problem_.data, from, candidate_.window.length + more_rows,
+                           problem_.recipe.count_scales());
+    };
+    const std::vector<float> motions =
+        BatchRunner(run, candidate_.window.stride).run(held_out, samples, cancel_)[0];
+    const size_t width = motion_names().size();
+    for (size_t i = 0; i < held_out.size(); ++i) {
+      const int row = fold.held_out[i];
+      std::copy_n(&motions[i * width], width, &motions_[row * width]);
       if (windows_[row].offset == 0) stretches_.push_back({folds_, row});
       ++stretches_.back().results;
     }
@@ -59,7 +65,7 @@ class FilterReplay {
     const Value counted = rules::count_rows(rows);
     Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
     if (filter.fix) program.entries.push_back({kFixEntry, *filter.fix});
-    Interpreter host(compile(program));
+    Interpreter host(compile(program, Placing::first_fit));
     const Table signals =
         filter.signals ? problem_.features->streamed(candidate_, filter.signals, windows_, cancel_) : nullptr;
     std::vector<PathErrors> found(folds_);

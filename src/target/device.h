@@ -43,6 +43,9 @@ struct Workload {
   // If it is false, a stream never runs a whole window. The windows then only check the outputs, so they
   // count toward neither `cycles` nor its limit.
   bool stream_calls_run = true;
+  // These are the values of the constant arrays that the sources leave blank, by name. They are written into
+  // the linked image.
+  std::map<std::string, Bytes> blanks;
 };
 
 // A program that fails gives an outcome. Only a missing or broken tool causes an exception.

@@ -9,7 +9,7 @@ namespace motesmith {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedFix, after, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, windows, stream, self_test, ram_limit_bytes, flash_limit_bytes,
-                                   cycle_limit, fixes, wants_energy, block, stream_calls_run)
+                                   cycle_limit, fixes, wants_energy, block, stream_calls_run, blanks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeteredEnergy, microjoules, margin_uj, idle_mw, inferences)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, detail, flash_bytes, static_bytes, workspace_bytes,
                                    state_bytes, stack_bytes, cycles, stride_cycles, run_cycles, call_cycles,

@@ -49,6 +49,14 @@ Addresses read_symbols(Elf* elf, Elf_Scn* section, Image& image) {
 
 }  // namespace
 
+void Image::fill_in(const std::string& name, const Bytes& values) {
+  const auto found = addresses.find(name);
+  if (found == addresses.end()) return;
+  const size_t offset = found->second - flash_origin;
+  ensure(offset + values.size() <= flash.size(), "a constant lies in flash");
+  std::ranges::copy(values, flash.data() + offset);
+}
+
 std::string Image::place_of(uint32_t address) const {
   if (auto after = functions.upper_bound(address); after != functions.begin()) {
     const auto& [first, function] = *--after;

@@ -39,6 +39,9 @@ struct Image {
   std::map<std::string, uint32_t> addresses;  // It holds the address of every symbol.
   std::map<uint32_t, Function> functions;     // The keys are addresses without the Thumb bit.
 
+  // Writes the values of a constant array. The linker leaves out an array that nothing uses.
+  void fill_in(const std::string& name, const Bytes& values);
+
   // Returns the name of the function that contains `address`, or else the address as text.
   std::string place_of(uint32_t address) const;
 };

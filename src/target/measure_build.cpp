@@ -48,6 +48,7 @@ Workload checked_against(const Image& image, Workload workload) {
   }
   for (const TimedFix& fix : workload.fixes)
     ensure(fix.values.size() == image.manifest.fix_bytes, "a fix is as long as the model takes");
+  workload.blanks.clear();
   if (workload.cycle_limit == 0) workload.cycle_limit = kDefaultCycleLimit;
   return workload;
 }
@@ -64,10 +65,11 @@ int64_t fixed_ram_bytes(const Image& image, const Workload& workload) {
          (workload.stream.empty() ? 0 : image.manifest.state_bytes);
 }
 
-Measurement measure_build(const std::variant<Image, std::string>& built, const Workload& workload,
+Measurement measure_build(std::variant<Image, std::string> built, const Workload& workload,
                           const Board& board, const RunImage& run) {
   if (const auto* error = std::get_if<std::string>(&built)) return {Outcome::compile_error, *error};
-  const auto& image = std::get<Image>(built);
+  auto& image = std::get<Image>(built);
+  for (const auto& [name, values] : workload.blanks) image.fill_in(name, values);
 
   const auto reason = excess(image, workload, board);
   Measurement measurement =

@@ -26,7 +26,7 @@ using RunImage = std::function<Measurement(const Image&, const Workload&)>;
 
 // Does the part of measuring that all devices share. It calls `run` only if the image is within the size
 // limits, and adds the sizes to the result.
-Measurement measure_build(const std::variant<Image, std::string>& built, const Workload& workload,
+Measurement measure_build(std::variant<Image, std::string> built, const Workload& workload,
                           const Board& board, const RunImage& run);
 
 }  // namespace motesmith

@@ -21,7 +21,7 @@ Forward device_forward(const Value& node) {
   Graph graph;
   for (const Value& input : node->inputs) graph.inputs.push_back(ops::input("operand", input->type));
   graph.outputs = {with_inputs(node, graph.inputs)};
-  const auto run = [host = std::make_shared<Interpreter>(compile(graph)),
+  const auto run = [host = std::make_shared<Interpreter>(compile(graph, Placing::first_fit)),
                     count = node->inputs.size()](const Batch& batch) {
     const std::vector<const void*> inputs(batch.in, batch.in + count);
     host->call(kRunEntry, inputs);

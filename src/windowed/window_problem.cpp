@@ -18,12 +18,12 @@
 #include "task/domain.h"
 #include "task/reading.h"
 #include "windowed/affordable_starts.h"
+#include "windowed/batch_runner.h"
 #include "windowed/constraints/constraint_notes.h"
 #include "windowed/constraints/robustness.h"
 #include "windowed/training/feature_cache.h"
 #include "windowed/training/sentinels.h"
 #include "windowed/training/window_training.h"
-#include "windowed/window_runner.h"
 #include "windowed/window_test.h"
 
 namespace motesmith {
@@ -225,7 +225,7 @@ std::vector<rules::Translation> rules_at_extremes(const WindowProblem& problem) 
 std::vector<float> run_windows(const Program& program, const WindowProblem& problem,
                                std::span<const Segment> segments, std::span<const Window> windows,
                                int length) {
-  const WindowRunner runner(program);
+  const BatchRunner runner(program);
   const auto samples = [&](Window from, int more_rows) {
     return program_input(problem.data, segments[from.segment], from.offset, length + more_rows,
                          problem.recipe.count_scales());

@@ -61,9 +61,10 @@ std::string add_own_files(const RoutinePrinter& printer, const std::string& name
 }
 
 // Returns model.c, followed by the runtime's files that it needs.
-std::vector<TextFile> sources(const Executable& executable, const ExportOptions& options) {
+std::vector<TextFile> sources(const Executable& executable, const ExportOptions& options,
+                              std::map<std::string, Bytes>* blanks) {
   const Routine& run = executable.routine(kRunEntry);
-  RoutinePrinter printer(options.name);
+  RoutinePrinter printer(options.name, blanks);
   const std::string steps = printer.function(run);
   const std::string streaming =
       executable.has(kPushEntry) ? c_stream_functions(executable, printer, options.name) : "";
@@ -124,9 +125,10 @@ void check_model_name(const std::string& name, const std::string& place) {
   }
 }
 
-std::vector<TextFile> export_c(const Program& program, const ExportOptions& options) {
+std::vector<TextFile> export_c(const Program& program, const ExportOptions& options,
+                               std::map<std::string, Bytes>* blanks) {
   const Executable executable = compile(program);
-  std::vector<TextFile> files = sources(executable, options);
+  std::vector<TextFile> files = sources(executable, options, blanks);
   files.insert(files.begin(), {options.name + ".h", c_header(program, executable, options)});
   if (!options.self_test_windows.empty())
     files.push_back({options.name + "_self_test.c", self_test(executable, options)});

@@ -40,7 +40,10 @@ struct ExportOptions {
 void check_model_name(const std::string& name, const std::string& place);
 
 // Generates the files of an export folder, for a program with a `run` entry and perhaps a `push` one.
-std::vector<TextFile> export_c(const Program& program, const ExportOptions& options);
+// With `blanks`, the values of large arrays go there by name, and the arrays keep only their size. Such files
+// compile sooner, to an image that differs only in those values. See Workload::blanks.
+std::vector<TextFile> export_c(const Program& program, const ExportOptions& options,
+                               std::map<std::string, Bytes>* blanks = nullptr);
 
 // Lists every file name that export_c may produce for a model of this name.
 std::vector<std::string> possible_source_names(const std::string& name);

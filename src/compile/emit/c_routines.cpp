@@ -11,6 +11,8 @@
 namespace motesmith {
 namespace {
 
+constexpr size_t kLeastBlankBytes = 256;
+
 std::string counter(int loop) { return fmt::format("i{}", loop); }
 
 // Prints the offset in units of `unit` bytes, as in "128 + 24 * i0". A zero offset gives an empty string.
@@ -129,14 +131,19 @@ const std::string& RoutinePrinter::constant_name(const Buffer& buffer) {
   const bool is_struct = !buffer.struct_type.empty();
   const std::string type =
       is_struct ? renamed(buffer.struct_type, model_name_) : c_type_of(buffer.type.element);
-  const std::string contents =
-      is_struct ? struct_contents(buffer) : c_text::array_contents(buffer.type.element, buffer.contents);
   const auto [entry, is_new] =
-      names_.emplace(type + contents, fmt::format("{}_k_{}", model_name_, buffer.name));
+      names_.emplace(std::pair(type, buffer.contents), fmt::format("{}_k_{}", model_name_, buffer.name));
   std::string& name = entry->second;
   if (!is_new) return name;
   const std::string stem = name;
   for (int uses = 2; !used_names_.insert(name).second; ++uses) name = fmt::format("{}_{}", stem, uses);
+  const bool is_blank = blanks_ && !is_struct && buffer.contents.size() >= kLeastBlankBytes;
+  if (is_blank) blanks_->emplace(name, buffer.contents);
+  // Each blank starts with another number, or the compiler could merge two of them.
+  const std::string contents = is_struct ? struct_contents(buffer)
+                               : is_blank
+                                   ? fmt::format("{}, {}", blanks_->size() % 128, blanks_->size() / 128 % 128)
+                                   : c_text::array_contents(buffer.type.element, buffer.contents);
   if (is_struct) {
     constants_ += fmt::format("static const {} {} = {{\n{}}};\n\n", type, name, contents);
   } else {

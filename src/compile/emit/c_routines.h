@@ -9,7 +9,9 @@ namespace motesmith {
 // Prints routines as C statements, and collects the constants and kernels that those use.
 class RoutinePrinter {
  public:
-  explicit RoutinePrinter(std::string model_name) : model_name_(std::move(model_name)) {}
+  // With `blanks`, the values of large arrays go there by name, and are not printed.
+  explicit RoutinePrinter(std::string model_name, std::map<std::string, Bytes>* blanks = nullptr)
+      : model_name_(std::move(model_name)), blanks_(blanks) {}
 
   // Prints the body of a function in which `workspace`, any `state`, and the named inputs are in scope.
   std::string statements(const Routine& routine);
@@ -27,11 +29,12 @@ class RoutinePrinter {
   const std::string& constant_name(const Buffer& buffer);
 
   std::string model_name_;
+  std::map<std::string, Bytes>* blanks_;
   std::string constants_;
   std::set<std::string> kernels_;
   std::map<std::string, std::set<std::string>> own_functions_;
   // Constants are keyed by their type and contents, so that equal tables are stored once.
-  std::map<std::string, std::string> names_;
+  std::map<std::pair<std::string, Bytes>, std::string> names_;
   std::set<std::string> used_names_;
 };
 

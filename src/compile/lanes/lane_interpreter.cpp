@@ -46,7 +46,9 @@ LaneInterpreter::LaneInterpreter(const Executable& executable)
   std::fill_n(apart_.get(), pitch_ * lanes(), std::byte{0});
   std::fill_n(interleaved_.get(), pitch_ * lanes(), std::byte{0});
   plan_layout(routine_.buffers[routine_.inputs[0].buffer], kApart);
-  for_each_call(routine_, [this](const Call& call, std::span<const int> counters) { plan(call, counters); });
+  for_each_call(routine_, [this](const Call& call, size_t /*step*/, std::span<const int> counters) {
+    plan(call, counters);
+  });
   for (const Place& output : routine_.outputs) plan_layout(routine_.buffers[output.buffer], kApart);
 }
 

@@ -225,7 +225,7 @@ Group remembered_placement(std::vector<Group> groups, const Group& pinned) {
 
 }  // namespace
 
-int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
+int plan_memory(Routine& routine, const std::vector<Pin>& pins, Placing placing) {
   std::vector<Group> groups = Grouping(routine).groups();
   Group pinned;
   for (const Pin& pin : pins) {
@@ -240,7 +240,8 @@ int plan_memory(Routine& routine, const std::vector<Pin>& pins) {
     pinned.insert(pinned.end(), group->begin(), group->end());
     groups.erase(group);
   }
-  Group placed = remembered_placement(std::move(groups), pinned);
+  Group placed = placing == Placing::searched ? remembered_placement(std::move(groups), pinned)
+                                              : placed_in_order(groups, pinned);
   // Buffers are aligned to 4 bytes. Only an input can hold doubles, so moving the whole plan aligns it to 8.
   const auto is_misaligned = [&](const Block& block) {
     return routine.buffers[block.buffer].type.element == Element::f64 && block.offset % 8 != 0;

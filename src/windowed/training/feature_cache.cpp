@@ -11,8 +11,8 @@
 #include "graph/print.h"
 #include "simd/layout.h"
 #include "train/augment/synthetic_anomalies.h"
+#include "windowed/batch_runner.h"
 #include "windowed/training/band_stage.h"
-#include "windowed/window_runner.h"
 
 namespace motesmith {
 namespace {
@@ -103,7 +103,7 @@ class FeaturesOnDemand {
  private:
   std::unique_ptr<Interpreter> borrow() {
     const std::lock_guard lock(mutex_);
-    if (idle_.empty()) return std::make_unique<Interpreter>(compile(features_));
+    if (idle_.empty()) return std::make_unique<Interpreter>(compile(features_, Placing::first_fit));
     std::unique_ptr<Interpreter> host = std::move(idle_.back());
     idle_.pop_back();
     return host;
@@ -207,8 +207,8 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Datas
   const WindowInputs inputs(problem_, candidate, data, windows, variant);
   Random random(inputs.seed(variant));
   const bool is_as_recorded = variant == 0 || variant == kStreamedVariant;
-  const WindowRunner runner({candidate.features.inputs, parts},
-                            is_as_recorded && candidate.streams ? candidate.window.stride : 0);
+  const BatchRunner runner({candidate.features.inputs, parts},
+                           is_as_recorded && candidate.streams ? candidate.window.stride : 0);
   std::vector<std::vector<float>> values = runner.run(
       windows,
       [&](Window window, int more_rows) { return inputs.of(window, variant > 0, random, more_rows); },

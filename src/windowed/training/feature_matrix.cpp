@@ -15,7 +15,7 @@ constexpr size_t kLeastUnlabelledKept = 8192;
 
 std::vector<float> run_model(const Graph& model, const LabelledRows& data, std::span<const int> rows,
                              const std::stop_token& cancel) {
-  Interpreter host(compile(model));
+  Interpreter host(compile(model, Placing::first_fit));
   std::vector<float> outputs, features(data.width);
   for (const int row : rows) {
     throw_if_cancelled(cancel);

@@ -4,17 +4,17 @@
 #include <map>
 
 #include "compile/cost/cost_model.h"
+#include "windowed/batch_runner.h"
 #include "windowed/front_ends/program_input.h"
-#include "windowed/window_runner.h"
 
 namespace motesmith {
 namespace {
 
 // Where most of a model's work slides, it is quicker to stream the samples through the features and the model
 // than to run the model on each window's cached features.
-std::optional<WindowRunner> sliding_runner(const Candidate& candidate, const Graph& model) {
+std::optional<BatchRunner> sliding_runner(const Candidate& candidate, const Graph& model) {
   if (!candidate.streams || model.inputs.size() > 1) return std::nullopt;
-  WindowRunner runner(chain(candidate.features, model), candidate.window.stride);
+  BatchRunner runner(chain(candidate.features, model), candidate.window.stride);
   return runner.cycles() < estimated_cycles(model, {}) ? std::optional(std::move(runner)) : std::nullopt;
 }
 
@@ -39,7 +39,7 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   if (signals) streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
   std::optional<FeatureRows> cached;
   const auto outputs_of = [&](const Graph& model, const std::vector<int>& rows) {
-    if (const std::optional<WindowRunner> runner = sliding_runner(candidate, model)) {
+    if (const std::optional<BatchRunner> runner = sliding_runner(candidate, model)) {
       std::vector<Window> chosen(rows.size());
       std::ranges::transform(rows, chosen.begin(), [&](int row) { return streams.timeline.windows[row]; });
       const auto samples = [&](Window from, int more_rows) {

@@ -63,7 +63,7 @@ rules::Intervals Timeline::intervals_of(std::span<const float> table, int column
 
 std::vector<float> follow_over(std::span<const Window> windows, const Graph& follow,
                                const std::vector<const float*>& inputs) {
-  Interpreter host(compile(follow));
+  Interpreter host(compile(follow, Placing::first_fit));
   std::vector<float> results;
   results.reserve(windows.size() * follow.outputs[0]->type.count());
   std::vector<const void*> rows(follow.inputs.size());

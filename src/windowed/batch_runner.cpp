@@ -1,4 +1,4 @@
-#include "windowed/window_runner.h"
+#include "windowed/batch_runner.h"
 
 #include "base/cancel.h"
 #include "compile/cost/cost_model.h"
@@ -30,11 +30,11 @@ Program with_all_sliding(const Graph& graph, int stride) {
 
 }  // namespace
 
-WindowRunner::WindowRunner(const Graph& graph, int stride) : WindowRunner(with_all_sliding(graph, stride)) {}
+BatchRunner::BatchRunner(const Graph& graph, int stride) : BatchRunner(with_all_sliding(graph, stride)) {}
 
-WindowRunner::WindowRunner(const Program& program) : stride_(program.stride) {
+BatchRunner::BatchRunner(const Program& program) : stride_(program.stride) {
   const Graph& graph = program.entry(kRunEntry).graph;
-  whole_ = compile(graph);
+  whole_ = compile(graph, Placing::first_fit);
   cycles_ = estimated_cycles(graph, {});
   if (!slides(program)) return;
 
@@ -47,11 +47,12 @@ WindowRunner::WindowRunner(const Program& program) : stride_(program.stride) {
     cycles += estimated_cycles(entry.graph, {}) * (entry.name == kHopEntry ? stride_ / program.hop : 1);
   }
   if (cycles * (LaneInterpreter::suits(whole_) ? kLanesGain : kLeastStreamGain) > cycles_) return;
-  stream_ = compile(with_stream_entries(with_streaming(graph, stride_), entries, program.hop));
+  stream_ =
+      compile(with_stream_entries(with_streaming(graph, stride_), entries, program.hop), Placing::first_fit);
   cycles_ = cycles;
 }
 
-size_t WindowRunner::streamed_count(std::span<const Window> windows) const {
+size_t BatchRunner::streamed_count(std::span<const Window> windows) const {
   size_t count = 1;
   while (stream_ && count < std::min(windows.size(), kMostStreamed) &&
          windows[count].segment == windows[0].segment &&
@@ -60,9 +61,8 @@ size_t WindowRunner::streamed_count(std::span<const Window> windows) const {
   return count < kFewestStreamed ? 0 : count;
 }
 
-std::vector<std::vector<float>> WindowRunner::run(std::span<const Window> windows,
-                                                  const SampleSource& samples,
-                                                  const std::stop_token& cancel) const {
+std::vector<std::vector<float>> BatchRunner::run(std::span<const Window> windows, const SampleSource& samples,
+                                                 const std::stop_token& cancel) const {
   const std::vector<TensorType>& types = whole_.routine(kRunEntry).output_types;
   std::vector<std::vector<float>> tables(types.size());
   for (size_t i = 0; i < tables.size(); ++i) tables[i].reserve(windows.size() * types[i].count());

@@ -1,5 +1,5 @@
 // However windows are run, each must get the bits that the Interpreter gives it alone.
-#include "windowed/window_runner.h"
+#include "windowed/batch_runner.h"
 
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
@@ -56,12 +56,12 @@ int expect_the_interpreters_bits(const Graph& graph, int stride, const Floats& r
       std::ranges::copy(host.output(i), std::back_inserter(expected[i]));
   }
   requests = 0;
-  const auto tables = WindowRunner(graph, stride).run(windows, samples);
+  const auto tables = BatchRunner(graph, stride).run(windows, samples);
   for (size_t i = 0; i < expected.size(); ++i) EXPECT_TRUE(to_bytes(tables.at(i)) == expected[i]) << i;
   return requests;
 }
 
-TEST(WindowRunner, GivesEverySignalFeatureItsBitsOnEveryInstructionSet) {
+TEST(BatchRunner, GivesEverySignalFeatureItsBitsOnEveryInstructionSet) {
   const Floats readings = awkward_readings();
   const Dataset data{.channels = {"ax", "ay", "az", "gx", "gy", "gz"}, .rate_hz = 50};
   const auto front_end = front_ends().at(Medium::signal)({}, data, Arithmetic::floating);
@@ -87,15 +87,16 @@ TEST(WindowRunner, GivesEverySignalFeatureItsBitsOnEveryInstructionSet) {
       if (is_op(graph.outputs[0], ops::kConcat) && round % 2 == 0) graph.outputs = graph.outputs[0]->inputs;
       SCOPED_TRACE(round);
       expect_the_interpreters_bits(graph, random.between(1, 40), readings);
-      for_each_call(compile(graph).routines[0],
-                    [&](const Call& call, auto /*counters*/) { kernels.insert(call.kernel); });
+      for_each_call(compile(graph).routines[0], [&](const Call& call, size_t /*step*/, auto /*counters*/) {
+        kernels.insert(call.kernel);
+      });
     }
   }
   hwy::SetSupportedTargetsForTest(0);
   for (const auto& [kernel, form] : lane_kernels().computing) EXPECT_THAT(kernels, testing::Contains(kernel));
 }
 
-TEST(WindowRunner, StreamsOverlappingWindowsOnlyWhereThatSavesWork) {
+TEST(BatchRunner, StreamsOverlappingWindowsOnlyWhereThatSavesWork) {
   const Floats readings = noise(kRunnerRows * kRunnerChannels, 2);
   const Value window = ops::input("window", floats({256, kRunnerChannels}));
   const Value bands = ops::log_bands(window, {32, 16}, 8, ops::Spacing::linear, 1, 1e-6F);

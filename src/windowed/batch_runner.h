@@ -12,11 +12,11 @@ using SampleSource = std::function<Bytes(Window from, int more_rows)>;
 
 // Gives the outputs of a program's `run` for many windows, by the quickest of three ways that have the same
 // bits: overlapping windows as a stream, several windows across vector lanes, or one at a time. Thread-safe.
-class WindowRunner {
+class BatchRunner {
  public:
-  explicit WindowRunner(const Program& program);
+  explicit BatchRunner(const Program& program);
   // Windows that lie `stride` rows apart may share their work. With a stride of 0, none do.
-  WindowRunner(const Graph& graph, int stride);
+  BatchRunner(const Graph& graph, int stride);
 
   // Estimates the work of one more window among overlapping ones.
   int64_t cycles() const { return cycles_; }
