@@ -7,12 +7,12 @@
 namespace motesmith {
 
 void LabelledRows::copy_row(int index, size_t variant, float* out) const {
-  if (compute) return compute(index, variant, out);
+  if (!variants[variant]) return compute(index, variant, out);
   std::copy_n(row(index, variant), width, out);
 }
 
 const float* RowBuffer::row(const LabelledRows& data, int index, size_t variant) {
-  if (!data.compute) return data.row(index, variant);
+  if (data.variants[variant]) return data.row(index, variant);
   if (used_ == rows_.size()) rows_.emplace_back();
   std::vector<float>& values = rows_[used_++];
   values.resize(data.width);

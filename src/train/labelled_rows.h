@@ -16,11 +16,11 @@ struct LabelledRows {
   const float* targets = nullptr;
   int context_width = 0;  // Rules read this many floats of each window, as well as the outputs.
   const float* contexts = nullptr;
-  // If set, the rows are too many to store, and this writes each when it is needed. `variants` then holds
-  // only nulls. It must be thread-safe.
+  // A variant that is null is not stored, and this writes each of its rows when it is needed. It must be
+  // thread-safe.
   std::function<void(int index, size_t variant, float* out)> compute;
 
-  // This works only if the rows are stored.
+  // This works only if the variant is stored.
   const float* row(int index, size_t variant = 0) const {
     return variants[variant] + static_cast<size_t>(index) * width;
   }

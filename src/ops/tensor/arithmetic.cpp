@@ -81,14 +81,27 @@ void lower_multiply(const Node& node, Lowering& to) {
   call_over_either(node, to, KERNEL(ms_multiply_s8)(multiply, to.in(0), count, to.in(1), period, to.out()));
 }
 
-Forward add_forward(const Node& node) {
-  return {[count = node.type.count(), period = node.in(1).count(),
-           relu = node.integer("relu") != 0](const Batch& batch) {
-    if (count == period) return simd::add(batch.in[0], batch.in[1], batch.examples * count, relu, batch.out);
-    for (int at = 0; at < batch.examples * count; at += period) {
-      simd::add(batch.in[0] + at, batch.in[1] + at / count * period, period, relu, batch.out + at);
+// A shorter second input is first repeated to the length of the first, since a call for each repeat is slow.
+template <class Combine>
+Forward broadcasting_forward(const Node& node, Combine combine) {
+  const int count = node.type.count(), period = node.in(1).count();
+  const auto run = [=](const Batch& batch) {
+    if (count == period) return combine(batch.in[0], batch.in[1], batch.examples * count, batch.out);
+    for (int i = 0; i < batch.examples; ++i) {
+      std::copy_n(batch.in[1] + i * period, period, batch.scratch);
+      for (int done = period; done < count; done *= 2)
+        std::copy_n(batch.scratch, std::min(done, count - done), batch.scratch + done);
+      combine(batch.in[0] + i * count, batch.scratch, count, batch.out + i * count);
     }
-  }};
+  };
+  return {.run = run, .scratch_floats = count == period ? 0 : count};
+}
+
+Forward add_forward(const Node& node) {
+  return broadcasting_forward(
+      node, [relu = node.integer("relu") != 0](const float* a, const float* b, int count, float* out) {
+        simd::add(a, b, count, relu, out);
+      });
 }
 
 Values add_gradient(const Value& y, const Value& dy) {
@@ -101,19 +114,6 @@ Value add_to_int8(const Int8Request& request) {
   if (in[0]->type.element != in[1]->type.element || in[0]->type.shape != in[1]->type.shape) return nullptr;
   return requantized(request, in,
                      std::max(in[0]->type.quantization.scale(), in[1]->type.quantization.scale()) / 256);
-}
-
-template <auto whole, auto repeating>
-Forward each_example(const Node& node) {
-  return {[count = node.type.count(), period = node.in(1).count()](const Batch& batch) {
-    if (count == period) return whole(batch.in[0], batch.in[1], batch.examples * count, batch.out);
-    for (int i = 0; i < batch.examples; ++i) {
-      const float *a = batch.in[0] + i * count, *b = batch.in[1] + i * period;
-      float* out = batch.out + i * count;
-      if (period == 1) repeating(a, count, b, period, out);
-      for (int at = 0; period > 1 && at < count; at += period) whole(a + at, b, period, out + at);
-    }
-  }};
 }
 
 }  // namespace
@@ -134,7 +134,7 @@ extern const Op kSubtract{
     .inputs = 2,
     .type = sum_type,
     .lower = lower_subtract,
-    .forward = each_example<simd::subtract, ms_subtract_f32>,
+    .forward = [](const Node& node) { return broadcasting_forward(node, simd::subtract); },
     .gradient =
         [](const Value& y, const Value& dy) {
           return Values{dy, scaled(gathered(dy, y->in(1)), -1)};
@@ -147,7 +147,7 @@ extern const Op kMultiply{
     .inputs = 2,
     .type = broadcast_type,
     .lower = lower_multiply,
-    .forward = each_example<simd::multiply, ms_multiply_f32>,
+    .forward = [](const Node& node) { return broadcasting_forward(node, simd::multiply); },
     .gradient =
         [](const Value& y, const Value& dy) {
           return Values{multiply(dy, y->inputs[1]), gathered(multiply(dy, y->inputs[0]), y->in(1))};

@@ -16,6 +16,7 @@ class TableFrontEnd : public FrontEnd {
     starts.add("mlp", "raw", 0, "none", {{"hidden_layers", 0}, {"dropout", 0.0}});
     starts.add("boosted", "raw", 0, "none", {{"trees", 96}, {"leaves", 8}, {"feature_share", 0.4}});
     starts.add("mlp", "raw", 0, "none", {{"hidden_layers", 2}, {"dropout", 0.0}});
+    starts.add("mlp", "raw", 0, "none", {{"hidden_layers", 2}, {"units", 128}, {"dropout", 0.1}});
   }
 
   std::vector<Setting> augmentation_settings(bool /*is_searched*/) const override { return {}; }

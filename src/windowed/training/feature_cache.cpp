@@ -18,6 +18,7 @@ namespace motesmith {
 namespace {
 
 constexpr int64_t kAugmentedFloats = 12'000'000;
+constexpr size_t kMostRepeatedFloats = 2'000'000;
 constexpr int kMostCopies = 16;
 constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 
@@ -28,6 +29,10 @@ int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size
       std::max(samples / front_end.traits.samples_per_feature, candidate.features.outputs[0]->type.count());
   return static_cast<int>(
       std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1, kMostCopies));
+}
+
+bool only_converts(const Value& node) {
+  return node->inputs.empty() || is_op(node, ops::kClean) || is_op(node, ops::kFromCounts);
 }
 
 Table side_by_side(const std::vector<Table>& tables, const std::vector<Value>& parts) {
@@ -139,17 +144,20 @@ FeatureRows FeatureCache::rows_of(const Candidate& candidate, const Dataset& dat
                                   const std::stop_token& cancel) {
   FeatureRows rows{{candidate.features.outputs[0]->type.count(), std::vector<const float*>(variants)}};
   if (problem_.recipe.stores_features(candidate, windows.size())) {
+    // Beside its augmented copies, a long table of plain readings would only repeat the data.
+    const bool repeats_data = variants > 1 && windows.size() * rows.data.width > kMostRepeatedFloats &&
+                              std::ranges::all_of(schedule(candidate.features), only_converts);
     rows.tables.resize(variants);
     // Trials that start together then share the work, since each first takes what the others have not begun.
     for (const IfBusy if_busy : {IfBusy::skip, IfBusy::wait}) {
-      for (int i = 0; i < std::ssize(rows.tables); ++i) {
+      for (int i = repeats_data ? 1 : 0; i < std::ssize(rows.tables); ++i) {
         if (!rows.tables[i])
           rows.tables[i] = variant_table(candidate, data, windows, first_variant + i, cancel, if_busy);
       }
     }
     std::ranges::transform(rows.tables, rows.data.variants.begin(),
-                           [](const Table& table) { return table->data(); });
-    return rows;
+                           [](const Table& table) { return table ? table->data() : nullptr; });
+    if (!repeats_data) return rows;
   }
   const auto source = std::make_shared<FeaturesOnDemand>(
       WindowInputs(problem_, candidate, data, windows, first_variant), candidate.features, windows);

@@ -34,7 +34,7 @@ FeatureMatrix::FeatureMatrix(const WindowProblem& problem, const Candidate& cand
       windows_(std::move(windows)),
       truths_(problem.head->truths(problem.data, windows_, candidate.window.length)),
       data_(borrow(problem_.features->variants(candidate, windows_, cancel))),
-      work_(data_.compute ? 0 : feature_work(candidate, windows_.size() * data_.variants.size())) {
+      work_(data_.variants.back() ? feature_work(candidate, windows_.size() * data_.variants.size()) : 0) {
   for (int row = 0; row < std::ssize(windows_); ++row)
     (problem.head->traits.is_one_class && truths_.labels[row] == 1 ? anomalies_ : learnable_).push_back(row);
   learnable_ = without_sentinels(problem, windows_, candidate.window.length, std::move(learnable_));
