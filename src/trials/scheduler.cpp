@@ -21,6 +21,7 @@ constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
 // A final trains a leading trial again, for longer. Finals get at most the first share of a search's time,
 // and one is planned to take at most the second share of the time that is left.
 constexpr double kFinalsShare = 0.4, kPlannedShare = 0.85;
+constexpr double kMostWaitedShare = 0.2;  // of a final's time
 // A refit has up to this many times the rows of a fold.
 constexpr double kRefitRows = 1.25;
 constexpr double kOverheadMargin = 1.1, kFirstTrainingShare = 0.65;
@@ -173,12 +174,17 @@ std::optional<TrialSpec> Scheduler::counted_final(int number) const {
   return extension_of(open[0], std::min(full_epochs(open[0]), kMostCountedGain * open[0].epochs));
 }
 
-int Scheduler::final_cores() const { return problem_.shares_fits ? problem_.jobs : 1; }
+// On one machine, a timed final has all the cores, and so comes after every other result. But it does not
+// wait long for a slow trial.
+int Scheduler::final_cores(double seconds_left) const {
+  if (problem_.settings.trials || !problem_.shares_fits) return 1;
+  const bool has_waited = seconds_left < (1 - kMostWaitedShare) * final_due_s_;
+  return problem_.jobs - (has_waited ? static_cast<int>(running_.size()) : 0);
+}
 
-std::optional<TrialSpec> Scheduler::timed_final(double seconds_left) const {
+std::optional<TrialSpec> Scheduler::timed_final(double seconds_left, int cores) const {
   std::optional<TrialSpec> first;
   double wanted_s = 0, trial_s = 0;
-  const int cores = final_cores();
   const bool has_starts_left = finished_.size() + running_.size() < problem_.starts.size();
   for (const Trial& trial : open_finalists()) {
     // An untried start promises more than further epochs do, unless the work limit cut this trial's epochs.
@@ -277,14 +283,19 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
   tell_until(total ? number - lag_ : number);
   if (total && std::ssize(told_) < number - lag_) return {};
 
-  std::optional<TrialSpec> spec = total ? counted_final(number) : timed_final(seconds_left);
-  // On one machine, a timed final has all the cores, and comes after every other result.
+  const bool waits = !total && problem_.shares_fits;
   const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
-  if (!total && problem_.shares_fits && (spec ? !running_.empty() : std::ranges::any_of(running_, is_final)))
+  if (waits && std::ranges::any_of(running_, is_final)) return {};
+  const int cores = final_cores(seconds_left);
+  std::optional<TrialSpec> spec = total ? counted_final(number) : timed_final(seconds_left, cores);
+  if (waits && spec && cores + std::ssize(running_) > problem_.jobs) {
+    final_due_s_ = std::max(final_due_s_, seconds_left);
     return {};
+  }
+  final_due_s_ = 0;
   if (spec) {
     extended_.insert(*spec->extends);
-    spec->cores = total ? 1 : final_cores();
+    spec->cores = cores;
   } else if (spec = proposal(number); !spec) {
     return {};
   } else if (!total && !owes_trial()) {

@@ -39,8 +39,8 @@ class Scheduler {
   void tell_until(int end);
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;
-  std::optional<TrialSpec> timed_final(double seconds_left) const;
-  int final_cores() const;
+  std::optional<TrialSpec> timed_final(double seconds_left, int cores) const;
+  int final_cores(double seconds_left) const;
   bool owes_trial() const;
   double training_seconds(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
@@ -63,6 +63,7 @@ class Scheduler {
   std::vector<Trial> leaders_, incumbents_, unreported_;
   std::map<int, int> former_leaders_;  // each with the number of the trial that displaced it
   bool is_exhausted_ = false;
+  double final_due_s_ = 0;  // the time that was left when a final began to wait, or 0 if none waits
   // Writing to the disk takes about as long as a proposal, so the two overlap. No trial starts, and none is
   // announced, before the last one is stored.
   std::future<void> storage_;
