@@ -76,7 +76,7 @@ def emulate(folder: Path, board_name: str, windows: Array) -> tuple[dict[str, in
     board = tomllib.loads((BOARDS / f"{board_name}.toml").read_text())
     image, flash_bytes = read_image(link(folder, board))
     workload = {"stream": b"", "fixes": [], "self_test": False, "cycle_limit": 10**9, "block": 1}
-    workload |= {"ram_limit_bytes": None, "flash_limit_bytes": None, "wants_energy": False}
+    workload |= {"ram_limit_bytes": None, "flash_limit_bytes": None, "wants_energy": False, "blanks": {}}
     job = {
         "core": board["core"],
         "image": image,

@@ -174,14 +174,6 @@ std::optional<TrialSpec> Scheduler::counted_final(int number) const {
   return extension_of(open[0], std::min(full_epochs(open[0]), kMostCountedGain * open[0].epochs));
 }
 
-// On one machine, a timed final has all the cores, and so comes after every other result. But it does not
-// wait long for a slow trial.
-int Scheduler::final_cores(double seconds_left) const {
-  if (problem_.settings.trials || !problem_.shares_fits) return 1;
-  const bool has_waited = seconds_left < (1 - kMostWaitedShare) * final_due_s_;
-  return problem_.jobs - (has_waited ? static_cast<int>(running_.size()) : 0);
-}
-
 std::optional<TrialSpec> Scheduler::timed_final(double seconds_left, int cores) const {
   std::optional<TrialSpec> first;
   double wanted_s = 0, trial_s = 0;
@@ -286,11 +278,15 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
   const bool waits = !total && problem_.shares_fits;
   const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
   if (waits && std::ranges::any_of(running_, is_final)) return {};
-  const int cores = final_cores(seconds_left);
+  int cores = waits ? problem_.jobs : 1;
   std::optional<TrialSpec> spec = total ? counted_final(number) : timed_final(seconds_left, cores);
-  if (waits && spec && cores + std::ssize(running_) > problem_.jobs) {
+  // On one machine, a timed final has all the cores, and so comes after every other result. But it does not
+  // wait long for a slow trial, if the free cores can do.
+  if (waits && spec && !running_.empty()) {
     final_due_s_ = std::max(final_due_s_, seconds_left);
-    return {};
+    if (seconds_left > (1 - kMostWaitedShare) * final_due_s_) return {};
+    cores -= static_cast<int>(running_.size());
+    if (spec = timed_final(seconds_left, cores); !spec) return {};
   }
   final_due_s_ = 0;
   if (spec) {

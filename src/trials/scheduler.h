@@ -40,7 +40,6 @@ class Scheduler {
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left, int cores) const;
-  int final_cores(double seconds_left) const;
   bool owes_trial() const;
   double training_seconds(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);

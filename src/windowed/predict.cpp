@@ -19,9 +19,9 @@ namespace {
 // Windows in one run of a device, which bounds its time and our memory.
 constexpr size_t kWindowsAtOnce = 512;
 
-using BatchRunner = std::function<std::vector<Bytes>(const std::vector<Bytes>& windows)>;
+using InputsRunner = std::function<std::vector<Bytes>(const std::vector<Bytes>& windows)>;
 
-BatchRunner host_runner(const Deployment& deployment) {
+InputsRunner host_runner(const Deployment& deployment) {
   return
       [host = std::make_shared<Interpreter>(compile(deployment.program))](const std::vector<Bytes>& windows) {
         std::vector<Bytes> outputs;
@@ -33,7 +33,7 @@ BatchRunner host_runner(const Deployment& deployment) {
       };
 }
 
-BatchRunner device_runner(Device* device, const Deployment& deployment) {
+InputsRunner device_runner(Device* device, const Deployment& deployment) {
   return [device,
           sources = export_c(deployment.program, deployment.options)](const std::vector<Bytes>& windows) {
     return run_or_throw(*device, sources, {.windows = windows}).window_outputs;
@@ -156,7 +156,7 @@ std::string PredictionTable::text(const Predictions& found) const {
 }
 
 api::Answer Postprocessor::predict(const PredictRequest& request, const OutputHead& head) const {
-  const BatchRunner run =
+  const InputsRunner run =
       request.device ? device_runner(request.device, request.deployment) : host_runner(request.deployment);
   const Predictions found = predict_files(
       request, [&](const Dataset& data, std::span<const Window> windows, std::span<Prediction> predictions) {

@@ -56,5 +56,13 @@ TEST_F(TimedFinal, StartsBesideATrialThatTakesTooLong) {
   EXPECT_EQ(last.cores, 1);
 }
 
+TEST_F(TimedFinal, WaitsOnIfTheFreeCoresAreTooFew) {
+  finish(quick_, 0.5);
+  EXPECT_FALSE(scheduler_.next(4.2).spec);
+  EXPECT_FALSE(scheduler_.next(3.3).spec);
+  finish(slow_, 0.4);
+  EXPECT_EQ(scheduler_.next(3.2).spec.value().extends, 0);
+}
+
 }  // namespace
 }  // namespace motesmith
