@@ -29,8 +29,8 @@ target_include_directories(runtime PUBLIC ${runtime_folders})
 
 # A module may include only the modules that it links, directly or through them. tools/check_includes.py checks that.
 motesmith_module(base motesmith_assets fmt::fmt tomlplusplus::tomlplusplus PkgConfig::xxhash Threads::Threads)
-motesmith_module(data base runtime Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::samplerate
-                 PkgConfig::sndfile PkgConfig::stb PkgConfig::utf8proc)
+motesmith_module(data base runtime Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::exif
+                 PkgConfig::samplerate PkgConfig::sndfile PkgConfig::stb PkgConfig::utf8proc)
 motesmith_module(search base Eigen3::Eigen PkgConfig::lbfgs)
 motesmith_module(task data search)
 motesmith_module(study data search SQLite::SQLite3 nlohmann_json::nlohmann_json)

@@ -125,6 +125,8 @@ struct Dataset {
   std::string split_method;  // It describes the split for the user: "by group: 21 train, 9 test".
   // If a label's training data is all copies of test data, this is the cause to report.
   std::string copied_label;
+  // These files were not read, although they look like recordings.
+  std::vector<std::string> left_out;
   LoadPlan plan;  // It says how the files were read.
   std::vector<std::string> warnings;
   uint64_t hash = 0;  // The hash covers everything in the data that a trial's result depends on.

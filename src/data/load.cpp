@@ -16,8 +16,8 @@ void check_kind(const DataOptions& options) {
     throw InputError(options.place("data.targets"), "only a regression or a multi-label task has targets",
                      "Set kind = \"regress\" or \"multilabel\" at the top of the task file, or remove this.");
   }
-  if (has_targets(options.target_type) && !options.labels.empty()) {
-    throw InputError(options.place("data.labels"),
+  if (has_targets(options.target_type) && !(options.labels.empty() && options.background.empty())) {
+    throw InputError(options.place(options.labels.empty() ? "data.background" : "data.labels"),
                      options.target_type != TargetType::flags
                          ? "a regression has no labels"
                          : "a multi-label task's labels are its data.targets",

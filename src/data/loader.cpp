@@ -81,6 +81,28 @@ std::vector<Span> joined_where_alike(const std::vector<Span>& spans) {
   return joined.spans;
 }
 
+// Adds a span with no label for the rows between these. It has the group of its rows, or else of the first
+// range.
+std::vector<Span> with_gaps(const std::vector<Span>& spans, const Series& series) {
+  std::vector<Span> whole;
+  int row = 0;
+  auto own = series.spans.begin();
+  const auto fill_to = [&](int end) {
+    for (; row < end; row = whole.back().end_row) {
+      while (own->end_row <= row) ++own;
+      whole.push_back({row, std::min(end, own->end_row), "",
+                       own->group.empty() && !spans.empty() ? spans[0].group : own->group});
+    }
+  };
+  for (const Span& span : spans) {
+    fill_to(span.first_row);
+    whole.push_back(span);
+    row = span.end_row;
+  }
+  fill_to(series.row_count());
+  return whole;
+}
+
 int index_of(const std::vector<std::string>& sorted, const std::string& name) {
   return static_cast<int>(std::ranges::lower_bound(sorted, name) - sorted.begin());
 }
@@ -89,8 +111,8 @@ int index_of(const std::vector<std::string>& sorted, const std::string& name) {
 
 Loader::Loader(const DataOptions& options, LoadPlan plan)
     : options_(with_plan(options, plan.reading)), sources_(find_sources(options_, options_.channels)) {
-  if (!sources_.label_file.empty()) {
-    label_file_.emplace(sources_.label_file, options_);
+  if (sources_.has_label_ranges()) {
+    label_file_.emplace(sources_, options_);
     plan.label_file =
         options_.label_file.empty() ? sources_.label_file.filename().string() : options_.label_file;
   }
@@ -103,6 +125,7 @@ Loader::Loader(const DataOptions& options, LoadPlan plan)
   data_.rate_hz =
       options_.resample_hz > 0 ? options_.resample_hz : std::max(options_.rate_hz, plan.reading.common_hz);
   data_.warnings = sources_.warnings;
+  data_.left_out = sources_.left_out;
   data_.plan = std::move(plan);
 }
 
@@ -194,7 +217,7 @@ void Loader::add(const Source& source, Series series) {
       series.has_label_column) {
     for (const Span& span : series.spans) label_choice_.add(source, series.label_column, span.label);
   }
-  plan().time_columns.merge(series.time_columns);
+  plan().time_columns.insert(series.time_columns.begin(), series.time_columns.end());
   note_group_source(source, series);
 
   Journey journey;
@@ -237,17 +260,22 @@ std::vector<Span> Loader::label_spans(const Source& source, const Series& series
                                  in_quotes(series.label_column)));
   }
   if (origin == LabelSource::manifest) {
+    plan().manifest = fs::path(source.listed->place).filename().string();
     for (Span& span : spans) span.label = source.listed->label;
     if (!source.listed->ranges.empty()) spans = manifest_spans(*source.listed, series);
   }
   const bool is_from_path = origin == LabelSource::folders || origin == LabelSource::file_names;
+  const bool has_background = !options_.background.empty() && !is_from_path;
+  if (has_background) spans = with_gaps(spans, series);
   for (Span& span : spans) {
+    const bool is_background = has_background && span.label.empty();
     if (origin == LabelSource::targets) span.label = kRegressionLabel;
     if (is_from_path) span.label = label_from_path(source);
-    if (span.label.empty() && !series.rows[span.first_row].bad) {
+    if (span.label.empty() && !is_background && !series.rows[span.first_row].bad) {
       warn_once(data_, "rows with an empty label were not used");
     }
-    span.label = kept_name(span.label);
+    span.label = is_background ? checked_name(options_.background, options_.place("data.background"))
+                               : kept_name(span.label);
     span.group = source.group.empty() ? plain_id(span.group) : source.group;
   }
   return is_from_path ? joined_where_alike(spans) : spans;
@@ -255,6 +283,9 @@ std::vector<Span> Loader::label_spans(const Source& source, const Series& series
 
 std::string Loader::label_from_path(const Source& source) {
   if (!source.label.empty()) return source.label;
+  if (!sources_.label_choices.empty())
+    throw InputError(source.files[0].path.string(), "either of its two folders could be the label",
+                     sources_.label_choices);
   if (source.path_label.empty()) {
     throw InputError(source.files[0].path.string(),
                      "no label: the other recordings are in a folder for each label",

@@ -90,13 +90,14 @@ struct DataOptions {
 
   // These fields say how one recording is read.
   std::string files;
+  std::vector<std::string> exclude;  // These are glob patterns of files and folders.
   std::vector<std::string> columns;
   std::vector<std::string> channels;
   std::vector<std::string> targets;  // These are the columns that a regression predicts.
   // An image's shape is [height, width] or [height, width, colours]. An example's is [rows, channels].
   std::vector<int> shape;
   double rate_hz = 0;
-  std::string time_unit;  // It is "s", "ms", "us" or "ns".
+  std::string time_unit;  // It is "s", "ms", "us", "ns" or "days".
   double max_gap_s = 0;
   bool ignore_time = false;    // It is set by max_gap = "none".
   bool skip_bad_rows = false;  // It is set by on_bad_row = "skip" or "interpolate".
@@ -113,6 +114,7 @@ struct DataOptions {
   LabelTimes label_times = LabelTimes::unstated;
   // It maps each label to keep from the files' word to the model's.
   std::map<std::string, std::string> labels;
+  std::string background;  // It is the label of the rows that have none.
 
   std::string events_file;  // This is rules.events, relative to `path`.
   std::string unlabelled;   // It is a folder or a file pattern, relative to `path`.

@@ -62,12 +62,13 @@ std::vector<int> parse_shape(const TomlTable& data) {
 
 void parse_reading(const TomlTable& data, DataOptions& options) {
   options.files = data.text("files").value_or("");
+  options.exclude = some_texts(data, "exclude");
   options.columns = some_texts(data, "columns");
   options.channels = some_texts(data, "channels");
   options.targets = some_texts(data, "targets");
   options.shape = parse_shape(data);
   options.rate_hz = data.positive("rate_hz").value_or(0);
-  options.time_unit = data.one_of("time_unit", {"s", "ms", "us", "ns"}).value_or("");
+  options.time_unit = data.one_of("time_unit", {"s", "ms", "us", "ns", "days"}).value_or("");
   options.ignore_time = data.find("max_gap") && data.find("max_gap")->value<std::string_view>() == "none";
   if (!options.ignore_time) options.max_gap_s = data.seconds("max_gap").value_or(0);
   const std::string policy = data.one_of("on_bad_row", {"error", "skip", "interpolate"}).value_or("error");
@@ -114,6 +115,7 @@ void parse_kept_labels(const TomlTable& data, DataOptions& options) {
 
 void parse_label_file(const TomlTable& data, DataOptions& options) {
   options.label_file = data.text("label_file").value_or("");
+  options.background = data.text("background").value_or("");
   options.label_columns = some_texts(data, "label_columns");
   if (const auto times = data.one_of("label_times", {"elapsed", "clock"})) {
     options.label_times = times == "clock" ? LabelTimes::clock : LabelTimes::elapsed;
@@ -192,7 +194,7 @@ DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Tar
   Texts keys{"path",          "files",        "columns", "channels",   "targets",    "shape",
              "rate_hz",       "time_unit",    "max_gap", "on_bad_row", "labels",     "label_file",
              "label_columns", "label_times",  "window",  "stride",     "unlabelled", "resample_hz",
-             "date_order",    "channel_axis", "offset"};
+             "date_order",    "channel_axis", "offset",  "exclude",    "background"};
   std::ranges::copy(kind_keys_in("data"), std::back_inserter(keys));
   const TomlTable data = open_table(top, "data", keys, options);
   const fs::path path = data.text("path").value_or(".");

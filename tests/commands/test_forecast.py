@@ -143,10 +143,14 @@ def test_nothing_in_a_window_is_made_from_later_rows(tmp_path, lines):
     assert result["best"]["test"]["rmse"] > 0.95 * result["baselines"][0]["test"]["rmse"]
 
 
-def test_a_log_with_its_newest_row_first_is_refused(tmp_path):
-    write_rows(tmp_path / "data/log.csv", "time_s,load", ramp(0, 500)[::-1])
+def test_a_log_with_its_newest_row_first_still_predicts_the_future(tmp_path):
     (tmp_path / "task.toml").write_text(TASK + "horizon = 1")
-    assert "runs backwards" in run("inspect", tmp_path / "task.toml", status=2).stderr
+    scores = []
+    for name, rows in ("forwards", ramp(0, 500)), ("backwards", ramp(0, 500)[::-1]):
+        write_rows(tmp_path / "data/log.csv", "time_s,load", rows)
+        result = answer("search", tmp_path / "task.toml", "--out", tmp_path / name, "--trials", 1)
+        scores.append(result["best"]["test"])
+    assert scores[0] == scores[1]
 
 
 def test_predict_prints_small_changes_and_a_new_horizon_is_named(tmp_path):

@@ -1,4 +1,7 @@
+#include <sndfile.h>
+
 #include <cmath>
+#include <numeric>
 
 #include "data/inspect.h"
 #include "data/load.h"
@@ -65,6 +68,48 @@ TEST_F(Audio, AClipIsAWindowAndShortOnesArePadded) {
   EXPECT_EQ(*heard.row(heard.segments[0], 11999), 11 / 32768.0F);
   EXPECT_EQ(*heard.row(heard.segments[0], 12000), 0);
   EXPECT_THAT(heard.warnings, mentions("padded 1 short clip"));
+}
+
+TEST_F(Audio, FloatsOnTheScaleOfCountsAreCounts) {
+  EXPECT_THAT(samples_of(raw<float>({16384.5F, -8192, 0}), {.bits = 32, .is_float = true}),
+              testing::ElementsAre(16384.5F / 32768, -0.25F, 0));
+  EXPECT_THAT(samples_of(raw<float>({4, -2, 0}), {.bits = 32, .is_float = true}),
+              testing::ElementsAre(0x1p-13F, -0x1p-14F, 0));
+}
+
+TEST_F(Audio, CompressedClipsLoadBesideWavFiles) {
+  add_words();
+  const std::map<std::string, int> formats{{"flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16},
+                                           {"ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
+                                           {"opus", SF_FORMAT_OGG | SF_FORMAT_OPUS},
+                                           {"mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III}};
+  std::vector<float> tone(16000);
+  for (size_t i = 0; i < tone.size(); ++i) tone[i] = 0.5F * std::sin(0.2F * static_cast<float>(i));
+  for (const auto& [extension, format] : formats) {
+    SF_INFO info{.samplerate = 16000, .channels = 1, .format = format};
+    SNDFILE* file = sf_open(scratch.write("words/stop/tone." + extension, "").c_str(), SFM_WRITE, &info);
+    ASSERT_NE(file, nullptr) << extension;
+    sf_write_float(file, tone.data(), std::ssize(tone));
+    sf_close(file);
+  }
+  const Dataset data = load_dataset(words);
+  EXPECT_THAT(data.labels, testing::ElementsAre("no", "stop", "yes"));
+  EXPECT_EQ(data.recordings.size(), 14);
+  for (const Recording& recording : data.recordings) {
+    if (!recording.name.starts_with("stop")) continue;
+    const std::vector<float>& heard = recording.samples;
+    EXPECT_NEAR(std::inner_product(heard.begin(), heard.end(), heard.begin(), 0.0) / 16000, 0.125, 0.015)
+        << recording.name;
+  }
+}
+
+TEST_F(Audio, WordsOfManyLengthsStayWhole) {
+  for (int take = 0; take < 20; ++take)
+    clip(fmt::format("words/{}/{}.wav", take % 2 ? "yes" : "no", take), 3000 + 600 * take);
+  const Dataset data = load_dataset(words);
+  const WindowShape shape = window_shapes(words, data).at(0);
+  EXPECT_GT(shape.length, 12000);
+  EXPECT_EQ(cut_windows(data, shape, Split::train).size() + cut_windows(data, shape, Split::test).size(), 20);
 }
 
 TEST_F(Audio, AScrapIsNotPadded) {

@@ -45,6 +45,28 @@ TEST_F(Images, PixelsRunAlongRowsWithoutAlpha) {
               testing::ElementsAre(76, 150));
 }
 
+// The expected pixels follow the EXIF standard's table of where the stored image's first row and column are
+// shown.
+TEST_F(Images, AJpegIsTurnedAsItsOrientationSays) {
+  const std::string stored = read_file(picture("a.JPG", 2, 3, {10, 50, 90, 130, 170, 210}));
+  const std::vector<std::vector<float>> shown{{10, 50, 90, 130, 170, 210}, {90, 50, 10, 210, 170, 130},
+                                              {210, 170, 130, 90, 50, 10}, {130, 170, 210, 10, 50, 90},
+                                              {10, 130, 50, 170, 90, 210}, {130, 10, 170, 50, 210, 90},
+                                              {210, 90, 170, 50, 130, 10}, {90, 210, 50, 170, 10, 130}};
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    const std::string exif = "Exif" + u16(0) + "II" + u16(42) + u32(8) + u16(1) + u16(0x112) + u16(3) +
+                             u32(1) + u32(orientation) + u32(0);
+    std::string tagged = stored;
+    tagged.insert(2, "\xFF\xE1" + raw<uint16_t>({static_cast<uint16_t>(exif.size() + 2)}, true) + exif);
+    const fs::path file = scratch.write("tagged.jpg", tagged);
+    const int width = orientation < 5 ? 3 : 2;
+    EXPECT_EQ(load_dataset({.path = file}).image_width, width);
+    EXPECT_THAT(pixels_of(file, {6 / width, width, 1}),
+                testing::Pointwise(testing::FloatNear(4), shown[orientation - 1]))
+        << orientation;
+  }
+}
+
 TEST_F(Images, EachIsOneWindowAndGreyIsWidened) {
   for (uint8_t take = 0; take < 10; ++take) {
     plain(fmt::format("{}/{}.png", take < 5 ? "cat" : "dog", take), 100, 90, take, take % 3 == 0 ? 1 : 3);

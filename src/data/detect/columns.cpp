@@ -11,6 +11,7 @@
 #include "data/detect/offsets.h"
 #include "data/formats/readers.h"
 #include "data/odometry/position_file.h"
+#include "data/text/name_words.h"
 #include "data/text/names.h"
 
 namespace motesmith {
@@ -21,8 +22,9 @@ namespace {
 const std::initializer_list<std::string_view> kTimeWords{
     "seconds_elapsed", "time",   "timestamp", "time_stamp", "elapsed",   "elapsed_time",  "t",
     "seconds",         "millis", "micros",    "datetime",   "date_time", "sampletimefine"};
-const std::initializer_list<std::string_view> kLabelWords{"label",   "target_name", "activity",
-                                                          "gesture", "class",       "target"};
+const std::initializer_list<std::string_view> kLabelWords{
+    "label",    "target_name", "activity",   "gesture",    "class",   "target",
+    "label_id", "activity_id", "activityid", "gesture_id", "class_id"};
 const std::initializer_list<std::string_view> kGroupWords{"group", "subject", "subject_id",
                                                           "user",  "user_id", "participant"};
 
@@ -80,6 +82,12 @@ std::optional<int> find_label_column(const std::vector<std::string>& names) {
 }
 std::optional<int> find_group_column(const std::vector<std::string>& names) {
   return find_column(names, kGroupWords);
+}
+
+bool hints_at_time(const std::string& name) {
+  static const std::set<std::string> words{"time",   "timestamp", "epoch", "elapsed", "uptime",
+                                           "millis", "micros",    "ts",    "unix",    "utc"};
+  return std::ranges::any_of(plain_parts(name), [](const std::string& part) { return words.contains(part); });
 }
 
 bool is_target(const std::string& name, const DataOptions& options) {
@@ -149,9 +157,9 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
                        "Rename one, in the file or with data.columns.");
     }
     if (columns.channels.size() == kMostChannels) {
-      throw InputError(
-          place, fmt::format("more than {} channels", kMostChannels),
-          "A row is one moment, with a column for each channel. Choose some with data.channels.");
+      throw InputError(place, fmt::format("more than {} channels", kMostChannels),
+                       "A row is one moment, with a column for each channel. Choose some with data.channels. "
+                       "If each row is a whole window, set data.shape = [rows, channels].");
     }
     columns.channels.push_back(column);
     columns.channel_names.push_back(checked_name(name, place));

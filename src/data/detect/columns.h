@@ -25,6 +25,10 @@ std::optional<int> find_group_column(const std::vector<std::string>& names);
 // Returns false for the names of times, labels, groups, row counters and columns to skip.
 bool is_channel(const std::string& name);
 
+// Returns true for a name such as accel_time or "Time since start". Only the values can show that it is a
+// clock.
+bool hints_at_time(const std::string& name);
+
 bool is_target(const std::string& name, const DataOptions& options);
 
 // Returns data.columns for a file of `width` columns. A file for prediction may lack the targets, the label

@@ -9,7 +9,6 @@
 #include <optional>
 
 #include "base/error.h"
-#include "data/signal/media.h"
 #include "data/text/names.h"
 #include "data/windows.h"
 
@@ -36,9 +35,7 @@ std::optional<int> clip_length(const std::vector<int>& lengths, double rate_hz) 
 // Returns the length of the longer clips, since the shorter ones are padded.
 std::optional<int> audio_clip_length(const std::vector<int>& lengths, double rate_hz) {
   const int full = length_at_share(lengths, 0.9);
-  const auto usable =
-      std::ranges::count_if(lengths, [&](int rows) { return rows >= full || can_pad(rows, full); });
-  if (full > 5 * rate_hz || usable * 10 < std::ssize(lengths) * 9) return std::nullopt;
+  if (full > 5 * rate_hz) return std::nullopt;
   return full;
 }
 
@@ -137,13 +134,17 @@ int default_window_rows(const Dataset& data) {
   if (lengths.empty() || std::ranges::any_of(by_label, [](const auto& own) { return own.second.empty(); })) {
     return kShortestDefaultWindow;
   }
+  // Only a whole file is padded.
+  const bool are_whole_files = std::ranges::all_of(data.segments, [&](const Segment& segment) {
+    return segment.rows == data.rows(data.recordings[segment.recording]);
+  });
   const bool is_audio = data.medium == Medium::audio;
   const auto clip = is_audio ? audio_clip_length(lengths, data.rate_hz) : clip_length(lengths, data.rate_hz);
   const double usual = data.rate_hz > 0 ? std::max(std::round((is_audio ? 1 : 2) * data.rate_hz), 16.0) : 128;
   int rows = clip.value_or(static_cast<int>(std::min<double>(usual, longest_window(data))));
   for (const auto& [label, own] : by_label) {
     const int short_rows = length_at_share(own, 0.1);
-    if (!is_audio || !clip || !can_pad(short_rows, rows)) rows = std::min(rows, short_rows);
+    if (!is_audio || !clip || !are_whole_files) rows = std::min(rows, short_rows);
   }
   // One or two takes of each label cannot give test, validation and training data unless they are cut up.
   if (std::ranges::all_of(by_label, [](const auto& own) { return own.second.size() < 3; })) {
@@ -192,6 +193,12 @@ int odometry_stride(const DataOptions& options, const Dataset& data, int shortes
 }
 
 std::vector<WindowShape> window_shapes(const DataOptions& options, const Dataset& data) {
+  if (!data.left_out.empty()) {
+    throw InputError(
+        options.path.string(),
+        "these look like recordings, but are of another format than the rest: " + first_few(data.left_out),
+        "Convert them. To do without them, list them or their folder in data.exclude.");
+  }
   if (data.target_type == TargetType::anomalies && std::ranges::count(data.labels, kNormalLabel) == 0) {
     throw InputError(options.path.string(),
                      fmt::format("an anomaly task trains on the label \"{}\", and the data has only {}",

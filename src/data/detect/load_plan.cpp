@@ -23,7 +23,7 @@ std::string time_unit_word(double unit_s) {
   for (const char* word : {"s", "ms", "us", "ns"}) {
     if (seconds_in(word) == unit_s) return word;
   }
-  return "";
+  return unit_s == kSecondsInDay ? "days" : "";
 }
 
 PlanEntry time_entry(const LoadPlan& plan) {
@@ -59,7 +59,8 @@ std::string label_source_text(LabelSource source, const LoadPlan& plan) {
   const bool is_in_pattern = plan.file_pattern.find("{label}") != std::string::npos;
   switch (source) {
     case LabelSource::label_file:
-      return "from the file " + in_quotes(plan.label_file);
+      return plan.label_file.empty() ? "from the marks beside each recording"
+                                     : "from the file " + in_quotes(plan.label_file);
     case LabelSource::folders:
       return is_in_pattern ? "from {label} in the paths" : "from the folders' names";
     case LabelSource::file_names:
@@ -69,7 +70,7 @@ std::string label_source_text(LabelSource source, const LoadPlan& plan) {
     case LabelSource::examples:
       return "from the labels that are stored with the examples";
     case LabelSource::manifest:
-      return "from info.labels";
+      return "from " + plan.manifest;
     case LabelSource::targets:
       break;
   }

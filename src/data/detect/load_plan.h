@@ -35,6 +35,8 @@ struct Identifier {
   std::string name;
 };
 
+inline constexpr double kSecondsInDay = 86400;
+
 // How a reader understood a time column.
 struct TimeColumnUse {
   std::string name;
@@ -61,7 +63,7 @@ struct LoadPlan {
   std::set<TimeColumnUse> time_columns;
   double rate_hz = 0;
   std::set<LabelSource> label_sources;
-  std::string label_file, label_column;
+  std::string label_file, label_column, manifest;
   GroupSource group_source = GroupSource::none;
   std::string group_column;
   std::vector<std::string> channels;

@@ -4,9 +4,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
+#include "data/text/name_words.h"
 #include "data/text/names.h"
 
 namespace motesmith {
@@ -18,32 +20,71 @@ std::string up_to_dot(const fs::path& path) {
 }
 
 std::string without_number(const std::string& name) {
-  const size_t last = name.find_last_not_of("0123456789");
-  if (last == std::string::npos || last + 1 == name.size()) return name;
-  return name.substr(0, name.find_last_not_of("_- ", last) + 1);
+  // A file manager numbers a copy as in "walk (2)".
+  const size_t end = name.size() - (fnmatch("*([0-9]*)", name.c_str(), 0) == 0 ? 1 : 0);
+  const size_t last = name.substr(0, end).find_last_not_of("0123456789");
+  if (last == std::string::npos || last + 1 == end) return name;
+  return name.substr(0, name.find_last_not_of("_- (", last) + 1);
 }
 
 size_t distinct(const std::vector<std::string>& words) { return std::set(words.begin(), words.end()).size(); }
 
 PathLabels label_by_name(const std::vector<fs::path>& paths) {
   std::vector<std::string> names, stems;
-  bool all_numbered = true;
+  std::set<std::string> numbered;
+  bool are_plain = true;
   for (const fs::path& path : paths) {
     names.push_back(up_to_dot(path));
     stems.push_back(without_number(names.back()));
-    all_numbered &= stems.back() != names.back() && names.back() == path.stem();
+    if (stems.back() != names.back()) numbered.insert(stems.back());
+    are_plain &= names.back() == path.stem();
   }
+  // The first take may lack its number.
+  const bool all_numbered = are_plain && numbered.size() == distinct(stems);
   // walk_1, walk_2 and run_1 are takes of two labels, but class_1 and class_2 are labels themselves.
   if (!all_numbered || distinct(stems) < 2 || distinct(stems) == distinct(names)) return {names};
   return {
       stems,
       fmt::format(
           "the number in a name such as {} was not read as part of the label; set data.files to include it",
-          names[0])};
+          *std::ranges::mismatch(names, stems).in1)};
+}
+
+bool names_a_source(const std::string& name) {
+  const std::vector<std::string> parts = plain_parts(name);
+  return std::ranges::any_of(parts, [](const std::string& part) {
+    return is_number_part(part) || is_person_word(part) || is_source_word(part);
+  });
+}
+
+// In walk/alice/1.csv and alice/walk/1.csv, nothing shows which folder is the label. An outer folder such as
+// subject3 is none, and neither is one that only gathers inner ones of its own.
+std::string folder_choices(const std::vector<fs::path>& paths) {
+  std::map<std::string, std::set<std::string>> outers_of;
+  std::set<std::string> outers;
+  for (const fs::path& path : paths) {
+    const std::string outer = path.parent_path().parent_path().filename().string();
+    outers_of[path.parent_path().filename().string()].insert(outer);
+    outers.insert(outer);
+  }
+  const bool are_crossed =
+      std::ranges::any_of(outers_of, [](const auto& inner) { return inner.second.size() > 1; });
+  const bool are_inner_sources =
+      std::ranges::all_of(outers_of, [](const auto& inner) { return names_a_source(inner.first); });
+  if (outers.size() < 2 || outers.contains("") || std::ranges::all_of(outers, names_a_source) ||
+      !(are_crossed || are_inner_sources))
+    return "";
+  std::string above;
+  for (auto depth = std::distance(paths[0].begin(), paths[0].end()); depth > 3; --depth) above += "*/";
+  return fmt::format(
+      "If {0} is the label, set data.files = \"{2}{{label}}/{{group}}/*{3}\". If {1} is, set data.files = "
+      "\"{2}{{group}}/{{label}}/*{3}\".",
+      in_quotes(paths[0].parent_path().parent_path().filename().string()),
+      in_quotes(paths[0].parent_path().filename().string()), above, paths[0].extension().string());
 }
 
 PathLabels label_by_folder(const std::vector<fs::path>& paths) {
-  PathLabels result{.are_folders = true};
+  PathLabels result{.are_folders = true, .choices = folder_choices(paths)};
   std::vector<std::string> names;
   for (const fs::path& path : paths) {
     result.labels.push_back(path.parent_path().filename().string());

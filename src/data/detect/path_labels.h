@@ -15,6 +15,8 @@ struct PathLabels {
   std::vector<std::string> labels;  // A file outside the label folders gets an empty label.
   std::string assumption;           // If another reading is likely, this is the warning to give.
   bool are_folders = false;
+  std::string
+      choices;  // If the labels could as well be other words of the paths, this gives data.files for each.
 };
 PathLabels label_by_path(const std::vector<fs::path>& paths, TargetType target_type);
 

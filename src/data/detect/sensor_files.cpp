@@ -19,6 +19,10 @@ bool is_motion_sensor(std::string_view name) {
   static const std::set<std::string> names{"acc",
                                            "accel",
                                            "accelerometer",
+                                           "acceleration",
+                                           "acceleration with g",
+                                           "acceleration without g",
+                                           "magnetic field",
                                            "gyr",
                                            "gyro",
                                            "gyroscope",
@@ -35,7 +39,7 @@ bool is_motion_sensor(std::string_view name) {
 
 bool is_apps_note(const fs::path& file) {
   const std::string stem = lower_case(file.stem().string());
-  return stem == "metadata" ||
+  return stem == "metadata" || stem == "annotation" ||
          (file.parent_path().filename() == "meta" && (stem == "device" || stem == "time"));
 }
 
@@ -44,20 +48,44 @@ struct NamedSensor {
   fs::path recording;
 };
 
+// MetaWear's files end in each sensor's own rate, as in _50.000Hz.
+std::string without_rate(const std::string& stem) {
+  const size_t hz = lower_case(stem).rfind("hz"),
+               before = hz == std::string::npos || hz == 0 ? 0 : stem.find_last_not_of("0123456789.", hz - 1);
+  if (before == 0 || before == std::string::npos || before + 1 == hz ||
+      (stem[before] != '_' && stem[before] != '-'))
+    return stem;
+  return stem.substr(0, before) + stem.substr(hz + 2);
+}
+
+// Returns the last folder of the path that is named after a motion sensor, or nothing.
+fs::path sensors_folder(const fs::path& file) {
+  fs::path folder = file.parent_path();
+  while (folder.has_filename() && !is_motion_sensor(folder.filename().string()))
+    folder = folder.parent_path();
+  return folder.has_filename() ? folder : fs::path();
+}
+
+fs::path without_sensors_folder(const fs::path& file) {
+  const fs::path folder = sensors_folder(file);
+  return folder.empty() ? file : folder.parent_path() / file.lexically_relative(folder);
+}
+
 // Tries each word of the name as the sensor, and returns the first choice that `fits`. For example,
-// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv".
+// "walk_acc_1.csv" may be the sensor acc of "walk_1.csv". So may "acc/walk_1.csv".
 template <class Fits>
 std::optional<NamedSensor> sensor_among_words(const fs::path& file, const Fits& fits) {
-  const std::string stem = file.stem().string();
+  const std::string stem = without_rate(file.stem().string());
   for (size_t start = 0, end = 0; end < stem.size(); start = end + 1) {
     end = std::min(stem.find_first_of("_-. ", start), stem.size());
     if (end - start == stem.size()) break;
     const std::string rest = start == 0 ? stem.substr(end + 1) : stem.substr(0, start - 1) + stem.substr(end);
     const NamedSensor named{stem.substr(start, end - start),
-                            file.parent_path() / (rest + file.extension().string())};
+                            without_sensors_folder(file.parent_path() / (rest + file.extension().string()))};
     if (fits(named)) return named;
   }
-  return std::nullopt;
+  const NamedSensor by_folder{sensors_folder(file).filename().string(), without_sensors_folder(file)};
+  return !by_folder.sensor.empty() && fits(by_folder) ? std::optional(by_folder) : std::nullopt;
 }
 
 bool names_motion(const NamedSensor& named) { return is_motion_sensor(named.sensor); }
@@ -175,7 +203,16 @@ std::map<fs::path, std::string> find_sensor_partners(const fs::path& file,
   const NamedSensor own = named(file);
   if (!has_channel_of(own.sensor, channels)) return partners;
   std::error_code reported_by_the_reader;
-  for (const fs::path& other : contents_of(file.parent_path(), reported_by_the_reader).files) {
+  std::vector<fs::path> others = contents_of(file.parent_path(), reported_by_the_reader).files;
+  if (const fs::path own_folder = sensors_folder(file); !own_folder.empty()) {
+    others.clear();
+    for (const fs::path& folder : contents_of(own_folder.parent_path(), reported_by_the_reader).folders) {
+      const fs::path inner = (folder / file.lexically_relative(own_folder)).parent_path();
+      if (is_motion_sensor(folder.filename().string()))
+        std::ranges::copy(contents_of(inner, reported_by_the_reader).files, std::back_inserter(others));
+    }
+  }
+  for (const fs::path& other : others) {
     const NamedSensor found = named(other);
     if (found.recording == own.recording && has_channel_of(found.sensor, channels))
       partners[other] = found.sensor;

@@ -43,10 +43,25 @@ std::vector<std::string> skip_word_columns(std::vector<std::string> names, const
   return names;
 }
 
-std::optional<int> find_split_column(const Table& table, const DataOptions& options) {
-  const std::optional<int> column = find_column(table.column_names(given_columns(options, table.width()), ""),
-                                                {"split", "set", "subset", "partition", "usage", "dataset"});
-  return column && table.holds_words(*column) ? column : std::nullopt;
+// Skips the columns with no value at all, and recognises a clock whose name only hints at it. A channel that
+// the task or the model names is kept.
+std::vector<std::string> skip_idle_columns(std::vector<std::string> names, const Table& table,
+                                           const ReadRequest& request, Series& series) {
+  const std::vector<bool> are_empty = table.empty_columns();
+  const std::string prefix = request.file.sensor.empty() ? "" : request.file.sensor + "_";
+  for (int column = 0; column < table.width(); ++column) {
+    std::string& name = names[column];
+    const bool is_clock =
+        table.runs_one_way(column) && !request.options.asks_for_table() && hints_at_time(name);
+    if (!(is_clock || are_empty[column]) || !is_channel(name) || is_target(name, request.options) ||
+        find_name(request.wanted_channels(), prefix + name))
+      continue;
+    if (!is_clock)
+      series.warnings.push_back(
+          fmt::format("the column {} has no values, and was not used", in_quotes(name)));
+    name = is_clock && !find_time_column(names) ? "time" : "_";
+  }
+  return names;
 }
 
 // Serial dumps put a blank line after each take. Blank lines anywhere else mean nothing.
@@ -68,7 +83,9 @@ class Reader {
       : options_(request.options),
         table_(request.file.path),
         series_{.place = request.file.path.string()},
-        names_(skip_word_columns(name_columns(table_, options_, series_), table_, request, series_)),
+        headings_(name_columns(table_, options_, series_)),
+        names_(skip_word_columns(skip_idle_columns(headings_, table_, request, series_), table_, request,
+                                 series_)),
         columns_(assign_columns(names_, request, table_.header_place())),
         dates_(options_.date_order),
         goes_by_arrival_(table_.has_arrivals() && !columns_.has_time && !options_.ignore_time &&
@@ -100,10 +117,15 @@ class Reader {
                        "Remove the file, or choose the recordings with data.files.");
     }
     if (columns_.time || goes_by_arrival_) {
-      const TimeColumn column{columns_.time ? names_[*columns_.time] : "", std::move(times_),
-                              has_timestamps_ || goes_by_arrival_, static_cast<double>(origin_.value_or(0))};
-      series_.set_clock(read_clock(column, options_, expected_hz, table_.header_place()));
+      const std::string heading =
+          !columns_.time ? "" : (has_timestamps_ ? names_ : headings_)[*columns_.time];
+      series_.set_times({heading, std::move(times_), has_timestamps_ || goes_by_arrival_,
+                         static_cast<double>(origin_.value_or(0))},
+                        options_, expected_hz, table_.header_place());
     }
+    if (series_.clock.rate_hz == 0 && table_.stated_hz() > 0 && options_.rate_hz == 0 &&
+        !options_.asks_for_table())
+      series_.set_even_clock(table_.stated_hz());
     if (!columns_.time && are_takes(rows_after_blanks, series_.row_count())) {
       for (const int row : rows_after_blanks) series_.rows[row].follows_break = true;
     }
@@ -246,7 +268,7 @@ class Reader {
   const DataOptions& options_;
   Table table_;
   Series series_;
-  std::vector<std::string> names_;
+  std::vector<std::string> headings_, names_;  // A column's name gives its role.
   Columns columns_;
   std::string label_, group_;  // These are from the latest row, as written.
   std::optional<int> split_column_, order_column_;

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <libexif/exif-data.h>
 #include <stb_image.h>
 
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "base/error.h"
 #include "data/formats/image_pixels.h"
@@ -37,6 +39,43 @@ InputError damaged_image(const std::string& place, const char* cause) {
           "Save it again as PNG, JPEG or BMP, or remove it."};
 }
 
+// Returns EXIF's orientation, from 1 for an upright image to 8.
+int orientation_of(std::string_view contents) {
+  if (!contents.starts_with("\xFF\xD8")) return 1;
+  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(contents.data()), contents.size()),
+      exif_data_unref);
+  const ExifEntry* entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  const bool is_short = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2;
+  const int orientation = is_short ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get())) : 1;
+  return orientation >= 1 && orientation <= 8 ? orientation : 1;
+}
+
+// Returns the pixels as a viewer shows them, and changes `size` to suit. Returns nothing if they are so
+// already.
+template <class Pixel>
+std::vector<Pixel> upright(const Pixel* pixels, ImageSize& size, int orientation) {
+  if (orientation == 1) return {};
+  const ImageSize stored = size;
+  const bool transposes = orientation >= 5;
+  const bool mirrors_rows = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool mirrors_columns = orientation == 2 || orientation == 3 || orientation >= 7;
+  if (transposes) std::swap(size.height, size.width);
+  std::vector<Pixel> shown;
+  shown.reserve(static_cast<size_t>(size.height) * size.width * size.depth);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      size_t row = transposes ? x : y, column = transposes ? y : x;
+      if (mirrors_rows) row = stored.height - 1 - row;
+      if (mirrors_columns) column = stored.width - 1 - column;
+      const Pixel* pixel = pixels + (row * stored.width + column) * size.depth;
+      shown.insert(shown.end(), pixel, pixel + size.depth);
+    }
+  }
+  return shown;
+}
+
 constexpr stbi_io_callbacks kImageCallbacks{ImageBytes::read, ImageBytes::skip, ImageBytes::at_end};
 
 }  // namespace
@@ -66,7 +105,9 @@ Series read_image_series(const ReadRequest& request) {
     const std::unique_ptr<void, void (*)(void*)> owner(pixels, stbi_image_free);
     if (bytes.ran_out) throw damaged_image(series.place, "the file is cut off");
     if (!pixels) throw damaged_image(series.place, stbi_failure_reason());
-    add_image(series, pixels, size, request.options);
+    const int orientation = orientation_of(contents);
+    const auto turned = upright(pixels, size, orientation);
+    add_image(series, turned.empty() ? pixels : turned.data(), size, request.options);
     series.pixel_bits = 8 * sizeof *pixels;
   };
   if (stbi_is_16_bit_from_memory(reinterpret_cast<const stbi_uc*>(contents.data()),

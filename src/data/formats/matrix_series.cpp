@@ -66,8 +66,8 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
   }
   if (series.spans.empty()) series.spans = {{0, matrix.rows}};
   if (columns.time) {
-    series.set_clock(read_clock({names[*columns.time], std::move(times), matrix.times_are_seconds},
-                                request.options, request.expected_hz(), series.place));
+    series.set_times({names[*columns.time], std::move(times), matrix.times_are_seconds}, request.options,
+                     request.expected_hz(), series.place);
   }
   return series;
 }

@@ -34,23 +34,19 @@ struct ReadRequest {
 };
 
 Series read_csv_series(const ReadRequest& request);
-Series read_wav_series(const ReadRequest& request);
+Series read_sound_series(const ReadRequest& request);
 Series read_image_series(const ReadRequest& request);
 Series read_npy_series(const ReadRequest& request);
 Series read_json_series(const ReadRequest& request);
 Series read_ts_series(const ReadRequest& request);
+// True for a text file in one of the forms of the UEA and UCR archives, whatever its extension.
+bool holds_archive_cases(const ReadRequest& request);
+// Returns nothing unless each row of the table is a whole window of data.shape.
+std::optional<Series> read_window_rows(const ReadRequest& request);
 
 // Reads one recording. Each file goes through the reader for its extension, and the results are joined and
 // resampled.
 Series read_series(const std::vector<SourceFile>& files, const DataOptions& options, const ReadPlan& plan,
                    const ModelInputSpec* expected = nullptr);
-
-// Keeps in `files` those of the most common format. Returns the files of other formats, and any archives.
-std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs::path>& files);
-
-bool is_readable_format(const fs::path& file);
-
-// Returns ".csv, .tsv, ..." for a message.
-std::string readable_extensions();
 
 }  // namespace motesmith

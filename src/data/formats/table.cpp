@@ -77,6 +77,22 @@ std::vector<std::string> Table::header_with_time_units() const {
   return names;
 }
 
+std::vector<bool> Table::empty_columns() const {
+  std::vector<bool> are_empty = layout_.starts_empty;
+  auto left = std::ranges::count(are_empty, true);
+  for (CsvRows rows(text_, layout_.dialect); left > 0 && rows.next();) {
+    for (int column = 0; rows.line() >= layout_.first_line && column < std::min(rows.filled(), width());
+         ++column) {
+      const std::string_view cell = rows.cells()[column];
+      if (!are_empty[column] || holds_no_value(cell) || (!header().empty() && cell == header()[column]))
+        continue;
+      are_empty[column] = false;
+      --left;
+    }
+  }
+  return are_empty;
+}
+
 bool Table::next() {
   while (rows_.next()) {
     const std::string_view first = rows_.cells()[0];
@@ -128,5 +144,11 @@ double Table::arrival_s() const {
 }
 
 std::string Table::place(int line) const { return fmt::format("{}:{}", path_, line); }
+
+std::optional<int> find_split_column(const Table& table, const DataOptions& options) {
+  const std::optional<int> column = find_column(table.column_names(given_columns(options, table.width()), ""),
+                                                {"split", "set", "subset", "partition", "usage", "dataset"});
+  return column && table.holds_words(*column) ? column : std::nullopt;
+}
 
 }  // namespace motesmith

@@ -9,6 +9,7 @@
 #include "data/formats/csv.h"
 #include "data/formats/serial_log.h"
 #include "data/formats/table_layout.h"
+#include "data/options.h"
 #include "data/text/numbers.h"
 
 namespace motesmith {
@@ -33,6 +34,11 @@ class Table {
   // These do the same for times of day, with or without a date, and for dates alone.
   bool holds_times(int column) const { return layout_.holds_times[column]; }
   bool holds_dates(int column) const { return layout_.holds_dates[column]; }
+  bool runs_one_way(int column) const { return layout_.runs_one_way[column]; }
+  // Says for each column whether no row of the whole file has a value there.
+  std::vector<bool> empty_columns() const;
+  // Returns the sample rate that is stated above the rows, or 0.
+  double stated_hz() const { return layout_.stated_hz; }
   // Returns `given`, which is the value of the task's key `key`. If that is empty, returns the header's
   // names, if there are any.
   std::vector<std::string> column_names(const std::vector<std::string>& given, std::string_view key) const;
@@ -83,5 +89,8 @@ class Table {
   CsvRows rows_;
   ThousandsCheck thousands_;
 };
+
+// Returns the column that says whether each row is for training or for testing.
+std::optional<int> find_split_column(const Table& table, const DataOptions& options);
 
 }  // namespace motesmith

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <set>
 
+#include "base/text.h"
+#include "data/formats/stated_rate.h"
 #include "data/text/column_names.h"
 #include "data/text/numbers.h"
 #include "data/text/timestamps.h"
@@ -141,16 +144,82 @@ std::vector<bool> columns_of(bool (*is_kind)(const std::string&), const std::vec
   return holds;
 }
 
+bool has_cell(const Row& row, const Layout& layout, int column) {
+  return row.line >= layout.first_line && column < row.width();
+}
+
+bool runs_one_way(const std::vector<Row>& rows, const Layout& layout, int column) {
+  constexpr int kFewestNumbers = 8;
+  bool rises = false, falls = false;
+  int count = 0;
+  double last = NAN;
+  for (auto row = rows.begin(); row != rows.end() && !(rises && falls); ++row) {
+    const double number =
+        has_cell(*row, layout, column) ? parse_number(row->cells[column]).value_or(NAN) : NAN;
+    if (std::isnan(number)) continue;
+    rises |= number > last;
+    falls |= number < last;
+    last = number;
+    ++count;
+  }
+  return count >= kFewestNumbers && rises != falls;
+}
+
+// Some loggers put spaces in the header and tabs in the rows, or a space before each unit.
+std::vector<std::string> spaced_names(const Row& row) {
+  std::vector<std::string> names;
+  const std::string line = join(row.cells, " ");
+  CsvRows words(line, {' '});
+  for (int i = 0, count = words.next() ? words.filled() : 0; i < count; ++i) {
+    const std::string word(words.cells()[i]);
+    if (!names.empty() && (word.starts_with('[') || word.starts_with('('))) {
+      names.back() += " " + word;
+    } else {
+      names.push_back(word);
+    }
+  }
+  return names;
+}
+
+void split_header_at_spaces(std::vector<Row>& rows, int width) {
+  const auto data = std::ranges::find_if(rows, [](const Row& row) { return row.numbers > 0; });
+  if (data == rows.begin() || data == rows.end() || data[-1].width() == width ||
+      data[-1].cells[0].starts_with('#'))
+    return;
+  const std::vector<std::string> names = spaced_names(data[-1]);
+  if (std::ssize(names) == width && std::ranges::none_of(names, is_value)) data[-1].cells = names;
+}
+
+// Empatica's files start with a row of Unix times and a row of rates. Returns 0 for any other rows.
+double rate_below_start(const std::vector<Row>& rows) {
+  const auto repeated = [&](size_t index) {
+    const std::vector<std::string>& cells = rows[index].cells;
+    const bool is_one_value = !cells.empty() && std::ranges::count(cells, cells[0]) == std::ssize(cells);
+    return is_one_value ? parse_number(cells[0]).value_or(0) : 0;
+  };
+  return rows.size() > 2 && repeated(0) > 1e9 && repeated(0) < 4e9 && repeated(1) > 0 && repeated(1) <= 1e4
+             ? repeated(1)
+             : 0;
+}
+
 }  // namespace
+
+bool holds_no_value(std::string_view cell) {
+  return cell.empty() || std::isnan(parse_number(cell).value_or(0));
+}
 
 Layout find_layout(std::string_view text, const std::vector<std::string>& given_names) {
   Layout layout;
   if (given_names.empty())
     layout.dialect = rows_end_in_semicolons(text) ? Dialect{',', true} : Dialect{find_separator(text)};
-  const std::vector<Row> rows = first_rows(text, layout.dialect);
+  std::vector<Row> rows = first_rows(text, layout.dialect);
   if (rows.empty()) return layout;
+  layout.stated_hz = rate_below_start(rows);
+  if (layout.stated_hz > 0) rows.erase(rows.begin(), rows.begin() + 2);
   const auto [width, numbers] = usual_shape(rows);
   layout.width = width;
+  if (layout.dialect.separator == '\t' || layout.dialect.separator == ' ')
+    split_header_at_spaces(rows, width);
 
   // Of the text rows above the first data row, the header is the one with the most names, unlike a title or a
   // row of units. In a table of words alone, the header is the first row.
@@ -194,6 +263,15 @@ Layout find_layout(std::string_view text, const std::vector<std::string>& given_
   layout.holds_words = columns_of(is_word, rows, layout);
   layout.holds_times = columns_of(is_time, rows, layout);
   layout.holds_dates = columns_of(is_date, rows, layout);
+  for (int column = 0; column < layout.width; ++column) {
+    layout.runs_one_way.push_back(runs_one_way(rows, layout, column));
+    layout.starts_empty.push_back(std::ranges::all_of(rows, [&](const Row& row) {
+      return !has_cell(row, layout, column) || holds_no_value(row.cells[column]);
+    }));
+  }
+  if (layout.stated_hz == 0)
+    layout.stated_hz = rate_in_titles(
+        text, (layout.header.empty() || !given_names.empty() ? layout.first_line : layout.header_line) - 1);
   return layout;
 }
 

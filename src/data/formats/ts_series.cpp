@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,11 +8,13 @@
 #include "data/detect/offsets.h"
 #include "data/formats/matrix_series.h"
 #include "data/formats/table.h"
+#include "data/io/storage.h"
 #include "data/labels/label_arrays.h"
 #include "data/text/names.h"
 
 // This reads the .ts files of the UEA and UCR archives, sktime and aeon. They start with tags. After @data,
-// each line is one case, with commas within a channel, colons between channels, and the label last.
+// each line is one case, with commas within a channel, colons between channels, and the label last. The
+// UCR archive's tables have no tags, and each line is a label and then one channel.
 namespace motesmith {
 namespace {
 
@@ -21,11 +23,31 @@ struct TsCase {
   int first_row = 0, rows = 0;
 };
 
+std::vector<std::string_view> cells_of(std::string_view line) {
+  constexpr std::string_view kMarks = ",\t ";
+  std::vector<std::string_view> cells;
+  for (size_t at = 0; (at = line.find_first_not_of(kMarks, at)) != std::string::npos;
+       at += cells.back().size())
+    cells.push_back(line.substr(at, line.find_first_of(kMarks, at) - at));
+  return cells;
+}
+
+// The archive names its tables NAME_TRAIN and NAME_TEST, and their shortest cases have 15 values.
+bool is_ucr_table(const fs::path& file, std::string_view start) {
+  constexpr size_t kFewestCells = 16;
+  const std::string stem = file.stem().string();
+  if (!stem.ends_with("_TRAIN") && !stem.ends_with("_TEST")) return false;
+  const std::vector<std::string_view> cells = cells_of(take_line(start));
+  const double label = cells.size() < kFewestCells ? NAN : parse_number(cells[0]).value_or(NAN);
+  return label == std::floor(label) && parse_number(cells[1]);
+}
+
 class TsReader {
  public:
   explicit TsReader(const ReadRequest& request) : request_(request), path_(request.file.path.string()) {
     const std::string text = read_text(request.file.path);
-    bool in_data = false;
+    const bool is_table = is_ucr_table(request.file.path, text);
+    bool in_data = has_label_ = is_table;
     int number = 0;
     for (std::string_view rest = text; !rest.empty();) {
       const std::string_view line = trimmed(take_line(rest));
@@ -33,7 +55,7 @@ class TsReader {
       if (line.empty() || line[0] == '#' || line[0] == '%') continue;
       const std::string place = fmt::format("{}:{}", path_, number);
       if (in_data) {
-        add_case(line, place);
+        add_case(is_table ? as_case(line) : std::string(line), place);
       } else {
         in_data = read_tag(lower_case(line), place);
       }
@@ -84,6 +106,16 @@ class TsReader {
     has_times_ |= is("@timestamps", "true");
     may_differ_ |= is("@equallength", "false");
     return line == "@data";
+  }
+
+  // A table pads its shorter cases with NaN.
+  std::string as_case(std::string_view line) {
+    std::vector<std::string_view> cells = cells_of(line);
+    for (; cells.size() > 2 && cells.back() == "NaN"; cells.pop_back()) may_differ_ = true;
+    if (cells.empty()) return "";
+    const std::optional<double> label = parse_number(cells[0]);
+    return fmt::format("{}:{}", fmt::join(cells.begin() + 1, cells.end(), ","),
+                       label ? fmt::format("{}", *label) : std::string(cells[0]));
   }
 
   // Turns "(0,1.5),(1,2)" into "1.5,2". The times may contain colons.
@@ -164,6 +196,14 @@ class TsReader {
 };
 
 }  // namespace
+
+bool holds_archive_cases(const ReadRequest& request) {
+  const fs::path& file = request.file.path;
+  if (extension_of(file) == ".csv" || !request.options.columns.empty() || request.options.asks_for_table())
+    return false;
+  const std::string start = peek_data(file, 1 << 14), lower = "\n" + lower_case(start);
+  return is_ucr_table(file, start) || lower.find("\n@problemname") != std::string::npos;
+}
 
 Series read_ts_series(const ReadRequest& request) { return TsReader(request).series(); }
 

@@ -1,5 +1,7 @@
 #include "data/io/file_pattern.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -7,6 +9,18 @@
 #include "data/text/names.h"
 
 namespace motesmith {
+namespace {
+
+// Returns the length of the name up to a date such as 2024-05-17, or else its whole length.
+size_t before_date(std::string_view name) {
+  const std::string text(name);
+  for (size_t at = 0; (at = text.find_first_of("12", at)) != std::string::npos; ++at) {
+    if (fnmatch("[12][09][0-9][0-9][-_][01][0-9][-_][0-3][0-9]*", &text[at], 0) == 0) return at;
+  }
+  return name.size();
+}
+
+}  // namespace
 
 FilePattern::FilePattern(std::string_view pattern, const std::string& place) {
   const std::vector<std::string> fields{"{label}", "{group}", "{split}", "{id}", "{sensor}"};
@@ -80,8 +94,13 @@ bool FilePattern::match_from(size_t part, std::string_view rest, std::vector<std
   const bool is_greedy =
       text == "label" && part + 1 < parts_.size() && !parts_[part + 1].text.starts_with('.');
   const size_t least = text == "*" ? 0 : 1, most = std::min(rest.find('/'), rest.size());
-  for (size_t length = least; length <= most; ++length) {
-    if (takes(is_greedy ? most + least - length : length)) return true;
+  // It takes a part of a date only if nothing else matches.
+  const size_t undated = is_greedy ? before_date(rest.substr(0, most)) : 0;
+  for (size_t length = undated; is_greedy && length >= least; --length) {
+    if (takes(length)) return true;
+  }
+  for (size_t length = is_greedy ? undated + 1 : least; length <= most; ++length) {
+    if (takes(is_greedy ? most + undated + 1 - length : length)) return true;
   }
   return false;
 }

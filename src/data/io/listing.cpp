@@ -15,7 +15,8 @@ namespace {
 // license.txt is a document, but license.1.txt and license.wav are recordings of that label.
 bool is_document(const std::string& name) {
   static const std::set<std::string> stems{"readme", "license", "licence", "copying"};
-  static const std::set<std::string> recordings{".csv", ".tsv", ".wav", ".npy", ".npz", ".cbor"};
+  static const std::set<std::string> recordings{".csv",  ".tsv", ".wav", ".flac", ".ogg",
+                                                ".opus", ".mp3", ".npy", ".npz",  ".cbor"};
   return stems.contains(name.substr(0, name.find('.'))) && !recordings.contains(extension_of(name)) &&
          name.find_first_of("0123456789") == std::string::npos;
 }

@@ -4,22 +4,15 @@
 #include <set>
 
 #include "base/error.h"
+#include "data/formats/file_formats.h"
 #include "data/formats/readers.h"
 #include "data/text/names.h"
 
 namespace motesmith {
 namespace {
 
-// Notes come in these formats too, but a folder seldom has two.
-bool may_be_note(const fs::path& file) {
-  return extension_of(file) == ".txt" || extension_of(file) == ".json";
-}
-
 bool may_be_recording(const fs::path& file) {
-  static const std::set<std::string> unread{".flac", ".ogg",     ".opus", ".mp3", ".m4a",
-                                            ".mat",  ".h5",      ".xlsx", ".xls", ".dat",
-                                            ".log",  ".parquet", ".arff", ".tif", ".tiff"};
-  return is_readable_format(file) || unread.contains(extension_of(file));
+  return format_of(file) || extension_of(file) == ".dat" || extension_of(file) == ".log";
 }
 
 bool are_recordings(const std::vector<fs::path>& files) {

@@ -1,6 +1,7 @@
 #include "data/io/sources.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
@@ -11,12 +12,13 @@
 #include "data/detect/har_folders.h"
 #include "data/detect/path_labels.h"
 #include "data/detect/sensor_files.h"
-#include "data/formats/readers.h"
+#include "data/formats/file_formats.h"
 #include "data/io/archive.h"
 #include "data/io/file_pattern.h"
 #include "data/io/listing.h"
 #include "data/io/skipped_folders.h"
 #include "data/io/storage.h"
+#include "data/labels/annotation_files.h"
 #include "data/labels/label_arrays.h"
 #include "data/split/split_names.h"
 #include "data/text/names.h"
@@ -42,7 +44,13 @@ void check_sensors(const std::vector<Source>& recordings) {
       *std::ranges::max_element(recordings, {}, [](const Source& source) { return source.files.size(); });
   for (const Source& source : recordings) {
     for (const SourceFile& file : fullest.files) {
-      if (std::ranges::count(source.files, file.sensor, &SourceFile::sensor) > 0) continue;
+      const auto count = std::ranges::count(source.files, file.sensor, &SourceFile::sensor);
+      if (count == 1 || file.sensor.empty()) continue;
+      if (count > 1)
+        throw InputError(
+            source.files[0].path.string(),
+            fmt::format("its recording has {} files of the sensor {}", count, in_quotes(file.sensor)),
+            "Rename one, or name the parts of the paths in data.files, with {sensor} among them.");
       throw InputError(source.files[0].path.string(),
                        fmt::format("its matching file for the sensor {} is missing", in_quotes(file.sensor)),
                        "Add that file, or remove this one.");
@@ -62,11 +70,17 @@ class Finder {
 
   Sources find() && {
     list();
+    exclude_as_told();
     exclude_label_files();
     exclude_unlabelled();
     std::vector<fs::path> set_aside{label_file()};
     std::ranges::set_difference(listed_.files, files_, std::back_inserter(set_aside));
     if (has_no_pattern()) drop_files_of_runs(files_, listed_.runs, root_, options_);
+    const std::vector<fs::path> all_files = files_;
+    if (is_folder_) tested_ = take_testing_list(root_, files_);
+    if (is_folder_ && sources_.label_file.empty() && options_.files.find("{label}") == std::string::npos &&
+        !has_targets(options_.target_type))
+      label_tracks_ = take_label_tracks(root_, files_);
     manifest_ = read_manifests(root_, files_, sources_.warnings);
     if (has_no_pattern()) {
       sources_.recordings = find_har_folders(root_, files_);
@@ -74,11 +88,16 @@ class Finder {
       follow_conventions();
     }
     if (files_.empty()) {
+      for (const fs::path& file : all_files) {
+        if (format_of(file) && !is_readable_format(file)) refuse_format(root_ / file);
+      }
       throw InputError(
           options_.path.string(), "no recordings in this folder",
           fmt::format("Recordings end in {}. For other names, set data.files.", readable_extensions()));
     }
     gather();
+    if (sources_.label_file.empty() && !has_targets(options_.target_type))
+      attach_phone_annotations(root_, sources_.recordings);
     check_sensors(sources_.recordings);
     check_label_arrays(sources_.recordings, options_);
     warn_of_skipped_folders(set_aside);
@@ -140,6 +159,18 @@ class Finder {
     files_ = listed_.files;
   }
 
+  void exclude_as_told() {
+    for (const std::string& pattern : options_.exclude) {
+      const std::string plain = composed(pattern.substr(0, pattern.find_last_not_of('/') + 1));
+      const auto matches = [&](const fs::path& file) {
+        return fnmatch(plain.c_str(), composed(file.string()).c_str(), FNM_LEADING_DIR) == 0;
+      };
+      std::erase_if(files_, matches);
+      if (std::erase_if(listed_.files, matches) + std::erase_if(listed_.unopened, matches) == 0)
+        sources_.warnings.push_back(fmt::format("{} in data.exclude matches no file", in_quotes(pattern)));
+    }
+  }
+
   void exclude_label_files() {
     if (extension_of(label_file()) == ".npy") {
       const FilePattern label_arrays(label_file().string(), options_.place("data.label_file"));
@@ -178,8 +209,10 @@ class Finder {
       keep_commonest_format(root_, unlisted);
       return warn_of_unread("info.labels does not list them", unlisted);
     }
-    warn_of_unread("most files are of another format", keep_commonest_format(root_, files_),
-                   "; set data.files to choose the files");
+    const std::vector<fs::path> others = keep_commonest_format(root_, files_);
+    warn_of_unread("most files are of another format", others, "; set data.files to choose the files");
+    for (const fs::path& file : likely_recordings(others, files_))
+      sources_.left_out.push_back(in_quotes(file.string()));
     std::vector<fs::path> unpaired;
     if (options_.label_file.empty()) pairs_ = pair_label_arrays(root_, files_, unpaired);
     warn_of_unread("they are neither examples nor their labels or groups", unpaired);
@@ -209,6 +242,8 @@ class Finder {
     apply_fields(source, match.fields);
     if (sensors_.contains(file)) source.shared_name = composed(sensors_.at(file).recording.string());
     if (pairs_.contains(file) || extension_of(file) == ".ts") source.test |= is_named_for_testing(file);
+    source.test |= tested_.contains(file);
+    if (label_tracks_.contains(file)) source.annotations = root_ / label_tracks_.at(file);
     if (!manifest_.contains(file)) return;
     source.listed = manifest_.at(file);
     source.test |= source.listed->test;
@@ -263,6 +298,7 @@ class Finder {
           from_paths.are_folders && !from_paths.labels[index].empty();
     }
     sources_.label_assumption = from_paths.assumption;
+    if (has_no_pattern()) sources_.label_choices = from_paths.choices;
   }
 
   // Warns of files that the pattern misses although it matches others like them, since they may be misnamed.
@@ -292,10 +328,17 @@ class Finder {
   std::map<fs::path, ManifestEntry> manifest_;
   std::map<fs::path, SourceFile> pairs_;
   std::map<fs::path, SensorFile> sensors_;
+  std::map<fs::path, fs::path> label_tracks_;
+  std::set<fs::path> tested_;
   Sources sources_;
 };
 
 }  // namespace
+
+bool Sources::has_label_ranges() const {
+  return !label_file.empty() ||
+         std::ranges::any_of(recordings, [](const Source& source) { return !source.annotations.empty(); });
+}
 
 fs::path data_root(const DataOptions& options) {
   return is_folder(options.path) ? options.path : options.path.parent_path();

@@ -33,6 +33,7 @@ struct Source {
   // With a file for each sensor, this is their folder, or their path without the sensor.
   std::string shared_name;
   std::optional<ManifestEntry> listed;
+  fs::path annotations;             // This file labels parts of this one recording.
   bool is_in_label_folder = false;  // True if path_label is the folder's name.
 };
 
@@ -40,7 +41,13 @@ struct Sources {
   std::vector<Source> recordings;  // There is at least one, and they are sorted by name.
   fs::path label_file;             // This is the table of labels, if there is one.
   std::string label_assumption;    // This warning is given if the labels come from the paths.
+  // If the labels come from the paths, and other words of them could as well be the labels, this gives the
+  // choices.
+  std::string label_choices;
   std::vector<std::string> warnings;
+  std::vector<std::string> left_out;  // These files look like recordings, but are of another format.
+
+  bool has_label_ranges() const;
 };
 
 // Finds the files of each recording. If there is a file for each sensor, a non-empty `channels` chooses the

@@ -7,11 +7,8 @@
 #include <set>
 
 #include "base/error.h"
-#include "data/detect/columns.h"
-#include "data/formats/table.h"
 #include "data/io/archive.h"
 #include "data/text/names.h"
-#include "data/text/timestamps.h"
 
 namespace motesmith {
 namespace {
@@ -24,9 +21,10 @@ int row_at(double elapsed_s, const Series& series, double rate_hz) {
   return static_cast<int>(std::clamp<double>(std::ceil(early_s * rate_hz), 0, series.row_count()));
 }
 
-// Returns the names by which a label file may refer to a recording.
+// Returns the names by which a label file may refer to a recording. The one with a slash in front is its
+// alone.
 std::set<std::string> aliases(const Source& source) {
-  std::set<std::string> names{""};
+  std::set<std::string> names{"", "/" + source.name};
   for (const SourceFile& file : source.files) {
     names.insert({composed(file.path.filename().string()), plain_id(composed(file.path.stem().string()))});
   }
@@ -36,99 +34,35 @@ std::set<std::string> aliases(const Source& source) {
   return names;
 }
 
-std::string file_key(std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  return plain_id(fs::path(name).lexically_normal().string());
-}
-
-struct LabelColumns {
-  std::optional<int> file, id, label, group, start, end;
-  bool counts_rows = false;
-};
-
-LabelColumns find_label_columns(const Table& table, const std::vector<std::string>& names) {
-  LabelColumns found{.file = find_column(names, {"file", "filename", "file_name", "path", "recording"}),
-                     .label = find_label_column(names),
-                     .group = find_group_column(names),
-                     .start = find_column(names, {"first_row"}),
-                     .end = find_column(names, {"last_row"})};
-  if (!found.file) found.id = find_column(names, {"id"});
-  found.counts_rows = found.start || found.end;
-  if (!found.counts_rows) {
-    found.start = find_column(names, {"start", "start_time", "begin", "from"});
-    found.end = find_column(names, {"end", "end_time", "stop", "to"});
-  }
-  // Numbers beside whole-file labels may be ranges under unknown column names, so they are not ignored.
-  const std::set<int> known{found.file.value_or(-1), found.id.value_or(-1), found.label.value_or(-1),
-                            found.group.value_or(-1)};
-  bool has_unknown = false;
-  for (int column = 0; column < std::ssize(names); ++column) {
-    has_unknown |= !known.contains(column) && names[column] != "_" && !table.holds_words(column);
-  }
-  if (!found.label || found.start.has_value() != found.end.has_value() || (!found.start && has_unknown)) {
-    throw InputError(
-        table.header_place(), "cannot tell the label file's columns",
-        "Name them, in a header or in data.label_columns: file, start, end and label; first_row and "
-        "last_row may replace the times, and \"_\" skips a column.");
-  }
-  return found;
-}
-
-// Reads a row number, or a time in seconds.
-double read_bound(Table& table, int column, const std::string& name, bool counts_rows,
-                  TimestampReader& dates) {
-  const std::optional<long double> timestamp = dates.read(table.cell(column));
-  dates.check_guess(table.place());
-  if (timestamp && !counts_rows) return static_cast<double>(*timestamp);
-  const std::optional<double> value = table.number(column);
-  if (!value || (counts_rows && (*value < 1 || *value != std::floor(*value)))) {
-    throw InputError(table.place(), fmt::format("{} is no {}", in_quotes(table.cell(column)), name),
-                     counts_rows ? "Rows are whole numbers, counted from 1, with no thousands separators."
-                                 : "Write a number of seconds, or a time such as 00:01:30.5.");
-  }
-  const double unit_s = parse_column_name(name).unit_s;
-  if (unit_s > 0 || counts_rows) return unit_s > 0 ? *value * unit_s : *value;
-  // Only the Unix epoch, from 2001 to 2096, gives numbers of these sizes.
-  for (const double per_second : {1e3, 1e6, 1e9}) {
-    if (*value > 1e9 * per_second && *value < 4e9 * per_second) return *value / per_second;
-  }
-  return *value;
-}
-
 }  // namespace
 
-LabelFile::LabelFile(const fs::path& path, const DataOptions& options)
-    : options_(options), path_(path.string()) {
-  Table table(path);
-  const std::vector<std::string> names = table.column_names(options.label_columns, "data.label_columns");
-  const LabelColumns columns = find_label_columns(table, names);
-  if (columns.start) bounds_ = columns.counts_rows ? Bounds::rows : Bounds::seconds;
-
-  const auto text = [&](const std::optional<int>& column) {
-    return column ? checked_name(table.cell(*column), table.place()) : "";
-  };
-  TimestampReader dates(options.date_order);
-  const auto bound = [&](const std::optional<int>& column) {
-    return column ? read_bound(table, *column, names[*column], columns.counts_rows, dates) : 0;
-  };
-  while (table.next()) {
-    if (table.repeats_header()) continue;
-    if (const auto cause = table.width_mismatch()) {
-      throw InputError(table.place(), *cause, "Correct or remove the line.");
+LabelFile::LabelFile(const Sources& sources, const DataOptions& options)
+    : options_(options), path_(sources.label_file.string()) {
+  if (!path_.empty()) {
+    // A label track names no recording, but is usually named after its own.
+    const std::string own = plain_id(composed(sources.label_file.stem().string()));
+    const bool has_namesake = sources.recordings.size() > 1 && holds_audacity_labels(sources.label_file);
+    for (LabelRange& range : read_label_ranges(sources.label_file, options)) {
+      if (has_namesake && range.file.empty() && options.label_columns.empty()) range.file = own;
+      add(range);
     }
-    const Range range{.place = table.place(),
-                      .file = file_key(text(columns.file)),
-                      .id = plain_id(text(columns.id)),
-                      .group = plain_id(text(columns.group)),
-                      .label = text(columns.label),
-                      .start = bound(columns.start),
-                      .end = bound(columns.end)};
-    if (range.end < range.start) {
-      throw InputError(range.place, "the range ends before it starts", "Correct the line.");
-    }
-    by_file_[range.file][range.id].push_back(ranges_.size());
-    ranges_.push_back(range);
+    return;
   }
+  path_ = options.path.string();
+  for (const Source& source : sources.recordings) {
+    for (LabelRange& range :
+         source.annotations.empty() ? std::vector<LabelRange>() : read_annotations(source.annotations)) {
+      range.file = "/" + source.name;
+      add(range);
+    }
+  }
+}
+
+void LabelFile::add(const LabelRange& range) {
+  if (range.end < range.start)
+    throw InputError(range.place, "the range ends before it starts", "Correct the line.");
+  by_file_[range.file][range.id].push_back(ranges_.size());
+  ranges_.push_back({range});
 }
 
 std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
@@ -154,13 +88,12 @@ std::vector<LabelFile::Range*> LabelFile::ranges_of(const Source& source) {
     range.recording = source.name;
     found.push_back(&range);
   }
-  std::ranges::stable_sort(found, {}, &Range::start);
   return found;
 }
 
 double LabelFile::origin_s(const Range& range, const Series& series) const {
   const SampleClock& clock = series.clock;
-  if (options_.label_times == LabelTimes::clock) {
+  if (options_.label_times == LabelTimes::clock || range.bounds != LabelRange::Bounds::seconds) {
     if (clock.rate_hz > 0 && !clock.restarts) return clock.origin_s;
     throw InputError(series.place,
                      "the labels use clock times, but the time column is missing or runs backwards",
@@ -186,16 +119,20 @@ double LabelFile::origin_s(const Range& range, const Series& series) const {
 }
 
 Span LabelFile::locate(const Range& range, const Series& series) const {
-  if (bounds_ == Bounds::whole) return {0, series.row_count()};
-  if (bounds_ == Bounds::rows) {
-    const int rows = series.file_rows.empty() ? series.row_count() : series.rows_in_file;
-    if (range.end <= rows) {
-      return {series.row_from_file(static_cast<int>(range.start) - 1),
-              series.row_from_file(static_cast<int>(range.end))};
+  using enum LabelRange::Bounds;
+  if (range.bounds == whole) return {0, series.row_count()};
+  const bool has_times = !series.time_columns.empty();
+  if (range.bounds == rows || (range.bounds == column_values && !has_times)) {
+    const int count = series.file_rows.empty() ? series.row_count() : series.rows_in_file;
+    const double first = std::max(range.start - (range.bounds == rows), 0.0),
+                 end = std::max(range.end + (range.bounds != rows), 0.0);
+    if (end > count) {
+      throw InputError(range.place,
+                       fmt::format("the range ends at row {}, but {} has {}", end, series.place, count),
+                       "Correct the line, or restore the recording.");
     }
-    throw InputError(range.place,
-                     fmt::format("the range ends at row {}, but {} has {}", range.end, series.place, rows),
-                     "Correct the line, or restore the recording.");
+    return {series.row_from_file(static_cast<int>(series.is_reversed ? count - end : first)),
+            series.row_from_file(static_cast<int>(series.is_reversed ? count - first : end))};
   }
   const double rate_hz = series.clock.rate_hz > 0 ? series.clock.rate_hz : options_.rate_hz;
   if (rate_hz == 0) {
@@ -203,8 +140,12 @@ Span LabelFile::locate(const Range& range, const Series& series) const {
                      "Set data.rate_hz, or name the columns first_row and last_row if they count rows.");
   }
   const double origin = origin_s(range, series);
-  Span span{row_at(range.start - origin, series, rate_hz), row_at(range.end - origin, series, rate_hz)};
-  if (span.first_row == series.row_count() || range.end < origin) {
+  const double column_unit_s = range.bounds == column_values ? series.time_columns.begin()->unit_s : 0;
+  const double unit_s = column_unit_s > 0 ? column_unit_s : 1;
+  const double start_s = range.start * unit_s - origin,
+               end_s = range.end * unit_s - origin + (range.bounds == column_values ? 0.02 / rate_hz : 0);
+  Span span{row_at(start_s, series, rate_hz), row_at(end_s, series, rate_hz)};
+  if ((span.first_row == series.row_count() || end_s < 0) && range.bounds != marks) {
     throw InputError(range.place,
                      fmt::format("{} s to {} s lies outside {}", range.start, range.end, series.place),
                      "Times are in seconds unless the header has a unit, as in start_ms. For rows, name the "
@@ -214,12 +155,17 @@ Span LabelFile::locate(const Range& range, const Series& series) const {
 }
 
 std::vector<Span> LabelFile::spans(const Source& source, const Series& series) {
+  std::vector<std::pair<Span, const Range*>> located;
+  for (const Range* range : ranges_of(source)) located.emplace_back(locate(*range, series), range);
+  std::ranges::stable_sort(located, {}, [](const auto& entry) { return entry.first.first_row; });
   std::vector<Span> spans;
   const Range* previous = nullptr;
   int labelled_to = 0;
-  for (const Range* range : ranges_of(source)) {
-    const Span rows = locate(*range, series);
-    if (rows.first_row == rows.end_row) continue;
+  for (auto& [rows, range] : located) {
+    // Regions that touch both include the row where they meet.
+    if (range->bounds == LabelRange::Bounds::column_values && rows.first_row + 1 == labelled_to)
+      ++rows.first_row;
+    if (rows.first_row >= rows.end_row) continue;
     if (previous && rows.first_row < labelled_to) {
       throw InputError(range->place, "the range overlaps that at " + previous->place,
                        "A row has one label. Correct one of the lines.");
@@ -249,7 +195,7 @@ std::vector<std::string> LabelFile::warnings() const {
                     in_quotes(unlabelled_[0])));
   }
   if (!unmatched.empty()) warnings.push_back("labels that match no recording: " + first_few(unmatched));
-  if (!unlabelled_.empty()) {
+  if (!unlabelled_.empty() && options_.background.empty()) {
     warnings.push_back(
         fmt::format("not used, since {} has no label for them: {}", path_, first_few(unlabelled_)));
   }

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "data/io/sources.h"
+#include "data/labels/label_ranges.h"
 #include "data/options.h"
 #include "data/signal/series.h"
 
 namespace motesmith {
 
-// A table that labels recordings, either whole or in ranges of time or of rows.
+// The label file, or the files beside each recording, that label recordings whole or in ranges.
 class LabelFile {
  public:
-  LabelFile(const fs::path& path, const DataOptions& options);
+  LabelFile(const Sources& sources, const DataOptions& options);
 
   // Returns one recording's labelled rows, in order. A span's group is empty unless the table or the series
   // gives one.
@@ -25,22 +25,17 @@ class LabelFile {
   std::vector<std::string> warnings() const;
 
  private:
-  enum class Bounds { whole, seconds, rows };
-
-  struct Range {
-    std::string place;
-    std::string file, id, group, label;
-    double start = 0, end = 0;
+  struct Range : LabelRange {
     std::string recording;  // This is the recording that the range matched.
   };
 
+  void add(const LabelRange& range);
   std::vector<Range*> ranges_of(const Source& source);
   Span locate(const Range& range, const Series& series) const;
   double origin_s(const Range& range, const Series& series) const;
 
   const DataOptions& options_;
   std::string path_;
-  Bounds bounds_ = Bounds::whole;
   std::vector<Range> ranges_;
   // Indexes the ranges by file and then by id. A key is "" where the table names none.
   std::map<std::string, std::map<std::string, std::vector<size_t>>> by_file_;

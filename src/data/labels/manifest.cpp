@@ -17,11 +17,50 @@ namespace {
 constexpr const char* kExportAgain =
     "Export the data again, or remove info.labels to label the files by name.";
 
+// The uploader's file has only each recording's ranges. This gives it the form of an export's.
+Document files_in(const Document& manifest) {
+  if (!member(manifest, "structuredLabels").is_object()) return member(manifest, "files");
+  Document files = Document::array();
+  for (const auto& item : member(manifest, "structuredLabels").items())
+    files.push_back({{"path", item.key()}, {"label", {{"labels", item.value()}}}});
+  return files;
+}
+
+// In a project that detects objects, a file's own label is only a part of its name.
+void refuse_boxes(const Document& file, const std::string& label, const std::string& place,
+                  const std::string& path) {
+  const Document& boxes = member(file, "boundingBoxes");
+  const auto has_label = [&](const Document& box) { return text_in(member(box, "label")) == label; };
+  if (!boxes.is_array() || boxes.empty() || std::all_of(boxes.begin(), boxes.end(), has_label)) return;
+  throw InputError(
+      place,
+      fmt::format("{} is labelled by bounding boxes, and a search cannot learn those from single images",
+                  in_quotes(path)),
+      "To classify whole images, put them in a folder for each label, without info.labels.");
+}
+
+// Edge Impulse gives this label to a live classification, whose true label is unknown.
+void drop_live_samples(std::map<fs::path, ManifestEntry>& entries, std::vector<fs::path>& files,
+                       std::vector<std::string>& warnings) {
+  const auto is_live = [](const auto& entry) { return entry.second.label == "testing"; };
+  std::vector<std::string> names;
+  for (const auto& entry : entries) {
+    if (is_live(entry) && !entry.second.test) return;
+    if (is_live(entry)) names.push_back(in_quotes(entry.first.string()));
+  }
+  if (names.empty()) return;
+  std::erase_if(files,
+                [&](const fs::path& file) { return entries.contains(file) && is_live(*entries.find(file)); });
+  std::erase_if(entries, is_live);
+  warnings.push_back("not read, since \"testing\" marks a live sample with no label: " + first_few(names));
+}
+
 ManifestEntry entry_of(const Document& file, const std::string& place, const std::string& path) {
   const Document& label = member(file, "label");
   ManifestEntry entry{.place = place,
                       .label = checked_name(text_in(member(label, "label")), place),
                       .test = parse_split_name(text_in(member(file, "category"))) == Split::test};
+  refuse_boxes(file, entry.label, place, path);
   for (const Document& range : member(label, "labels")) {
     const double first = number_in(member(range, "startIndex")), last = number_in(member(range, "endIndex"));
     if (!(first >= 0 && last >= first && last < 2e9))
@@ -45,7 +84,9 @@ ManifestEntry entry_of(const Document& file, const std::string& place, const std
 
 std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vector<fs::path>& files,
                                                  std::vector<std::string>& warnings) {
-  const auto is_manifest = [](const fs::path& file) { return file.filename() == "info.labels"; };
+  const auto is_manifest = [](const fs::path& file) {
+    return file.filename() == "info.labels" || file.filename() == "structured_labels.labels";
+  };
   std::map<fs::path, ManifestEntry> entries;
   if (std::ranges::none_of(files, is_manifest)) return entries;
   std::map<std::string, fs::path> present;
@@ -54,10 +95,9 @@ std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vect
   for (const fs::path& manifest : files) {
     if (!is_manifest(manifest)) continue;
     const std::string place = (root / manifest).string();
-    const Document document = read_document(root / manifest);
-    if (!member(document, "files").is_array())
-      throw InputError(place, "it has no list of files", kExportAgain);
-    for (const Document& file : member(document, "files")) {
+    const Document listed = files_in(read_document(root / manifest));
+    if (!listed.is_array()) throw InputError(place, "it has no list of files", kExportAgain);
+    for (const Document& file : listed) {
       std::string path = text_in(member(file, "path"));
       std::ranges::replace(path, '\\', '/');
       const std::string name = composed((manifest.parent_path() / path).lexically_normal().string());
@@ -71,6 +111,7 @@ std::map<fs::path, ManifestEntry> read_manifests(const fs::path& root, std::vect
   if (!absent.empty())
     warnings.push_back("info.labels lists files that are not there: " +
                        first_few({absent.begin(), absent.end()}));
+  drop_live_samples(entries, files, warnings);
   // A split by group needs a group for every file.
   const bool has_groups =
       std::ranges::none_of(entries, [](const auto& entry) { return entry.second.group.empty(); });

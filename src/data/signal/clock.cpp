@@ -72,6 +72,24 @@ struct TimeUnit {
   std::string_view guessed_as;  // It is empty unless the unit is a guess.
 };
 
+[[noreturn]] void refuse_unit(const std::string& heading, double step, const std::string& place) {
+  throw InputError(
+      place, fmt::format("{} rises by {:.4g} a row, which does not show its unit", in_quotes(heading), step),
+      R"(Set data.time_unit to "s", "ms", "us", "ns" or "days", or put the unit in the header, as in time_ms.)");
+}
+
+constexpr double kSerialDateOf1970 = 25569;
+
+// True for a spreadsheet's date from 2000 to 2099, with a step that a person would choose for a logger.
+bool is_serial_date(double first, double step) {
+  const double step_s = step * kSecondsInDay;
+  const auto is_step = [&](double usual_s) { return std::abs(step_s / usual_s - 1) < 1e-3; };
+  return first >= 36526 && first < 73051 &&
+         (step_s < 0.6 ||
+          std::ranges::any_of(std::array{1, 2, 5, 10, 15, 20, 30, 60, 120, 300, 600, 900, 1800, 3600},
+                              is_step));
+}
+
 TimeUnit infer_unit(const std::string& heading, double first, double step, double expected_hz,
                     const std::string& place) {
   const ColumnName parsed = parse_column_name(heading);
@@ -86,7 +104,15 @@ TimeUnit infer_unit(const std::string& heading, double first, double step, doubl
     // A Unix time from 2001 to 2096 shows its unit. The rate distinguishes it from an uptime in microseconds
     // of the same size.
     const double epoch_s = first * seconds_in(unit);
-    if (epoch_s > 1e9 && epoch_s < 4e9 && gives_rate(unit, 0.015, 1e5)) return {seconds_in(unit)};
+    if (!(epoch_s > 1e9 && epoch_s < 4e9 && gives_rate(unit, 0.015, 1e5))) continue;
+    // Android counts its uptime in nanoseconds, which after twelve days look like this.
+    if (unit == "us" && expected_hz == 0 && gives_rate("ns", 4.9, 900)) refuse_unit(heading, step, place);
+    return {seconds_in(unit)};
+  }
+  if (is_serial_date(first, step)) {
+    // Seconds since midnight look the same.
+    if (gives_rate("s", 0, 200)) refuse_unit(heading, step, place);
+    return {kSecondsInDay, "days"};
   }
   // Edge Impulse's column is in milliseconds.
   if (parsed.word == "timestamp" && gives_rate("ms", 0.9, 1100)) return {1e-3};
@@ -96,9 +122,7 @@ TimeUnit infer_unit(const std::string& heading, double first, double step, doubl
   for (const std::string_view unit : kUnits) {
     if (gives_rate(unit, 4.9, 900)) return {seconds_in(unit), unit};
   }
-  throw InputError(
-      place, fmt::format("{} rises by {:.4g} a row, which does not show its unit", in_quotes(heading), step),
-      R"(Set data.time_unit to "s", "ms", "us" or "ns", or put the unit in the header, as in time_ms.)");
+  refuse_unit(heading, step, place);
 }
 
 }  // namespace
@@ -107,18 +131,15 @@ SampleClock read_clock(const TimeColumn& column, const DataOptions& options, dou
                        const std::string& place) {
   const std::vector<double>& times = column.times;
   const Pace pace = measure_pace(times);
-  if (pace.step == 0 && options.targets_are_inputs && !std::ranges::is_sorted(times)) {
-    throw InputError(place,
-                     in_quotes(column.heading) + " runs backwards, so a forecast would predict the past",
-                     "Sort the rows by time, with the oldest first.");
-  }
   if (pace.step == 0) return {};
   const double first = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
   const std::string stated = column.in_seconds ? "s" : options.time_unit;
   const TimeUnit unit = stated.empty()
                             ? infer_unit(column.heading, column.origin + first, pace.step, expected_hz, place)
-                            : TimeUnit{seconds_in(stated)};
-  SampleClock clock{.origin_s = (column.origin + first) * unit.seconds,
+                            : TimeUnit{stated == "days" ? kSecondsInDay : seconds_in(stated)};
+  // Spreadsheets count their days from 30 December 1899.
+  const double epoch = unit.seconds == kSecondsInDay && first > kSerialDateOf1970 ? kSerialDateOf1970 : 0;
+  SampleClock clock{.origin_s = (column.origin + first - epoch) * unit.seconds,
                     .rate_hz = 1 / (pace.step * unit.seconds)};
   if (!(clock.rate_hz > 1e-9 && clock.rate_hz < 1e12)) {
     throw InputError(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "data/detect/default_window.h"
 #include "data/formats/image_pixels.h"
 #include "data/signal/joining.h"
@@ -21,7 +22,8 @@ void adopt_medium(Dataset& data, const Series& series, const DataOptions& option
   data.targets = series.target_names;
   if (!options.shape.empty() && series.medium != Medium::image && options.resample_hz == 0 &&
       series.example_rows != options.shape[0]) {
-    throw InputError(options.place("data.shape"), "it is only for images and .npy examples",
+    throw InputError(options.place("data.shape"),
+                     "it is only for images, and for arrays and tables of examples",
                      "Remove it. data.window says how a recording is cut up.");
   }
   if (series.medium != Medium::audio) return;
@@ -108,19 +110,19 @@ void divide_into_examples(Dataset& data) {
   data.segments = std::move(examples);
 }
 
-bool can_pad(int clip_rows, int window_rows) {
-  return clip_rows < window_rows && 2 * clip_rows >= window_rows;
-}
-
 void pad_clips(Dataset& data, const std::vector<int>& window_rows) {
   if (data.medium != Medium::audio) return;
+  std::vector<int> lengths(data.segments.size());
+  std::ranges::transform(data.segments, lengths.begin(), &Segment::rows);
+  const int scrap_rows = lengths.empty() ? 0 : median(lengths, Middle::upper) / 4;
   std::vector<std::string> padded;
   for (Segment& segment : data.segments) {
     Recording& clip = data.recordings[segment.recording];
     const int rows = data.rows(clip);
     if (segment.rows != rows) continue;
     for (const int window : window_rows) {
-      if (can_pad(rows, window)) segment.rows = std::max(segment.rows, window);
+      if (window <= 2 * rows || (window == std::ranges::min(window_rows) && rows >= scrap_rows))
+        segment.rows = std::max(segment.rows, window);
     }
     if (segment.rows == rows) continue;
     clip.samples.resize(segment.rows * data.channels.size());

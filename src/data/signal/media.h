@@ -21,10 +21,8 @@ bool looks_like_table(const Dataset& data);
 // Gives each example a segment.
 void divide_into_examples(Dataset& data);
 
-// Returns true if a clip is close enough to the window's length to be padded with silence.
-bool can_pad(int clip_rows, int window_rows);
-
-// Pads each whole audio clip to the longest window that it can be padded to, and warns once.
+// Pads each whole audio clip with silence to the longest window that it half fills, and warns once. Any clip
+// but a scrap is padded to the shortest window.
 void pad_clips(Dataset& data, const std::vector<int>& window_rows);
 
 }  // namespace motesmith

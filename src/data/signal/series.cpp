@@ -3,12 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "data/signal/resample.h"
 #include "data/text/names.h"
 
 namespace motesmith {
+namespace {
+
+// A file that falls back only where a logger restarted runs forwards.
+bool runs_backwards(const std::vector<double>& times) {
+  size_t falls = 0, rises = 0;
+  for (size_t row = 1; row < times.size(); ++row) {
+    falls += times[row] < times[row - 1];
+    rises += times[row] > times[row - 1];
+  }
+  return falls > 1 && falls > 9 * rises;
+}
+
+void reverse_rows(std::vector<float>& values, size_t rows) {
+  const auto width = static_cast<ptrdiff_t>(values.size() / rows);
+  std::ranges::reverse(values);
+  for (auto row = values.begin(); row != values.end(); row += width) std::reverse(row, row + width);
+}
+
+void reverse_rows(Series& series) {
+  reverse_rows(series.samples, series.rows.size());
+  reverse_rows(series.targets, series.rows.size());
+  std::ranges::reverse(series.rows);
+  // A break belongs to the row after it.
+  for (int row = series.row_count() - 1; row >= 0; --row)
+    series.rows[row].follows_break = row > 0 && series.rows[row - 1].follows_break;
+  std::ranges::reverse(series.spans);
+  for (Span& span : series.spans)
+    span.end_row = series.row_count() - std::exchange(span.first_row, series.row_count() - span.end_row);
+  series.is_reversed = true;
+}
+
+}  // namespace
 
 void Series::name_columns(const Columns& columns) {
   channels = columns.channel_names;
@@ -20,8 +53,13 @@ void Series::name_columns(const Columns& columns) {
   has_time_column = columns.has_time;
 }
 
-void Series::set_clock(SampleClock measured) {
-  clock = std::move(measured);
+void Series::set_times(TimeColumn column, const DataOptions& options, double expected_hz,
+                       const std::string& at) {
+  if (example_rows == 0 && runs_backwards(column.times)) {
+    std::ranges::reverse(column.times);
+    reverse_rows(*this);
+  }
+  clock = read_clock(column, options, expected_hz, at);
   if (clock.rate_hz > 0) time_columns.insert(clock.column);
   if (!clock.assumption.empty()) warnings.push_back(clock.assumption);
   for (const int row : clock.breaks) rows[row].follows_break |= example_rows == 0;
@@ -69,7 +107,8 @@ Series Series::without_rows() const {
           .word_columns = word_columns,
           .first_bad_row = first_bad_row,
           .filled_values = filled_values,
-          .warnings = warnings};
+          .warnings = warnings,
+          .is_reversed = is_reversed};
 }
 
 std::vector<int> add_recording(Dataset& data, const std::string& name, Series& series,

@@ -55,6 +55,7 @@ struct Series {
   std::vector<int> file_rows;
   int rows_in_file = 0;
   double rate_in_file_hz = 0;
+  bool is_reversed = false;  // True if the file has the newest row first.
 
   int row_count() const { return static_cast<int>(rows.size()); }
   // Returns the first row at or after the given row of the file.
@@ -63,7 +64,8 @@ struct Series {
 
   // The remaining methods are for readers.
   void name_columns(const Columns& columns);
-  void set_clock(SampleClock measured);
+  // Sets the clock from a time column. If the newest row came first, it reverses the rows.
+  void set_times(TimeColumn column, const DataOptions& options, double expected_hz, const std::string& at);
   void set_even_clock(double rate_hz);
   // Labels further rows. The last span is extended if it has the same label and group.
   void annotate(int first_row, int end_row, const std::string& label, const std::string& group);

@@ -36,10 +36,17 @@ std::optional<double> zone_offset_s(std::string_view zone) {
 std::optional<double> time_of_day_s(std::string_view text) {
   const size_t first = text.find(':'), second = text.find(':', first + 1);
   if (second == std::string::npos) return std::nullopt;
-  const size_t end = std::min(text.find_first_not_of("0123456789.,", second + 1), text.size());
+  size_t end = std::min(text.find_first_not_of("0123456789.,", second + 1), text.size());
   std::optional<int> hours = small_number(text.substr(0, first));
   const std::optional<int> minutes = small_number(text.substr(first + 1, second - first - 1));
-  const std::optional<double> seconds = parse_number(text.substr(second + 1, end - second - 1));
+  std::optional<double> seconds = parse_number(text.substr(second + 1, end - second - 1));
+  // Some apps put a colon before the milliseconds.
+  if (seconds && text.size() >= end + 4 && text[end] == ':') {
+    const std::optional<int> milliseconds = small_number(text.substr(end + 1, 3));
+    if (!milliseconds) return std::nullopt;
+    *seconds += *milliseconds / 1e3;
+    end += 4;
+  }
   if (!hours || !minutes || !seconds || *minutes > 59 || *seconds >= 61) return std::nullopt;
   std::string_view zone = trimmed(text.substr(end));
   if (const std::string half = lower_case(zone); half == "am" || half == "pm") {
@@ -48,6 +55,15 @@ std::optional<double> time_of_day_s(std::string_view text) {
   }
   const std::optional<double> offset_s = zone_offset_s(zone);
   return offset_s ? std::optional(*hours * 3600.0 + *minutes * 60.0 + *seconds - *offset_s) : std::nullopt;
+}
+
+// A spreadsheet saves a time with a fraction as 30:00.5. Without one, it could as well be hours and minutes.
+std::optional<double> minutes_and_seconds(std::string_view text, size_t colon) {
+  const std::optional<int> minutes = small_number(text.substr(0, colon));
+  const std::string_view rest = text.substr(colon + 1);
+  const std::optional<double> seconds =
+      rest.find_first_not_of("0123456789") == 2 && rest[2] == '.' ? parse_number(rest) : std::nullopt;
+  return minutes && seconds && *seconds < 60 ? std::optional(*minutes * 60 + *seconds) : std::nullopt;
 }
 
 // A month's English name, whole or abbreviated, is returned as a negative number.
@@ -95,6 +111,7 @@ std::optional<int> TimestampReader::days_of(std::string_view date) {
 std::optional<long double> TimestampReader::read(std::string_view cell) {
   const size_t colon = cell.find(':');
   if (colon == std::string::npos || colon == 0) return std::nullopt;
+  if (cell.find(':', colon + 1) == std::string::npos) return minutes_and_seconds(cell, colon);
   const size_t hours = cell.find_last_not_of("0123456789", colon - 1) + 1;
   const std::optional<double> time_s = time_of_day_s(cell.substr(hours));
   if (!time_s || hours == 0) return time_s;

@@ -91,6 +91,20 @@ struct AudioBytes {
   }
 };
 
+// Some programs save 16-bit counts as floats. A mix that passes full scale does so by far less, and not in
+// whole numbers.
+bool holds_counts(const SF_INFO& info, const std::vector<float>& values) {
+  constexpr float kLoudestMix = 16;
+  const int type = info.format & SF_FORMAT_SUBMASK;
+  if (type != SF_FORMAT_FLOAT && type != SF_FORMAT_DOUBLE) return false;
+  const auto passes = [&](float level) {
+    return std::ranges::count_if(
+        values, [=](float value) { return std::isfinite(value) && std::abs(value) > level; });
+  };
+  const bool are_whole = std::ranges::all_of(values, [](float value) { return value == std::floor(value); });
+  return passes(are_whole ? 1 : kLoudestMix) > std::ssize(values) / 1000;
+}
+
 std::vector<float> mixed_down(const std::vector<float>& values, int channels) {
   std::vector<float> mixed(values.size() / channels);
   for (size_t index = 0; index < values.size(); ++index)
@@ -100,7 +114,7 @@ std::vector<float> mixed_down(const std::vector<float>& values, int channels) {
 
 }  // namespace
 
-Series read_wav_series(const ReadRequest& request) {
+Series read_sound_series(const ReadRequest& request) {
   const fs::path& path = request.file.path;
   SF_INFO info{};
   AudioBytes source{read_data(path)};
@@ -110,10 +124,13 @@ Series read_wav_series(const ReadRequest& request) {
                                                          sf_close);
   if (!file) {
     throw InputError(path.string(), fmt::format("cannot read it as audio: {}", sf_strerror(nullptr)),
-                     "Save the clip again as a WAV file, or remove it.");
+                     "Save the clip again as WAV or FLAC, or remove it.");
   }
   std::vector<float> values = read_frames(file.get(), info.channels);
   if (values.empty()) throw InputError(path.string(), "the clip has no samples", "Remove the file.");
+  if (holds_counts(info, values)) {
+    for (float& value : values) value /= 32768;
+  }
   if (request.options.channels == audio_channel_names(1) && request.options.columns.empty())
     values = mixed_down(values, std::exchange(info.channels, 1));
 
