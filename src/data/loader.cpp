@@ -11,6 +11,7 @@
 #include "data/checks/data_checks.h"
 #include "data/detect/default_window.h"
 #include "data/detect/identifiers.h"
+#include "data/detect/lost_signs.h"
 #include "data/detect/offsets.h"
 #include "data/formats/read_ahead.h"
 #include "data/labels/streams.h"
@@ -184,6 +185,7 @@ Dataset Loader::finish() && {
     data_.warnings.push_back(
         fmt::format("resampled to the {:g} Hz of the rest: {}", data_.rate_hz, first_few(resampled_)));
   }
+  refuse_lost_signs(data_, options_);
   convert_units(data_, first_stated_units(data_), "the first recording");
   refuse_units_by_label(data_, options_);
   hold_out_named_groups(data_, options_);

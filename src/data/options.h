@@ -107,6 +107,9 @@ struct DataOptions {
   ChannelAxis channel_axis = ChannelAxis::unstated;
   // A channel's offset is subtracted from each reading before that becomes a float.
   std::map<std::string, double> offsets;
+  // These channels are signed counts of that many bits, which were saved as unsigned. 0 says that one is
+  // unsigned.
+  std::map<std::string, int> signed_bits;
 
   // These fields say how the rows get their labels.
   std::string label_file;  // It is relative to `path`.

@@ -96,6 +96,21 @@ void parse_offsets(const TomlTable& data, DataOptions& options) {
   }
 }
 
+void parse_signed_bits(const TomlTable& data, DataOptions& options) {
+  const toml::node* node = data.find("signed_bits");
+  if (!node) return;
+  const auto refuse = [&] {
+    data.fail("signed_bits", "not a width of up to 32 bits for each channel",
+              "Write a table such as { ax = 16 }.");
+  };
+  if (!node->is_table()) refuse();
+  for (const auto& [channel, width] : *node->as_table()) {
+    const int64_t bits = width.value_exact<int64_t>().value_or(-1);
+    if (bits < 0 || bits > 32) refuse();
+    options.signed_bits[std::string(channel.str())] = static_cast<int>(bits);
+  }
+}
+
 void parse_kept_labels(const TomlTable& data, DataOptions& options) {
   const toml::node* node = data.find("labels");
   if (node && node->is_table()) {
@@ -191,16 +206,17 @@ SplitOptions parse_split(const TomlTable& table) {
 
 DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, TargetType target_type) {
   DataOptions options{.target_type = target_type};
-  Texts keys{"path",          "files",        "columns", "channels",   "targets",    "shape",
-             "rate_hz",       "time_unit",    "max_gap", "on_bad_row", "labels",     "label_file",
-             "label_columns", "label_times",  "window",  "stride",     "unlabelled", "resample_hz",
-             "date_order",    "channel_axis", "offset",  "exclude",    "background"};
+  Texts keys{"path",          "files",        "columns", "channels",   "targets",     "shape",
+             "rate_hz",       "time_unit",    "max_gap", "on_bad_row", "labels",      "label_file",
+             "label_columns", "label_times",  "window",  "stride",     "unlabelled",  "resample_hz",
+             "date_order",    "channel_axis", "offset",  "exclude",    "signed_bits", "background"};
   std::ranges::copy(kind_keys_in("data"), std::back_inserter(keys));
   const TomlTable data = open_table(top, "data", keys, options);
   const fs::path path = data.text("path").value_or(".");
   options.path = path == "." && !folder.empty() ? folder : folder / path;
   parse_reading(data, options);
   parse_offsets(data, options);
+  parse_signed_bits(data, options);
   parse_kept_labels(data, options);
   parse_label_file(data, options);
   parse_windows(data, options);

@@ -36,6 +36,11 @@ std::string reading_to_toml(const DataOptions& options) {
     for (const auto& [channel, offset] : options.offsets) offsets.insert(channel, offset);
     data.insert("offset", std::move(offsets));
   }
+  if (!options.signed_bits.empty()) {
+    toml::table widths;
+    for (const auto& [channel, bits] : options.signed_bits) widths.insert(channel, bits);
+    data.insert("signed_bits", std::move(widths));
+  }
   if (!options.files.empty()) data.insert("files", options.files);
   if (options.rate_hz > 0) data.insert("rate_hz", options.rate_hz);
   if (!options.time_unit.empty()) data.insert("time_unit", options.time_unit);

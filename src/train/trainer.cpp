@@ -103,9 +103,9 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   const std::vector<Example> watched = mixed_examples(data, hooks.watched, watched_inputs);
   Constraints* constraints = options.constraints.get();
   std::vector<Example> batch;
-  std::vector<float> jittered(static_cast<size_t>(options.learner.batch_size) * data.width);
-
-  std::vector<float> drawn_targets(static_cast<size_t>(options.learner.batch_size) * data.target_width);
+  const size_t most_drawn = options.draw ? options.learner.batch_size : 0;
+  std::vector<float> jittered, drawn_inputs(most_drawn * data.width + kVectorSlack),
+      drawn_targets(most_drawn * data.target_width);
   LearnerOptions learning = options.learner;
   if (constraints) learning.extra_loss = std::bind_front(&Constraints::add_extra_gradients, constraints);
   // Pruning and the constraints' multipliers follow the whole of a schedule.
@@ -155,8 +155,8 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
         batch.push_back({batch_inputs.row(data, row, variant), data.target(row), Origin::labelled, row,
                          data.context(row)});
       for (size_t i = 0; options.draw && i < batch.size(); ++i) {
-        options.draw(random, &jittered[i * data.width], &drawn_targets[i * data.target_width]);
-        batch[i] = {&jittered[i * data.width], &drawn_targets[i * data.target_width]};
+        options.draw(random, &drawn_inputs[i * data.width], &drawn_targets[i * data.target_width]);
+        batch[i] = {&drawn_inputs[i * data.width], &drawn_targets[i * data.target_width]};
       }
       if (constraints) constraints->add_drawn(batch, random);
       jittered.resize(std::max(jittered.size(), batch.size() * data.width + kVectorSlack));

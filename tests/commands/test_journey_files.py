@@ -48,6 +48,29 @@ def test_degrees_arrays_and_one_file_read_as_metres_in_text_do(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("lat,N/S,lon,E/W", lambda north, east: f"{-north:.9f},S,{east:.9f},E"),
+        ("lat,lon,lat_ref,lon_ref", lambda north, east: f"{-north:.9f},{east:.9f},S,E"),
+        ("lat,lon,heading", lambda north, east: f"{1e7 * north:.0f},{1e7 * east:.0f},NE"),
+    ],
+)
+def test_hemispheres_and_whole_numbers_give_the_signed_degrees(tmp_path, header, form):
+    data = write_journeys(tmp_path / "data")
+    per_degree = tangent_plane([-33, 70], [-32.999, 70.001]) * 1000
+    for file in data.glob("**/truth.csv"):
+        rows = np.loadtxt(file, delimiter=",", skiprows=1)
+        lines = (f"{t},{form(y / per_degree[1] - 33, x / per_degree[0] + 70)}" for t, y, x in rows)
+        file.write_text("\n".join([f"time,{header}", *lines]))
+    table = answer("inspect", data)["odometry"]
+    assert table["gyro_scale"] == pytest.approx(np.pi / 180)
+    assert table["turn_bias"] == pytest.approx(np.deg2rad(BIAS_DPS), rel=0.05)
+    assert table["speed_mps"] == pytest.approx(
+        answer("inspect", write_journeys(tmp_path / "plain"))["odometry"]["speed_mps"], rel=0.02
+    )
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("time_s,east,north\n9000,0,0\n9001,1,1\n", "miss the IMU's"),

@@ -1,4 +1,4 @@
-"""Labels as tools write them. Each label's windows are single rows, so the counts show exactly which rows it got."""
+"""Labels as tools write them. Windows start at every row, so their counts show which rows a label got."""
 
 import json
 

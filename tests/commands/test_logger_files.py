@@ -1,6 +1,7 @@
 """Simulated readings, with the times, titles and prefixes that loggers put around them."""
 
 import datetime
+import re
 
 import numpy as np
 import pytest
@@ -103,3 +104,14 @@ def test_the_newest_row_first_gives_the_same_predictions(searched, tmp_path):
         (tmp_path / "take.csv").write_text("\n".join([header, *order]))
         predictions.append(answer("predict", searched.run, tmp_path / "take.csv"))
     assert predictions[0] == predictions[1]
+
+
+@pytest.mark.parametrize("bits", [12, 16, 32])
+def test_counts_that_lost_their_sign_stop_until_the_setting_mends_them(tmp_path, bits):
+    counts = np.round(1500 * np.sin(np.arange(200)[:, None] / 9 + [0, 1]) - 20).astype(np.int64)
+    rows = ["x,y,phase", *(f"{x % 2**bits},{y % 2**bits},{37 * i % 256}" for i, (x, y) in enumerate(counts))]
+    [setting] = re.findall(r"data\.(signed_bits = {.*})", inspect(tmp_path, rows, status=2).stderr)
+    assert setting == f'signed_bits = {{ "x" = {bits}, "y" = {bits} }}'
+    means = inspect(tmp_path, rows, setting)["channel_mean"][:2]
+    assert means == pytest.approx(counts.mean(0))
+    assert min(inspect(tmp_path, rows, "signed_bits = { x = 0, y = 0 }")["channel_mean"][:2]) > 1000

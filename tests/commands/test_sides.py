@@ -81,9 +81,12 @@ def test_every_skipped_folder_of_recordings_is_named(tmp_path):
         save(tmp_path / "ab"[take % 2] / f"{take}.csv", take)
     for name in ("c/1.txt", "c/2.txt", ".old/1.csv", "sound/1.flac", "notes/plan.txt", ".git/x.csv"):
         save(tmp_path / name, 0)
-    assert answer("inspect", tmp_path)["warnings"] == [
-        'folders of which no recording was read: ".old/", "c/", "sound/"'
-    ]
+    stop, formats, folders = answer("inspect", tmp_path)["warnings"]
+    assert stop.startswith("a search cannot start") and 'the rest: "c/1.txt", "c/2.txt"\n' in stop
+    assert formats.endswith(
+        'format: "c/1.txt", "c/2.txt", "notes/plan.txt", "sound/1.flac"; set data.files to choose the files'
+    )
+    assert folders == 'folders of which no recording was read: ".old/", "c/", "sound/"'
 
 
 def write_with_column(folder, heading, value_of, names=("good", "worn")):

@@ -117,6 +117,15 @@ def test_a_folder_of_sequences_needs_no_task_file(tmp_path):
     ]
 
 
+def test_copies_of_a_video_stay_on_one_side(tmp_path):
+    for seed in range(5):
+        for detector in "DPM", "FRCNN", "SDP":
+            write_detected(tmp_path / f"data/video{seed}-{detector}", seed)
+    assert "12 train, 3 test" in answer("inspect", tmp_path / "data")["split"]
+    (tmp_path / "task.toml").write_text(TASK.replace("s0", "video1-SDP"))
+    assert "12 train, 3 test" in answer("inspect", tmp_path / "task.toml")["split"]
+
+
 def test_a_detector_is_not_validated_on_nothing(tmp_path):
     random = np.random.default_rng(0)
     for number in range(2):

@@ -67,6 +67,20 @@ TEST(Trainer, LearnsExclusiveOrAndRepeatsExactly) {
   EXPECT_NE(fingerprint(fit(2)), fingerprint(network));
 }
 
+TEST(Trainer, LearnsFromDrawnExamples) {
+  const Points points(600, kExclusiveOr);
+  const LabelledRows stored = points.data();
+  TrainingOptions options{.epochs = 100, .learning_rate = 0.01F};
+  options.draw = [&](Random& random, float* input, float* target) {
+    const auto row = static_cast<int>(random.below(500));
+    stored.copy_row(row, 0, input);
+    std::copy_n(stored.target(row), stored.target_width, target);
+  };
+  const DrawnRows sample(options, stored.width, stored.target_width, 320);
+  const Graph network = train(two_layers(19), sample.data, sample.rows, options).network;
+  EXPECT_GT(std::min(points.recall(network, 0), points.recall(network, 1)), 0.9);
+}
+
 TEST(Trainer, ClassWeightsRescueARareClass) {
   const auto rare_recall = [](bool balances) {
     const Points points(

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/detect/lost_signs.h"
 #include "data/detect/offsets.h"
 #include "data/formats/readers.h"
 #include "data/odometry/position_file.h"
@@ -165,6 +166,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     columns.channel_names.push_back(checked_name(name, place));
     columns.units.push_back(unit_in(name));
     columns.offsets.push_back(offset_of(name, options));
+    columns.signed_ranges.push_back(signed_range_of(name, options));
   }
   return columns;
 }

@@ -40,8 +40,9 @@ struct Columns {
   std::optional<int> time, label, group;
   std::vector<int> channels;
   std::vector<std::string> channel_names;
-  std::vector<std::string> units;  // Each channel's unit, if its name includes one.
-  std::vector<double> offsets;     // Each channel's offset is subtracted from its readings.
+  std::vector<std::string> units;     // Each channel's unit, if its name includes one.
+  std::vector<double> offsets;        // Each channel's offset is subtracted from its readings.
+  std::vector<double> signed_ranges;  // They are for with_sign.
   std::string label_column, group_column;
   std::vector<int> targets;  // These are the columns of data.targets that the file has, in that order.
   std::vector<std::string> target_names;

@@ -58,7 +58,7 @@ bool names_a_source(const std::string& name) {
 }
 
 // In walk/alice/1.csv and alice/walk/1.csv, nothing shows which folder is the label. An outer folder such as
-// subject3 is none, and neither is one that only gathers inner ones of its own.
+// subject3 is none, and neither is one that has a single inner folder, or only inner ones of its own.
 std::string folder_choices(const std::vector<fs::path>& paths) {
   std::map<std::string, std::set<std::string>> outers_of;
   std::set<std::string> outers;
@@ -67,8 +67,9 @@ std::string folder_choices(const std::vector<fs::path>& paths) {
     outers_of[path.parent_path().filename().string()].insert(outer);
     outers.insert(outer);
   }
-  const bool are_crossed =
-      std::ranges::any_of(outers_of, [](const auto& inner) { return inner.second.size() > 1; });
+  size_t pairs = 0;
+  for (const auto& [inner, own] : outers_of) pairs += own.size();
+  const bool are_crossed = pairs > outers.size() && pairs > outers_of.size();
   const bool are_inner_sources =
       std::ranges::all_of(outers_of, [](const auto& inner) { return names_a_source(inner.first); });
   if (outers.size() < 2 || outers.contains("") || std::ranges::all_of(outers, names_a_source) ||

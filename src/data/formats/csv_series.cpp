@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/detect/columns.h"
+#include "data/detect/lost_signs.h"
 #include "data/formats/matrix_series.h"
 #include "data/formats/readers.h"
 #include "data/formats/table.h"
@@ -190,7 +191,8 @@ class Reader {
     }
     for (size_t channel = 0; channel < columns_.channels.size(); ++channel) {
       const int column = columns_.channels[channel];
-      if (read_float(column, series_.samples, columns_.offsets[channel])) continue;
+      if (read_float(column, series_.samples, columns_.offsets[channel], columns_.signed_ranges[channel]))
+        continue;
       reject_cell(column, "If the column is not a channel, leave it out with data.channels.");
       if (!options_.fills_missing) return false;
       series_.samples.push_back(NAN);
@@ -222,8 +224,9 @@ class Reader {
     return true;
   }
 
-  bool read_float(int column, std::vector<float>& values, double offset) {
-    const std::optional<double> value = table_.number(column);
+  bool read_float(int column, std::vector<float>& values, double offset, double signed_range = 0) {
+    std::optional<double> value = table_.number(column);
+    if (value && signed_range > 0) value = with_sign(*value, signed_range);
     if (!value || !fits_a_float(*value - offset)) return false;
     values.push_back(static_cast<float>(*value - offset));
     return true;

@@ -72,6 +72,13 @@ bool is_json_note(const fs::path& path) {
   return !has_timing_key(peek_data(path, kStartBytes)) && !has_timing_key(read_data(path));
 }
 
+bool is_mostly_numbers(const fs::path& file) {
+  const std::string start = peek_data(file, 4096);
+  const auto digits =
+      std::ranges::count_if(start, [](char letter) { return letter >= '0' && letter <= '9'; });
+  return std::ranges::count(start, '\n') > 8 && 3 * digits > std::ssize(start);
+}
+
 bool is_in_documents(const fs::path& file) {
   static const std::set<std::string> folders{"assets", "doc",     "docs",  "documentation",
                                              "figs",   "figures", "plots", "screenshots"};
@@ -114,13 +121,19 @@ std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs
   const auto is_other = [&](const fs::path& file) { return format_of(file) && !is_json(file); };
   if (std::ranges::any_of(files, is_other))
     std::erase_if(files, [&](const fs::path& file) { return is_json_note(root / file); });
-  // Beside other text files, a .txt file is a note.
+  // Beside other text files, a .txt file is not read. It is a note, unless it is mostly numbers.
   const auto is_text = [&](const fs::path& file) {
     return !is_txt(file) &&
            (format_of(file) == &text_format() || is_json(file) || extension_of(file) == ".ts");
   };
-  if (std::ranges::any_of(files, is_text)) std::erase_if(files, is_txt);
-  // So is one alone among files that cannot be read.
+  std::vector<fs::path> others;
+  if (std::ranges::any_of(files, is_text)) {
+    std::ranges::copy_if(files, std::back_inserter(others), [&](const fs::path& file) {
+      return is_txt(file) && is_mostly_numbers(root / file);
+    });
+    std::erase_if(files, is_txt);
+  }
+  // One alone among files that cannot be read is a note too.
   const auto is_unread = [](const fs::path& file) { return format_of(file) && !is_readable_format(file); };
   if (std::ranges::count_if(files, is_txt) == 1 && std::ranges::count_if(files, is_unread) > 1)
     std::erase_if(files, is_txt);
@@ -132,7 +145,6 @@ std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs
   }
   const FileFormat* commonest =
       std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
-  std::vector<fs::path> others;
   std::ranges::copy_if(files, std::back_inserter(others), [&](const fs::path& file) {
     return is_archive(file) || (format_of(file) && format_of(file) != commonest && !is_txt(file));
   });

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "data/detect/columns.h"
+#include "data/detect/lost_signs.h"
 #include "data/text/names.h"
 #include "data/text/numbers.h"
 
@@ -37,8 +38,8 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
 
   std::vector<double> times;
   for (int row = 0; row < matrix.rows; ++row) {
-    const auto number = [&](int column, bool can_fill = false, double offset = 0) {
-      const double value = matrix.at(row * names.size() + column) - offset;
+    const auto number = [&](int column, bool can_fill = false, double offset = 0, double signed_range = 0) {
+      const double value = with_sign(matrix.at(row * names.size() + column), signed_range) - offset;
       if (fits_a_float(value)) return value;
       series.reject_row(
           request.options, matrix.place_of ? matrix.place_of(row) : series.row_place(row),
@@ -53,8 +54,9 @@ Series series_from_matrix(const NumberMatrix& matrix, const ReadRequest& request
       return checked_name(matrix.word_at(row * names.size() + *column), series.place);
     };
     for (size_t channel = 0; channel < columns.channels.size(); ++channel) {
-      series.samples.push_back(static_cast<float>(
-          number(columns.channels[channel], request.options.fills_missing, columns.offsets[channel])));
+      series.samples.push_back(
+          static_cast<float>(number(columns.channels[channel], request.options.fills_missing,
+                                    columns.offsets[channel], columns.signed_ranges[channel])));
     }
     for (size_t target = 0; target < columns.targets.size(); ++target)
       series.targets.push_back(

@@ -57,6 +57,27 @@ const std::map<std::string, Headings>& pose_column_names() {
   return kHeadings;
 }
 
+// It is named for its angle, as lat_dir and N/S are, or else follows that. A compass heading may also hold S
+// and W.
+bool names_hemisphere(const Headings& names, int column) {
+  const auto is_angle = [](const std::string& word) {
+    return word.starts_with("lat") || word.starts_with("lon") || word.starts_with("lng");
+  };
+  const std::string word = plain_column_name(names[column]);
+  const bool is_heading = word.starts_with("head") || word.starts_with("course") ||
+                          word.starts_with("bearing") || word.starts_with("wind") || word.starts_with("dir");
+  return is_angle(word) || std::ranges::count(Headings{"ns", "n_s", "n", "ew", "e_w"}, word) > 0 ||
+         (column > 0 && !is_heading && is_angle(plain_column_name(names[column - 1])));
+}
+
+// u-blox and MAVLink count in 1e-7 degrees. Smaller whole numbers could as well be millionths, and are
+// refused.
+bool counts_tenths_of_microdegrees(Position written) {
+  const double longitude = std::abs(written.real()), latitude = std::abs(written.imag());
+  return longitude == std::floor(longitude) && latitude == std::floor(latitude) &&
+         (longitude > 180e6 || latitude > 90e6);
+}
+
 // Turns rows of numbers into positions. An empty cell is passed as NaN.
 class PositionReader {
  public:
@@ -96,8 +117,9 @@ class PositionReader {
     ++rows_read_;
     if (!std::isfinite(row.time)) return "its time is not a usable number";
     if (!made.rows.empty() && row.time < made.rows.back().time) return "its time runs backwards";
-    const Position position(cells[roles_.at("east")] * units_.real(),
-                            cells[roles_.at("north")] * units_.imag());
+    const Position written(cells[roles_.at("east")], cells[roles_.at("north")]);
+    if (made.is_geodetic && counts_tenths_of_microdegrees(written)) units_ = {1e-7, 1e-7};
+    const Position position(written.real() * units_.real(), written.imag() * units_.imag());
     if (made.is_geodetic && (std::abs(position.real()) > 180 || std::abs(position.imag()) > 90))
       return "its latitude or longitude is not in degrees, such as -48.1173";
     if (std::abs(position) > kFurthest && std::isfinite(std::abs(position)))
@@ -112,6 +134,15 @@ class PositionReader {
     }
     made.rows.push_back(std::move(row));
     return std::nullopt;
+  }
+
+  // A receiver may write each angle without its sign, and its hemisphere in another column.
+  void take_hemisphere(std::string_view cell, std::vector<double>& cells) const {
+    const std::string word = made.is_geodetic ? lower_case(cell) : "";
+    const bool is_south = word == "s" || word == "south";
+    if (!is_south && word != "w" && word != "west") return;
+    double& angle = cells[roles_.at(is_south ? "north" : "east")];
+    angle = -std::abs(angle);
   }
 
   bool needs(int column) const { return column == roles_.at("east") || column == roles_.at("north"); }
@@ -169,8 +200,13 @@ PositionTable positions_in_array(const fs::path& file, const PositionFileOptions
 PositionTable positions_in_table(const fs::path& file, const PositionFileOptions& own, const std::string& key,
                                  bool skips) {
   Table table(file);
-  PositionReader reader(table.column_names(own.columns, key + ".columns"), own, key, table.header_place());
+  const Headings names = table.column_names(own.columns, key + ".columns");
+  PositionReader reader(names, own, key, table.header_place());
   std::vector<double> cells(table.width());
+  std::vector<int> hemispheres;
+  for (int column = 0; column < table.width(); ++column) {
+    if (names_hemisphere(names, column)) hemispheres.push_back(column);
+  }
   while (table.next()) {
     if (table.repeats_header()) continue;
     std::optional<std::string> cause = table.width_mismatch();
@@ -182,6 +218,8 @@ PositionTable positions_in_table(const fs::path& file, const PositionFileOptions
       if (reader.needs(column) && !means_missing(cell) && !parse_number(cell))
         cause = in_quotes(cell) + " is not a number";
     }
+    for (size_t i = 0; !cause && i < hemispheres.size(); ++i)
+      reader.take_hemisphere(table.cell(hemispheres[i]), cells);
     if (cause) reader.skip();
     if (!cause) cause = reader.add(cells);
     if (cause) reject_place(table.place(), *cause, skips);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <sstream>
 
 #include "base/error.h"
@@ -74,7 +75,8 @@ void read_frames(const fs::path& folder, std::vector<int>& shape, Sequence& sequ
 }
 
 // Returns the sequences in a test folder, or else a share of them all.
-std::vector<std::string> sequences_to_test(const std::vector<std::string>& names, const SplitOptions& split) {
+std::vector<std::string> sequences_to_test(const std::vector<std::string>& names,
+                                           const std::vector<size_t>& firsts, const SplitOptions& split) {
   std::vector<fs::path> files(names.size());
   std::ranges::transform(names, files.begin(), [](const std::string& name) { return fs::path(name) / "gt"; });
   const std::vector<SplitPath> stripped = strip_split_names(files);
@@ -82,7 +84,7 @@ std::vector<std::string> sequences_to_test(const std::vector<std::string>& names
   std::vector<double> draws(names.size());
   std::set<int> tested;
   for (int index = 0; index < std::ssize(names); ++index) {
-    shares.add(index, 0, 1);
+    shares.add(static_cast<int>(firsts[index]), 0, 1);
     draws[index] = draw_by_name(plain_parts(names[index]), split.seed);
     if (stripped[index].test) tested.insert(index);
   }
@@ -92,17 +94,39 @@ std::vector<std::string> sequences_to_test(const std::vector<std::string>& names
   return chosen;
 }
 
+// MOT17 has each video three times, with the detections of three detectors. Returns each sequence's first
+// copy.
+std::vector<size_t> first_copies(const std::vector<Sequence>& sequences) {
+  std::map<uint64_t, size_t> firsts;
+  std::vector<size_t> copies;
+  copies.reserve(sequences.size());
+  for (const Sequence& sequence : sequences) {
+    Boxes truth = sequence.truth;
+    while (!truth.empty() && truth.back().empty()) truth.pop_back();
+    copies.push_back(firsts.emplace(hash_text(boxes_text(truth)), copies.size()).first->second);
+  }
+  return copies;
+}
+
 void split_sequences(TrackingData& tracking, const DataOptions& options) {
   std::vector<Sequence>& sequences = tracking.sequences;
   std::vector<std::string> names(sequences.size()), chosen = options.split.test_groups;
   std::ranges::transform(sequences, names.begin(), &Sequence::name);
-  if (chosen.empty()) chosen = sequences_to_test(names, options.split);
+  const std::vector<size_t> firsts = first_copies(sequences);
+  if (chosen.empty()) chosen = sequences_to_test(names, firsts, options.split);
   for (const std::string& name : chosen) {
     const auto found = std::ranges::find(sequences, name, &Sequence::name);
     if (found == sequences.end())
       throw InputError(options.place("split.test_groups"), "no sequence is called " + in_quotes(name),
                        suggest(name, names));
-    found->test = true;
+    for (size_t index = 0; index < firsts.size(); ++index)
+      sequences[index].test |= firsts[index] == firsts[found - sequences.begin()];
+  }
+  // A copy's frames add nothing, and would let a detector be validated on what it has learned.
+  for (size_t index = firsts.size(); index-- > 0;) {
+    if (firsts[index] != index && sequences[index].frames == sequences[firsts[index]].frames &&
+        !tracking.shape.empty())
+      sequences.erase(sequences.begin() + static_cast<ptrdiff_t>(index));
   }
   const auto training = std::ranges::count(sequences, false, &Sequence::test);
   if (training == 0)
