@@ -267,7 +267,12 @@ std::vector<Span> Loader::label_spans(const Source& source, const Series& series
     if (!source.listed->ranges.empty()) spans = manifest_spans(*source.listed, series);
   }
   const bool is_from_path = origin == LabelSource::folders || origin == LabelSource::file_names;
-  const bool has_background = !options_.background.empty() && !is_from_path;
+  const bool has_background = !options_.background.empty();
+  if (has_background && is_from_path) {
+    throw InputError(options_.place("data.background"),
+                     "the paths label whole recordings, so no rows lie between labels",
+                     "Remove this, or give a label file.");
+  }
   if (has_background) spans = with_gaps(spans, series);
   for (Span& span : spans) {
     const bool is_background = has_background && span.label.empty();

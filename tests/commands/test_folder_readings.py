@@ -123,3 +123,29 @@ def test_the_ucr_archives_tables_have_the_label_first(tmp_path, extension, separ
     seen = answer("inspect", tmp_path)
     assert seen["windows"] == {label: {"train": 4, "test": 2} for label in ("-1", "1")}
     assert seen["channel_mean"] == pytest.approx([WINDOWS[:, :, 0].mean()])
+
+
+@pytest.mark.parametrize("form", ["{label}/{take}_{sensor}.csv", "{label}/m_{take}0Hz_{sensor}.csv"])
+def test_labels_and_conditions_are_not_taken_for_sensors_and_rates(tmp_path, form):
+    labels = ["acceleration", "braking"]
+    write_takes(
+        tmp_path,
+        *(
+            form.format(label=x, take=take, sensor=sensor)
+            for x in labels
+            for take in (3, 5)
+            for sensor in ("acc", "gyro")
+        ),
+    )
+    assert answer("inspect", tmp_path)["labels"] == dict.fromkeys(labels, 2)
+
+
+@pytest.mark.parametrize(
+    ("ids", "labels"), [(lambda take, row: take, {"run", "walk"}), (lambda take, row: row // 50, {"0", "1"})]
+)
+def test_an_id_is_the_label_only_if_the_names_cannot_be(tmp_path, ids, labels):
+    for label in "run", "walk":
+        for take in range(3):
+            rows = (f"{row / 50},{RANDOM.normal():.3f},{ids(take, row)}" for row in range(100))
+            (tmp_path / f"{label}.{take}.csv").write_text("\n".join(["time_s,x,gesture_id", *rows]))
+    assert set(answer("inspect", tmp_path)["labels"]) == labels

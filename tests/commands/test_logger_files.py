@@ -67,7 +67,9 @@ def test_the_rate_and_the_readings_are_found(tmp_path, form):
     assert seen["rate_hz"] == pytest.approx(25, rel=1e-3)
 
 
-@pytest.mark.parametrize("titles", [["Sample rate: 20 ms"], ["Sample rate: 25", "Sample rate: 50"]])
+@pytest.mark.parametrize(
+    "titles", [["Sample rate: 20 ms"], ["Sample rate: 25", "Sample rate: 50"], ["# Motor running at 30 Hz"]]
+)
 def test_a_doubtful_title_gives_no_rate(tmp_path, titles):
     assert not inspect(tmp_path, [*titles, "x,y,z", *PLAIN])["rate_hz"]
 
@@ -77,8 +79,25 @@ def test_spaces_may_separate_the_names_of_columns_with_tabs(tmp_path):
     assert (seen["channels"], seen["channel_mean"]) == (["x [g]", "y [g]", "z [g]"], MEANS)
 
 
-def test_a_reading_with_time_in_its_name_is_a_channel(tmp_path):
-    assert inspect(tmp_path, ["time_of_flight,y,z", *PLAIN])["channel_mean"] == MEANS
+ROWS = np.arange(200)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [VALUES[:, 0], 900 - ROWS, 100 - abs(ROWS - 100), np.sort(np.random.default_rng(1).uniform(0, 99, 200))],
+)
+def test_a_reading_with_time_in_its_name_is_no_clock(tmp_path, values):
+    seen = inspect(
+        tmp_path, ["echo_time,x,y,z", *(f"{value},{xyz}" for value, xyz in zip(values, PLAIN, strict=True))]
+    )
+    assert not seen["rate_hz"]
+
+
+def test_a_log_loses_no_readings_in_silence(tmp_path):
+    peaks = [line.replace("mI", "mW") if row % 3 == 0 else line for row, line in enumerate(ESP)]
+    assert inspect(tmp_path, peaks)["channel_mean"] == MEANS
+    two_sensors = [line.replace("imu", "gyro") if row % 2 else line for row, line in enumerate(ESP)]
+    assert "walk.1.txt:" in inspect(tmp_path, two_sensors, status=2).stderr
 
 
 def test_a_column_whose_values_start_late_is_not_dropped(tmp_path):

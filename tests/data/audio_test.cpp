@@ -112,6 +112,12 @@ TEST_F(Audio, WordsOfManyLengthsStayWhole) {
   EXPECT_EQ(cut_windows(data, shape, Split::train).size() + cut_windows(data, shape, Split::test).size(), 20);
 }
 
+TEST_F(Audio, PaddingDoesNotGiveALabelAway) {
+  for (int take = 0; take < 10; ++take)
+    clip(fmt::format("words/{}/{}.wav", take % 2 ? "yes" : "no", take), take % 2 ? 32000 : 9000);
+  EXPECT_EQ(load_dataset(words).default_window, 9000);
+}
+
 TEST_F(Audio, AScrapIsNotPadded) {
   add_words();
   clip("words/no/scrap.wav", 2000);

@@ -87,7 +87,7 @@ std::optional<int> find_group_column(const std::vector<std::string>& names) {
 
 bool hints_at_time(const std::string& name) {
   static const std::set<std::string> words{"time",   "timestamp", "epoch", "elapsed", "uptime",
-                                           "millis", "micros",    "ts",    "unix",    "utc"};
+                                           "millis", "micros",    "unix",  "utc"};
   return std::ranges::any_of(plain_parts(name), [](const std::string& part) { return words.contains(part); });
 }
 

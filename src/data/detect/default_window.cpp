@@ -7,8 +7,10 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <set>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "data/text/names.h"
 #include "data/windows.h"
 
@@ -142,9 +144,14 @@ int default_window_rows(const Dataset& data) {
   const auto clip = is_audio ? audio_clip_length(lengths, data.rate_hz) : clip_length(lengths, data.rate_hz);
   const double usual = data.rate_hz > 0 ? std::max(std::round((is_audio ? 1 : 2) * data.rate_hz), 16.0) : 128;
   int rows = clip.value_or(static_cast<int>(std::min<double>(usual, longest_window(data))));
+  // If one label's clips were padded far more than another's, the silence would give the label away.
+  std::set<int> usual_lengths;
+  for (const auto& [label, own] : by_label) usual_lengths.insert(median(own, Middle::upper));
+  const bool pads =
+      is_audio && clip && are_whole_files && 2 * *usual_lengths.begin() >= *usual_lengths.rbegin();
   for (const auto& [label, own] : by_label) {
     const int short_rows = length_at_share(own, 0.1);
-    if (!is_audio || !clip || !are_whole_files) rows = std::min(rows, short_rows);
+    if (!pads) rows = std::min(rows, short_rows);
   }
   // One or two takes of each label cannot give test, validation and training data unless they are cut up.
   if (std::ranges::all_of(by_label, [](const auto& own) { return own.second.size() < 3; })) {

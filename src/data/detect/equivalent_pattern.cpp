@@ -33,8 +33,11 @@ std::string find_equivalent_pattern(const DataOptions& options, const LoadPlan& 
   const bool has_path_labels = std::ranges::all_of(plan.label_sources, [](LabelSource source) {
     return source == LabelSource::folders || source == LabelSource::file_names;
   });
-  // Stating a doubtful guess would silence its warning.
-  if (!has_path_labels || !found.label_assumption.empty() || !is_folder(options.path)) return "";
+  // Stating a doubtful guess would silence its warning, and a pattern would leave other formats out in
+  // silence.
+  if (!has_path_labels || !found.label_assumption.empty() || !found.left_out.empty() ||
+      !is_folder(options.path))
+    return "";
 
   std::vector<fs::path> paths(found.recordings.size());
   std::ranges::transform(found.recordings, paths.begin(), &Source::name);

@@ -12,16 +12,25 @@
 #include "data/text/numbers.h"
 
 namespace motesmith {
+namespace {
+
+bool names_an_id(const std::string& heading) { return parse_column_name(heading).word.ends_with("id"); }
+
+}  // namespace
 
 void LabelChoice::add(const Source& source, const std::string& heading, const std::string& value) {
   if (is_column_certain_ || value.empty()) return;
   const std::optional<double> number = parse_number(value);
   const std::vector<std::string> words = plain_parts(source.path_label);
   const bool names_owner = !words.empty() && (is_person_word(words[0]) || is_source_word(words[0]));
-  is_column_certain_ = !number || !std::isfinite(*number) || !source.is_in_label_folder || names_owner ||
+  is_column_certain_ = !number || !std::isfinite(*number) ||
+                       !(source.is_in_label_folder || names_an_id(heading)) || names_owner ||
                        heading.empty() || parse_column_name(heading).word == "label";
   heading_ = heading;
-  if (!is_column_certain_) pairs_.emplace(source.path_label, *number);
+  if (is_column_certain_) return;
+  pairs_.emplace(source.path_label, *number);
+  recordings_.insert(source.name);
+  of_recordings_.emplace(source.name, *number);
 }
 
 bool LabelChoice::are_folders_the_labels(const DataOptions& options) const {
@@ -32,6 +41,9 @@ bool LabelChoice::are_folders_the_labels(const DataOptions& options) const {
     values.insert(value);
   }
   if (is_column_certain_ || folders.size() < 2) return false;
+  // An id that is constant in each recording may number the takes, so labels in the paths come first.
+  if (names_an_id(heading_))
+    return of_recordings_.size() == recordings_.size() && folders.size() < recordings_.size();
   constexpr double kLargestCode = 255;
   const bool are_codes = values.size() > 1 && std::ranges::all_of(values, [](double value) {
                            return value == std::floor(value) && value >= -1 && value <= kLargestCode;

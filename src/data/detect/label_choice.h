@@ -18,6 +18,8 @@ class LabelChoice {
  private:
   std::string heading_;
   std::set<std::pair<std::string, double>> pairs_;  // Each pair is a folder and a value that occurs in it.
+  std::set<std::string> recordings_;
+  std::set<std::pair<std::string, double>> of_recordings_;  // Each pair is a recording and a value in it.
   bool is_column_certain_ = false;
 };
 

@@ -55,7 +55,10 @@ std::string without_rate(const std::string& stem) {
   if (before == 0 || before == std::string::npos || before + 1 == hz ||
       (stem[before] != '_' && stem[before] != '-'))
     return stem;
-  return stem.substr(0, before) + stem.substr(hz + 2);
+  // After any other word, it is a condition of the test.
+  const size_t word = stem.find_last_of("_-. ", before - 1) + 1;
+  return is_motion_sensor(stem.substr(word, before - word)) ? stem.substr(0, before) + stem.substr(hz + 2)
+                                                            : stem;
 }
 
 // Returns the last folder of the path that is named after a motion sensor, or nothing.
@@ -80,8 +83,11 @@ std::optional<NamedSensor> sensor_among_words(const fs::path& file, const Fits& 
     end = std::min(stem.find_first_of("_-. ", start), stem.size());
     if (end - start == stem.size()) break;
     const std::string rest = start == 0 ? stem.substr(end + 1) : stem.substr(0, start - 1) + stem.substr(end);
-    const NamedSensor named{stem.substr(start, end - start),
-                            without_sensors_folder(file.parent_path() / (rest + file.extension().string()))};
+    NamedSensor named{stem.substr(start, end - start),
+                      file.parent_path() / (rest + file.extension().string())};
+    // A folder of another name, such as acceleration/ beside braking/, is a label.
+    if (lower_case(sensors_folder(file).filename().string()) == lower_case(named.sensor))
+      named.recording = without_sensors_folder(named.recording);
     if (fits(named)) return named;
   }
   const NamedSensor by_folder{sensors_folder(file).filename().string(), without_sensors_folder(file)};

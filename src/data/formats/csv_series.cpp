@@ -53,14 +53,15 @@ std::vector<std::string> skip_idle_columns(std::vector<std::string> names, const
   for (int column = 0; column < table.width(); ++column) {
     std::string& name = names[column];
     const bool is_clock =
-        table.runs_one_way(column) && !request.options.asks_for_table() && hints_at_time(name);
+        !request.options.asks_for_table() && hints_at_time(name) && is_channel(name) && table.ticks(column);
     if (!(is_clock || are_empty[column]) || !is_channel(name) || is_target(name, request.options) ||
         find_name(request.wanted_channels(), prefix + name))
       continue;
-    if (!is_clock)
-      series.warnings.push_back(
-          fmt::format("the column {} has no values, and was not used", in_quotes(name)));
-    name = is_clock && !find_time_column(names) ? "time" : "_";
+    const bool is_time = is_clock && !find_time_column(names);
+    if (!is_time)
+      series.warnings.push_back(fmt::format("the column {} {}, and was not used", in_quotes(name),
+                                            is_clock ? "is a second clock" : "has no values"));
+    name = is_time ? "time" : "_";
   }
   return names;
 }

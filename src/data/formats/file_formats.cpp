@@ -137,14 +137,16 @@ std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs
   const auto is_unread = [](const fs::path& file) { return format_of(file) && !is_readable_format(file); };
   if (std::ranges::count_if(files, is_txt) == 1 && std::ranges::count_if(files, is_unread) > 1)
     std::erase_if(files, is_txt);
-  // Files among the documents count only if there are no others.
+  // Files among the documents count only if no other format has two.
   std::map<const FileFormat*, std::pair<int, int>> counts{{&text_format(), {}}};
   for (const fs::path& file : files) {
     if (is_readable_format(file))
       ++(is_in_documents(file) ? counts[format_of(file)].second : counts[format_of(file)].first);
   }
-  const FileFormat* commonest =
-      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  const FileFormat* commonest = std::ranges::max_element(counts, {}, [](const auto& entry) {
+                                  const auto [outside, inside] = entry.second;
+                                  return std::pair(outside > 1 ? outside : 0, outside + inside);
+                                })->first;
   std::ranges::copy_if(files, std::back_inserter(others), [&](const fs::path& file) {
     return is_archive(file) || (format_of(file) && format_of(file) != commonest && !is_txt(file));
   });

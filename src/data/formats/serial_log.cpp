@@ -52,7 +52,7 @@ void remove_colours(std::string& text) {
 struct Prefix {
   bool is_there = false;
   double time_s = NAN;
-  std::string module;  // It includes the level.
+  std::string module;
 };
 
 bool take_start(std::string_view& line, std::string_view start) {
@@ -83,7 +83,7 @@ Prefix take_esp_prefix(std::string_view& line) {
   const std::string_view stamp = take_until(line, ") ").value_or("");
   const double time_s = parse_timestamp(stamp).value_or(parse_number(stamp).value_or(NAN) / 1e3);
   const auto module = take_until(line, ":");
-  return {module && std::isfinite(time_s), time_s, level + std::string(module.value_or(""))};
+  return {module && std::isfinite(time_s), time_s, std::string(module.value_or(""))};
 }
 
 // Zephyr writes "[00:00:01.234,567] <inf> imu: ", and Nordic's older library only "<info> app: ".
@@ -94,13 +94,13 @@ Prefix take_zephyr_prefix(std::string_view& line) {
     std::erase(stamp, ',');
     time_s = parse_timestamp(stamp).value_or(NAN);
   }
-  const auto module = take_start(line, "<") ? take_until(line, ":") : std::nullopt;
-  return {module && module->find("> ") != std::string::npos, time_s, std::string(module.value_or(""))};
+  const auto module = take_start(line, "<") && take_until(line, "> ") ? take_until(line, ":") : std::nullopt;
+  return {module.has_value(), time_s, std::string(module.value_or(""))};
 }
 
-// If most lines have this kind of prefix, removes it. A library's lines from other modules or at other levels
-// become blank, and so do the lines that it did not write. Returns each line's time, or nothing if there are
-// none.
+// If most lines have this kind of prefix, removes it. A library's lines from other modules become blank, and
+// so do the lines that it did not write. But a module that writes about as often may be another sensor, so
+// its lines stay, and are reported as bad rows. Returns each line's time, or nothing if there are none.
 std::vector<double> strip_prefixes(std::string& text, Prefix (*take)(std::string_view&)) {
   // A board may print a long banner as it starts.
   constexpr size_t kLines = 256;
@@ -120,7 +120,8 @@ std::vector<double> strip_prefixes(std::string& text, Prefix (*take)(std::string
     std::string_view line = whole;
     const Prefix prefix = take(line);
     times_s.push_back(prefix.is_there ? prefix.time_s : NAN);
-    if (prefix.is_there) return prefix.module == module ? line : "";
+    if (prefix.is_there && prefix.module == module) return line;
+    if (prefix.is_there) return 3 * modules[prefix.module] > modules[module] ? whole : "";
     return module.empty() ? whole : "";
   });
   if (std::ranges::all_of(times_s, [](double time_s) { return std::isnan(time_s); })) times_s.clear();

@@ -91,8 +91,8 @@ struct AudioBytes {
   }
 };
 
-// Some programs save 16-bit counts as floats. A mix that passes full scale does so by far less, and not in
-// whole numbers.
+// Some programs save 16-bit counts as floats. A mix that passes full scale does so seldom, by far less, and
+// not in whole numbers.
 bool holds_counts(const SF_INFO& info, const std::vector<float>& values) {
   constexpr float kLoudestMix = 16;
   const int type = info.format & SF_FORMAT_SUBMASK;
@@ -102,7 +102,9 @@ bool holds_counts(const SF_INFO& info, const std::vector<float>& values) {
         values, [=](float value) { return std::isfinite(value) && std::abs(value) > level; });
   };
   const bool are_whole = std::ranges::all_of(values, [](float value) { return value == std::floor(value); });
-  return passes(are_whole ? 1 : kLoudestMix) > std::ssize(values) / 1000;
+  constexpr int kFewestToJudge = 100;
+  const bool is_often_past = values.size() >= kFewestToJudge && passes(1) > std::ssize(values) / 4;
+  return is_often_past || passes(are_whole ? 1 : kLoudestMix) > std::ssize(values) / 1000;
 }
 
 std::vector<float> mixed_down(const std::vector<float>& values, int channels) {

@@ -15,6 +15,9 @@ constexpr std::array<std::string_view, 9> kRateLeads{
     "sample rate",        "sampling rate",    "samplerate", "sample_rate", "sampling_rate",
     "sampling frequency", "sample frequency", "data rate",  " at "};
 
+constexpr std::array kSamplingWords{"sampled", "sampling", "recorded", "logged", "actigraph"};
+constexpr std::array kOtherWords{"filter", "pass", "running", "driven"};
+
 // Reads the text after a lead, such as " = 50.00 hz" or " (hz),50". Returns 0 if that is no rate.
 double rate_after(std::string_view text, bool needs_unit) {
   constexpr std::string_view kMarks = " \t:=,;\"()[]_";
@@ -44,14 +47,13 @@ double rate_in_titles(std::string_view text, int lines) {
   std::set<double> rates;
   for (; lines > 0 && !text.empty(); --lines) {
     const std::string line = lower_case(take_line(text));
-    const bool may_be_cutoff = line.find("pass") != std::string::npos ||
-                               line.find("cut") != std::string::npos ||
-                               line.find("notch") != std::string::npos;
     for (const std::string_view lead : kRateLeads) {
       const size_t at = line.find(lead);
+      // A motor runs and a filter cuts off at some frequency too.
       const bool is_vague = lead == kRateLeads.back();
-      if (at == std::string::npos ||
-          (is_vague && (may_be_cutoff || line.rfind("filter", at) != std::string::npos)))
+      const auto comes_before = [&](const char* word) { return line.rfind(word, at) != std::string::npos; };
+      if (at == std::string::npos || (is_vague && (std::ranges::none_of(kSamplingWords, comes_before) ||
+                                                   std::ranges::any_of(kOtherWords, comes_before))))
         continue;
       rates.insert(rate_after(std::string_view(line).substr(at + lead.size()), is_vague));
     }

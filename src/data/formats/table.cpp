@@ -77,6 +77,21 @@ std::vector<std::string> Table::header_with_time_units() const {
   return names;
 }
 
+bool Table::ticks(int column) const {
+  if (!layout_.starts_ticking[column]) return false;
+  int64_t rises = 0, falls = 0;
+  double last = NAN;
+  for (CsvRows rows(text_, layout_.dialect); rows.next();) {
+    const bool has_cell = rows.line() >= layout_.first_line && column < rows.filled();
+    const double number = has_cell ? parse_number(rows.cells()[column]).value_or(NAN) : NAN;
+    rises += number > last;
+    falls += number < last;
+    if (!std::isnan(number)) last = number;
+  }
+  constexpr int kRowsForEachRestart = 200;
+  return falls * kRowsForEachRestart <= rises;
+}
+
 std::vector<bool> Table::empty_columns() const {
   std::vector<bool> are_empty = layout_.starts_empty;
   auto left = std::ranges::count(are_empty, true);

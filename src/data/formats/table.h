@@ -34,7 +34,8 @@ class Table {
   // These do the same for times of day, with or without a date, and for dates alone.
   bool holds_times(int column) const { return layout_.holds_times[column]; }
   bool holds_dates(int column) const { return layout_.holds_dates[column]; }
-  bool runs_one_way(int column) const { return layout_.runs_one_way[column]; }
+  // Returns true if the column rises evenly, and falls hardly anywhere in the whole file.
+  bool ticks(int column) const;
   // Says for each column whether no row of the whole file has a value there.
   std::vector<bool> empty_columns() const;
   // Returns the sample rate that is stated above the rows, or 0.

@@ -148,21 +148,34 @@ bool has_cell(const Row& row, const Layout& layout, int column) {
   return row.line >= layout.first_line && column < row.width();
 }
 
-bool runs_one_way(const std::vector<Row>& rows, const Layout& layout, int column) {
-  constexpr int kFewestNumbers = 8;
-  bool rises = false, falls = false;
-  int count = 0;
+bool starts_ticking(const std::vector<Row>& rows, const Layout& layout, int column) {
+  constexpr size_t kFewestSteps = 7;
+  std::vector<double> steps;
   double last = NAN;
-  for (auto row = rows.begin(); row != rows.end() && !(rises && falls); ++row) {
-    const double number =
-        has_cell(*row, layout, column) ? parse_number(row->cells[column]).value_or(NAN) : NAN;
-    if (std::isnan(number)) continue;
-    rises |= number > last;
-    falls |= number < last;
+  for (const Row& row : rows) {
+    const double number = has_cell(row, layout, column) ? parse_number(row.cells[column]).value_or(NAN) : NAN;
+    if (!std::isfinite(number)) continue;
+    if (number < last) return false;
+    if (!std::isnan(last)) steps.push_back(number - last);
     last = number;
-    ++count;
   }
-  return count >= kFewestNumbers && rises != falls;
+  if (steps.size() < kFewestSteps) return false;
+  std::ranges::sort(steps);
+  const double brief = steps[steps.size() / 8], slow = steps[steps.size() * 7 / 8];
+  return brief > 0 && slow < 2.5 * brief;
+}
+
+// A pace or a lap time is written as minutes and seconds too, but does not only rise.
+bool holds_durations(const std::vector<Row>& rows, const Layout& layout, int column) {
+  double last = 0;
+  int falls = 0;
+  for (const Row& row : rows) {
+    if (!has_cell(row, layout, column) || std::ranges::count(row.cells[column], ':') != 1) continue;
+    const double time_s = parse_timestamp(row.cells[column]).value_or(last);
+    falls += time_s < last;
+    last = time_s;
+  }
+  return falls > 1;
 }
 
 // Some loggers put spaces in the header and tabs in the rows, or a space before each unit.
@@ -264,7 +277,9 @@ Layout find_layout(std::string_view text, const std::vector<std::string>& given_
   layout.holds_times = columns_of(is_time, rows, layout);
   layout.holds_dates = columns_of(is_date, rows, layout);
   for (int column = 0; column < layout.width; ++column) {
-    layout.runs_one_way.push_back(runs_one_way(rows, layout, column));
+    if (layout.holds_times[column] && holds_durations(rows, layout, column))
+      layout.holds_times[column] = false;
+    layout.starts_ticking.push_back(starts_ticking(rows, layout, column));
     layout.starts_empty.push_back(std::ranges::all_of(rows, [&](const Row& row) {
       return !has_cell(row, layout, column) || holds_no_value(row.cells[column]);
     }));

@@ -18,7 +18,7 @@ struct Layout {
   int width = 0;       // It is the header's width, or else that of most rows, or 0 with no rows.
   // Each has a flag for every column. Dates are those without a time of day.
   std::vector<bool> holds_words, holds_times, holds_dates;
-  std::vector<bool> runs_one_way;  // Its numbers change, and only rise or only fall.
+  std::vector<bool> starts_ticking;  // Its numbers rise at an even pace.
   std::vector<bool> starts_empty;
   double stated_hz = 0;  // Some loggers give their rate above the rows.
 };

@@ -37,6 +37,14 @@ bool is_ucr_table(const fs::path& file, std::string_view start) {
   constexpr size_t kFewestCells = 16;
   const std::string stem = file.stem().string();
   if (!stem.ends_with("_TRAIN") && !stem.ends_with("_TEST")) return false;
+  // Other names beside it would be the labels.
+  std::error_code none;
+  for (const fs::path& other : contents_of(file.parent_path(), none).files) {
+    const std::string name = other.stem().string();
+    if ((name.ends_with("_TRAIN") || name.ends_with("_TEST")) &&
+        name.substr(0, name.rfind('_')) != stem.substr(0, stem.rfind('_')))
+      return false;
+  }
   const std::vector<std::string_view> cells = cells_of(take_line(start));
   const double label = cells.size() < kFewestCells ? NAN : parse_number(cells[0]).value_or(NAN);
   return label == std::floor(label) && parse_number(cells[1]);

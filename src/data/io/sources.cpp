@@ -97,7 +97,7 @@ class Finder {
     }
     gather();
     if (sources_.label_file.empty() && !has_targets(options_.target_type))
-      attach_phone_annotations(root_, sources_.recordings);
+      attach_phone_annotations(root_, sources_.recordings, sources_.warnings);
     check_sensors(sources_.recordings);
     check_label_arrays(sources_.recordings, options_);
     warn_of_skipped_folders(set_aside);
@@ -161,7 +161,8 @@ class Finder {
 
   void exclude_as_told() {
     for (const std::string& pattern : options_.exclude) {
-      const std::string plain = composed(pattern.substr(0, pattern.find_last_not_of('/') + 1));
+      const std::string plain = composed(
+          fs::path(pattern.substr(0, pattern.find_last_not_of('/') + 1)).lexically_normal().string());
       const auto matches = [&](const fs::path& file) {
         return fnmatch(plain.c_str(), composed(file.string()).c_str(), FNM_LEADING_DIR) == 0;
       };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "data/formats/file_formats.h"
 #include "data/formats/table.h"
 #include "data/io/storage.h"
@@ -24,6 +25,15 @@ std::map<fs::path, fs::path> take_label_tracks(const fs::path& root, std::vector
         holds_audacity_labels(root / track))
       taken.insert(tracks[files[i]] = track);
   }
+  // Among label folders, a few tracks are remarks on their clips.
+  std::set<fs::path> folders;
+  size_t clips = 0;
+  for (size_t i = 0; i < files.size() && !tracks.empty(); ++i) {
+    if (format_of(files[i]) != format_of(tracks.begin()->first)) continue;
+    folders.insert(files[i].parent_path());
+    ++clips;
+  }
+  if (folders.size() > 1 && 2 * tracks.size() <= clips) tracks.clear();
   std::erase_if(files, [&](const fs::path& file) { return taken.contains(file); });
   return tracks;
 }
@@ -41,21 +51,26 @@ std::set<fs::path> take_testing_list(const fs::path& root, std::vector<fs::path>
   return std::ranges::any_of(files, is_for_training) ? tested : std::set<fs::path>();
 }
 
-void attach_phone_annotations(const fs::path& root, std::vector<Source>& recordings) {
+void attach_phone_annotations(const fs::path& root, std::vector<Source>& recordings,
+                              std::vector<std::string>& warnings) {
   std::set<std::string> words;
   for (const Source& source : recordings) {
     if (source.shared_name.empty() || !source.label.empty()) return;
     const std::vector<std::string> parts = plain_parts(source.path_label);
     if (!parts.empty() && !is_number_part(parts[0]) && !is_source_word(parts[0]) && !is_person_word(parts[0]))
-      words.insert(source.path_label);
+      words.insert(join({parts.begin(), std::ranges::find_if(parts, is_number_part)}));
   }
-  if (words.size() > 1) return;
   for (Source& source : recordings) {
     const fs::path file = root / fs::path(source.name).parent_path() / "Annotation.csv";
     const std::string start = is_file(file) ? peek_data(file, 256) : "";
     std::string_view rest = start;
     take_line(rest);
-    if (!trimmed(take_line(rest)).empty()) source.annotations = file;
+    if (trimmed(take_line(rest)).empty()) continue;
+    if (words.size() > 1) {
+      warnings.emplace_back("the folders' names are the labels, so Annotation.csv was not read");
+      return;
+    }
+    source.annotations = file;
   }
 }
 

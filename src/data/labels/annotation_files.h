@@ -17,6 +17,7 @@ std::map<fs::path, fs::path> take_label_tracks(const fs::path& root, std::vector
 std::set<fs::path> take_testing_list(const fs::path& root, std::vector<fs::path>& files);
 
 // Gives each of Sensor Logger's recordings its annotations, unless the folders' names are labels.
-void attach_phone_annotations(const fs::path& root, std::vector<Source>& recordings);
+void attach_phone_annotations(const fs::path& root, std::vector<Source>& recordings,
+                              std::vector<std::string>& warnings);
 
 }  // namespace motesmith

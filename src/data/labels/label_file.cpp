@@ -195,9 +195,11 @@ std::vector<std::string> LabelFile::warnings() const {
                     in_quotes(unlabelled_[0])));
   }
   if (!unmatched.empty()) warnings.push_back("labels that match no recording: " + first_few(unmatched));
-  if (!unlabelled_.empty() && options_.background.empty()) {
+  if (!unlabelled_.empty()) {
+    const std::string fate =
+        options_.background.empty() ? "not used" : "all " + in_quotes(options_.background);
     warnings.push_back(
-        fmt::format("not used, since {} has no label for them: {}", path_, first_few(unlabelled_)));
+        fmt::format("{}, since {} has no label for them: {}", fate, path_, first_few(unlabelled_)));
   }
   return warnings;
 }

@@ -171,6 +171,7 @@ bool holds_audacity_labels(const fs::path& path) {
   const std::string start = peek_data(path, kStartBytes);
   std::string_view rest = start;
   if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+  rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
   const std::optional<LabelRange> first = audacity_label(take_line(rest));
   return first && first->start >= 0 && first->end >= first->start;
 }

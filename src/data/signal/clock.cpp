@@ -111,7 +111,7 @@ TimeUnit infer_unit(const std::string& heading, double first, double step, doubl
   }
   if (is_serial_date(first, step)) {
     // Seconds since midnight look the same.
-    if (gives_rate("s", 0, 200)) refuse_unit(heading, step, place);
+    if (gives_rate("s", 0, 1e5)) refuse_unit(heading, step, place);
     return {kSecondsInDay, "days"};
   }
   // Edge Impulse's column is in milliseconds.

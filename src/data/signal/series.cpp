@@ -58,6 +58,7 @@ void Series::set_times(TimeColumn column, const DataOptions& options, double exp
   if (example_rows == 0 && runs_backwards(column.times)) {
     std::ranges::reverse(column.times);
     reverse_rows(*this);
+    warnings.emplace_back("a file with its newest row first was read from the end");
   }
   clock = read_clock(column, options, expected_hz, at);
   if (clock.rate_hz > 0) time_columns.insert(clock.column);
