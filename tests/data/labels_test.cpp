@@ -187,8 +187,7 @@ TEST_F(Labels, FaultsOfALabelFileAreNamed) {
   EXPECT_THAT(label_file_error(header + "b,0,1,x\n"), Says("no line matches any", "a.csv"));
   EXPECT_THAT(label_file_error("first_row,last_row,label\n0,5,x\n"), Says(R"(:2: "0")", "counted from 1"));
   EXPECT_THAT(label_file_error("first_row,last_row,label\n1,101,x\n"), Says("ends at row 101", "Correct"));
-  EXPECT_THAT(label_file_error("file,early,late,label\na,0,1,x\n"),
-              Says(":1: cannot tell", "label_columns"));
+  EXPECT_THAT(label_file_error("file,early,late,label\na,0,1,x\n"), Says(":1: cannot tell", "label_columns"));
   continuous("b.csv");
   EXPECT_THAT(label_file_error("start,end,label\n0,1,x\n"), Says("could refer to a.csv or b.csv", "file"));
 }

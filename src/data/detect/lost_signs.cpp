@@ -59,8 +59,7 @@ bool are_signed(const Dataset& data, size_t channel, double range) {
       if (2 * count >= range && negatives.size() < kFewest) negatives.insert(recording.samples[at]);
     }
   }
-  return std::min(rises, falls) > 1 && negatives.size() == kFewest &&
-         2 * signed_steps < unsigned_steps;
+  return std::min(rises, falls) > 1 && negatives.size() == kFewest && 2 * signed_steps < unsigned_steps;
 }
 
 }  // namespace
