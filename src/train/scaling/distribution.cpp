@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/sort/spreadsort/float_sort.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "train/labelled_rows.h"
 
@@ -28,7 +28,7 @@ double quantile_of(std::span<const Number> sorted, double share) {
 class Tails {
  public:
   explicit Tails(std::span<const float> values) : sample_(even_sample(values, kQuantileSample)) {
-    boost::sort::spreadsort::float_sort(sample_.begin(), sample_.end());
+    boost::sort::pdqsort_branchless(sample_.begin(), sample_.end());
     median_ = quantile_of<float>(sample_, 0.5);
     distances_.resize(sample_.size());
     std::ranges::transform(sample_, distances_.begin(), [&](float value) { return distance(value); });
