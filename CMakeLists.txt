@@ -58,6 +58,7 @@ motesmith_module(api events odometry tracking cluster report)
 
 # Only these modules' source files use the libraries, so the others are built without their flags.
 target_link_libraries(base PRIVATE Eigen3::Eigen)
+target_link_libraries(data PRIVATE PkgConfig::matio PkgConfig::zip)
 target_link_libraries(target PRIVATE Boost::headers)
 target_link_libraries(train PRIVATE Boost::headers)
 

@@ -122,6 +122,8 @@ Loader::Loader(const DataOptions& options, LoadPlan plan)
   }
   if (!options_.files.empty()) plan.file_pattern = options_.files;
   plan.extension = extension_of(sources_.recordings[0].name);
+  plan.files_read = sources_.files_read;
+  plan.skipped_files = sources_.skipped;
   data_.target_type = options_.target_type;
   data_.rate_hz =
       options_.resample_hz > 0 ? options_.resample_hz : std::max(options_.rate_hz, plan.reading.common_hz);
@@ -136,6 +138,14 @@ void Loader::read_files() {
       [&](size_t index) -> const std::vector<SourceFile>& { return sources_.recordings[index].files; },
       options_, plan().reading,
       [&](size_t index, Series series) { add(sources_.recordings[index], std::move(series)); });
+}
+
+std::vector<std::string> Loader::word_columns() const {
+  std::vector<std::string> names;
+  for (const Skipped& column : data_.plan.skipped_columns) {
+    if (column.reason == kHoldsWords) names.push_back(column.name);
+  }
+  return names;
 }
 
 void Loader::assign_labels() {
@@ -168,6 +178,8 @@ void Loader::select_channels() {
     data_.inferred_groups = "the column " + in_quotes(plan().reading.group_column);
   if (!plan().recording_groups.empty()) adopt_recording_groups();
   remove_channels(data_, plan().identifiers);
+  for (const Identifier& column : plan().identifiers)
+    plan().skipped_columns.push_back({column.name, column.reason});
   plan().channels = data_.channels;
   data_.offsets = offsets_of(data_.channels, options_);
   data_.target_offsets = offsets_of(data_.targets, options_);
@@ -175,7 +187,7 @@ void Loader::select_channels() {
 }
 
 Dataset Loader::finish() && {
-  for (const std::string& column : options_.channels.empty() ? word_columns_ : std::vector<std::string>()) {
+  for (const std::string& column : options_.channels.empty() ? word_columns() : std::vector<std::string>()) {
     data_.warnings.push_back(
         fmt::format("the column {} holds words and was not used; if they are labels or groups, name it label "
                     "or group in data.columns",
@@ -211,8 +223,10 @@ void Loader::add(const Source& source, Series series) {
   has_time_column_ |= series.has_time_column;
   for (const std::string& warning : series.warnings) warn_once(data_, warning);
   if (first_bad_row_.empty()) first_bad_row_ = series.first_bad_row;
-  for (const std::string& column : series.word_columns) {
-    if (std::ranges::count(word_columns_, column) == 0) word_columns_.push_back(column);
+  if (plan().reading.ignores_label_column && !series.label_column.empty())
+    series.skipped_columns.push_back({series.label_column, "is not the label, since the folders are"});
+  for (const Skipped& column : series.skipped_columns) {
+    if (skipped_names_.insert(column.name).second) plan().skipped_columns.push_back(column);
   }
   if (plan().reading.common_hz > 0 && series.rate_in_file_hz > 0) resampled_.push_back(source.name);
   if (!label_file_ && options_.files.empty() && !plan().reading.ignores_label_column &&
@@ -291,7 +305,7 @@ std::vector<Span> Loader::label_spans(const Source& source, const Series& series
 std::string Loader::label_from_path(const Source& source) {
   if (!source.label.empty()) return source.label;
   if (!sources_.label_choices.empty())
-    throw InputError(source.files[0].path.string(), "either of its two folders could be the label",
+    throw InputError(source.files[0].path.string(), "either of two parts of its path could be the label",
                      sources_.label_choices);
   if (source.path_label.empty()) {
     throw InputError(source.files[0].path.string(),
@@ -330,11 +344,14 @@ void Loader::number_labels() {
     throw InputError(options_.path.string(), "no row has a label", "Fill in the label column, or remove it.");
   }
   if (data_.labels.size() > kMostLabels) {
-    throw InputError(options_.path.string(),
-                     fmt::format("{} labels ({}), and at most {} are allowed", data_.labels.size(),
-                                 first_few(data_.labels), kMostLabels),
-                     "If only part of a file's name is the label, say which in a task file: files = "
-                     "\"{group}_{label}.csv\" under [data].");
+    throw InputError(
+        options_.path.string(),
+        fmt::format("{} labels ({}), and at most {} are allowed", data_.labels.size(),
+                    first_few(data_.labels), kMostLabels),
+        fmt::format("If only part of a file's name is the label, say which, as in data.files = {}.",
+                    in_quotes((fs::path(sources_.recordings[0].name).parent_path() /
+                               ("{group}_{label}" + plan().extension))
+                                  .string())));
   }
   for (size_t index = 0; index < data_.segments.size(); ++index) {
     data_.segments[index].label = index_of(data_.labels, span_of_segment_[index].label);

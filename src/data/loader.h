@@ -40,7 +40,7 @@ class Loader {
 
   // These are known after read_files.
   const LabelChoice& label_choice() const { return label_choice_; }
-  const std::vector<std::string>& word_columns() const { return word_columns_; }
+  std::vector<std::string> word_columns() const;
   bool has_time_column() const { return has_time_column_; }
   // After assign_labels, the rate to resample the recordings to. It is 0 if their rates agree.
   double common_hz() const { return common_hz_; }
@@ -63,10 +63,10 @@ class Loader {
   Sources sources_;
   std::optional<LabelFile> label_file_;
   std::map<std::string, std::string> kept_labels_;
-  std::set<std::string> words_seen_;
+  std::set<std::string> words_seen_, skipped_names_;
   std::vector<Span> span_of_segment_;
   std::string first_bad_row_;
-  std::vector<std::string> word_columns_, resampled_;
+  std::vector<std::string> resampled_;
   LabelChoice label_choice_;
   RateSurvey rates_;
   double common_hz_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "data/text/names.h"
 #include "target/board.h"
 
 namespace motesmith {
@@ -14,6 +15,8 @@ TextTable inspection_facts(const Inspection& seen) {
                                    : with_commas(seen.samples) + " samples";
   TextTable facts{{"Medium", medium_name(seen.medium)},
                   {"Recordings", fmt::format("{}, with {}", with_commas(seen.recordings), contents)}};
+  facts.push_back({"Files", fmt::format("{} read, {} skipped", with_commas(seen.plan.files_read),
+                                        with_commas(std::ssize(seen.plan.skipped_files)))});
   if (!seen.targets.empty()) facts.push_back({"Targets", join(seen.targets)});
   facts.push_back({"Split", seen.split_method});
   if (seen.medium == Medium::image) {
@@ -42,6 +45,22 @@ Json plan_json(const LoadPlan& plan) {
   return entries;
 }
 
+// Names that share a reason share a row. It is empty if nothing was skipped.
+std::string skipped_text(const std::string& heading, const std::vector<Skipped>& skipped) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const auto& [name, reason] : skipped) by_reason[reason].push_back(in_quotes(name));
+  TextTable table{{heading, "Why"}};
+  for (const auto& [reason, names] : by_reason)
+    table.push_back({first_few(names), (names.size() > 1 ? "each " : "it ") + reason});
+  return skipped.empty() ? "" : aligned(table) + "\n";
+}
+
+Json skipped_json(const std::vector<Skipped>& skipped) {
+  Json entries = Json::array();
+  for (const auto& [name, reason] : skipped) entries.push_back({{"name", name}, {"reason", reason}});
+  return entries;
+}
+
 std::string inspection_text(const Inspection& seen, const TextTable& facts) {
   TextTable channels{{"Channel", "Mean"}},
       labels{{"Label", "Recordings", "Training windows", "Test windows"}};
@@ -55,8 +74,10 @@ std::string inspection_text(const Inspection& seen, const TextTable& facts) {
   TextTable events{{"Event", "In training", "In test"}};
   for (const auto& [name, counts] : seen.events)
     events.push_back({name, with_commas(counts.train), with_commas(counts.test)});
-  return aligned(facts) + "\n" + plan_text(seen.plan) + "\n" + aligned(channels) + "\n" + aligned(labels) +
-         (seen.events.empty() ? "" : "\n" + aligned(events));
+  return aligned(facts) + "\n" + plan_text(seen.plan) + "\n" +
+         skipped_text("Skipped files", seen.plan.skipped_files) +
+         skipped_text("Skipped columns", seen.plan.skipped_columns) + aligned(channels) + "\n" +
+         aligned(labels) + (seen.events.empty() ? "" : "\n" + aligned(events));
 }
 
 }  // namespace
@@ -85,6 +106,9 @@ api::Answer inspect_windows(Task task, const KindHandler& handler, const OutputH
               {"rate_hz", seen.rate_hz > 0 ? Json(seen.rate_hz) : Json()},
               {"labels", seen.labels},
               {"plan", plan_json(seen.plan)},
+              {"files_read", seen.plan.files_read},
+              {"skipped_files", skipped_json(seen.plan.skipped_files)},
+              {"skipped_columns", skipped_json(seen.plan.skipped_columns)},
               {"split", seen.split_method},
               {"windows", windows},
               {"events", events},

@@ -149,3 +149,25 @@ def test_an_id_is_the_label_only_if_the_names_cannot_be(tmp_path, ids, labels):
             rows = (f"{row / 50},{RANDOM.normal():.3f},{ids(take, row)}" for row in range(100))
             (tmp_path / f"{label}.{take}.csv").write_text("\n".join(["time_s,x,gesture_id", *rows]))
     assert set(answer("inspect", tmp_path)["labels"]) == labels
+
+
+@pytest.mark.parametrize("folders", [("0hp", "1hp", "2hp"), ("p1", "p2", "p3")])
+def test_numbered_folders_with_the_same_names_need_a_pattern(tmp_path, folders):
+    write_takes(
+        tmp_path / "data", *(f"{folder}/{name}.csv" for folder in folders for name in ("ball", "race"))
+    )
+    patterns = re.findall(r'data\.(files = "[^"]+")', run("inspect", tmp_path / "data", status=2).stderr)
+    labels = [set(answer("inspect", task_for(tmp_path / "data", pattern))["labels"]) for pattern in patterns]
+    assert labels == [set(folders), {"ball", "race"}]
+
+
+def test_a_numbered_class_is_no_person(tmp_path):
+    write_takes(tmp_path / "flat", *(f"class{c}/{name}.csv" for c in range(3) for name in ("left", "right")))
+    assert set(answer("inspect", tmp_path / "flat")["labels"]) == {"class0", "class1", "class2"}
+    write_takes(tmp_path / "deep", *(f"class{c}/p{p}/1.csv" for c in range(2) for p in range(3)))
+    assert "{label}/{group}" in run("inspect", tmp_path / "deep", status=2).stderr
+
+
+def test_a_no_break_space_in_a_label_is_a_space(tmp_path):
+    write_takes(tmp_path, "sit down/1.csv", "sit\u00a0down/2.csv", "walk/1.csv", "walk/2.csv")
+    assert answer("inspect", tmp_path)["labels"] == {"sit down": 2, "walk": 2}

@@ -70,6 +70,28 @@ def test_hemispheres_and_whole_numbers_give_the_signed_degrees(tmp_path, header,
     )
 
 
+@pytest.mark.parametrize("name", ["truth", "gps"])
+def test_a_file_with_degrees_and_metres_is_read_as_the_other_is(tmp_path, name):
+    data = write_journeys(tmp_path / "data", has_fixes=True)
+    plain = answer("inspect", data)["odometry"]
+    for file in data.glob(f"**/{name}.csv"):
+        header, *rows = file.read_text().splitlines()
+        file.write_text("\n".join([f"{header},lat,lon", *(f"{row},48.1,11.5" for row in rows)]))
+    assert answer("inspect", data)["odometry"] == plain
+
+
+@pytest.mark.parametrize("form", ["{}.csv", "{}/imu.csv"])
+def test_the_truth_may_lie_beside_the_readings(tmp_path, form):
+    for seed in range(4):
+        time, position, _, readings = drive(seed)
+        file = tmp_path / "data" / form.format(seed)
+        save(file, "t,x,y,ax,ay,az,gx,gy,gz", time, position.real, position.imag, readings)
+    (tmp_path / "task.toml").write_text('kind = "odometry"\n[data]\npath = "data"')
+    seen = answer("inspect", tmp_path / "task.toml")
+    assert seen["odometry"]["turn_bias"] == pytest.approx(np.deg2rad(BIAS_DPS), rel=0.05)
+    assert [column["name"] for column in seen["skipped_columns"]] == ["x", "y"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -134,3 +134,8 @@ def test_counts_that_lost_their_sign_stop_until_the_setting_mends_them(tmp_path,
     means = inspect(tmp_path, rows, setting)["channel_mean"][:2]
     assert means == pytest.approx(counts.mean(0))
     assert min(inspect(tmp_path, rows, "signed_bits = { x = 0, y = 0 }")["channel_mean"][:2]) > 1000
+
+
+def test_a_count_beyond_its_stated_width_is_refused(tmp_path):
+    rows = ["x", *(str(round(3000 + 2000 * np.sin(row / 9))) for row in range(200))]
+    assert "12 bits" in inspect(tmp_path, rows, "signed_bits = { x = 12 }", status=2).stderr

@@ -46,6 +46,38 @@ std::string on_one_line(std::string name) {
   return name;
 }
 
+// Says why a column has no role.
+std::string reason_to_skip(const std::string& name, const DataOptions& options) {
+  if (is_target(name, options)) return "is a target";
+  if (find_time_column({name}))
+    return options.ignore_time || options.asks_for_table() ? "is a time that the task does not use"
+                                                           : "is a second clock";
+  if (find_label_column({name})) return "is named as a label is, and could give the answer away";
+  if (find_group_column({name})) return "is a second column of groups";
+  if (name.empty() || name.starts_with("Unnamed: ")) return "has no name";
+  if (!is_channel(name)) return "numbers the rows";
+  if (options.target_type == TargetType::positions && is_pose_column(name)) return "holds the true position";
+  return "is not in data.channels";
+}
+
+std::vector<Skipped> columns_without_role(const std::vector<std::string>& names, const Columns& columns,
+                                          const std::string& prefix, const DataOptions& options) {
+  std::set<std::optional<int>> used{columns.time, columns.label, columns.group};
+  used.insert(columns.channels.begin(), columns.channels.end());
+  used.insert(columns.targets.begin(), columns.targets.end());
+  const std::vector<std::string> given = given_columns(options, static_cast<int>(names.size()));
+  std::vector<Skipped> skipped;
+  for (int column = 0; column < std::ssize(names); ++column) {
+    const std::string &name = names[column], numbered = fmt::format("{}column_{}", prefix, column + 1);
+    if (used.contains(column)) continue;
+    if (name != "_")
+      skipped.push_back({name.empty() ? numbered : prefix + name, reason_to_skip(name, options)});
+    if (given.size() == names.size() && given[column] == "_")
+      skipped.push_back({numbered, "is skipped in data.columns"});
+  }
+  return skipped;
+}
+
 }  // namespace
 
 bool is_channel(const std::string& name) {
@@ -168,6 +200,7 @@ Columns assign_columns(std::vector<std::string> names, const ReadRequest& reques
     columns.offsets.push_back(offset_of(name, options));
     columns.signed_ranges.push_back(signed_range_of(name, options));
   }
+  columns.skipped = columns_without_role(written, columns, prefix, options);
   return columns;
 }
 

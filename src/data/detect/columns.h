@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/detect/load_plan.h"
 #include "data/options.h"
 #include "data/text/column_names.h"
 
@@ -48,6 +49,8 @@ struct Columns {
   std::vector<std::string> target_names;
   std::vector<double> target_offsets;
   bool has_time = false;  // It is true even if the task ignores the time column.
+  // These columns have no role. Any that the reader renamed to "_" are left for it to explain.
+  std::vector<Skipped> skipped;
 };
 
 // Gives each column its role. If the file has a sensor name, that prefixes each channel's name. Errors are

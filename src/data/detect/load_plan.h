@@ -46,6 +46,16 @@ struct TimeColumnUse {
   auto operator<=>(const TimeColumnUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
+// A file or a column that is not used.
+struct Skipped {
+  std::string name;
+  std::string reason;  // It is a clause about the name, as in "holds words".
+
+  bool operator==(const Skipped&) const = default;
+};
+
+inline constexpr const char* kHoldsWords = "holds words";
+
 enum class LabelSource { label_file, folders, file_names, column, examples, manifest, targets };
 enum class GroupSource { none, pattern, column, metadata, file_names };
 
@@ -67,6 +77,8 @@ struct LoadPlan {
   GroupSource group_source = GroupSource::none;
   std::string group_column;
   std::vector<std::string> channels;
+  int files_read = 0;
+  std::vector<Skipped> skipped_files, skipped_columns;
 
   // The task's data.files, or else a pattern that gives the same recordings and labels, if there is one.
   std::string file_pattern;

@@ -62,6 +62,19 @@ bool are_signed(const Dataset& data, size_t channel, double range) {
   return std::min(rises, falls) > 1 && negatives.size() == kFewest && 2 * signed_steps < unsigned_steps;
 }
 
+void check_width(const Dataset& data, size_t channel, int bits, const DataOptions& options) {
+  for (const Recording& recording : data.recordings) {
+    for (size_t at = channel; at < recording.samples.size(); at += data.channels.size()) {
+      if (std::abs(recording.samples[at]) < std::ldexp(1.0, bits)) continue;
+      throw InputError(
+          options.place("data.signed_bits"),
+          fmt::format("{} reaches {:.0f} in {}, which does not fit in {} bits",
+                      in_quotes(data.channels[channel]), recording.samples[at], recording.name, bits),
+          "Give the width of the variable that the firmware printed.");
+    }
+  }
+}
+
 }  // namespace
 
 double signed_range_of(const std::string& channel, const DataOptions& options) {
@@ -71,9 +84,11 @@ double signed_range_of(const std::string& channel, const DataOptions& options) {
 
 void refuse_lost_signs(const Dataset& data, const DataOptions& options) {
   for (const auto& [name, bits] : options.signed_bits) {
-    if (!find_name(data.channels, name))
+    const std::optional<int> channel = find_name(data.channels, name);
+    if (!channel)
       throw InputError(options.place("data.signed_bits"), "no channel is called " + in_quotes(name),
                        suggest(name, data.channels));
+    if (bits > 0) check_width(data, *channel, bits, options);
   }
   std::vector<std::string> names, settings;
   for (size_t channel = 0; data.medium == Medium::signal && channel < data.channels.size(); ++channel) {

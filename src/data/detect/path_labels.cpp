@@ -51,10 +51,21 @@ PathLabels label_by_name(const std::vector<fs::path>& paths) {
 }
 
 bool names_a_source(const std::string& name) {
+  static const std::set<std::string> label_words{"class", "label", "gesture", "activity", "category",
+                                                 "digit", "fault", "state",   "level"};
   const std::vector<std::string> parts = plain_parts(name);
+  if (std::ranges::any_of(parts, [](const std::string& part) { return label_words.contains(part); }))
+    return false;
   return std::ranges::any_of(parts, [](const std::string& part) {
     return is_number_part(part) || is_person_word(part) || is_source_word(part);
   });
+}
+
+// Returns the pattern of all but the last parts of a path.
+std::string folders_above(const fs::path& path, int last_parts) {
+  std::string above;
+  for (auto depth = std::distance(path.begin(), path.end()); depth > last_parts; --depth) above += "*/";
+  return above;
 }
 
 // In walk/alice/1.csv and alice/walk/1.csv, nothing shows which folder is the label. An outer folder such as
@@ -75,30 +86,38 @@ std::string folder_choices(const std::vector<fs::path>& paths) {
   if (outers.size() < 2 || outers.contains("") || std::ranges::all_of(outers, names_a_source) ||
       !(are_crossed || are_inner_sources))
     return "";
-  std::string above;
-  for (auto depth = std::distance(paths[0].begin(), paths[0].end()); depth > 3; --depth) above += "*/";
   return fmt::format(
       "If {0} is the label, set data.files = \"{2}{{label}}/{{group}}/*{3}\". If {1} is, set data.files = "
       "\"{2}{{group}}/{{label}}/*{3}\".",
       in_quotes(paths[0].parent_path().parent_path().filename().string()),
-      in_quotes(paths[0].parent_path().filename().string()), above, paths[0].extension().string());
+      in_quotes(paths[0].parent_path().filename().string()), folders_above(paths[0], 3),
+      paths[0].extension().string());
+}
+
+// In p1/walk.csv and 0hp/ball.npy, the folders differ only in a number, and the same names recur in each.
+std::string name_choices(const std::vector<fs::path>& paths) {
+  std::vector<std::string> names;
+  std::set<std::vector<std::string>> folder_words;
+  for (const fs::path& path : paths) {
+    const std::string folder = path.parent_path().filename().string();
+    std::vector<std::string> words = plain_parts(folder);
+    if (std::erase_if(words, is_number_part) == 0 || words.empty() || !names_a_source(folder)) return "";
+    folder_words.insert(words);
+    names.push_back(without_number(up_to_dot(path)));
+  }
+  if (folder_words.size() > 1 || distinct(names) < 2 || distinct(names) * 2 > names.size()) return "";
+  const bool is_take_numbered = up_to_dot(paths[0]) != paths[0].stem();
+  return fmt::format(
+      "If {0} is the label, set data.files = \"{2}{{label}}/*{3}\". If {1} is, set data.files = "
+      "\"{2}{{group}}/{{label}}{4}{3}\".",
+      in_quotes(paths[0].parent_path().filename().string()), in_quotes(up_to_dot(paths[0])),
+      folders_above(paths[0], 2), paths[0].extension().string(), is_take_numbered ? ".*" : "");
 }
 
 PathLabels label_by_folder(const std::vector<fs::path>& paths) {
   PathLabels result{.are_folders = true, .choices = folder_choices(paths)};
-  std::vector<std::string> names;
-  for (const fs::path& path : paths) {
-    result.labels.push_back(path.parent_path().filename().string());
-    names.push_back(without_number(up_to_dot(path)));
-  }
-  const auto is_numbered = [](const std::string& word) { return without_number(word) != word; };
-  if (distinct(names) > 1 && distinct(names) * 2 <= names.size() &&
-      std::ranges::all_of(result.labels, is_numbered)) {
-    result.assumption = fmt::format(
-        "folders such as {} were read as labels; if the files' names are the labels, set data.files = "
-        "\"{{group}}/{{label}}.csv\"",
-        in_quotes(result.labels[0]));
-  }
+  if (result.choices.empty()) result.choices = name_choices(paths);
+  for (const fs::path& path : paths) result.labels.push_back(path.parent_path().filename().string());
   return result;
 }
 

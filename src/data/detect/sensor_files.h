@@ -10,6 +10,9 @@
 // or a folder with Accelerometer.csv and Gyroscope.csv, as phyphox and Sensor Logger export.
 namespace motesmith {
 
+inline constexpr const char* kUnchosenSensor =
+    "has no readings of a motion sensor, or of one in data.channels";
+
 struct SensorFile {
   fs::path recording;  // This is the path without the sensor's name, or the folder that holds the sensors.
   std::string prefix;  // It goes before the channels' names, and is empty for a lone sensor.

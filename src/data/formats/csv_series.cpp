@@ -37,9 +37,12 @@ std::vector<std::string> skip_word_columns(std::vector<std::string> names, const
     if (!(is_when || table.holds_words(column)) || !is_channel(names[column]) ||
         is_target(names[column], options) || names[column] == request.plan.group_column)
       continue;
-    if (is_when) names[column] = table.holds_times(column) && !find_time_column(names) ? "time" : "_";
-    if (is_when || find_name(options.channels, names[column])) continue;
-    series.word_columns.push_back(std::exchange(names[column], "_"));
+    if (table.holds_times(column) && !find_time_column(names)) {
+      names[column] = "time";
+    } else if (is_when || !find_name(options.channels, names[column])) {
+      series.skipped_columns.push_back(
+          {std::exchange(names[column], "_"), is_when ? "holds dates or times" : kHoldsWords});
+    }
   }
   return names;
 }
@@ -58,9 +61,11 @@ std::vector<std::string> skip_idle_columns(std::vector<std::string> names, const
         find_name(request.wanted_channels(), prefix + name))
       continue;
     const bool is_time = is_clock && !find_time_column(names);
-    if (!is_time)
-      series.warnings.push_back(fmt::format("the column {} {}, and was not used", in_quotes(name),
-                                            is_clock ? "is a second clock" : "has no values"));
+    if (!is_time) {
+      const std::string reason = is_clock ? "is a second clock" : "has no values";
+      series.skipped_columns.push_back({prefix + name, reason});
+      series.warnings.push_back(fmt::format("the column {} {}, and was not used", in_quotes(name), reason));
+    }
     name = is_time ? "time" : "_";
   }
   return names;
@@ -178,9 +183,7 @@ class Reader {
       throw InputError(table_.place(), fmt::format("{} is not the name of a split", in_quotes(word)),
                        "Write train, validation or test, or skip the column with \"_\" in data.columns.");
     }
-    if (split_)
-      std::erase(series_.word_columns,
-                 table_.column_names(given_columns(options_, table_.width()), "")[*split_column_]);
+    if (split_) std::erase(series_.skipped_columns, Skipped{headings_[*split_column_], kHoldsWords});
     if (!split_) split_column_.reset();
     split_word_ = word;
     return split_ == Split::test;

@@ -27,9 +27,10 @@ const std::vector<FileFormat>& formats() {
   };
   static const std::vector<FileFormat> all{
       {{".csv", ".tsv", ".txt"}, numbers, read_text_series},
-      {{".wav", ".flac", ".ogg", ".opus", ".mp3"}, sound, read_sound_series},
+      {{".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff"}, sound, read_sound_series},
       {{".png", ".jpg", ".jpeg", ".bmp"}, pictures, read_image_series},
-      {{".npy"}, numbers, read_npy_series},
+      {.extensions = {".npy"}, .holds = numbers, .read = read_npy_series, .signature = "\x93NUMPY"},
+      {{".mat"}, numbers, read_matlab_series},
       {{".json", ".cbor", ".jsonl"}, numbers, read_json_series},
       {{".ts"}, numbers, read_ts_series},
       {{".h5", ".hdf5"},
@@ -37,20 +38,32 @@ const std::vector<FileFormat>& formats() {
        nullptr,
        "HDF5",
        R"(In Python: numpy.save("take.npy", h5py.File("take.h5")["NAME"]))"},
-      {{".mat"},
+      {{".bin", ".raw"},
        numbers,
        nullptr,
-       "MATLAB",
-       R"(In Python: numpy.save("take.npy", scipy.io.loadmat("take.mat")["NAME"]))"},
+       "Raw binary",
+       R"(In Python: numpy.save("take.npy", numpy.fromfile("take.bin", TYPE).reshape(-1, CHANNELS)))"},
+      {{".pkl"}, numbers, nullptr, "Pickle", by_pandas(R"(pandas.read_pickle("take.pkl"))")},
       {{".parquet"}, numbers, nullptr, "Parquet", by_pandas(R"(pandas.read_parquet("take.parquet"))")},
-      {{".xlsx", ".xls"}, numbers, nullptr, "Excel", by_pandas(R"(pandas.read_excel("take.xlsx"))")},
+      {{".xlsx"}, numbers, nullptr, "Excel", by_pandas(R"(pandas.read_excel("take.xlsx"))")},
+      // Some loggers give their text this extension, so that a spreadsheet opens it.
+      {{".xls"},
+       numbers,
+       nullptr,
+       "Excel",
+       by_pandas(R"(pandas.read_excel("take.xls"))"),
+       "\xD0\xCF\x11\xE0"},
       {{".arff"},
        numbers,
        nullptr,
        "ARFF",
        by_pandas(
            R"(pandas.DataFrame(scipy.io.arff.loadarff("take.arff")[0]).map(lambda x: x.decode() if isinstance(x, bytes) else x))")},
-      {{".m4a", ".aac"}, sound, nullptr, "AAC", "Run: ffmpeg -i take.m4a take.wav"},
+      {{".m4a", ".aac", ".3gp", ".amr", ".wma", ".webm"},
+       sound,
+       nullptr,
+       "AAC, AMR, WMA or WebM",
+       "Run: ffmpeg -i take.m4a take.wav"},
       {{".tif", ".tiff", ".webp", ".heic"},
        pictures,
        nullptr,
@@ -59,6 +72,8 @@ const std::vector<FileFormat>& formats() {
   };
   return all;
 }
+
+const FileFormat& text_format() { return formats().front(); }
 
 // Loggers leave their settings in JSON beside the recordings.
 bool is_json_note(const fs::path& path) {
@@ -96,7 +111,14 @@ const FileFormat* format_of(const fs::path& file) {
   return found == formats().end() ? nullptr : &*found;
 }
 
-const FileFormat& text_format() { return formats().front(); }
+const FileFormat& format_to_read(const fs::path& file) {
+  const FileFormat* named = format_of(file);
+  if (named && (named->read || named->signature.empty())) return *named;
+  const auto found = std::ranges::find_if(formats(), [start = peek_data(file, 8)](const FileFormat& format) {
+    return !format.signature.empty() && start.starts_with(format.signature);
+  });
+  return found == formats().end() ? text_format() : *found;
+}
 
 bool is_readable_format(const fs::path& file) {
   const FileFormat* format = format_of(file);
@@ -104,7 +126,7 @@ bool is_readable_format(const fs::path& file) {
 }
 
 void refuse_format(const fs::path& file) {
-  const FileFormat& format = *format_of(file);
+  const FileFormat& format = format_of(file) ? *format_of(file) : format_to_read(file);
   throw InputError(file.string(), format.name + " files cannot be read",
                    "Convert each one. " + format.conversion);
 }
@@ -148,7 +170,8 @@ std::vector<fs::path> keep_commonest_format(const fs::path& root, std::vector<fs
                                   return std::pair(outside > 1 ? outside : 0, outside + inside);
                                 })->first;
   std::ranges::copy_if(files, std::back_inserter(others), [&](const fs::path& file) {
-    return is_archive(file) || (format_of(file) && format_of(file) != commonest && !is_txt(file));
+    if (!format_of(file)) return is_archive(file) || is_mostly_numbers(root / file);
+    return format_of(file) != commonest && !is_txt(file);
   });
   std::erase_if(files, [&](const fs::path& file) { return format_of(file) != commonest; });
   return others;
@@ -167,9 +190,9 @@ std::vector<fs::path> likely_recordings(const std::vector<fs::path>& others,
   for (const fs::path& file : read) names.insert(name_of(file));
   std::map<fs::path, std::vector<fs::path>> by_folder;
   for (const fs::path& file : others) {
-    const FileFormat* format = format_of(file);
-    const bool is_copy = names.contains(name_of(file));
-    if (format && format->holds == format_of(read[0])->holds && !is_copy && !is_in_documents(file))
+    const FileFormat& format = format_of(file) ? *format_of(file) : text_format();
+    const bool is_copy = names.contains(name_of(file)) || is_archive(file);
+    if (format.holds == format_of(read[0])->holds && !is_copy && !is_in_documents(file))
       by_folder[file.parent_path()].push_back(file);
   }
   std::vector<fs::path> likely;

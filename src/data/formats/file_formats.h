@@ -18,12 +18,14 @@ struct FileFormat {
   Series (*read)(const ReadRequest&) = nullptr;
   // A format with no reader has a name, and a way to convert a file of it.
   std::string name, conversion;
+  // If it is not empty, every file of the format starts with it. Other files with its extension are text.
+  std::string signature;
 };
 
 // Returns null for an unknown extension.
 const FileFormat* format_of(const fs::path& file);
-// It also reads any file whose extension is unknown.
-const FileFormat& text_format();
+// Returns the format to read the file in, which a signature decides where the extension does not.
+const FileFormat& format_to_read(const fs::path& file);
 bool is_readable_format(const fs::path& file);
 // Throws an InputError that names the file's format, and says how to convert it.
 [[noreturn]] void refuse_format(const fs::path& file);

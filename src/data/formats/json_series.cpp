@@ -107,6 +107,7 @@ Series series_in_rows(const std::vector<const Document*>& rows, const ReadReques
                                       .times_are_seconds = has_dates},
                                      request);
   dates.check_guess(series.place);
+  for (const std::string& key : remarks) series.skipped_columns.push_back({key, "holds no numbers"});
   if (!remarks.empty() && request.options.channels.empty())
     series.warnings.push_back("keys that hold no numbers were not used: " + first_few(remarks));
   return series;
@@ -126,7 +127,8 @@ Series series_in_list(const Document& list, const ReadRequest& request) {
   present.reserve(by_sensor.size());
   for (const auto& [sensor, rows] : by_sensor) present.push_back(sensor);
   std::vector<Series> sensors;
-  for (const auto& [sensor, prefix] : choose_sensors(present, request.wanted_channels(), place, warnings)) {
+  const auto chosen = choose_sensors(present, request.wanted_channels(), place, warnings);
+  for (const auto& [sensor, prefix] : chosen) {
     const SourceFile file{request.file.path, prefix};
     sensors.push_back(
         series_in_rows(by_sensor.at(sensor), {file, request.options, request.plan, request.expected}));
@@ -134,6 +136,9 @@ Series series_in_list(const Document& list, const ReadRequest& request) {
   }
   Series series = join_sensors(std::move(sensors), request.options);
   std::ranges::copy(warnings, std::back_inserter(series.warnings));
+  for (const std::string& sensor : present) {
+    if (!chosen.contains(sensor)) series.skipped_columns.push_back({sensor, kUnchosenSensor});
+  }
   return series;
 }
 

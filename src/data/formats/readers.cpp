@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "data/detect/rates.h"
 #include "data/formats/file_formats.h"
-#include "data/io/storage.h"
 #include "data/signal/joining.h"
 #include "data/signal/missing.h"
 #include "data/signal/resample.h"
@@ -15,11 +14,7 @@ namespace motesmith {
 namespace {
 
 Series read_one(const ReadRequest& request) {
-  const FileFormat* known = format_of(request.file.path);
-  // Some loggers give their text the extension .xls, so that a spreadsheet opens it.
-  const bool is_text = !known || (extension_of(request.file.path) == ".xls" &&
-                                  peek_data(request.file.path, 256).find('\0') == std::string::npos);
-  const FileFormat& format = is_text ? text_format() : *known;
+  const FileFormat& format = format_to_read(request.file.path);
   if (!format.read) refuse_format(request.file.path);
   const bool has_examples = !request.file.channel.empty();
   Series series = (has_examples ? read_npy_series : format.read)(request);

@@ -37,6 +37,7 @@ Series read_csv_series(const ReadRequest& request);
 Series read_sound_series(const ReadRequest& request);
 Series read_image_series(const ReadRequest& request);
 Series read_npy_series(const ReadRequest& request);
+Series read_matlab_series(const ReadRequest& request);
 Series read_json_series(const ReadRequest& request);
 Series read_ts_series(const ReadRequest& request);
 // True for a text file in one of the forms of the UEA and UCR archives, whatever its extension.

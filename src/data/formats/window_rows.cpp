@@ -55,7 +55,8 @@ std::optional<Series> read_window_rows(const ReadRequest& request) {
   options.columns.clear();
 
   std::vector<int> values, others;  // The others hold a label, a group or targets.
-  std::vector<std::string> value_headings, remarks;
+  std::vector<std::string> value_headings;
+  std::vector<Skipped> skipped;
   const std::optional<int> split = find_split_column(table, request.options);
   for (int column = 0; column < table.width(); ++column) {
     const std::string& name = headings[column];
@@ -64,8 +65,8 @@ std::optional<Series> read_window_rows(const ReadRequest& request) {
     } else if (is_channel(name) && !table.holds_words(column)) {
       values.push_back(column);
       value_headings.push_back(name);
-    } else if (is_channel(name) && column != split) {
-      remarks.push_back(name);
+    } else if (column != split) {
+      skipped.push_back({name, is_channel(name) ? kHoldsWords : "is no part of a window"});
     }
   }
   WindowLayout layout{options.shape[0], options.shape[1], options.channel_axis == ChannelAxis::first};
@@ -119,7 +120,7 @@ std::optional<Series> read_window_rows(const ReadRequest& request) {
        .place_of = [&](int row) { return places[row / layout.rows]; }},
       {request.file, options, request.plan, request.expected});
   for (int row = 0; row < series.row_count(); ++row) series.rows[row].is_test = tests[row / layout.rows];
-  series.word_columns = remarks;
+  std::ranges::copy(skipped, std::back_inserter(series.skipped_columns));
   if (is_guess)
     series.warnings.emplace_back(
         "each row was read as one moment's channels after another; if it has each channel's moments "

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
+#include <zip.h>
 
 #include <algorithm>
 #include <clocale>
@@ -43,10 +44,25 @@ class Utf8Locale {
   locale_t own_, previous_;
 };
 
+// Maps a zip's names from their bytes to UTF-8. Windows writes CP437 and macOS UTF-8, and neither says so.
+std::map<std::string, std::string> zip_names(std::string_view bytes) {
+  std::map<std::string, std::string> names;
+  zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+  const std::unique_ptr<zip_t, void (*)(zip_t*)> zip(zip_open_from_source(source, ZIP_RDONLY, nullptr),
+                                                     zip_discard);
+  if (!zip) zip_source_free(source);
+  for (int64_t index = 0; zip && index < zip_get_num_entries(zip.get(), 0); ++index)
+    names[zip_get_name(zip.get(), index, ZIP_FL_ENC_RAW)] = zip_get_name(zip.get(), index, ZIP_FL_ENC_GUESS);
+  return names;
+}
+
 class Unpacker {
  public:
   Unpacker(std::string_view bytes, const std::string& place, Expansion& expansion)
-      : place_(place), expansion_(expansion), reader_(archive_read_new(), archive_read_free) {
+      : place_(place),
+        expansion_(expansion),
+        names_(zip_names(bytes)),
+        reader_(archive_read_new(), archive_read_free) {
     for (const auto support : {archive_read_support_format_zip, archive_read_support_format_tar,
                                archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                archive_read_support_filter_xz, archive_read_support_filter_zstd})
@@ -82,7 +98,7 @@ class Unpacker {
   std::string inner_path(const char* stored) const {
     if (!stored)
       throw InputError(place_, "a file's name is not text", "Unpack the archive, and give the folder.");
-    std::string name = stored;
+    std::string name = names_.contains(stored) ? names_.at(stored) : stored;
     std::ranges::replace(name, '\\', '/');
     const fs::path path = fs::path(name).relative_path().lexically_normal();
     if (!path.empty() && *path.begin() == "..")
@@ -121,6 +137,7 @@ class Unpacker {
 
   const std::string& place_;
   Expansion& expansion_;
+  std::map<std::string, std::string> names_;
   Utf8Locale locale_;
   std::unique_ptr<archive, int (*)(archive*)> reader_;
   std::string block_ = std::string(1 << 16, '\0');

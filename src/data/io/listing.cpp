@@ -44,24 +44,21 @@ void list_below(const fs::path& folder, const fs::path& name, Listing listing, L
     throw InputError(folder.string(), "cannot list the files: " + error.message(),
                      "Check the path, and the permissions of the folders in it.");
   }
-  if (std::ranges::count(contents.files, folder / "study.db") > 0) {
-    if (!name.empty()) listed.runs.push_back(name);
-    std::erase_if(contents.files, is_left_by_a_search);
-    std::erase_if(contents.folders, [](const fs::path& inner) {
-      return is_left_by_a_search(inner) && is_file(inner / "model.h");
-    });
-  }
+  const bool is_run = std::ranges::count(contents.files, folder / "study.db") > 0;
+  if (is_run && !name.empty()) listed.runs.push_back(name);
   for (const fs::path& file : contents.files) {
     if (listing.enters_archives && is_archive(file)) {
       contents.folders.push_back(file);
-    } else if (!is_ignored_file(file)) {
-      listed.files.push_back(name / file.filename());
+    } else {
+      const bool is_ignored = is_ignored_file(file) || (is_run && is_left_by_a_search(file));
+      (is_ignored ? listed.ignored : listed.files).push_back(name / file.filename());
     }
   }
   --listing.depth;
   for (const fs::path& inner : contents.folders) {
-    if (is_kept_by_a_tool(inner)) continue;
-    if (listing.depth == 0 || inner.filename().string().starts_with('.')) {
+    if (is_kept_by_a_tool(inner) || (is_run && is_left_by_a_search(inner) && is_file(inner / "model.h"))) {
+      listed.ignored.push_back(name / inner.filename() / "");
+    } else if (listing.depth == 0 || inner.filename().string().starts_with('.')) {
       listed.unopened.push_back(name / inner.filename());
     } else {
       list_below(inner, name / inner.filename(), listing, listed);

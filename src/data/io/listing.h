@@ -17,7 +17,8 @@ struct Listed {
   std::vector<fs::path> files;
   // These folders are hidden or too deep. Those that tools keep, such as .git, are not listed.
   std::vector<fs::path> unopened;
-  std::vector<fs::path> runs;  // These folders hold a study.
+  std::vector<fs::path> runs;     // These folders hold a study.
+  std::vector<fs::path> ignored;  // These files and folders are never data.
 };
 
 // Lists the files that may be data. It leaves out hidden files, documents, task files and a search's output.

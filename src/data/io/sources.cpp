@@ -14,6 +14,7 @@
 #include "data/detect/sensor_files.h"
 #include "data/formats/file_formats.h"
 #include "data/io/archive.h"
+#include "data/io/file_account.h"
 #include "data/io/file_pattern.h"
 #include "data/io/listing.h"
 #include "data/io/skipped_folders.h"
@@ -70,21 +71,29 @@ class Finder {
 
   Sources find() && {
     list();
+    account_ = FileAccount(listed_);
     exclude_as_told();
+    account_.skip_removed(files_, "matches data.exclude");
     exclude_label_files();
     exclude_unlabelled();
+    account_.read_removed(files_);
     std::vector<fs::path> set_aside{label_file()};
     std::ranges::set_difference(listed_.files, files_, std::back_inserter(set_aside));
     if (has_no_pattern()) drop_files_of_runs(files_, listed_.runs, root_, options_);
+    account_.skip_removed(files_, "lies in the folder of an earlier search");
     const std::vector<fs::path> all_files = files_;
     if (is_folder_) tested_ = take_testing_list(root_, files_);
     if (is_folder_ && sources_.label_file.empty() && options_.files.find("{label}") == std::string::npos &&
         !has_targets(options_.target_type))
       label_tracks_ = take_label_tracks(root_, files_);
     manifest_ = read_manifests(root_, files_, sources_.warnings);
+    account_.read_removed(files_);
     if (has_no_pattern()) {
       sources_.recordings = find_har_folders(root_, files_);
-      if (!sources_.recordings.empty()) return std::move(sources_);
+      if (!sources_.recordings.empty()) {
+        account_.skip_removed({}, "is not among UCI-HAR's signals, labels or subjects");
+        return closed();
+      }
       follow_conventions();
     }
     if (files_.empty()) {
@@ -101,10 +110,15 @@ class Finder {
     check_sensors(sources_.recordings);
     check_label_arrays(sources_.recordings, options_);
     warn_of_skipped_folders(set_aside);
-    return std::move(sources_);
+    return closed();
   }
 
  private:
+  Sources closed() {
+    std::move(account_).close(root_, sources_);
+    return std::move(sources_);
+  }
+
   bool has_no_pattern() const { return is_folder_ && options_.files.empty(); }
 
   fs::path label_file() const {
@@ -207,17 +221,26 @@ class Finder {
       std::vector<fs::path> unlisted = files_;
       std::erase_if(unlisted, [&](const fs::path& file) { return manifest_.contains(file); });
       std::erase_if(files_, [&](const fs::path& file) { return !manifest_.contains(file); });
+      account_.skip_removed(files_, "is not listed in info.labels");
       keep_commonest_format(root_, unlisted);
       return warn_of_unread("info.labels does not list them", unlisted);
     }
     const std::vector<fs::path> others = keep_commonest_format(root_, files_);
     warn_of_unread("most files are of another format", others, "; set data.files to choose the files");
-    for (const fs::path& file : likely_recordings(others, files_))
-      sources_.left_out.push_back(in_quotes(file.string()));
+    account_.skip(others, "is of another format than most");
+    account_.skip_removed(files_, "is a note, or does not end as a recording's name does");
+    const std::vector<fs::path> likely = likely_recordings(others, files_);
+    for (const fs::path& file : likely) sources_.left_out.push_back(in_quotes(file.string()));
+    // The few files that can be read then only describe the recordings.
+    const auto is_unread = [](const fs::path& file) { return format_of(file) && !is_readable_format(file); };
+    if (std::ranges::count_if(likely, is_unread) > std::ssize(files_))
+      refuse_format(root_ / *std::ranges::find_if(likely, is_unread));
     std::vector<fs::path> unpaired;
     if (options_.label_file.empty()) pairs_ = pair_label_arrays(root_, files_, unpaired);
     warn_of_unread("they are neither examples nor their labels or groups", unpaired);
+    account_.skip_removed(files_, "holds neither examples nor their labels or groups");
     if (pairs_.empty()) sensors_ = find_sensor_files(root_, files_, channels_, sources_.warnings);
+    account_.skip_removed(files_, kUnchosenSensor);
   }
 
   // Returns the name that the file would have if it were the whole recording. Labels are read from that.
@@ -312,6 +335,7 @@ class Finder {
         });
       }
     }
+    account_.skip(missed, "does not match data.files");
     const auto kind = [](const fs::path& file) { return file.parent_path() / file.extension(); };
     std::set<fs::path> kinds;
     for (const fs::path& file : matched) kinds.insert(kind(file));
@@ -325,6 +349,7 @@ class Finder {
   fs::path root_;
   bool is_folder_;
   Listed listed_;
+  FileAccount account_;
   std::vector<fs::path> files_;  // These paths and the keys below are relative to the root.
   std::map<fs::path, ManifestEntry> manifest_;
   std::map<fs::path, SourceFile> pairs_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/detect/load_plan.h"
 #include "data/labels/manifest.h"
 #include "data/options.h"
 
@@ -46,6 +47,8 @@ struct Sources {
   std::string label_choices;
   std::vector<std::string> warnings;
   std::vector<std::string> left_out;  // These files look like recordings, but are of another format.
+  int files_read = 0;                 // It counts files of labels too.
+  std::vector<Skipped> skipped;       // These are all the other files, and any folders that were not opened.
 
   bool has_label_ranges() const;
 };

@@ -41,7 +41,8 @@ class Alignment {
   }
 
   // Reads the first file that one of the patterns names, and puts its times in seconds on the IMU's clock.
-  std::optional<PositionTable> places(const PositionFileOptions& own, const std::string& key) {
+  std::optional<PositionTable> places(const PositionFileOptions& own, const std::string& key,
+                                      bool prefers_degrees = true) {
     const auto match = FilePattern(options_.files, options_.place("data.files")).match_end(file_);
     for (const std::string& pattern : match ? own.files : std::vector<std::string>()) {
       const std::optional<std::string> name =
@@ -52,21 +53,23 @@ class Alignment {
                          "Use the same fields in both, such as {group}.");
       sought = (match->second / *name).string();
       if (!is_file(sought)) continue;
-      PositionTable found = read_positions(sought, own, key, options_.skip_bad_rows);
+      PositionTable found = read_positions(sought, own, key, options_.skip_bad_rows, prefers_degrees);
       if (!found.rows.empty()) set_times(found);
-      set_metres(found);
+      found.file = sought;
       return found;
     }
     return std::nullopt;
   }
 
-  void add_truth(const PositionTable& places, std::vector<Span>& spans) {
-    std::vector<PositionRow> rows = places.rows;
+  void add_truth(PositionTable places, std::vector<Span>& spans) {
+    set_metres(places);
+    std::vector<PositionRow>& rows = places.rows;
     std::erase_if(rows, [](const PositionRow& row) { return !row.position; });
     const auto lacks_axes = [](const PositionRow& row) { return !row.axes; };
     const bool has_axes = 2 * std::ranges::count_if(rows, lacks_axes) < std::ssize(rows);
     if (has_axes) std::erase_if(rows, lacks_axes);
-    if (rows.size() < 2) throw InputError(sought, "it has fewer than two positions", "Remove this journey.");
+    if (rows.size() < 2)
+      throw InputError(places.file, "it has fewer than two positions", "Remove this journey.");
     const double longest = std::max(kLongestPauseS, kLongestPauseSteps * median_step(rows));
     made.truth.resize(times_.size());
     made.axes.resize(has_axes ? times_.size() : 0);
@@ -84,13 +87,13 @@ class Alignment {
       ++spans.back().end_row;
     }
     if (spans.empty())
-      throw InputError(sought, "no two of its positions lie around a row of the IMU",
+      throw InputError(places.file, "no two of its positions lie around a row of the IMU",
                        "Check the times of both.");
   }
 
-  void add_fixes() {
-    for (const PositionRow& row :
-         places(options_.journey.fixes, "data.fixes").value_or(PositionTable()).rows) {
+  void add_fixes(PositionTable places) {
+    set_metres(places);
+    for (const PositionRow& row : places.rows) {
       if (row.time < times_.front() || row.time > times_.back()) continue;
       Fix& fix = made.fixes.emplace_back(
           Fix{static_cast<int>(std::ranges::upper_bound(times_, row.time) - times_.begin()) - 1, row.others});
@@ -166,7 +169,7 @@ class Alignment {
         has_origin_ = true;
       }
       if (made.is_geodetic != places.is_geodetic)
-        throw InputError(sought, "of the truth and the fixes, one is in degrees and the other in metres",
+        throw InputError(places.file, "of the truth and the fixes, one is in degrees and the other in metres",
                          "Give both the same way.");
       std::array<float, 2> metres{};
       if (made.is_geodetic)
@@ -183,30 +186,45 @@ class Alignment {
   std::vector<double> times_;
 };
 
-// Returns how many folders down the first journey is. A file of fixes also marks a journey, so that a missing
-// truth file is reported by name.
-std::optional<int> journey_depth(const fs::path& folder, const fs::path& imu,
-                                 const std::vector<std::string>& truths, int depth) {
+// Returns the first journey's folder, up to two folders down. A file of fixes also marks a journey, so that a
+// missing truth file is reported by name. In a task that is known to be odometry, the IMU's file is enough.
+std::optional<fs::path> first_journey(const fs::path& folder, const fs::path& imu,
+                                      const std::vector<std::string>& truths, bool is_odometry,
+                                      int depth = 0) {
   const auto is_here = [&](const fs::path& file) { return is_file(folder / file); };
-  if (is_here(imu) && (std::ranges::any_of(truths, is_here) || is_here("gps.csv"))) return depth;
+  if (is_here(imu) && (is_odometry || std::ranges::any_of(truths, is_here) || is_here("gps.csv")))
+    return folder;
   std::error_code no_folder;
   for (const fs::path& inner : depth < 2 ? contents_of(folder, no_folder).folders : std::vector<fs::path>()) {
-    if (const std::optional<int> found = journey_depth(inner, imu, truths, depth + 1)) return found;
+    if (auto found = first_journey(inner, imu, truths, is_odometry, depth + 1)) return found;
   }
   return std::nullopt;
+}
+
+// Each journey may be a single file, with the truth in further columns.
+std::optional<DataOptions> with_file_for_each_journey(DataOptions options) {
+  std::error_code no_folder;
+  const std::vector<fs::path> files = contents_of(options.path, no_folder).files;
+  const auto table = std::ranges::find(files, ".csv", extension_of);
+  if (table == files.end() || !has_imu_and_positions(*table)) return std::nullopt;
+  options.files = "{group}" + table->extension().string();
+  if (options.journey.truth.files.empty()) options.journey.truth.files = {options.files};
+  return options;
 }
 
 }  // namespace
 
 std::optional<DataOptions> with_journey_layout(DataOptions options) {
   if (!options.files.empty()) return options;
+  const bool is_odometry = options.target_type == TargetType::positions;
   const std::pair<std::string, std::vector<std::string>> layouts[] = {
       {"imu.csv", {"truth.csv"}},
       {"mav0/imu0/data.csv", {"mav0/state_groundtruth_estimate0/data.csv", "groundtruth_tum.txt"}}};
   for (auto [imu, truths] : layouts) {
-    const std::optional<int> depth = journey_depth(options.path, imu, truths, 0);
-    if (!depth) continue;
-    const std::string folder = *depth > 0 ? "{group}/" : "";
+    const std::optional<fs::path> first = first_journey(options.path, imu, truths, is_odometry);
+    if (!first) continue;
+    if (!is_file(*first / truths[0]) && has_imu_and_positions(*first / imu)) truths = {imu};
+    const std::string folder = *first != options.path ? "{group}/" : "";
     JourneyOptions& journey = options.journey;
     options.files = folder + imu;
     for (std::string& truth : truths) truth.insert(0, folder);
@@ -215,28 +233,34 @@ std::optional<DataOptions> with_journey_layout(DataOptions options) {
       journey.fixes.files = {folder + "gps.csv"};
     return options;
   }
-  return std::nullopt;
+  return is_odometry ? with_file_for_each_journey(options) : std::nullopt;
 }
 
 Journey read_journey(const fs::path& imu_file, const Series& imu, const DataOptions& options,
                      std::vector<Span>& spans) {
   Alignment alignment(imu_file, imu, options);
-  const std::optional<PositionTable> truth = alignment.places(options.journey.truth, "data.truth");
+  std::optional<PositionTable> truth = alignment.places(options.journey.truth, "data.truth");
   if (!truth && alignment.sought.empty())
     throw InputError(options.place("data.truth"), "odometry needs the true positions",
                      R"(Name their files under [data.truth], as in files = "{group}_truth.csv".)");
   if (!truth)
     throw InputError(imu.place, "its true positions are missing: there is no " + alignment.sought,
                      "Add that file, or remove this one.");
-  alignment.add_truth(*truth, spans);
-  alignment.add_fixes();
+  // A file may have both degrees and metres. Degrees are used if both files have them, since two frames in
+  // metres need not agree.
+  const std::optional<PositionTable> fixes =
+      alignment.places(options.journey.fixes, "data.fixes", truth->is_geodetic);
+  if (fixes && truth->is_geodetic && !fixes->is_geodetic)
+    truth = alignment.places(options.journey.truth, "data.truth", false);
+  alignment.add_truth(std::move(truth).value_or(PositionTable()), spans);
+  alignment.add_fixes(fixes.value_or(PositionTable()));
   if (options.journey.simulated_period_s > 0) alignment.simulate_fixes(spans);
   return std::move(alignment.made);
 }
 
 Journey read_fixes(const fs::path& imu_file, const Series& imu, const DataOptions& options) {
   Alignment alignment(imu_file, imu, options);
-  alignment.add_fixes();
+  alignment.add_fixes(alignment.places(options.journey.fixes, "data.fixes").value_or(PositionTable()));
   return std::move(alignment.made);
 }
 

@@ -82,7 +82,7 @@ bool counts_tenths_of_microdegrees(Position written) {
 class PositionReader {
  public:
   PositionReader(Headings names, const PositionFileOptions& own, const std::string& key,
-                 const std::string& place)
+                 const std::string& place, bool prefers_degrees)
       : time(find_time_column(names)), names_(std::move(names)), rate_hz_(own.rate_hz) {
     Headings plain(names_.size());
     std::ranges::transform(names_, plain.begin(), plain_column_name);
@@ -91,7 +91,9 @@ class PositionReader {
       if (found != headings.end())
         roles_[role] = static_cast<int>(std::ranges::find(plain, *found) - plain.begin());
     }
-    made.is_geodetic = roles_.contains("latitude") && roles_.contains("longitude");
+    const bool has_metres = roles_.contains("east") && roles_.contains("north");
+    made.is_geodetic =
+        roles_.contains("latitude") && roles_.contains("longitude") && (prefers_degrees || !has_metres);
     if (made.is_geodetic) {
       roles_["east"] = roles_.at("longitude");
       roles_["north"] = roles_.at("latitude");
@@ -179,14 +181,14 @@ void reject_place(const std::string& place, const std::string& cause, bool skips
 }
 
 PositionTable positions_in_array(const fs::path& file, const PositionFileOptions& own, const std::string& key,
-                                 bool skips) {
+                                 bool skips, bool prefers_degrees) {
   const NpyArray array(file);
   if (array.shape().size() != 2 || array.shape()[1] != std::ssize(own.columns))
     throw InputError(
         array.place(),
         fmt::format("it has {}, and {}.columns names {}", array.described(), key, own.columns.size()),
         R"(Name each column, as in ["time", "east", "north"], with "_" for one to skip.)");
-  PositionReader reader(own.columns, own, key, array.place());
+  PositionReader reader(own.columns, own, key, array.place(), prefers_degrees);
   std::vector<double> cells(own.columns.size());
   for (size_t row = 0; row * cells.size() < array.size(); ++row) {
     for (size_t column = 0; column < cells.size(); ++column)
@@ -198,10 +200,10 @@ PositionTable positions_in_array(const fs::path& file, const PositionFileOptions
 }
 
 PositionTable positions_in_table(const fs::path& file, const PositionFileOptions& own, const std::string& key,
-                                 bool skips) {
+                                 bool skips, bool prefers_degrees) {
   Table table(file);
   const Headings names = table.column_names(own.columns, key + ".columns");
-  PositionReader reader(names, own, key, table.header_place());
+  PositionReader reader(names, own, key, table.header_place(), prefers_degrees);
   std::vector<double> cells(table.width());
   std::vector<int> hemispheres;
   for (int column = 0; column < table.width(); ++column) {
@@ -236,9 +238,18 @@ bool is_pose_column(const std::string& name) {
 }
 
 PositionTable read_positions(const fs::path& file, const PositionFileOptions& own, const std::string& key,
-                             bool skips_bad_rows) {
-  return (extension_of(file) == ".npy" ? positions_in_array : positions_in_table)(file, own, key,
-                                                                                  skips_bad_rows);
+                             bool skips_bad_rows, bool prefers_degrees) {
+  return (extension_of(file) == ".npy" ? positions_in_array : positions_in_table)(
+      file, own, key, skips_bad_rows, prefers_degrees);
+}
+
+bool has_imu_and_positions(const fs::path& file) {
+  constexpr int kImuChannels = 6;
+  const Headings names = Table(file).column_names({}, "");
+  return std::ranges::count_if(names, is_pose_column) >= 2 &&
+         std::ranges::count_if(names, [](const std::string& name) {
+           return is_channel(name) && !is_pose_column(name);
+         }) >= kImuChannels;
 }
 
 }  // namespace motesmith

@@ -13,6 +13,7 @@ struct PositionRow {
 };
 
 struct PositionTable {
+  std::string file;
   std::vector<PositionRow> rows;  // The rows are sorted by time.
   double unit_s = 0;              // It is 0 if the file does not state the unit of time.
   bool is_geodetic = false;
@@ -20,9 +21,12 @@ struct PositionTable {
 };
 
 // Reads a text or .npy file. `key` names the task's table for it, for messages. A row may lack its position,
-// as when a receiver had no fix.
+// as when a receiver had no fix. Of a file that has both degrees and metres, `prefers_degrees` chooses.
 PositionTable read_positions(const fs::path& file, const PositionFileOptions& own, const std::string& key,
-                             bool skips_bad_rows);
+                             bool skips_bad_rows, bool prefers_degrees);
+
+// Returns true if a text file's header names positions beside at least the six channels of an IMU.
+bool has_imu_and_positions(const fs::path& file);
 
 // Returns true if the name is that of a position or an orientation, which a model must not read.
 bool is_pose_column(const std::string& name);

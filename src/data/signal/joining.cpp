@@ -76,6 +76,7 @@ void add_sensor(Series& series, const Series& other) {
   std::ranges::copy(other.channels, std::back_inserter(series.channels));
   std::ranges::copy(other.units, std::back_inserter(series.units));
   std::ranges::copy(other.warnings, std::back_inserter(series.warnings));
+  std::ranges::copy(other.skipped_columns, std::back_inserter(series.skipped_columns));
   if (series.clock.rate_hz == 0) series.clock = other.clock;
   if (series.target_names.empty()) {
     series.target_names = other.target_names;
@@ -117,18 +118,23 @@ void order_channels(Series& series, const std::vector<std::string>& channels, co
   if (!missing.empty()) {
     const std::string present =
         series.channels.empty() ? "" : fmt::format(" This one has: {}.", join(series.channels));
-    const bool could_mix = series.medium == Medium::audio && owner != "the model";
+    const std::string choice =
+        series.medium == Medium::audio
+            ? " data.channels = [\"audio\"] mixes each clip down to one."
+            : " List the shared ones in data.channels, or choose the recordings with data.files.";
+    const bool is_among_files = owner != "the model" && owner != "data.channels";
     throw InputError(series.place, fmt::format("no channel {}, which {} has", join(missing), owner),
                      "Every recording needs the same channels, under the same names." + present +
-                         (could_mix ? " data.channels = [\"audio\"] mixes each clip down to one." : ""));
+                         (is_among_files ? choice : ""));
   }
   for (int source = 0; source < std::ssize(series.channels); ++source) {
     if (std::ranges::count(sources, source) == 0) extra.push_back(series.channels[source]);
   }
   if (!extra.empty()) {
-    throw InputError(series.place, fmt::format("a channel {}, which {} does not have", join(extra), owner),
-                     "Remove the column, or list the channels to use in data.channels. If this file is not a "
-                     "recording, choose the recordings with data.files.");
+    throw InputError(
+        series.place, fmt::format("a channel {}, which {} does not have", join(extra), owner),
+        "Remove the column, or list the channels to use in data.channels. If this file holds labels, name it "
+        "in data.label_file. If it is no recording, choose the recordings with data.files.");
   }
 
   std::vector<float> ordered(channels.size());

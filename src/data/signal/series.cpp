@@ -51,6 +51,7 @@ void Series::name_columns(const Columns& columns) {
   label_column = columns.label_column;
   group_column = columns.group_column;
   has_time_column = columns.has_time;
+  std::ranges::copy(columns.skipped, std::back_inserter(skipped_columns));
 }
 
 void Series::set_times(TimeColumn column, const DataOptions& options, double expected_hz,
@@ -105,7 +106,7 @@ Series Series::without_rows() const {
           .group_column = group_column,
           .has_time_column = has_time_column,
           .time_columns = time_columns,
-          .word_columns = word_columns,
+          .skipped_columns = skipped_columns,
           .first_bad_row = first_bad_row,
           .filled_values = filled_values,
           .warnings = warnings,

@@ -45,9 +45,9 @@ struct Series {
   std::string label_column;  // It is empty if the labels come from an array.
   std::string group_column;
   bool has_time_column = false;
-  std::set<TimeColumnUse> time_columns;   // There may be one for each sensor that was joined.
-  std::vector<std::string> word_columns;  // These columns hold words, and were skipped.
-  std::string first_bad_row;              // It gives the row's place and the cause.
+  std::set<TimeColumnUse> time_columns;  // There may be one for each sensor that was joined.
+  std::vector<Skipped> skipped_columns;
+  std::string first_bad_row;  // It gives the row's place and the cause.
   int64_t filled_values = 0;
   std::vector<std::string> warnings;
   // After resampling, these give the nearest row of the file for each row, and the file's own length and

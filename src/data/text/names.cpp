@@ -43,7 +43,10 @@ std::string checked_name(std::string_view text, const std::string& place) {
 }
 
 std::string composed(std::string_view text) {
-  return is_ascii(text) ? std::string(text) : mapped(text, 0).value_or(std::string(text));
+  if (is_ascii(text)) return std::string(text);
+  std::string name = mapped(text, 0).value_or(std::string(text));
+  for (size_t at = 0; (at = name.find("\u00A0", at)) != std::string::npos;) name.replace(at, 2, " ");
+  return name;
 }
 
 std::string folded(std::string_view text) {

@@ -13,7 +13,8 @@ namespace motesmith {
 // `place` unless it is UTF-8 without control characters.
 std::string checked_name(std::string_view text, const std::string& place);
 
-// Normalises to Unicode's NFC, so that an accent in a Mac's file name equals one typed into a task file.
+// Normalises to Unicode's NFC, so that an accent in a Mac's file name equals one typed into a task file. A
+// no-break space becomes a plain one.
 std::string composed(std::string_view text);
 
 // Removes letter case, widths, superscripts and invisible marks, so that names in any script can be compared.

@@ -160,6 +160,10 @@ std::vector<fs::path> sequence_folders(const fs::path& root) {
 Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>& shape) {
   Sequence sequence{.name = path.string(), .rate_hz = sequence_fact(path, "framerate")};
   if (reads_frames) read_frames(path, shape, sequence);
+  if (!reads_frames && is_folder(path) && !is_file(path / "det/det.txt"))
+    throw InputError(
+        path.string(), "it has no detections",
+        std::string(kSequenceForm) + " To use only some sequences, give their folder as data.path.");
   if (!reads_frames)
     sequence.detections = read_boxes(is_folder(path) ? path / "det/det.txt" : path, BoxFile::detections);
   const size_t length = reads_frames ? sequence.frames.size()
