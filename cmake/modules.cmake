@@ -1,7 +1,7 @@
 # The runtime, the boards, the report's style and script, the export templates and our own rules are
 # compiled in, so the program needs no data folder.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     runtime/*.c runtime/*.h boards/* src/*.css src/*.js src/*.mustache src/*.pl src/*.rules src/cluster/*.py)
+     runtime/*.c runtime/*.h boards/* src/*.css src/*.js src/*.json src/*.mustache src/*.pl src/*.rules src/cluster/*.py)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/assets.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=${PROJECT_BINARY_DIR}/assets.cpp -P cmake/embed.cmake

@@ -22,6 +22,10 @@ void ms_from_pixels(const uint16_t *x, int32_t length, int32_t channels, const f
 void ms_scale_pixels(const uint16_t *x, int32_t length, int32_t channels, const int32_t *table, int32_t base,
                      int8_t *out);
 
+/* Gives (x - centre) * gain as 16-bit counts, clamped, and rounded toward zero. */
+void ms_to_counts(const float *x, int32_t length, int32_t channels, const float *centres, const float *gains,
+                  int16_t *out);
+
 /* Subtracts each channel's offset from readings that have more digits than a float holds. */
 void ms_from_doubles(const double *x, int32_t length, int32_t channels, const float *offsets, float *out);
 

@@ -40,4 +40,9 @@ void ms_log_bands_counts(const ms_framing_t *framing, const int16_t *x, const fl
 void ms_cepstrum(const float *x, int32_t rows, int32_t bands, const float *cosines, int32_t coefficients,
                  float *out);
 
+/* Resamples a window at even steps of a shaft's angle, back from its last row, by linear interpolation. One
+ * step is one row at the speed `slowest` and below. This is order tracking. */
+void ms_by_angle(const float *x, int32_t length, int32_t channels, int32_t speed_channel, float slowest,
+                 float *out);
+
 #endif

@@ -21,6 +21,8 @@ Json trial_json(const Trial& trial) {
   fields.update(Json{{"float_score", trial.float_score},
                      {"estimate_fits", trial.estimate_fits},
                      {"extends", trial.extends},
+                     {"members", trial.members},
+                     {"ranking_score", trial.ranking_score},
                      {"fold_scores", trial.fold_scores},
                      {"epochs", trial.epochs},
                      {"detail", trial.detail},
@@ -65,6 +67,7 @@ Json results_json(const Results& results) {
     best["device_matches_host"] =
         test_result->device_windows > 0 ? Json(test_result->device_matches_host) : Json();
     best["device_windows"] = test_result->device_windows;
+    best["no_better_than_constant"] = is_no_better_than_constant(results);
   }
   Json fields = Json::object();
   if (const auto& program = results.setup.program) {

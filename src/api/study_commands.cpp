@@ -24,8 +24,15 @@ namespace {
 
 constexpr double kDefaultTimeS = 120;
 
-std::string next_steps(const Path& run) {
+std::string next_steps(const Path& run, const Results& results) {
   const std::string folder = shell_word(run.string());
+  if (is_no_better_than_constant(results)) {
+    return "This program is no better than a constant answer, so do not use it.\nNext:\n" +
+           aligned({{"Check the labels and channels", "motesmith inspect, on the same data"},
+                    {"Read the report", (run / "report.html").string()},
+                    {"Record more", "or search for longer, or with another data.window"}},
+                   "  ");
+  }
   return "Next:\n" + aligned({{"Add to your firmware", (run / "export").string() + "/ (start at model.h)"},
                               {"Read the report", (run / "report.html").string()},
                               {"See cheaper programs", "motesmith show " + folder},
@@ -100,7 +107,8 @@ Answer search(const SearchOptions& options) {
   fields["warnings"] = warnings;
   fields["exhausted"] = is_exhausted;
   return answer(fields, (is_exhausted ? kExhaustedNote : "") +
-                            view->summary(results, {{"QEMU", qemu.detail}}) + "\n" + next_steps(options.out));
+                            view->summary(results, {{"QEMU", qemu.detail}}) + "\n" +
+                            next_steps(options.out, results));
 }
 
 void work_for_cluster() { serve_cluster(STDIN_FILENO, load_problem); }
@@ -158,8 +166,11 @@ Answer cross_validate(const Path& source, const Path& run, const std::optional<P
                      "Give the task and the data that the search had.");
   }
   const auto& problem = dynamic_cast<const WindowProblem&>(*loaded);
+  std::vector<Trial> members;
+  for (const int member : trial.members.empty() ? std::vector{trial.number} : trial.members)
+    members.push_back(choose_trial(results, member, run.string()));
   const CrossValidation found =
-      leave_each_group_out(problem, trial, problem.task.search.jobs.value_or(available_cores()));
+      leave_each_group_out(problem, members, problem.task.search.jobs.value_or(available_cores()));
   Json groups = Json::array();
   TextTable table{{"Group", "Windows", metric_name(problem.task.window_metric), "In the search"}};
   for (const GroupScore& group : found.groups) {

@@ -12,7 +12,7 @@ namespace motesmith {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PruningThreshold, score, median_gain)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialTimings, fits, epoch_s, passes, fit_overhead_s, other_s, measuring_s,
                                    window_s)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Artifact, program, stride, sample_windows, held_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialSpec, pruning_thresholds, work_limit, extends, reason, checkpoints,
                                    cores, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextFile, name, text)

@@ -65,6 +65,7 @@ enum class CostClass {
   depthwise,         // A depthwise convolution filters each channel by itself.
   tree_walk,         // The kernel compares and branches, with almost no arithmetic.
   integer_on_float,  // The kernel handles floats with integer instructions, so it needs no FPU.
+  counting,          // The kernel adds 16-bit values, and counts the sums above thresholds.
   copy               // The kernel only moves bytes.
 };
 
@@ -93,6 +94,8 @@ struct OpTraits {
   CostClass cost = CostClass::general;
   // The trainer runs this op one value at a time, which its estimate of training time allows for.
   bool trains_slowly = false;
+  // An op that has `with_channels` keeps or drops its channels in blocks of this many.
+  int channel_block = 1;
 };
 
 inline constexpr OpTraits kElementWise{
@@ -118,6 +121,8 @@ struct Op {
   int64_t (*work)(const Node& node) = nullptr;
   Role role = Role::computes;
   OpTraits traits = {};
+  // Returns a node that computes only the channels that are kept, from the same first input.
+  Value (*with_channels)(const Node& node, const std::vector<bool>& kept) = nullptr;
 };
 
 // Returns the value whose memory `value` shares, or `value` itself if it is not a view.

@@ -7,13 +7,14 @@
 namespace motesmith {
 
 extern const Backbone kMlp, kCnn, kTcn, kResNet, kDsCnn, kFreeform, kFastGrnn, kFastRnn, kBonsai, kProtoNn,
-    kForest, kBoosted, kAutoencoder, kConvAutoencoder, kGaussian, kFuzzy;
+    kForest, kBoosted, kAutoencoder, kConvAutoencoder, kGaussian, kFuzzy, kRidge, kDiscriminant;
 
 namespace {
 
-constexpr std::array kBackbones{
-    &kMlp,     &kCnn,    &kTcn,     &kResNet,      &kDsCnn,           &kFastGrnn, &kFastRnn,  &kBonsai,
-    &kProtoNn, &kForest, &kBoosted, &kAutoencoder, &kConvAutoencoder, &kGaussian, &kFreeform, &kFuzzy};
+constexpr std::array kBackbones{&kMlp,      &kCnn,      &kTcn,          &kResNet,      &kDsCnn,
+                                &kFastGrnn, &kFastRnn,  &kBonsai,       &kProtoNn,     &kForest,
+                                &kBoosted,  &kRidge,    &kDiscriminant, &kAutoencoder, &kConvAutoencoder,
+                                &kGaussian, &kFreeform, &kFuzzy};
 
 }  // namespace
 
@@ -54,7 +55,7 @@ std::vector<Setting> backbone_settings(Medium medium, TargetType target_type) {
   std::vector<Setting> settings(1);
   for (const Backbone* backbone : kBackbones) {
     if (backbone->detects_anomalies != (target_type == TargetType::anomalies) ||
-        (backbone == &kFuzzy && target_type != TargetType::classes) ||
+        ((backbone == &kFuzzy || backbone == &kDiscriminant) && target_type != TargetType::classes) ||
         (backbone->is_solved && target_type == TargetType::flags))
       continue;
     const std::string name = backbone->name;

@@ -12,7 +12,7 @@ namespace {
 constexpr double kLeastResidual = 0.01;
 
 std::vector<Setting> gaussian_settings(Medium /*medium*/) {
-  return {counted("model.components", {0, 2, 4, 8, 16, 24, 32, 48, 64, 96}, 16, 0, 256)};
+  return {counted("model.components", {0, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128}, 16, 0, 256)};
 }
 
 // Subtracts part of each principal component from x, so that what remains is whitened, and returns its mean
@@ -57,6 +57,7 @@ Value build_gaussian(const Value& x, const Point& point, Layers& layers) {
     return fit_gaussian(input, solver_data, count);
   };
   model.solving_work = [=](int rows) { return 1.0 * kComponentPasses * rows * width * (count + 1); };
+  model.is_closed_form = true;
   const Value mean = ops::constant(*layers.draw("", {width}, 1)->data, "means");
   if (count == 0) return whitened_error(x, mean, nullptr, nullptr);
   const Value directions = layers.draw_weights("directions", {width, count});

@@ -136,6 +136,7 @@ Value rounded(const Value& x, const Quantization& quantization);
 // ms_features.h and ms_float.h describe the ops from here on.
 Value clean(const Value& x);
 Value from_counts(const Value& x, const std::vector<float>& scales);
+Value to_counts(const Value& x, const std::vector<float>& centres, const std::vector<float>& gains);
 // Makes a graph of floats take doubles, and subtract these offsets from its channels first. With no offsets,
 // the graph is unchanged.
 Graph with_offsets(const Graph& graph, std::span<const double> offsets);

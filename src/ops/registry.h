@@ -65,6 +65,7 @@
   OP(kRelabel)                \
   OP(kClean)                  \
   OP(kFromCounts)             \
+  OP(kToCounts)               \
   OP(kFromDoubles)            \
   OP(kCompress)               \
   OP(kCompand)                \
@@ -93,6 +94,8 @@
   OP(kCentroid)               \
   OP(kSummary)                \
   OP(kPeriodogram)            \
+  OP(kRandomKernels)          \
+  OP(kByAngle)                \
   OP(kBiquads)                \
   OP(kBiquadsFixed)           \
   OP(kLogBands)               \

@@ -69,6 +69,20 @@ TestResult test_trial(const Problem& problem, const Trial& trial, const Deployme
   return test_result;
 }
 
+// Tests the first complete trial of each simple method, on the host alone.
+void add_baselines(const Problem& problem, const Study& study, const Results& results, TestResult& test) {
+  for (const Trial& trial : results.trials) {
+    const std::string name =
+        trial.state == TrialState::complete && !trial.is_derived() ? problem.baseline_of(trial.params) : "";
+    if (name.empty() || std::ranges::count(test.baselines, name, &Baseline::name) > 0) continue;
+    test.baselines.push_back(
+        {name, *trial.score,
+         trial.number == results.best->number
+             ? test.figures
+             : problem.test(load_deployment(study, trial.number, problem.handler), 0).test_result.figures});
+  }
+}
+
 }  // namespace
 
 Results test_winner(const Problem& problem, Study& study, Device* device, int64_t device_cycles) {
@@ -81,8 +95,10 @@ Results test_winner(const Problem& problem, Study& study, Device* device, int64_
       explain_no_winner(results, "Search for longer, or change the task's [model] and [training] settings.");
     if (results.test_result) return results;
     const Trial& best = *results.best;
-    study.add(best.number, test_trial(problem, best, load_deployment(study, best.number, problem.handler),
-                                      device, device_cycles));
+    TestResult test = test_trial(problem, best, load_deployment(study, best.number, problem.handler), device,
+                                 device_cycles);
+    if (test.objection.empty()) add_baselines(problem, study, results, test);
+    study.add(best.number, test);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include "base/error.h"
 #include "display/answer.h"
 #include "display/text_table.h"
@@ -56,7 +58,8 @@ class KindHandler {
 
 // `describe`, with a stored point that lacks a setting reported as damage.
 inline std::string describe_trial(const KindHandler& kind, const Trial& trial) try {
-  return kind.describe(trial.params);
+  if (trial.members.empty()) return kind.describe(trial.params);
+  return fmt::format("the average of trials {}", fmt::join(trial.members, ", "));
 } catch (const std::exception&) {
   throw InputError("study.db", "a trial's settings are damaged", "Restore the study from a copy.");
 }

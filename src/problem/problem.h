@@ -41,6 +41,8 @@ struct Problem {
   virtual std::vector<Point> starts(double work_limit) const = 0;
   // True if its models take far longer to train than those of sensor signals do.
   virtual bool is_expensive() const = 0;
+  // True if its leaders may be averaged.
+  virtual bool has_ensembles() const { return false; }
   // True if a leading trial can be run again with more "training.epochs".
   virtual bool can_train_longer() const { return false; }
   // A quick guess, with no build. It may pass a point that does not fit.
@@ -50,6 +52,13 @@ struct Problem {
   virtual std::unique_ptr<Training> begin_training(const Point& point) const = 0;
   // A program of that point, ready to be measured on training data.
   virtual MeasurementJob measurement_job(const Point& point, const Program& program) const = 0;
+
+  // The name of the simple method that the point is an instance of, or nothing.
+  virtual std::string baseline_of(const Point& /*point*/) const { return ""; }
+  // As SearchProblem::ensemble_of.
+  virtual std::vector<int> ensemble_of(const std::vector<Member>& /*contenders*/) const { return {}; }
+  // Returns the program that averages the members' outputs, and gives the trial its scores.
+  virtual Program averaged(const std::vector<Member>& /*members*/, Trial& /*trial*/) const { return {}; }
 
   // How often the final test runs the program on the host.
   virtual size_t test_runs() const = 0;

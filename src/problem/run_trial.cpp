@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "base/stopwatch.h"
+#include "graph/program_file.h"
 #include "problem/pruning.h"
 #include "train/trainer.h"
 #include "trials/budget.h"
@@ -21,6 +22,11 @@ constexpr double kMostPenalisedUsage = 4;
 
 // A program whose estimated costs are within this share of each limit is built only once it is trained.
 constexpr double kMostTrustedUsage = 0.6;
+
+// Emulating further windows of a slower program would take longer than a quick training does.
+constexpr int64_t kMostCheckedCycles = 1'000'000;
+// A trial that is further behind than this would not help an ensemble.
+constexpr double kMostMemberDeficit = 0.15;
 
 struct TimedFit {
   FitResult result;
@@ -94,7 +100,9 @@ class TrialRun {
     const MeasurementJob job = problem_.measurement_job(spec_.point, program);
     if (!device_ || !problem_.goal.is_score_alone()) return measure(job);
     const Costing estimate = job.cost(nullptr, {});
-    return worst_usage(estimate.usage) <= kMostTrustedUsage ? record_costs(estimate, trial_) : measure(job);
+    return worst_usage(estimate.usage) <= (training_->is_quick() ? 1 : kMostTrustedUsage)
+               ? record_costs(estimate, trial_)
+               : measure(job);
   }
 
   // Cuts the epochs to the work limit, and then the rows of each, so that one large candidate cannot use up a
@@ -208,8 +216,9 @@ class TrialRun {
       const FoldResult result = training_->add_fold(fold);
       trial_.fold_scores.push_back(result.score);
       trial_.measures = result.measures;
-      // After the last fit, stopping would save nothing.
-      if (!plan_.scores_task_metric || fold + 1 == plan_.fits()) continue;
+      // After the last fit, stopping would save nothing. A simple method's score is wanted, however low.
+      if (!plan_.scores_task_metric || fold + 1 == plan_.fits() || !problem_.baseline_of(spec_.point).empty())
+        continue;
       const auto loss =
           FoldRace(problem_.goal, trial_).loss_to(spec_.incumbents, plan_.folds, result.examples);
       if (!loss) continue;
@@ -225,14 +234,18 @@ class TrialRun {
     const Stopwatch finishing;
     Program program = training_->program(plan_.fits() - 1);
     training_->describe(trial_);
+    const bool is_slow = trial_.costs && trial_.costs->cycles > kMostCheckedCycles && training_->is_quick();
     if ((plan_.learns || !is_measured_) &&
-        !measure(problem_.measurement_job(spec_.point, program), training_->check_inputs()))
+        !measure(problem_.measurement_job(spec_.point, program),
+                 is_slow ? std::vector<Bytes>() : training_->check_inputs()))
       return {trial_};
     trial_.state = TrialState::complete;
     const auto& [first, rung_scores, seconds] = fits_[0];
     if (first.passes > 0) timings_.epoch_s = first.training_s / first.passes;
     timings_.fit_overhead_s = seconds - first.training_s;
     Evaluation evaluation{trial_, training_->artifact(std::move(program)), timings_};
+    if (spec_.incumbents.empty() || *trial_.score > *spec_.incumbents[0].score - kMostMemberDeficit)
+      evaluation.artifact->held_out = training_->held_out();
     evaluation.timings.other_s += finishing.seconds();
     if (!plan_.resumes) return evaluation;
     evaluation.timings.passes = first.total_passes;
@@ -257,6 +270,24 @@ class TrialRun {
   std::vector<std::shared_ptr<Job>> jobs_;
 };
 
+Evaluation run_ensemble(const Problem& problem, const TrialSpec& spec, Device* device,
+                        const std::stop_token& cancel) {
+  Trial trial{.params = spec.point};
+  for (const Member& member : spec.members) trial.members.push_back(member.trial.number);
+  const Program program = problem.averaged(spec.members, trial);
+  const Stopwatch watch;
+  const Costing costing = problem.measurement_job(spec.point, program).cost(device, cancel);
+  if (!record_costs(costing, trial)) {
+    trial.score.reset();
+    return {trial};
+  }
+  trial.state = TrialState::complete;
+  const Artifact& first = spec.members[0].artifact;
+  return {trial,
+          Artifact{save_program(program), first.stride, first.sample_windows},
+          {.measuring_s = watch.seconds(), .window_s = costing.host_window_s}};
+}
+
 }  // namespace
 
 Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* device, JobQueue& jobs,
@@ -264,6 +295,7 @@ Evaluation run_trial(const Problem& problem, const TrialSpec& spec, Device* devi
   const auto failure = [&](const char* why) {
     return Evaluation{{.params = spec.point, .detail = why, .extends = spec.extends}};
   };
+  if (!spec.members.empty()) return run_ensemble(problem, spec, device, cancel);
   try {
     return TrialRun(problem, spec, device, jobs, cancel).run();
   } catch (const TooLarge& error) {

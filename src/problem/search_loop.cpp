@@ -29,6 +29,9 @@ constexpr double kTestingOverhead = 1.5;  // a test window is also prepared, sco
 constexpr double kLeavingClusterS =
     3;  // to compile the kernels here that only its workers had, and to clear those workers
 constexpr double kBoardVisitS = 5;  // to build, flash and meter one program
+// An ensemble takes about this many times as long to run as its leader, and gets at most this share of the
+// time.
+constexpr double kEnsembleSize = 1.5, kMostEnsembleShare = 0.15;
 // However slow the winner, the device runs it on two windows and twice in a stream.
 constexpr int kFewestDeviceRuns = 4;
 
@@ -74,8 +77,9 @@ class ProgramSearch : public SearchProblem {
   }
 
   Evaluation evaluate(const TrialSpec& spec, const std::stop_token& cancel) override {
-    Evaluation evaluation =
-        executor_ ? executor_->evaluate(spec, cancel) : run_trial(problem_, spec, device_, fits_, cancel);
+    Evaluation evaluation = executor_ && spec.members.empty()
+                                ? executor_->evaluate(spec, cancel)
+                                : run_trial(problem_, spec, device_, fits_, cancel);
     Trial& trial = evaluation.trial;
     if (trial.score && !task_.command.empty())
       add_own_measures({.argv = task_.command, .folder = task_.folder, .cancel = cancel}, goal, trial);
@@ -85,6 +89,9 @@ class ProgramSearch : public SearchProblem {
   }
 
   bool fits(const Point& point) override { return fits_untrained(problem_, point, device_); }
+  std::vector<int> ensemble_of(const std::vector<Member>& contenders) const override {
+    return averages_ ? problem_.ensemble_of(contenders) : std::vector<int>();
+  }
   void help() override { fits_.help(); }
 
   double ending_s(const Trial& best, const TrialTimings& timings) override {
@@ -95,9 +102,14 @@ class ProgramSearch : public SearchProblem {
     // The device's check ends early when it runs out of test windows.
     const double check_s = std::min(device_check_s(task_), (test_runs_ + kFewestDeviceRuns) * emulated_s);
     const double spare_s = std::min(kMostSpareS, kSpareShare * settings.time_s.value_or(0));
-    return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + kLastMeasurings * timings.measuring_s +
-           board_visits() * kBoardVisitS + std::max(check_s, kFewestDeviceRuns * emulated_s) +
-           test_runs_ * kTestingOverhead * host_s / problem_.test_cores();
+    const double winner_s = kLastMeasurings * timings.measuring_s +
+                            std::max(check_s, kFewestDeviceRuns * emulated_s) +
+                            test_runs_ * kTestingOverhead * host_s / problem_.test_cores();
+    const double ensemble_s = kEnsembleSize * timings.measuring_s + (kEnsembleSize - 1) * winner_s;
+    averages_ = problem_.has_ensembles() &&
+                (settings.trials || ensemble_s < kMostEnsembleShare * settings.time_s.value_or(INFINITY));
+    return spare_s + (executor_ ? kLeavingClusterS : 0) + kWritingS + board_visits() * kBoardVisitS +
+           winner_s + (averages_ && !settings.trials ? ensemble_s : 0);
   }
 
   // The cycles are taken to be the same on this board.
@@ -124,6 +136,7 @@ class ProgramSearch : public SearchProblem {
   Device* device_;
   Executor* executor_;
   double test_runs_;
+  bool averages_ = problem_.has_ensembles();
   JobQueue fits_;
   std::map<int, double> host_times_;  // by trial
 };

@@ -48,6 +48,8 @@ std::vector<std::string> score_lines(const Results& results, const Trial& trial)
     lines.push_back(fmt::format("Test {} {:.4f}, with a 95% interval of {:.4f} to {:.4f}.", figure->first,
                                 figure->second.value, figure->second.low, figure->second.high));
   }
+  if (!figures.empty() && is_no_better_than_constant(results))
+    lines.emplace_back("Warning: the test does not show that this program is better than a constant answer.");
   lines.push_back("Split " + results.program().split_method + ".");
   for (const std::string& warning : results.setup.warnings) lines.push_back("Warning: " + warning);
   return lines;

@@ -70,6 +70,8 @@ class Training {
 
   // With random constants, which cost on the device what trained ones do.
   virtual Program untrained() const = 0;
+  // True if training takes about as long as measuring, so that measuring first would save nothing.
+  virtual bool is_quick() const { return false; }
   virtual TrainingPlan prepare(const std::stop_token& cancel) = 0;
   // It is called only while no fit runs.
   virtual void set_epochs(int epochs, double row_share) = 0;
@@ -86,6 +88,8 @@ class Training {
   virtual void describe(Trial& /*trial*/) const {}
   // What the study keeps of the last fit's program.
   virtual Artifact artifact(Program program) const = 0;
+  // Returns Artifact::held_out.
+  virtual Bytes held_out() const { return {}; }
 };
 
 }  // namespace motesmith

@@ -140,7 +140,7 @@ std::string answer_section(const Results& results, const KindHandler& kind, cons
   facts.push_back({"Costs", provenance_text(best.costs.value())});
   // Later sections give the others in full.
   std::vector<std::string> later{"RAM", "Flash", "Latency", "Energy", "Parameters"};
-  if (results.test_result) later.insert(later.end(), {"Validation", "Test", "Baseline"});
+  if (results.test_result) later.insert(later.end(), {"Validation", "Test", "Baselines"});
   std::ranges::copy(chosen_facts(results, kind, later, false), std::back_inserter(facts));
   return element(
              "p", "lead",

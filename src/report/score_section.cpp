@@ -98,7 +98,7 @@ std::string score_section(const Results& results, const KindHandler& kind) {
     if (test_result.parts.contains(part.key))
       tables += part_table(part, test_result.parts.at(part.key), results.setup.metric);
   }
-  return facts_table(results, kind, {"Validation", "Test", "Baseline"}) + side_by_side(tables, "wide") +
+  return facts_table(results, kind, {"Validation", "Test", "Baselines"}) + side_by_side(tables, "wide") +
          kind.charts(test_result);
 }
 

@@ -34,12 +34,15 @@ std::string load_text(const Costs& costs) {
   return fmt::format("{:.3g}% of the core ({}, {})", 100 * costs.cpu_load, cycles, costs.source);
 }
 
-TextTable baseline_facts(const Baseline& baseline, const std::string& metric) {
-  TextTable facts = facts_of(baseline.test, "");
-  facts.insert(
-      facts.begin(),
-      {"Baseline", fmt::format("\"{}\" has {} {} on validation data, and on the same test:", baseline.name,
-                               figure_text(metric, baseline.score), metric_name(metric))});
+TextTable baseline_facts(const std::vector<Baseline>& baselines, const std::string& metric) {
+  TextTable facts;
+  for (const auto& [name, score, test] : baselines) {
+    const std::string tested = test.contains(metric) ? fmt::format("{} on the same test, and ",
+                                                                   figure_text(metric, test.at(metric).value))
+                                                     : "";
+    facts.push_back({facts.empty() ? "Baselines" : "", fmt::format("\"{}\" has {}{} on validation data", name,
+                                                                   tested, figure_text(metric, score))});
+  }
   return facts;
 }
 
@@ -139,6 +142,12 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
       {"Validation",
        fmt::format("{} {}{}{}{}", percent(*best.score), metric_name(setup.metric), summary.validation_note,
                    over, results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
+  for (const int member : best.members) {
+    const auto trial = std::ranges::find(results.trials, member, &Trial::number);
+    if (trial != results.trials.end())
+      facts.push_back({"", fmt::format("{} alone for trial {}, {}", percent(trial->score.value_or(0)), member,
+                                       describe_trial(kind, *trial))});
+  }
   const bool has_command = setup.identity.contains("objective.command");
   for (const auto& [name, value] : best.measures) {
     const auto has_it = [&name = name](const ConstraintNote& note) {
@@ -157,8 +166,10 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
                                          summary.examples)});
     std::ranges::copy(facts_of(test_result->figures, ""), std::back_inserter(facts));
     std::ranges::copy(summary.test_facts, std::back_inserter(facts));
-    for (const Baseline& baseline : test_result->baselines)
-      std::ranges::copy(baseline_facts(baseline, setup.metric), std::back_inserter(facts));
+    std::ranges::copy(baseline_facts(test_result->baselines, setup.metric), std::back_inserter(facts));
+    if (is_no_better_than_constant(results))
+      facts.push_back(
+          {"Warning", "the test does not show that this program is better than a constant answer"});
   } else {
     facts.push_back({"Test", "not run yet; repeat the search command to finish it"});
   }

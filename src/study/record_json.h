@@ -32,7 +32,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Costs, ram_bytes, flash_bytes, state_bytes, c
 // The fields that have no column of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, fold_scores, usage, epochs, work, detail, estimate_fits,
                                    rung_scores, float_score, extends, measures, curves, reason, tuned, rules,
-                                   violations)
+                                   violations, ranking_score, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerRow, name, result, cycles, constant_bytes, ram_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, value, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartScore, name, count, measures)

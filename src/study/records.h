@@ -114,6 +114,12 @@ struct Trial {
   std::string rules;  // with the tuned values, followed by any that a fuzzy model learned
   std::map<std::string, std::vector<double>>
       violations;  // for each trained constraint, its mean violation in each epoch of the refit
+  // If it is set, this ranks the trial in place of the score. It has less noise.
+  std::optional<double> ranking_score;
+  std::vector<int> members;  // the trials whose outputs this one averages; it has the first one's params
+
+  // True if it comes from other trials, and not from a strategy.
+  bool is_derived() const { return extends || !members.empty(); }
 };
 
 // What a complete trial leaves to be shipped.
@@ -123,6 +129,7 @@ struct Artifact {
   // They show the range of the inputs, for the self-test. They are synthetic, but were recorded ones in
   // studies of version 3, so they must never be exported as they are.
   std::vector<Bytes> sample_windows;
+  Bytes held_out;  // its outputs on the validation data; empty unless it may join an ensemble
 };
 
 struct LayerRow {
@@ -154,6 +161,9 @@ struct Baseline {
   double score = 0;  // on the validation data
   std::map<std::string, Figure> test;
 };
+
+// The baseline that gives every window the same answer.
+inline constexpr const char* kConstantBaseline = "constant";
 
 // A winner's results on the test data. Nothing is chosen by them.
 struct TestResult {

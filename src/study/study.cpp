@@ -191,6 +191,9 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
     database.query(
         "CREATE TABLE IF NOT EXISTS checkpoints (trial INTEGER NOT NULL REFERENCES trials,"
         " fit INTEGER NOT NULL, weights BLOB NOT NULL, PRIMARY KEY (trial, fit))");
+    database.query(
+        "CREATE TABLE IF NOT EXISTS held_out (trial INTEGER PRIMARY KEY REFERENCES trials, outputs BLOB NOT "
+        "NULL)");
     study.is_trusted_ = database.query("SELECT 1 FROM programs LIMIT 1").empty() || study.was_made_here();
     if (study.is_trusted_) record["origin"] = origin_of(study.place(), board_in(setup));
     database.query(fmt::format("PRAGMA user_version = {}", kStudyVersion));
@@ -266,6 +269,15 @@ std::vector<Bytes> Study::checkpoints(int trial) const {
   });
 }
 
+std::map<int, Bytes> Study::held_out_outputs() const {
+  return parsed([&] {
+    std::map<int, Bytes> found;
+    for (auto& row : database_.query("SELECT trial, outputs FROM held_out"))
+      found[integer_at(row, 0)] = std::get<Bytes>(std::move(row[1]));
+    return found;
+  });
+}
+
 void Study::drop_checkpoints(int trial) {
   database_.query("DELETE FROM checkpoints WHERE trial = ?", {int64_t{trial}});
 }
@@ -278,6 +290,8 @@ void Study::add(const Trial& trial, const std::optional<Artifact>& artifact,
       database_.query("INSERT INTO checkpoints VALUES (?, ?, ?)",
                       {int64_t{trial.number}, fit, checkpoints[fit]});
     if (!artifact) return;
+    if (!artifact->held_out.empty())
+      database_.query("INSERT INTO held_out VALUES (?, ?)", {int64_t{trial.number}, artifact->held_out});
     Bytes windows;
     for (const Bytes& window : artifact->sample_windows)
       windows.insert(windows.end(), window.begin(), window.end());

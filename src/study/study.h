@@ -35,6 +35,9 @@ class Study {
   // Those of each of the trial's fits, or none. Only a study that was opened by `resume` has any.
   std::vector<Bytes> checkpoints(int trial) const;
 
+  // Artifact::held_out, of each trial that has it. The same goes for these.
+  std::map<int, Bytes> held_out_outputs() const;
+
   void adopt(const std::vector<Trial>& earlier);
   void add(const Trial& trial, const std::optional<Artifact>& artifact,
            const std::vector<Bytes>& checkpoints = {});

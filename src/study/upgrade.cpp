@@ -86,8 +86,12 @@ void upgrade_study(Database& database) {
     scores_events = setup.at("metric") == "event_f1";
     upgrade_setup(setup);
   });
-  for (const char* table : {"trials", "earlier_trials"})
+  for (const char* table : {"trials", "earlier_trials"}) {
     rewrite_column(database, table, "costs", upgrade_costs);
+    rewrite_column(database, table, "record", [](json& trial) {
+      trial.update({{"ranking_score", nullptr}, {"members", json::array()}});
+    });
+  }
   rewrite_column(database, "verdicts", "record", [&](json& test) { upgrade_test(test, scores_events); });
 }
 

@@ -13,6 +13,7 @@ struct SearchSettings {
   std::optional<std::vector<Point>> starts;  // in place of the usual ones
   std::string starts_place;
   std::optional<fs::path> start_from;  // an earlier study
+  std::optional<bool> ensembles;       // whether leaders may be averaged; a tuning has no such key
 };
 
 // The table, which may also have these keys of the caller's own.

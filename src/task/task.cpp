@@ -216,7 +216,9 @@ Task load_task(const fs::path& source) {
             .kind_values = std::move(kind_values)};
   if (kind.is_autoregressive) read_targets_as_inputs(task.data);
   parse_target(top, source.parent_path(), task);
-  task.search = parse_search(search_table(top), source.parent_path());
+  const TomlTable search = search_table(top, {"ensembles"});
+  task.search = parse_search(search, source.parent_path());
+  task.search.ensembles = search.flag("ensembles");
   if (top.find("battery")) task.battery = parse_battery(top);
   task.folder = source.parent_path();
   task.rules = parse_rule_settings(top, source, task.data);

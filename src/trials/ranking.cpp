@@ -23,6 +23,13 @@ Measures measures_of(const Trial& trial) {
   return measures;
 }
 
+double merit_of(const Goal& goal, const Trial& trial) {
+  Measures measures = measures_of(trial);
+  if (trial.ranking_score && goal.method == Goal::Method::weights && goal.is_score_alone())
+    measures[kScore] = *trial.ranking_score;
+  return goal.merit(measures);
+}
+
 double mean_usage(const Trial& trial) {
   if (!trial.costs) return 0;
   double total = 0;
@@ -51,8 +58,8 @@ std::vector<Trial> ranked(const Goal& goal, std::vector<Trial> trials) {
   std::vector<std::tuple<double, double, int64_t, int, Trial*>> keys;
   for (Trial& trial : trials) {
     if (trial.state != TrialState::complete) continue;
-    keys.emplace_back(-goal.merit(measures_of(trial)), mean_usage(trial),
-                      trial.costs ? trial.costs->cycles : 0, trial.number, &trial);
+    keys.emplace_back(-merit_of(goal, trial), mean_usage(trial), trial.costs ? trial.costs->cycles : 0,
+                      trial.number, &trial);
   }
   std::ranges::sort(keys);
   std::vector<Trial> ranking(keys.size());
@@ -101,6 +108,19 @@ Results read_results(const Study& study) {
   std::ranges::transform(ranking, measures.begin(), measures_of);
   results.hypervolume = goal.hypervolume(measures);
   return results;
+}
+
+// A small test has a wide interval whatever the program, so a large gain in validation counts too.
+bool is_no_better_than_constant(const Results& results) {
+  if (!results.test_result) return false;
+  const std::string& metric = results.setup.metric;
+  const TestResult& test = *results.test_result;
+  const auto constant = std::ranges::find(test.baselines, kConstantBaseline, &Baseline::name);
+  if (constant == test.baselines.end() || !test.figures.contains(metric) || !constant->test.contains(metric))
+    return false;
+  const Figure& own = test.figures.at(metric);
+  const double bar = constant->test.at(metric).value;
+  return own.value <= bar || (own.low <= bar && *results.best->score < (1 + constant->score) / 2);
 }
 
 void explain_no_winner(const Results& results, const char* remedy_for_failures) {

@@ -7,6 +7,9 @@ namespace motesmith {
 // The score, the costs and the user's own measures, by the names that aims use.
 Measures measures_of(const Trial& trial);
 
+// What the goal makes of a trial. If the score is the only aim, any ranking score stands in for it.
+double merit_of(const Goal& goal, const Trial& trial);
+
 // The mean share of its limits that a program uses.
 double mean_usage(const Trial& trial);
 
@@ -41,5 +44,8 @@ Results read_results(const Study& study);
 
 // Throws NothingFits with the trial that came nearest, or an InputError if none finished.
 [[noreturn]] void explain_no_winner(const Results& results, const char* remedy_for_failures);
+
+// True if the winner has been tested, and did not show that it beats the constant baseline.
+bool is_no_better_than_constant(const Results& results);
 
 }  // namespace motesmith

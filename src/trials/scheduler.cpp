@@ -17,6 +17,7 @@ constexpr double kCostWeight = 0.004;
 // A regression's score has no floor, and one very bad trial would flatten the model of all the others.
 constexpr double kLeastScore = -0.1;
 
+constexpr int kTrialsForEachEnsemble = 20;
 constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
 // A final trains a leading trial again, for longer. Finals get at most the first share of a search's time,
 // and one is planned to take at most the second share of the time that is left.
@@ -30,7 +31,7 @@ constexpr double kLeastEpochsGain = 1.5, kLeastResumedGain = 1.25;
 // A trial this far behind the best is not worth a final.
 constexpr double kFinalistMargin = 0.03, kLeastFinalGain = 0.01;
 
-Observation observation_of(const Goal& goal, const Trial& trial) {
+Observation observation_of(const Goal& goal, Trial trial) {
   Observation observation{.point = trial.params,
                           .usage = trial.usage,
                           .work = trial.work,
@@ -38,10 +39,9 @@ Observation observation_of(const Goal& goal, const Trial& trial) {
                           .reason = trial.reason,
                           .number = trial.number};
   if (!trial.score) return observation;
-  Measures measures = measures_of(trial);
-  if (trial.costs) measures[kScore] = std::max(*trial.score, kLeastScore);
-  observation.score = goal.merit(measures) - (goal.is_score_alone() ? kCostWeight * mean_usage(trial) : 0);
-  if (goal.method == Goal::Method::pareto) observation.objectives = goal.gains(measures);
+  if (trial.costs) trial.score = std::max(*trial.score, kLeastScore);
+  observation.score = merit_of(goal, trial) - (goal.is_score_alone() ? kCostWeight * mean_usage(trial) : 0);
+  if (goal.method == Goal::Method::pareto) observation.objectives = goal.gains(measures_of(trial));
   return observation;
 }
 
@@ -91,7 +91,8 @@ Scheduler::Scheduler(SearchProblem& problem, Study& study)
       goal_(problem.goal),
       study_(study),
       lag_(3 * (planned_jobs(problem) - 1)),
-      strategy_(strategy_for(problem, study)) {
+      strategy_(strategy_for(problem, study)),
+      held_out_(study.held_out_outputs()) {
   for (const auto& [number, test_result] : study.test_results()) tested_.insert(number);
   for (Trial& trial : study.trials()) {
     if (trial.extends) extended_.insert(*trial.extends);
@@ -107,7 +108,7 @@ int Scheduler::first_free_number() const {
 
 // A timed final that gained much is still learning, so it may have a final of its own.
 bool Scheduler::may_lead(const Trial& trial) const {
-  if (!trial.extends) return true;
+  if (!trial.extends) return trial.members.empty();
   return !problem_.settings.trials && trial.state == TrialState::complete &&
          goal_.merit(measures_of(trial)) >
              goal_.merit(measures_of(finished_.at(*trial.extends))) + kLeastFinalGain;
@@ -118,7 +119,7 @@ bool Scheduler::may_lead(const Trial& trial) const {
 void Scheduler::tell_until(int end) {
   while (std::ssize(told_) < end && finished_.contains(static_cast<int>(told_.size()))) {
     const Trial& trial = told_.emplace_back(finished_.at(static_cast<int>(told_.size())));
-    if (!trial.extends) {
+    if (!trial.is_derived()) {
       strategy_->tell(observation_of(goal_, trial));
       incumbents_.push_back(trial);
       incumbents_ = pareto_front(goal_, ranked(goal_, std::move(incumbents_)));
@@ -154,9 +155,9 @@ double Scheduler::ending_s(const Trial& best) {
 std::vector<Trial> Scheduler::open_finalists() const {
   if (!problem_.has_finals) return {};
   std::vector<Trial> open = leaders_;
-  const double best = incumbents_.empty() ? 0 : goal_.merit(measures_of(incumbents_[0]));
+  const double best = incumbents_.empty() ? 0 : merit_of(goal_, incumbents_[0]);
   std::erase_if(open, [&](const Trial& trial) {
-    return extended_.contains(trial.number) || goal_.merit(measures_of(trial)) < best - kFinalistMargin;
+    return extended_.contains(trial.number) || merit_of(goal_, trial) < best - kFinalistMargin;
   });
   return open;
 }
@@ -204,6 +205,32 @@ std::optional<TrialSpec> Scheduler::timed_final(double seconds_left, int cores) 
   return seconds_left <= horizon_s ? first : std::nullopt;
 }
 
+std::optional<TrialSpec> Scheduler::ensemble() {
+  std::vector<Member> contenders;
+  for (const Trial& trial : ranked(goal_, told_)) {
+    if (held_out_.contains(trial.number))
+      contenders.push_back({trial, {.held_out = held_out_.at(trial.number)}});
+  }
+  const std::vector<int> numbers = problem_.ensemble_of(contenders);
+  if (numbers.empty() || std::ranges::count(told_, numbers, &Trial::members) > 0) return std::nullopt;
+  await_storage();
+  TrialSpec spec{.point = told_.at(numbers[0]).params};
+  for (const int number : numbers)
+    spec.members.emplace_back(Member{told_.at(number), study_.artifact(number)}).artifact.held_out =
+        held_out_.at(number);
+  return spec;
+}
+
+std::optional<TrialSpec> Scheduler::last_trial() {
+  const std::lock_guard lock(mutex_);
+  running_.clear();
+  const int number = first_free_number();
+  tell_until(number);
+  std::optional<TrialSpec> spec = ensemble();
+  if (spec) running_[number] = *spec;
+  return spec;
+}
+
 // A resumed search finishes one new trial however short its time, so hurrying would only spoil that trial.
 bool Scheduler::owes_trial() const { return !finished_.empty() && timings_.empty(); }
 
@@ -216,11 +243,11 @@ double Scheduler::training_seconds(double seconds_left) const {
 std::optional<TrialSpec> Scheduler::proposal(int number) {
   std::map<int, Point> untold;
   for (const auto& [other, spec] : running_) {
-    if (!spec.extends) untold[other] = spec.point;
+    if (!spec.extends && spec.members.empty()) untold[other] = spec.point;
   }
   for (auto trial = finished_.lower_bound(static_cast<int>(told_.size())); trial != finished_.end();
        ++trial) {
-    if (!trial->second.extends) untold[trial->first] = trial->second.params;
+    if (!trial->second.is_derived()) untold[trial->first] = trial->second.params;
   }
   std::vector<Point> pending;
   pending.reserve(untold.size());
@@ -275,6 +302,9 @@ Scheduler::Turn Scheduler::turn(double seconds_left) {
   tell_until(total ? number - lag_ : number);
   if (total && std::ssize(told_) < number - lag_) return {};
 
+  if (auto averaged = total && (number + 1) % kTrialsForEachEnsemble == 0 ? ensemble() : std::nullopt)
+    return {running_[number] = *std::move(averaged)};
+
   const bool waits = !total && problem_.shares_fits;
   const auto is_final = [](const auto& entry) { return entry.second.extends.has_value(); };
   if (waits && std::ranges::any_of(running_, is_final)) return {};
@@ -306,13 +336,16 @@ void Scheduler::finish(Evaluation evaluation) {
   const std::lock_guard lock(mutex_);
   Trial& trial = evaluation.trial;
   const auto mine = std::ranges::find_if(running_, [&](const auto& entry) {
-    return entry.second.point == trial.params && entry.second.extends == trial.extends;
+    return entry.second.point == trial.params && entry.second.extends == trial.extends &&
+           entry.second.members.size() == trial.members.size();
   });
   // Taking the lowest running number, and leaving this one to its worker, keeps the numbers free of gaps.
   const auto slot = problem_.settings.trials ? mine : running_.begin();
   trial.reason = mine->second.reason;
   std::swap(mine->second, slot->second);
   trial.number = slot->first;
+  if (evaluation.artifact && !evaluation.artifact->held_out.empty())
+    held_out_[trial.number] = evaluation.artifact->held_out;
   // Only a leader can be a parent.
   std::vector<Trial> contenders = leaders_;
   contenders.push_back(trial);

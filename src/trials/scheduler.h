@@ -11,9 +11,9 @@ namespace motesmith {
 // Hands trials to workers, and records what they bring back. Thread-safe.
 //
 // With a trial count, trial n is proposed from the results of exactly the trials before n - lag, so the study
-// does not depend on which worker is quicker, and every twelfth trains a leader for longer. With only a time
-// limit, a proposal sees all that has finished, trials are numbered as they finish, and the leaders get the
-// end of the time.
+// does not depend on which worker is quicker, and every twelfth trains a leader for longer. Every twentieth
+// may average the leaders. With only a time limit, a proposal sees all that has finished, trials are numbered
+// as they finish, and the leaders get the end of the time.
 class Scheduler {
  public:
   Scheduler(SearchProblem& problem, Study& study);
@@ -24,6 +24,8 @@ class Scheduler {
     bool is_over = false;
   };
   Turn next(double seconds_left);
+  // Once the workers of a timed search have ended, this gives the ensemble of the leaders, if one would win.
+  std::optional<TrialSpec> last_trial();
   void finish(Evaluation evaluation);
 
   // The trials finished since the last call.
@@ -40,6 +42,7 @@ class Scheduler {
   std::vector<Trial> open_finalists() const;
   std::optional<TrialSpec> counted_final(int number) const;
   std::optional<TrialSpec> timed_final(double seconds_left, int cores) const;
+  std::optional<TrialSpec> ensemble();
   bool owes_trial() const;
   double training_seconds(double seconds_left) const;
   std::optional<TrialSpec> proposal(int number);
@@ -53,6 +56,7 @@ class Scheduler {
   Study& study_;
   int lag_;
   std::unique_ptr<Strategy> strategy_;
+  std::map<int, Bytes> held_out_;
   std::mutex mutex_;
   std::map<int, Trial> finished_;
   std::map<int, TrialSpec> running_;

@@ -26,6 +26,9 @@ class SearchProblem {
 
   // The time to leave after the trials, if this one wins. The scheduler's lock is held.
   virtual double ending_s(const Trial& /*best*/, const TrialTimings& /*timings*/) { return 0; }
+  // The numbers of the trials to average, or none if no ensemble would beat the first. They are ranked, and
+  // their artifacts have only the held-out outputs. The scheduler's lock is held.
+  virtual std::vector<int> ensemble_of(const std::vector<Member>& /*contenders*/) const { return {}; }
   // A trial of an earlier study as it would be here, or nothing if it says nothing about this one.
   virtual std::optional<Trial> translate(Trial trial) const = 0;
 

@@ -79,7 +79,7 @@ void adopt_earlier(SearchProblem& problem, Study& study) {
   for (Trial& trial : Study::open(run).trials()) {
     Random random(0);
     const Point nearest = problem.space.complete(trial.params, random);
-    if (trial.extends || !is_same_but_for_data(nearest, trial.params)) continue;
+    if (trial.is_derived() || !is_same_but_for_data(nearest, trial.params)) continue;
     trial.params = nearest;
     if (std::optional<Trial> here = problem.translate(trial)) kept.push_back(*std::move(here));
   }
@@ -123,8 +123,12 @@ bool run_trials(SearchProblem& problem, Study& study, const Stopwatch& start, co
     return seconds_left > 0 || (stored_trials > 0 && status.trials == stored_trials);
   };
   Workers workers(problem, scheduler, seconds_left);
-  for (bool going = true; going;) going = !workers.end_within(kStatusInterval) && report() && has_time();
+  bool is_wanted = true;
+  for (bool going = true; going;)
+    going = !workers.end_within(kStatusInterval) && (is_wanted = report()) && has_time();
   workers.stop();
+  if (const auto spec = is_wanted && !settings.trials ? scheduler.last_trial() : std::nullopt)
+    scheduler.finish(problem.evaluate(*spec, {}));
   report();
   return scheduler.is_exhausted();
 }

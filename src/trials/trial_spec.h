@@ -10,6 +10,12 @@ struct PruningThreshold {
   double median_gain = 0;  // from this rung to the end; it projects a pruned trial's score
 };
 
+// A complete trial that may join an ensemble.
+struct Member {
+  Trial trial;
+  Artifact artifact;
+};
+
 // With the problem, all that a trial's result depends on.
 struct TrialSpec {
   Point point;
@@ -26,6 +32,7 @@ struct TrialSpec {
   int cores = 1;  // that its fits can count on
   // In a search that only the clock ends, its training is hurried so as to end within this time.
   std::optional<double> seconds;
+  std::vector<Member> members;  // If there are any, the trial trains nothing, and averages their outputs.
 };
 
 // How long a trial's steps took. The scheduler plans finals and the end of the search by them, and they are

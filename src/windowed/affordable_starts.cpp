@@ -4,6 +4,7 @@
 #include <climits>
 #include "base/parallel.h"
 #include "trials/budget.h"
+#include "windowed/portfolio.h"
 #include "windowed/training/fitting.h"
 
 namespace motesmith {
@@ -15,27 +16,64 @@ double start_epochs(const WindowProblem& problem) { return problem.is_expensive(
 // A narrow start trains on a share of the rows, and does not shrink further.
 constexpr double kNarrowStartEpochs = 1;
 
-constexpr double kMostPromisingShare = 0.5;  // of a search's time
-// The folds and the refit take about as long as this many fits on all the rows.
-constexpr double kUsualFits = 3;
+// A closed form may take this share of a search's time. Its folds and refit are about this many whole fits.
+constexpr double kMostSolvedShare = 0.15, kSolvedFits = 4;
+// Emulating a program's features takes as long as computing them for this many windows on the host.
+constexpr size_t kEmulatedWindows = 400;
+// Random kernels would fill any flash. Beyond this much, they leave up to a share for others to join them.
+constexpr int64_t kKernelsOwnBytes = 24 * 1024;
+constexpr double kMostLeftShare = 0.35;
+
+bool is_solved_in_time(const WindowProblem& problem, const Candidate& candidate, size_t windows,
+                       double work_limit) {
+  const size_t rows =
+      windows * (candidate.training.augmentation == Augmentation{} ? 1 : candidate.most_variants);
+  const double work = feature_work(candidate, rows + kEmulatedWindows) +
+                      kSolvedFits * candidate.model.solving_work(static_cast<int>(rows));
+  const SearchSettings& search = problem.task.search;
+  const double time_s = search.trials ? INFINITY : search.time_s.value_or(INFINITY);
+  return work <= std::min(work_limit, kMostSolvedShare * time_s * work_per_second());
+}
 
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
-  const Candidate candidate = problem.recipe.build(point, 0);
-  const auto windows = static_cast<double>(cut_windows(problem.data, candidate.window, Split::train).size());
+  Candidate candidate = problem.recipe.build(point, 0);
+  const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
   const double epochs = is_narrow(point) ? kNarrowStartEpochs : start_epochs(problem);
-  if (!candidate.model.solve && epochs * windows * candidate.example_work > work_limit) return false;
-  return fits_by_proxies(problem, candidate);
+  if (!candidate.model.solve && epochs * static_cast<double>(windows) * candidate.example_work > work_limit)
+    return false;
+  if (!point.contains("features.kernels")) return fits_by_proxies(problem, candidate);
+  const int64_t flash_bytes = problem.limits.flash_bytes;
+  candidate.model.likely_growth_bytes +=
+      std::clamp<int64_t>(flash_bytes - kKernelsOwnBytes, 0,
+                          static_cast<int64_t>(kMostLeftShare * static_cast<double>(flash_bytes)));
+  return (!candidate.model.solve || is_solved_in_time(problem, candidate, windows, work_limit)) &&
+         fits_by_proxies(problem, candidate);
 } catch (const TooLarge&) {
   return false;
 }
 
-// Whether it trains within a share of the search's time, on its windows and one augmented copy of them.
-bool is_quick_beside(const WindowProblem& problem, const Point& point, double time_s) {
-  const Candidate candidate = problem.recipe.build(point, 0);
-  const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
-  const double examples = kUsualFits * candidate.training.options.epochs * static_cast<double>(windows);
-  const double work = feature_work(candidate, 2 * windows) + examples * candidate.example_work;
-  return work <= kMostPromisingShare * time_s * work_per_second();
+// Moves the first start of each simple method to the front, and returns their number.
+size_t put_baselines_first(std::vector<Point>& starts) {
+  std::set<std::string> seen{""};
+  std::vector<Point> firsts;
+  std::erase_if(starts, [&](const Point& start) {
+    const bool is_first = seen.insert(baseline_name(start)).second;
+    if (is_first) firsts.push_back(start);
+    return is_first;
+  });
+  starts.insert(starts.begin(), firsts.begin(), firsts.end());
+  return firsts.size();
+}
+
+std::vector<Point> ordered_starts(const WindowProblem& problem) {
+  std::vector<Point> starts = problem.recipe.starts();
+  const size_t baselines = put_baselines_first(starts);
+  const Dataset& data = problem.data;
+  if (data.medium != Medium::signal || !problem.head->traits.picks_one_class) return starts;
+  const DataShape shape{static_cast<int>(cut_windows(data, problem.shapes[0], Split::train).size()),
+                        problem.shapes[0].length, static_cast<int>(data.channels.size()),
+                        static_cast<int>(data.labels.size())};
+  return in_portfolio_order(starts, shape, baselines);
 }
 
 // The work limit cuts such a problem's epochs, so a quicker network also gets more of them. Models that do
@@ -76,7 +114,7 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
     return starts;
   }
   const SearchSettings& search = problem.task.search;
-  std::vector<Point> listed = problem.recipe.starts();
+  std::vector<Point> listed = ordered_starts(problem);
   // Shrinking takes time, so a search of a few trials shrinks only those that it may reach.
   const int wanted = search.trials.value_or(INT_MAX);
   for (std::span<Point> left = listed; !left.empty() && std::ssize(starts) < wanted;) {
@@ -90,11 +128,9 @@ std::vector<Point> affordable_starts(const WindowProblem& problem, double work_l
     }
     left = left.subspan(next.size());
   }
-  if (search.trials || !search.time_s || starts.empty()) return starts;
-  if (problem.is_expensive()) return quickest_first(problem, starts);
-  std::stable_partition(starts.begin() + 1, starts.end(), [&](const Point& start) {
-    return is_promising(start) && is_quick_beside(problem, start, *search.time_s);
-  });
+  if (search.trials || !search.time_s || !problem.is_expensive()) return starts;
+  starts = quickest_first(problem, starts);
+  put_baselines_first(starts);
   return starts;
 }
 

@@ -11,7 +11,7 @@ void keep_differentiable(std::vector<Setting>& settings, const std::map<std::str
     const auto keep = [&](const Choices& kept) { keep_only(setting, kept, overrides, cause, remedy); };
     if (name == "model.backbone") keep(gradient_trained_backbones());
     if (name == "model.input") keep(words({"features", "raw"}));
-    if (name == "features.filter") keep(words({"none"}));
+    if (name == "features.filter" || name == "features.speed_channel") keep(words({"none"}));
     if (is_feature_without_gradient(name)) keep({{false}});
   }
 }

@@ -46,11 +46,11 @@ void line_up_frames(const Space& space, WindowShape shape, Point& point) {
 }
 
 // Turns on the first feature that may be on, where none is.
-std::function<void(Point&)> mask_repair(const std::vector<std::string>& switches, const Task& task) {
+std::function<void(Point&)> mask_repair(const std::vector<std::string>& switches, const Space& space,
+                                        const Task& task) {
   const auto first = std::ranges::find_if(switches, [&](const std::string& name) {
-    const auto given = task.overrides.find(name);
-    return given == task.overrides.end() ||
-           std::ranges::count(std::get<Choices>(given->second.domain).values, ParamValue(true)) > 0;
+    const Domain& domain = std::ranges::find(space.parameters, name, &Parameter::name)->domain;
+    return std::ranges::count(std::get<Choices>(domain).values, ParamValue(true)) > 0;
   });
   if (first == switches.end()) {
     throw InputError(task.overrides.at(switches[0]).place, "every feature is turned off",
@@ -132,7 +132,7 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
     if (is_size(parameter)) space_.sizes.push_back(parameter.name);
   }
   if (std::ranges::count(space_.parameters, "features.mean", &Parameter::name) > 0)
-    space_.repair = mask_repair(feature_switches(front_end_->channels), task);
+    space_.repair = mask_repair(feature_switches(front_end_->channels), space_, task);
 }
 
 std::vector<Setting> Recipe::settings(const Task& task, const Dataset& data) const {
@@ -160,6 +160,13 @@ std::vector<Point> Recipe::starts() const {
   std::vector<Point> points = std::move(listed).within(space_, front_end_->traits.default_input);
   const Choices& inputs =
       std::get<Choices>(std::ranges::find(space_.parameters, "model.input", &Parameter::name)->domain);
+  // A closed form is listed for its input, so it is not moved to another while other starts remain.
+  const auto lacks_input = [&](const Point& point) {
+    const ParamValue& input = point.at("model.input");
+    return (input == ParamValue("bands") || input == ParamValue("kernels")) &&
+           std::ranges::count(inputs.values, input) == 0;
+  };
+  if (!std::ranges::all_of(points, lacks_input)) std::erase_if(points, lacks_input);
   for (size_t i = 0; i < points.size(); ++i) {
     points[i]["data.window"] = int64_t{shapes_[i % shapes_.size()].length};
     if (std::ranges::count(inputs.values, points[i].at("model.input")) == 0)
@@ -192,13 +199,14 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
                                  : front_end_->build(point, shape.length),
                  .input_offsets = input_offsets_,
                  .arithmetic = front_end_->arithmetic,
-                 .needs_scaling = front_end_->needs_scaling(),
+                 .needs_scaling = front_end_->needs_scaling(point),
                  .streams = front_end_->traits.streams,
                  .training = training_config_of(point, head_, *front_end_, derive_seed(seed, 1)),
                  .decision = constraints_.decision(),
                  .constraint_terms = constraints_.constraint_terms(point)};
   const Value& window = made.features.inputs[0];
   Value& features = made.features.outputs[0];
+  const Value own_features = features;
   made.conditions = constraints_.conditions(window, made.period_s);
   std::optional<rules::Translation> rules;
   if (!rule_set_.script().statements.empty()) {
@@ -206,10 +214,16 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
     features = with_features(features, rules->features());
   }
   features = with_features(features, head_.extra_features(point, window));
+  made.needs_scaling |= features != own_features && front_end_->traits.streams;
   if (is_attacked_) made.differentiable_features = front_end_->build_differentiable(point, shape.length);
   made.model = build_model(point, features->type, head_.traits.model_outputs, outputs_, derive_seed(seed, 0),
                            rules ? &*rules : nullptr);
   made.window_nodes = head_.window_nodes(point, window, rules ? &*rules : nullptr);
+  if (made.model.solve) {
+    // Copies of sound are expensive, and teach a closed form little.
+    const int variants = made.model.solved_variants(windows_.at(shape.length));
+    made.most_variants = front_end_->traits.is_expensive ? std::min(variants, 2) : variants;
+  }
   if (made.model.loss) made.training.options.learner.loss = made.model.loss;
   made.training.options.learner.projection = projection_of(made.model.pruning);
   // The loss alone does not show how a constrained training is going.

@@ -24,6 +24,7 @@ struct Candidate {
 
   Model model;
   TrainingConfig training;
+  int most_variants = 17;   // of each window that it trains on: the recorded one, and augmented copies
   double example_work = 0;  // of training on one labelled example
   WindowNodes window_nodes;
 

@@ -10,8 +10,8 @@ using Words = std::vector<std::string>;
 // Below this a model gains more from fewer features than from being narrower.
 constexpr int kNarrow = 16;
 
-constexpr std::array kWidths{"filters",    "units", "state_units", "projection",
-                             "prototypes", "trees", "components"};
+constexpr std::array kWidths{"model.filters",    "model.units", "model.state_units", "model.projection",
+                             "model.prototypes", "model.trees", "model.components",  "features.kernels"};
 constexpr std::array kDepths{"layers", "hidden_layers",    "conv_layers",  "dense_layers",
                              "blocks", "separable_blocks", "stage_blocks", "stages",
                              "stacks", "leaves",           "depth",        "frames"};
@@ -30,8 +30,7 @@ const Domain& domain_of(const Space& space, const std::string& name) {
 }
 
 bool narrow(const Space& space, Point& point, int floor) {
-  for (const char* size : kWidths) {
-    const std::string name = std::string("model.") + size;
+  for (const std::string name : kWidths) {
     if (!point.contains(name) || integer_at(point, name) <= floor) continue;
     // The nearest allowed value to a smaller one may be the same, so this tries ever smaller ones.
     for (int wanted = integer_at(point, name) * 7 / 8; wanted > 0; wanted = wanted * 7 / 8) {
@@ -51,7 +50,9 @@ std::string last_word(const std::string& name) { return name.substr(name.rfind('
 
 bool is_feature(const Parameter& parameter) {
   const auto* choices = std::get_if<Choices>(&parameter.domain);
-  return parameter.name.starts_with("features.") && choices && choices->values == booleans().values;
+  // Averaging makes fewer features, and differences make no more.
+  return parameter.name.starts_with("features.") && choices && choices->values == booleans().values &&
+         parameter.name != "features.averaged" && parameter.name != "features.differences";
 }
 
 bool drop_feature(const Space& space, Point& point) {
@@ -90,8 +91,17 @@ void Starts::add_raw(const std::string& backbone, const char* augment, Point set
   add(backbone, "raw", kTimeFeatures, augment, settings);
 }
 
+void Starts::add_linear(const char* input, const char* augment, const Point& settings) {
+  add("discriminant", input, 0, augment, settings);
+}
+
 std::vector<Point> Starts::within(const Space& space, const char* default_input) && {
   const std::vector<ParamValue>& backbones = std::get<Choices>(domain_of(space, "model.backbone")).values;
+  for (Point& point : points_) {
+    ParamValue& backbone = point.at("model.backbone");
+    if (backbone == ParamValue("discriminant") && std::ranges::count(backbones, backbone) == 0)
+      backbone = "ridge";
+  }
   std::erase_if(points_, [&](const Point& point) {
     return std::ranges::count(backbones, point.at("model.backbone")) == 0;
   });
@@ -108,23 +118,24 @@ std::vector<Point> Starts::within(const Space& space, const char* default_input)
   return std::move(points_);
 }
 
-bool is_promising(const Point& start) {
-  const ParamValue& backbone = start.at("model.backbone");
-  if (backbone == ParamValue("cnn"))
-    return start.contains("model.input") && start.at("model.input") == ParamValue("raw");
-  return backbone == ParamValue("mlp") && is_on(start, "features." + broad_features().back());
+std::string baseline_name(const Point& point) {
+  const std::string &backbone = word_at(point, "model.backbone"), &input = word_at(point, "model.input");
+  const bool is_table = input == "raw" && integer_at(point, "data.window") == 1;
+  if (input != "features" && input != "bands" && !is_table) return "";
+  const std::string of = is_table ? "" : " on " + input;
+  if (backbone == "gaussian") return "Gaussian" + of;
+  return backbone == "ridge" || backbone == "discriminant" ? "linear" + of : "";
 }
 
 bool is_size(const Parameter& parameter) {
   const std::string word = last_word(parameter.name);
-  return is_feature(parameter) || std::ranges::count(kWidths, word) + std::ranges::count(kDepths, word) > 0;
+  return is_feature(parameter) ||
+         std::ranges::count(kWidths, parameter.name) + std::ranges::count(kDepths, word) > 0;
 }
 
 bool is_narrow(const Point& point) {
-  return std::ranges::all_of(kWidths, [&](const char* size) {
-    const std::string name = std::string("model.") + size;
-    return !point.contains(name) || integer_at(point, name) <= kNarrow;
-  });
+  return std::ranges::all_of(
+      kWidths, [&](const char* name) { return !point.contains(name) || integer_at(point, name) <= kNarrow; });
 }
 
 std::optional<Point> smaller_point(const Space& space, Point point) {

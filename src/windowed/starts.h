@@ -9,7 +9,8 @@ namespace motesmith {
 // Sizes of the sets of features that starts use. Each set holds the smaller ones.
 inline constexpr size_t kBasicFeatures = 2, kTimeFeatures = 9, kBroadFeatures = 16;
 
-// The points that an engineer would try first, from the quickest up. Front ends and heads list them.
+// The points that an engineer would try first, with the simple methods at the head. Front ends and heads list
+// them.
 class Starts {
  public:
   // `defaults` has a value for every setting.
@@ -21,6 +22,8 @@ class Starts {
            const Point& settings = {});
   // Networks on raw samples are expensive to train, and do best at a high rate, for fewer epochs.
   void add_raw(const std::string& backbone, const char* augment, Point settings = {});
+  // Adds a discriminant where the task has classes, and otherwise a ridge regression.
+  void add_linear(const char* input, const char* augment, const Point& settings);
   int64_t epochs() const { return integer_at(defaults_, "training.epochs"); }
 
   // Those whose backbones the space has, and at least one for each of its backbones, on `default_input`.
@@ -31,8 +34,8 @@ class Starts {
   std::vector<Point> points_;
 };
 
-// Whether such a start usually comes close to the best that a long search finds, for little training.
-bool is_promising(const Point& start);
+// Returns the name of the simple method that the point is an instance of, or nothing.
+std::string baseline_name(const Point& point);
 
 // True if a program takes more memory or time as this parameter rises.
 bool is_size(const Parameter& parameter);

@@ -21,6 +21,7 @@
 #include "windowed/batch_runner.h"
 #include "windowed/constraints/constraint_notes.h"
 #include "windowed/constraints/robustness.h"
+#include "windowed/ensemble.h"
 #include "windowed/training/feature_cache.h"
 #include "windowed/training/sentinels.h"
 #include "windowed/training/window_training.h"
@@ -167,6 +168,16 @@ std::vector<InputRange> WindowProblem::input_ranges() const {
 
 std::vector<Point> WindowProblem::starts(double work_limit) const {
   return affordable_starts(*this, work_limit);
+}
+
+bool WindowProblem::has_ensembles() const { return allows_ensembles(*this); }
+
+std::vector<int> WindowProblem::ensemble_of(const std::vector<Member>& contenders) const {
+  return choose_members(*this, contenders);
+}
+
+Program WindowProblem::averaged(const std::vector<Member>& members, Trial& trial) const {
+  return ensemble_program(*this, members, trial);
 }
 
 bool WindowProblem::seems_to_fit(const Point& point) const {

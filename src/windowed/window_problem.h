@@ -24,6 +24,10 @@ struct WindowProblem : Problem {
   std::vector<Point> starts(double work_limit) const override;
   bool is_expensive() const override { return recipe.front_end().traits.is_expensive; }
   bool can_train_longer() const override { return !task.overrides.contains("training.epochs"); }
+  bool has_ensembles() const override;
+  std::string baseline_of(const Point& point) const override { return baseline_name(point); }
+  std::vector<int> ensemble_of(const std::vector<Member>& contenders) const override;
+  Program averaged(const std::vector<Member>& members, Trial& trial) const override;
   bool seems_to_fit(const Point& point) const override;
   ResourceBudget budget_at(const Point& point) const override;
   std::unique_ptr<Training> begin_training(const Point& point) const override;

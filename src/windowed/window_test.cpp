@@ -31,6 +31,29 @@ void add_subjects(const OutputHead& head, const TestedWindows& tested, TestResul
   }
 }
 
+// It answers with the training data's mean targets, or the share of each label.
+Baseline constant_baseline(const WindowProblem& problem, const TestedWindows& tested) {
+  const OutputHead& head = *problem.head;
+  const Truths known =
+      head.truths(problem.data, cut_windows(problem.data, tested.shape, Split::train), tested.shape.length);
+  const size_t width = tested.outcomes.width();
+  std::vector<double> sums(width);
+  for (size_t i = 0; i < known.values.size(); ++i) sums[i % width] += known.values[i];
+  for (size_t row = 0; head.traits.picks_one_class && row < known.labels.size(); ++row)
+    ++sums[known.labels[row]];
+  const auto answered = [&](const Truths& truths) {
+    Outcomes outcomes{std::vector<float>(truths.labels.size() * width), truths};
+    for (size_t i = 0; i < outcomes.outputs.size(); ++i)
+      outcomes.outputs[i] = static_cast<float>(sums[i % width] / static_cast<double>(known.labels.size()));
+    return outcomes;
+  };
+  // With only normal windows there is no AUC, and a constant's is always a half.
+  const double score =
+      head.traits.is_one_class ? 0.5 : head.score(answered(known), problem.task.window_metric);
+  return {kConstantBaseline, score,
+          head.figures(answered(tested.outcomes.truths), problem.data, tested.windows)};
+}
+
 TestResult window_scores(const WindowProblem& problem, const Deployment& deployment,
                          const std::vector<Window>& windows) {
   const Dataset& data = problem.data;
@@ -46,6 +69,8 @@ TestResult window_scores(const WindowProblem& problem, const Deployment& deploym
   const TestedWindows tested{data, deployment.window, windows, outcomes, labels};
   add_subjects(head, tested, test);
   head.add_test_results(problem.task, tested, test);
+  if (problem.task.metric == problem.task.window_metric)
+    test.baselines.push_back(constant_baseline(problem, tested));
   test.figures.merge(constraint_figures(problem, deployment, windows, outcomes));
   return test;
 }

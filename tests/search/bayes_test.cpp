@@ -34,6 +34,25 @@ TEST(Bayes, FindsAnOptimumThatLiesOnALimit) {
   EXPECT_GT(best_score(search("bayes", problem, 25, 0)), 0.99);
 }
 
+TEST(Bayes, DoesNotCrowdTheCornerOfTwoLimits) {
+  const Problem problem{
+      kSquare, [](const Point& point) {
+        const double x = real(point, "x"), y = real(point, "y");
+        const Measures usage{{"a", 0.2 + x + 0.5 * y}, {"b", 0.25 + y + 0.3 * x * x}};
+        return Observation{point, worst_usage(usage) <= 1 ? std::optional(x + y) : std::nullopt, usage};
+      }};
+  for (uint64_t seed = 0; seed < 3; ++seed) {
+    const auto history = search("bayes", problem, 60, seed);
+    for (auto trial = history.begin(); trial != history.end(); ++trial) {
+      EXPECT_TRUE(std::none_of(history.begin(), trial, [&](const Observation& earlier) {
+        return !earlier.score && std::hypot(real(earlier.point, "x") - real(trial->point, "x"),
+                                            real(earlier.point, "y") - real(trial->point, "y")) < 0.001;
+      }));
+    }
+    EXPECT_GT(best_score(history), 1.135);  // the corner has 1.1438
+  }
+}
+
 TEST(Bayes, FollowsUsageToTheFewPointsThatFit) {
   const Problem problem{
       kSquare, [](const Point& point) {

@@ -58,6 +58,7 @@ int64_t flash_passes(const Node& node, const Target& target, int strip, int64_t 
 Rates rates_for(const Node& node, const Target& target, int strip) {
   const CostClass cost = node.op->traits.cost;
   if (cost == CostClass::tree_walk) return {.work = 10};
+  if (cost == CostClass::counting) return {.work = target.has_dsp ? 14.0 : 26.0, .value = 50};
   if (node.in(0).element == Element::f32 || node.type.element == Element::f32)
     return float_rates(node, target);
   const double requantization = target.has_dsp ? 12 : 40;

@@ -27,7 +27,8 @@ class Needs {
   explicit Needs(const Graph& graph) {
     const std::vector<Value> order = schedule(graph);
     for (const Value& node : order) {
-      const bool is_free = keeps_channels(node) || (mixes_channels(node) && !node->inputs[0]->data);
+      const bool is_free =
+          keeps_channels(node) || node->op->with_channels || (mixes_channels(node) && !node->inputs[0]->data);
       masks_[node].assign(node->type.channels(), !is_free);
     }
     for (const Value& output : graph.outputs) need_all(output);
@@ -62,6 +63,10 @@ class Needs {
         if (used[channel]) need(node->inputs[0], channel);
       }
       return;
+    }
+    const size_t block = node->op->traits.channel_block;
+    for (size_t channel = 0; block > 1 && channel < mine.size(); ++channel) {
+      if (mine[channel]) need(node, channel / block * block + (channel + 1) % block);
     }
     for (const Value& input : node->inputs) {
       if (!keeps_channels(node)) need_all(input);
@@ -104,6 +109,8 @@ Graph remove_dead_channels(const Graph& graph) {
   const Needs needs(graph);
   return rewrite(graph, [&](const Value& old, std::vector<Value> inputs) {
     const Mask& mask = needs.of(old);
+    if (old->op->with_channels && kept(mask) < std::ssize(mask))
+      return named(old->op->with_channels(*with_inputs(old, std::move(inputs)), mask), old->name);
     if (mixes_channels(old)) {
       inputs[1] = with_channels(inputs[1], mask, needs.of(old->inputs[0]));
       inputs[2] = with_channels(inputs[2], mask);

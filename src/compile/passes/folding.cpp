@@ -74,6 +74,17 @@ Value with_joined_table(const Value& lookup, bool is_only_user) {
   return is_identity ? x : with_inputs(lookup, {x, ops::constant(table)});
 }
 
+// A change of scale between two int8 forms needs no floats.
+Value without_floats(const Value& quantized) {
+  const Value& floats = quantized->inputs[0];
+  if (!is_op(floats, ops::kDequantize)) return nullptr;
+  std::vector<int8_t> levels(256);
+  for (int i = 0; i < 256; ++i) levels[i] = static_cast<int8_t>(i);
+  const Value all = ops::constant(Tensor::of(levels, {}, floats->in(0).quantization));
+  const Tensor table = evaluated(with_inputs(quantized, {ops::dequantize(all)}));
+  return with_joined_table(named(ops::lookup(floats->inputs[0], table), quantized->name), false);
+}
+
 }  // namespace
 
 Graph fold_each(const Graph& graph, const std::function<Value(const Value& node, bool is_only_user)>& fold) {
@@ -118,6 +129,7 @@ Graph fold_batch_norm(const Graph& graph) { return fold_each(graph, with_scale_o
 Graph fold_activations(const Graph& graph) {
   return fold_each(graph, [](const Value& node, bool is_only_user) {
     if (is_op(node, ops::kClamp)) return without_clamp(node, is_only_user);
+    if (is_op(node, ops::kQuantize)) return without_floats(node);
     return is_op(node, ops::kLookup) ? with_joined_table(node, is_only_user) : nullptr;
   });
 }

@@ -20,7 +20,7 @@ Graph fold_rearrangements(const Graph& graph);
 Graph fold_padding(const Graph& graph);
 // Moves a constant scale or offset into the float layer before it. In int8, that would change the rounding.
 Graph fold_batch_norm(const Graph& graph);
-// Drops clamps that saturation implies, moves ReLUs into their layers, and joins tables.
+// Drops clamps that saturation implies, moves ReLUs into their layers, and joins tables and changes of scale.
 Graph fold_activations(const Graph& graph);
 
 // Finds channels that have one value whatever the input, such as an all-zero filter's, and moves their part

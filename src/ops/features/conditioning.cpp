@@ -46,6 +46,22 @@ extern const Op kFromCounts{
     .traits = {.reach = Reach::same_row},
 };
 
+extern const Op kToCounts{
+    .name = "to_counts",
+    .inputs = 3,
+    .type =
+        [](const Node& node) {
+          check_per_channel(node);
+          return TensorType{Element::i16, float_input(node).shape};
+        },
+    .lower =
+        [](const Node& node, Lowering& to) {
+          to.call(KERNEL(ms_to_counts)(to.in(0), node.type.rows(), node.type.channels(), to.in(1), to.in(2),
+                                       to.out()));
+        },
+    .traits = {.reach = Reach::same_row},
+};
+
 extern const Op kFromDoubles{
     .name = "from_doubles",
     .inputs = 2,
@@ -109,6 +125,12 @@ Value clean(const Value& x) { return make({&kClean, {x}}); }
 
 Value from_counts(const Value& x, const std::vector<float>& scales) {
   return make({&kFromCounts, {x, constant(Tensor::of(scales), "count_scales")}});
+}
+
+Value to_counts(const Value& x, const std::vector<float>& centres, const std::vector<float>& gains) {
+  return make(
+      {&kToCounts,
+       {x, constant(Tensor::of(centres), "count_centres"), constant(Tensor::of(gains), "count_gains")}});
 }
 
 Graph with_offsets(const Graph& graph, std::span<const double> offsets) {

@@ -15,6 +15,9 @@ Value butterworth(const Value& x, Pass pass, double cutoff, int order);
 Value butterworth_fixed(const Value& x, const std::vector<float>& count_scales, Pass pass, double cutoff,
                         int order);
 
+// Resamples at even steps of a shaft's angle, as ms_by_angle describes.
+Value by_angle(const Value& x, int speed_channel, float slowest);
+
 struct Framing {
   int length, step;
 };

@@ -18,6 +18,11 @@ struct FailurePenalty {
 };
 constexpr FailurePenalty kNoCaution{1, 0}, kFailureCaution{0.75, 16}, kFailureAvoidance{0.92, 1e6};
 
+// Beside a limit, a point that is slightly better and probably over it always promises a little. So each
+// miss within the first distance raises the power of the chance of fitting, and none is tried within the
+// second.
+constexpr double kNearMiss = 0.05, kSameMiss = 0.0015, kPowerForEachMiss = 2;
+
 }  // namespace
 
 ArrayXd Acquisition::utility(const MatrixXd& points, double floor) const {
@@ -33,6 +38,12 @@ ArrayXd Acquisition::utility(const MatrixXd& points, double floor) const {
   if (front) utilities = front->log_gain(points);
   if (log_work) utilities -= kWorkExponent * log_work->scale * log_work->process.mean(points);
 
+  ArrayXd powers = ArrayXd::Ones(points.cols());
+  for (const auto& miss : misses.colwise()) {
+    const ArrayXd distances = (points.colwise() - miss).colwise().norm();
+    powers += kPowerForEachMiss * (distances < kNearMiss).cast<double>();
+    utilities = (distances < kSameMiss).select(-INFINITY, utilities);
+  }
   const auto charge = [&](const Posterior& model, FailurePenalty caution) {
     std::vector<int> open;
     for (int i = 0; i < utilities.size(); ++i) {
@@ -40,7 +51,8 @@ ArrayXd Acquisition::utility(const MatrixXd& points, double floor) const {
     }
     if (open.empty()) return;
     const ArrayXd log_chance = model.log_chance_below(points(Eigen::all, open), 0);
-    utilities(open) += log_chance + caution.power * (log_chance - std::log(caution.safe_chance)).min(0);
+    utilities(open) +=
+        powers(open) * log_chance + caution.power * (log_chance - std::log(caution.safe_chance)).min(0);
   };
   for (const Posterior& log_usage : log_usages) charge(log_usage, kNoCaution);
   if (failure) charge(*failure, avoids_failures ? kFailureAvoidance : kFailureCaution);

@@ -14,6 +14,7 @@ struct Acquisition {
   std::optional<HypervolumeImprovement> front;  // With several objectives, this replaces the score.
   std::vector<Posterior> log_usages;
   std::optional<Posterior> failure;  // It is above 0 where points fail.
+  Eigen::MatrixXd misses;            // Each column is a point that failed, or was over a limit.
 
   bool avoids_failures = false;  // If it is true, a likely failure is penalised more heavily.
   std::vector<Point> leaders;    // These are the best points to search around, best first.

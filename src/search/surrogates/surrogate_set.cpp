@@ -11,6 +11,8 @@ constexpr Surrogate::Settings kFailureSettings{160, 96, 1.15};
 // A resource is not modelled until some point has used this share of its limit.
 constexpr double kNotableUsage = 0.1;
 constexpr size_t kLeaderCount = 4, kContenderCount = 48;
+// Misses among this many of the latest trials are avoided.
+constexpr size_t kRememberedMisses = 128;
 
 // No user's parameter has an empty name.
 const char* const kIsEarlier = "";
@@ -73,6 +75,11 @@ Acquisition SurrogateSet::acquisition(std::span<const Point> pending, Random& ra
     keep_highest(oversize, kLeaderCount, [&](size_t i) { return -records_[i].worst_usage; });
     for (const size_t i : oversize) result.leaders.push_back(records_[i].point);
     return result;
+  }
+  for (const auto& record : std::span(records_).last(std::min(records_.size(), kRememberedMisses))) {
+    if (record.score) continue;
+    result.misses.conservativeResize(record.coordinates.size(), result.misses.cols() + 1);
+    result.misses.rightCols(1) = record.coordinates;
   }
   if (!log_work_.empty()) result.log_work = log_work_.posterior();
   objectives_.size() > 1 ? aim_at_front(result, scored, encoding_.encode(pending), random)

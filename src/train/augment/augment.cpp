@@ -58,6 +58,20 @@ void scale_motion(float* x, int length, int channels, float gain, float noise, R
                             static_cast<uint32_t>(random.next()));
 }
 
+// The filter passes a constant unchanged, so gravity stays as it is.
+void colour(float* x, int length, int channels, double amount, Random& random) {
+  constexpr int kTaps = 4;
+  std::array<float, kTaps> taps{};
+  for (float& tap : taps) tap = static_cast<float>(within(random, amount) / std::sqrt(kTaps));
+  for (int t = length - 1; t > 0; --t) {
+    for (int c = 0; c < channels; ++c) {
+      const float now = x[t * channels + c];
+      for (int lag = 1; lag <= std::min(kTaps, t); ++lag)
+        x[t * channels + c] += taps[lag - 1] * (x[(t - lag) * channels + c] - now);
+    }
+  }
+}
+
 }  // namespace
 
 void augment(const Dataset& data, Window window, int length, std::span<const Triad> triads,
@@ -69,6 +83,7 @@ void augment(const Dataset& data, Window window, int length, std::span<const Tri
   const float* rows = data.row(segment, 0);
   for (int t = 0; t < length; ++t)
     resample(rows, segment.rows - 1, channels, middle + (t - half) * speed, out + t * channels);
+  if (amounts.colouring > 0) colour(out, length, channels, amounts.colouring, random);
   const auto gain = static_cast<float>(1 + within(random, amounts.gain));
   scale_motion(out, length, channels, gain, static_cast<float>(random.uniform(0, 2 * amounts.noise)), random);
 

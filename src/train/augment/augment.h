@@ -17,6 +17,9 @@ struct Augmentation {
   double shift = 0;             // This is a share of the window's length.
   // On average, the noise is this share of each channel's standard deviation in the window.
   double noise = 0;
+  // A random smooth filter changes each frequency's amplitude by about this share.
+  double colouring = 0;
+  double warp = 0;  // This share moves a sound's frequencies, and not its timing, as another voice would.
 
   bool operator==(const Augmentation&) const = default;
 };

@@ -8,6 +8,22 @@
 
 namespace motesmith {
 
+namespace {
+
+// Returns the logarithm of each band's gain in power: a few slow waves over the bands, as a microphone has.
+std::vector<float> band_gains(float log_gain, double colouring, int bands, Random& random) {
+  constexpr int kWaves = 4;
+  std::vector<float> gains(bands, log_gain);
+  for (int wave = 1; colouring > 0 && wave <= kWaves; ++wave) {
+    const double size = 4 * random.uniform(-colouring, colouring) / std::sqrt(wave);
+    for (int band = 0; band < bands; ++band)
+      gains[band] += static_cast<float>(size * std::cos(std::numbers::pi * wave * (band + 0.5) / bands));
+  }
+  return gains;
+}
+
+}  // namespace
+
 BandAugmenter::BandAugmenter(Bands bands)
     : of_(std::move(bands)),
       bands_(static_cast<int>(of_.edges.size()) - 2),
@@ -57,7 +73,9 @@ void BandAugmenter::augment(const float* recorded, const Augmentation& amounts, 
   const double bound = random.uniform(0, 2 * amounts.noise);
   const auto log_noise = static_cast<float>(std::log(bound * bound / 3 + 1e-12));
   const std::vector<float> variances = log_variances(recorded);
-  const std::vector<Source> sources = sources_at(speed);
+  const std::vector<Source> sources =
+      sources_at(amounts.warp > 0 ? speed * (1 + random.uniform(-amounts.warp, amounts.warp)) : speed);
+  const std::vector<float> log_gains = band_gains(log_gain, amounts.colouring, bands_, random);
   const size_t noise_frames = of_.noise.size() / width_, first_noise = random.below(noise_frames);
 
   for (int frame = 0, at = 0; frame < of_.frames; ++frame) {
@@ -67,9 +85,10 @@ void BandAugmenter::augment(const float* recorded, const Augmentation& amounts, 
     const float* white = &of_.noise[(first_noise + frame) % noise_frames * width_];
     for (int channel = 0; channel < of_.channels; ++channel, from += bands_) {
       const float level = log_noise + variances[channel];
+      const float* gain = log_gains.data();
       for (const auto& [band, next_share] : sources) {
         noise_[at] = *white++ + level;
-        work_[at] = from[band] + next_share * (from[band + 1] - from[band]) + log_gain - noise_[at];
+        work_[at] = from[band] + next_share * (from[band + 1] - from[band]) + *gain++ - noise_[at];
         ++at;
       }
     }

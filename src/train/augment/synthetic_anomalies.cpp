@@ -11,7 +11,16 @@ namespace {
 // Anomalies are sized in standard deviations, from what few models notice to what most do.
 constexpr double kFaintest = 0.3, kPlainest = 2;
 
-enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kFaultKinds };
+// A longer window shows a fainter fault, so its faults are smaller. It may also hold a machine's knocks.
+constexpr int kLongWindow = 256;
+
+enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kKnockFault, kFaultKinds };
+
+// One resonance is struck again and again, as by a damaged bearing.
+double knock_at(int t, int period, double turn) {
+  const int since = t % period;
+  return 4 * std::exp(-8.0 * since / period) * std::sin(turn * since);
+}
 
 }  // namespace
 
@@ -32,8 +41,10 @@ SyntheticAnomalies::SyntheticAnomalies(const Dataset& data, std::span<const Wind
 void SyntheticAnomalies::add(float* window, int length, Random& random) const {
   const auto channels = static_cast<int>(standard_deviations_.size());
   const int count = random.between(1, (channels + 3) / 4), first = random.between(0, channels - count);
-  const int fault = length == 1 ? kOffsetFault : random.below(kFaultKinds);
-  const double size = kFaintest * std::pow(kPlainest / kFaintest, random.uniform());
+  const int fault =
+      length == 1 ? kOffsetFault : random.below(length < kLongWindow ? kKnockFault : kFaultKinds);
+  const double faintness = std::pow(std::min(1.0 * kLongWindow / length, 1.0), 0.4);
+  const double size = faintness * kFaintest * std::pow(kPlainest / kFaintest, random.uniform());
   const double sign = random.below(2) == 0 ? -1 : 1, turn = random.uniform(0, std::numbers::pi);
   const int burst = random.below(length), burst_end = burst + (length + 15) / 16;
   for (int c = first; c < first + count; ++c) {
@@ -46,6 +57,7 @@ void SyntheticAnomalies::add(float* window, int length, Random& random) const {
                             : fault == kGainFault  ? size * (value - mean)
                             : fault == kToneFault  ? step * std::cos(turn * t)
                             : fault == kNoiseFault ? step * random.normal()
+                            : fault == kKnockFault ? step * knock_at(t, 16 + burst / 8, turn)
                                                    : (t >= burst && t < burst_end ? 3 * step : 0);
       value += static_cast<float>(change);
     }

@@ -3,19 +3,30 @@
 
 #include "ops/ops.h"
 #include "ops/signal/signal_ops.h"
+#include "windowed/front_ends/band_forms.h"
 #include "windowed/front_ends/front_end.h"
 
 namespace motesmith {
 namespace {
 
-std::vector<Setting> audio_settings() {
-  const Choices mel = words({"mfcc", "log_mel"});
-  return {
-      {{"model.input", mel}, words({"mfcc", "log_mel", "raw"})},
+// Statistical features of sound are those of frames of about this many samples, averaged.
+constexpr int kFeatureFrameRows = 1024;
+
+// Few of them tell words apart, so a search tries features only if the task says so.
+std::vector<Setting> audio_settings(const Channels& channels) {
+  const Choices mel = words({"mfcc", "log_mel", "bands"});
+  std::vector<Setting> all{
+      {{"model.input", mel}, words({"mfcc", "log_mel", "bands", "features", "raw"})},
       only_with(counted("features.frame_ms", {16, 32, 64}, 32, 1, 1000), "model.input", mel),
       only_with(counted("features.step_ms", {10, 20, 32}, 20, 1, 1000), "model.input", mel),
-      only_with(counted("features.mel_bands", {16, 24, 32, 40}, 32, 2, 256), "model.input", mel),
+      only_with(counted("features.mel_bands", {16, 24, 32, 40, 64}, 32, 2, 256), "model.input", mel),
       only_with(counted("features.coefficients", {10, 13, 16}, 13, 1, 256), "model.input", words({"mfcc"}))};
+  std::ranges::copy(band_settings(words({"mfcc", "log_mel"})), std::back_inserter(all));
+  for (const Setting& setting : feature_settings(channels, kFeatureFrameRows)) {
+    if (setting.parameter.name != "features.frames" && setting.parameter.name != "features.averaged")
+      all.push_back(only_with(setting, "model.input", words({"features"})));
+  }
+  return all;
 }
 
 using BandsBuilder = Value (*)(const Value& x, ops::Framing framing, int bands, ops::Spacing spacing,
@@ -42,12 +53,16 @@ Value mel_input(const Value& window, BandsBuilder log_bands, const Point& point,
   const ops::Framing framing{rows("features.frame_ms"), rows("features.step_ms")};
   const Value log_mel =
       named(log_bands(window, framing, bands, ops::Spacing::mel, rate_hz, kAudioFloor), kLogMelName);
-  if (word_at(point, "model.input") == "log_mel") return bands_as_floats(log_mel);
-  return named(ops::cepstrum(log_mel, bands, std::min(integer_at(point, "features.coefficients"), bands)),
-               "mfcc");
+  if (word_at(point, "model.input") == "bands") return averaged_bands(bands_as_floats(log_mel), point);
+  if (word_at(point, "model.input") == "log_mel") return normalized_bands(bands_as_floats(log_mel), point);
+  const int coefficients = std::min(integer_at(point, "features.coefficients"), bands);
+  const auto mfcc = [&](const Value& x) { return named(ops::cepstrum(x, bands, coefficients), "mfcc"); };
+  // A band's mean can as well leave its coefficients, which take less memory.
+  if (word_at(point, "features.normalize") != "window") return normalized_bands(mfcc(log_mel), point);
+  return mfcc(normalized_bands(bands_as_floats(log_mel), point));
 }
 
-// Sound as 16-bit counts: log-mel bands, MFCCs, or the samples.
+// Sound as 16-bit counts: log-mel bands, their means, MFCCs, statistical features or the samples.
 class AudioFrontEnd : public FrontEnd {
  public:
   AudioFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
@@ -60,7 +75,8 @@ class AudioFrontEnd : public FrontEnd {
   }
 
   std::vector<Setting> settings(int shortest_window) const override {
-    return shortest_window >= kFewestSpectrogramRows ? audio_settings() : FrontEnd::settings(shortest_window);
+    return shortest_window >= kFewestSpectrogramRows ? audio_settings(channels)
+                                                     : FrontEnd::settings(shortest_window);
   }
 
   void add_starts(Starts& starts) const override {
@@ -68,6 +84,7 @@ class AudioFrontEnd : public FrontEnd {
       model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"stride", 1}});
       starts.add(backbone, input, 0, "strong", model);
     };
+    starts.add_linear("bands", "light", {});
     add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
     add("dscnn", "mfcc",
         {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
@@ -86,7 +103,20 @@ class AudioFrontEnd : public FrontEnd {
   Graph build(const Point& point, int window_rows) const override {
     if (word_at(point, "model.input") == "raw") return FrontEnd::build(point, window_rows);
     const Value samples = window(window_rows);
-    return {{samples}, {mel_input(samples, log_bands_, point, rate_hz_)}};
+    if (word_at(point, "model.input") != "features")
+      return {{samples}, {mel_input(samples, log_bands_, point, rate_hz_)}};
+    Point framed = point;
+    framed["features.frames"] = int64_t{std::max(window_rows / kFeatureFrameRows, 1)};
+    framed["features.averaged"] = true;
+    return {{samples}, {build_features(samples, channels, Arithmetic::fixed, framed)}};
+  }
+
+  std::vector<Setting> augmentation_settings(bool is_searched) const override {
+    std::vector<Setting> all = FrontEnd::augmentation_settings(is_searched);
+    all.push_back(colouring_setting());
+    all.push_back(only_with({{"training.warp", reals({0, 0.1, 0.2})}, RealRange{0, 0.5}}, "training.augment",
+                            words({"light", "strong"})));
+    return all;
   }
 
   void set_augmentation(bool is_strong, TrainingConfig& training) const override {

@@ -5,6 +5,9 @@
 
 #include "ops/features/summary.h"
 #include "ops/ops.h"
+#include "ops/rules/symbolic.h"
+#include "ops/signal/signal_ops.h"
+#include "windowed/front_ends/front_end.h"
 
 namespace motesmith {
 namespace {
@@ -68,6 +71,9 @@ class Source {
     if (fusion_.statistics != 0) return summarised(MS_WANT_LOWER_QUARTILE << index);
     return row_of(shared("quartiles", quartiles), index);
   }
+  Value log_range() { return log(subtract(extreme(true), extreme(false))); }
+  Value log_mean_deviation() { return log(statistic(MS_WANT_MEAN_DEVIATION, mean_deviation)); }
+  Value log_deviation() { return scaled(log_variance(), 0.5F); }
   Value log_variance() {
     Value& value = shared_["variance"];
     return value ? value : value = named(log(statistic(MS_WANT_VARIANCE, variance)), prefix_ + "variance");
@@ -83,8 +89,15 @@ class Source {
   }
 
   Value finish(const Value& x, const std::string& name) const {
-    const Value values = frames_ == 1 ? flatten(x) : reshape(x, {frames_, x->type.count() / frames_});
+    Value values = frames_ == 1 ? flatten(x) : reshape(x, {frames_, x->type.count() / frames_});
+    if (frames_ > 1 && is_on(point_, "features.averaged")) values = mean(values);
     return values->name.empty() ? named(values, prefix_ + name) : values;
+  }
+  // Subtracts each channel's value from all of its rows.
+  Value less(const Value& rows, const Value& row) const {
+    if (frames_ == 1) return subtract(rows, row);
+    return scan({.steps = frames_, .sequences = {rows, row}},
+                [](const std::vector<Value>& in) { return std::vector{subtract(in[0], in[1])}; });
   }
   int setting(const char* name) const { return integer_at(point_, name); }
   int length() const { return length_; }
@@ -129,6 +142,7 @@ struct Feature {
   Value (*build)(Source& source);
   int statistics = 0;  // It needs these from a summary.
   bool reads_bins = false;
+  bool is_for_machines = false;  // It is searched only in long windows.
 };
 
 Value mean_of(const Value& x) { return mean(x); }
@@ -154,8 +168,7 @@ constexpr Feature kFeatures[] = {
     plain<MS_WANT_MEAN, mean_of>("mean"),
     {"minimum", [](Source& s) { return s.extreme(false); }, MS_WANT_EXTREMES},
     {"maximum", [](Source& s) { return s.extreme(true); }, MS_WANT_EXTREMES},
-    {"peak_to_peak", [](Source& s) { return s.log(subtract(s.extreme(true), s.extreme(false))); },
-     MS_WANT_EXTREMES},
+    {"peak_to_peak", [](Source& s) { return s.log_range(); }, MS_WANT_EXTREMES},
     {"median", [](Source& s) { return s.quartile(1); }, MS_WANT_MEDIAN},
     {"iqr", [](Source& s) { return s.log(subtract(s.quartile(2), s.quartile(0))); },
      MS_WANT_LOWER_QUARTILE | MS_WANT_UPPER_QUARTILE},
@@ -187,7 +200,34 @@ constexpr Feature kFeatures[] = {
     {"max_power", [](Source& s) { return subtract(s.log(s.peak_power()), s.log_variance()); },
      MS_WANT_VARIANCE},
     spectral("centroid", [](Source& s) { return s.of_spectrum(centroid); }),
+    {"crest_factor", [](Source& s) { return subtract(s.log_range(), s.log_deviation()); },
+     MS_WANT_EXTREMES | MS_WANT_VARIANCE, false, true},
+    {"impulse_factor", [](Source& s) { return subtract(s.log_range(), s.log_mean_deviation()); },
+     MS_WANT_EXTREMES | MS_WANT_MEAN_DEVIATION, false, true},
+    {"shape_factor", [](Source& s) { return subtract(s.log_deviation(), s.log_mean_deviation()); },
+     MS_WANT_VARIANCE | MS_WANT_MEAN_DEVIATION, false, true},
 };
+
+// A damaged bearing strikes resonances above this share of the sample rate, at a rate below the second share.
+constexpr double kResonanceCutoff = 0.125, kHighestStrikeRate = 1.0 / 16;
+
+// Returns the lowest bands of the spectrum of the rectified high frequencies, as shares of their variance.
+Value envelope_spectrum(const Value& signal, const Channels& channels, bool is_fixed, const Point& point) {
+  const Value high = is_fixed
+                         ? butterworth_fixed(signal, channels.count_scales, Pass::high, kResonanceCutoff, 2)
+                         : butterworth(signal, Pass::high, kResonanceCutoff, 2);
+  Source source(named(absolute(named(high, "envelope_filter")), "envelope"), "envelope_", point,
+                {.uses_periodogram = !is_fixed, .keeps_bins = true});
+  if (is_fixed) source.fix({}, {});
+  const Value powers = bands(source, source.setting("features.envelope_bins"), [](double share, int rows) {
+    return 1 + share * 2 * kHighestStrikeRate * rows;
+  });
+  const Value relative = source.each(source.log(source.of_spectrum([](const Value& power) {
+    return band_sums(power, {1, extent_of(power->type).length});
+  })),
+                                     flatten);
+  return source.finish(source.less(powers, relative), "spectrum");
+}
 
 // Pairs the axes of each sensor with one another. If no names show sensors, it pairs the first few channels.
 std::vector<int> correlated_pairs(const Channels& channels) {
@@ -232,6 +272,7 @@ Value features_of(const Value& window, const Channels& channels, Arithmetic arit
   Source axes(signal, "", point, fusion);
   if (fixed) axes.fix(channels.count_scales, {});
   add_features(axes);
+  if (is_on(point, key("envelope"))) parts.push_back(envelope_spectrum(signal, channels, fixed, point));
   if (is_on(point, key("correlation"))) {
     const auto correlate = [&](const Value& x) { return correlation(x, correlated_pairs(channels)); };
     parts.push_back(axes.finish(axes.of(correlate), "correlation"));
@@ -253,13 +294,14 @@ Value features_of(const Value& window, const Channels& channels, Arithmetic arit
 std::vector<std::string> feature_switches(const Channels& channels) {
   std::vector<std::string> names;
   for (const Feature& feature : kFeatures) names.push_back(key(feature.name));
+  names.push_back(key("envelope"));
   if (channels.count > 1) names.push_back(key("correlation"));
   return names;
 }
 
 bool is_feature_without_gradient(const std::string& setting) {
   constexpr std::array kNames{"median",      "iqr",         "entropy",   "zero_crossings", "spectrum",
-                              "band_powers", "fundamental", "max_power", "centroid"};
+                              "band_powers", "fundamental", "max_power", "centroid",       "envelope"};
   return std::ranges::count(kNames, setting, key) > 0;
 }
 
@@ -268,13 +310,24 @@ std::vector<Setting> feature_settings(const Channels& channels, int shortest_win
   std::vector<int> frames{1, 2, 3, 4, 6, 8, 12};
   std::erase_if(frames, [&](int count) { return count > most_frames; });
   std::vector<Setting> settings{{{key("frames"), integers(frames)}, IntegerRange{1, most_frames}}};
-  for (const std::string& name : feature_switches(channels)) settings.push_back(one_of(name, booleans()));
+  const bool is_long = shortest_window >= kFewestMachineRows;
+  const Choices for_machines = is_long ? booleans() : Choices{{false}};
+  settings.push_back({{key("averaged"), for_machines}, booleans()});
+  for (const std::string& name : feature_switches(channels)) {
+    const auto* feature =
+        std::ranges::find(kFeatures, name, [](const Feature& one) { return key(one.name); });
+    const bool is_for_machines =
+        feature == std::end(kFeatures) ? name == key("envelope") : feature->is_for_machines;
+    settings.push_back({{name, is_for_machines ? for_machines : booleans()}, booleans()});
+  }
   if (!channels.triads.empty()) settings.push_back(one_of(key("magnitude"), booleans()));
   const auto add = [&](const char* name, const char* feature, const std::vector<int>& values, int most) {
     settings.push_back(only_with(counted(key(name), values, values[2], 1, most), key(feature), {{true}}));
   };
   add("lag", "autocorrelation", {1, 2, 4, 8, 16}, 4096);
-  add("spectrum_bins", "spectrum", {4, 8, 16, 32}, 4096);
+  add("spectrum_bins", "spectrum", is_long ? std::vector{4, 8, 16, 32, 64, 128} : std::vector{4, 8, 16, 32},
+      4096);
+  add("envelope_bins", "envelope", {8, 16, 32, 64}, 4096);
   add("bands", "band_powers", {3, 4, 6, 8}, 64);
   return settings;
 }

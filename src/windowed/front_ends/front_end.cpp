@@ -33,6 +33,11 @@ Value bands_as_floats(const Value& bands) {
   return ops::from_counts(bands, std::vector<float>(bands->type.channels(), 1));
 }
 
+Setting colouring_setting() {
+  return only_with({{"training.colouring", reals({0, 0.15, 0.3})}, RealRange{0, 1}}, "training.augment",
+                   words({"light", "strong"}));
+}
+
 void refuse_input_scale(const Task& task) {
   if (task.input_scale.empty()) return;
   throw InputError(task.data.place("target.input"), "audio is always 16-bit counts, and an image its pixels",

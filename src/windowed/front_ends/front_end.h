@@ -42,11 +42,14 @@ class FrontEnd {
     return chain(FrontEnd::build(point, window_rows), build_differentiable(point, window_rows));
   }
   // False if `build` already gives values at about the scale of standardised ones.
-  virtual bool needs_scaling() const { return true; }
+  virtual bool needs_scaling(const Point& /*point*/) const { return true; }
 
   // "training.augment" and the like. They are searched only if the truth survives such changes.
   virtual std::vector<Setting> augmentation_settings(bool is_searched) const;
   virtual void set_augmentation(bool is_strong, TrainingConfig& training) const = 0;
+  // Changes that a device will meet, and that should not change its answer. They tell programs apart that are
+  // all right on the recordings.
+  virtual std::optional<Augmentation> field_shifts() const { return std::nullopt; }
 
   const FrontEndTraits traits;
   const Channels channels;
@@ -67,9 +70,15 @@ inline constexpr float kAudioCount = 1.0F / 32768;
 // The name of the node that computes a sound's bands.
 inline constexpr const char* kLogMelName = "log_mel";
 
+// Windows this long usually hold vibration or sound, and are searched for the features of machines.
+inline constexpr int kFewestMachineRows = 256;
+
 // Returns log bands as floats. Fixed-point ones stay unscaled, so that the network's own scaling can read
 // their counts directly.
 Value bands_as_floats(const Value& bands);
+
+// Returns "training.colouring", for media whose spectrum depends on the microphone, the mounting or the load.
+Setting colouring_setting();
 
 // Throws an InputError if the task gives a scale to a medium whose readings have their own.
 void refuse_input_scale(const Task& task);

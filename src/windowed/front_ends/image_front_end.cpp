@@ -49,7 +49,7 @@ class ImageFrontEnd : public FrontEnd {
     return graph;
   }
 
-  bool needs_scaling() const override { return !takes_bytes(); }
+  bool needs_scaling(const Point& /*point*/) const override { return !takes_bytes(); }
 
   std::vector<Setting> augmentation_settings(bool is_searched) const override {
     std::vector<Setting> all = FrontEnd::augmentation_settings(is_searched);

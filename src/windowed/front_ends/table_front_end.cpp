@@ -12,6 +12,7 @@ class TableFrontEnd : public FrontEnd {
       : FrontEnd({}, task, data, {task.input_scale.begin(), task.input_scale.end()}, numbers) {}
 
   void add_starts(Starts& starts) const override {
+    starts.add("ridge", "raw", 0, "none");
     starts.add("mlp", "raw", 0, "none", {{"units", 16}});
     starts.add("mlp", "raw", 0, "none", {{"hidden_layers", 0}, {"dropout", 0.0}});
     starts.add("boosted", "raw", 0, "none", {{"trees", 96}, {"leaves", 8}, {"feature_share", 0.4}});

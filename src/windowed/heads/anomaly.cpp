@@ -75,6 +75,15 @@ class AnomalyScore : public OutputHead {
   }
 
   void add_starts(const FrontEnd& /*front_end*/, Starts& starts) const override {
+    for (const int bands : {32, 64}) {
+      starts.add("gaussian", "bands", 0, "none",
+                 {{"features.fft_size", 8 * bands},
+                  {"features.fft_bands", bands},
+                  {"features.mel_bands", bands},
+                  {"features.frame_ms", bands},
+                  {"features.step_ms", 32},
+                  {"components", bands}});
+    }
     for (const char* input : {"features", "raw"}) {
       starts.add("gaussian", input, kTimeFeatures, "none");
       starts.add("autoencoder", input, kBroadFeatures, "none");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "display/markup.h"
@@ -22,6 +23,30 @@ double mean_recall(const Outcomes& outcomes, std::span<const int> rows, bool by_
   double sum = 0;
   for (size_t i = 0; i < seen.size(); ++i) sum += seen[i] > 0 ? right[i] / seen[i] : 0;
   return sum / static_cast<double>(std::ssize(seen) - std::ranges::count(seen, 0));
+}
+
+// Returns the Brier score at the best of a few temperatures, so that it does not depend on calibration.
+double least_brier_score(const Outcomes& outcomes, bool by_label) {
+  std::vector<double> sizes(outcomes.width());
+  for (const int label : outcomes.truths.labels) ++sizes[by_label ? label : 0];
+  const auto parts = static_cast<double>(std::ssize(sizes) - std::ranges::count(sizes, 0));
+  std::array<double, 4> scores{};
+  std::vector<float> powers(outcomes.width());
+  for (size_t row = 0; row < outcomes.count(); ++row) {
+    const int label = outcomes.truths.labels[row];
+    std::ranges::transform(outcomes.of(row), powers.begin(),
+                           [](float probability) { return std::sqrt(std::max(probability, 1e-4F)); });
+    for (double& score : scores) {
+      double total = 0, squares = 0;
+      const double own = powers[label];
+      for (float& power : powers) {
+        total += power;
+        squares += power *= power;
+      }
+      score += (1 - 2 * own / total + squares / (total * total)) / (parts * sizes[by_label ? label : 0]);
+    }
+  }
+  return std::ranges::min(scores);
 }
 
 std::string confidence_plot(const Trace& curve) {
@@ -66,6 +91,11 @@ class Classification : public OutputHead {
   double score_rows(const Outcomes& outcomes, std::span<const int> rows,
                     const std::string& metric) const override {
     return mean_recall(outcomes, rows, metric == "balanced_accuracy");
+  }
+
+  // A calibrated classifier's Brier score is about 1.4 times its error rate.
+  std::optional<double> soft_score(const Outcomes& outcomes, const std::string& metric) const override {
+    return 1 - least_brier_score(outcomes, metric == "balanced_accuracy") / 1.4;
   }
 
   Sampling sampling(const Outcomes& outcomes, const std::string& metric) const override {

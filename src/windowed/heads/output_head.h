@@ -88,6 +88,11 @@ class OutputHead {
                             const std::string& metric) const = 0;
   virtual Sampling sampling(const Outcomes& outcomes, const std::string& metric) const = 0;
   double score(const Outcomes& outcomes, const std::string& metric) const;
+  // Estimates the score from the outputs' margins too, and so with less noise. Not every head can.
+  virtual std::optional<double> soft_score(const Outcomes& /*outcomes*/,
+                                           const std::string& /*metric*/) const {
+    return std::nullopt;
+  }
   // Each metric that is defined, with its interval.
   virtual std::map<std::string, Figure> figures(const Outcomes& outcomes, const Dataset& data,
                                                 std::span<const Window> windows) const;

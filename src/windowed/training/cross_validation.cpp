@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "windowed/ensemble.h"
 #include "windowed/training/feature_matrix.h"
 #include "windowed/training/fitting.h"
 
@@ -10,22 +11,16 @@ namespace {
 
 constexpr size_t kScaleRows = 512;
 
-}  // namespace
+using RowsByGroup = std::map<int, std::vector<int>>;
 
-CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs) {
+// Gives each group's outcomes under a fit to all the others.
+std::map<int, Outcomes> left_out_outcomes(const WindowProblem& problem, const Trial& trial,
+                                          const std::vector<Window>& windows,
+                                          const RowsByGroup& rows_by_group, int jobs) {
   const Dataset& data = problem.data;
   Candidate candidate = problem.candidate_at(trial.params);
   candidate.training.options.epochs = trial.epochs;
-  std::vector<Window> windows = cut_windows(data, candidate.window, Split::train);
-  std::ranges::copy(cut_windows(data, candidate.window, Split::test), std::back_inserter(windows));
   const auto group_of = [&](int row) { return data.segments[windows[row].segment].group; };
-  std::map<int, std::vector<int>> rows_by_group;
-  for (int row = 0; row < std::ssize(windows); ++row) rows_by_group[group_of(row)].push_back(row);
-  if (data.groups.empty() || rows_by_group.size() < 2) {
-    throw InputError("data", "it does not have two groups, so none can be left out",
-                     "Name the people or devices with {group} in data.files, or with a group column.");
-  }
-
   const OutputHead& head = *problem.head;
   const FeatureMatrix matrix(problem, candidate, windows, false, {});
   std::map<int, Outcomes> outcomes;
@@ -49,7 +44,38 @@ CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& 
     });
   }
   in_parallel(static_cast<int>(fits.size()), jobs, [&](int fit) { fits[fit](); });
+  return outcomes;
+}
 
+}  // namespace
+
+CrossValidation leave_each_group_out(const WindowProblem& problem, const std::vector<Trial>& members,
+                                     int jobs) {
+  const Dataset& data = problem.data;
+  const WindowShape shape = problem.recipe.shape_at(members.at(0).params);
+  std::vector<Window> windows = cut_windows(data, shape, Split::train);
+  std::ranges::copy(cut_windows(data, shape, Split::test), std::back_inserter(windows));
+  RowsByGroup rows_by_group;
+  for (int row = 0; row < std::ssize(windows); ++row)
+    rows_by_group[data.segments[windows[row].segment].group].push_back(row);
+  if (data.groups.empty() || rows_by_group.size() < 2) {
+    throw InputError("data", "it does not have two groups, so none can be left out",
+                     "Name the people or devices with {group} in data.files, or with a group column.");
+  }
+
+  std::vector<std::map<int, Outcomes>> of_members;
+  of_members.reserve(members.size());
+  for (const Trial& member : members)
+    of_members.push_back(left_out_outcomes(problem, member, windows, rows_by_group, jobs));
+  std::map<int, Outcomes> outcomes = of_members[0];
+  for (auto& [group, mean] : outcomes) {
+    std::vector<std::span<const float>> outputs;
+    outputs.reserve(members.size());
+    for (const auto& own : of_members) outputs.emplace_back(own.at(group).outputs);
+    mean.outputs = mean_outputs(outputs);
+  }
+
+  const OutputHead& head = *problem.head;
   CrossValidation result;
   Outcomes pooled;
   std::vector<Window> in_order;

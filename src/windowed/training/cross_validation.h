@@ -19,6 +19,8 @@ struct CrossValidation {
 
 // Fits the trial's point once without each group of the data, the test groups among them, and scores the
 // quantised program on that group. Throws an InputError if the data has no groups.
-CrossValidation leave_each_group_out(const WindowProblem& problem, const Trial& trial, int jobs);
+// Several members are averaged, as in an ensemble.
+CrossValidation leave_each_group_out(const WindowProblem& problem, const std::vector<Trial>& members,
+                                     int jobs);
 
 }  // namespace motesmith

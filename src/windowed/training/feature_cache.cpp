@@ -19,7 +19,6 @@ namespace {
 
 constexpr int64_t kAugmentedFloats = 12'000'000;
 constexpr size_t kMostRepeatedFloats = 2'000'000;
-constexpr int kMostCopies = 16;
 constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 
 int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size_t windows) {
@@ -27,8 +26,8 @@ int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size
   const int samples = candidate.features.inputs[0]->type.count();
   const int width =
       std::max(samples / front_end.traits.samples_per_feature, candidate.features.outputs[0]->type.count());
-  return static_cast<int>(
-      std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1, kMostCopies));
+  return static_cast<int>(std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1,
+                                              candidate.most_variants - 1));
 }
 
 bool only_converts(const Value& node) {
@@ -127,6 +126,11 @@ FeatureRows FeatureCache::variants(const Candidate& candidate, const std::vector
                                    const std::stop_token& cancel) {
   return rows_of(candidate, problem_.data, windows, 0,
                  1 + augmented_copies(candidate, problem_.recipe.front_end(), windows.size()), cancel);
+}
+
+FeatureRows FeatureCache::changed(const Candidate& candidate, const std::vector<Window>& windows,
+                                  const std::stop_token& cancel) {
+  return rows_of(candidate, problem_.data, windows, 1, 1, cancel);
 }
 
 FeatureRows FeatureCache::unlabelled(const Candidate& candidate, const std::vector<Window>& windows,

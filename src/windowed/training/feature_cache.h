@@ -22,7 +22,10 @@ class FeatureCache {
   // allows.
   FeatureRows variants(const Candidate& candidate, const std::vector<Window>& windows,
                        const std::stop_token& cancel);
-  // Likewise, of the unlabelled data.
+  // One augmented copy alone.
+  FeatureRows changed(const Candidate& candidate, const std::vector<Window>& windows,
+                      const std::stop_token& cancel);
+  // Like `variants`, of the unlabelled data.
   FeatureRows unlabelled(const Candidate& candidate, const std::vector<Window>& windows, size_t variants,
                          const std::stop_token& cancel);
   // The rules' signals, for windows of the labelled or the unlabelled data. Null if they read none.

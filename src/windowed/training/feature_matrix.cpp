@@ -77,6 +77,15 @@ Outcomes FeatureMatrix::outcomes(const Graph& model, std::span<const int> rows,
   return run_on(rows, [&](const LabelledRows& data) { return run_model(model, data, rows, cancel); });
 }
 
+FeatureMatrix::Shifted FeatureMatrix::shifted(Candidate candidate, const Augmentation& shifts,
+                                              const std::stop_token& cancel) const {
+  candidate.training.augmentation = shifts;
+  FeatureRows changed = problem_.features->changed(candidate, windows_, cancel);
+  return [this, changed, cancel](const Graph& model, std::span<const int> rows) {
+    return Outcomes{run_model(model, changed.data, rows, cancel), truths_.of_rows(rows)};
+  };
+}
+
 Outcomes FeatureMatrix::float_outcomes(const Graph& model, std::span<const int> rows) const {
   return run_on(rows, [&](const LabelledRows& data) { return run_rows(model, data, rows); });
 }

@@ -32,6 +32,9 @@ class FeatureMatrix {
 
   // By the device's kernels.
   Outcomes outcomes(const Graph& model, std::span<const int> rows, const std::stop_token& cancel) const;
+  // The same, on one changed copy of each window.
+  using Shifted = std::function<Outcomes(const Graph& model, std::span<const int> rows)>;
+  Shifted shifted(Candidate candidate, const Augmentation& shifts, const std::stop_token& cancel) const;
   // Of a float model, by the trainer's.
   Outcomes float_outcomes(const Graph& model, std::span<const int> rows) const;
 

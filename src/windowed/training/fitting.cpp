@@ -14,7 +14,7 @@ namespace motesmith {
 namespace {
 
 // A solver holds all its rows at once. It gets augmented copies only while they fit in this.
-constexpr size_t kMostSolverFloats = 12'000'000, kMostSolverVariants = 3;
+constexpr size_t kMostSolverFloats = 12'000'000;
 constexpr int kMostFloatLayerInputs = 128;
 
 Graph scaling_of(const Candidate& candidate, const LabelledRows& data, std::span<const int> rows) {
@@ -57,19 +57,23 @@ Graph with_last_nodes(const TrainingTargets& targets, Graph network) {
   return network;
 }
 
-Graph solved(const Candidate& candidate, const Graph& scaling, const LabelledRows& data,
-             std::span<const int> rows, const std::stop_token& cancel, double& work) {
+Graph solved(const Candidate& candidate, const Graph& scaling, const FeatureMatrix& matrix,
+             const LabelledRows& data, std::span<const int> rows, const std::stop_token& cancel,
+             double& work) {
   const std::vector<int> sample = even_sample(rows, kMostSolverFloats / data.width);
-  const size_t variants =
-      std::min({data.variants.size(), kMostSolverVariants, kMostSolverFloats / data.width / sample.size()});
+  const size_t variants = std::min(data.variants.size(), kMostSolverFloats / data.width / sample.size());
   std::vector<float> inputs, targets;
   for (size_t variant = 0; variant < variants; ++variant) {
     std::ranges::copy(run_rows(scaling, data, sample, variant), std::back_inserter(inputs));
     for (const int row : sample)
       targets.insert(targets.end(), data.target(row), data.target(row) + data.target_width);
   }
+  std::vector<int> units(sample.size());
+  std::ranges::transform(sample, units.begin(), [&](int row) {
+    return matrix.problem().data.segments[matrix.windows()[row].segment].unit;
+  });
   work += candidate.model.solving_work(static_cast<int>(variants * sample.size()));
-  return {scaling.inputs, {candidate.model.solve(scaling.outputs[0], {inputs, targets, cancel})}};
+  return {scaling.inputs, {candidate.model.solve(scaling.outputs[0], {inputs, targets, units, cancel})}};
 }
 
 bool is_all_float(const Graph& graph) {
@@ -113,7 +117,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
   FittedModel model;
   Graph network;
   if (candidate.model.solve) {
-    network = solved(candidate, scaling, data, rows, hooks.cancel, model.work);
+    network = solved(candidate, scaling, matrix, data, rows, hooks.cancel, model.work);
   } else {
     if (hooks.passes_rung) {
       hooks.passes_rung = [&, passes = hooks.passes_rung](const Graph& so_far) {

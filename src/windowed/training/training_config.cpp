@@ -55,6 +55,9 @@ TrainingConfig training_config_of(const Point& point, const OutputHead& head, co
                           .is_int8 = word_at(point, "model.precision") == "int8"};
   if (point.contains("training.augment") && word_at(point, "training.augment") != "none")
     front_end.set_augmentation(word_at(point, "training.augment") == "strong", training);
+  if (point.contains("training.colouring"))
+    training.augmentation.colouring = real_at(point, "training.colouring");
+  if (point.contains("training.warp")) training.augmentation.warp = real_at(point, "training.warp");
   TrainingOptions& options = training.options;
   options.jitter.flip = is_on(point, "training.flip");
   options.epochs = 0;

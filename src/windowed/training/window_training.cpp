@@ -10,12 +10,17 @@
 #include "windowed/constraints/held_out.h"
 #include "windowed/training/feature_matrix.h"
 #include "windowed/training/fitting.h"
+#include "windowed/validation.h"
 
 namespace motesmith {
 namespace {
 
 // Learning curves are taken on this many windows.
 constexpr size_t kCurveRows = 256;
+// Large data gains little from an ensemble, and its outputs would fill the study.
+constexpr size_t kMostKeptOutputs = 100'000;
+// Against simulated faults, each doubling of the parameters beyond this size must gain this much.
+constexpr double kFreeParameterBytes = 8192, kDoublingPrice = 0.015;
 
 void record_losses(const Fold& fold, TrainingHooks& hooks, Curves& curves) {
   hooks.charted = {even_sample(fold.training, kCurveRows), even_sample(fold.held_out, kCurveRows)};
@@ -38,6 +43,8 @@ class WindowTraining : public Training {
         after_(problem.postprocessor->untuned(problem, candidate_)) {}
 
   Program untrained() const override { return program_of(untrained_model(candidate_)); }
+
+  bool is_quick() const override { return candidate_.model.is_closed_form; }
 
   TrainingPlan prepare(const std::stop_token& cancel) override {
     const FeatureMatrix& matrix =
@@ -122,6 +129,7 @@ class WindowTraining : public Training {
 
   void finish_validation(Trial& trial, const std::stop_token& cancel) override {
     trial.score = scored(pooled_.outcomes);
+    if (scores_task_metric()) trial.ranking_score = rank(trial, cancel);
     Outcomes in_float;
     for (const Outcomes& outcomes : float_outcomes_) in_float.append(outcomes);
     if (in_float.count() > 0) trial.float_score = scored(in_float);
@@ -178,7 +186,33 @@ class WindowTraining : public Training {
     return {save_program(program), candidate_.window.stride, synthetic_windows(program, examples, kept)};
   }
 
+  Bytes held_out() const override {
+    const bool is_small = validation_.outcomes.outputs.size() <= kMostKeptOutputs;
+    return is_small && problem_.has_ensembles() ? validation_.saved() : Bytes();
+  }
+
  private:
+  std::optional<double> rank(const Trial& trial, const std::stop_token& cancel) {
+    // Simulated faults rank only roughly, and a larger model can always learn more of them.
+    if (problem_.makes_faults) {
+      const auto bytes = static_cast<double>(trial.costs ? trial.costs->parameter_bytes : 0);
+      return *trial.score - kDoublingPrice * std::log2(std::max(bytes / kFreeParameterBytes, 1.0));
+    }
+    if (candidate_.decision.threshold == Decision::Threshold::recall || candidate_.decision.diagram)
+      return std::nullopt;
+    validation_.outcomes = pooled_.outcomes;
+    for (const Fold& fold : folds_) validation_.fold_sizes.push_back(static_cast<int>(fold.scored.size()));
+    const std::optional<Augmentation> shifts = problem_.recipe.front_end().field_shifts();
+    if (shifts && problem_.head->traits.picks_one_class && *trial.score > kSaturatedScore &&
+        !candidate_.conditions.signals) {
+      const FeatureMatrix::Shifted outcomes_of = matrix_->shifted(candidate_, *shifts, cancel);
+      for (size_t fold = 0; fold < folds_.size(); ++fold)
+        std::ranges::copy(outcomes_of(models_[fold].graph, folds_[fold].scored).outputs,
+                          std::back_inserter(validation_.shifted));
+    }
+    return ranking_score(*problem_.head, validation_, problem_.task.window_metric);
+  }
+
   bool scores_task_metric() const { return problem_.task.metric == problem_.task.window_metric; }
 
   double scored(const Outcomes& outcomes) const {
@@ -222,6 +256,7 @@ class WindowTraining : public Training {
   std::vector<HeldOut> held_out_;
   std::vector<Outcomes> float_outcomes_;  // empty for a model that has no float form
   HeldOut pooled_;
+  Validation validation_;
 };
 
 }  // namespace

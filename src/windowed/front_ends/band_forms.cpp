@@ -1,0 +1,36 @@
+#include "windowed/front_ends/band_forms.h"
+
+#include "ops/ops.h"
+
+namespace motesmith {
+namespace {
+
+bool normalizes(const Point& point, const char* way) {
+  return point.contains("features.normalize") && word_at(point, "features.normalize") == way;
+}
+
+Value less_overall_mean(const Value& x) {
+  return named(ops::subtract(x, ops::mean(ops::reshape(x, {x->type.count(), 1}))), "normalization");
+}
+
+}  // namespace
+
+std::vector<Setting> band_settings(const Choices& inputs) {
+  return {only_with(one_of("features.normalize", words({"none", "window", "bands"})), "model.input", inputs),
+          only_with(one_of("features.level", {{true, false}}), "model.input", words({"bands"})),
+          only_with(one_of("features.spread", booleans()), "model.input", words({"bands"}))};
+}
+
+Value normalized_bands(const Value& bands, const Point& point) {
+  if (normalizes(point, "window")) return less_overall_mean(bands);
+  return normalizes(point, "bands") ? named(ops::subtract(bands, ops::mean(bands)), "normalization") : bands;
+}
+
+Value averaged_bands(const Value& bands, const Point& point) {
+  Value means = named(ops::mean(bands), "band_means");
+  if (!is_on(point, "features.level")) means = less_overall_mean(means);
+  if (!is_on(point, "features.spread")) return means;
+  return named(ops::concat({means, named(ops::compress(ops::variance(bands)), "band_spreads")}), "features");
+}
+
+}  // namespace motesmith

@@ -1,0 +1,51 @@
+#include "windowed/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/json.h"
+
+namespace motesmith {
+namespace {
+
+// The soft score has this weight on few windows, and about 70% of it on this many.
+constexpr double kMostSoftWeight = 0.7, kManyWindows = 1000;
+// At a perfect score, the soft score on changed windows adds with this weight.
+constexpr double kShiftedWeight = 0.05;
+// Smaller differences are rounded away, so that the cheaper of two equally good programs wins.
+constexpr double kLeastDifference = 0.001;
+
+}  // namespace
+
+Bytes Validation::saved() const {
+  const nlohmann::json parts{to_bytes(outcomes.outputs), to_bytes(outcomes.truths.labels),
+                             to_bytes(outcomes.truths.values), to_bytes(shifted), to_bytes(fold_sizes)};
+  return to_bytes(nlohmann::json::to_cbor(parts));
+}
+
+Validation Validation::loaded(const Bytes& bytes) try {
+  const auto parts = nlohmann::json::from_cbor(from_bytes<uint8_t>(bytes)).get<std::array<Bytes, 5>>();
+  return {{from_bytes<float>(parts[0]), {from_bytes<int>(parts[1]), from_bytes<float>(parts[2])}},
+          from_bytes<float>(parts[3]),
+          from_bytes<int>(parts[4])};
+} catch (const nlohmann::json::exception& error) {
+  refuse_damaged_record("study.db", error);
+}
+
+std::optional<double> ranking_score(const OutputHead& head, const Validation& validation,
+                                    const std::string& metric) {
+  const Outcomes& outcomes = validation.outcomes;
+  const std::optional<double> soft = head.soft_score(outcomes, metric);
+  if (!soft) return std::nullopt;
+  const double score = head.score(outcomes, metric);
+  double change =
+      kMostSoftWeight / std::sqrt(1 + static_cast<double>(outcomes.count()) / kManyWindows) * (*soft - score);
+  if (!validation.shifted.empty()) {
+    const double saturation = std::max((score - kSaturatedScore) / (1 - kSaturatedScore), 0.0);
+    change += kShiftedWeight * saturation *
+              head.soft_score({validation.shifted, outcomes.truths}, metric).value_or(0);
+  }
+  return score + kLeastDifference * std::round(change / kLeastDifference);
+}
+
+}  // namespace motesmith
