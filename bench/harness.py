@@ -32,6 +32,7 @@ BENCHMARKS = [
     "odometry",
     "optimisers",
     "peers",
+    "portfolio",
     "robustness",
     "scale",
     "semantic-loss",

@@ -37,8 +37,10 @@ struct Problem {
   virtual std::vector<InputRange> input_ranges() const { return {}; }
 
   virtual const Space& space() const = 0;
-  // The points to try first, each of which can be trained within that work.
+  // The points to try first.
   virtual std::vector<Point> starts(double work_limit) const = 0;
+  // One of those, shrunk if need be so that it seems to fit, and can be trained within that work.
+  virtual Point affordable(const Point& start, double /*work_limit*/) const { return start; }
   // True if its models take far longer to train than those of sensor signals do.
   virtual bool is_expensive() const = 0;
   // True if its leaders may be averaged.

@@ -92,6 +92,7 @@ class ProgramSearch : public SearchProblem {
   std::vector<int> ensemble_of(const std::vector<Member>& contenders) const override {
     return averages_ ? problem_.ensemble_of(contenders) : std::vector<int>();
   }
+  Point fit_start(const Point& start) const override { return problem_.affordable(start, work_limit); }
   void help() override { fits_.help(); }
 
   double ending_s(const Trial& best, const TrialTimings& timings) override {

@@ -49,6 +49,8 @@ struct StrategyOptions {
   // Far cheaper than a trial, and always the same for a point. Repairing and preserving need it.
   std::function<bool(const Point&)> fits;
   int workers = 1;
+  // If it is set, each start passes through this when its turn comes. It may be slow, but must not vary.
+  std::function<Point(const Point&)> fit_start;
 };
 
 // What a strategy needs of the rest of a search.

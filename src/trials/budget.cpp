@@ -52,7 +52,10 @@ double trial_work_limit(const SearchSettings& settings, int jobs, bool is_expens
   if (settings.trials || !settings.time_s) return is_expensive ? 10 * kLeastLimit : kLeastLimit;
   // The search should have time for this many trials that use their whole limit.
   const double trials = is_expensive ? 16 : 40;
-  return std::max(*settings.time_s * jobs * work_per_second() / trials, kLeastLimit);
+  const double work = *settings.time_s * jobs * work_per_second();
+  // A short search of signals has closed forms to try too, so one network may not take most of it.
+  constexpr double kMostShare = 0.15;
+  return std::max(work / trials, is_expensive ? kLeastLimit : std::min(kLeastLimit, kMostShare * work));
 }
 
 }  // namespace motesmith

@@ -78,7 +78,8 @@ std::unique_ptr<Strategy> strategy_for(SearchProblem& problem, const Study& stud
                           problem.starts,
                           {},
                           std::bind_front(&SearchProblem::fits, &problem),
-                          planned_jobs(problem)};
+                          planned_jobs(problem),
+                          std::bind_front(&SearchProblem::fit_start, &problem)};
   for (const Trial& trial : study.earlier_trials())
     options.earlier.push_back(observation_of(problem.goal, trial));
   return make_strategy(problem.space, options);

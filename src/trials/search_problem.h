@@ -24,6 +24,8 @@ class SearchProblem {
   // A worker with no trial of its own calls this, which may wait a moment.
   virtual void help() { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }
 
+  // As StrategyOptions::fit_start.
+  virtual Point fit_start(const Point& start) const { return start; }
   // The time to leave after the trials, if this one wins. The scheduler's lock is held.
   virtual double ending_s(const Trial& /*best*/, const TrialTimings& /*timings*/) { return 0; }
   // The numbers of the trials to average, or none if no ensemble would beat the first. They are ranked, and

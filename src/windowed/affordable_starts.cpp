@@ -1,7 +1,8 @@
 #include "windowed/affordable_starts.h"
 
 #include <algorithm>
-#include <climits>
+#include <set>
+
 #include "base/parallel.h"
 #include "trials/budget.h"
 #include "windowed/portfolio.h"
@@ -20,7 +21,8 @@ constexpr double kNarrowStartEpochs = 1;
 constexpr double kMostSolvedShare = 0.15, kSolvedFits = 4;
 // Emulating a program's features takes as long as computing them for this many windows on the host.
 constexpr size_t kEmulatedWindows = 400;
-// Random kernels would fill any flash. Beyond this much, they leave up to a share for others to join them.
+// Random kernels would fill any flash. Beyond this much, they leave up to a share for others to join them,
+// except in the most thorough starts.
 constexpr int64_t kKernelsOwnBytes = 24 * 1024;
 constexpr double kMostLeftShare = 0.35;
 
@@ -43,9 +45,12 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
     return false;
   if (!point.contains("features.kernels")) return fits_by_proxies(problem, candidate);
   const int64_t flash_bytes = problem.limits.flash_bytes;
-  candidate.model.likely_growth_bytes +=
-      std::clamp<int64_t>(flash_bytes - kKernelsOwnBytes, 0,
-                          static_cast<int64_t>(kMostLeftShare * static_cast<double>(flash_bytes)));
+  const bool stands_alone = word_at(point, "training.augment") == "strong" ||
+                            (point.contains("model.kept_share") && real_at(point, "model.kept_share") < 1);
+  if (!stands_alone)
+    candidate.model.likely_growth_bytes +=
+        std::clamp<int64_t>(flash_bytes - kKernelsOwnBytes, 0,
+                            static_cast<int64_t>(kMostLeftShare * static_cast<double>(flash_bytes)));
   return (!candidate.model.solve || is_solved_in_time(problem, candidate, windows, work_limit)) &&
          fits_by_proxies(problem, candidate);
 } catch (const TooLarge&) {
@@ -63,17 +68,6 @@ size_t put_baselines_first(std::vector<Point>& starts) {
   });
   starts.insert(starts.begin(), firsts.begin(), firsts.end());
   return firsts.size();
-}
-
-std::vector<Point> ordered_starts(const WindowProblem& problem) {
-  std::vector<Point> starts = problem.recipe.starts();
-  const size_t baselines = put_baselines_first(starts);
-  const Dataset& data = problem.data;
-  if (data.medium != Medium::signal || !problem.head->traits.picks_one_class) return starts;
-  const DataShape shape{static_cast<int>(cut_windows(data, problem.shapes[0], Split::train).size()),
-                        problem.shapes[0].length, static_cast<int>(data.channels.size()),
-                        static_cast<int>(data.labels.size())};
-  return in_portfolio_order(starts, shape, baselines);
 }
 
 // The work limit cuts such a problem's epochs, so a quicker network also gets more of them. Models that do
@@ -107,31 +101,30 @@ bool fits_by_proxies(const WindowProblem& problem, const Candidate& candidate) t
   return false;
 }
 
-std::vector<Point> affordable_starts(const WindowProblem& problem, double work_limit) {
-  std::vector<Point> starts;
-  if (const auto& own = problem.task.search.starts) {
-    for (const Point& start : *own) starts.push_back(problem.recipe.with_defaults(start));
-    return starts;
-  }
+Point affordable_start(const WindowProblem& problem, const Point& start, double work_limit) {
+  if (problem.task.search.starts) return start;
+  return largest_within(problem.recipe.space(), start,
+                        [&](const Point& point) { return is_affordable(problem, point, work_limit); });
+}
+
+std::vector<Point> ordered_starts(const WindowProblem& problem, double work_limit) {
   const SearchSettings& search = problem.task.search;
-  std::vector<Point> listed = ordered_starts(problem);
-  // Shrinking takes time, so a search of a few trials shrinks only those that it may reach.
-  const int wanted = search.trials.value_or(INT_MAX);
-  for (std::span<Point> left = listed; !left.empty() && std::ssize(starts) < wanted;) {
-    const std::span<Point> next = left.first(std::min(left.size(), wanted - starts.size()));
-    in_parallel(static_cast<int>(next.size()), problem.cores(), [&](int i) {
-      next[i] = largest_within(problem.recipe.space(), next[i],
-                               [&](const Point& point) { return is_affordable(problem, point, work_limit); });
-    });
-    for (const Point& chosen : next) {
-      if (std::ranges::count(starts, chosen) == 0) starts.push_back(chosen);
-    }
-    left = left.subspan(next.size());
+  std::vector<Point> starts = search.starts.value_or(std::vector<Point>());
+  for (Point& start : starts) start = problem.recipe.with_defaults(start);
+  if (search.starts) return starts;
+  starts = problem.recipe.starts();
+  if (problem.is_expensive() && search.time_s && !search.trials) {
+    in_parallel(static_cast<int>(starts.size()), problem.cores(),
+                [&](int i) { starts[i] = affordable_start(problem, starts[i], work_limit); });
+    starts = quickest_first(problem, starts);
   }
-  if (search.trials || !search.time_s || !problem.is_expensive()) return starts;
-  starts = quickest_first(problem, starts);
-  put_baselines_first(starts);
-  return starts;
+  const size_t baselines = put_baselines_first(starts);
+  const Dataset& data = problem.data;
+  if (data.medium != Medium::signal || !problem.head->traits.picks_one_class) return starts;
+  const DataShape shape{static_cast<int>(cut_windows(data, problem.shapes[0], Split::train).size()),
+                        problem.shapes[0].length, static_cast<int>(data.channels.size()),
+                        static_cast<int>(data.labels.size())};
+  return in_portfolio_order(starts, shape, baselines);
 }
 
 }  // namespace motesmith

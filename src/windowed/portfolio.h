@@ -9,7 +9,7 @@ struct DataShape {
   int windows = 0, rows = 0, channels = 0, classes = 0;
 };
 
-// Orders starts by how they did on earlier sets of signals, which tools/learn_portfolio.py stored in
+// Orders starts by how they did on earlier sets of signals, which `bench/run portfolio` stored in
 // portfolio.json. Each next start is the one that most lowers the regret on those sets for its time, and sets
 // of a like shape count most. Starts that the file does not know come last, in their own order. The first
 // `fixed` keep their places.

@@ -148,7 +148,7 @@ std::vector<Setting> Recipe::settings(const Task& task, const Dataset& data) con
   all.push_back(only_with(
       only_with(one_of("model.layout", words({"sequence", "image"})), "model.input", spectral_inputs()),
       "model.backbone", words({"cnn", "resnet", "dscnn"})));
-  append(training_settings(task, head_, *front_end_, static_cast<int>(windows_.at(shapes_.at(0).length))));
+  append(training_settings(task, head_, *front_end_, data, cut_windows(data, shapes_.at(0), Split::train)));
   append(rule_set_.settings());
   append(constraints_.settings());
   return all;

@@ -91,10 +91,6 @@ void Starts::add_raw(const std::string& backbone, const char* augment, Point set
   add(backbone, "raw", kTimeFeatures, augment, settings);
 }
 
-void Starts::add_linear(const char* input, const char* augment, const Point& settings) {
-  add("discriminant", input, 0, augment, settings);
-}
-
 std::vector<Point> Starts::within(const Space& space, const char* default_input) && {
   const std::vector<ParamValue>& backbones = std::get<Choices>(domain_of(space, "model.backbone")).values;
   for (Point& point : points_) {

@@ -22,11 +22,10 @@ class Starts {
            const Point& settings = {});
   // Networks on raw samples are expensive to train, and do best at a high rate, for fewer epochs.
   void add_raw(const std::string& backbone, const char* augment, Point settings = {});
-  // Adds a discriminant where the task has classes, and otherwise a ridge regression.
-  void add_linear(const char* input, const char* augment, const Point& settings);
   int64_t epochs() const { return integer_at(defaults_, "training.epochs"); }
 
-  // Those whose backbones the space has, and at least one for each of its backbones, on `default_input`.
+  // Those whose backbones the space has, and at least one for each of its backbones, on `default_input`. A
+  // ridge regression stands in for a discriminant that the space lacks.
   std::vector<Point> within(const Space& space, const char* default_input) &&;
 
  private:

@@ -167,7 +167,11 @@ std::vector<InputRange> WindowProblem::input_ranges() const {
 }
 
 std::vector<Point> WindowProblem::starts(double work_limit) const {
-  return affordable_starts(*this, work_limit);
+  return ordered_starts(*this, work_limit);
+}
+
+Point WindowProblem::affordable(const Point& start, double work_limit) const {
+  return affordable_start(*this, start, work_limit);
 }
 
 bool WindowProblem::has_ensembles() const { return allows_ensembles(*this); }

@@ -22,6 +22,7 @@ struct WindowProblem : Problem {
   std::vector<InputRange> input_ranges() const override;
   const Space& space() const override { return recipe.space(); }
   std::vector<Point> starts(double work_limit) const override;
+  Point affordable(const Point& start, double work_limit) const override;
   bool is_expensive() const override { return recipe.front_end().traits.is_expensive; }
   bool can_train_longer() const override { return !task.overrides.contains("training.epochs"); }
   bool has_ensembles() const override;

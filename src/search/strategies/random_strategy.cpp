@@ -45,19 +45,27 @@ RandomStrategy::RandomStrategy(Space space, const StrategyOptions& options)
     Random random(0);
     return sampler_.complete(observation.point, random) != observation.point;
   });
-  choose_starts();
+  start_from_earlier_leaders();
 }
 
-void RandomStrategy::choose_starts() {
+void RandomStrategy::start_from_earlier_leaders() {
   std::vector<Observation> leaders = options_.earlier;
   std::erase_if(leaders, std::not_fn(&Observation::is_feasible));
   std::ranges::stable_sort(leaders, std::greater(), &Observation::score);
   for (size_t i = 0; i < std::min(leaders.size(), kEarlierLeaders); ++i) starts_.push_back(leaders[i].point);
-  for (size_t i = 0; i < options_.starts.size(); ++i) {
-    Random random(derive_seed(options_.settings.seed, kStartStream + i));
-    const Point start = sampler_.complete(options_.starts[i], random);
-    const auto tried = std::ranges::find(options_.earlier, start, &Observation::point);
-    if (tried == options_.earlier.end() || !tried->score) starts_.push_back(start);
+}
+
+std::optional<Point> RandomStrategy::next_start(std::span<const Point> pending) {
+  for (size_t i = 0;; ++i) {
+    for (; i == starts_.size() && listed_starts_ < options_.starts.size(); ++listed_starts_) {
+      const Point& listed = options_.starts[listed_starts_];
+      Random random(derive_seed(options_.settings.seed, kStartStream + listed_starts_));
+      const Point start = sampler_.complete(options_.fit_start ? options_.fit_start(listed) : listed, random);
+      const auto tried = std::ranges::find(options_.earlier, start, &Observation::point);
+      if (tried == options_.earlier.end() || !tried->score) starts_.push_back(start);
+    }
+    if (i == starts_.size()) return std::nullopt;
+    if (is_new(starts_[i], pending)) return starts_[i];
   }
 }
 
@@ -76,9 +84,7 @@ std::optional<Proposal> RandomStrategy::ask(int number, std::span<const Point> p
 }
 
 std::optional<Proposal> RandomStrategy::unscreened(std::span<const Point> pending, Random& random) {
-  for (const Point& start : starts_) {
-    if (is_new(start, pending)) return Proposal{start};
-  }
+  if (const std::optional<Point> start = next_start(pending)) return Proposal{*start};
   if (std::optional<Proposal> proposal = propose(pending, random)) return proposal;
   return any_new(sampler_, pending, random);
 }

@@ -39,7 +39,8 @@ class RandomStrategy : public Strategy {
   const std::vector<Observation>& history() const { return history_; }
 
  private:
-  void choose_starts();
+  void start_from_earlier_leaders();
+  std::optional<Point> next_start(std::span<const Point> pending);
   std::optional<Proposal> unscreened(std::span<const Point> pending, Random& random);
   std::optional<Proposal> screened(std::span<const Point> pending, Random& random);
   Point shrunk(const Point& point);
@@ -49,6 +50,7 @@ class RandomStrategy : public Strategy {
   Sampler sampler_;
   StrategyOptions options_;
   std::vector<Point> starts_;
+  size_t listed_starts_ = 0;  // So many of the options' starts have been taken into `starts_`.
   std::vector<Observation> history_;
   std::set<Point> told_;
   std::map<Point, bool> known_fits_;

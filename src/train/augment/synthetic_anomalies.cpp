@@ -43,7 +43,7 @@ void SyntheticAnomalies::add(float* window, int length, Random& random) const {
   const int count = random.between(1, (channels + 3) / 4), first = random.between(0, channels - count);
   const int fault =
       length == 1 ? kOffsetFault : random.below(length < kLongWindow ? kKnockFault : kFaultKinds);
-  const double faintness = std::pow(std::min(1.0 * kLongWindow / length, 1.0), 0.4);
+  const double faintness = std::pow(std::min(1.0 * kLongWindow / length, 1.0), 0.25);
   const double size = faintness * kFaintest * std::pow(kPlainest / kFaintest, random.uniform());
   const double sign = random.below(2) == 0 ? -1 : 1, turn = random.uniform(0, std::numbers::pi);
   const int burst = random.below(length), burst_end = burst + (length + 15) / 16;

@@ -84,7 +84,7 @@ class AudioFrontEnd : public FrontEnd {
       model.insert({{"training.learning_rate", 8e-3}, {"training.weight_decay", 0.1}, {"stride", 1}});
       starts.add(backbone, input, 0, "strong", model);
     };
-    starts.add_linear("bands", "light", {});
+    starts.add("discriminant", "bands", 0, "light");
     add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
     add("dscnn", "mfcc",
         {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});

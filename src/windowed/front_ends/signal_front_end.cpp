@@ -114,8 +114,8 @@ class SignalFrontEnd : public FrontEnd {
   }
 
   void add_starts(Starts& starts) const override {
-    starts.add("ridge", "features", kBroadFeatures, "none");
-    starts.add_linear("bands", "none", {{"features.fft_size", 256}, {"features.fft_bands", 32}});
+    starts.add("discriminant", "features", kBroadFeatures, "none");
+    starts.add("discriminant", "bands", 0, "none", {{"features.fft_size", 256}, {"features.fft_bands", 32}});
     starts.add("mlp", "features", kBasicFeatures, "none",
                {{"units", 16}, {"dropout", 0.2}, {"training.epochs", starts.epochs() / 2}});
     // The least that can run, so that a search under tight limits soon learns whether anything fits.
@@ -138,25 +138,27 @@ class SignalFrontEnd : public FrontEnd {
                    {{"filters", 32}, {"stride", 4}, {"halvings", 2}, {"normalization", "batch"}});
     starts.add("fastgrnn", "features", kBasicFeatures, "light",
                {{"features.frames", 12}, {"training.learning_rate", 1e-2}});
-    starts.add("ridge", "kernels", 0, "none", {{"features.kernels", 512}});
-    starts.add("ridge", "kernels", 0, "none", {{"features.kernels", 768}, {"features.differences", true}});
+    starts.add("ridge", "kernels", 0, "none", {{"features.kernels", 1024}});
+    starts.add("ridge", "kernels", 0, "none", {{"features.kernels", 1024}, {"features.differences", true}});
     for (const bool differences : {false, true}) {
       starts.add("ridge", "kernels", 0, "light",
                  {{"features.kernels", 768}, {"features.differences", differences}});
       starts.add("ridge", "kernels", 0, "strong",
                  {{"features.kernels", 768}, {"features.differences", differences}});
       starts.add("ridge", "kernels", 0, "none",
-                 {{"features.kernels", 2048}, {"features.differences", differences}, {"kept_share", 0.25}});
+                 {{"features.kernels", 4096}, {"features.differences", differences}, {"kept_share", 0.25}});
     }
     starts.add("ridge", "features", kBroadFeatures, "light", {{"features.frames", 4}});
     starts.add("ridge", "raw", 0, "none");
     for (const char* augment : {"light", "strong"}) {
-      starts.add_linear("bands", augment,
-                        {{"features.fft_size", 512},
-                         {"features.fft_bands", 64},
-                         {"features.level", false},
-                         {"training.colouring", 0.15}});
-      starts.add("ridge", "features", kBroadFeatures, augment,
+      starts.add("discriminant", "bands", 0, augment,
+                 {{"features.fft_size", 512},
+                  {"features.fft_bands", 64},
+                  {"features.level", false},
+                  {"training.colouring", 0.15}});
+      starts.add("discriminant", "bands", 0, augment,
+                 {{"features.fft_size", 256}, {"features.fft_bands", 32}, {"training.colouring", 0.15}});
+      starts.add("discriminant", "features", kBroadFeatures, augment,
                  {{"features.spectrum", true},
                   {"features.spectrum_bins", 64},
                   {"features.envelope", true},

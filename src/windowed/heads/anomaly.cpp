@@ -81,7 +81,7 @@ class AnomalyScore : public OutputHead {
                   {"features.fft_bands", bands},
                   {"features.mel_bands", bands},
                   {"features.frame_ms", bands},
-                  {"features.step_ms", 32},
+
                   {"components", bands}});
     }
     for (const char* input : {"features", "raw"}) {

@@ -17,10 +17,18 @@ Choices optimiser_names() { return words({"adam", "amsgrad", "sgd"}); }
 Choices schedule_names() { return words({"trapezoid", "cosine", "steps", "constant"}); }
 Choices tuning_names() { return words({"never", "if_hurt", "always"}); }
 
+// Holding out a window of balanced data makes its label the rarest, which weights must then make up for.
+bool is_balanced(const Dataset& data, std::span<const Window> windows) {
+  std::vector<int> counts(data.labels.size());
+  for (const Window& window : windows) ++counts[data.segments[window.segment].label];
+  return 4 * std::ranges::max(counts) <= 5 * std::ranges::min(counts);
+}
+
 }  // namespace
 
 std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end,
-                                       int training_windows) {
+                                       const Dataset& data, std::span<const Window> training) {
+  const auto training_windows = static_cast<int>(training.size());
   const bool classifies = head.traits.picks_one_class;
   const int epochs =
       std::clamp(kDefaultExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
@@ -38,8 +46,9 @@ std::vector<Setting> training_settings(const Task& task, const OutputHead& head,
 
   settings.push_back({{"model.precision", words({"int8"})}, words({"int8", "float"})});
   if (classifies)
-    settings.push_back(
-        {{"training.class_weights", Choices{{task.window_metric == "balanced_accuracy"}}}, booleans()});
+    settings.push_back({{"training.class_weights",
+                         Choices{{task.window_metric == "balanced_accuracy" || is_balanced(data, training)}}},
+                        booleans()});
   // A change that keeps a label may alter a numeric target, or be the very anomaly that is sought, so only
   // labels are augmented by default.
   std::ranges::copy(front_end.augmentation_settings(head.traits.gives_probabilities),

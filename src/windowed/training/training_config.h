@@ -24,7 +24,7 @@ struct TrainingConfig {
 
 // "model.precision" and the [training] table.
 std::vector<Setting> training_settings(const Task& task, const OutputHead& head, const FrontEnd& front_end,
-                                       int training_windows);
+                                       const Dataset& data, std::span<const Window> training);
 
 TrainingConfig training_config_of(const Point& point, const OutputHead& head, const FrontEnd& front_end,
                                   uint64_t seed);
