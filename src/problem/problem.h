@@ -37,6 +37,7 @@ struct Problem {
   virtual std::vector<InputRange> input_ranges() const { return {}; }
 
   virtual const Space& space() const = 0;
+  virtual Point with_defaults(const Point& point) const { return point; }
   // The points to try first.
   virtual std::vector<Point> starts(double work_limit) const = 0;
   // One of those, shrunk if need be so that it seems to fit, and can be trained within that work.

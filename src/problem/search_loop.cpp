@@ -93,6 +93,7 @@ class ProgramSearch : public SearchProblem {
     return averages_ ? problem_.ensemble_of(contenders) : std::vector<int>();
   }
   Point fit_start(const Point& start) const override { return problem_.affordable(start, work_limit); }
+  Point with_defaults(const Point& point) const override { return problem_.with_defaults(point); }
   void help() override { fits_.help(); }
 
   double ending_s(const Trial& best, const TrialTimings& timings) override {

@@ -31,6 +31,8 @@ class SearchProblem {
   // The numbers of the trials to average, or none if no ensemble would beat the first. They are ranked, and
   // their artifacts have only the held-out outputs. The scheduler's lock is held.
   virtual std::vector<int> ensemble_of(const std::vector<Member>& /*contenders*/) const { return {}; }
+  // Adds the usual value of each setting that the point lacks, if there is one.
+  virtual Point with_defaults(const Point& point) const { return point; }
   // A trial of an earlier study as it would be here, or nothing if it says nothing about this one.
   virtual std::optional<Trial> translate(Trial trial) const = 0;
 

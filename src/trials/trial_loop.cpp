@@ -63,7 +63,8 @@ class Workers {
 // The choices for these settings depend on how much data there is, so they may differ between two studies of
 // one task.
 bool is_same_but_for_data(Point point, Point other) {
-  for (const char* name : {"training.epochs", "training.batch_size", "data.window"}) {
+  for (const char* name :
+       {"training.epochs", "training.batch_size", "training.class_weights", "data.window"}) {
     point.erase(name);
     other.erase(name);
   }
@@ -78,7 +79,11 @@ void adopt_earlier(SearchProblem& problem, Study& study) {
   std::vector<Trial> kept;
   for (Trial& trial : Study::open(run).trials()) {
     Random random(0);
-    const Point nearest = problem.space.complete(trial.params, random);
+    // A setting that is newer than the study takes its usual value, which changes nothing.
+    const Point usual = problem.with_defaults(trial.params), nearest = problem.space.complete(usual, random);
+    for (const auto& [name, value] : usual) {
+      if (nearest.contains(name)) trial.params.emplace(name, value);
+    }
     if (trial.is_derived() || !is_same_but_for_data(nearest, trial.params)) continue;
     trial.params = nearest;
     if (std::optional<Trial> here = problem.translate(trial)) kept.push_back(*std::move(here));

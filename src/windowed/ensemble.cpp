@@ -36,7 +36,8 @@ Validation mean_validation(const Team& team) {
   const Validation& first = team[0]->validation;
   return {{mean_outputs(outputs), first.outcomes.truths},
           shifted.size() == team.size() ? mean_outputs(shifted) : std::vector<float>(),
-          first.fold_sizes};
+          first.fold_sizes,
+          static_cast<int>(team.size())};
 }
 
 bool is_alike(const Contender& one, const Contender& other) {

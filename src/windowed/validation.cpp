@@ -10,8 +10,9 @@ namespace {
 
 // The soft score has this weight on few windows, and about 70% of it on this many.
 constexpr double kMostSoftWeight = 0.7, kManyWindows = 1000;
-// At a perfect score, the soft score on changed windows adds with this weight.
-constexpr double kShiftedWeight = 0.05;
+// At a perfect score, the soft score on changed windows adds with this weight. A few windows are often all
+// right by chance, so on this many it has half.
+constexpr double kShiftedWeight = 0.05, kFewWindows = 200;
 // Smaller differences are rounded away, so that the cheaper of two equally good programs wins.
 constexpr double kLeastDifference = 0.001;
 
@@ -38,11 +39,14 @@ std::optional<double> ranking_score(const OutputHead& head, const Validation& va
   const std::optional<double> soft = head.soft_score(outcomes, metric);
   if (!soft) return std::nullopt;
   const double score = head.score(outcomes, metric);
-  double change =
-      kMostSoftWeight / std::sqrt(1 + static_cast<double>(outcomes.count()) / kManyWindows) * (*soft - score);
+  const auto windows = static_cast<double>(outcomes.count());
+  double change = kMostSoftWeight / std::sqrt(1 + windows / kManyWindows) * (*soft - score);
+  // The best single program is partly the luckiest, by about a standard error. An average keeps less of that
+  // luck.
+  change += std::sqrt(std::max(*soft * (1 - *soft), 0.0) / windows) * (1 - 1.0 / validation.members);
   if (!validation.shifted.empty()) {
     const double saturation = std::max((score - kSaturatedScore) / (1 - kSaturatedScore), 0.0);
-    change += kShiftedWeight * saturation *
+    change += kShiftedWeight * saturation * windows / (windows + kFewWindows) *
               head.soft_score({validation.shifted, outcomes.truths}, metric).value_or(0);
   }
   return score + kLeastDifference * std::round(change / kLeastDifference);

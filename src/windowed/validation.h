@@ -9,6 +9,7 @@ struct Validation {
   Outcomes outcomes;
   std::vector<float> shifted;  // The outputs for changed copies of them, or none.
   std::vector<int> fold_sizes;
+  int members = 1;  // So many programs were averaged. It is not saved.
 
   Bytes saved() const;
   static Validation loaded(const Bytes& bytes);

@@ -21,6 +21,7 @@ struct WindowProblem : Problem {
   std::vector<std::string> warnings() const override;
   std::vector<InputRange> input_ranges() const override;
   const Space& space() const override { return recipe.space(); }
+  Point with_defaults(const Point& point) const override { return recipe.with_defaults(point); }
   std::vector<Point> starts(double work_limit) const override;
   Point affordable(const Point& start, double work_limit) const override;
   bool is_expensive() const override { return recipe.front_end().traits.is_expensive; }

@@ -4,6 +4,7 @@
 #include "ops/estimation/kalman.h"
 #include "ops/estimation/tracking_ops.h"
 #include "ops/features/companding.h"
+#include "ops/features/random_kernels.h"
 #include "ops/features/summary.h"
 #include "ops/nn/trees.h"
 #include "ops/rules/logic.h"
@@ -346,6 +347,15 @@ inline std::vector<Sample> samples() {
          const Value bands = log_bands_packed(counts(), {3, 2}, 2, Spacing::mel, 8000, 1e-6F);
          return concat({flatten(x), flatten(cepstrum(bands, 2, 2))});
        }},
+      {"random_kernels",
+       [](X x) {
+         const ChannelMix plain{12, 3, 0, 256 * 4000 + 2, 256 * -900}, changes{11, 0, 1, 256 * 4095 + 1};
+         const std::array<int16_t, 9> values{0x806, -900, -40, 0, 700, 0x7002, 0x4001, 0x3003, 0x1009};
+         const std::vector<RandomKernel> kernels{
+             {plain, 1, true, values}, {changes, 1, false, values}, {changes, 1, true, values}};
+         return dequantize(random_kernels(to_counts(x, {0, 1, -1}, {900, 2e4F, 500}), kernels));
+       }},
+      {"by_angle", [](X x) { return by_angle(x, 1, 0.4F); }},
       {"trees",
        [](X x) {
          const Tree tree{

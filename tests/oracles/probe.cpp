@@ -5,6 +5,7 @@
 #include "models/backbone.h"
 #include "study/record_json.h"
 #include "train/learner.h"
+#include "train/solvers/linear_model.h"
 #include "windowed/front_ends/feature_library.h"
 
 namespace motesmith {
@@ -55,6 +56,15 @@ json training(const Point& point, const TensorType& type, const json& request) {
           {"loss", learner.loss(batch)}};
 }
 
+json linear(const TensorType& type, const json& request) {
+  const std::vector<float> inputs = request.at("rows"), targets = request.at("targets");
+  const std::vector<int> groups = request.at("groups");
+  const LinearModel model = fit_linear({type.count(), static_cast<int>(targets.size() / groups.size()),
+                                        inputs, targets, groups, request.at("has_classes")},
+                                       {request.value("is_discriminant", false), request.value("kept", 0)});
+  return {{"weights", model.weights}, {"biases", model.biases}};
+}
+
 }  // namespace
 }  // namespace motesmith
 
@@ -63,7 +73,11 @@ int main() try {
   const json request = json::parse(std::cin);
   const Point point = point_of(request.at("point"));
   const TensorType type = floats(request.at("shape"));
-  std::cout << (request.contains("signal") ? features(point, type, request) : training(point, type, request));
+  if (request.contains("rows")) {
+    std::cout << linear(type, request);
+  } else {
+    std::cout << (request.contains("signal") ? features : training)(point, type, request);
+  }
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";
   return 1;

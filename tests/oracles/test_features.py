@@ -5,7 +5,7 @@ import pytest
 from scipy import signal, stats
 from support import probe
 
-SETTINGS = {"features.lag": 3, "features.spectrum_bins": 4, "features.bands": 3}
+SETTINGS = {"features.lag": 3, "features.spectrum_bins": 4, "features.bands": 3, "features.envelope_bins": 4}
 
 
 def log(x):
@@ -50,6 +50,9 @@ ORACLES = {
     "fundamental": fundamental,
     "max_power": lambda x: log(power(x).max(0)) - log(x.var(0)),
     "centroid": lambda x: np.arange(len(power(x))) @ power(x) / power(x).sum(0),
+    "crest_factor": lambda x: log(np.ptp(x, axis=0)) - log(x.var(0)) / 2,
+    "impulse_factor": lambda x: log(np.ptp(x, axis=0)) - log(abs(x - x.mean(0)).mean(0)),
+    "shape_factor": lambda x: log(x.var(0)) / 2 - log(abs(x - x.mean(0)).mean(0)),
     "correlation": lambda x: np.corrcoef(x.T)[[0, 0, 1], [1, 2, 2]],
 }
 
@@ -82,6 +85,20 @@ def test_features_that_share_their_passes(rows, frames):
             np.ravel(ORACLES[name](f)) for f in np.split(x[rows % frames :], frames) for name in names
         ]
         np.testing.assert_allclose(features(x, names, frames), np.concatenate(expected), rtol=2e-4, atol=2e-5)
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+@pytest.mark.parametrize("frames", [1, 2])
+def test_envelope_spectrum(fixed, frames):
+    x = recording(512)
+    envelope = abs(signal.sosfilt(signal.butter(2, 0.25, "high", output="sos"), x - x[0], axis=0))
+    expected = []
+    for spectrum in map(power, np.split(envelope, frames)):
+        edges = np.round(1 + np.arange(5) * len(spectrum) / 32).astype(int)
+        expected.append(log(np.add.reduceat(spectrum, edges)[:4]) - log(spectrum[1:].sum(0)))
+    np.testing.assert_allclose(features(x, ["envelope"], frames, fixed), np.ravel(expected), atol=0.02)
+    averaged = features(x, ["envelope", "averaged"], frames, fixed)
+    np.testing.assert_allclose(averaged, np.mean(expected, 0).ravel(), atol=0.02)
 
 
 def test_one_huge_reading_leaves_the_order_statistics_exact():

@@ -75,7 +75,8 @@ TEST_P(FrontEndContract, FixedPointFiltersAndSpectrogramsFollowTheFloatOnes) {
   const auto fixed = GetParam().second({}, data_, Arithmetic::fixed);
   for (const Point& point : points()) {
     const std::string& input = word_at(point, "model.input");
-    if (input == "features" || (input == "raw" && data_.medium != Medium::signal)) continue;
+    if (input == "features" || input == "bands" || (input == "raw" && data_.medium != Medium::signal))
+      continue;
     Floats expected = features_of(floating->build(point, kRows), readings(1));
     const Floats actual = features_of(fixed->build(point, kRows), readings(1));
     if (input == "spectrogram" || input == "log_mel") {

@@ -58,7 +58,7 @@ Value mel_input(const Value& window, BandsBuilder log_bands, const Point& point,
   const int coefficients = std::min(integer_at(point, "features.coefficients"), bands);
   const auto mfcc = [&](const Value& x) { return named(ops::cepstrum(x, bands, coefficients), "mfcc"); };
   // A band's mean can as well leave its coefficients, which take less memory.
-  if (word_at(point, "features.normalize") != "window") return normalized_bands(mfcc(log_mel), point);
+  if (!normalizes(point, "window")) return normalized_bands(mfcc(log_mel), point);
   return mfcc(normalized_bands(bands_as_floats(log_mel), point));
 }
 

@@ -5,10 +5,6 @@
 namespace motesmith {
 namespace {
 
-bool normalizes(const Point& point, const char* way) {
-  return point.contains("features.normalize") && word_at(point, "features.normalize") == way;
-}
-
 Value less_overall_mean(const Value& x) {
   return named(ops::subtract(x, ops::mean(ops::reshape(x, {x->type.count(), 1}))), "normalization");
 }
@@ -19,6 +15,10 @@ std::vector<Setting> band_settings(const Choices& inputs) {
   return {only_with(one_of("features.normalize", words({"none", "window", "bands"})), "model.input", inputs),
           only_with(one_of("features.level", {{true, false}}), "model.input", words({"bands"})),
           only_with(one_of("features.spread", booleans()), "model.input", words({"bands"}))};
+}
+
+bool normalizes(const Point& point, const char* way) {
+  return point.contains("features.normalize") && word_at(point, "features.normalize") == way;
 }
 
 Value normalized_bands(const Value& bands, const Point& point) {

@@ -9,6 +9,8 @@ namespace motesmith {
 // Returns "features.normalize", which is active for these inputs, and the settings of averaged bands.
 std::vector<Setting> band_settings(const Choices& inputs);
 
+bool normalizes(const Point& point, const char* way);
+
 // Subtracts the window's mean, which removes its gain, or each band's, which removes its microphone too.
 Value normalized_bands(const Value& bands, const Point& point);
 
