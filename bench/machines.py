@@ -36,14 +36,20 @@ def measure(full: bool) -> Figures:
         bearings = unpack("cwru_loads", Path(scratch))
         tasks = {f"cwru_from_{load}": bearing_task(bearings, load) for load in ("0hp", "3hp")}
         tasks["pump_auc"] = pump_task(unpack("pump_sound", Path(scratch)))
-        results = iter(search_all(Job(task, ("--time", "2m", "--seed", seed)) for task in tasks.values() for seed in seeds))
+        results = iter(
+            search_all(
+                Job(task, ("--time", "2m", "--seed", seed)) for task in tasks.values() for seed in seeds
+            )
+        )
     figures: Figures = {}
     for name in tasks:
         own = [next(results) for _ in seeds]
         scores = [figure_of(result["best"]["test"]) for result in own]
         figures[name] = statistics.fmean(scores)
         figures[f"{name}_by_seed"] = " ".join(f"{score:.4f}" for score in scores)
-        figures[f"{name}_flash_kib"] = statistics.median(result["best"]["flash_bytes"] for result in own) / 1024
+        figures[f"{name}_flash_kib"] = (
+            statistics.median(result["best"]["flash_bytes"] for result in own) / 1024
+        )
         simple = [[one for one in result["baselines"] if one["name"].endswith("bands")] for result in own]
         figures[f"{name}_bands_baseline"] = statistics.fmean(figure_of(found[0]["test"]) for found in simple)
     return figures

@@ -22,7 +22,9 @@ from side_by_side import task_text
 FILE = ROOT / "src/windowed/portfolio.json"
 # These settings tell the starts apart, and shrinking seldom changes them.
 SETTINGS = ["model.backbone", "model.input", "training.augment", "model.hidden_layers", "model.kept_share"]
-SETTINGS += [f"features.{name}" for name in ("frames", "differences", "level", "spectrum", "skew", "centroid")]
+SETTINGS += [
+    f"features.{name}" for name in ("frames", "differences", "level", "spectrum", "skew", "centroid")
+]
 STARTS = 36
 # A search this long gives each start its usual work, and no leader trains on before the starts are done.
 TIME = "400s"
@@ -39,9 +41,22 @@ def tried_starts(task_text: str) -> tuple[list[int], dict[str, tuple[float, floa
         task = Path(scratch) / "task.toml"
         task.write_text(task_text)
         seen = motesmith("inspect", task)
-        command = [BIN / "motesmith", "search", task, "--out", f"{scratch}/run", "--time", TIME, "--jobs", "1", "--json"]
+        command = [
+            BIN / "motesmith",
+            "search",
+            task,
+            "--out",
+            f"{scratch}/run",
+            "--time",
+            TIME,
+            "--jobs",
+            "1",
+            "--json",
+        ]
         ends = [time.monotonic()]
-        with subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.PIPE, text=True) as search:
+        with subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=subprocess.PIPE, text=True
+        ) as search:
             for line in search.stderr or ():
                 if re.match(r"trial \d+", line):
                     ends.append(time.monotonic())
@@ -67,7 +82,13 @@ def learned(tasks: list[str]) -> dict[str, Any]:
     for shape, results in tried:
         missing = (0.0, statistics.median(seconds for _, seconds in results.values()))
         scores, seconds = zip(*(results.get(name, missing) for name in starts), strict=True)
-        sets.append({"shape": shape, "scores": [round(x, 3) for x in scores], "seconds": [round(x, 1) for x in seconds]})
+        sets.append(
+            {
+                "shape": shape,
+                "scores": [round(x, 3) for x in scores],
+                "seconds": [round(x, 1) for x in seconds],
+            }
+        )
     return {"settings": SETTINGS, "starts": starts, "sets": sets}
 
 
@@ -76,8 +97,17 @@ def measure(full: bool) -> Figures:
         folder = Path(scratch)
         tasks = [example_task("hapt", {'path = "hapt"': f'path = "{unpack("hapt", folder)}"'})]
         tasks.append(bearing_task(unpack("cwru_loads", folder), "0hp"))
-        sets = [unpack("wand_gestures", folder), *sorted(one for one in unpack("series", folder).iterdir() if one.is_dir())]
+        sets = [
+            unpack("wand_gestures", folder),
+            *sorted(one for one in unpack("series", folder).iterdir() if one.is_dir()),
+        ]
         portfolio = learned(tasks + [task_text(one, "", "32KiB", "64KiB") for one in sets])
     rows = ",\n".join(json.dumps(one) for one in portfolio["sets"])
-    FILE.write_text(f'{{"settings": {json.dumps(SETTINGS)},\n"starts": {json.dumps(portfolio["starts"])},\n"sets": [\n{rows}]}}\n')
-    return {"sets": len(portfolio["sets"]), "starts": len(portfolio["starts"]), "file": str(FILE.relative_to(ROOT))}
+    FILE.write_text(
+        f'{{"settings": {json.dumps(SETTINGS)},\n"starts": {json.dumps(portfolio["starts"])},\n"sets": [\n{rows}]}}\n'
+    )
+    return {
+        "sets": len(portfolio["sets"]),
+        "starts": len(portfolio["starts"]),
+        "file": str(FILE.relative_to(ROOT)),
+    }

@@ -11,14 +11,20 @@ from harness import NUMPY, ROOT, SCIPY, Figures, output_of, peer_python, unpack
 from side_by_side import Job, search_all, task_text
 
 # Each figure's time and flash.
-BUDGETS = {"accuracy": ("20s", "64KiB"), "accuracy_in_3s": ("3s", "64KiB"), "accuracy_in_16kib": ("20s", "16KiB")}
+BUDGETS = {
+    "accuracy": ("20s", "64KiB"),
+    "accuracy_in_3s": ("3s", "64KiB"),
+    "accuracy_in_16kib": ("20s", "16KiB"),
+}
 
 
 def minirocket(sets: list[Path]) -> Figures:
     python = peer_python("aeon==1.7.0", NUMPY, SCIPY)
     core = min(os.sched_getaffinity(0))
     results = json.loads(output_of("taskset", "-c", core, python, ROOT / "bench/peers/minirocket.py", *sets))
-    return {f"minirocket_{key}": statistics.fmean(one[key] for one in results) for key in ("accuracy", "seconds")}
+    return {
+        f"minirocket_{key}": statistics.fmean(one[key] for one in results) for key in ("accuracy", "seconds")
+    }
 
 
 def measure(full: bool) -> Figures:
@@ -31,7 +37,8 @@ def measure(full: bool) -> Figures:
         for name, (time, flash) in BUDGETS.items():
             pairs = [(folder, seed) for folder in sets for seed in seeds]
             results = search_all(
-                Job(task_text(folder, "", "32KiB", flash), ("--time", time, "--seed", seed)) for folder, seed in pairs
+                Job(task_text(folder, "", "32KiB", flash), ("--time", time, "--seed", seed))
+                for folder, seed in pairs
             )
             bests = [result["best"] for result in results]
             for (folder, seed), best in zip(pairs, bests, strict=True):

@@ -30,6 +30,7 @@ std::string next_steps(const Path& run, const Results& results) {
     return "This program is no better than a constant answer, so do not use it.\nNext:\n" +
            aligned({{"Check the labels and channels", "motesmith inspect, on the same data"},
                     {"Read the report", (run / "report.html").string()},
+                    {"Compare the trials", "motesmith show " + folder},
                     {"Record more", "or search for longer, or with another data.window"}},
                    "  ");
   }

@@ -96,6 +96,9 @@ Results read_results(const Study& study) {
   results.front = pareto_front(goal, ranking);
   // Of points that tie in the first aim, one may dominate another.
   Trial& best = results.best.emplace(goal.method != Goal::Method::pareto ? ranking[0] : results.front[0]);
+  // The ranking score may prefer a trial that another dominates in the plain score.
+  if (std::ranges::count(results.front, best.number, &Trial::number) == 0)
+    results.front.insert(results.front.begin(), best);
   if (const auto& program = results.setup.program; program && program->battery && program->rate_hz > 0)
     results.period_s = study.artifact(best.number).stride / program->rate_hz;
   if (test_results.contains(best.number)) {

@@ -152,9 +152,10 @@ def test_an_id_is_the_label_only_if_the_names_cannot_be(tmp_path, ids, labels):
 
 
 @pytest.mark.parametrize("folders", [("0hp", "1hp", "2hp"), ("p1", "p2", "p3")])
-def test_numbered_folders_with_the_same_names_need_a_pattern(tmp_path, folders):
+@pytest.mark.parametrize("take", ["", "_12", ".3"])
+def test_numbered_folders_with_the_same_names_need_a_pattern(tmp_path, folders, take):
     write_takes(
-        tmp_path / "data", *(f"{folder}/{name}.csv" for folder in folders for name in ("ball", "race"))
+        tmp_path / "data", *(f"{folder}/{name}{take}.csv" for folder in folders for name in ("ball", "race"))
     )
     patterns = re.findall(r'data\.(files = "[^"]+")', run("inspect", tmp_path / "data", status=2).stderr)
     labels = [set(answer("inspect", task_for(tmp_path / "data", pattern))["labels"]) for pattern in patterns]

@@ -50,7 +50,7 @@ def test_it_is_scored_beside_the_last_value_as_numpy_scores_them(tmp_path, level
         np.array([one["outputs"][0] for one in found[: len(last_rows)]]),
     )
 
-    best, [baseline] = result["best"], result["baselines"]
+    best, baseline = result["best"], result["baselines"][0]
     assert best["device_matches_host"] and best["test"]["windows"] == len(last_rows)
     assert best["test"]["r2"] == pytest.approx(r2(truth, outputs), abs=1e-4) and best["test"]["r2"] > 0.8
     assert baseline["name"] == "last value" and baseline["score"] < 0.3

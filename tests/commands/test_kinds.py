@@ -116,7 +116,7 @@ def test_sound_is_classified_from_raw_counts(tmp_path):
             with wave.open(str(tmp_path / "data" / label / f"{take}.wav"), "wb") as clip:
                 clip.setparams((1, 2, 8000, 0, "NONE", ""))
                 clip.writeframes(random.normal(3000 * tone, 300).astype("<i2").tobytes())
-    model = "[model]\nfilters = 8\n[training]\nepochs = 40\n"
+    model = '[model]\nbackbone = "resnet"\nfilters = 8\n[training]\nepochs = 40\n'
     best = search(tmp_path, f'[data]\npath = "data"\n{TARGET}{model}')["best"]
     assert best["params"]["model.input"] == "mfcc" and best["score"] > 0.9
     assert "typedef int16_t model_input_t" in (tmp_path / "run/export/model.h").read_text()

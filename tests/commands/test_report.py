@@ -140,7 +140,7 @@ def test_a_point_gives_the_command_that_exports_it(browser, searched, tmp_path):
     result = answer("search", searched.task, "--out", tmp_path / AWKWARD, "--trials", 6)
     browser.open(tmp_path / AWKWARD)
     best = result["best"]["number"]
-    other = next(number for number in result["pareto"] if number != best)
+    other = next(t["number"] for t in result["trials"] if t["state"] == "complete" and t["number"] != best)
     assert browser.shown_trial() == best and not browser.all("b")
 
     browser.all("label[for=flash]")[0].click()

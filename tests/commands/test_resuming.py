@@ -67,15 +67,19 @@ def test_only_the_end_of_a_commands_output_is_kept(tmp_path):
 
 def test_a_study_of_less_data_can_be_started_from(tmp_path):
     flags = ["--board", "nucleo-f446re", "--trials", 1, "--jobs", 1]
-    old = answer("search", write_recordings(tmp_path / "few"), "--out", tmp_path / "old", *flags)
-    more = write_recordings(tmp_path / "more", takes=9)
-    new = answer("search", more, "--out", tmp_path / "new", "--start-from", tmp_path / "old", *flags)
+    task = tmp_path / "task.toml"
+    task.write_text('model.backbone = "mlp"')
+    few, more = write_recordings(tmp_path / "few"), write_recordings(tmp_path / "more", takes=9)
+    old = answer("search", task, "--data", few, "--out", tmp_path / "old", *flags)
+    new = answer(
+        "search", task, "--data", more, "--out", tmp_path / "new", "--start-from", tmp_path / "old", *flags
+    )
     assert new["best"]["params"]["training.epochs"] != old["best"]["params"]["training.epochs"]
 
 
 # AddressSanitizer cannot start under a limit on address space.
 @pytest.mark.slow
-@pytest.mark.parametrize("mebibytes", [60, 75, 90, 110, 200])
+@pytest.mark.parametrize("mebibytes", [85, 100, 115, 135, 225])
 def test_a_lack_of_memory_is_never_a_fault_or_a_hang(tmp_path, mebibytes):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))

@@ -136,7 +136,7 @@ def test_a_limit_on_delay_steers_the_tuning(tmp_path):
 @pytest.mark.slow
 def test_a_trial_is_not_stopped_for_its_accuracy_on_windows(tmp_path):
     write_streams(tmp_path)
-    starts = "[search]\nstarts = [{ features.variance = true }, { model.hidden_layers = 0 }]\njobs = 1\n"
+    starts = "[search]\nstarts = [{ features.mean = true }, { features.variance = true }]\njobs = 1\n"
     trials = answer(
         "search", task_with(tmp_path, ALARM, task=TASK + starts), "--out", tmp_path / "run", "--trials", 2
     )["trials"]

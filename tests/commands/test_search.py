@@ -148,13 +148,11 @@ def test_named_test_data_does_not_decide_the_window(tmp_path):
     assert "the window is 96 rows" in run("search", tmp_path, *flags, status=2).stderr
 
 
-def test_the_first_trials_cover_a_list_of_windows_and_the_least_program(tmp_path):
+def test_the_first_trials_cover_a_list_of_windows(tmp_path):
     task = write_task(tmp_path)
     task.write_text(task.read_text().replace("window = 32", "window = [16, 32, 48]"))
     trials = answer("search", task, "--out", tmp_path / "run", "--trials", 4)["trials"]
     assert {trial["params"]["data.window"] for trial in trials} == {16, 32, 48}
-    assert min(trials, key=lambda trial: trial["flash_bytes"])["number"] == 1
-    assert "model.units" not in trials[1]["params"]
 
 
 def test_a_study_is_never_mixed_with_other_settings(searched, tmp_path):
@@ -199,13 +197,13 @@ def test_real_gestures(tmp_path):
     assert test["accuracy"] > 0.9
 
 
-def test_against_the_clock_the_broad_features_and_the_cnns_follow_the_quickest_start(searched, tmp_path):
+def test_random_kernels_follow_the_simple_methods(searched, tmp_path):
     arguments = command("search", searched.task, "--out", tmp_path, "--time", "1h", "--jobs", 1)
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as search:
         trials = (line for line in search.stderr if line.startswith("trial"))
-        models = [re.search(r"(\w+) on (\d+)", next(trials)).groups() for _ in range(6)]
+        models = [re.search(r"(\w+) on \w+ (\w+)", next(trials)).groups() for _ in range(3)]
         search.kill()
-    assert models == [("mlp", "2"), *[("mlp", "16")] * 2, *[("cnn", "32")] * 2, ("mlp", "1")]
+    assert models == [("discriminant", "features"), ("discriminant", "bands"), ("ridge", "random")]
 
 
 def test_a_search_compiles_each_kernel_once(searched, tmp_path):

@@ -103,7 +103,8 @@ def test_of_perfect_scores_the_one_that_survives_changes_wins(tmp_path):
     labels = np.arange(120) % 2
     phases = np.arange(64) * (0.4 + labels[:, None]) + random.uniform(0, 7, (120, 1))
     task = write_examples(tmp_path, ((1 + 0.1 * labels[:, None]) * np.sin(phases))[..., None], labels)
-    starts = [f'{{ model.backbone = "discriminant", features.{name} = true }}' for name in ("variance", "centroid")]
+    features = ["variance = true", "centroid = true, features.zero_crossings = true, features.skew = true"]
+    starts = [f'{{ model.backbone = "discriminant", features.{chosen} }}' for chosen in features]
     result = searched(task, f"[search]\nstarts = [{', '.join(starts)}]\n", trials=2)
     cheap, steady = result["trials"]
     assert cheap["score"] == steady["score"] == 1 and cheap["flash_bytes"] < steady["flash_bytes"]
@@ -118,7 +119,9 @@ def test_an_envelope_spectrum_hears_how_often_a_bearing_strikes(tmp_path, board,
     strikes = 1 + np.sin(2 * np.pi * time / (40 + 20 * labels[:, None]) + random.uniform(0, 7, (100, 1)))
     task = write_examples(tmp_path, (strikes * random.normal(size=(100, 1024)))[..., None], labels)
     task.write_text(task.read_text().replace("nucleo-f446re", board))
-    start = f'model.backbone = "discriminant", features.frames = {frames}, features.averaged = true, features.'
+    start = (
+        f'model.backbone = "discriminant", features.frames = {frames}, features.averaged = true, features.'
+    )
     starts = f"[search]\nstarts = [{{ {start}spectrum = true }}, {{ {start}envelope = true }}]\n"
     result = searched(task, starts, trials=2)
     assert result["trials"][0]["score"] < 0.7 and result["best"]["test"]["accuracy"] > 0.95
@@ -135,31 +138,36 @@ def test_order_tracking_tells_orders_apart_at_any_speed(tmp_path):
     starts = f'[search]\nstarts = [{{ {start}, features.speed_channel = "none" }}, {{ {start} }}]\n'
     result = searched(task, starts, trials=2)
     assert result["trials"][0]["score"] < 0.9 < result["best"]["test"]["accuracy"]
-    assert result["best"]["params"]["features.speed_channel"] == "rpm" and result["best"]["device_matches_host"]
+    assert (
+        result["best"]["params"]["features.speed_channel"] == "rpm" and result["best"]["device_matches_host"]
+    )
 
 
 @pytest.mark.parametrize(
-    "model",
+    "start",
     [
-        'input = "bands"\n[features]\nlevel = false\nspread = true',
-        'input = "features"\n[features]\ncentroid = true\ncrest_factor = true',
-        'input = "mfcc"\n[features]\nnormalize = "window"\n[training]\nwarp = 0.1\ncolouring = 0.15',
-        'input = "log_mel"\n[features]\nnormalize = "bands"',
+        'model.input = "bands", features.level = false, features.spread = true',
+        'model.input = "features", features.centroid = true, features.crest_factor = true',
+        'features.normalize = "window", training.warp = 0.1, training.colouring = 0.15',
+        'model.input = "log_mel", features.normalize = "bands"',
     ],
     ids=["bands", "features", "window", "each_band"],
 )
-def test_sound_that_is_far_quieter_than_in_training(tmp_path, model):
+def test_sound_that_is_far_quieter_than_in_training(tmp_path, start):
     random = np.random.default_rng(0)
     time = np.arange(4096) / 8000
     for take in range(60):
         side, level = ("test", 300) if take >= 48 else ("train", random.uniform(3000, 9000))
         tone = np.sin(2 * np.pi * (500, 1900)[take % 2] * random.uniform(0.95, 1.05) * time) * (time > 0.25)
-        (path := tmp_path / "data" / side / ("low", "high")[take % 2] / f"{take}.wav").parent.mkdir(parents=True, exist_ok=True)
+        (path := tmp_path / "data" / side / ("low", "high")[take % 2] / f"{take}.wav").parent.mkdir(
+            parents=True, exist_ok=True
+        )
         with wave.open(str(path), "wb") as clip:
             clip.setparams((1, 2, 8000, 0, "NONE", ""))
             clip.writeframes(np.int16(level * (tone + random.normal(0, 0.1, 4096))).tobytes())
     (task := tmp_path / "task.toml").write_text(f'[data]\npath = "data"\n{TARGET}')
-    best = searched(task, f'[model]\nbackbone = "ridge"\n{model}\n')["best"]
+    inputs = '[model]\ninput = ["mfcc", "log_mel", "bands", "features"]\n'
+    best = searched(task, f'{inputs}[search]\nstarts = [{{ model.backbone = "ridge", {start} }}]\n')["best"]
     assert best["test"]["accuracy"] == 1 and best["device_matches_host"]
 
 

@@ -21,7 +21,8 @@ def save(path, header, *columns):
 
 
 def search(folder, task, model="", board=BOARDS[0]):
-    (folder / "task.toml").write_text(f"{task}\n[model]\n{model}\n")
+    backbone = "" if "backbone" in model else 'backbone = "mlp"'
+    (folder / "task.toml").write_text(f"{task}\n[model]\n{backbone}\n{model}\n")
     flags = ["--board", board, "--trials", 1, "--jobs", 1, "--out", folder / "run"]
     best = answer("search", folder / "task.toml", *flags)["best"]
     assert best["device_matches_host"]

@@ -88,7 +88,7 @@ def exports(tmp_path_factory):
     """One is all floats, so that no rounding to int8 hides an error. Together they have each fast kernel."""
     folder = tmp_path_factory.mktemp("flags")
     features = ("variance", "skew", "kurtosis", "entropy", "correlation", "centroid", "median", "magnitude")
-    settings = '[model]\nbackbone = "gaussian"\n[features]\n' + "".join(
+    settings = '[model]\nbackbone = "gaussian"\ninput = "features"\n[features]\n' + "".join(
         f"{name} = true\n" for name in features
     )
     task = write_task(folder, settings, labels=["normal"])
@@ -145,7 +145,7 @@ def test_an_arm_build_is_exact(exports, expected, tmp_path, compiler, core, flag
 
 @pytest.fixture(scope="module")
 def front_ends(tmp_path_factory):
-    """Each form of MFCC, and a program that runs their self-tests."""
+    """Each form of MFCC, random kernels, and a program that runs their self-tests."""
     folder, forms = tmp_path_factory.mktemp("front_ends"), ("floating", "fixed", "packed")
     sound = np.random.default_rng(0).integers(-9000, 9000, 700).tolist()
     request = {
@@ -161,6 +161,10 @@ def front_ends(tmp_path_factory):
         text = json.dumps(request | {"name": form, form: True})
         subprocess.run(BIN / "front_end_probe", input=text, text=True, capture_output=True, check=True)
     assert {path.name.split("_", 1)[1] for path in folder.glob("*_dsp.c")} == DSP_FILES["signal"]
+    scratch, forms = tmp_path_factory.mktemp("kernels"), (*forms, "bank")
+    task = write_task(scratch, '[model]\nbackbone = "ridge"\ninput = "kernels"\n[features]\nkernels = 16\n')
+    run("search", task, "--out", scratch / "run", "--trials", 1, env=WITHOUT_TOOLS)
+    run("export", scratch / "run", "--name", "bank", "--out", folder, env=WITHOUT_TOOLS)
     includes = "".join(f'#include "{form}.h"\n' for form in forms)
     failures = " + ".join(f"({form}_self_test(workspace) != 0)" for form in forms)
     (folder / "main").mkdir()

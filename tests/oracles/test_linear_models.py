@@ -18,7 +18,9 @@ def fitted(x, y, groups, **options):
 def best_penalty(x, y, groups):
     """By fitting again without each group."""
     penalties = 3.16**POWERS * x.var(0).sum()
-    left_out = (cross_val_predict(Ridge(alpha), x, y, groups=groups, cv=LeaveOneGroupOut()) for alpha in penalties)
+    left_out = (
+        cross_val_predict(Ridge(alpha), x, y, groups=groups, cv=LeaveOneGroupOut()) for alpha in penalties
+    )
     return penalties[np.argmin([np.mean((predicted - y) ** 2) for predicted in left_out])]
 
 
@@ -62,7 +64,9 @@ def test_probabilities_are_calibrated_on_new_groups(is_discriminant):
     weights, biases = fitted(x[:360], np.eye(4)[labels[:360]], groups[:360], **options)
     powers = np.exp(x[360:] @ weights + biases)
     accuracy = np.mean(powers.argmax(1) == labels[360:])
-    assert 0.5 < accuracy < 0.9 and np.mean(powers.max(1) / powers.sum(1)) == pytest.approx(accuracy, abs=0.07)
+    assert 0.5 < accuracy < 0.9 and np.mean(powers.max(1) / powers.sum(1)) == pytest.approx(
+        accuracy, abs=0.07
+    )
 
 
 def test_pruning_keeps_the_inputs_that_matter():

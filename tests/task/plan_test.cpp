@@ -67,10 +67,9 @@ TEST_F(WrittenPlan, StatesNoPatternThatWouldMissAFile) {
 }
 
 TEST_F(WrittenPlan, StatesNoPatternThatIsInDoubt) {
-  for (int take = 0; take < 24; ++take)
-    write(fmt::format("subject{}/{}{}.csv", take / 6, label_of(take), take % 6));
+  for (int take = 0; take < 24; ++take) write(fmt::format("{}_{}.csv", label_of(take), take));
   EXPECT_THAT(checked_draft(),
-              testing::AllOf(HasSubstr("were read as labels"), testing::Not(HasSubstr("\nfiles ="))));
+              testing::AllOf(HasSubstr("was not read as part"), testing::Not(HasSubstr("\nfiles ="))));
 }
 
 TEST_F(WrittenPlan, StatesAGuessedUnitOfTime) {

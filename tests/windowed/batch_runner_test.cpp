@@ -63,7 +63,10 @@ int expect_the_interpreters_bits(const Graph& graph, int stride, const Floats& r
 
 TEST(BatchRunner, GivesEverySignalFeatureItsBitsOnEveryInstructionSet) {
   const Floats readings = awkward_readings();
-  const Dataset data{.channels = {"ax", "ay", "az", "gx", "gy", "gz"}, .rate_hz = 50};
+  const Dataset data{.channels = {"ax", "ay", "az", "gx", "gy", "gz"},
+                     .rate_hz = 50,
+                     .recordings = {{.samples = noise(6 * 300, 1)}},
+                     .segments = {{.rows = 300, .label = 0}}};
   const auto front_end = front_ends().at(Medium::signal)({}, data, Arithmetic::floating);
   std::set<std::string> kernels;
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {

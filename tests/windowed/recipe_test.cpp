@@ -39,7 +39,7 @@ void expect_finite_programs(const Dataset& data, const std::vector<WindowShape>&
   const OwnedRecipe owned({}, data, shapes, arithmetic, kind);
   const Recipe& recipe = owned.recipe;
   const auto strategy = make_strategy(recipe.space(), {{"random", 1}, recipe.starts()});
-  for (int number = 0; number < 40; ++number) {
+  for (int number = 0; number < 60; ++number) {
     const Point point = strategy->ask(number, {}).value_or(Proposal{}).point;
     strategy->tell({point});
     const Candidate candidate = recipe.build(point, number);
@@ -71,7 +71,7 @@ TEST(Recipe, FirstTrialsLineUpWithTheStrideWhereWindowsOverlapMuch) {
       if (point.contains("features.frames")) frames.insert(integer_at(point, "features.frames"));
       if (point.contains("model.padding")) paddings.insert(word_at(point, "model.padding"));
     }
-    EXPECT_EQ(frames, (stride == 16 ? std::set{1, 8} : std::set{1, 6, 12}));
+    EXPECT_EQ(frames, (stride == 16 ? std::set{1, 4, 8} : std::set{1, 4, 6, 12}));
     EXPECT_THAT(paddings, testing::ElementsAre(stride == 16 ? "none" : "causal"));
   }
 }

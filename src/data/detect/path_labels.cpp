@@ -106,12 +106,16 @@ std::string name_choices(const std::vector<fs::path>& paths) {
     names.push_back(without_number(up_to_dot(path)));
   }
   if (folder_words.size() > 1 || distinct(names) < 2 || distinct(names) * 2 > names.size()) return "";
-  const bool is_take_numbered = up_to_dot(paths[0]) != paths[0].stem();
+  // A take's number may follow the label, after a dot or another separator.
+  const std::string stem = paths[0].stem().string(), label = without_number(up_to_dot(paths[0]));
+  const bool is_take_numbered =
+      stem.size() > label.size() && std::isdigit(static_cast<unsigned char>(stem[label.size()])) == 0;
   return fmt::format(
       "If {0} is the label, set data.files = \"{2}{{label}}/*{3}\". If {1} is, set data.files = "
       "\"{2}{{group}}/{{label}}{4}{3}\".",
-      in_quotes(paths[0].parent_path().filename().string()), in_quotes(up_to_dot(paths[0])),
-      folders_above(paths[0], 2), paths[0].extension().string(), is_take_numbered ? ".*" : "");
+      in_quotes(paths[0].parent_path().filename().string()), in_quotes(is_take_numbered ? label : stem),
+      folders_above(paths[0], 2), paths[0].extension().string(),
+      is_take_numbered ? stem.substr(label.size(), 1) + "*" : "");
 }
 
 PathLabels label_by_folder(const std::vector<fs::path>& paths) {

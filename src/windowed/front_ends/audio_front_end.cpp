@@ -113,9 +113,8 @@ class AudioFrontEnd : public FrontEnd {
 
   std::vector<Setting> augmentation_settings(bool is_searched) const override {
     std::vector<Setting> all = FrontEnd::augmentation_settings(is_searched);
-    all.push_back(colouring_setting());
-    all.push_back(only_with({{"training.warp", reals({0, 0.1, 0.2})}, RealRange{0, 0.5}}, "training.augment",
-                            words({"light", "strong"})));
+    all.push_back(augmentation_amount("training.colouring", 0.3, is_searched));
+    all.push_back(augmentation_amount("training.warp", 0.2, is_searched));
     return all;
   }
 

@@ -23,7 +23,10 @@ bool normalizes(const Point& point, const char* way) {
 
 Value normalized_bands(const Value& bands, const Point& point) {
   if (normalizes(point, "window")) return less_overall_mean(bands);
-  return normalizes(point, "bands") ? named(ops::subtract(bands, ops::mean(bands)), "normalization") : bands;
+  // Nothing would be left of a single frame.
+  return normalizes(point, "bands") && bands->type.rows() > 1
+             ? named(ops::subtract(bands, ops::mean(bands)), "normalization")
+             : bands;
 }
 
 Value averaged_bands(const Value& bands, const Point& point) {

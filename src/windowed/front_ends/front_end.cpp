@@ -33,9 +33,9 @@ Value bands_as_floats(const Value& bands) {
   return ops::from_counts(bands, std::vector<float>(bands->type.channels(), 1));
 }
 
-Setting colouring_setting() {
-  return only_with({{"training.colouring", reals({0, 0.15, 0.3})}, RealRange{0, 1}}, "training.augment",
-                   words({"light", "strong"}));
+Setting augmentation_amount(const char* name, double most_searched, bool is_searched) {
+  const Choices searched = is_searched ? reals({0, most_searched / 2, most_searched}) : reals({0});
+  return only_with({{name, searched}, RealRange{0, 0.5}}, "training.augment", words({"light", "strong"}));
 }
 
 void refuse_input_scale(const Task& task) {

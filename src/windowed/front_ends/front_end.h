@@ -77,8 +77,8 @@ inline constexpr int kFewestMachineRows = 256;
 // their counts directly.
 Value bands_as_floats(const Value& bands);
 
-// Returns "training.colouring", for media whose spectrum depends on the microphone, the mounting or the load.
-Setting colouring_setting();
+// Returns the setting of a further kind of augmentation, which 0 turns off.
+Setting augmentation_amount(const char* name, double most_searched, bool is_searched);
 
 // Throws an InputError if the task gives a scale to a medium whose readings have their own.
 void refuse_input_scale(const Task& task);

@@ -203,7 +203,7 @@ class SignalFrontEnd : public FrontEnd {
 
   std::vector<Setting> augmentation_settings(bool is_searched) const override {
     std::vector<Setting> all = FrontEnd::augmentation_settings(is_searched);
-    all.push_back(colouring_setting());
+    all.push_back(augmentation_amount("training.colouring", 0.3, is_searched));
     return all;
   }
 
