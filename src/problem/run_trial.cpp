@@ -216,9 +216,9 @@ class TrialRun {
       const FoldResult result = training_->add_fold(fold);
       trial_.fold_scores.push_back(result.score);
       trial_.measures = result.measures;
-      // After the last fit, stopping would save nothing. A simple method's score is wanted, however low.
-      if (!plan_.scores_task_metric || fold + 1 == plan_.fits() || !problem_.baseline_of(spec_.point).empty())
-        continue;
+      // After the last fit, stopping would save nothing. It would save little of a closed form, which may yet
+      // serve as a baseline or in an ensemble.
+      if (!plan_.scores_task_metric || fold + 1 == plan_.fits() || training_->is_quick()) continue;
       const auto loss =
           FoldRace(problem_.goal, trial_).loss_to(spec_.incumbents, plan_.folds, result.examples);
       if (!loss) continue;

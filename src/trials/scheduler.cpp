@@ -18,6 +18,7 @@ constexpr double kCostWeight = 0.004;
 constexpr double kLeastScore = -0.1;
 
 constexpr int kTrialsForEachEnsemble = 20;
+constexpr size_t kPromisingStarts = 10;
 constexpr int kTrialsForEachFinal = 12, kMostCountedGain = 4;
 // A final trains a leading trial again, for longer. Finals get at most the first share of a search's time,
 // and one is planned to take at most the second share of the time that is left.
@@ -179,9 +180,10 @@ std::optional<TrialSpec> Scheduler::counted_final(int number) const {
 std::optional<TrialSpec> Scheduler::timed_final(double seconds_left, int cores) const {
   std::optional<TrialSpec> first;
   double wanted_s = 0, trial_s = 0;
-  const bool has_starts_left = finished_.size() + running_.size() < problem_.starts.size();
+  const bool has_starts_left =
+      finished_.size() + running_.size() < std::min(problem_.starts.size(), kPromisingStarts);
   for (const Trial& trial : open_finalists()) {
-    // An untried start promises more than further epochs do, unless the work limit cut this trial's epochs.
+    // An early start promises more than further epochs do, unless the work limit cut this trial's epochs.
     if (has_starts_left && trial.work < problem_.work_limit / 2) continue;
     const TrialTimings timings = timings_of(trial);
     const double epoch_s = timings.epoch_s * rounds_of(timings, cores),

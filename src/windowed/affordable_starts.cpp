@@ -24,7 +24,9 @@ constexpr size_t kEmulatedWindows = 400;
 // Random kernels would fill any flash. Beyond this much, they leave up to a share for others to join them,
 // except in the most thorough starts.
 constexpr int64_t kKernelsOwnBytes = 24 * 1024;
-constexpr double kMostLeftShare = 0.35;
+constexpr double kMostLeftShare = 0.48;
+// A shorter search trains no network to join them.
+constexpr double kLeastJoinedS = 10;
 
 bool is_solved_in_time(const WindowProblem& problem, const Candidate& candidate, size_t windows,
                        double work_limit) {
@@ -37,6 +39,16 @@ bool is_solved_in_time(const WindowProblem& problem, const Candidate& candidate,
   return work <= std::min(work_limit, kMostSolvedShare * time_s * work_per_second());
 }
 
+int64_t flash_to_leave(const WindowProblem& problem, const Point& point) {
+  const SearchSettings& search = problem.task.search;
+  const bool is_thorough = word_at(point, "training.augment") == "strong" ||
+                           (point.contains("model.kept_share") && real_at(point, "model.kept_share") < 1);
+  if (is_thorough || !problem.has_ensembles() || (!search.trials && search.time_s < kLeastJoinedS)) return 0;
+  const int64_t flash_bytes = problem.limits.flash_bytes;
+  return std::clamp<int64_t>(flash_bytes - kKernelsOwnBytes, 0,
+                             static_cast<int64_t>(kMostLeftShare * static_cast<double>(flash_bytes)));
+}
+
 bool is_affordable(const WindowProblem& problem, const Point& point, double work_limit) try {
   Candidate candidate = problem.recipe.build(point, 0);
   const size_t windows = cut_windows(problem.data, candidate.window, Split::train).size();
@@ -44,13 +56,7 @@ bool is_affordable(const WindowProblem& problem, const Point& point, double work
   if (!candidate.model.solve && epochs * static_cast<double>(windows) * candidate.example_work > work_limit)
     return false;
   if (!point.contains("features.kernels")) return fits_by_proxies(problem, candidate);
-  const int64_t flash_bytes = problem.limits.flash_bytes;
-  const bool stands_alone = word_at(point, "training.augment") == "strong" ||
-                            (point.contains("model.kept_share") && real_at(point, "model.kept_share") < 1);
-  if (!stands_alone)
-    candidate.model.likely_growth_bytes +=
-        std::clamp<int64_t>(flash_bytes - kKernelsOwnBytes, 0,
-                            static_cast<int64_t>(kMostLeftShare * static_cast<double>(flash_bytes)));
+  candidate.model.likely_growth_bytes += flash_to_leave(problem, point);
   return (!candidate.model.solve || is_solved_in_time(problem, candidate, windows, work_limit)) &&
          fits_by_proxies(problem, candidate);
 } catch (const TooLarge&) {

@@ -33,7 +33,9 @@ bool narrow(const Space& space, Point& point, int floor) {
   for (const std::string name : kWidths) {
     if (!point.contains(name) || integer_at(point, name) <= floor) continue;
     // The nearest allowed value to a smaller one may be the same, so this tries ever smaller ones.
-    for (int wanted = integer_at(point, name) * 7 / 8; wanted > 0; wanted = wanted * 7 / 8) {
+    const int parts = name == "features.kernels" ? 24 : 8;
+    for (int wanted = integer_at(point, name) * (parts - 1) / parts; wanted > 0;
+         wanted = wanted * (parts - 1) / parts) {
       Point smaller = point;
       smaller[name] = int64_t{wanted};
       Random random(0);

@@ -86,6 +86,17 @@ class AudioFrontEnd : public FrontEnd {
     };
     starts.add("discriminant", "bands", 0, "light");
     add("resnet", "mfcc", {{"filters", 24}, {"kernel", 7}});
+    // These suit words from few speakers and microphones, but would lose what tells steady sounds apart.
+    const Point for_speech{
+        {"features.normalize", "bands"}, {"training.warp", 0.1}, {"training.colouring", 0.15}};
+    const auto add_for_speech = [&](const char* backbone, Point model) {
+      model.insert(for_speech.begin(), for_speech.end());
+      add(backbone, "mfcc", model);
+    };
+    add_for_speech("resnet", {{"filters", 24}, {"kernel", 7}});
+    add_for_speech(
+        "dscnn",
+        {{"filters", 64}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 4}});
     add("dscnn", "mfcc",
         {{"filters", 96}, {"kernel", 9}, {"stem_kernel", 3}, {"halvings", 2}, {"separable_blocks", 5}});
     add("dscnn", "mfcc",
