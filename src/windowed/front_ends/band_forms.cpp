@@ -29,7 +29,12 @@ Value normalized_bands(const Value& bands, const Point& point) {
              : bands;
 }
 
-Value averaged_bands(const Value& bands, const Point& point) {
+Value averaged_bands(const Value& frames, const Point& point) {
+  // A stream then keeps only the means of blocks of frames.
+  constexpr int kBlockFrames = 5, kFewestBlocks = 12;
+  const Value bands = frames->type.rows() < kBlockFrames * kFewestBlocks
+                          ? frames
+                          : named(ops::average_pool(frames, {kBlockFrames}, {{kBlockFrames}}), "band_blocks");
   Value means = named(ops::mean(bands), "band_means");
   if (!is_on(point, "features.level")) means = less_overall_mean(means);
   if (!is_on(point, "features.spread")) return means;

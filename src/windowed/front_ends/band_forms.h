@@ -16,6 +16,6 @@ Value normalized_bands(const Value& bands, const Point& point);
 
 // Returns each band's mean over time. The point may leave out their common level, and add the logarithm of
 // each one's variance.
-Value averaged_bands(const Value& bands, const Point& point);
+Value averaged_bands(const Value& frames, const Point& point);
 
 }  // namespace motesmith

@@ -19,8 +19,9 @@ namespace {
 constexpr size_t kCurveRows = 256;
 // Large data gains little from an ensemble, and its outputs would fill the study.
 constexpr size_t kMostKeptOutputs = 100'000;
-// Against simulated faults, each doubling of the parameters beyond this size must gain this much.
-constexpr double kFreeParameterBytes = 8192, kDoublingPrice = 0.015;
+// Against simulated faults, each doubling of the parameters beyond this size must gain this much. A
+// network, whose many settings can be fitted to those faults, must also beat a closed form by the last.
+constexpr double kFreeParameterBytes = 8192, kDoublingPrice = 0.015, kNetworkPrice = 0.03;
 
 void record_losses(const Fold& fold, TrainingHooks& hooks, Curves& curves) {
   hooks.charted = {even_sample(fold.training, kCurveRows), even_sample(fold.held_out, kCurveRows)};
@@ -196,7 +197,8 @@ class WindowTraining : public Training {
     // Simulated faults rank only roughly, and a larger model can always learn more of them.
     if (problem_.makes_faults) {
       const auto bytes = static_cast<double>(trial.costs ? trial.costs->parameter_bytes : 0);
-      return *trial.score - kDoublingPrice * std::log2(std::max(bytes / kFreeParameterBytes, 1.0));
+      return *trial.score - (is_quick() ? 0 : kNetworkPrice) -
+             kDoublingPrice * std::log2(std::max(bytes / kFreeParameterBytes, 1.0));
     }
     if (candidate_.decision.threshold == Decision::Threshold::recall || candidate_.decision.diagram)
       return std::nullopt;
