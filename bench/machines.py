@@ -15,7 +15,8 @@ TRAINING_CLIPS = 100
 
 def bearing_task(data: Path, trained_load: str) -> str:
     others = [f"{load}/*" for load in LOADS if load != trained_load]
-    settings = f'files = "*/{{label}}.npy"\nrate_hz = 12000\nwindow = 1024\n[split]\ntest_files = {json.dumps(others)}'
+    settings = 'files = "*/{label}.npy"\nrate_hz = 12000\nwindow = 1024\n'
+    settings += f"[split]\ntest_files = {json.dumps(others)}"
     return task_text(data, settings, "32KiB", "32KiB")
 
 
@@ -26,7 +27,7 @@ def pump_task(data: Path) -> str:
 
 
 def figure_of(test: Any) -> float:
-    """Every load has as many windows, so the accuracy is the mean over the loads. A pump is judged by its clip."""
+    """The loads have equally many windows, so the accuracy is their mean. A pump is judged clip by clip."""
     return float(test.get("accuracy") or test.get("recording_auc") or test["auc"])
 
 

@@ -103,9 +103,8 @@ def measure(full: bool) -> Figures:
         ]
         portfolio = learned(tasks + [task_text(one, "", "32KiB", "64KiB") for one in sets])
     rows = ",\n".join(json.dumps(one) for one in portfolio["sets"])
-    FILE.write_text(
-        f'{{"settings": {json.dumps(SETTINGS)},\n"starts": {json.dumps(portfolio["starts"])},\n"sets": [\n{rows}]}}\n'
-    )
+    head = f'"settings": {json.dumps(SETTINGS)},\n"starts": {json.dumps(portfolio["starts"])}'
+    FILE.write_text(f'{{{head},\n"sets": [\n{rows}]}}\n')
     return {
         "sets": len(portfolio["sets"]),
         "starts": len(portfolio["starts"]),

@@ -69,7 +69,8 @@ def test_pruned_kernels_take_no_flash_and_no_time(tmp_path):
     bests = []
     for share in 1, 0.25:
         (folder := tmp_path / str(share)).mkdir()
-        model = f'[model]\nbackbone = "ridge"\ninput = "kernels"\nkept_share = {share}\n[features]\nkernels = 512\n'
+        model = f'[model]\nbackbone = "ridge"\ninput = "kernels"\nkept_share = {share}\n'
+        model += "[features]\nkernels = 512\n"
         bests.append(searched(write_examples(folder, *with_shapes(96)), model)["best"])
     assert bests[1]["parameter_bytes"] < 0.35 * bests[0]["parameter_bytes"]
     assert bests[1]["cycles"] < 0.45 * bests[0]["cycles"] and bests[1]["test"]["accuracy"] > 0.9
@@ -134,7 +135,8 @@ def test_order_tracking_tells_orders_apart_at_any_speed(tmp_path):
     shaking = np.sin(np.arange(256) * speeds * (5 + labels[:, None]) * 1e-4 + random.uniform(0, 7, (160, 1)))
     signals = np.stack([shaking + random.normal(0, 0.3, shaking.shape), speeds + 0 * shaking], -1)
     task = write_examples(tmp_path, signals, labels, 'columns = ["shaking", "rpm"]')
-    start = 'model.backbone = "discriminant", model.input = "bands", features.fft_size = 128, features.fft_bands = 64'
+    start = 'model.backbone = "discriminant", model.input = "bands"'
+    start += ", features.fft_size = 128, features.fft_bands = 64"
     starts = f'[search]\nstarts = [{{ {start}, features.speed_channel = "none" }}, {{ {start} }}]\n'
     result = searched(task, starts, trials=2)
     assert result["trials"][0]["score"] < 0.9 < result["best"]["test"]["accuracy"]
