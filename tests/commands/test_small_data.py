@@ -76,6 +76,7 @@ def test_pruned_kernels_take_no_flash_and_no_time(tmp_path):
     assert bests[1]["cycles"] < 0.45 * bests[0]["cycles"] and bests[1]["test"]["accuracy"] > 0.9
 
 
+@pytest.mark.slow
 def test_an_ensemble_gives_the_mean_of_its_members_and_resumes(tmp_path):
     """The level shows in the features and the shape in the kernels, so each of them is often wrong alone."""
     signals, labels = with_shapes(64, count=400, noise=2.5)
