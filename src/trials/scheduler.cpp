@@ -340,7 +340,8 @@ void Scheduler::finish(Evaluation evaluation) {
   Trial& trial = evaluation.trial;
   const auto mine = std::ranges::find_if(running_, [&](const auto& entry) {
     return entry.second.point == trial.params && entry.second.extends == trial.extends &&
-           entry.second.members.size() == trial.members.size();
+           std::ranges::equal(entry.second.members, trial.members, {},
+                              [](const Member& member) { return member.trial.number; });
   });
   // Taking the lowest running number, and leaving this one to its worker, keeps the numbers free of gaps.
   const auto slot = problem_.settings.trials ? mine : running_.begin();

@@ -15,6 +15,8 @@ namespace {
 
 // The closest units that get mixed up are g and m/s², which differ by a factor of 9.8.
 constexpr double kOtherUnit = 6, kSameUnit = 1.5;
+// About this many rows of a segment show its magnitude far more exactly than that.
+constexpr int kEnoughRows = 512;
 
 // Identifies a recording, and a group within it.
 using Owner = std::pair<int, int>;
@@ -34,13 +36,14 @@ std::vector<Magnitude> magnitudes_of(const Dataset& data, const std::vector<int>
   std::map<std::pair<Owner, int>, Sums> by_recording;
   for (const Segment& segment : data.segments) {
     Sums& sums = by_recording[{{segment.recording, segment.group}, segment.label}];
-    sums.rows += segment.rows;
-    for (int row = 0; row < segment.rows; ++row) {
+    const int step = 1 + segment.rows / kEnoughRows;
+    for (int row = 0; row < segment.rows; row += step) {
       const float* values = data.row(segment, row);
       double square = 0;
       for (const int channel : channels) square += 1.0 * values[channel] * values[channel];
-      sums.sizes += std::sqrt(square);
-      sums.squares += square;
+      sums.rows += step;
+      sums.sizes += step * std::sqrt(square);
+      sums.squares += step * square;
     }
   }
   std::vector<Magnitude> magnitudes;

@@ -142,16 +142,14 @@ std::optional<std::string> Table::width_mismatch() const {
                      header().empty() ? "file" : "header", counted(width(), "column"));
 }
 
-std::optional<long double> Table::long_number(int column) {
-  const std::optional<double> value = number(column);
-  if (!value || std::abs(*value) < 1e8) return value;
+long double Table::with_all_digits(int column, double value) const {
   std::string digits(cell(column));
   const size_t mark = std::min(digits.find_first_of(".,"), digits.size());
   int64_t whole = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + mark, whole);
   const bool is_plain = error == std::errc() && digits.find_first_not_of("0123456789.,") == std::string::npos;
   return is_plain ? static_cast<long double>(whole) + parse_number("0" + digits.substr(mark)).value_or(0)
-                  : *value;
+                  : value;
 }
 
 double Table::arrival_s() const {

@@ -52,8 +52,9 @@ class Table {
   std::optional<std::string> width_mismatch() const;
   // The row must have the right number of cells.
   std::string_view cell(int column) const { return rows_.cells()[column]; }
-  // Returns nothing unless the cell is a finite number.
-  std::optional<double> number(int column) {
+  // Returns nothing unless the cell is a finite number. Out of line, GCC passes the result through memory in
+  // a way that stalls the processor at each cell.
+  [[gnu::always_inline]] std::optional<double> number(int column) {
     const std::string_view text = cell(column);
     double value = parse_short_number(text);
     if (std::isnan(value)) value = parse_number(text).value_or(NAN);
@@ -62,7 +63,11 @@ class Table {
     return value;
   }
   // Keeps all the digits of a Unix time in nanoseconds, which a double cannot hold.
-  std::optional<long double> long_number(int column);
+  [[gnu::always_inline]] std::optional<long double> long_number(int column) {
+    const std::optional<double> value = number(column);
+    if (!value) return std::nullopt;
+    return std::abs(*value) < 1e8 ? *value : with_all_digits(column, *value);
+  }
 
   // A serial monitor may have stamped the lines. arrival_s is NaN for a line without a stamp.
   bool has_arrivals() const { return !serial_.arrivals_s.empty(); }
@@ -82,6 +87,7 @@ class Table {
   std::vector<std::string> header_with_time_units() const;
   std::string place(int line) const;
   void check_whole_file() const;
+  long double with_all_digits(int column, double value) const;
 
   std::string path_;
   std::string text_;

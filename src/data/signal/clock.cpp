@@ -27,7 +27,7 @@ double mean(std::span<const double> values) {
 
 // Returns the mean time per row where many rows share each timestamp. The first and the last timestamp are
 // left out, since they may have only some of their rows. Returns 0 if there are no others.
-double step_between_ticks(const std::vector<double>& times, double longest) {
+double step_between_ticks(std::span<const double> times, double longest) {
   double total = 0, rows = 0;
   size_t tick = 0;
   for (size_t row = 1; row < times.size(); ++row) {
@@ -43,7 +43,7 @@ double step_between_ticks(const std::vector<double>& times, double longest) {
   return rows > 0 ? total / rows : 0;
 }
 
-Pace measure_pace(const std::vector<double>& times) {
+Pace measure_pace(std::span<const double> times) {
   std::vector<double> steps;
   steps.reserve(times.size());
   for (size_t row = 1; row < times.size(); ++row) {
@@ -175,7 +175,15 @@ SampleClock read_clock(const TimeColumn& column, const DataOptions& options, dou
   return clock;
 }
 
-double typical_step(const std::vector<double>& times) { return measure_pace(times).step; }
+double typical_step(std::span<const double> times) {
+  // Steps that differ only by rounding need no sorting.
+  const double even =
+      times.size() > 1 ? (times.back() - times[0]) / static_cast<double>(times.size() - 1) : 0;
+  const auto is_uneven = [&](double time, double next) {
+    return !(std::abs(next - time - even) < 1e-3 * even);
+  };
+  return std::ranges::adjacent_find(times, is_uneven) == times.end() ? even : measure_pace(times).step;
+}
 
 bool rates_differ(double a_hz, double b_hz) {
   return a_hz > 0 && b_hz > 0 && std::max(a_hz, b_hz) > 1.1 * std::min(a_hz, b_hz);

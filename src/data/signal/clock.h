@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,7 @@ SampleClock read_clock(const TimeColumn& column, const DataOptions& options, dou
 
 // Returns the typical time between two rows, allowing for pauses and bursts. Returns 0 if the times never
 // advance.
-double typical_step(const std::vector<double>& times);
+double typical_step(std::span<const double> times);
 
 // Returns true if two rates differ by more than oscillator error and lost samples explain. A rate of 0 is
 // unknown, and differs from nothing.
