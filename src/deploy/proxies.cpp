@@ -26,7 +26,7 @@ Estimate estimate_costs(const Program& given, const Board& board, bool streams, 
                     layer_costs(routines)};
   Costs& costs = estimate.costs;
   costs.state_bytes = executable.state_bytes();
-  costs.flash_bytes = estimated_code_bytes(executable);
+  costs.flash_bytes = estimated_code_bytes(executable, program.entry(kRunEntry).graph);
   std::vector<const Routine*> all;
   for (const Routine& routine : executable.routines) all.push_back(&routine);
   for (const LayerCost& layer : layer_costs(all)) costs.flash_bytes += layer.constant_bytes;

@@ -123,6 +123,10 @@ struct Op {
   OpTraits traits = {};
   // Returns a node that computes only the channels that are kept, from the same first input.
   Value (*with_channels)(const Node& node, const std::vector<bool>& kept) = nullptr;
+  // For an op that totals over all rows: returns a node with the same result, which keeps its totals in the
+  // variable `state` while its input `rows` moves by `stride` rows at each call. Returns null if that saves
+  // nothing.
+  Value (*running)(const Node& node, const Value& rows, int stride, const std::string& state) = nullptr;
 };
 
 // Returns the value whose memory `value` shares, or `value` itself if it is not a view.

@@ -56,7 +56,7 @@ std::vector<Setting> backbone_settings(Medium medium, TargetType target_type) {
   for (const Backbone* backbone : kBackbones) {
     if (backbone->detects_anomalies != (target_type == TargetType::anomalies) ||
         ((backbone == &kFuzzy || backbone == &kDiscriminant) && target_type != TargetType::classes) ||
-        (backbone->is_solved && target_type == TargetType::flags))
+        (backbone->is_solved && backbone != &kRidge && target_type == TargetType::flags))
       continue;
     const std::string name = backbone->name;
     allowed.values.emplace_back(name);

@@ -46,12 +46,13 @@ Value build_linear(const Value& x, const Point& point, Layers& layers) {
   if (const float share = real_at(point, "model.kept_share"); share < 1)
     options.kept_blocks =
         static_cast<int>(std::ceil(share * static_cast<float>(width) / static_cast<float>(options.block)));
-  const bool has_classes = layers.target_type() == TargetType::classes;
+  const bool has_classes = layers.target_type() == TargetType::classes,
+             has_flags = layers.target_type() == TargetType::flags;
   Model& model = layers.model();
   model.solve = [=](const Value& input, const SolverData& given) {
     return linear_layer(
-        input, fit_linear({width, outputs, given.inputs, given.targets, given.units, has_classes}, options,
-                          given.cancel));
+        input, fit_linear({width, outputs, given.inputs, given.targets, given.units, has_classes, has_flags},
+                          options, given.cancel));
   };
   model.solving_work = [=](int rows) { return linear_work(rows, width, options); };
   model.solved_variants = [width](size_t rows) {

@@ -15,6 +15,9 @@ struct Setting {
   std::optional<ParamValue> usual;  // The first trials use this value, or else the domain's first.
 };
 
+// If it is on, the program takes slower kernels that have less code.
+inline constexpr const char* kSmallCodeSetting = "model.small_code";
+
 Choices integers(const std::vector<int>& values);
 Choices reals(const std::vector<double>& values);
 Choices words(const std::vector<std::string>& values);

@@ -95,6 +95,7 @@
   OP(kSummary)                \
   OP(kPeriodogram)            \
   OP(kRandomKernels)          \
+  OP(kRunningKernels)         \
   OP(kByAngle)                \
   OP(kBiquads)                \
   OP(kBiquadsFixed)           \

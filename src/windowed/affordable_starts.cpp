@@ -27,6 +27,8 @@ constexpr int64_t kKernelsOwnBytes = 24 * 1024;
 constexpr double kMostLeftShare = 0.48;
 // A shorter search trains no network to join them.
 constexpr double kLeastJoinedS = 10;
+// A recording of a steady state has at least this many windows.
+constexpr int kLeastSteadyWindows = 8;
 
 bool is_solved_in_time(const WindowProblem& problem, const Candidate& candidate, size_t windows,
                        double work_limit) {
@@ -126,11 +128,23 @@ std::vector<Point> ordered_starts(const WindowProblem& problem, double work_limi
   }
   const size_t baselines = put_baselines_first(starts);
   const Dataset& data = problem.data;
-  if (data.medium != Medium::signal || !problem.head->traits.picks_one_class) return starts;
+  // The portfolio was learned with room for whole windows.
+  if (data.medium != Medium::signal || !problem.head->traits.picks_one_class || problem.recipe.must_slide())
+    return starts;
   const DataShape shape{static_cast<int>(cut_windows(data, problem.shapes[0], Split::train).size()),
                         problem.shapes[0].length, static_cast<int>(data.channels.size()),
                         static_cast<int>(data.labels.size())};
-  return in_portfolio_order(starts, shape, baselines);
+  starts = in_portfolio_order(starts, shape, baselines);
+  // Long windows that are cut from still longer recordings show a steady vibration, where spectra do best.
+  // The portfolio's sets are nearly all of single gestures and beats.
+  const auto segments = std::ranges::count(data.segments, false, &Segment::test);
+  if (shape.rows >= kFewestMachineRows && shape.windows >= kLeastSteadyWindows * segments) {
+    std::stable_partition(
+        starts.begin() + static_cast<ptrdiff_t>(baselines), starts.end(), [](const Point& start) {
+          return word_at(start, "model.input") == "bands" || is_on(start, "features.spectrum");
+        });
+  }
+  return starts;
 }
 
 }  // namespace motesmith

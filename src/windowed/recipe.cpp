@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "deploy/proxies.h"
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "problem/overrides.h"
@@ -23,6 +24,8 @@ constexpr size_t kFreelyStoredFloats = 16'000'000;
 // If each sample is in this many windows, the first trials use the forms that a stream computes only once.
 constexpr int kLeastOverlapToSlide = 4;
 constexpr double kMostFrameChange = 1.5;
+// The fast kernels of a small network take about this much flash.
+constexpr int64_t kScarceFlashBytes = 12 * 1024;
 
 // A frame's features are computed only once if the stride is a whole number of frames. This takes the nearest
 // count of frames at which it is.
@@ -101,7 +104,7 @@ RuleSet rule_set_for(const Task& task, const Dataset& data, const FrontEnd& fron
 }  // namespace
 
 Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic,
-               OutputHead& head, const Postprocessor& postprocessor)
+               OutputHead& head, const Postprocessor& postprocessor, Room room)
     : head_(head),
       front_end_(front_ends().at(data.medium)(task, data, arithmetic)),
       rate_hz_(data.rate_hz),
@@ -112,18 +115,25 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
                    period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()),
+      must_slide_(task.streaming && front_end_->traits.streams &&
+                  2 * int64_t{front_end_->window(std::ranges::min(shapes_, {}, &WindowShape::length).length)
+                                  ->type.bytes()} >
+                      room.ram_bytes - kStackBytes),
       input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
     windows_[shape.length] = cut_windows(data, shape, Split::train).size();
   for (const Recording& recording : data.recordings) data_floats_ += recording.samples.size();
   std::vector<Setting> all = settings(task, data);
+  all.push_back(
+      {{kSmallCodeSetting, room.flash_bytes <= kScarceFlashBytes ? Choices{{true, false}} : Choices{{false}}},
+       booleans()});
+  if (must_slide_) front_end_->keep_sliding_forms(shapes_, all);
   head.prepare(task, data, shapes_, *front_end_, all);
   postprocessor.add_settings(task, all);
   constraints_.narrow(all);
   for (const Setting& setting : all) defaults_[setting.parameter.name] = usual_value(setting);
-  if (task.streaming && shapes_[0].length >= kLeastOverlapToSlide * shapes_[0].stride &&
-      defaults_.contains("model.padding"))
-    defaults_["model.padding"] = "none";
+  const bool overlaps = task.streaming && shapes_[0].length >= kLeastOverlapToSlide * shapes_[0].stride;
+  if ((overlaps || must_slide_) && defaults_.contains("model.padding")) defaults_["model.padding"] = "none";
   space_.parameters = with_overrides(all, task.overrides);
   drop_unreachable(space_.parameters);
   space_.morph = morph_freeform;

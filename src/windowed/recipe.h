@@ -35,13 +35,18 @@ struct Candidate {
   int output_count() const { return model.network.outputs[0]->type.count(); }
 };
 
+// The memory that a program may use. Where it is scarce, the space keeps to the forms that can fit.
+struct Room {
+  int64_t ram_bytes = INT64_MAX, flash_bytes = INT64_MAX;
+};
+
 // Maps a task to a search space, and a point to a candidate. It has TinyNS's Symbolic-Neuro-Symbolic form:
 // symbolic features or the raw samples, then a model, then a decision.
 class Recipe {
  public:
   // It prepares the head. All but `shapes` must outlive it.
   Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> shapes, Arithmetic arithmetic,
-         OutputHead& head, const Postprocessor& postprocessor);
+         OutputHead& head, const Postprocessor& postprocessor, Room room = {});
   Recipe(const Recipe&) = delete;
   Recipe& operator=(const Recipe&) = delete;
 
@@ -51,6 +56,9 @@ class Recipe {
   const ConstraintSet& constraints() const { return constraints_; }
   // The size of one count of each channel; empty unless the program takes counts.
   const std::vector<float>& count_scales() const { return front_end_->channels.count_scales; }
+
+  // True if a stream has no room to keep a whole window and to work on a copy of it.
+  bool must_slide() const { return must_slide_; }
 
   // Valid points to try first, spread over the windows.
   std::vector<Point> starts() const;
@@ -75,7 +83,7 @@ class Recipe {
   std::vector<WindowShape> shapes_;
   RuleSet rule_set_;
   ConstraintSet constraints_;
-  bool is_attacked_, has_unlabelled_;
+  bool is_attacked_, has_unlabelled_, must_slide_;
   Space space_;
   Point defaults_;
   std::map<int, size_t> windows_;  // how many training windows there are of each length

@@ -92,7 +92,7 @@ WindowProblem::WindowProblem(Task given, const KindHandler& kind, std::unique_pt
       makes_faults(lacks_anomalies(task, *head, data, shapes)),
       recipe(task, data, shapes,
              task.fixed_point.value_or(!board.has_fpu) ? Arithmetic::fixed : Arithmetic::floating, *head,
-             *postprocessor),
+             *postprocessor, {limits.ram_bytes, limits.flash_bytes}),
       attack_options(attack_options_of(task, data)),
       features(std::make_unique<FeatureCache>(*this)) {
   if (task.block > 1 && !counts_state()) {

@@ -4,6 +4,7 @@
 
 #include "compile/cost/cost_model.h"
 #include "compile/emit/c_export.h"
+#include "compile/passes/passes.h"
 #include "compile/stream/slide.h"
 #include "compile/stream/stream_forms.h"
 #include "compile/stream/time_axis.h"
@@ -249,6 +250,33 @@ TEST(Slide, ANanTakesTheReadingBeforeItAcrossCalls) {
   gaps[0] = NAN;
   filled[0] = gaps[kStreamChannels] = filled[kStreamChannels];
   EXPECT_EQ(pushed(slid(graph, 4, 1000, 4).value(), gaps), run_on_each_window(graph, 4, filled));
+}
+
+TEST(Chunks, EqualTheWholeWindowEvenWithNans) {
+  int loops = 0;
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    const Graph graph = RandomStreamGraph(seed).build();
+    const std::optional<Graph> chunked = fit_in_chunks(graph, {});
+    if (!chunked) continue;
+    ++loops;
+    Random random(seed);
+    Floats x = noise(graph.inputs[0]->type.count(), seed);
+    const int gap_rows = random.between(0, window_of(graph) + 9);
+    for (int at = 0; at < std::ssize(x); ++at) {
+      if (random.below(5) == 0 || (at % kStreamChannels == 1 && at < gap_rows * kStreamChannels)) x[at] = NAN;
+    }
+    ASSERT_EQ(outputs_of(*chunked, x), outputs_of(graph, x)) << "seed " << seed;
+  }
+  EXPECT_GT(loops, 50);
+}
+
+TEST(Chunks, LetAStreamFitInLessRamThanOneWindow) {
+  const Value window = input("window", floats({256, kStreamChannels}));
+  const Value frames = reshape(clean(window), {16, 16, kStreamChannels});
+  const Graph graph{{window}, {mean(concat({map_rows(frames, variance), map_rows(frames, maximum)}))}};
+  const int limit = window->type.bytes() * 2 / 3;
+  const Executable executable = compile(optimise_stream(with_streaming(graph, 128), {limit}));
+  EXPECT_LE(executable.workspace_bytes + executable.state_bytes(), limit);
 }
 
 TEST(Slide, NamesTheLayerThatEndsTheReuse) {

@@ -1,6 +1,7 @@
 #include "ops/features/random_kernels.h"
 
 #include "compile/passes/optimise.h"
+#include "compile/stream/slide.h"
 #include "graphs.h"
 #include "ops/signal/signal_ops.h"
 
@@ -94,6 +95,33 @@ TEST(RandomKernels, ThoseWithNoWeightsAreNotComputedAndNoFloatIsStored) {
     EXPECT_FALSE(is_op(node, ops::kQuantize));
     EXPECT_TRUE(!is_op(node, ops::kRandomKernels) || node->type.count() == 8);
   }
+}
+
+TEST(RandomKernels, AStreamThatKeepsItsCountsEqualsWholeWindows) {
+  int streams = 0;
+  for (uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const int length = random.between(40, 300), hop = random.between(1, 9),
+              stride = hop * random.between(1, 5);
+    const Graph graph = bank_graph(length, drawn_kernels(12, length, random));
+    const Slider slider(graph, stride);
+    const Executable executable = compile(with_stream_entries(
+        with_streaming(graph, stride), slider.entries(slider.sliding_steps().size(), hop), hop));
+    streams += is_op(slider.sliding_steps().back(), ops::kRandomKernels);
+    Interpreter stream(executable);
+    const Floats x = noise((2 * length + 9 * stride) * kBankChannels, seed, 4000);
+    int results = 0;
+    for (auto end = x.begin(); end != x.end();) {
+      end += kBankChannels;
+      if (!stream.call(kPushEntry, &end[-kBankChannels])) continue;
+      ++results;
+      ASSERT_EQ(from_bytes<float>(stream.output()),
+                outputs_of(graph, Floats(end - length * kBankChannels, end)))
+          << "seed " << seed << ", result " << results;
+    }
+    EXPECT_GE(results, 10);
+  }
+  EXPECT_GT(streams, 45);
 }
 
 TEST(RandomKernels, TablesThatWouldReadOutsideTheWindowAreRefused) {

@@ -27,6 +27,10 @@ inline Program stateful_program() {
   const Value picture =
       dequantize(lookup(stack_frames(frame, frame, reports, 0.3F), Tensor::of(levels, {}, {{1}})));
   const Value total = variable("total", floats({1}));
+  const Value counts = to_counts(reshape(concat({x, x}), {54, 1}), {0}, {900});
+  const RandomKernel kernel{
+      {0, 0, 1, 256}, 1, true, {0x806, -900, -40, 0, 700, 0x7002, 0x4001, 0x3003, 0x1009}};
+  const Value running = kRandomKernels.running(*random_kernels(counts, {&kernel, 1}), counts, 2, "s10");
   Program program = with_streaming({{window}, {flatten(clean(window))}}, 2);
   program.entries.push_back(
       {kFollowEntry,
@@ -35,7 +39,8 @@ inline Program stateful_program() {
                  smoothed("s4", one(3), 0.3F), previous("s5", one(4)),
                  in_order("s6", flag(5), flag(6), flag(7), 3, true), times_within("s7", flag(8), 2, 5),
                  own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports), flatten(picture),
-                 assign(total, add(total, one(9))), flatten(hold("s9", reshape(x, {9, 3})))})}}});
+                 assign(total, add(total, one(9))), flatten(hold("s9", reshape(x, {9, 3}))),
+                 dequantize(running)})}}});
   return program;
 }
 

@@ -30,6 +30,17 @@ typedef struct {
 void ms_random_kernels(const ms_kernel_bank_t *bank, const int16_t *x, const int32_t *mixes,
                        const int16_t *groups, const int16_t *kernels, int16_t *scratch, int8_t *out);
 
+/* This gives the same features for a window that moves by `stride` rows at each call. It counts only the
+ * outputs that come, go or read the padding, and keeps the other counts. They are whole numbers, so nothing
+ * drifts. The state starts as zeros, and has one value more than there are features. The features are right
+ * from the call whose strides add up to a window. */
+void ms_running_kernels(const ms_kernel_bank_t *bank, const int16_t *x, const int32_t *mixes,
+                        const int16_t *groups, const int16_t *kernels, int32_t stride, int16_t *state,
+                        int16_t *scratch, int8_t *out);
+/* True if that is quicker for a kernel with this many outputs that read no padding. Its further calls cost
+ * about as much as counting the last number of outputs. */
+static inline int32_t ms_running_saves(int32_t steady, int32_t stride) { return steady > 2 * stride + 24; }
+
 /* The remaining functions are its steps. */
 void ms_mix_channels(const int16_t *x, int32_t length, int32_t channels, const int32_t *mix, int16_t *out);
 /* Gives a third of the sum of the nine taps that start at each of `count` places. */

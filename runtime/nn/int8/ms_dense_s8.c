@@ -14,7 +14,10 @@ static void add_products(ms_dot_t *dot, const int8_t *x, int32_t depth) {
     dot->x = x;
     dot->depth = ms_smaller((int32_t)(end - x) & ~3, DEPTH_AT_ONCE);
     if (dot->depth == 0) {
-      for (int32_t i = 0; i < end - x; ++i) tail[i] = MS_BYTEWISE(x)[i];
+      /* A loop would become a call of memcpy, and add that to the program. */
+      tail[0] = MS_BYTEWISE(x)[0];
+      if (end - x > 1) tail[1] = MS_BYTEWISE(x)[1];
+      if (end - x > 2) tail[2] = MS_BYTEWISE(x)[2];
       dot->x = tail;
       dot->depth = 4;
     }

@@ -9,8 +9,9 @@
 namespace motesmith {
 namespace {
 
-// These are the bytes of code for each distinct kernel, for each call of one, and for gathering samples.
-constexpr int kKernelBytes = 600, kCallBytes = 30, kGatheringCodeBytes = 550;
+// These are the bytes of code for each distinct kernel, usual or small, for each call of one, and for
+// gathering samples.
+constexpr int kKernelBytes = 600, kSmallKernelBytes = 280, kCallBytes = 30, kGatheringCodeBytes = 550;
 
 // These are the cycles to call a kernel, to call model_push when it gives no result, and to call
 // model_push_block.
@@ -115,13 +116,15 @@ int64_t push_call_cycles(int stride, int block) {
   return int64_t{(stride + block - 1) / block} * kPushBlockCycles;
 }
 
-int64_t estimated_code_bytes(const Executable& executable) {
+int64_t estimated_code_bytes(const Executable& executable, const Graph& run) {
+  const auto is_small = [](const Value& node) { return node->attributes.contains(ops::kSmallCode); };
+  const int kernel_bytes = std::ranges::any_of(schedule(run), is_small) ? kSmallKernelBytes : kKernelBytes;
   int64_t bytes = executable.cadence ? kGatheringCodeBytes : 0;
   std::set<std::string_view> kernels;
   for (const Routine& routine : executable.routines) {
     for (const Step& step : routine.steps) {
       if (const auto* call = std::get_if<Call>(&step.action))
-        bytes += kCallBytes + (kernels.insert(call->kernel).second ? kKernelBytes : 0);
+        bytes += kCallBytes + (kernels.insert(call->kernel).second ? kernel_bytes : 0);
     }
   }
   return bytes;

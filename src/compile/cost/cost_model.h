@@ -25,7 +25,7 @@ int64_t hop_cycles(int64_t sample_bytes);
 int64_t push_call_cycles(int stride, int block);
 
 // Estimates the flash that a program's code takes, without any constants.
-int64_t estimated_code_bytes(const Executable& executable);
+int64_t estimated_code_bytes(const Executable& executable, const Graph& run);
 
 // True if the node's kernel runs faster with more scratch memory. See ops::strip_of.
 bool has_strips(const Node& node);

@@ -34,6 +34,25 @@ Value band_of(const Graph& graph, RowRange band) {
 
 }  // namespace
 
+std::vector<Value> cut_points_of(const Graph& graph) {
+  std::vector<Value> order = schedule(graph), cut_points;
+  std::erase_if(order, [](const Value& node) { return node->data != nullptr; });
+  std::map<Value, size_t> last_use;
+  for (size_t at = 0; at < order.size(); ++at) {
+    for (const Value& input : order[at]->inputs) last_use[input] = at;
+  }
+  for (size_t at = 0, needed_until = 0; at < order.size();
+       needed_until = std::max(needed_until, last_use[order[at++]])) {
+    if (needed_until <= at) cut_points.push_back(order[at]);
+  }
+  return cut_points;
+}
+
+Graph between(const Value& from, const Value& to) {
+  const Value input = ops::input("x", from->type);
+  return {{input}, substitute({{}, {to}}, {{from, input}}).outputs};
+}
+
 bool works_by_rows(const Value& node) { return node->op->traits.reach != Reach::all_rows && reach_of(node); }
 
 Graph in_bands(const Graph& graph, int bands) {

@@ -23,26 +23,6 @@ constexpr int kFusionEffort = 150'000;
 constexpr double kTargetStep = 0.88;
 constexpr int kFitsCompared = 3;
 
-// Returns the cut points, which are the values that every path from the input to the output passes through.
-std::vector<Value> cut_points_of(const Graph& graph) {
-  std::vector<Value> order = schedule(graph), cut_points;
-  std::erase_if(order, [](const Value& node) { return node->data != nullptr; });
-  std::map<Value, size_t> last_use;
-  for (size_t at = 0; at < order.size(); ++at) {
-    for (const Value& input : order[at]->inputs) last_use[input] = at;
-  }
-  for (size_t at = 0, needed_until = 0; at < order.size();
-       needed_until = std::max(needed_until, last_use[order[at++]])) {
-    if (needed_until <= at) cut_points.push_back(order[at]);
-  }
-  return cut_points;
-}
-
-Graph between(const Value& from, const Value& to) {
-  const Value input = ops::input("x", from->type);
-  return {{input}, substitute({{}, {to}}, {{from, input}}).outputs};
-}
-
 // Chooses which stages, the parts between two cut points, to fuse.
 class Fuser {
  public:

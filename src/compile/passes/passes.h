@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/target.h"
 #include "compile/passes/optimise.h"
 #include "graph/graph.h"
@@ -36,6 +38,9 @@ Graph order_steps(const Graph& graph);
 // them never exist whole. Rows that two bands need are computed twice, so this is done only if the graph
 // would not otherwise fit, or would fit only with its slow kernels.
 Graph fuse_in_bands(const Graph& graph, int workspace_bytes, const Target& core);
+// Does as fit_memory does, for a window that lies outside the workspace and is too large to copy into it. The
+// first steps run in a loop over chunks of its rows. Returns nothing if they cannot.
+std::optional<Graph> fit_in_chunks(const Graph& graph, const OptimiseOptions& options);
 // Gives each layer as much scratch memory as is worth the speed that it buys. See ops::strip_of.
 Graph choose_strips(const Graph& graph, int workspace_bytes, const Target& core, ScratchPrice price = {});
 

@@ -25,7 +25,7 @@ Peaks peaks_of(const Graph& graph) {
   for (int step = 0; step < steps.count(); ++step) {
     if (progress.done[step]) continue;
     const Value& node = steps.node(step);
-    if (has_strips(*node)) {
+    if (has_strips(*node) && !node->attributes.contains(ops::kSmallCode)) {
       const bool keeps = steps.keeps_input(progress, step);
       const auto [added, is_new] =
           known.try_emplace({node->inputs[1], node->attributes, node->in(0).shape, keeps});

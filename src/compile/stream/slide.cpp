@@ -96,8 +96,9 @@ struct Track {
 
 class StageBuilder {
  public:
-  StageBuilder(const Graph& graph, const std::vector<Value>& order, std::map<Value, Track> tracks, int hops)
-      : graph_(graph), order_(order), tracks_(std::move(tracks)), hops_(hops) {}
+  StageBuilder(const Graph& graph, const std::vector<Value>& order, std::map<Value, Track> tracks,
+               std::map<Value, int> running, int hops)
+      : graph_(graph), order_(order), tracks_(std::move(tracks)), running_(std::move(running)), hops_(hops) {}
 
   std::vector<Entry> entries() && {
     for (const Value& output : graph_.outputs) note_read(output, rows_of(output), kEachResult);
@@ -123,6 +124,7 @@ class StageBuilder {
   }
 
   void note_reads_of(const Value& node) {
+    if (running_.contains(node)) return note_read(node->inputs[0], rows_of(node->inputs[0]), kEachStride);
     const auto track = tracks_.find(node);
     if (track != tracks_.end()) track->second.settle_head();
     const std::optional<RowReach> reach = reach_of(node);
@@ -166,6 +168,7 @@ class StageBuilder {
   }
 
   void build(const Value& node) {
+    if (running_.contains(node)) return build_running(node);
     const auto found = tracks_.find(node);
     if (found == tracks_.end()) return build_whole(node);
     Track& track = found->second;
@@ -192,6 +195,14 @@ class StageBuilder {
     keep_history(node, fresh, track);
     keep_history(node, {track.steady_in[kEachStride].part(newest), newest}, strides);
     for (const Stage stage : {kEachStride, kEachResult}) track.steady_in[stage] = strides.steady_in[stage];
+  }
+
+  // It runs at every stride, so that its totals fill up with the first window, and no one call does all that.
+  void build_running(const Value& node) {
+    const Value rows = rows_in(node->inputs[0], rows_of(node->inputs[0]), kEachStride);
+    const Value totals = node->op->running(*node, rows, running_.at(node), next_name("totals"));
+    const Value& latest = wholes_[node] = ops::variable(next_name("latest"), node->type);
+    stages_[kEachStride].effects.push_back(named(ops::assign(latest, named(totals, node->name)), node->name));
   }
 
   void build_whole(const Value& node) {
@@ -235,6 +246,7 @@ class StageBuilder {
   const Graph& graph_;
   const std::vector<Value>& order_;
   std::map<Value, Track> tracks_;
+  std::map<Value, int> running_;   // These steps keep totals, over an input that moves by so many rows.
   int hops_;                       // A stride has this many.
   std::map<Value, Value> wholes_;  // These values are computed whole for each result.
   std::array<Graph, 3> stages_;
@@ -257,6 +269,11 @@ Slider::Slider(const Graph& window_graph, int stride)
   const auto moves = [&](const Value& input) { return motions_.contains(input); };
   for (const Value& node : order_) {
     if (std::ranges::none_of(node->inputs, moves)) continue;
+    if (const int shift = running_shift(node); shift > 0) {
+      running_[node] = shift;
+      sliding_.push_back(node);
+      continue;
+    }
     const std::optional<RowReach> reach = reach_of(node);
     const auto is_in_step = [&](const Value& input) {
       return input->data ||
@@ -280,6 +297,14 @@ Slider::Slider(const Graph& window_graph, int stride)
       sliding_.push_back(node);
     }
   }
+}
+
+int Slider::running_shift(const Value& node) const {
+  const auto input = motions_.find(node->inputs[0]);
+  if (!node->op->running || input == motions_.end()) return 0;
+  const auto [period, steady] = input->second;
+  if (stride_ % period != 0 || steady.count() < rows_of(input->first).end) return 0;
+  return node->op->running(*node, input->first, stride_ / period, "totals") ? stride_ / period : 0;
 }
 
 std::string Slider::obstacle() const {
@@ -309,8 +334,15 @@ std::vector<Entry> Slider::entries(size_t steps, int hop) const {
     tracks[value] = {steady, is_each_hop ? kEachHop : kEachStride, samples / common, period / common};
   };
   add(graph_.inputs[0]);
-  for (size_t step = 0; step < steps; ++step) add(sliding_.at(step));
-  return StageBuilder(graph_, order_, std::move(tracks), stride_ / hop).entries();
+  std::map<Value, int> running;
+  for (const Value& step : std::span(sliding_).first(steps)) {
+    if (running_.contains(step)) {
+      running[step] = running_.at(step);
+    } else {
+      add(step);
+    }
+  }
+  return StageBuilder(graph_, order_, std::move(tracks), std::move(running), stride_ / hop).entries();
 }
 
 Program with_stream_entries(Program program, std::vector<Entry> entries, int hop) {

@@ -8,7 +8,7 @@
 // program keeps the ones that will be read again, and computes only the newest. Rows that read padding, and
 // all that follows a step such as a mean over time, are computed again for each result. Every row comes from
 // the same kernel and the same inputs as in `run`, so results are equal bit for bit, and no error builds up
-// over time.
+// over time. A step that only counts can keep its totals too, since whole numbers are exact.
 namespace motesmith {
 
 class Slider {
@@ -16,7 +16,7 @@ class Slider {
   // The graph has one input, whose rows are samples.
   Slider(const Graph& window_graph, int stride);
 
-  // Lists the steps that have steady rows, in the order that they run.
+  // Lists the steps that have steady rows or keep totals, in the order that they run.
   const std::vector<Value>& sliding_steps() const { return sliding_; }
   // Returns the first step with any work that has no steady rows, and why. The text is empty if there is
   // none.
@@ -34,9 +34,13 @@ class Slider {
   const Motion& motion_of(const Value& step) const { return motions_.at(step); }
 
  private:
+  // Returns how many rows a step's input moves in a stride, if the step gains by keeping totals, or else 0.
+  int running_shift(const Value& node) const;
+
   Graph graph_;
   std::vector<Value> order_, sliding_;
   std::map<Value, Motion> motions_;
+  std::map<Value, int> running_;
   std::map<Value, const char*> obstacles_;
   int stride_;
 };

@@ -123,10 +123,18 @@ Program fitted(const Program& simplified, const Form& form, OptimiseOptions opti
   const bool lacks_room = first.has_window_apart() && graph.inputs[0]->type.bytes() > room / 2;
   options.workspace_bytes = room;
   if (form.steps > 0) options.price.time_for_memory = kCyclesForScratch;
-  const Graph run = lacks_room ? fit_beside_window(graph, options) : fit_memory(graph, options);
+  Graph run = lacks_room ? fit_beside_window(graph, options) : fit_memory(graph, options);
   std::vector<Entry> entries = form.entries;
   if (form.steps > 0) {
-    options.price.free_bytes = compile(with_run(streamed(entries), run)).workspace_bytes;
+    const auto workspace_with = [&](const Graph& whole) {
+      return compile(with_run(streamed(entries), whole)).workspace_bytes;
+    };
+    int bytes = workspace_with(run);
+    if (const auto chunked = bytes > room ? fit_in_chunks(graph, options) : std::nullopt) {
+      if (const int its = workspace_with(*chunked); its < bytes)
+        std::tie(run, bytes) = std::pair(*chunked, its);
+    }
+    options.price.free_bytes = bytes;
     for (Entry& entry : entries)
       entry.graph = choose_strips(with_least_scratch(entry.graph), room, options.target, options.price);
   }

@@ -7,7 +7,7 @@
 namespace motesmith::ops {
 namespace {
 
-enum KernelInput { kCountsInput, kMixesInput, kGroupsInput, kKernelsInput };
+enum KernelInput { kCountsInput, kMixesInput, kGroupsInput, kKernelsInput, kKeptCountsInput };
 
 // Returns the rows of one of the node's tables.
 template <class Number, size_t width>
@@ -63,8 +63,38 @@ void lower_random_kernels(const Node& node, Lowering& to) {
   const Place record =
       to.record("bank", "ms_kernel_bank_t", bank, {"length", "channels", "groups", "margin"});
   const Place scratch = to.scratch({Element::i16, {2 * (bank.length + bank.margin)}});
-  to.call(KERNEL(ms_random_kernels)(record, to.in(kCountsInput), to.in(kMixesInput), to.in(kGroupsInput),
-                                    to.in(kKernelsInput), scratch, to.out()));
+  const Place x = to.in(kCountsInput), mixes = to.in(kMixesInput), groups = to.in(kGroupsInput),
+              kernels = to.in(kKernelsInput);
+  if (node.op == &kRandomKernels)
+    return to.call(KERNEL(ms_random_kernels)(record, x, mixes, groups, kernels, scratch, to.out()));
+  to.call(KERNEL(ms_running_kernels)(record, x, mixes, groups, kernels, node.integer("stride"),
+                                     to.in(kKeptCountsInput), scratch, to.out()));
+}
+
+// A group takes about as long as a kernel, and a mix three times that. A stride of 0 counts every output.
+int64_t counting_work(const Node& node, int stride) {
+  constexpr int kRunningOverhead = 24;
+  const int length = node.in(0).rows();
+  int64_t work = int64_t{3} * length * node.in(kMixesInput).rows();
+  for (const auto& [mix, dilation, padded, count] :
+       table_rows<int16_t, MS_GROUP_VALUES>(node, kGroupsInput)) {
+    const bool runs = stride > 0 && ms_running_saves(length - 8 * dilation, stride) != 0;
+    work += int64_t{count + 1} *
+            (runs ? 2 * stride + kRunningOverhead + (padded != 0 ? 8 * dilation : 0) : length);
+  }
+  return work;
+}
+
+TensorType kept_counts_type(const Node& node) {
+  return {Element::i16, {1 + MS_KERNEL_FEATURES * node.in(kKernelsInput).rows()}};
+}
+
+Value running_kernels(const Node& node, const Value& rows, int stride, const std::string& state) {
+  if (counting_work(node, stride) >= counting_work(node, 0)) return nullptr;
+  Values inputs = node.inputs;
+  inputs[kCountsInput] = rows;
+  inputs.push_back(variable(state, kept_counts_type(node)));
+  return make({&kRunningKernels, std::move(inputs), {{"stride", stride}}});
 }
 
 Value with_kept_kernels(const Node& node, const std::vector<bool>& kept) {
@@ -85,14 +115,27 @@ extern const Op kRandomKernels{
     .inputs = 4,
     .type = random_kernels_type,
     .lower = lower_random_kernels,
-    // A group takes about as long as a kernel, and a mix three times that.
-    .work =
-        [](const Node& node) {
-          return int64_t{node.in(0).rows()} * (node.in(kKernelsInput).rows() + node.in(kGroupsInput).rows() +
-                                               3 * node.in(kMixesInput).rows());
-        },
+    .work = [](const Node& node) { return counting_work(node, 0); },
     .traits = {.cost = CostClass::counting, .channel_block = MS_KERNEL_FEATURES},
     .with_channels = with_kept_kernels,
+    .running = running_kernels,
+};
+
+extern const Op kRunningKernels{
+    .name = "running_kernels",
+    .inputs = 5,
+    .type =
+        [](const Node& node) {
+          const int stride = node.integer("stride");
+          node.require(stride > 0 && stride < node.in(0).rows(), "its stride is shorter than the window");
+          node.require(node.inputs[kKeptCountsInput]->op->role == Role::variable &&
+                           node.in(kKeptCountsInput) == kept_counts_type(node),
+                       "needs a variable for its counts");
+          return random_kernels_type(node);
+        },
+    .lower = lower_random_kernels,
+    .work = [](const Node& node) { return counting_work(node, node.integer("stride")); },
+    .traits = {.cost = CostClass::counting},
 };
 
 Value random_kernels(const Value& counts, std::span<const RandomKernel> kernels) {

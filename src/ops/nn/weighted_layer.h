@@ -16,6 +16,8 @@ Value layer_to_int8(const Int8Request& request);
 // A strip is how many output pixels (rows, for a depthwise layer) an int8 kernel computes at once. A longer
 // strip is faster and needs more scratch memory, and 0 chooses a slow kernel that needs almost none.
 inline int strip_of(const Node& layer) { return layer.integer("strip"); }
+// A layer with this attribute takes no strip, since the slow kernel also has much less code.
+inline constexpr const char* kSmallCode = "small_code";
 inline Value with_strip(const Value& layer, int strip) { return with_attribute(layer, "strip", strip); }
 
 struct Int8Bounds {

@@ -58,17 +58,17 @@ void scale_motion(float* x, int length, int channels, float gain, float noise, R
                             static_cast<uint32_t>(random.next()));
 }
 
-// The filter passes a constant unchanged, so gravity stays as it is.
+// The filter passes a constant unchanged, so gravity stays as it is. A long window may get a longer one,
+// which moves narrower bands, as a machine's resonances do. A linear model could learn to ignore a few taps
+// alone.
 void colour(float* x, int length, int channels, double amount, Random& random) {
-  constexpr int kTaps = 4;
-  std::array<float, kTaps> taps{};
-  for (float& tap : taps) tap = static_cast<float>(within(random, amount) / std::sqrt(kTaps));
-  for (int t = length - 1; t > 0; --t) {
-    for (int c = 0; c < channels; ++c) {
-      const float now = x[t * channels + c];
-      for (int lag = 1; lag <= std::min(kTaps, t); ++lag)
-        x[t * channels + c] += taps[lag - 1] * (x[(t - lag) * channels + c] - now);
-    }
+  constexpr int kFewestTaps = 4, kMostTaps = 32, kRowsForEachTap = 32;
+  const int taps = random.between(kFewestTaps, std::clamp(length / kRowsForEachTap, kFewestTaps, kMostTaps));
+  const std::vector<float> given(x, x + length * channels);
+  for (int lag = 1; lag <= taps; ++lag) {
+    const auto tap = static_cast<float>(within(random, amount) / std::sqrt(taps));
+    for (int at = lag * channels; at < length * channels; ++at)
+      x[at] += tap * (given[at - lag * channels] - given[at]);
   }
 }
 

@@ -211,6 +211,21 @@ float inverse_temperature(const Tuning& tuning, const OutputMap& map) {
   return best.second;
 }
 
+// Makes each flag of each row an example of two classes, false and true.
+Tuning as_two_classes(const Tuning& tuning) {
+  const auto both = [](const MatrixXf& flags) {
+    MatrixXf classes(flags.size(), 2);
+    classes << 1 - flags.reshaped().array(), flags.reshaped().array();
+    return classes;
+  };
+  return {tuning.penalty_share, both(tuning.predictions), both(tuning.truths),
+          VectorXf::Ones(tuning.truths.size())};
+}
+
+OutputMap identity_map(int outputs) {
+  return {MatrixXf::Identity(outputs, outputs), Eigen::RowVectorXf::Zero(outputs)};
+}
+
 }  // namespace
 
 LinearModel fit_linear(const LinearProblem& problem, const LinearOptions& options,
@@ -222,13 +237,15 @@ LinearModel fit_linear(const LinearProblem& problem, const LinearOptions& option
   MatrixXf weights = pruned_weights(rows, options, tuning.penalty_share, cancel);
   Eigen::RowVectorXf biases = rows.y_mean - rows.x_mean * weights;
   if (problem.has_classes) {
-    const OutputMap map = options.is_discriminant
-                              ? discriminant_map(rows, weights)
-                              : OutputMap{MatrixXf::Identity(problem.outputs, problem.outputs),
-                                          Eigen::RowVectorXf::Zero(problem.outputs)};
+    const OutputMap map =
+        options.is_discriminant ? discriminant_map(rows, weights) : identity_map(problem.outputs);
     const float factor = inverse_temperature(tuning, map);
     weights = factor * weights * map.mixing;
     biases = factor * (biases * map.mixing + map.offsets);
+  } else if (problem.has_flags) {
+    const float factor = 2 * inverse_temperature(as_two_classes(tuning), identity_map(2));
+    weights *= factor;
+    biases = factor * (biases.array() - 0.5F);
   }
   if (!weights.allFinite() || !biases.allFinite()) throw Diverged();
   const RowMatrix by_input = weights;

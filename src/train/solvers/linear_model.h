@@ -13,6 +13,7 @@ struct LinearProblem {
   // Each recorded row has a group, such as its person. Any further rows are augmented copies of those.
   std::span<const int> groups;
   bool has_classes = false;
+  bool has_flags = false;  // If set, each target is 0 or 1, and its output is a logit.
 };
 
 struct LinearOptions {
@@ -29,7 +30,7 @@ struct LinearModel {
 };
 
 // Fits a ridge regression in closed form. Exact leave-one-group-out predictions choose the penalty and, for
-// classes, the temperature that makes the outputs logits.
+// classes and flags, the temperature that makes the outputs logits.
 LinearModel fit_linear(const LinearProblem& problem, const LinearOptions& options,
                        const std::stop_token& cancel = {});
 

@@ -300,8 +300,9 @@ std::vector<std::string> feature_switches(const Channels& channels) {
 }
 
 bool is_feature_without_gradient(const std::string& setting) {
-  constexpr std::array kNames{"median",      "iqr",         "entropy",   "zero_crossings", "spectrum",
-                              "band_powers", "fundamental", "max_power", "centroid",       "envelope"};
+  constexpr std::array kNames{"median",   "iqr",         "entropy",       "zero_crossings",
+                              "spectrum", "band_powers", "fundamental",   "max_power",
+                              "centroid", "envelope",    "random_kernels"};
   return std::ranges::count(kNames, setting, key) > 0;
 }
 
@@ -341,8 +342,9 @@ Value build_readings(const Value& window, const Channels& channels, Arithmetic a
 
 Value build_features(const Value& window, const Channels& channels, Arithmetic arithmetic,
                      const Point& point) {
-  return features_of(window, channels, arithmetic, point,
-                     arithmetic == Arithmetic::fixed ? Fusion{} : fusion_at(point));
+  return features_of(
+      window, channels, arithmetic, point,
+      arithmetic == Arithmetic::fixed || is_on(point, kSmallCodeSetting) ? Fusion{} : fusion_at(point));
 }
 
 Value build_differentiable_features(const Value& readings, const Channels& channels, const Point& point) {

@@ -29,6 +29,9 @@ class FrontEnd {
 
   // "model.input", and the settings of each of its forms.
   virtual std::vector<Setting> settings(int shortest_window) const;
+  // Narrows the searched values to those with which a stream keeps no whole window of samples.
+  virtual void keep_sliding_forms(std::span<const WindowShape> /*shapes*/,
+                                  std::vector<Setting>& /*all*/) const {}
   virtual void add_starts(Starts& starts) const = 0;
 
   // The program's input.

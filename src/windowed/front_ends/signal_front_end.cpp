@@ -14,6 +14,9 @@ namespace motesmith {
 namespace {
 
 constexpr int kFewestFeatureRows = 4;
+// Beside the statistics, each of a kernel's features takes a float's scaling, so fewer kernels fit than
+// alone.
+constexpr int kJoinedKernels = 64;
 constexpr float kSignalFloor = 1e-12F;  // a variance
 constexpr double kLargeOffset = 30;     // standard deviations
 constexpr int kOffsetSampleStep = 7;
@@ -54,6 +57,20 @@ std::vector<Setting> filter_settings() {
           only_with({{"features.cutoff", RealRange{0.01, 0.3, true}}, RealRange{1e-4, 0.499}, 0.1},
                     "features.filter", filters),
           only_with(counted("features.filter_order", {2, 4}, 2, 1, 8), "features.filter", filters)};
+}
+
+// Returns the counts of frames that divide both a window and its stride.
+std::vector<int> sliding_frames(std::span<const WindowShape> shapes) {
+  constexpr int kFewestFrames = 4, kMostFrames = 20;
+  const int shortest = std::ranges::min(shapes, {}, &WindowShape::length).length;
+  std::vector<int> counts;
+  for (int count = kFewestFrames; count <= std::min(kMostFrames, shortest / kFewestFeatureRows); ++count) {
+    const auto lines_up = [&](WindowShape shape) {
+      return shape.length % count == 0 && shape.stride % (shape.length / count) == 0;
+    };
+    if (std::ranges::any_of(shapes, lines_up)) counts.push_back(count);
+  }
+  return counts;
 }
 
 // The mean of each channel whose signal is tiny beside it, and 0 for the others. Such a mean would leak into
@@ -99,6 +116,11 @@ class SignalFrontEnd : public FrontEnd {
       all.push_back(only_with(setting, "model.input", words({"kernels"})));
     for (const Setting& setting : feature_settings(channels, shortest_window))
       all.push_back(only_with(setting, "model.input", words({"features"})));
+    if (shortest_window >= kFewestKernelRows) {
+      const Setting joined{{"features.random_kernels", sets_filter_ ? Choices{{false}} : booleans()},
+                           booleans()};
+      all.push_back(only_with(joined, "features.frames", integers({1})));
+    }
     std::ranges::copy(filter_settings(), std::back_inserter(all));
     if (!has_spectrogram) return all;
     std::vector<int> sizes{16, 32, 64, 128, 256, 512};
@@ -111,6 +133,19 @@ class SignalFrontEnd : public FrontEnd {
       all.push_back(only_with(setting, "model.input", words({"spectrogram", "bands"})));
     std::ranges::copy(band_settings(words({"spectrogram"})), std::back_inserter(all));
     return all;
+  }
+
+  void keep_sliding_forms(std::span<const WindowShape> shapes, std::vector<Setting>& all) const override {
+    const std::vector<int> frames = sliding_frames(shapes);
+    for (Setting& setting : all) {
+      const std::string& name = setting.parameter.name;
+      if (name == "model.input")
+        std::erase(std::get<Choices>(setting.parameter.domain).values, ParamValue("kernels"));
+      if (name == "features.filter") setting.parameter.domain = words({"none"});
+      if (name != "features.frames" || frames.empty()) continue;
+      setting.parameter.domain = integers(frames);
+      setting.usual = int64_t{frames[frames.size() / 2]};
+    }
   }
 
   void add_starts(Starts& starts) const override {
@@ -149,6 +184,7 @@ class SignalFrontEnd : public FrontEnd {
                  {{"features.kernels", 4096}, {"features.differences", differences}, {"kept_share", 0.25}});
     }
     starts.add("ridge", "features", kBroadFeatures, "light", {{"features.frames", 4}});
+    starts.add("ridge", "features", kBroadFeatures, "light", {{"features.random_kernels", true}});
     starts.add("ridge", "raw", 0, "none");
     for (const char* augment : {"light", "strong"}) {
       starts.add("discriminant", "bands", 0, augment,
@@ -181,8 +217,12 @@ class SignalFrontEnd : public FrontEnd {
     if (input == "bands") return {{samples}, {averaged_bands(spectrogram(signal, point), point)}};
     if (point.contains("features.cutoff")) signal = {filtered(kernel_input(signal), signal, point), {}};
     const Channels own{channels.count, channels.triads, signal.count_scales};
-    if (input == "features") return {{samples}, {build_features(signal.values, own, arithmetic, point)}};
-    return {{samples}, {readings_of(signal)}};
+    if (input != "features") return {{samples}, {readings_of(signal)}};
+    const Value features = build_features(signal.values, own, arithmetic, point);
+    if (!is_on(point, "features.random_kernels")) return {{samples}, {features}};
+    std::vector<Value> parts = is_op(features, ops::kConcat) ? features->inputs : std::vector{features};
+    parts.push_back(named(kernels_.features(samples, kJoinedKernels, true), "random_kernels"));
+    return {{samples}, {named(ops::concat(std::move(parts)), "features")}};
   }
 
   bool needs_scaling(const Point& point) const override { return word_at(point, "model.input") != "kernels"; }

@@ -81,7 +81,6 @@ class AnomalyScore : public OutputHead {
                   {"features.fft_bands", bands},
                   {"features.mel_bands", bands},
                   {"features.frame_ms", bands},
-
                   {"components", bands}});
     }
     for (const char* input : {"features", "raw"}) {

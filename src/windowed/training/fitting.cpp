@@ -3,7 +3,7 @@
 #include "compile/interpreter.h"
 #include "compile/passes/int8_pass.h"
 #include "compile/passes/layer_values.h"
-
+#include "ops/nn/weighted_layer.h"
 #include "problem/pixels.h"
 #include "rules/filter.h"
 #include "train/freeze.h"
@@ -41,6 +41,13 @@ Graph with_fixed_scaling(const Graph& model) {
     if (!is_op(source, ops::kStandardize)) return with_inputs(node, std::move(inputs));
     return ops::reshape(named(ops::quantize_fixed(source, node->type.quantization), source->name),
                         node->type.shape);
+  });
+}
+
+Graph with_small_code(const Graph& model) {
+  return rewrite(model, [](const Value& old, std::vector<Value> inputs) {
+    const Value node = with_inputs(old, std::move(inputs));
+    return node->op->traits.has_weights ? with_attribute(ops::with_strip(node, 0), ops::kSmallCode, 1) : node;
   });
 }
 
@@ -162,7 +169,7 @@ FittedModel untrained_model(const Candidate& candidate) {
 }
 
 Program whole_program(const Candidate& candidate, const FittedModel& fitted, const Postprocessing* after) {
-  Graph model = fitted.graph;
+  Graph model = is_on(candidate.point, kSmallCodeSetting) ? with_small_code(fitted.graph) : fitted.graph;
   if (candidate.window_nodes) model.outputs.push_back(outputs_for(fitted.twin, model.inputs)[0]);
   const Graph& features = candidate.features;
   // Training needs counts as floats, but fixed-point scaling gives the same int8 values without them.
