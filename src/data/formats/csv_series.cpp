@@ -228,7 +228,8 @@ class Reader {
     return true;
   }
 
-  bool read_float(int column, std::vector<float>& values, double offset, double signed_range = 0) {
+  [[gnu::always_inline]] bool read_float(int column, std::vector<float>& values, double offset,
+                                         double signed_range = 0) {
     std::optional<double> value = table_.number(column);
     if (value && signed_range > 0) value = with_sign(*value, signed_range);
     if (!value || !fits_a_float(*value - offset)) return false;

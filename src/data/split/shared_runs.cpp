@@ -172,10 +172,10 @@ class RunFinder {
 
   uint64_t hash_of_key(const float* key) const { return hash_bytes(std::as_bytes(Values(key, key_values_))); }
 
-  bool is_varied(const float* key) {
-    sorted_.assign(key, key + key_values_);
-    std::ranges::sort(sorted_);
-    const auto distinct = std::unique(sorted_.begin(), sorted_.end()) - sorted_.begin();
+  bool is_varied(const float* key) const {
+    int64_t distinct = 0;
+    for (const float* value = key; value != key + key_values_ && 2 * distinct <= kFewestKeyValues; ++value)
+      distinct += std::find(key, value, *value) == value;
     return 2 * distinct > kFewestKeyValues && !std::equal(key, key + step_, key + step_) &&
            !std::equal(key + step_, key + 2 * step_, key + 2 * step_);
   }
@@ -234,7 +234,6 @@ class RunFinder {
   std::vector<bool> filter_, hash_filter_;
   int filter_shift_ = 0;
   std::unordered_map<uint64_t, Key> keys_;
-  std::vector<float> sorted_;
 };
 
 }  // namespace

@@ -14,6 +14,10 @@ constexpr double kFaintest = 0.3, kPlainest = 2;
 // A longer window shows a fainter fault, so its faults are smaller. It may also hold a machine's knocks.
 constexpr int kLongWindow = 256;
 
+// A window that is this much wider than it is long holds levels, such as a spectrum's bands, and no waves. A
+// fault outlasts it, and moves those levels.
+constexpr int kChannelsForEachLevelRow = 8;
+
 enum Fault { kOffsetFault, kGainFault, kToneFault, kNoiseFault, kBurstFault, kKnockFault, kFaultKinds };
 
 // One resonance is struck again and again, as by a damaged bearing.
@@ -41,8 +45,9 @@ SyntheticAnomalies::SyntheticAnomalies(const Dataset& data, std::span<const Wind
 void SyntheticAnomalies::add(float* window, int length, Random& random) const {
   const auto channels = static_cast<int>(standard_deviations_.size());
   const int count = random.between(1, (channels + 3) / 4), first = random.between(0, channels - count);
+  const bool has_levels = length == 1 || channels >= kChannelsForEachLevelRow * length;
   const int fault =
-      length == 1 ? kOffsetFault : random.below(length < kLongWindow ? kKnockFault : kFaultKinds);
+      has_levels ? kOffsetFault : random.below(length < kLongWindow ? kKnockFault : kFaultKinds);
   const double faintness = std::pow(std::min(1.0 * kLongWindow / length, 1.0), 0.25);
   const double size = faintness * kFaintest * std::pow(kPlainest / kFaintest, random.uniform());
   const double sign = random.below(2) == 0 ? -1 : 1, turn = random.uniform(0, std::numbers::pi);

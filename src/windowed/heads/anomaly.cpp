@@ -89,6 +89,7 @@ class AnomalyScore : public OutputHead {
       starts.add("gaussian", input, kBroadFeatures, "none", {{"components", 64}});
     }
     starts.add("gaussian", "features", 1, "none", {{"components", 0}});
+    starts.add("gaussian", "features", 1, "none", {{"components", 32}});
     starts.add("conv_autoencoder", "raw", kBasicFeatures, "none");
   }
 
