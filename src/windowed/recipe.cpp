@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "deploy/proxies.h"
 #include "models/backbone.h"
 #include "models/freeform.h"
 #include "problem/overrides.h"
@@ -118,7 +117,7 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
       must_slide_(task.streaming && front_end_->traits.streams &&
                   2 * int64_t{front_end_->window(std::ranges::min(shapes_, {}, &WindowShape::length).length)
                                   ->type.bytes()} >
-                      room.ram_bytes - kStackBytes),
+                      room.ram_bytes),
       input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
     windows_[shape.length] = cut_windows(data, shape, Split::train).size();

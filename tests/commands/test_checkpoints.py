@@ -9,8 +9,8 @@ from support import answer, write_task
 
 @pytest.fixture
 def task(tmp_path):
-    """The search chooses the epochs, so it may train a leader on."""
-    file = write_task(tmp_path, '[model]\nbackbone = "mlp"\n')
+    """The search chooses the epochs, so it may train a leader on. A pruned one would start afresh."""
+    file = write_task(tmp_path, '[model]\nbackbone = "mlp"\nsparsity = 0\n')
     file.write_text(file.read_text().replace("epochs = 8", ""))
     return file
 

@@ -55,7 +55,10 @@ def test_a_killed_search_clears_the_workers_and_resumes_anywhere(tmp_path, dask)
         search.send_signal(signal.SIGKILL)
     wait_until(lambda: not worker.children(), "the worker is cleared")
     done = answer("show", tmp_path / "run")["trials"]
-    assert answer("search", task, "--out", tmp_path / "run", "--trials", len(done) + 1)["trials"][:-1] == done
+    resumed = answer("search", task, "--out", tmp_path / "run", "--trials", len(done) + 1)["trials"]
+    # The final test may raise the winner's costs.
+    for before, after in zip(done, resumed[:-1], strict=True):
+        assert all(before[key] == after[key] for key in ("number", "state", "params", "score", "fold_scores"))
 
 
 @pytest.mark.slow

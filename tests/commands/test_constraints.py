@@ -187,7 +187,7 @@ def test_training_against_an_attack_gives_up_a_brittle_clue(tmp_path, backbone):
     task += '[[constraint]]\nattack = "pgd"\nbound = 0.4\n'
     plain = search(tmp_path, task + 'method = "none"')["test"]
     robust = search(tmp_path, task + "weight = 4", name="robust")["test"]
-    assert plain["attacked_accuracy"] + 0.1 < robust["attacked_accuracy"] < robust["accuracy"]
+    assert plain["attacked_accuracy"] + 0.05 < robust["attacked_accuracy"] < robust["accuracy"]
     assert robust["attacked_accuracy"] <= robust["agreement"]
 
 

@@ -179,5 +179,5 @@ def test_streaming_state_must_fit_the_board_unless_the_task_does_not_stream(tmp_
     best = search(tmp_path, task + "streaming = false\n")["best"]
     assert best["ram_bytes"] + best["state_bytes"] > 8 * 1024
     assert "which this board lacks" in run("show", tmp_path / "run").stdout
-    (tmp_path / "task.toml").write_text(task)
+    (tmp_path / "task.toml").write_text(task + "[features]\nframes = 1\n")
     run("search", tmp_path / "task.toml", "--out", tmp_path / "streams", "--trials", 1, status=3)

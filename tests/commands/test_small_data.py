@@ -178,3 +178,41 @@ def test_a_task_that_sets_a_filter_gets_it_in_every_trial(tmp_path):
     task = write_task(tmp_path, '[features]\nfilter = "low_pass"\n')
     trials = answer("search", task, "--out", tmp_path / "run", "--trials", 6)["trials"]
     assert all(trial["params"]["features.filter"] == "low_pass" for trial in trials)
+
+
+@pytest.mark.parametrize("board", ["nucleo-f446re", "rp2040"])
+def test_kernels_joined_to_statistics_add_what_those_cannot_see(tmp_path, board):
+    task = write_examples(tmp_path, *with_shapes(96))
+    task.write_text(task.read_text().replace("nucleo-f446re", board))
+    start = 'model.backbone = "ridge", features.variance = true'
+    starts = f"[search]\nstarts = [{{ {start} }}, {{ {start}, features.random_kernels = true }}]\n"
+    result = searched(task, starts, trials=2)
+    assert result["trials"][0]["score"] < 0.7 and result["best"]["test"]["accuracy"] > 0.9
+    assert result["best"]["device_matches_host"]
+
+
+def test_several_labels_have_a_linear_baseline_with_sound_probabilities(tmp_path):
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(3000, 2))
+    chances = 1 / (1 + np.exp(-inputs * [1, 3]))
+    table = np.column_stack([inputs, random.uniform(size=chances.shape) < chances])
+    np.savetxt(tmp_path / "rows.csv", table, "%g", ",", header="a,b,hot,wet", comments="")
+    data = '[data]\npath = "rows.csv"\ntargets = ["hot", "wet"]\nwindow = 1\n[split]\nindependent = true\n'
+    (task := tmp_path / "task.toml").write_text(f'kind = "multilabel"\n{data}{TARGET}')
+    assert [baseline["name"] for baseline in searched(task, "")["baselines"]] == ["constant", "linear"]
+    predictions = answer("predict", tmp_path / "run", tmp_path / "rows.csv")["predictions"]
+    assert np.abs([prediction["outputs"] for prediction in predictions] - chances).mean() < 0.06
+
+
+def test_a_lasting_fault_in_bands_is_found_by_their_means(tmp_path):
+    """A row is a spectrum of 48 bands, and the faulty machine is a little louder in eight of them."""
+    random = np.random.default_rng(0)
+    for take in range(40):
+        side, label = ("train", "normal") if take < 24 else ("test", ("normal", "worn")[take % 2])
+        bands = random.normal(size=(100, 48)) + 0.7 * (label == "worn") * (np.arange(48) // 8 == 2)
+        (path := tmp_path / "data" / side / label / f"{take}.npy").parent.mkdir(parents=True, exist_ok=True)
+        np.save(path, np.float32(bands))
+    data = '[data]\npath = "data"\nrate_hz = 30\nwindow = 5\nstride = 5\n'
+    (task := tmp_path / "task.toml").write_text(f'kind = "anomaly"\n{data}{TARGET}')
+    best = searched(task, '[model]\nbackbone = "gaussian"\n', trials=6)["best"]
+    assert best["params"]["model.input"] == "features" and best["test"]["auc"] > 0.85
