@@ -13,6 +13,9 @@ constexpr double kMostSoftWeight = 0.7, kManyWindows = 1000;
 // At a perfect score, the soft score on changed windows adds with this weight. A few windows are often all
 // right by chance, so on this many it has half.
 constexpr double kShiftedWeight = 0.05, kFewWindows = 200;
+// Those changes are only a guess at the field's, and an average depends less on the guess. So each further
+// member counts as this much more of that soft score.
+constexpr double kMemberSteadiness = 0.02;
 // Smaller differences are rounded away, so that the cheaper of two equally good programs wins.
 constexpr double kLeastDifference = 0.001;
 
@@ -47,7 +50,8 @@ std::optional<double> ranking_score(const OutputHead& head, const Validation& va
   if (!validation.shifted.empty()) {
     const double saturation = std::max((score - kSaturatedScore) / (1 - kSaturatedScore), 0.0);
     change += kShiftedWeight * saturation * windows / (windows + kFewWindows) *
-              head.soft_score({validation.shifted, outcomes.truths}, metric).value_or(0);
+              (head.soft_score({validation.shifted, outcomes.truths}, metric).value_or(0) +
+               kMemberSteadiness * (validation.members - 1));
   }
   return score + kLeastDifference * std::round(change / kLeastDifference);
 }

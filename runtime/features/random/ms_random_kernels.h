@@ -37,9 +37,12 @@ void ms_random_kernels(const ms_kernel_bank_t *bank, const int16_t *x, const int
 void ms_running_kernels(const ms_kernel_bank_t *bank, const int16_t *x, const int32_t *mixes,
                         const int16_t *groups, const int16_t *kernels, int32_t stride, int16_t *state,
                         int16_t *scratch, int8_t *out);
-/* True if that is quicker for a kernel with this many outputs that read no padding. Its further calls cost
- * about as much as counting the last number of outputs. */
-static inline int32_t ms_running_saves(int32_t steady, int32_t stride) { return steady > 2 * stride + 24; }
+/* Its further calls take about as long as counting this many outputs. */
+enum { MS_RUNNING_OVERHEAD = 24 };
+/* True if keeping counts is quicker for a kernel with this many outputs that read no padding. */
+static inline int32_t ms_running_saves(int32_t steady, int32_t stride) {
+  return steady > 2 * stride + MS_RUNNING_OVERHEAD;
+}
 
 /* The remaining functions are its steps. */
 void ms_mix_channels(const int16_t *x, int32_t length, int32_t channels, const int32_t *mix, int16_t *out);

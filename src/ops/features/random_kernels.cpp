@@ -73,14 +73,13 @@ void lower_random_kernels(const Node& node, Lowering& to) {
 
 // A group takes about as long as a kernel, and a mix three times that. A stride of 0 counts every output.
 int64_t counting_work(const Node& node, int stride) {
-  constexpr int kRunningOverhead = 24;
   const int length = node.in(0).rows();
   int64_t work = int64_t{3} * length * node.in(kMixesInput).rows();
   for (const auto& [mix, dilation, padded, count] :
        table_rows<int16_t, MS_GROUP_VALUES>(node, kGroupsInput)) {
     const bool runs = stride > 0 && ms_running_saves(length - 8 * dilation, stride) != 0;
     work += int64_t{count + 1} *
-            (runs ? 2 * stride + kRunningOverhead + (padded != 0 ? 8 * dilation : 0) : length);
+            (runs ? 2 * stride + MS_RUNNING_OVERHEAD + (padded != 0 ? 8 * dilation : 0) : length);
   }
   return work;
 }

@@ -52,7 +52,7 @@ class FrontEnd {
   virtual void set_augmentation(bool is_strong, TrainingConfig& training) const = 0;
   // Changes that a device will meet, and that should not change its answer. They tell programs apart that are
   // all right on the recordings.
-  virtual std::optional<Augmentation> field_shifts() const { return std::nullopt; }
+  virtual std::optional<Augmentation> field_shifts(int /*window_rows*/) const { return std::nullopt; }
 
   const FrontEndTraits traits;
   const Channels channels;

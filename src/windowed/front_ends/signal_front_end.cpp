@@ -247,8 +247,10 @@ class SignalFrontEnd : public FrontEnd {
     return all;
   }
 
-  std::optional<Augmentation> field_shifts() const override {
-    return Augmentation{.gain = 0.3, .speed = 0.05, .noise = 0.1, .colouring = 0.3};
+  // A long window's spectrum is so exact that only a change of several decibels tells good programs apart.
+  std::optional<Augmentation> field_shifts(int window_rows) const override {
+    return Augmentation{
+        .gain = 0.3, .speed = 0.05, .noise = 0.1, .colouring = window_rows < kFewestMachineRows ? 0.3 : 1};
   }
 
  private:

@@ -204,7 +204,8 @@ class WindowTraining : public Training {
       return std::nullopt;
     validation_.outcomes = pooled_.outcomes;
     for (const Fold& fold : folds_) validation_.fold_sizes.push_back(static_cast<int>(fold.scored.size()));
-    const std::optional<Augmentation> shifts = problem_.recipe.front_end().field_shifts();
+    const std::optional<Augmentation> shifts =
+        problem_.recipe.front_end().field_shifts(candidate_.window.length);
     if (shifts && problem_.head->traits.picks_one_class && *trial.score > kSaturatedScore &&
         !candidate_.conditions.signals) {
       const FeatureMatrix::Shifted outcomes_of = matrix_->shifted(candidate_, *shifts, cancel);
