@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "models/backbone.h"
+#include "ops/rules/symbolic.h"
+#include "train/solvers/clusters.h"
 #include "train/solvers/components.h"
 
 namespace motesmith {
@@ -12,7 +14,8 @@ namespace {
 constexpr double kLeastResidual = 0.01;
 
 std::vector<Setting> gaussian_settings(Medium /*medium*/) {
-  return {counted("model.components", {0, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128}, 16, 0, 256)};
+  return {counted("model.components", {0, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128}, 16, 0, 256),
+          counted("model.clusters", {1, 4, 8, 16, 32}, 1, 1, 256)};
 }
 
 // Subtracts part of each principal component from x, so that what remains is whitened, and returns its mean
@@ -27,9 +30,36 @@ Value whitened_error(const Value& x, const Value& mean, const Value& directions,
   return named(ops::squared_error(explained, centred), "error");
 }
 
-Value fit_gaussian(const Value& x, const SolverData& solver_data, int count) {
+// Subtracts from x the nearest of the centres, which are rows. That one has the largest x * centre -
+// |centre|² / 2.
+Value less_nearest(const Value& x, const std::vector<float>& centres) {
+  const int width = x->type.count(), count = static_cast<int>(centres.size()) / width;
+  std::vector<float> by_input(centres.size()), biases(count);
+  for (size_t i = 0; i < centres.size(); ++i) {
+    by_input[i % width * count + i / width] = centres[i];
+    biases[i / width] -= centres[i] * centres[i] / 2;
+  }
+  const Value flat = ops::flatten(x);
+  const Value nearness =
+      named(ops::dense(flat, ops::parameter("centres", Tensor::of(by_input, {width, count})),
+                       ops::parameter("centre_sizes", Tensor::of(biases))),
+            "nearness");
+  const Value nearest = named(
+      ops::dense(ops::one_hot(nearness), ops::parameter("centre_rows", Tensor::of(centres, {count, width})),
+                 ops::zeros({width})),
+      "nearest");
+  return named(ops::subtract(flat, nearest), "within_cluster");
+}
+
+Value fit_gaussian(Value x, const SolverData& solver_data, int count, int clusters) {
   const int width = x->type.count(), rows = static_cast<int>(solver_data.inputs.size()) / width;
   std::vector<float> means(width), centred(solver_data.inputs.begin(), solver_data.inputs.end());
+  if (clusters > 1) {
+    const Clusters found = k_means(centred, width, clusters, solver_data.cancel);
+    for (size_t i = 0; i < centred.size(); ++i)
+      centred[i] -= found.centres[found.of_row[i / width] * width + i % width];
+    x = less_nearest(x, found.centres);
+  }
   for (size_t i = 0; i < centred.size(); ++i) means[i % width] += centred[i] / static_cast<float>(rows);
   for (size_t i = 0; i < centred.size(); ++i) centred[i] -= means[i % width];
   const Value mean = ops::constant(Tensor::of(means), "means");
@@ -49,15 +79,20 @@ Value fit_gaussian(const Value& x, const SolverData& solver_data, int count) {
 
 // The score is the squared Mahalanobis distance, up to a factor, under a covariance of some principal
 // components and one variance for all other directions. With all the components but one, that is the full
-// covariance.
-Value build_gaussian(const Value& x, const Point& point, Layers& layers) {
-  const int width = x->type.count(), count = std::min(integer_at(point, "model.components"), width - 1);
+// covariance. With several clusters, it is the distance from the nearest one's centre.
+Value build_gaussian(const Value& given, const Point& point, Layers& layers) {
+  const int width = given->type.count(), count = std::min(integer_at(point, "model.components"), width - 1);
+  const int clusters = point.contains("model.clusters") ? integer_at(point, "model.clusters") : 1;
   Model& model = layers.model();
-  model.solve = [count](const Value& input, const SolverData& solver_data) {
-    return fit_gaussian(input, solver_data, count);
+  model.solve = [=](const Value& input, const SolverData& solver_data) {
+    return fit_gaussian(input, solver_data, count, clusters);
   };
-  model.solving_work = [=](int rows) { return 1.0 * kComponentPasses * rows * width * (count + 1); };
+  model.solving_work = [=](int rows) { return 1.0 * kComponentPasses * rows * width * (count + clusters); };
   model.is_closed_form = true;
+  const Value x =
+      clusters == 1
+          ? given
+          : less_nearest(given, from_bytes<float>(layers.draw("", {clusters, width}, 1)->data->bytes));
   const Value mean = ops::constant(*layers.draw("", {width}, 1)->data, "means");
   if (count == 0) return whitened_error(x, mean, nullptr, nullptr);
   const Value directions = layers.draw_weights("directions", {width, count});

@@ -216,3 +216,21 @@ def test_a_lasting_fault_in_bands_is_found_by_their_means(tmp_path):
     (task := tmp_path / "task.toml").write_text(f'kind = "anomaly"\n{data}{TARGET}')
     best = searched(task, '[model]\nbackbone = "gaussian"\n', trials=6)["best"]
     assert best["params"]["model.input"] == "features" and best["test"]["auc"] > 0.85
+
+
+def test_clusters_find_a_fault_that_lies_between_two_normal_states(tmp_path):
+    random = np.random.default_rng(0)
+    for name, levels in ("train/normal", [-3, 3]), ("test/normal", [-3, 3]), ("test/stuck", [0]):
+        (folder := tmp_path / "data" / name).mkdir(parents=True)
+        rows = random.choice(levels, (400, 1)) + random.normal(0, 0.5, (400, 4))
+        np.savetxt(folder / "rows.csv", rows, "%g", ",", header="a,b,c,d", comments="")
+    aucs = []
+    for clusters in 1, 4:
+        task = f'kind = "anomaly"\n[data]\npath = "data"\nwindow = 1\n{TARGET}'
+        (tmp_path / "task.toml").write_text(f'{task}[model]\nbackbone = "gaussian"\nclusters = {clusters}\n')
+        best = answer("search", tmp_path / "task.toml", "--out", tmp_path / str(clusters), "--trials", 1)[
+            "best"
+        ]
+        assert best["device_matches_host"]
+        aucs.append(best["test"]["auc"])
+    assert aucs[0] < 0.5 and aucs[1] > 0.99

@@ -89,7 +89,8 @@ class AnomalyScore : public OutputHead {
       starts.add("gaussian", input, kBroadFeatures, "none", {{"components", 64}});
     }
     starts.add("gaussian", "features", 1, "none", {{"components", 0}});
-    starts.add("gaussian", "features", 1, "none", {{"components", 32}});
+    for (const int clusters : {1, 16})
+      starts.add("gaussian", "features", 1, "none", {{"components", 32}, {"clusters", clusters}});
     starts.add("conv_autoencoder", "raw", kBasicFeatures, "none");
   }
 

@@ -19,8 +19,8 @@ namespace {
 constexpr size_t kCurveRows = 256;
 // Large data gains little from an ensemble, and its outputs would fill the study.
 constexpr size_t kMostKeptOutputs = 100'000;
-// Against simulated faults, each doubling of the parameters beyond this size must gain this much. A
-// network, whose many settings can be fitted to those faults, must also beat a closed form by the last.
+// Against simulated faults, each doubling of a network's parameters beyond this size must gain this much. It
+// must also beat a closed form by the last.
 constexpr double kFreeParameterBytes = 8192, kDoublingPrice = 0.015, kNetworkPrice = 0.03;
 
 void record_losses(const Fold& fold, TrainingHooks& hooks, Curves& curves) {
@@ -194,10 +194,11 @@ class WindowTraining : public Training {
 
  private:
   std::optional<double> rank(const Trial& trial, const std::stop_token& cancel) {
-    // Simulated faults rank only roughly, and a larger model can always learn more of them.
+    // Simulated faults rank only roughly, and a search can fit a network's many settings to them.
     if (problem_.makes_faults) {
+      if (is_quick()) return *trial.score;
       const auto bytes = static_cast<double>(trial.costs ? trial.costs->parameter_bytes : 0);
-      return *trial.score - (is_quick() ? 0 : kNetworkPrice) -
+      return *trial.score - kNetworkPrice -
              kDoublingPrice * std::log2(std::max(bytes / kFreeParameterBytes, 1.0));
     }
     if (candidate_.decision.threshold == Decision::Threshold::recall || candidate_.decision.diagram)
