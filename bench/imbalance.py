@@ -37,7 +37,6 @@ def thin_falls(data: Path) -> None:
 
 def fall_edits(arm: str, _seed: int) -> Edits:
     limits = {'"ispu-budget"\nparameters = "2KiB"': '"nucleo-f446re"\nram = "16KiB"\nflash = "64KiB"'}
-    limits["window = 128"] = "window = 200"
     return limits | with_tables(f'[[constraint]]\nauc = "fall"\nrecall = 0.95\n{arm}')
 
 
