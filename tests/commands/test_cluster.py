@@ -56,9 +56,11 @@ def test_a_killed_search_clears_the_workers_and_resumes_anywhere(tmp_path, dask)
     wait_until(lambda: not worker.children(), "the worker is cleared")
     done = answer("show", tmp_path / "run")["trials"]
     resumed = answer("search", task, "--out", tmp_path / "run", "--trials", len(done) + 1)["trials"]
-    # The final test may raise the winner's costs.
+    # The final test may meet a slower window, and so raise the winner's times.
+    times = {"cycles", "stride_cycles", "latency_ms", "energy_uj", "cpu_load"}
     for before, after in zip(done, resumed[:-1], strict=True):
-        assert all(before[key] == after[key] for key in ("number", "state", "params", "score", "fold_scores"))
+        changed = {key for key in before | after if before[key] != after[key]}
+        assert changed <= times and all(after[key] > before[key] for key in changed)
 
 
 @pytest.mark.slow
