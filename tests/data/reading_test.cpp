@@ -102,9 +102,8 @@ TEST(Csv, ShortNumbersRoundAsStrtodDoes) {
   int short_ones = 0;
   for (int round = 0; round < 50'000; ++round) {
     std::string cell;
-    for (int length = random.between(1, 10); length > 0; --length)
-      cell += random.below(8) == 0 ? "-.,e/:\xFF\xB0"[random.below(8)]
-                                   : static_cast<char>('0' + random.below(10));
+    for (int length = random.between(1, 17); length > 0; --length)
+      cell += random.below(8) == 0 ? "-.,e/:"[random.below(6)] : static_cast<char>('0' + random.below(10));
     const double value = parse_short_number(cell);
     if (std::isnan(value)) continue;
     ++short_ones;

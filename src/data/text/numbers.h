@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <optional>
 #include <string>
@@ -16,38 +14,28 @@ namespace motesmith {
 // Parses a whole cell, with a decimal point or a decimal comma. The result may be NaN or infinite.
 std::optional<double> parse_number(std::string_view cell);
 
-// A fast path for the usual cell, which has perhaps a sign, and then up to eight digits, or seven and a
-// decimal mark. They are handled as one word, since a loop over so few is mispredicted at its end. Both
-// operands of the division are exact, so it rounds as a full parser does. Returns NaN for any other cell.
+// A fast path for the usual cell, which has up to 15 digits and perhaps a sign and a decimal mark. Both
+// operands of the division are then exact, so it rounds as a full parser does. Returns NaN for any other
+// cell.
 [[gnu::always_inline]] inline double parse_short_number(std::string_view cell) {
-  static constexpr std::array<double, 16> kSignedTens{1,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                      -1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7};
-  constexpr uint64_t kEachByte = 0x0101010101010101;
-  if (cell.empty() || std::endian::native != std::endian::little) return NAN;
-  const size_t sign = cell[0] == '-' ? 1 : 0, size = cell.size() - sign;
-  if (size == 0 || size > 8) return NAN;
-  const char* text = cell.data() + sign;
-  const auto part = [&](size_t at, auto bytes) {
-    std::memcpy(&bytes, text + at, sizeof bytes);
-    return uint64_t{bytes} << 8 * at;
-  };
-  const uint64_t letters = size >= 4
-                               ? part(0, uint32_t{}) | part(size - 4, uint32_t{})
-                               : part(0, uint8_t{}) | part(size / 2, uint8_t{}) | part(size - 1, uint8_t{});
-  // Each byte becomes a digit's value, behind leading zeros.
-  uint64_t digits = (letters ^ kEachByte * '0') << 8 * (8 - size);
-  size_t decimals = 0;
-  if (const uint64_t others = ((digits + kEachByte * (0x80 - 10)) | digits) & kEachByte * 0x80) {
-    decimals = std::countl_zero(others) / 8;
-    const char mark = text[size - 1 - decimals];
-    if ((others & (others - 1)) != 0 || decimals == 0 || decimals + 1 == size || (mark != '.' && mark != ','))
-      return NAN;
-    digits = (digits & (0 - (others << 1))) | (digits & ((others >> 7) - 1)) << 8;
+  static constexpr std::array<double, 16> kTens{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  if (cell.empty() || cell.size() >= kTens.size()) return NAN;
+  const size_t sign = cell[0] == '-' ? 1 : 0;
+  int64_t digits = 0;
+  size_t mark = 0, marks = 0;
+  for (size_t at = sign; at < cell.size(); ++at) {
+    const auto digit = static_cast<uint8_t>(cell[at] - '0');
+    const int64_t is_digit = digit < 10 ? 1 : 0;
+    digits += is_digit * (9 * digits + digit);
+    mark += (1 - is_digit) * at;
+    marks += 1 - is_digit;
   }
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-  const auto whole = static_cast<uint32_t>(digits * 10000 + (digits >> 32));
-  return whole / kSignedTens[8 * sign + decimals];
+  const bool has_mark =
+      marks == 1 && mark > sign && mark + 1 < cell.size() && (cell[mark] == '.' || cell[mark] == ',');
+  if (sign == cell.size() || (marks > 0 && !has_mark)) return NAN;
+  return static_cast<double>(digits) / kTens[has_mark ? cell.size() - mark - 1 : 0] *
+         (1.0 - 2.0 * static_cast<double>(sign));
 }
 
 // A NaN does not fit.
