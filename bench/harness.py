@@ -43,6 +43,7 @@ BENCHMARKS = [
     "tracking",
     "train-speed",
     "unknown-inputs",
+    "wake-word",
 ]
 CASE_STUDIES = ["auritus", "cifar10", "falls", "hapt", "keywords", "toyadmos", "usps"]
 # The switches of [features] that need only one channel.
@@ -119,6 +120,8 @@ def main() -> None:
     parser.add_argument("name", choices=BENCHMARKS + CASE_STUDIES)
     parser.add_argument("--full", action="store_true", help="add more seeds and variants")
     arguments = parser.parse_args()
+    if (ROOT / "tools/packages" / arguments.name).exists():
+        output_of(ROOT / "tools/install", arguments.name)
     if arguments.name in CASE_STUDIES:
         figures = importlib.import_module("case_studies").measure(arguments.name, arguments.full)
     else:

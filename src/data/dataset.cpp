@@ -52,6 +52,8 @@ uint64_t hash_of(const Dataset& data) {
         hash = hash_text(fmt::format("{} {} {}", fix.row, name, value), hash);
     }
   }
+  for (const Segment& noise : data.noise)
+    hash = hash_bytes(std::as_bytes(std::span(data.row(noise, 0), data.row(noise, noise.rows))), hash);
   if (data.events.empty()) return hash;
   for (const Event& event : data.events)
     hash = hash_text(fmt::format("{} {} {} {}", event.name, event.stream, event.start_s, event.end_s), hash);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,12 @@ enum class Medium { signal, audio, image, table };
 const char* medium_name(Medium medium);
 // Models of sound and images are far more expensive to train, and keep improving for more epochs.
 inline bool is_sound_or_image(Medium medium) { return medium == Medium::audio || medium == Medium::image; }
+
+// Rounds and clips a sample of sound as a 16-bit converter would.
+inline float as_16_bits(float sample) {
+  const float counts = std::clamp(sample * 32768, -32768.0F, 32767.0F);
+  return static_cast<float>(static_cast<int>(counts + std::copysign(0.5F, counts))) / 32768;
+}
 
 // A position in metres. The real part is east, and the imaginary part is north.
 using Position = std::complex<double>;
@@ -70,6 +77,7 @@ struct Recording {
   std::string unevenness;          // If the rows are not evenly spaced in time, this says why.
   std::vector<double> row_order;   // In a table that has a time or a row number, this is each row's.
   double first_s = 0, last_s = 0;  // The times of the first and last rows, by the recording's own clock.
+  bool is_auxiliary = false;  // It is noise to mix in, or was made here, and is not one of the data's files.
 };
 
 // Consecutive rows of one recording that have one label, one group and no break in time. A window never
@@ -93,7 +101,11 @@ struct Event {
   std::string name;
   int stream = 0;
   double start_s = 0, end_s = 0;  // The times count from the recording's first row.
+  bool may_repeat = false;        // It may be several in a row, so further alarms within it are not false.
 };
+
+struct Inspection;
+struct Mixing;
 
 struct Dataset {
   Medium medium = Medium::signal;
@@ -117,6 +129,12 @@ struct Dataset {
   // without a reset.
   std::vector<Segment> streams;
   std::vector<Event> events;
+  std::vector<Segment> noise;  // These are the recordings of data.noise, with units of their own.
+  int quiet_label = -1;        // If it is not -1, silence and a stuck sensor must get this label.
+  // For a detector, these are its label, and what the data was like before it was prepared.
+  std::string detected;
+  std::shared_ptr<const Inspection> as_recorded;
+  std::shared_ptr<const Mixing> mixing;  // Only a detector of sound has it.
   // These test segments belong to no class, and are not among `segments`.
   std::vector<Segment> out_of_distribution;
   std::optional<ImuCalibration> imu;  // Only odometry has it.

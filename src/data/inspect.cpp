@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "data/checks/data_checks.h"
@@ -20,6 +21,8 @@ void count_rows(const Dataset& data, Inspection& result) {
   result.channel_mean.resize(width);
   int64_t skipped = 0;
   for (const Recording& recording : data.recordings) {
+    if (recording.is_auxiliary) continue;
+    ++result.recordings;
     result.samples += data.rows(recording);
     skipped += recording.skipped_rows;
     for (size_t start = 0; start < recording.samples.size(); start += width) {
@@ -43,7 +46,9 @@ std::string loose_spelling(const std::string& label) {
 void count_labels(const Dataset& data, Inspection& result) {
   std::set<std::pair<int, int>> seen;
   for (const Segment& segment : data.segments) {
-    if (seen.emplace(segment.label, segment.recording).second) ++result.labels[data.labels[segment.label]];
+    if (!data.recordings[segment.recording].is_auxiliary &&
+        seen.emplace(segment.label, segment.recording).second)
+      ++result.labels[data.labels[segment.label]];
   }
   std::map<std::string, std::string> spellings;
   std::vector<std::string> alike;
@@ -121,13 +126,30 @@ void count_windows(const Dataset& data, WindowShape shape, Inspection& result) {
   }
   result.warn("labels absent from the test data", untested, "the test score does not cover them");
 
-  if (data.target_type != TargetType::classes) return;
+  if (data.target_type != TargetType::classes || !data.detected.empty()) return;
   const auto [rarest, commonest] =
       std::ranges::minmax_element(result.windows, {}, [](const auto& entry) { return entry.second.train; });
   if (commonest->second.train < 10 * rarest->second.train) return;
   result.warnings.push_back(fmt::format(
       "the labels are imbalanced: {} has {} training windows and {} has {}; record more of the rare ones",
       commonest->first, commonest->second.train, rarest->first, rarest->second.train));
+}
+
+void count_events(const Dataset& data, Inspection& result) {
+  for (const Event& event : data.events)
+    ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
+}
+
+// The checks are those of the recordings, and the windows and the events are those that were made from them.
+Inspection inspect_detector(const Dataset& data, const std::vector<WindowShape>& shapes) {
+  Inspection result = *data.as_recorded;
+  for (const auto& [label, recordings] : std::exchange(result.labels, {}))
+    result.labels[label == data.detected ? label : data.labels[data.quiet_label]] += recordings;
+  result.labels.try_emplace(data.labels[data.quiet_label]);
+  result.shapes = shapes;
+  count_events(data, result);
+  if (!shapes.empty()) count_windows(data, shapes[0], result);
+  return result;
 }
 
 }  // namespace
@@ -137,12 +159,12 @@ void Inspection::warn(std::string_view what, const std::vector<std::string>& nam
 }
 
 Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) {
+  if (data.as_recorded) return inspect_detector(data, shapes);
   Inspection result{.medium = data.medium,
                     .image_width = data.image_width,
                     .example_rows = data.example_rows,
                     .targets = data.targets,
                     .plan = data.plan,
-                    .recordings = static_cast<int>(data.recordings.size()),
                     .channels = data.channels,
                     .rate_hz = data.rate_hz,
                     .split_method = data.split_method,
@@ -152,8 +174,7 @@ Inspection inspect(const Dataset& data, const std::vector<WindowShape>& shapes) 
   if (data.imu) check_journeys(data, result);
   count_rows(data, result);
   count_labels(data, result);
-  for (const Event& event : data.events)
-    ++(data.streams[event.stream].test ? result.events[event.name].test : result.events[event.name].train);
+  count_events(data, result);
   check_channels(data, result);
   check_targets(data, result);
   check_rates(data, result);

@@ -8,12 +8,16 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "base/text.h"
+#include "data/alarms/detection.h"
+#include "data/alarms/noise.h"
+#include "data/alarms/quiet.h"
 #include "data/checks/data_checks.h"
 #include "data/detect/default_window.h"
 #include "data/detect/identifiers.h"
 #include "data/detect/lost_signs.h"
 #include "data/detect/offsets.h"
 #include "data/formats/read_ahead.h"
+#include "data/inspect.h"
 #include "data/labels/streams.h"
 #include "data/odometry/imu_calibration.h"
 #include "data/odometry/journeys.h"
@@ -201,11 +205,14 @@ Dataset Loader::finish() && {
   convert_units(data_, first_stated_units(data_), "the first recording");
   refuse_units_by_label(data_, options_);
   hold_out_named_groups(data_, options_);
-  data_.default_window = default_window_rows(data_);
+  const bool detects = !options_.detected.empty();
+  data_.default_window = detects ? detector_window_rows(data_, options_) : default_window_rows(data_);
   fit_default_window(data_, options_);
   const std::vector<int> windows = window_lengths(options_, data_);
-  pad_clips(data_, windows);
-  split_dataset(data_, options_, std::ranges::max(windows));
+  if (!detects) pad_clips(data_, windows);
+  // A detector takes its windows from whole streams, so its labelled rows may be fewer than a window.
+  split_dataset(data_, options_,
+                detects ? detector_stride_rows(data_, windows[0]) : std::ranges::max(windows));
   divide_streams(data_);
   if (is_odometry()) {
     derive_motion(data_, options_, odometry_stride(options_, data_, std::ranges::min(windows)));
@@ -213,6 +220,13 @@ Dataset Loader::finish() && {
   }
   read_events(data_, options_);
   hold_out_unknown();
+  add_noise_recordings(data_, options_);
+  if (detects) {
+    data_.as_recorded = std::make_shared<Inspection>(inspect(data_, std::vector<WindowShape>()));
+    prepare_detection(data_, options_, windows[0]);
+  } else {
+    label_quiet(data_, options_, std::ranges::max(windows));
+  }
   data_.hash = hash_of(data_);
   return std::move(data_);
 }
@@ -281,8 +295,9 @@ std::vector<Span> Loader::label_spans(const Source& source, const Series& series
     if (!source.listed->ranges.empty()) spans = manifest_spans(*source.listed, series);
   }
   const bool is_from_path = origin == LabelSource::folders || origin == LabelSource::file_names;
-  const bool has_background = !options_.background.empty();
-  if (has_background && is_from_path) {
+  const bool has_background = !options_.background.empty() && !is_from_path;
+  // In clips of sound, the quiet around each one gets the label instead.
+  if (!options_.background.empty() && is_from_path && series.medium != Medium::audio) {
     throw InputError(options_.place("data.background"),
                      "the paths label whole recordings, so no rows lie between labels",
                      "Remove this, or give a label file.");

@@ -121,6 +121,8 @@ struct DataOptions {
 
   std::string events_file;  // This is rules.events, relative to `path`.
   std::string unlabelled;   // It is a folder or a file pattern, relative to `path`.
+  std::string noise;        // It is a folder or a file, relative to `path`.
+  std::string detected;     // This is objective.detect.
   // If it is true, the label "unknown" is out-of-distribution test data, not a class.
   bool holds_out_unknown = false;
 
@@ -135,6 +137,8 @@ struct DataOptions {
 
   // Maps each key that the task file sets to its place, such as "data.window" to "task.toml:7: data.window".
   std::map<std::string, std::string> places;
+
+  bool has_events() const { return !events_file.empty() || !detected.empty(); }
 
   bool asks_for_table() const {
     return !windows.empty() && std::ranges::count(windows, 1, &Extent::rows) == std::ssize(windows);

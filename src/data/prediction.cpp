@@ -162,7 +162,7 @@ Dataset load_unlabelled(const DataOptions& options, const Dataset& labelled) {
   const ArchiveUse archives;
   DataOptions reading = prediction_options(options, labelled);
   std::tie(reading.path, reading.files) = unlabelled_files(options);
-  reading.label_file = reading.events_file = reading.unlabelled = "";
+  reading.label_file = reading.events_file = reading.unlabelled = reading.noise = "";
   reading.exclude.clear();
 
   reading.places["data.files"] = options.place("data.unlabelled");

@@ -12,10 +12,13 @@ namespace {
 constexpr const char* kOneEventPrefix = "f1 of ";
 
 constexpr Metric kMetrics[] = {
-    {"events", "events", nullptr, MetricUnit::count},
+    {"event_recall", "of events found", "Recall", MetricUnit::share, true},
+    {"false_alarms_per_hour", "false alarms an hour", nullptr, MetricUnit::amount, true},
+    {"event_precision", "of alarms true", "Precision", MetricUnit::share, true},
     {"event_f1", "event F1", "F1", MetricUnit::share, true},
     {"delay_s", "seconds of delay", "Delay, s", MetricUnit::amount, true},
-    {"false_alarms_per_hour", "false alarms an hour", nullptr, MetricUnit::amount, true},
+    {"events", "events", nullptr, MetricUnit::count},
+    {"hours", "hours of streams", nullptr, MetricUnit::amount, true},
     {"mota", "MOTA", "MOTA", MetricUnit::share, true},
     {"mota_idf1", "mean of MOTA and IDF1", nullptr, MetricUnit::share, true},
     {"idf1", "IDF1", "IDF1", MetricUnit::share, true},

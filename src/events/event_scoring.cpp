@@ -5,36 +5,14 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "data/alarms/detection.h"
 #include "deploy/stream_runner.h"
-#include "display/markup.h"
-#include "display/plot.h"
-#include "rules/params.h"
-#include "search/axis.h"
+#include "events/event_report.h"
 
 namespace motesmith {
 namespace {
 
-constexpr size_t kMostDrawnEvents = 24, kMostDrawnAlarms = 2000;
-
-// One event over one test stream, in seconds from the start of its recording.
-struct DrawnEvent {
-  std::string recording, event;
-  float start_s = 0, end_s = 0;
-  Trace allowed;  // for each true one, the first and the last time at which a report counts
-  std::vector<float> alarms;
-};
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnEvent, recording, event, start_s, end_s, allowed, alarms)
-
-std::string event_plot(const DrawnEvent& drawn) {
-  Plot plot(drawn.event + " in " + drawn.recording, linear_scale("Seconds", {drawn.start_s, drawn.end_s}),
-            {.ticks = {{0.72, "true"}, {0.28, "reports"}}});
-  for (size_t i = 0; i < drawn.allowed.x.size(); ++i)
-    plot.box("complete", {drawn.allowed.x[i], drawn.allowed.y.at(i)}, {0.55, 0.9});
-  for (const float time : drawn.alarms)
-    plot.box("best", {time, time}, {0.1, 0.62}, fmt::format("{:.1f} s", time));
-  return plot.html("strip");
-}
+constexpr size_t kMostDrawnEvents = 24, kMostDrawnAlarms = 2000, kMostListedErrors = 20;
 
 // `first_s` is the time of the stream's first result.
 DrawnEvent drawn_event(DrawnEvent drawn, const Timeline& timeline, double first_s,
@@ -54,9 +32,52 @@ PartScore event_score(const std::string& name, const rules::EventCounts& tally, 
   PartScore part{name,
                  tally.hits + tally.misses,
                  {{"found", tally.hits}, {"missed", tally.misses}, {"false_alarms", tally.false_alarms}}};
+  if (part.count > 0) part.measures[kEventRecall] = tally.recall();
+  if (tally.hits + tally.false_alarms > 0) part.measures[kEventPrecision] = tally.precision();
   if (part.count + tally.false_alarms > 0) part.measures[kEventMetric] = tally.f1();
   if (tally.hits > 0) part.measures[kDelay] = period_s * tally.delay / tally.hits;
   return part;
+}
+
+// Lists a stream's errors with the times at which a user can find them. If the event is also a class, each
+// has that class's highest probability near it, by which the worst can be told.
+void add_errors(const Dataset& data, const Timeline& timeline, const std::string& name,
+                const rules::EventErrors& errors, std::span<const float> results, double window_s,
+                TestResult& test) {
+  const Segment& stream = data.streams[timeline.windows[0].segment];
+  const size_t width = results.size() / timeline.ticks.size();
+  const auto label = static_cast<size_t>(std::ranges::find(data.labels, name) - data.labels.begin());
+  const auto error_at = [&](double tick, double before_s, rules::Interval near) {
+    const auto [file, time_s] =
+        recorded_place(data, stream, stream.start_s + window_s + tick * timeline.period_s - before_s);
+    PartScore error{file, 1, {{"time_s", time_s}}};
+    for (int at = std::max(near.first, 0);
+         label < data.labels.size() && at < std::min<int64_t>(near.end, std::ssize(timeline.ticks)); ++at)
+      error.measures["probability"] =
+          std::max<double>(error.measures["probability"], results[at * width + label]);
+    return error;
+  };
+  // A mixed stream has many clips, and an alarm comes at the end of the one that raised it.
+  const double lag_s = data.mixing ? window_s / 3 : 0;
+  const auto reach = static_cast<int>(window_s / timeline.period_s / 2) + 1;
+  for (const int tick : errors.false_alarms)
+    test.parts[kFalseAlarmParts].push_back(error_at(tick, lag_s, {tick - reach, tick + reach}));
+  for (const int index : errors.misses) {
+    const rules::TrueEvent& missed = timeline.true_events.at(name)[index];
+    test.parts[kMissParts].push_back(error_at(missed.start, data.mixing ? -1e-3 : 0, missed.allowed));
+  }
+}
+
+void keep_worst_errors(TestResult& test) {
+  for (const char* kind : {kFalseAlarmParts, kMissParts}) {
+    if (!test.parts.contains(kind)) continue;
+    std::vector<PartScore>& errors = test.parts.at(kind);
+    const double sign = kind == kMissParts ? 1 : -1;
+    std::ranges::stable_sort(errors, {}, [&](const PartScore& error) {
+      return error.measures.contains("probability") ? sign * error.measures.at("probability") : 0;
+    });
+    errors.resize(std::min(errors.size(), kMostListedErrors));
+  }
 }
 
 }  // namespace
@@ -71,6 +92,9 @@ Measures event_measures(const CountsByEvent& counts, double period_s, double hou
   }
   // If no event was found, the delay is the whole duration.
   return {{kEventMetric, sum / std::max(kinds, 1.0)},
+          {kEventRecall, all.recall()},
+          {kEventPrecision, all.precision()},
+          {kHours, hours},
           {kDelay, all.hits > 0 ? period_s * all.delay / all.hits : 3600 * hours},
           {kFalseAlarmRate, all.false_alarms / std::max(hours, 1e-9)}};
 }
@@ -93,17 +117,29 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
     }
     measures["events"] = all.hits + all.misses;
     if (all.hits == 0) measures.erase(kDelay);
-    if (all.hits + all.misses == 0) measures.erase(kEventMetric);
+    if (all.hits + all.false_alarms == 0) measures.erase(kEventPrecision);
+    if (all.hits + all.misses == 0) {
+      measures.erase(kEventMetric);
+      measures.erase(kEventRecall);
+    }
     return measures;
   };
-  Samplings samplings{
-      {"events", {Range::exact}}, {kDelay, {Range::amount}}, {kFalseAlarmRate, {Range::rate}}};
+  Samplings samplings{{"events", {Range::exact}},
+                      {kHours, {Range::exact}},
+                      {kDelay, {Range::amount}},
+                      {kFalseAlarmRate, {Range::rate}}};
   std::map<std::string, std::vector<double>> cases;
+  std::vector<double> events(units.size()), alarms(units.size());
   for (size_t unit = 0; unit < units.size(); ++unit) {
-    samplings[kFalseAlarmRate].hours += units[unit].hours;
-    for (const auto& [name, tally] : units[unit].counts)
+    samplings[kFalseAlarmRate].hours += units[unit].hours * units[unit].distinct_share;
+    for (const auto& [name, tally] : units[unit].counts) {
       cases.try_emplace(name, units.size()).first->second[unit] = cases_of(tally);
+      events[unit] += tally.hits + tally.misses;
+      alarms[unit] += tally.hits + tally.false_alarms;
+    }
   }
+  samplings[kEventRecall] = share_by_cases(events);
+  samplings[kEventPrecision] = share_by_cases(alarms);
   std::vector<double> parts_in_mean(units.size());
   for (const auto& [name, own] : cases) {
     const Sampling& sampling = samplings["f1 of " + name] = share_by_cases(own);
@@ -135,7 +171,8 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
     const Timeline timeline(data, deployment.window, problem.task.rules.tolerance_s,
                             [&](const Segment& other) { return &other == &stream; });
     const std::vector<float>& results = all_results[&stream - data.streams.data()];
-    auto& [counts, hours] = by_unit[stream.unit];
+    if (timeline.windows.empty()) continue;
+    auto& [counts, hours, distinct_share] = by_unit[stream.unit];
     if (stream.group >= 0) groups.insert(stream.group);
     hours += timeline.hours();
     period_s = timeline.period_s;
@@ -143,7 +180,9 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
       const auto column =
           first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
       const rules::Intervals alarms = timeline.intervals_of(results, static_cast<int>(column));
-      const rules::EventCounts tally = rules::match(alarms, true_events);
+      rules::EventErrors errors;
+      const rules::EventCounts tally = rules::match(alarms, true_events, &errors);
+      add_errors(data, timeline, name, errors, results, deployment.window.length / data.rate_hz, test_result);
       counts[name] += tally;
       totals[name] += tally;
       const size_t marks = alarms.size() + true_events.size();
@@ -157,19 +196,23 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   for (const auto& [name, tally] : totals)
     test_result.parts["event"].push_back(event_score(name, tally, period_s));
   test_result.plots["events"] = drawn;
-  if (problem.task.metric == kEventMetric)
-    test_result.units = {groups.size() == by_unit.size() ? "groups" : "recordings",
+  keep_worst_errors(test_result);
+  if (scores_events(problem.task.metric))
+    test_result.units = {groups.size() == by_unit.size() ? "groups"
+                         : data.mixing                   ? "lots of clips"
+                                                         : "recordings",
                          static_cast<int>(by_unit.size())};
   std::vector<EventUnit> units;
   units.reserve(by_unit.size());
   for (const auto& [unit, found] : by_unit) units.push_back(found);
+  if (data.mixing) {
+    double hours = 0;
+    for (const EventUnit& unit : units) hours += unit.hours;
+    for (EventUnit& unit : units)
+      unit.distinct_share = std::clamp(data.mixing->test_source_hours / hours, 1e-3, 1.0);
+    test_result.plots[kSourceHours] = data.mixing->test_source_hours;
+  }
   test_result.figures.merge(event_figures(units, period_s));
-}
-
-std::string event_charts(const TestResult& test) {
-  return gallery("Events over time",
-                 "A grey span is when a true event may be reported, and a stroke is a report.",
-                 stored_list<DrawnEvent>(test.plots, "events"), event_plot, "single");
 }
 
 }  // namespace motesmith

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "events/detector_rule.h"
+#include "events/event_report.h"
 #include "events/event_scoring.h"
 #include "events/predict_events.h"
 #include "events/rule_finding.h"
@@ -14,7 +16,8 @@ namespace {
 
 void check_events(const WindowProblem& problem, const rules::Translation& rules) {
   const std::vector<std::string> outputs = problem.recipe.rule_set().outputs();
-  const std::string place = problem.task.data.place("rules.events");
+  const std::string place =
+      problem.task.data.place(problem.data.detected.empty() ? "rules.events" : "objective.detect");
   std::set<std::string> trained_on;
   for (const Event& event : problem.data.events) {
     if (std::ranges::count(outputs, event.name) == 0)
@@ -46,10 +49,22 @@ void check_events(const WindowProblem& problem, const rules::Translation& rules)
   }
 }
 
+// An output that is named after a class may have any characters.
+std::string macro_word(std::string name) {
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
 // The outputs of the task's rules, which turn the model's results into events. It adds nothing to a task that
 // has none.
 class RulePostprocessor : public Postprocessor {
  public:
+  void add_rules(const Dataset& data, rules::Vocabulary& /*vocabulary*/,
+                 rules::Script& script) const override {
+    script = with_detector_rule(script, data);
+  }
+
   void add_settings(const Task& task, std::vector<Setting>& settings) const override {
     if (task.rules.reasoner == Reasoner::rules) return;
     settings.push_back(counted("model.reasoner_filters", {8, 12, 16, 24}, 12, 1, 128));
@@ -105,12 +120,13 @@ class RulePostprocessor : public Postprocessor {
         "True is 1 and false is 0."};
     auto place = static_cast<int>(options.labels.size());
     for (const RuleOutput& output : rule_outputs(program))
-      options.result_macros.emplace_back("RULE_" + output.name, place++);
+      options.result_macros.emplace_back("RULE_" + macro_word(output.name), place++);
   }
 
   // A head's note is about its own score, and not that of the events.
   void add_summary(const Results& results, KindSummary& summary) const override {
-    if (results.setup.metric == kEventMetric) summary.validation_note.clear();
+    if (scores_events(results.setup.metric)) summary.validation_note.clear();
+    add_event_facts(results, summary);
   }
 
   std::string charts(const TestResult& test) const override { return event_charts(test); }

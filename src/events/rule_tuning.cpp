@@ -1,10 +1,15 @@
 #include "events/rule_tuning.h"
 
+#include <fmt/core.h>
+
 #include "base/cancel.h"
+#include "base/text.h"
 #include "events/event_scoring.h"
 #include "events/neural_reasoner.h"
+#include "events/operating_point.h"
 #include "graph/print.h"
 #include "rules/params.h"
+#include "search/axis.h"
 #include "search/coordinate_descent.h"
 #include "trials/ranking.h"
 
@@ -20,12 +25,7 @@ class RuleEvaluator {
  public:
   RuleEvaluator(const WindowProblem& problem, const Candidate& candidate, const Trial& trial,
                 const HeldOutStreams& streams, const std::stop_token& cancel)
-      : problem_(problem),
-        candidate_(candidate),
-        trial_(trial),
-        streams_(streams),
-
-        cancel_(cancel) {}
+      : problem_(problem), candidate_(candidate), trial_(trial), streams_(streams), cancel_(cancel) {}
 
   rules::Translation translated(const rules::Script& script, Point values) const {
     values.insert(trial_.params.begin(), trial_.params.end());
@@ -56,6 +56,12 @@ class RuleEvaluator {
                             timeline.true_events.at(output));
   }
 
+  rules::EventCounts total(const rules::Translation& rules) {
+    rules::EventCounts all;
+    for (const auto& [name, true_events] : streams_.timeline.true_events) all += tally(rules, name);
+    return all;
+  }
+
   Measures measures(const rules::Translation& rules) {
     CountsByEvent counts;
     for (const auto& [name, true_events] : streams_.timeline.true_events) counts[name] = tally(rules, name);
@@ -64,14 +70,14 @@ class RuleEvaluator {
 
   // Settings are ranked first by keeping the limits, then by the goal, and then by their event F1. Of those
   // that still tie, the one with the least delay is furthest from failing.
-  double merit(const Measures& found) const {
+  double merit(const Goal& goal, const Measures& found) const {
     Trial trial{.state = TrialState::complete,
-                .score = found.at(kEventMetric),
+                .score = found.at(scores_events(problem_.task.metric) ? problem_.task.metric : kEventMetric),
                 .costs = trial_.costs,
                 .measures = found};
-    apply_limits(problem_.goal, trial);
+    apply_limits(goal, trial);
     if (const double usage = worst_usage(trial.usage); usage > 1) return -1e6 * usage;
-    const double weighed = problem_.goal.merit(measures_of(trial));
+    const double weighed = goal.merit(measures_of(trial));
     return (std::isnan(weighed) ? 0 : weighed) + 1e-6 * found.at(kEventMetric) -
            1e-12 * std::abs(found.at(kDelay));
   }
@@ -102,6 +108,47 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
   return script;
 }
 
+struct TunedValues {
+  Point values;
+  std::optional<double> modelled_rate;  // of false alarms an hour, if the data is too short to count them
+};
+
+// If the data cannot show the limit on false alarms, the params are first tuned to a rate that it can show.
+TunedValues tuned_values(const WindowProblem& problem, const rules::Script& script,
+                         const std::vector<Parameter>& parameters, const Point& start, double hours,
+                         RuleEvaluator& evaluator) {
+  Goal goal = problem.goal;
+  const std::optional<double> limit = goal.limit_of(kFalseAlarmRate);
+  const bool is_short = limit && *limit * hours < kCountableAlarms && !parameters.empty();
+  if (is_short) std::ranges::find(goal.aims, kFalseAlarmRate, &Aim::name)->limit = kCountableAlarms / hours;
+  const Point values =
+      coordinate_descent(parameters, start, kValuesTried, kTuningPasses, [&](const Point& point) {
+        return evaluator.merit(goal, evaluator.measures(evaluator.translated(script, point)));
+      });
+  if (!is_short) return {values};
+  const OperatingPoint point = extrapolated_point(
+      parameters, values, *limit * hours,
+      [&](const Point& tried) { return evaluator.total(evaluator.translated(script, tried)); });
+  return {point.values, point.false_alarms / hours};
+}
+
+// A time of at most one result cannot be made shorter, so that end is no cause to widen a range.
+std::string edge_warning(const rules::Script& script, const Measures& tuned, double period_s) {
+  std::vector<std::string> names;
+  for (const std::string& name : script.names_of(rules::Statement::Kind::param)) {
+    const auto value = tuned.find(rules::kParamPrefix + name);
+    const std::vector<rules::Expression>& bounds = script.find(name)->bounds;
+    const double low = bounds[0].number, high = bounds[1].number;
+    const bool is_least = bounds[0].form == rules::Expression::Form::duration && low < 1.5 * period_s;
+    const auto is_at = [&](double bound) { return std::abs(value->second - bound) <= 1e-3 * (high - low); };
+    if (value != tuned.end() && low < high && (is_at(high) || (is_at(low) && !is_least)))
+      names.push_back(name);
+  }
+  if (names.empty()) return "";
+  return fmt::format("tuning stopped at the end of the range of {}, so a wider range may do better",
+                     join(names));
+}
+
 }  // namespace
 
 Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate) {
@@ -129,10 +176,12 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
   std::erase_if(values, [&](const auto& entry) {
     return std::ranges::count(parameters, entry.first, &Parameter::name) == 0;
   });
+  std::optional<double> modelled_rate;
   if (tunes) {
-    values = coordinate_descent(parameters, values, kValuesTried, kTuningPasses, [&](const Point& point) {
-      return evaluator.merit(evaluator.measures(evaluator.translated(script, point)));
-    });
+    TunedValues found =
+        tuned_values(problem, script, parameters, values, streams.timeline.hours(), evaluator);
+    values = std::move(found.values);
+    modelled_rate = found.modelled_rate;
   }
 
   const rules::Translation rules = evaluator.translated(script, values);
@@ -142,6 +191,8 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
     fitted.tuned[name] = real_at(written.contains(name) ? written : values, name);
   if (reasoner == Reasoner::rules) {
     fitted.measures = evaluator.measures(rules);
+    if (modelled_rate) fitted.measures[kFalseAlarmRate] = *modelled_rate;
+    fitted.warning = edge_warning(rules.script(), fitted.tuned, candidate.period_s);
   } else {
     NeuralReasoner network(problem, candidate, trial.params, fitted.graphs.follow);
     const Table signals = evaluator.signals_of(fitted.graphs);

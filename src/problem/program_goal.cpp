@@ -64,7 +64,8 @@ Goal program_goal(const Task& task, const ResourceBudget& budget) {
   const bool has_one_aim = std::ranges::count(goal.aims, true, &Aim::is_on_front) == 1;
   if (has_one_aim) widen_front(goal);
   std::vector<std::string> known{kScore, "ram", "flash", "latency", "energy"};
-  if (!task.data.events_file.empty()) known.insert(known.end(), {kEventMetric, kDelay, kFalseAlarmRate});
+  if (task.data.has_events())
+    known.insert(known.end(), {kEventMetric, kEventRecall, kEventPrecision, kDelay, kFalseAlarmRate});
   std::ranges::copy(task.kind->aims, std::back_inserter(known));
   std::ranges::copy(task.constraints.measures(), std::back_inserter(known));
   for (Aim& aim : goal.aims) {

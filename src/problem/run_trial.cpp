@@ -234,6 +234,10 @@ class TrialRun {
     const Stopwatch finishing;
     Program program = training_->program(plan_.fits() - 1);
     training_->describe(trial_);
+    if (std::string objection = training_->objection(program); !objection.empty()) {
+      end(TrialState::failed, std::move(objection));
+      return {trial_};
+    }
     const bool is_slow = trial_.costs && trial_.costs->cycles > kMostCheckedCycles && training_->is_quick();
     if ((plan_.learns || !is_measured_) &&
         !measure(problem_.measurement_job(spec_.point, program),

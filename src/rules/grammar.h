@@ -119,7 +119,8 @@ struct Assigned : sor<Equals, NoEquals> {};
 // These keywords may also be used as names.
 #define OPENING(text) WORD(text), not_at<Equals>
 struct Definition : seq<Spaced<Name>, Equals, Value>, Kept {};
-struct Output : seq<OPENING("output"), NewName, Assigned, sor<Spaced<Hole>, Value>>, Kept {};
+struct Output : seq<OPENING("output"), sor<Spaced<Quoted>, NewName>, Assigned, sor<Spaced<Hole>, Value>>,
+                Kept {};
 struct Feature : seq<OPENING("feature"), NewName, Assigned, Value>, Kept {};
 struct Equation : seq<Spaced<Token<EquationWord>>, not_at<Equals>, NewName, Assigned, Value>, Kept {};
 struct Bound : sor<seq<opt<Sign<'-'>>, Spaced<Number>>, NoRange>, Kept {};

@@ -31,7 +31,8 @@ class Reader {
                    : node.is_type<grammar::Param>()    ? Kind::param
                    : node.is_type<grammar::Layer>()    ? Kind::layer
                                                        : Kind::weight,
-                   name.string(), extent_of(node), extent_of(name)};
+                   name.is_type<grammar::Quoted>() ? unquoted(name.string_view()) : name.string(),
+                   extent_of(node), extent_of(name)};
     if (node.is_type<grammar::Equation>()) {
       const std::string word = parts[0]->string();
       made.kind = word == "state" ? Kind::state : word == "next" ? Kind::next : Kind::measure;

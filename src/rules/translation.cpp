@@ -93,7 +93,10 @@ void Translation::check_new(const Statement& statement) const {
     return lower_case(other.name) == lower_case(statement.name);
   };
   const bool is_taken = &*std::ranges::find_if(script_.statements, is_alike) != &statement;
-  if (is_taken || given_.contains(statement.name)) {
+  // An event may have the name of the class that it reports. Later rules then mean the event.
+  const bool reports_class = statement.kind == Kind::output && vocabulary_.are_classes &&
+                             std::ranges::count(vocabulary_.outputs, statement.name) > 0;
+  if (is_taken || (given_.contains(statement.name) && !reports_class)) {
     throw RuleError{
         statement.name_extent,
         fmt::format("{} is {} already", statement.name, is_taken ? "defined" : "a class or a channel"),

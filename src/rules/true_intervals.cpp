@@ -72,22 +72,33 @@ EventCounts& EventCounts::operator+=(const EventCounts& more) {
 }
 
 // An alarm takes the open event that closes first, which maximises the number of matches.
-EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& events) {
+EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& events, EventErrors* errors) {
   EventCounts counts;
   std::vector<const TrueEvent*> open;
+  std::vector<bool> is_found(errors ? events.size() : 0);
   auto next = events.begin();
+  int repeats_end = 0;
   for (const Interval& alarm : alarms) {
     for (; next != events.end() && next->allowed.first <= alarm.first; ++next) open.push_back(&*next);
     std::erase_if(open, [&](const TrueEvent* true_event) { return true_event->allowed.end <= alarm.first; });
-    if (open.empty()) continue;
+    if (open.empty()) {
+      if (alarm.first < repeats_end) continue;
+      ++counts.false_alarms;
+      if (errors) errors->false_alarms.push_back(alarm.first);
+      continue;
+    }
     const auto served = std::ranges::min_element(
         open, {}, [](const TrueEvent* true_event) { return true_event->allowed.end; });
     ++counts.hits;
     counts.delay += alarm.first - (*served)->start;
+    if ((*served)->may_repeat) repeats_end = std::max(repeats_end, (*served)->allowed.end);
+    if (errors) is_found[*served - events.data()] = true;
     open.erase(served);
   }
   counts.misses = static_cast<int>(events.size()) - counts.hits;
-  counts.false_alarms = static_cast<int>(alarms.size()) - counts.hits;
+  for (int index = 0; index < std::ssize(is_found); ++index) {
+    if (!is_found[index]) errors->misses.push_back(index);
+  }
   return counts;
 }
 

@@ -35,7 +35,8 @@ Intervals times_within(const Intervals& a, int times, int ticks, const Intervals
 // This is a labelled event, with the results at which an alarm for it counts as a hit.
 struct TrueEvent {
   Interval allowed;
-  double start = 0;  // This is counted in results.
+  double start = 0;         // This is counted in results.
+  bool may_repeat = false;  // Further alarms that it allows are not false.
 };
 
 struct EventCounts {
@@ -43,11 +44,19 @@ struct EventCounts {
   double delay = 0;  // This is the total delay of all the hits, in results.
 
   double f1() const { return hits == 0 ? 0 : 2.0 * hits / (2 * hits + misses + false_alarms); }
+  double recall() const { return hits == 0 ? 0 : 1.0 * hits / (hits + misses); }
+  double precision() const { return hits == 0 ? 0 : 1.0 * hits / (hits + false_alarms); }
   EventCounts& operator+=(const EventCounts& more);
+};
+
+// The first results of the false alarms, and the indices of the events that were missed.
+struct EventErrors {
+  std::vector<int> false_alarms, misses;
 };
 
 // Counts hits, misses and false alarms. Each interval is one alarm, at its start, and matches at most one
 // event. The events must be in order of their first allowed result.
-EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& events);
+EventCounts match(const Intervals& alarms, const std::vector<TrueEvent>& events,
+                  EventErrors* errors = nullptr);
 
 }  // namespace motesmith::rules

@@ -56,6 +56,11 @@ bool Goal::weighs(const std::string& name) const {
   return std::ranges::any_of(aims, [&](const Aim& aim) { return aim.name == name && aim.weight > 0; });
 }
 
+std::optional<double> Goal::limit_of(const std::string& name) const {
+  const auto aim = std::ranges::find(aims, name, &Aim::name);
+  return aim == aims.end() ? std::nullopt : aim->limit;
+}
+
 bool Goal::is_score_alone() const {
   return std::ranges::all_of(aims, [](const Aim& aim) { return (aim.weight > 0) == (aim.name == kScore); });
 }

@@ -41,6 +41,7 @@ struct Goal {
   double hypervolume(const std::vector<Measures>& trials) const;
 
   bool weighs(const std::string& name) const;
+  std::optional<double> limit_of(const std::string& name) const;
   bool is_score_alone() const;
 };
 

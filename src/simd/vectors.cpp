@@ -46,6 +46,11 @@ void exp(const float* x, int count, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR { lanes.put(out, exponential(lanes.get(x))); });
 }
 
+void log(const float* x, int count, float offset, float* out) {
+  for_lanes(count,
+            [=](auto lanes) HWY_ATTR { lanes.put(out, hn::Log(Tag(), hn::Add(lanes.get(x), all(offset)))); });
+}
+
 void logistic(const float* x, int count, float* out) {
   for_lanes(count, [=](auto lanes) HWY_ATTR { lanes.put(out, logistic_of(lanes.get(x))); });
 }
@@ -167,6 +172,7 @@ DISPATCHED(relu_gradient, (const float* dy, const float* y, int count, float* ou
 DISPATCHED(dropout, (const float* x, int count, float rate, uint32_t seed, float* out), x, count, rate, seed,
            out)
 DISPATCHED(exp, (const float* x, int count, float* out), x, count, out)
+DISPATCHED(log, (const float* x, int count, float offset, float* out), x, count, offset, out)
 DISPATCHED(logistic, (const float* x, int count, float* out), x, count, out)
 DISPATCHED(softplus, (const float* x, int count, float* out), x, count, out)
 DISPATCHED(transpose, (const float* x, int rows, int columns, float* out), x, rows, columns, out)

@@ -15,6 +15,8 @@ void relu_gradient(const float* dy, const float* y, int count, float* out);
 // Zeroes a share `rate` of the values, chosen by `seed`, and scales up the rest to keep the mean.
 void dropout(const float* x, int count, float rate, uint32_t seed, float* out);
 void exp(const float* x, int count, float* out);
+// Computes log(x + offset).
+void log(const float* x, int count, float offset, float* out);
 void logistic(const float* x, int count, float* out);
 void softplus(const float* x, int count, float* out);
 void tanh(const float* x, int count, float* out);

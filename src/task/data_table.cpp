@@ -222,6 +222,7 @@ DataOptions parse_data_options(const TomlTable& top, const fs::path& folder, Tar
   parse_windows(data, options);
   parse_journey(data, options);
   options.unlabelled = data.text("unlabelled").value_or("");
+  options.noise = data.text("noise").value_or("");
   options.split = parse_split(
       open_table(top, "split", {"test_groups", "test_files", "test_share", "seed", "independent"}, options));
   return options;

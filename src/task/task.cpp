@@ -11,6 +11,7 @@
 #include "base/toml_table.h"
 #include "base/units.h"
 #include "data/odometry/journeys.h"
+#include "data/text/names.h"
 #include "data/tracking/tracking_data.h"
 #include "task/data_table.h"
 #include "task/domain.h"
@@ -22,6 +23,7 @@ namespace {
 constexpr int kMostBlockSamples = 65536;
 
 constexpr double kDefaultFalseAlarms = 0.01, kDefaultUnknown = 0.05;
+constexpr double kDefaultAlarmsPerHour = 1;  // of a detector
 
 const TaskKind& parse_kind(const TomlTable& top) {
   std::vector<std::string> names;
@@ -135,19 +137,50 @@ Battery parse_battery(const TomlTable& top) {
   return battery;
 }
 
+void parse_detect(const TomlTable& objective, Task& task) {
+  const std::optional<std::string> label = objective.text("detect");
+  if (!label) return;
+  if (label->empty()) objective.fail("detect", "no label", R"(Name one, as in detect = "fall".)");
+  if (!task.data.events_file.empty())
+    objective.fail("detect", "a detector finds its events by their label, and rules.events lists others",
+                   "Remove one of the two.");
+  if (objective.find("unknown") || !task.constraints.measures().empty())
+    objective.fail("detect", "a detector has no constraints, and no answer \"unknown\"", "Remove those.");
+  task.data.detected = composed(*label);
+  task.data.places["objective.detect"] = objective.place("detect");
+}
+
+// A detector has this limit unless the task says something else about its false alarms.
+void limit_false_alarms(Task& task) {
+  if (!task.goal)
+    task.goal = {
+        .aims = {
+            {.name = kScore, .maximises = true, .weight = 1, .per = 0, .ideal = 1, .is_on_front = true}}};
+  if (std::ranges::count(task.goal->aims, kFalseAlarmRate, &Aim::name) == 0)
+    task.goal->aims.push_back(
+        {.name = kFalseAlarmRate, .limit = kDefaultAlarmsPerHour, .reference = kDefaultAlarmsPerHour});
+}
+
 void parse_objective(const TomlTable& top, Task& task) {
   const TaskKind& kind = *task.kind;
   std::vector<std::string> keys = kind_keys_in("objective");
   keys.insert(keys.begin(), {"metric", "method", "aims", "command"});
   const TomlTable objective = top.table("objective", keys);
-  GoalRules rules{true, true, {kEventMetric, "mota", "idf1"}};
+  GoalRules rules{true, true, {kEventMetric, kEventRecall, kEventPrecision, "mota", "idf1"}};
   if (task.constraints.auc) rules.maximised.emplace_back(kAuc);
   if (task.constraints.attack) rules.maximised.insert(rules.maximised.end(), {kAttackedAccuracy, kAgreement});
   if (objective.find("method") || objective.find("aims")) task.goal = parse_goal(objective, rules);
   task.aims_place = objective.place("aims");
   task.command = parse_command(objective, "command");
   std::vector<std::string> metrics = kind.allowed_objectives();
-  if (!task.data.events_file.empty()) metrics.insert(metrics.begin(), kEventMetric);
+  parse_detect(objective, task);
+  if (!task.data.detected.empty()) limit_false_alarms(task);
+  if (task.data.has_events()) {
+    // A limit on false alarms leaves only the misses to minimise.
+    const bool is_limited = task.goal && task.goal->limit_of(kFalseAlarmRate);
+    metrics.insert(metrics.begin(),
+                   {is_limited ? kEventRecall : kEventMetric, is_limited ? kEventMetric : kEventRecall});
+  }
   set_metric(objective.one_of("metric", metrics).value_or(metrics[0]), task);
   task.span_s = objective.seconds("span").value_or(task.span_s);
   if (kind.has_key("objective.false_alarms")) task.threshold_share = kDefaultFalseAlarms;

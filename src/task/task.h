@@ -41,7 +41,9 @@ struct Override {
 
 inline constexpr const char *kEventMetric = "event_f1", *kTrackingMetric = "mota_idf1",
                             *kPathMetric = "path_accuracy";
-inline constexpr const char *kDelay = "delay_s", *kFalseAlarmRate = "false_alarms_per_hour";
+inline constexpr const char *kDelay = "delay_s", *kFalseAlarmRate = "false_alarms_per_hour",
+                            *kEventRecall = "event_recall", *kEventPrecision = "event_precision",
+                            *kHours = "hours";
 
 struct Task {
   DataOptions data;

@@ -124,6 +124,7 @@ void Learner::build_plans(const std::vector<Value>& parameters) {
   } else {
     gradients.outputs = differentiate(loss.outputs, {ops::constant(Tensor::of<float>({1}))}, used);
   }
+  if (options_.keeps_losses) gradients.outputs.push_back(loss.outputs[0]);
   gradient_plan_ = std::make_unique<Plan>(gradients, options_.batch_size, bindings);
   // This plan is smaller than the gradient's, so it can take the same examples at a time, and normalises and
   // drops them in the same way.
@@ -165,6 +166,7 @@ void Learner::step(std::span<const Example> batch, float learning_rate, double p
       options_.extra_loss ? add_extra_gradients(batch, random_) : std::vector<float>();
   const size_t width = gradients.size() / batch.size(), counts = target_floats_ > 0 ? 2 : 1;
   Plan& plan = *gradient_plan_;
+  step_losses_.clear();
   for (const std::span<const Example> part : parts_of(batch, plan)) {
     load(plan, part);
     for (size_t i = 0; options_.extra_loss && i < part.size(); ++i) {
@@ -172,6 +174,7 @@ void Learner::step(std::span<const Example> batch, float learning_rate, double p
       std::copy_n(&gradients[(&part[i] - batch.data()) * width], width, plan.input(counts + 1) + i * width);
     }
     plan.run(static_cast<int>(part.size()), random_.next() | 1, options_.allows_bfloat16);
+    if (options_.keeps_losses) std::copy_n(plan.output(0), part.size(), std::back_inserter(step_losses_));
   }
   chain_plan_->run(1);
   for (const std::span<float> gradient : derived_gradients_) std::ranges::fill(gradient, 0.0F);

@@ -48,6 +48,7 @@ struct LearnerOptions {
   ExtraLossGradient extra_loss;
   // This suits a network that will run in int8, which rounds more coarsely still. It affects only `step`.
   bool allows_bfloat16 = false;
+  bool keeps_losses = false;  // See `step_losses`.
 };
 
 // A learner updates a network's parameters with an optimiser.
@@ -57,6 +58,8 @@ class Learner {
   Learner(Graph network, const LearnerOptions& options);
 
   void step(std::span<const Example> batch, float learning_rate, double progress = 1);
+  // Returns the loss of each example of the last step, if the options keep them.
+  std::span<const float> step_losses() const { return step_losses_; }
   // Returns the mean loss, with dropout off.
   double loss(std::span<const Example> examples);
   // Returns the network with its parameters as they are now.
@@ -77,6 +80,7 @@ class Learner {
   Random random_;
   WeightStore weights_;
   int target_floats_ = 0;
+  std::vector<float> step_losses_;
   std::unique_ptr<Plan> gradient_plan_, loss_plan_, answer_plan_;
   // Weights that are computed from parameters, such as normalised ones, are the same for the whole batch. So
   // they are derived once, and their summed gradients go back through `chain_plan_` once.

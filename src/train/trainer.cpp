@@ -109,7 +109,8 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
   LearnerOptions learning = options.learner;
   if (constraints) learning.extra_loss = std::bind_front(&Constraints::add_extra_gradients, constraints);
   // Pruning and the constraints' multipliers follow the whole of a schedule.
-  const bool can_resume = !constraints && !learning.projection && !options.draw;
+  const bool can_resume = !constraints && !learning.projection;
+  learning.keeps_losses = options.review != nullptr;
   RowBuffer probe_inputs;
   const std::vector<Example> probe =
       can_resume ? mixed_examples(data, even_sample(rows, kLossRows), probe_inputs) : std::vector<Example>();
@@ -174,6 +175,7 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
           std::min(++steps / kWarmUpSteps,
                    rate_share(options.schedule, done - 0.5 / static_cast<double>(batches), epochs));
       learner.step(batch, static_cast<float>(options.learning_rate * share), done / epochs);
+      if (options.review) options.review(learner.step_losses());
       if (constraints) constraints->advance(done / epochs);
       if (rung == kRungs.size() || done < kRungs[rung] * options.epochs) continue;
       ++rung;

@@ -34,6 +34,8 @@ struct TrainingOptions {
   // If set, this generates each example afresh. The rows then only set the length of an epoch, and give the
   // statistics for freezing the network.
   std::function<void(Random& random, float* input, float* target)> draw;
+  // If set, this gets the loss of each example of a step, in the order in which they were drawn.
+  std::function<void(std::span<const float> losses)> review;
   std::shared_ptr<Constraints> constraints;  // These belong to one training, since it changes them.
 };
 

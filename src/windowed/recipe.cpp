@@ -114,10 +114,11 @@ Recipe::Recipe(const Task& task, const Dataset& data, std::vector<WindowShape> s
                    period_of(shapes_[0])),
       is_attacked_(task.constraints.attack),
       has_unlabelled_(!task.data.unlabelled.empty()),
-      must_slide_(task.streaming && front_end_->traits.streams &&
-                  2 * int64_t{front_end_->window(std::ranges::min(shapes_, {}, &WindowShape::length).length)
-                                  ->type.bytes()} >
-                      room.ram_bytes),
+      must_slide_(front_end_->traits.must_slide ||
+                  (task.streaming && front_end_->traits.streams &&
+                   2 * int64_t{front_end_->window(std::ranges::min(shapes_, {}, &WindowShape::length).length)
+                                   ->type.bytes()} >
+                       room.ram_bytes)),
       input_offsets_(data.offsets) {
   for (const WindowShape& shape : shapes_)
     windows_[shape.length] = cut_windows(data, shape, Split::train).size();

@@ -208,7 +208,11 @@ MeasurementJob WindowProblem::measurement_job(const Point& point, const Program&
 size_t WindowProblem::test_runs() const {
   const size_t windows = cut_windows(data, shapes[0], Split::test).size();
   // A step of an attack runs in floats, forward and backward.
-  return windows * (postprocessor->tests_streams(*this) ? 2 : 1) +
+  // A mixed stream slides, and so costs about as much as twice the windows that tile it.
+  size_t mixed = 0;
+  for (const Segment& stream : data.streams)
+    mixed += data.mixing && stream.test ? 2 * stream.rows / shapes[0].length : 0;
+  return mixed + windows * (postprocessor->tests_streams(*this) ? 2 : 1) +
          (task.constraints.attack ? std::min(windows, kMostAttackedTests) * (attack_options.steps + 2) : 0);
 }
 

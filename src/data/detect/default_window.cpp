@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/statistics.h"
+#include "data/alarms/detection.h"
 #include "data/text/names.h"
 #include "data/windows.h"
 
@@ -54,6 +55,7 @@ bool is_learnt(const Dataset& data, size_t label) {
 // more.
 int default_stride(const Dataset& data, int length) {
   if (data.imu) return data.imu->stride;
+  if (!data.detected.empty()) return detector_stride_rows(data, length);
   if (length == 1 || length == data.example_rows) return length;
   constexpr size_t kPlenty = 2000;
   const auto count = [&](int stride) { return cut_windows(data, {length, stride}, Split::train).size(); };

@@ -76,6 +76,7 @@ class Finder {
     account_.skip_removed(files_, "matches data.exclude");
     exclude_label_files();
     exclude_unlabelled();
+    if (!options_.noise.empty()) exclude_folder(root_ / options_.noise);
     account_.read_removed(files_);
     std::vector<fs::path> set_aside{label_file()};
     std::ranges::set_difference(listed_.files, files_, std::back_inserter(set_aside));
@@ -204,8 +205,11 @@ class Finder {
   // excluded.
   void exclude_unlabelled() {
     const auto [field, pattern] = unlabelled_files(options_);
-    if (!(has_no_pattern() || pattern.empty()) || field == root_ || !(is_folder(field) || is_file(field)))
-      return;
+    if (has_no_pattern() || pattern.empty()) exclude_folder(field);
+  }
+
+  void exclude_folder(const fs::path& field) {
+    if (field == root_ || !(is_folder(field) || is_file(field))) return;
     const fs::path folder = fs::absolute(field).lexically_normal();
     std::erase_if(files_, [&](const fs::path& file) {
       return !fs::absolute(root_ / file)

@@ -8,9 +8,6 @@
 
 namespace motesmith {
 
-namespace {
-
-// Returns the logarithm of each band's gain in power: a few slow waves over the bands, as a microphone has.
 std::vector<float> band_gains(float log_gain, double colouring, int bands, Random& random) {
   constexpr int kWaves = 4;
   std::vector<float> gains(bands, log_gain);
@@ -22,8 +19,6 @@ std::vector<float> band_gains(float log_gain, double colouring, int bands, Rando
   return gains;
 }
 
-}  // namespace
-
 BandAugmenter::BandAugmenter(Bands bands)
     : of_(std::move(bands)),
       bands_(static_cast<int>(of_.edges.size()) - 2),
@@ -31,15 +26,15 @@ BandAugmenter::BandAugmenter(Bands bands)
       work_(of_.frames * width_ + kVectorSlack),
       noise_(work_.size()) {}
 
-// Played faster, a band holds what lay at a lower frequency, which is usually between two peaks.
-std::vector<BandAugmenter::Source> BandAugmenter::sources_at(double speed) const {
-  const std::span<const int> peaks = std::span(of_.edges).subspan(1, bands_);
-  std::vector<Source> sources;
-  sources.reserve(bands_);
+// A band then holds what lay at another frequency, which is usually between two peaks.
+std::vector<BandSource> warped_bands(std::span<const int> edges, double factor) {
+  const std::span<const int> peaks = edges.subspan(1, edges.size() - 2);
+  std::vector<BandSource> sources;
+  sources.reserve(peaks.size());
   int below = 0;
   for (const int peak : peaks) {
-    const double hz = peak / speed;
-    while (below + 2 < bands_ && peaks[below + 1] <= hz) ++below;
+    const double hz = peak / factor;
+    while (below + 2 < std::ssize(peaks) && peaks[below + 1] <= hz) ++below;
     const double share = (hz - peaks[below]) / std::max(peaks[below + 1] - peaks[below], 1);
     sources.push_back({below, static_cast<float>(std::clamp(share, 0.0, 1.0))});
   }
@@ -73,8 +68,8 @@ void BandAugmenter::augment(const float* recorded, const Augmentation& amounts, 
   const double bound = random.uniform(0, 2 * amounts.noise);
   const auto log_noise = static_cast<float>(std::log(bound * bound / 3 + 1e-12));
   const std::vector<float> variances = log_variances(recorded);
-  const std::vector<Source> sources =
-      sources_at(amounts.warp > 0 ? speed * (1 + random.uniform(-amounts.warp, amounts.warp)) : speed);
+  const std::vector<BandSource> sources = warped_bands(
+      of_.edges, amounts.warp > 0 ? speed * (1 + random.uniform(-amounts.warp, amounts.warp)) : speed);
   const std::vector<float> log_gains = band_gains(log_gain, amounts.colouring, bands_, random);
   const size_t noise_frames = of_.noise.size() / width_, first_noise = random.below(noise_frames);
 

@@ -66,9 +66,12 @@ Value mel_input(const Value& window, BandsBuilder log_bands, const Point& point,
 class AudioFrontEnd : public FrontEnd {
  public:
   AudioFrontEnd(const Task& task, const Dataset& data, Arithmetic numbers)
-      : FrontEnd(
-            {.is_expensive = true, .is_bounded = true, .samples_per_feature = 16, .default_input = "mfcc"},
-            task, data, {kAudioCount}, numbers),
+      : FrontEnd({.is_expensive = true,
+                  .is_bounded = true,
+                  .samples_per_feature = 16,
+                  .default_input = "mfcc",
+                  .must_slide = data.mixing != nullptr},
+                 task, data, {kAudioCount}, numbers),
         rate_hz_(data.rate_hz),
         log_bands_(bands_builder(task, numbers)) {
     refuse_input_scale(task);
@@ -142,8 +145,65 @@ class AudioFrontEnd : public FrontEnd {
   BandsBuilder log_bands_;
 };
 
+// A detector listens all the time, so its search keeps to causal networks that slide. They have one framing,
+// so that its trials share their bands.
+class ListeningFrontEnd : public AudioFrontEnd {
+ public:
+  using AudioFrontEnd::AudioFrontEnd;
+
+  void keep_sliding_forms(std::span<const WindowShape> /*shapes*/, std::vector<Setting>& all) const override {
+    const std::map<std::string, Choices> narrowed{{"model.input", words({"mfcc", "log_mel"})},
+                                                  {"features.frame_ms", integers({32})},
+                                                  {"features.step_ms", integers({20})},
+                                                  {"features.mel_bands", integers({32})},
+                                                  {"features.normalize", words({"recent", "none"})},
+                                                  {"model.backbone", words({"tcn"})},
+                                                  {"model.padding", words({"none"})},
+                                                  {"model.sparsity", reals({0})},
+                                                  {"training.augment", words({"light", "strong"})},
+                                                  {"training.label_smoothing", reals({0})},
+                                                  {"training.class_weights", {{false}}}};
+    for (Setting& setting : all) {
+      const auto found = narrowed.find(setting.parameter.name);
+      if (found == narrowed.end()) continue;
+      setting.parameter.domain = found->second;
+      setting.usual.reset();
+    }
+  }
+
+  void add_starts(Starts& starts) const override {
+    const auto add = [&](const char* input, const char* normalize, Point model) {
+      model.insert({{"features.normalize", normalize},
+                    {"features.coefficients", 16},
+                    {"training.learning_rate", 8e-3},
+                    {"training.weight_decay", 0.03},
+                    {"training.warp", 0.1},
+                    {"training.colouring", 0.3},
+                    {"dropout", 0.0},
+                    {"kernel", 3},
+                    {"blocks", 3},
+                    {"filters", 32}});
+      starts.add("tcn", input, 0, "light", model);
+    };
+    add("mfcc", "none", {});
+    add("mfcc", "recent", {});
+    add("log_mel", "none", {{"filters", 48}});
+  }
+
+  // Scenes have their own levels, speeds, offsets and noise.
+  void set_augmentation(bool is_strong, TrainingConfig& training) const override {
+    const float mask = is_strong ? 0.1F : 0;
+    training.options.jitter = {.row_mask = mask, .channel_mask = mask};
+  }
+};
+
+std::unique_ptr<FrontEnd> make_audio_front_end(const Task& task, const Dataset& data, Arithmetic arithmetic) {
+  return (data.mixing ? make_front_end<ListeningFrontEnd> : make_front_end<AudioFrontEnd>)(task, data,
+                                                                                           arithmetic);
+}
+
 }  // namespace
 
-extern const FrontEndFactory kAudioFrontEnd = make_front_end<AudioFrontEnd>;
+extern const FrontEndFactory kAudioFrontEnd = make_audio_front_end;
 
 }  // namespace motesmith

@@ -17,6 +17,7 @@ struct FrontEndTraits {
   bool streams = true;          // firmware can push its samples one at a time
   int samples_per_feature = 1;  // roughly, to plan the memory of augmented copies
   const char* default_input = "raw";  // of "model.input"
+  bool must_slide = false;            // its windows overlap too much for a device to compute each afresh
 };
 
 // One medium's way from a window of samples to a model's input. This class gives the readings as they are,

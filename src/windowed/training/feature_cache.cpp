@@ -6,19 +6,20 @@
 #include "base/hash.h"
 #include "compile/interpreter.h"
 #include "compile/passes/layer_values.h"
-#include "display/markup.h"
+#include "data/alarms/activity.h"
 #include "graph/op.h"
 #include "graph/print.h"
 #include "simd/layout.h"
 #include "train/augment/synthetic_anomalies.h"
 #include "windowed/batch_runner.h"
-#include "windowed/training/band_stage.h"
 
 namespace motesmith {
 namespace {
 
 constexpr int64_t kAugmentedFloats = 12'000'000;
 constexpr size_t kMostRepeatedFloats = 2'000'000;
+// Recorded noise is what the device will meet, so it is mixed in louder than white noise is.
+constexpr double kRecordedNoiseGain = 3;
 constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 
 int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size_t windows) {
@@ -245,8 +246,43 @@ Table FeatureCache::from_bands(const Candidate& candidate, const Dataset& data,
     return nullptr;
   const Table bands = variant_table(of_bands, data, windows, 0, cancel);
   Random random(derive_seed(problem_.task.search.strategy.seed, variant));
+  const std::vector<float> noise = variant > 0 ? noise_frames(*stage, cancel) : std::vector<float>();
+  Augmentation amounts = candidate.training.augmentation;
+  if (!noise.empty()) amounts.noise *= kRecordedNoiseGain;
   return std::make_shared<std::vector<float>>(
-      stage->features(*bands, variant > 0 ? &candidate.training.augmentation : nullptr, random, cancel));
+      stage->features(*bands, variant > 0 ? &amounts : nullptr, noise, random, cancel));
+}
+
+std::vector<Table> FeatureCache::recording_bands(const BandStage& stage, const std::vector<int>& recordings,
+                                                 const std::stop_token& cancel) {
+  const uint64_t front_end = fingerprint(stage.bands());
+  std::vector<Table> tables(recordings.size());
+  for (const IfBusy if_busy : {IfBusy::skip, IfBusy::wait}) {
+    for (size_t i = 0; i < tables.size(); ++i) {
+      if (tables[i]) continue;
+      const auto found =
+          bands_.get({derive_seed(front_end, recordings[i])}, if_busy, cancel, [&](const auto&) {
+            return std::vector<Table>{std::make_shared<std::vector<float>>(
+                stage.logs_of(problem_.data.recordings[recordings[i]].samples, cancel))};
+          });
+      if (found) tables[i] = found->front();
+    }
+  }
+  return tables;
+}
+
+std::vector<float> FeatureCache::noise_frames(const BandStage& stage, const std::stop_token& cancel) {
+  std::vector<float> frames;
+  for (const Segment& clip : problem_.data.noise) {
+    const float level = standard_deviation(problem_.data, clip);
+    if (clip.test || level < kAudioCount) continue;
+    const Table logs = recording_bands(stage, {clip.recording}, cancel)[0];
+    const size_t first = size_t{1} * stage.width() * (clip.first_row / stage.step_rows());
+    const size_t end =
+        std::min(first + size_t{1} * stage.width() * (clip.rows / stage.step_rows()), logs->size());
+    for (size_t at = first; at < end; ++at) frames.push_back((*logs)[at] - 2 * std::log(level));
+  }
+  return frames;
 }
 
 }  // namespace motesmith

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "windowed/training/band_stage.h"
 #include "windowed/training/table_cache.h"
 #include "windowed/window_problem.h"
 
@@ -42,6 +43,10 @@ class FeatureCache {
   Table streamed(Candidate candidate, const Value& output, const std::vector<Window>& windows,
                  const std::stop_token& cancel);
 
+  // The logarithms of the bands of every frame of each of these recordings of sound.
+  std::vector<Table> recording_bands(const BandStage& stage, const std::vector<int>& recordings,
+                                     const std::stop_token& cancel);
+
  private:
   FeatureRows rows_of(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
                       int first_variant, size_t variants, const std::stop_token& cancel);
@@ -53,8 +58,12 @@ class FeatureCache {
   Table from_bands(const Candidate& candidate, const Dataset& data, const std::vector<Window>& windows,
                    int variant, const std::stop_token& cancel);
 
+  // Frames of data.noise, each clip's at a variance of about 1.
+  std::vector<float> noise_frames(const BandStage& stage, const std::stop_token& cancel);
+
   const WindowProblem& problem_;
-  TableCache tables_;
+  // The second holds a few hours of sound under two front ends.
+  TableCache tables_, bands_{4 * TableCache::kMostFloats};
 };
 
 }  // namespace motesmith

@@ -9,6 +9,7 @@
 #include "train/freeze.h"
 #include "train/scaling/scaling.h"
 #include "windowed/constraints/constrained_fit.h"
+#include "windowed/training/scene_examples.h"
 
 namespace motesmith {
 namespace {
@@ -136,6 +137,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
       options.constraints = constraints_for(candidate, matrix, data, fold,
                                             with_last_nodes(targets, {{logits}, {logits}}), targets.unit);
     }
+    train_on_scenes(matrix.problem(), candidate, fold.held_out.empty(), options, hooks.cancel);
     const Trained trained = train(chain(scaling, candidate.model.network), data, rows, options, hooks);
     model = {.epochs = trained.epochs,
              .passes = trained.passes,

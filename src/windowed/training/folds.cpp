@@ -1,5 +1,7 @@
 #include "windowed/training/folds.h"
 
+#include "data/alarms/detection.h"
+
 namespace motesmith {
 namespace {
 
@@ -20,6 +22,16 @@ Fold fold_of(const FeatureMatrix& matrix, std::vector<int> training) {
 
 std::vector<Fold> validation_folds(const WindowProblem& problem, const FeatureMatrix& matrix) {
   const std::vector<int>& rows = matrix.learnable();
+  if (const Mixing* mixing = problem.data.mixing.get()) {
+    Fold fold;
+    for (const int row : rows) {
+      const bool is_out =
+          problem.data.segments[matrix.windows()[row].segment].unit == mixing->validation_unit;
+      (is_out ? fold.held_out : fold.training).push_back(row);
+    }
+    fold.scored = fold.held_out;
+    return {fold};
+  }
   std::vector<Window> windows;
   windows.reserve(rows.size());
   for (const int row : rows) windows.push_back(matrix.windows()[row]);

@@ -15,7 +15,8 @@ struct Fold {
 Fold fold_of(const FeatureMatrix& matrix, std::vector<int> training);
 
 // Small data gets five folds, and large data three. Expensive problems are cut into five, and run only as
-// many as hold out enough windows. With events they run all five, since an event may lie in any.
+// many as hold out enough windows. With events they run all five, since an event may lie in any. Mixed
+// sound has one fold, since its sources were divided before they were mixed.
 std::vector<Fold> validation_folds(const WindowProblem& problem, const FeatureMatrix& matrix);
 
 }  // namespace motesmith

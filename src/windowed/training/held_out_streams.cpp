@@ -18,6 +18,26 @@ std::optional<BatchRunner> sliding_runner(const Candidate& candidate, const Grap
   return runner.cycles() < estimated_cycles(model, {}) ? std::optional(std::move(runner)) : std::nullopt;
 }
 
+// Mixed streams are long, so all the trials of one front end share their bands.
+std::optional<std::vector<float>> outputs_from_bands(const WindowProblem& problem, const Candidate& candidate,
+                                                     const Graph& model, std::vector<Window> windows,
+                                                     const std::stop_token& cancel) {
+  const Dataset& data = problem.data;
+  const std::optional<BandStage> stage = data.mixing ? BandStage::of(candidate.features) : std::nullopt;
+  if (!stage || candidate.window.stride % stage->step_rows() != 0) return std::nullopt;
+  const int step = stage->step_rows();
+  for (Window& window : windows) window.offset /= step;
+  const auto bands = [&](Window from, int more_frames) {
+    const Table logs =
+        problem.features->recording_bands(*stage, {data.streams[from.segment].recording}, cancel)[0];
+    const size_t width = stage->width();
+    return stage->input_of(
+        std::span(*logs).subspan(from.offset * width, (stage->frames() + more_frames) * width));
+  };
+  return BatchRunner(chain(stage->rest(), model), candidate.window.stride / step)
+      .run(windows, bands, cancel)[0];
+}
+
 }  // namespace
 
 HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& candidate,
@@ -39,9 +59,11 @@ HeldOutStreams held_out_streams(const WindowProblem& problem, const Candidate& c
   if (signals) streams.signals = features.streamed(candidate, signals, streams.timeline.windows, cancel);
   std::optional<FeatureRows> cached;
   const auto outputs_of = [&](const Graph& model, const std::vector<int>& rows) {
+    std::vector<Window> chosen(rows.size());
+    std::ranges::transform(rows, chosen.begin(), [&](int row) { return streams.timeline.windows[row]; });
+    if (auto outputs = outputs_from_bands(problem, candidate, model, chosen, cancel))
+      return *std::move(outputs);
     if (const std::optional<BatchRunner> runner = sliding_runner(candidate, model)) {
-      std::vector<Window> chosen(rows.size());
-      std::ranges::transform(rows, chosen.begin(), [&](int row) { return streams.timeline.windows[row]; });
       const auto samples = [&](Window from, int more_rows) {
         const std::span readings(data.row(data.streams[from.segment], from.offset),
                                  (candidate.window.length + more_rows) * data.channels.size());

@@ -49,9 +49,9 @@ Table TableCache::find(uint64_t key) {
 }
 
 void TableCache::keep(uint64_t key, const Table& table) {
-  if (table->size() > kMostFloats || !kept_.emplace(key, Kept{table, ++uses_}).second) return;
+  if (table->size() > most_floats_ || !kept_.emplace(key, Kept{table, ++uses_}).second) return;
   kept_floats_ += table->size();
-  while (kept_floats_ > kMostFloats) {
+  while (kept_floats_ > most_floats_) {
     const auto oldest =
         std::ranges::min_element(kept_, {}, [](const auto& entry) { return entry.second.last_use; });
     kept_floats_ -= oldest->second.table->size();

@@ -21,6 +21,8 @@ enum class IfBusy { wait, skip };
 class TableCache {
  public:
   static constexpr size_t kMostFloats = 16'000'000;
+  explicit TableCache(size_t most_floats = kMostFloats) : most_floats_(most_floats) {}
+
   // Computes the tables whose keys have these indices.
   using Compute = std::function<std::vector<Table>(const std::vector<size_t>& indices)>;
 
@@ -37,6 +39,7 @@ class TableCache {
   Table find(uint64_t key);
   void keep(uint64_t key, const Table& table);
 
+  size_t most_floats_;
   std::mutex mutex_;
   std::condition_variable_any freed_;
   std::set<uint64_t> busy_;

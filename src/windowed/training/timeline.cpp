@@ -8,7 +8,8 @@
 namespace motesmith {
 namespace {
 
-// A class shows only once it fills most of a window, and a rule may wait for it to settle.
+// A class shows only once it fills most of a window, and a rule may wait for it to settle. A detector has one
+// window, since it answers while the event is still within it.
 constexpr double kDefaultToleranceWindows = 3;
 
 }  // namespace
@@ -16,7 +17,8 @@ constexpr double kDefaultToleranceWindows = 3;
 Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double> tolerance,
                    const std::function<bool(const Segment&)>& is_wanted)
     : period_s(shape.stride / data.rate_hz),
-      tolerance_s(tolerance.value_or(kDefaultToleranceWindows * shape.length / data.rate_hz)) {
+      tolerance_s(tolerance.value_or((data.detected.empty() ? kDefaultToleranceWindows : 1) * shape.length /
+                                     data.rate_hz)) {
   std::map<int, rules::Interval> interval_of;
   int tick = 0;
   for (int index = 0; index < std::ssize(data.streams); ++index) {
@@ -45,9 +47,11 @@ Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double>
     const auto within = [&](double place) {
       return static_cast<int>(std::clamp<double>(place, whole.first, whole.end));
     };
-    alike.push_back({{within(std::ceil(tick_at(event.start_s - tolerance_s))),
+    // Where an event was mixed in, its start is exact.
+    alike.push_back({{within(std::ceil(tick_at(event.start_s - (data.mixing ? 0 : tolerance_s)))),
                       within(std::floor(tick_at(event.end_s + tolerance_s)) + 1)},
-                     tick_at(event.start_s)});
+                     tick_at(event.start_s),
+                     event.may_repeat});
   }
   for (auto& [name, alike] : true_events) std::ranges::sort(alike, {}, &rules::TrueEvent::start);
 }

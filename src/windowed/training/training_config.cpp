@@ -10,6 +10,8 @@ namespace {
 constexpr int kDefaultExamples = 160'000;
 // Even the smallest data gets this many, which is a few hundred steps.
 constexpr int kFewestExamples = 20'000;
+// Every epoch of mixed sound has fresh scenes, so more of them do not overfit.
+constexpr int kMixedEpochs = 200;
 // SGD's rate is multiplied by this, so that one range of learning rates suits every optimiser.
 constexpr float kSgdRateGain = 10;
 
@@ -30,8 +32,9 @@ std::vector<Setting> training_settings(const Task& task, const OutputHead& head,
                                        const Dataset& data, std::span<const Window> training) {
   const auto training_windows = static_cast<int>(training.size());
   const bool classifies = head.traits.picks_one_class;
-  const int epochs =
-      std::clamp(kDefaultExamples / training_windows, 6, std::max(80, kFewestExamples / training_windows));
+  const int epochs = data.mixing ? kMixedEpochs
+                                 : std::clamp(kDefaultExamples / training_windows, 6,
+                                              std::max(80, kFewestExamples / training_windows));
   std::vector<Setting> settings{
       counted("training.epochs", {epochs / 2, epochs, epochs * 2}, epochs, 1, 100'000),
       counted("training.batch_size", {32}, 32, 1, 4096),

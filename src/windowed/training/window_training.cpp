@@ -8,6 +8,7 @@
 #include "rules/params.h"
 #include "windowed/constraints/constraint_scoring.h"
 #include "windowed/constraints/held_out.h"
+#include "windowed/quiet_check.h"
 #include "windowed/training/feature_matrix.h"
 #include "windowed/training/fitting.h"
 #include "windowed/validation.h"
@@ -160,6 +161,10 @@ class WindowTraining : public Training {
     return {input_of(count / 4), input_of(count * 3 / 4)};
   }
 
+  std::string objection(const Program& program) const override {
+    return quiet_objection(problem_, program, candidate_.window);
+  }
+
   void describe(Trial& trial) const override {
     const FittedModel& model = models_.back();
     trial.violations = model.violations;
@@ -236,6 +241,7 @@ class WindowTraining : public Training {
 
   void add_scores(const Postprocessing& tuned, Trial& trial) const {
     trial.tuned = tuned.tuned;
+    if (trial.detail.empty()) trial.detail = tuned.warning;
     trial.measures.insert(tuned.measures.begin(), tuned.measures.end());
     trial.work += tuned.work;
     if (!tuned.fold_scores.empty()) trial.fold_scores = tuned.fold_scores;

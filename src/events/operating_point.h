@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "rules/true_intervals.h"
+#include "search/space.h"
+
+namespace motesmith {
+
+// Data that may hold fewer false alarms than this cannot show a limit on them by counting.
+inline constexpr double kCountableAlarms = 10;
+
+// Moves a param from a value to any place of its range, from 0 to 1. A range of probabilities is spaced by
+// its log-odds.
+class ParamSweep {
+ public:
+  explicit ParamSweep(Parameter parameter) : parameter_(std::move(parameter)) {}
+  Point at(Point values, double place) const;
+
+ private:
+  Parameter parameter_;
+};
+
+struct OperatingPoint {
+  Point values;
+  double false_alarms = 0;  // to expect in the data, by the model of their tail
+};
+
+// Tightens params from `start` until the tail of the false alarms says that at most `allowed` are due in the
+// data. Of the ways to do that, it takes the one that finds the most events.
+OperatingPoint extrapolated_point(const std::vector<Parameter>& parameters, const Point& start,
+                                  double allowed,
+                                  const std::function<rules::EventCounts(const Point&)>& counts_at);
+
+}  // namespace motesmith
