@@ -14,6 +14,7 @@ class FalseAlarmTail {
   // Returns nothing unless the counts fall.
   static std::optional<FalseAlarmTail> fitted(std::span<const int> counts);
 
+  double first_step() const { return first_step_; }
   // Returns the count to expect at this step, plus one standard error.
   double count_at(double step) const;
   // Returns the least step at which that is at most `count`.

@@ -9,7 +9,7 @@
 namespace motesmith {
 namespace {
 
-constexpr int kSweepSteps = 32;
+constexpr int kSweepSteps = 32, kMeanSettings = 6;
 constexpr double kLeastProbability = 1e-3;
 // Values are rounded to three digits, so the first try lies this many steps past the fitted one.
 constexpr double kRoundingSteps = 0.05;
@@ -20,7 +20,7 @@ struct Tightened {
   bool is_within = false;
 
   // Where no param reaches the limit, the best is the one that leaves the fewest false alarms.
-  auto merit() const { return std::tuple(is_within, is_within ? hits : 0, -point.false_alarms); }
+  auto merit() const { return std::tuple(is_within, is_within ? point.mean_recall : 0, -point.false_alarms); }
 };
 
 // Sweeps one param, in the direction in which false alarms fall.
@@ -58,7 +58,13 @@ class Tightening {
     double last = step;
     while (last < kSweepSteps && tried(std::floor(last + 1)).hits >= first.hits) last = std::floor(last + 1);
     const Tightened middle = tried((step + last) / 2);
-    return middle.merit() >= first.merit() ? middle : first;
+    Tightened chosen = middle.is_within && middle.hits >= first.hits ? middle : first;
+    const double loosest = tail->first_step(), strictest = std::min<double>(2 * step - loosest, kSweepSteps);
+    for (int i = 0; i < kMeanSettings; ++i) {
+      const double place = std::lerp(loosest, strictest, (i + 0.5) / kMeanSettings);
+      chosen.point.mean_recall += counts_at_(values_at(place)).recall() / kMeanSettings;
+    }
+    return chosen;
   }
 
  private:
@@ -94,7 +100,8 @@ Point ParamSweep::at(Point values, double place) const {
 OperatingPoint extrapolated_point(const std::vector<Parameter>& parameters, const Point& start,
                                   double allowed,
                                   const std::function<rules::EventCounts(const Point&)>& counts_at) {
-  OperatingPoint point{start, static_cast<double>(counts_at(start).false_alarms)};
+  const rules::EventCounts counted = counts_at(start);
+  OperatingPoint point{start, static_cast<double>(counted.false_alarms), counted.recall()};
   // If one param's whole range is not enough, another goes on from there.
   for (size_t round = 0; round < parameters.size(); ++round) {
     std::optional<Tightened> best;

@@ -24,6 +24,8 @@ class ParamSweep {
 struct OperatingPoint {
   Point values;
   double false_alarms = 0;  // to expect in the data, by the model of their tail
+  // The mean recall over settings on both sides of this one, which depends less on a few false alarms.
+  double mean_recall = 0;
 };
 
 // Tightens params from `start` until the tail of the false alarms says that at most `allowed` are due in the

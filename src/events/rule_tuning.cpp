@@ -108,9 +108,15 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
   return script;
 }
 
+bool is_time(const rules::Script& script, const std::string& parameter) {
+  const rules::Statement* param = script.find(parameter.substr(parameter.find('.') + 1));
+  return param && !param->bounds.empty() && param->bounds[0].form == rules::Expression::Form::duration;
+}
+
 struct TunedValues {
   Point values;
   std::optional<double> modelled_rate;  // of false alarms an hour, if the data is too short to count them
+  std::optional<double> mean_recall;
 };
 
 // If the data cannot show the limit on false alarms, the params are first tuned to a rate that it can show.
@@ -126,10 +132,17 @@ TunedValues tuned_values(const WindowProblem& problem, const rules::Script& scri
         return evaluator.merit(goal, evaluator.measures(evaluator.translated(script, point)));
       });
   if (!is_short) return {values};
-  const OperatingPoint point = extrapolated_point(
-      parameters, values, *limit * hours,
-      [&](const Point& tried) { return evaluator.total(evaluator.translated(script, tried)); });
-  return {point.values, point.false_alarms / hours};
+  const auto counts_at = [&](const Point& tried) {
+    return evaluator.total(evaluator.translated(script, tried));
+  };
+  // A longer time soon removes the brief false alarms, which says little about those that are like real
+  // events. So times are tightened only if the other params cannot reach the limit.
+  std::vector<Parameter> levels = parameters;
+  std::erase_if(levels, [&](const Parameter& parameter) { return is_time(script, parameter.name); });
+  OperatingPoint point = extrapolated_point(levels, values, *limit * hours, counts_at);
+  if (point.false_alarms > *limit * hours)
+    point = extrapolated_point(parameters, point.values, *limit * hours, counts_at);
+  return {point.values, point.false_alarms / hours, point.mean_recall};
 }
 
 // A time of at most one result cannot be made shorter, so that end is no cause to widen a range.
@@ -139,7 +152,7 @@ std::string edge_warning(const rules::Script& script, const Measures& tuned, dou
     const auto value = tuned.find(rules::kParamPrefix + name);
     const std::vector<rules::Expression>& bounds = script.find(name)->bounds;
     const double low = bounds[0].number, high = bounds[1].number;
-    const bool is_least = bounds[0].form == rules::Expression::Form::duration && low < 1.5 * period_s;
+    const bool is_least = is_time(script, name) && low < 1.5 * period_s;
     const auto is_at = [&](double bound) { return std::abs(value->second - bound) <= 1e-3 * (high - low); };
     if (value != tuned.end() && low < high && (is_at(high) || (is_at(low) && !is_least)))
       names.push_back(name);
@@ -176,13 +189,10 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
   std::erase_if(values, [&](const auto& entry) {
     return std::ranges::count(parameters, entry.first, &Parameter::name) == 0;
   });
-  std::optional<double> modelled_rate;
-  if (tunes) {
-    TunedValues found =
-        tuned_values(problem, script, parameters, values, streams.timeline.hours(), evaluator);
-    values = std::move(found.values);
-    modelled_rate = found.modelled_rate;
-  }
+  const TunedValues found =
+      tunes ? tuned_values(problem, script, parameters, values, streams.timeline.hours(), evaluator)
+            : TunedValues{values};
+  values = found.values;
 
   const rules::Translation rules = evaluator.translated(script, values);
   Postprocessing fitted{rules.reasoning(rule_set.outputs()), rules.script().source.text};
@@ -191,7 +201,8 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
     fitted.tuned[name] = real_at(written.contains(name) ? written : values, name);
   if (reasoner == Reasoner::rules) {
     fitted.measures = evaluator.measures(rules);
-    if (modelled_rate) fitted.measures[kFalseAlarmRate] = *modelled_rate;
+    if (found.modelled_rate) fitted.measures[kFalseAlarmRate] = *found.modelled_rate;
+    if (problem.task.metric == kEventRecall) fitted.ranking_score = found.mean_recall;
     fitted.warning = edge_warning(rules.script(), fitted.tuned, candidate.period_s);
   } else {
     NeuralReasoner network(problem, candidate, trial.params, fitted.graphs.follow);

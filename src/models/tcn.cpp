@@ -8,19 +8,27 @@ namespace motesmith {
 namespace {
 
 std::vector<Setting> tcn_settings(Medium medium) {
-  return convolution_settings(medium,
-                              {stride_setting(),
-                               {{"model.blocks", IntegerRange{1, 4}}, IntegerRange{1, 10}, int64_t{3}},
-                               counted("model.stacks", {1, 2}, 1, 1, 8),
-                               counted("model.first_dilation", {1, 2}, 1, 1, 256),
-                               counted("model.dilation_growth", {2, 3, 4}, 2, 1, 16),
-                               one_of("model.skip_connections", booleans()),
-                               one_of("model.padding", words({"causal", "none"})),
-                               {{"model.block_dropout", reals({0, 0.1})}, RealRange{0, 0.9}}});
+  std::vector<Setting> settings =
+      convolution_settings(medium, {stride_setting(),
+                                    {{"model.blocks", IntegerRange{1, 4}}, IntegerRange{1, 10}, int64_t{3}},
+                                    counted("model.stacks", {1, 2}, 1, 1, 8),
+                                    counted("model.first_dilation", {1, 2}, 1, 1, 256),
+                                    counted("model.dilation_growth", {2, 3, 4}, 2, 1, 16),
+                                    one_of("model.skip_connections", booleans()),
+                                    one_of("model.padding", words({"causal", "none"})),
+                                    {{"model.block_dropout", reals({0, 0.1})}, RealRange{0, 0.9}}});
+  if (medium == Medium::audio)
+    settings.push_back({{"model.summary", words({"mean"})}, words({"mean", "maximum"})});
+  return settings;
 }
 
-// Without padding, dilations are capped so that at least one row in this many is left to average.
-constexpr int kMostShrinkage = 3;
+// Without padding, dilations are capped so that at least one row in this many is left. A maximum needs only
+// the row that sees the whole event.
+constexpr int kMostShrinkage = 3, kMostShrinkageForMaximum = 5;
+
+bool takes_maximum(const Point& point) {
+  return point.contains("model.summary") && word_at(point, "model.summary") == "maximum";
+}
 
 // Returns each block's dilation, which grows within a stack up to `most`.
 std::vector<int> dilations_of(const Point& point, int most) {
@@ -45,7 +53,8 @@ std::vector<int> unpadded_dilations(const Point& point, int rows) {
         int64_t{reach} *
         (dilations[0] +
          stride * (2 * std::reduce(dilations.begin(), dilations.end(), int64_t{0}) - dilations[0]));
-    if ((rows - lost) * kMostShrinkage >= rows) return dilations;
+    if ((rows - lost) * (takes_maximum(point) ? kMostShrinkageForMaximum : kMostShrinkage) >= rows)
+      return dilations;
   }
   return {};
 }
@@ -85,7 +94,10 @@ Value build_tcn(const Value& x, const Point& point, Layers& layers) {
     hidden = named(ops::add(branch, newest_rows(hidden, rows), true), name + "_add");
     skipped = skipped ? named(ops::add(branch, newest_rows(skipped, rows)), name + "_sum") : branch;
   }
-  return layers.outputs(average(is_on(point, "model.skip_connections") ? skipped : hidden));
+  const Value& last = is_on(point, "model.skip_connections") ? skipped : hidden;
+  return layers.outputs(takes_maximum(point)
+                            ? named(ops::max_pool(last, {last->type.rows()}, {{}}), "maximum")
+                            : average(last));
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ struct Postprocessing {
   Measures measures;                // on validation data
   std::vector<double> fold_scores;  // if they replace those of the windows
   double work = 0;
-  std::string warning;  // about the values that were chosen
+  std::optional<double> ranking_score;  // if it has a steadier measure than the score
+  std::string warning;                  // about the values that were chosen
 };
 
 // A trial whose folds have all been fitted.

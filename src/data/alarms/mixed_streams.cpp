@@ -196,7 +196,7 @@ MixedStream mix_stream(const Dataset& data, const StreamOrder& order, EventShape
       if (has_event && i > 0) add_window(static_cast<int>(answer_s * data.rate_hz) - window_rows);
     }
     if (has_event)
-      mixed.events.push_back({.start_s = start_s + scene.voice[0].at_s, .end_s = start_s + end_s});
+      mixed.events.push_back({.start_s = start_s + *scene.event_start_s, .end_s = start_s + end_s});
     std::vector<Piece>& heard = scene.voice.empty() ? scene.noise : scene.voice;
     std::ranges::sort(heard, {}, &Piece::at_s);
     for (const Piece& piece : heard) {
@@ -244,7 +244,8 @@ std::vector<StreamOrder> stream_orders(const Mixing& mixing, const ClipPool& tes
     ++lot;
     pool.noises = test.noises;
     orders.push_back({fmt::format("mixed test stream {}", lot), pool += synthetic, SceneUse::scoring,
-                      std::max(tested / lots, kFewestLotScenes), kMostWindowedScenes / lots, kValidationUnit + lot, true});
+                      std::max(tested / lots, kFewestLotScenes), kMostWindowedScenes / lots,
+                      kValidationUnit + lot, true});
   }
   return orders;
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr double kFaintestDb = -62, kLoudestDb = -16, kQuietRoomDb = -95;
 constexpr double kMostSpeedChange = 0.15;
 // At most this share of an event counts as a mere part of it.
-constexpr double kLargestTrainedPart = 0.58, kLargestScoredPart = 0.4;
+constexpr double kLargestTrainedPart = 0.55, kLargestScoredPart = 0.4;
 
 bool happens(double chance, Random& random) { return random.uniform() < chance; }
 
@@ -76,6 +76,14 @@ Piece ScenePlanner::other_piece(double seconds, Random& random) const {
   return cut_from(pool_.others[chosen - other_weights_.begin()], seconds, random);
 }
 
+// A word that one speaker begins and another ends is a new take of it, and shows that a cut means nothing.
+ScenePlanner::Utterance ScenePlanner::event(Random& random) const {
+  const Piece whole = event_piece(random);
+  if (!is_training_ || !shape_.has_parts || !happens(0.15, random)) return {whole};
+  const double cut = random.uniform(0.25, 0.75);
+  return {share_of(whole, 0, cut), share_of(event_piece(random), cut, 1)};
+}
+
 // Syllables of several recordings make sequences of sounds that none of them has.
 ScenePlanner::Utterance ScenePlanner::spliced(Random& random) const {
   Utterance pieces(random.between(2, 6));
@@ -105,7 +113,7 @@ ScenePlanner::Utterance ScenePlanner::near_miss(Random& random) const {
 }
 
 ScenePlanner::Utterance ScenePlanner::non_event(Random& random) const {
-  if (shape_.has_parts && happens(is_training_ ? 0.2 : 0.04, random)) return near_miss(random);
+  if (shape_.has_parts && happens(is_training_ ? 0.12 : 0.04, random)) return near_miss(random);
   if (happens(0.25, random)) return spliced(random);
   // Events are mostly said alone, so other sounds must come alone and as briefly too.
   const double seconds =
@@ -128,8 +136,15 @@ void ScenePlanner::add_noise(Scene& scene, double seconds, double level, Random&
   }
 }
 
+bool ScenePlanner::has_part_of_event(const Scene& scene) const {
+  return std::ranges::any_of(scene.voice, [&](const Piece& piece) {
+    return std::less_equal()(&pool_.events.front(), piece.clip) &&
+           std::less_equal()(piece.clip, &pool_.events.back());
+  });
+}
+
 Scene ScenePlanner::plan(double seconds, std::optional<double> event_end_s, Random& random) const {
-  Scene scene{.has_event = event_end_s.has_value()};
+  Scene scene;
   if (!event_end_s && happens(0.1, random)) {
     add_noise(scene, seconds, from_db(random.uniform(kQuietRoomDb, kLoudestDb)), random);
     return scene;
@@ -139,8 +154,9 @@ Scene ScenePlanner::plan(double seconds, std::optional<double> event_end_s, Rand
     const double change = kMostSpeedChange * (is_training_ ? 1 : 0.7);
     return place_before(pieces, end_s, 1 + random.uniform(-change, change), own_level, scene.voice);
   };
-  double time_s = event_end_s ? say({event_piece(random)}, *event_end_s, level)
+  double time_s = event_end_s ? say(event(random), *event_end_s, level)
                               : say(non_event(random), seconds + random.uniform(-0.5, 0.3), level);
+  if (event_end_s) scene.event_start_s = time_s;
   // A command often follows a wake word at once.
   if (event_end_s && happens(0.25, random)) {
     const Piece next = other_piece(seconds - *event_end_s, random);
@@ -153,10 +169,10 @@ Scene ScenePlanner::plan(double seconds, std::optional<double> event_end_s, Rand
   }
   if (happens(0.4, random)) {
     scene.reverberation_s = random.uniform(0.15, 0.7);
-    scene.echo = std::pow(from_db(random.uniform(-15, is_training_ ? 2 : -2)), 2);
+    scene.echo = std::pow(from_db(random.uniform(-15, -1)), 2);
   }
   const double snr_db =
-      happens(0.2, random) ? random.uniform(25, 60) : random.uniform(is_training_ ? 0 : 8, 25);
+      happens(0.2, random) ? random.uniform(25, 60) : random.uniform(is_training_ ? 4 : 8, 25);
   add_noise(scene, seconds, level * from_db(-snr_db), random);
   return scene;
 }

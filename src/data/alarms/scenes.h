@@ -42,10 +42,10 @@ struct Piece {
 };
 
 struct Scene {
-  std::vector<Piece> voice, noise;  // If the scene has an event, that is the voice's first piece.
-  double reverberation_s = 0;       // The voice's echo falls by 60 dB in this time.
-  double echo = 0;                  // This is the echo's power over that of the direct sound.
-  bool has_event = false;
+  std::vector<Piece> voice, noise;
+  double reverberation_s = 0;  // The voice's echo falls by 60 dB in this time.
+  double echo = 0;             // This is the echo's power over that of the direct sound.
+  std::optional<double> event_start_s;
 };
 
 // Training scenes are harder than those that are scored: they have more noise, and more near misses.
@@ -67,11 +67,13 @@ class ScenePlanner {
 
   // Plans a scene in which an event ends at `event_end_s`, or one with no event.
   Scene plan(double seconds, std::optional<double> event_end_s, Random& random) const;
+  bool has_part_of_event(const Scene& scene) const;
   const ClipPool& pool() const { return pool_; }
 
  private:
   using Utterance = std::vector<Piece>;
   Piece event_piece(Random& random) const;
+  Utterance event(Random& random) const;
   Piece other_piece(double seconds, Random& random) const;
   Utterance spliced(Random& random) const;
   Utterance near_miss(Random& random) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 
 #include "simd/layout.h"
 #include "simd/vectors.h"
@@ -13,8 +14,12 @@ std::vector<float> band_gains(float log_gain, double colouring, int bands, Rando
   std::vector<float> gains(bands, log_gain);
   for (int wave = 1; colouring > 0 && wave <= kWaves; ++wave) {
     const double size = 4 * random.uniform(-colouring, colouring) / std::sqrt(wave);
-    for (int band = 0; band < bands; ++band)
-      gains[band] += static_cast<float>(size * std::cos(std::numbers::pi * wave * (band + 0.5) / bands));
+    const std::complex<double> turn = std::polar(1.0, std::numbers::pi * wave / bands);
+    std::complex<double> phase = size * std::polar(1.0, std::numbers::pi * wave / bands / 2);
+    for (float& gain : gains) {
+      gain += static_cast<float>(phase.real());
+      phase *= turn;
+    }
   }
   return gains;
 }

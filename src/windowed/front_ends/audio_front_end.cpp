@@ -152,17 +152,25 @@ class ListeningFrontEnd : public AudioFrontEnd {
   using AudioFrontEnd::AudioFrontEnd;
 
   void keep_sliding_forms(std::span<const WindowShape> /*shapes*/, std::vector<Setting>& all) const override {
-    const std::map<std::string, Choices> narrowed{{"model.input", words({"mfcc", "log_mel"})},
-                                                  {"features.frame_ms", integers({32})},
-                                                  {"features.step_ms", integers({20})},
-                                                  {"features.mel_bands", integers({32})},
-                                                  {"features.normalize", words({"recent", "none"})},
-                                                  {"model.backbone", words({"tcn"})},
-                                                  {"model.padding", words({"none"})},
-                                                  {"model.sparsity", reals({0})},
-                                                  {"training.augment", words({"light", "strong"})},
-                                                  {"training.label_smoothing", reals({0})},
-                                                  {"training.class_weights", {{false}}}};
+    const std::map<std::string, Choices> narrowed{
+        {"model.input", words({"mfcc", "log_mel"})},
+        {"features.frame_ms", integers({32})},
+        {"features.step_ms", integers({20})},
+        {"features.mel_bands", integers({32})},
+        {"features.normalize", words({"none", "recent"})},
+        {"model.backbone", words({"tcn"})},
+        {"model.padding", words({"none"})},
+        {"model.summary", words({"maximum"})},
+        {"model.filters", integers({8, 12, 16, 24, 32, 40, 48, 56, 64})},
+        {"model.kernel", integers({3, 5})},
+        {"model.stride", integers({2, 4})},
+        {"model.dropout", reals({0, 0.1})},
+        {"training.batch_size", integers({64})},
+        {"training.weight_decay", reals({0.01, 0, 0.03})},
+        {"model.sparsity", reals({0})},
+        {"training.augment", words({"light", "strong"})},
+        {"training.label_smoothing", reals({0})},
+        {"training.class_weights", {{false}}}};
     for (Setting& setting : all) {
       const auto found = narrowed.find(setting.parameter.name);
       if (found == narrowed.end()) continue;
@@ -172,22 +180,20 @@ class ListeningFrontEnd : public AudioFrontEnd {
   }
 
   void add_starts(Starts& starts) const override {
-    const auto add = [&](const char* input, const char* normalize, Point model) {
+    const auto add = [&](const char* normalize, Point model) {
       model.insert({{"features.normalize", normalize},
                     {"features.coefficients", 16},
-                    {"training.learning_rate", 8e-3},
-                    {"training.weight_decay", 0.03},
+                    {"training.learning_rate", 6e-3},
                     {"training.warp", 0.1},
                     {"training.colouring", 0.3},
-                    {"dropout", 0.0},
                     {"kernel", 3},
                     {"blocks", 3},
-                    {"filters", 32}});
-      starts.add("tcn", input, 0, "light", model);
+                    {"filters", 48}});
+      starts.add("tcn", "mfcc", 0, "strong", model);
     };
-    add("mfcc", "none", {});
-    add("mfcc", "recent", {});
-    add("log_mel", "none", {{"filters", 48}});
+    add("none", {});
+    add("recent", {});
+    add("none", {{"filters", 40}, {"blocks", 4}, {"features.coefficients", 13}});
   }
 
   // Scenes have their own levels, speeds, offsets and noise.

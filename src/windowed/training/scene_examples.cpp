@@ -12,15 +12,11 @@
 namespace motesmith {
 namespace {
 
-double env(const char* name, double usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
-const double kEventShare = env("X_POS", 0.2);
+constexpr double kEventShare = 0.22;
 // This share of the other examples repeats a false alarm, in another voice, while there are any to repeat.
-const double kReplayShare = env("X_REPLAY", 0.3);
-const float kFalseAlarmLoss = env("X_HARD", 0.2);
-const size_t kReplays = env("X_REPLAYS", 4), kMostKeptAlarms = 4096;
+constexpr double kReplayShare = 0.25;
+constexpr float kFalseAlarmLoss = 0.1F;
+constexpr size_t kReplays = 8, kMostKeptAlarms = 4096;
 
 // Mixes the powers of bands as mix_samples mixes samples. It also changes the voice and the microphone.
 class BandMixer {
@@ -138,13 +134,14 @@ class SceneExamples {
     const Scene& scene = drawn_.emplace_back(next_scene(random));
     features_.call(kRunEntry, mixer_.stage().input_of(mixer_.logs_of(scene, amounts_, random)).data());
     std::ranges::copy(features_.floats(), input);
-    target[background_] = scene.has_event ? smoothing_ / 2 : 1 - smoothing_ / 2;
+    target[background_] = scene.event_start_s ? smoothing_ / 2 : 1 - smoothing_ / 2;
     target[1 - background_] = 1 - target[background_];
   }
 
+  // A part of the event is often too like the whole to learn from, and repeating those costs recall.
   void review(std::span<const float> losses) {
     for (size_t i = 0; i < losses.size(); ++i) {
-      if (!drawn_[i].has_event && losses[i] > kFalseAlarmLoss + 2 * smoothing_ &&
+      if (losses[i] > kFalseAlarmLoss + 2 * smoothing_ && !planner_.has_part_of_event(drawn_[i]) &&
           alarms_.size() < kMostKeptAlarms)
         alarms_.insert(alarms_.end(), kReplays, drawn_[i]);
     }

@@ -11,7 +11,7 @@ constexpr int kDefaultExamples = 160'000;
 // Even the smallest data gets this many, which is a few hundred steps.
 constexpr int kFewestExamples = 20'000;
 // Every epoch of mixed sound has fresh scenes, so more of them do not overfit.
-constexpr int kMixedEpochs = 200;
+constexpr int kMixedEpochs = 400;
 // SGD's rate is multiplied by this, so that one range of learning rates suits every optimiser.
 constexpr float kSgdRateGain = 10;
 

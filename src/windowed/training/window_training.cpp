@@ -249,6 +249,7 @@ class WindowTraining : public Training {
     if (problem_.postprocessor->keeps_window_scores())
       trial.measures[problem_.task.window_metric] = *trial.score;
     trial.score = trial.measures.at(problem_.task.metric);
+    trial.ranking_score = tuned.ranking_score;
     trial.float_score.reset();
   }
 
