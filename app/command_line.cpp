@@ -13,6 +13,7 @@ CommandLine::CommandLine() {
   add_search();
   add_tune();
   add_study_commands();
+  add_retune();
   add_compile();
   add_tracking_commands();
   add_energy_commands();

@@ -24,6 +24,7 @@ class CommandLine {
   void add_search();
   void add_tune();
   void add_study_commands();
+  void add_retune();
   void add_compile();
   void add_tracking_commands();
   void add_energy_commands();
@@ -35,6 +36,7 @@ class CommandLine {
   api::SearchOptions search_;
   api::TuneOptions tune_;
   api::ExportOptions export_;
+  api::RetuneOptions retune_;
   api::CompileOptions compile_;
   api::Path task_file_ = "task.toml", boxes_, truth_;
   api::PredictOptions predict_;

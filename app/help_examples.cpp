@@ -18,6 +18,7 @@ constexpr std::string_view kExamples[] = {
     "motesmith show run",
     "motesmith predict run walk.csv",
     "motesmith predict run new_recordings --on emulator --json",
+    "motesmith retune task.toml run",
     "motesmith cross-validate task.toml run",
     "motesmith compile model.tflite --board nucleo-l4r5zi --out model",
     "motesmith compile model.tflite --board nrf52840 --ram 64KiB --format zephyr --out model",

@@ -45,6 +45,12 @@ void add_destination(CLI::App& command, Options& options, const std::string& oth
       ->capture_default_str();
 }
 
+void add_changes(CLI::App& command, std::vector<std::string>& changes) {
+  command.add_option("--set", changes, "Another value for a rule's param or a threshold; it may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
 }  // namespace
 
 void CommandLine::add_data_commands() {
@@ -114,10 +120,31 @@ void CommandLine::add_study_commands() {
   predict.add_option("--board", predict_.board, "A board, in place of the study's")->type_name("BOARD");
   predict.add_flag("--resample", predict_.resamples, "Bring recordings of another rate to the model's");
   predict.add_flag("--explain", predict_.explains, "Show the values on which each rule fired");
+  predict
+      .add_option("--calibrate", predict_.normal_files,
+                  "Normal recordings to adapt an anomaly detector to first")
+      ->allow_extra_args(false);
+  add_changes(predict, predict_.changes);
+  add_changes(write, export_.changes);
   add_trust(predict, predict_.trusts);
   add_trust(write, export_.trusts);
   add_destination(write, export_, "|tflite");
   write.add_option("--trial", export_.trial, "A complete trial's number (default: the best)");
+}
+
+void CommandLine::add_retune() {
+  CLI::App& retune =
+      add("retune", "Tune new rules, or to new aims, on the network that a search trained", [this] {
+        retune_.on_warning = print_warning;
+        return api::retune(retune_);
+      });
+  retune.add_option("SOURCE", retune_.source, "The search's task file, with the new rules or aims")
+      ->required();
+  retune.add_option("RUN", retune_.run, "A search's folder")->required();
+  retune.add_option("--out", retune_.out, "The folder for the result (default: RUN)");
+  retune.add_option("--data", retune_.data, "The data, in place of the task's data.path");
+  add_limits(retune, retune_);
+  add_trust(retune, retune_.trusts);
 }
 
 void CommandLine::add_compile() {

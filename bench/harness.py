@@ -29,6 +29,7 @@ BENCHMARKS = [
     "intervals",
     "machines",
     "mlperf",
+    "moved-detector",
     "odometry",
     "optimisers",
     "peers",

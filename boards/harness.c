@@ -33,6 +33,9 @@ const struct {
   void (*fix)(void);
   void (*push_block)(void);
   uint32_t workspace_bytes, state_bytes, window_bytes, sample_bytes, output_bytes, result_bytes, fix_bytes;
+  /* The host never calls these. They are here so that the linker keeps them, and their flash is counted. */
+  void (*set_param)(void);
+  void (*calibrate)(void);
 } motesmith_manifest __attribute__((section(".harness"))) = {
     .input = model_input,
     .run = model_run,
@@ -57,6 +60,12 @@ const struct {
 #ifdef MODEL_FIX_COUNT
     .fix = (void (*)(void))model_fix,
     .fix_bytes = MODEL_FIX_COUNT * sizeof(float),
+#endif
+#ifdef MODEL_SETTABLE_PARAMS
+    .set_param = (void (*)(void))model_set_param,
+#endif
+#ifdef MODEL_CALIBRATION_SAMPLES
+    .calibrate = (void (*)(void))model_calibrate,
 #endif
 #ifdef MOTESMITH_SELF_TEST
     .self_test = model_self_test,

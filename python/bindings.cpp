@@ -76,16 +76,28 @@ NB_MODULE(_core, module) {
       Unlocked());
   module.def(
       "predict",
-      [](const api::Path& run, const api::Path& file, const std::string& on, bool trusts) {
-        return api::predict({.run = run, .files = {file}, .on = on, .trusts = trusts});
+      [](const api::Path& run, const api::Path& file, const std::string& on, bool trusts,
+         const std::vector<std::string>& changes, const std::vector<api::Path>& normal_files) {
+        return api::predict({.run = run,
+                             .files = {file},
+                             .on = on,
+                             .trusts = trusts,
+                             .changes = changes,
+                             .normal_files = normal_files});
+      },
+      Unlocked());
+  module.def(
+      "retune",
+      [](const api::Path& source, const api::Path& run, const api::Path& out, bool trusts) {
+        return api::retune({.source = source, .run = run, .out = out, .trusts = trusts});
       },
       Unlocked());
   module.def(
       "export",
       [](const api::Path& run, const api::Path& out, std::optional<int> trial, const std::string& format,
-         const std::string& name, bool trusts) {
-        return api::export_program({run, out, trial, format, name, trusts});
+         const std::string& name, bool trusts, const std::vector<std::string>& changes) {
+        return api::export_program({run, out, trial, format, name, trusts, changes});
       },
       nb::arg("run"), nb::arg("out"), nb::arg("trial").none(), nb::arg("format"), nb::arg("name"),
-      nb::arg("trusts"), Unlocked());
+      nb::arg("trusts"), nb::arg("changes"), Unlocked());
 }

@@ -61,7 +61,18 @@ struct ExportOptions {
   std::optional<int> trial;
   std::string format = "c";
   std::string name = "model";
+  bool trusts = false;               // as in SearchOptions
+  std::vector<std::string> changes;  // other values for params, such as "rest=5s"
+};
+
+// The board, the seed and the limits on costs are the search's, apart from any limits that are set here.
+struct RetuneOptions {
+  Path source, run;
+  std::optional<Path> out;  // by default, `run`
+  std::optional<Path> data;
+  std::optional<std::string> ram, flash, latency, energy;
   bool trusts = false;  // as in SearchOptions
+  std::function<void(const std::string&)> on_warning;
 };
 
 struct CompileOptions {
@@ -82,8 +93,10 @@ struct PredictOptions {
   std::optional<std::string> board;  // in place of the study's
   bool explains = false;
   std::function<void(const std::string&)> on_warning;  // hears of a board that is waited for
-  bool resamples = false;  // brings recordings to the model's rate, in place of refusing them
-  bool trusts = false;     // as in SearchOptions
+  bool resamples = false;            // brings recordings to the model's rate, in place of refusing them
+  bool trusts = false;               // as in SearchOptions
+  std::vector<std::string> changes;  // as in ExportOptions
+  std::vector<Path> normal_files;    // recordings on which an anomaly detector first calibrates
 };
 
 struct CollectOptions {
@@ -156,6 +169,8 @@ Answer inspect(const Path& source, const std::optional<Path>& data = std::nullop
 Answer search(const SearchOptions& options);
 // Likewise if no run of the command gives a result within them.
 Answer tune(const TuneOptions& options);
+// Tunes a task's rules on the network that a search trained. Throws NothingFits if they break a limit.
+Answer retune(const RetuneOptions& options);
 Answer show(const Path& run);
 // The JSON is that of `show`, and the text is the study's report: one HTML page that fetches nothing.
 // It shows how to export each trial in the reader's own way.

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from motesmith._arrays import examples_of, in_order
 from motesmith._files import PathLike, scratch_folder
 
 Record = dict[str, Any]
+Params = Mapping[str, float | str] | None
+Examples = ArrayLike | PathLike
 
 
 def flat_record(trial: Record) -> Record:
@@ -29,6 +32,10 @@ def fields_of(answer: _core.Answer) -> Record:
         warnings.warn(warning, stacklevel=3)
     fields: Record = json.loads(answer.json)
     return fields
+
+
+def changes_of(params: Params) -> list[str]:
+    return [f"{name}={value}" for name, value in (params or {}).items()]
 
 
 class Study:
@@ -66,19 +73,25 @@ class Study:
         """Returns the labels in the order of the outputs, or a regression's targets."""
         return list(self.results["labels"])
 
-    def outputs(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[np.float64]:
+    def outputs(
+        self, X: Examples, on: str = "host", *, params: Params = None, calibrate: Examples | None = None
+    ) -> NDArray[np.float64]:
         """Returns a row of the exported program's outputs for each example. `on` may be "emulator".
 
         Where an example holds several windows, it is their mean. A recording's path gives a row for each.
+        `params` has other values for params, as `--set` takes them. An anomaly detector first adapts to the
+        normal data in `calibrate`.
         """
-        return mean_outputs(self._examples(X, on))
+        return mean_outputs(self._examples(X, on, params, calibrate))
 
-    def predict(self, X: ArrayLike | PathLike, on: str = "host") -> NDArray[Any]:
+    def predict(
+        self, X: Examples, on: str = "host", *, params: Params = None, calibrate: Examples | None = None
+    ) -> NDArray[Any]:
         """Returns the most common label of each example's windows, or a regression's outputs.
 
         Labels are integers if all the study's are, and otherwise text.
         """
-        examples = self._examples(X, on)
+        examples = self._examples(X, on, params, calibrate)
         votes = [[window["label"] for window in own] for own in examples]
         if any(None in own for own in votes):
             return mean_outputs(examples)
@@ -86,31 +99,48 @@ class Study:
         return np.array([max(own, key=own.count) for own in votes]).astype(int if are_integers else str)
 
     def export(
-        self, out: PathLike, *, trial: int | None = None, format: str = "c", name: str = "model"
+        self,
+        out: PathLike,
+        *,
+        trial: int | None = None,
+        format: str = "c",
+        name: str = "model",
+        params: Params = None,
     ) -> Path:
-        fields_of(_core.export(self.folder, Path(out), trial, format, name, self._trust))
+        fields_of(_core.export(self.folder, Path(out), trial, format, name, self._trust, changes_of(params)))
         return Path(out)
+
+    def retune(self, task: PathLike, out: PathLike) -> "Study":
+        """Tunes the task file's rules on this study's network, and returns the study that it leaves in `out`."""
+        _core.retune(Path(task), self.folder, Path(out), self._trust)
+        return Study(out, self._trust)
 
     def report(self) -> str:
         """Returns the report as one self-contained HTML page."""
         return _core.report(self.folder, self._keeper is not None, self._trust).text
 
-    def _windows(self, recording: Path, on: str) -> list[Record]:
-        return list(fields_of(_core.predict(self.folder, recording, on, self._trust))["predictions"])
-
-    def _examples(self, X: ArrayLike | PathLike, on: str) -> list[list[Record]]:
-        """Returns the predictions for the windows of each example."""
+    def _as_file(self, X: Examples, scratch_file: Path) -> Path:
         if isinstance(X, str | os.PathLike):
-            return [[window] for window in self._windows(Path(X), on)]
+            return Path(X)
         examples = examples_of(in_order(X, self.results["columns"]))
         if len(examples) == 0:
             raise ValueError("X has no examples")
         # Even where the task skipped such examples, each one here needs its answer.
         if not np.isfinite(examples).all():
             raise ValueError("X holds a NaN or an infinity")
+        np.save(scratch_file, examples)
+        return scratch_file
+
+    def _examples(self, X: Examples, on: str, params: Params, normal: Examples | None) -> list[list[Record]]:
+        """Returns the predictions for the windows of each example."""
         with scratch_folder() as scratch:
-            np.save(scratch / "X.npy", examples)
-            windows = self._windows(scratch / "X.npy", on)
+            recording = self._as_file(X, scratch / "X.npy")
+            normal_files = [] if normal is None else [self._as_file(normal, scratch / "normal.npy")]
+            found = _core.predict(self.folder, recording, on, self._trust, changes_of(params), normal_files)
+        windows = list(fields_of(found)["predictions"])
+        if isinstance(X, str | os.PathLike):
+            return [[window] for window in windows]
+        examples = examples_of(in_order(X, self.results["columns"]))
         each, rest = divmod(len(windows), len(examples))
         if each == 0 or rest:
             raise ValueError(f"X has the shape {examples.shape}. For one recording or example, give X[None].")

@@ -39,26 +39,36 @@ void ms_path(const float *edges, int32_t count, const int32_t *joins, const floa
 void ms_decode(const int16_t *nodes, int32_t root, const float *logits, const float *plain, int32_t outputs,
                const float *givens, float *costs, float *out);
 
+/* Records a param's new value, and a 1 after it. It ignores a value outside the bounds, and a NaN. */
+void ms_change_param(float *change, float value, float least, float most);
+
+/* Rounds a time to a whole number of results, which come `period` seconds apart. That is at least 1. */
+#define MS_MOST_TICKS 8388608
+void ms_ticks(const float *seconds, float period, float *out);
+/* Computes the `share` that gives ms_smoothed this time constant. */
+void ms_smoothing_share(const float *seconds, float period, float *out);
+
 /* The time operators are called once for each result. A state starts as zeros, and its first value is the
  * answer. Times are counted in results, and stay far below 2^24, so floats hold them exactly. */
 
 /* Tests whether x has been true `ticks` times in a row. The state has 2 values. */
-void ms_held_for(float *state, const float *x, float ticks);
+void ms_held_for(float *state, const float *x, const float *ticks);
 /* Tests whether x is true, or was true at most `ticks` ago. The state has 2 values. */
-void ms_in_last(float *state, const float *x, float ticks);
+void ms_in_last(float *state, const float *x, const float *ticks);
 /* Takes x's value once x has had it `ticks` times in a row. The state has 2 values. */
-void ms_debounced(float *state, const float *x, float ticks);
+void ms_debounced(float *state, const float *x, const float *ticks);
 /* Computes an exponential moving average, which starts at x and then moves `share` of the way to it. The
  * state has 2 values. */
-void ms_smoothed(float *state, const float *x, float share);
+void ms_smoothed(float *state, const float *x, const float *share);
 /* Gives the x of the previous call. The state has 2 values. */
 void ms_previous(float *state, const float *x);
 /* When `second` turns true, this checks whether `first` was true at most `ticks` earlier, with no
  * `breaker` since. If the outcome equals `wanted`, the answer is true for as long as `second` stays true.
  * The state has 3 values. */
-void ms_in_order(float *state, const float *first, const float *second, const float *breaker, float ticks,
-                 int32_t wanted);
-/* Tests whether x has turned true `times` times within the last `ticks`. The state has 2 + `times` values. */
-void ms_times_within(float *state, const float *x, int32_t times, float ticks);
+void ms_in_order(float *state, const float *first, const float *second, const float *breaker,
+                 const float *ticks, int32_t wanted);
+/* Tests whether x has turned true `times` times within the last `ticks`. `times` is rounded, and
+ * counts as at least 1 and at most `most`. The state has 2 + `most` values. */
+void ms_times_within(float *state, const float *x, int32_t most, const float *times, const float *ticks);
 
 #endif

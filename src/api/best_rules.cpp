@@ -49,7 +49,7 @@ void check_best_rules(const Results& results, const fs::path& run) {
   throw InputError(
       file.string(), "these rules were edited, and the program still has the values that were scored",
       "To use the edits, name this file in rules.file, write each changed param as name = value, "
-      "and search into another --out. To go on without them, move this file away.");
+      "and run `motesmith retune`. To go on without them, move this file away; --set then changes a param.");
 }
 
 }  // namespace motesmith::api

@@ -7,13 +7,13 @@ namespace motesmith {
 
 extern const HeadFactory kClassificationHead, kMultilabelHead, kAnomalyHead, kRegressionHead, kForecastHead,
     kOdometryHead;
-extern const PostprocessorFactory kRulePostprocessor, kFilterPostprocessor;
+extern const PostprocessorFactory kRulePostprocessor, kAnomalyPostprocessor, kFilterPostprocessor;
 
 const std::map<std::string, WindowedParts>& windowed_kinds() {
   static const std::map<std::string, WindowedParts> kKinds{
       {"classify", {kClassificationHead, kRulePostprocessor}},
       {"multilabel", {kMultilabelHead, kRulePostprocessor}},
-      {"anomaly", {kAnomalyHead, kRulePostprocessor}},
+      {"anomaly", {kAnomalyHead, kAnomalyPostprocessor}},
       {"regress", {kRegressionHead, kRulePostprocessor}},
       {"forecast", {kForecastHead, kRulePostprocessor}},
       {"odometry", {kOdometryHead, kFilterPostprocessor}},

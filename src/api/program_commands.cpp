@@ -5,6 +5,7 @@
 #include "api/best_rules.h"
 #include "api/kinds.h"
 #include "api/notices.h"
+#include "compile/emit/c_adjustments.h"
 #include "compile/emit/export_formats.h"
 #include "deploy/costing.h"
 #include "deploy/tflite_export.h"
@@ -16,7 +17,8 @@
 namespace motesmith::api {
 
 Answer predict(const PredictOptions& options) {
-  const auto& [run, files, on, board, explains, on_warning, resamples, trusts] = options;
+  const auto& [run, files, on, board, explains, on_warning, resamples, trusts, changes, normal_files] =
+      options;
   if (on != "host" && on != "emulator" && on != "board")
     throw InputError("--on", fmt::format("a program cannot run on \"{}\"", on),
                      "Use host, emulator or board.");
@@ -27,16 +29,21 @@ Answer predict(const PredictOptions& options) {
   const Trial& best = choose_trial(results, std::nullopt, run.string());
   const ProgramSetup& setup = results.program();
   const KindHandler& kind = handler_of(setup.kind);
-  const Deployment deployment = load_deployment(study, best.number, kind);
+  const Deployment deployment = load_deployment(study, best.number, kind, changes);
   check_best_rules(results, run);
   if (on != "host" && !board) check_board_may_run(study, on == "board");
   if (explains && rule_outputs(deployment.program).empty())
     throw InputError("--explain", "this program has no rules", "Leave it out, or add [rules] to the task.");
+  if (!normal_files.empty() && !can_calibrate(motesmith::compile(deployment.program))) {
+    throw InputError(
+        "--calibrate", "this program cannot calibrate",
+        "Only an anomaly detector that streams can. If an earlier release stored it, search again.");
+  }
   Notices notices(on_warning);
   const std::unique_ptr<Device> device =
       on == "host" ? nullptr
                    : open_device(load_board(board.value_or(setup.board)), on == "board", notices.notifier());
-  return kind.predict({setup, deployment, files, device.get(), explains, resamples});
+  return kind.predict({setup, deployment, files, device.get(), explains, resamples, normal_files});
 }
 
 Answer predict(const Path& run, const std::vector<Path>& files, const std::string& on) {
@@ -59,9 +66,10 @@ Answer export_program(const ExportOptions& options) {
   const KindHandler& kind = handler_of(results.program().kind);
   const auto [published, steps] =
       is_whole
-          ? TfliteExport{export_trial(study, kind, results, trial, options.out, options.name, options.format)}
-          : export_for_tflite(results.program(), load_deployment(study, trial.number, kind), options.out,
-                              options.name);
+          ? TfliteExport{export_trial(study, kind, results, trial, options.out, options.name, options.format,
+                                      options.changes)}
+          : export_for_tflite(results.program(), load_deployment(study, trial.number, kind, options.changes),
+                              options.out, options.name);
   Json fields{{"trial", trial.number},
               {"folder", options.out.string()},
               {"files", published.files},

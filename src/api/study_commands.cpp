@@ -3,8 +3,8 @@
 
 #include <sstream>
 
-#include "api/best_rules.h"
 #include "api/notices.h"
+#include "api/search_results.h"
 #include "api/studies.h"
 #include "base/file_trail.h"
 #include "base/process.h"
@@ -23,32 +23,6 @@ namespace motesmith::api {
 namespace {
 
 constexpr double kDefaultTimeS = 120;
-
-std::string next_steps(const Path& run, const Results& results) {
-  const std::string folder = shell_word(run.string());
-  if (is_no_better_than_constant(results)) {
-    return "This program is no better than a constant answer, so do not use it.\nNext:\n" +
-           aligned({{"Check the labels and channels", "motesmith inspect, on the same data"},
-                    {"Read the report", (run / "report.html").string()},
-                    {"Compare the trials", "motesmith show " + folder},
-                    {"Record more", "or search for longer, or with another data.window"}},
-                   "  ");
-  }
-  return "Next:\n" + aligned({{"Add to your firmware", (run / "export").string() + "/ (start at model.h)"},
-                              {"Read the report", (run / "report.html").string()},
-                              {"See cheaper programs", "motesmith show " + folder},
-                              {"Try a recording", "motesmith predict " + folder + " FILE"},
-                              {"Search on", "repeat this command, with more --trials if it has them"}},
-                             "  ");
-}
-
-void check_report_is_ours(const Path& file) {
-  if (!is_taken(file) || (fs::is_regular_file(fs::symlink_status(file)) &&
-                          read_file(file).find("\n<title>Motesmith: ") != std::string::npos))
-    return;
-  throw InputError(file.string(), "the report would replace a file that Motesmith did not write",
-                   "Move that file, or give another folder as --out.");
-}
 
 std::string python_for(const SearchOptions& options) {
   const char* named = std::getenv("MOTESMITH_PYTHON");
@@ -71,8 +45,7 @@ Task task_for(const SearchOptions& options) {
 
 Answer search(const SearchOptions& options) {
   const Stopwatch start;
-  const Path page = options.out / "report.html";
-  check_report_is_ours(page);
+  check_report_is_ours(options.out / "report.html");
   const FileTrail trail;
   const std::unique_ptr<Problem> loaded = load_problem(task_for(options));
   const Problem& problem = *loaded;
@@ -95,21 +68,11 @@ Answer search(const SearchOptions& options) {
                       : nullptr;
   const auto [results, published, is_exhausted, lock] = run_search(
       problem, {options.out, start, warnings, options.trusts}, watch, notices.notifier(), cluster.get());
-  const QemuCheck& qemu = published.qemu;
-
   leave_rules(problem.task.search.strategy, options.out);
-  for (const std::string& warning : published.warnings) notices.notifier()(warnings.emplace_back(warning));
-  if (const std::optional<std::string> warning = leave_best_rules(problem.task, results, options.out))
-    notices.notifier()(warnings.emplace_back(*warning));
-  check_report_is_ours(page);
-  write_file(page, html_report(view->page(Study::open(options.out, true), results, options.out)));
-  Json fields = results_json(results);
-  fields["qemu"] = json_of(qemu);
-  fields["warnings"] = warnings;
-  fields["exhausted"] = is_exhausted;
-  return answer(fields, (is_exhausted ? kExhaustedNote : "") +
-                            view->summary(results, {{"QEMU", qemu.detail}}) + "\n" +
-                            next_steps(options.out, results));
+  Answer made = leave_results(problem, results, published, options.out, warnings, notices.notifier(),
+                              {{"exhausted", is_exhausted}});
+  if (is_exhausted) made.text.insert(0, kExhaustedNote);
+  return made;
 }
 
 void work_for_cluster() { serve_cluster(STDIN_FILENO, load_problem); }

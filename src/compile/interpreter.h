@@ -24,6 +24,9 @@ class Interpreter {
   // Clears the state, to start a new stream.
   void reset();
 
+  // Returns the memory of a state variable, which firmware would find in model_state_t.
+  std::span<std::byte> variable(const std::string& name) { return state_.at(name); }
+
   // Returns an output of the last call that gave a result.
   std::span<const std::byte> output(size_t index = 0) const;
   std::span<const float> floats(size_t index = 0) const {

@@ -84,7 +84,8 @@ Graph NeuralReasoner::in_stream(const Graph& network, const std::vector<float>& 
                                    ops::constant(Tensor::of(thresholds)), MS_GREATER);
   std::vector<Value> parts{teacher_.inputs[0]};
   for (int i = 0; i < std::ssize(outputs_); ++i) {
-    const Value steady = ops::debounced("rule_" + outputs_[i], ops::slice_rows(above, i, 1), kSteadyResults);
+    const Value steady = ops::debounced("rule_" + outputs_[i], ops::slice_rows(above, i, 1),
+                                        rules::literal(kSteadyResults).value);
     parts.push_back(named(ops::quoted(ops::slice_rows(steady, 0, 1), outputs_[i], true), outputs_[i]));
   }
   return {teacher_.inputs, {named(ops::concat(parts), "result")}};

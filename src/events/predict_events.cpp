@@ -76,8 +76,10 @@ api::Answer predict_events(const PredictRequest& request, const OutputHead& head
 
   const auto truths = std::ranges::count(outputs, true, &RuleOutput::is_truth);
   if (truths == 0) return answer(table.fields, table.text(found), found.warnings);
-  // Where all the outputs are events, they are the answer, and a line for each window would bury it.
-  const std::string windows = truths == std::ssize(outputs) ? "" : table.text(found) + "\n";
+  // Where all the outputs are events, they are the answer, and a line for each window would bury it. An
+  // anomaly detector's scores are an answer too.
+  const bool has_only_events = truths == std::ssize(outputs) && !head.traits.is_one_class;
+  const std::string windows = has_only_events ? "" : table.text(found) + "\n";
   return answer(table.fields, windows + events_text(events), found.warnings);
 }
 

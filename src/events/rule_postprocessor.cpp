@@ -100,6 +100,7 @@ class RulePostprocessor : public Postprocessor {
 
   void add_export_notes(const ProgramSetup& /*setup*/, const Program& program,
                         ExportOptions& options) const override {
+    if (rule_outputs(program).empty()) return;
     options.result_notes = {
         "A result of push has the outputs, and then each rule's value at the place that its macro gives.",
         "True is 1 and false is 0."};
@@ -116,8 +117,8 @@ class RulePostprocessor : public Postprocessor {
   std::string charts(const TestResult& test) const override { return event_charts(test); }
 
   api::Answer predict(const PredictRequest& request, const OutputHead& head) const override {
-    return request.deployment.program.has(kFollowEntry) ? predict_events(request, head)
-                                                        : Postprocessor::predict(request, head);
+    return rule_outputs(request.deployment.program).empty() ? Postprocessor::predict(request, head)
+                                                            : predict_events(request, head);
   }
 
  private:

@@ -102,13 +102,20 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
   return script;
 }
 
+// A network that stands in for the rules has none of their params.
+rules::RuleGraphs shipped_graphs(const WindowProblem& problem, const rules::Translation& rules) {
+  const std::vector<std::string> outputs = problem.recipe.rule_set().outputs();
+  return problem.task.rules.reasoner == Reasoner::rules ? rules.adjustable_reasoning(outputs)
+                                                        : rules.reasoning(outputs);
+}
+
 }  // namespace
 
 Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const rules::Translation rules = rule_set.translated(rule_set.script(), candidate.point,
                                                        candidate.features.inputs[0], candidate.period_s);
-  Postprocessing first{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  Postprocessing first{shipped_graphs(problem, rules), rules.script().source.text};
   if (problem.task.rules.reasoner != Reasoner::rules)
     first.graphs.follow =
         NeuralReasoner(problem, candidate, candidate.point, first.graphs.follow).untrained();
@@ -136,7 +143,7 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
   }
 
   const rules::Translation rules = evaluator.translated(script, values);
-  Postprocessing fitted{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  Postprocessing fitted{shipped_graphs(problem, rules), rules.script().source.text};
   const Point written = rules::values_of(rules.script());
   for (const auto& [name, value] : values)
     fitted.tuned[name] = real_at(written.contains(name) ? written : values, name);

@@ -123,6 +123,10 @@
   OP(kPrevious)               \
   OP(kInOrder)                \
   OP(kTimesWithin)            \
+  OP(kTicks)                  \
+  OP(kSmoothingShare)         \
+  OP(kLearnNormal)            \
+  OP(kCalibratedScore)        \
   OP(kOwnCall)                \
   OP(kOwnStep)                \
   OP(kPath)                   \

@@ -71,8 +71,7 @@ Facts details_of(const Dataset& data) {
   for (const Event& event : data.events)
     events = hash_text(fmt::format("{} {} {}", event.name, event.start_s, event.end_s), events);
   if (!data.events.empty())
-    facts["the list of true events"] =
-        fmt::format("{} long (values {})", data.events.size(), short_digits(events));
+    facts[kEventsFact] = fmt::format("{} long (values {})", data.events.size(), short_digits(events));
   return facts;
 }
 

@@ -9,6 +9,8 @@
 // What a study keeps of the things that it knows by a hash, so that it can say how they have changed.
 namespace motesmith {
 
+inline constexpr const char* kEventsFact = "the list of true events";
+
 // It lists each recording or, where there are thousands, each label.
 Facts details_of(const Dataset& data);
 Facts details_of(const Board& board);

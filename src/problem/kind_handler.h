@@ -26,6 +26,7 @@ struct PredictRequest {
   const std::vector<fs::path>& files;
   Device* device = nullptr;  // null for the host
   bool explains = false, resamples = false;
+  std::vector<fs::path> normal_files;  // if there are any, an anomaly detector first calibrates on them
 };
 
 // The code behind one row of the table of kinds. Commands and reports know a kind only through this.

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compile/executable.h"
 #include "deploy/costing.h"
 #include "deploy/synthetic_inputs.h"
@@ -13,6 +14,7 @@
 #include "graph/program_file.h"
 #include "ops/registry.h"
 #include "problem/kind_handler.h"
+#include "problem/param_changes.h"
 
 namespace motesmith {
 namespace {
@@ -57,13 +59,19 @@ std::vector<std::string> score_lines(const Results& results, const Trial& trial)
 
 }  // namespace
 
-Deployment load_deployment(const Study& study, int trial, const KindHandler& kind) {
+Deployment load_deployment(const Study& study, int trial, const KindHandler& kind,
+                           const std::vector<std::string>& changes) {
   Artifact artifact = study.artifact(trial);
   const std::string place = fmt::format("study.db, trial {}", trial);
   Program program = load_program(artifact.program, find_op, place);
   const ProgramSetup setup = study.setup().program.value();
   ExportOptions options = kind.export_options(setup, program, artifact.stride);
   check_program_may_run(study, program, options);
+  if (!changes.empty()) {
+    const std::vector<Trial> trials = study.trials();
+    program = with_param_changes(std::move(program), changes,
+                                 std::ranges::find(trials, trial, &Trial::number)->rules);
+  }
   const std::optional<Graph> twin =
       program.has(kTwinEntry) ? std::optional(program.entry(kTwinEntry).graph) : std::nullopt;
   std::erase_if(program.entries, [](const Entry& entry) { return entry.name == kTwinEntry; });
@@ -101,8 +109,8 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
 
 Published export_trial(const Study& study, const KindHandler& kind, const Results& results,
                        const Trial& trial, const fs::path& folder, const std::string& name,
-                       const std::string& format) {
-  const Deployment deployment = load_deployment(study, trial.number, kind);
+                       const std::string& format, const std::vector<std::string>& changes) {
+  const Deployment deployment = load_deployment(study, trial.number, kind, changes);
   ExportOptions options = deployment.options;
   options.name = name;
   options.format = format;
@@ -121,6 +129,12 @@ Published export_trial(const Study& study, const KindHandler& kind, const Result
   for (std::string line; std::getline(rules, line);) {
     if (line.find_first_not_of(" \t\r") != std::string::npos)
       options.notes.push_back("  " + line.substr(0, line.find('\r')));
+  }
+  if (!changes.empty()) {
+    const std::string line =
+        fmt::format("Exported with {}. The scores are for the values that were tuned.", join(changes));
+    options.notes.push_back(line);
+    options.score_lines.push_back(line);
   }
   if (!deployment.program.has(kPushEntry))
     options.notes.push_back(

@@ -10,7 +10,9 @@ namespace motesmith {
 
 class KindHandler;
 
-Deployment load_deployment(const Study& study, int trial, const KindHandler& kind);
+// `changes` are the values of --set.
+Deployment load_deployment(const Study& study, int trial, const KindHandler& kind,
+                           const std::vector<std::string>& changes = {});
 
 // Trial `number`, or the best. Throws an InputError at `place` unless it is complete.
 const Trial& choose_trial(const Results& results, std::optional<int> number, const std::string& place);
@@ -18,6 +20,6 @@ const Trial& choose_trial(const Results& results, std::optional<int> number, con
 // Writes the trial's C into `folder`.
 Published export_trial(const Study& study, const KindHandler& kind, const Results& results,
                        const Trial& trial, const fs::path& folder, const std::string& name,
-                       const std::string& format = "c");
+                       const std::string& format = "c", const std::vector<std::string>& changes = {});
 
 }  // namespace motesmith

@@ -144,8 +144,8 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
                    over, results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
   for (const int member : best.members) {
     const auto trial = std::ranges::find(results.trials, member, &Trial::number);
-    if (trial != results.trials.end())
-      facts.push_back({"", fmt::format("{} alone for trial {}, {}", percent(trial->score.value_or(0)), member,
+    if (trial != results.trials.end() && trial->score)
+      facts.push_back({"", fmt::format("{} alone for trial {}, {}", percent(*trial->score), member,
                                        describe_trial(kind, *trial))});
   }
   const bool has_command = setup.identity.contains("objective.command");

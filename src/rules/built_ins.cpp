@@ -113,6 +113,7 @@ Value path_of(const Expression& call, const std::vector<Term>& arguments) {
       throw RuleError{
           places.extent, fmt::format("this must be {} constants, one for each edge", edges->type.count()),
           "Write path(edges, ends, join(0, 1), join(1, 2)), with a join for the two vertices of each edge."};
+    require_fixed(places.value);
     for (size_t edge = 0; edge < joins.size() / 2; ++edge) {
       Term number = literal(places.value->data->values<float>()[edge]);
       number.extent = places.extent;

@@ -42,6 +42,15 @@ void add_words(const Statement& statement, std::set<std::string>& words) {
   for (const Statement& inner : statement.body) add_words(inner, words);
 }
 
+bool counts_with(const Expression& expression, const std::string& param) {
+  const std::vector<Expression>& operands = expression.operands;
+  if (expression.form == Form::operation && expression.word == "times" && operands[1].form == Form::name &&
+      operands[1].word == param)
+    return true;
+  return std::ranges::any_of(operands,
+                             [&](const Expression& operand) { return counts_with(operand, param); });
+}
+
 }  // namespace
 
 std::vector<Parameter> parameters_of(const Script& script) {
@@ -80,6 +89,12 @@ Script with_values(const Script& script, const Point& values) {
                         " = " + value_text(*param, value->second));
   }
   return parse(std::move(source));
+}
+
+bool is_count(const Script& script, const std::string& param) {
+  return std::ranges::any_of(script.statements, [&](const Statement& statement) {
+    return statement.value && counts_with(*statement.value, param);
+  });
 }
 
 std::vector<std::string> holes_of(const Script& script) {

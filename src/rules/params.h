@@ -17,6 +17,9 @@ Point values_of(const Script& script);
 // Returns the script with each param in `values` set to that value, rounded to three digits.
 Script with_values(const Script& script, const Point& values);
 
+// True if a rule has this param as its count, as in `a n times within 5s`.
+bool is_count(const Script& script, const std::string& param);
+
 // Returns the names of the outputs that are written as `?`, which synthesis must find.
 std::vector<std::string> holes_of(const Script& script);
 // Returns the script with `lines` inserted above the statement `name`, and with `rule` as that statement's

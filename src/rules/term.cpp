@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compile/interpreter.h"
+#include "compile/params.h"
 #include "graph/kernels.h"
 
 namespace motesmith::rules {
@@ -72,9 +74,20 @@ Term literal(double number, Type type) {
   return {ops::constant(Tensor::of<float>({static_cast<float>(number)})), type};
 }
 
+Value folded(const Value& constant) {
+  return params_in(Graph{{}, {constant}}).empty() ? ops::constant(evaluated(constant)) : constant;
+}
+
+void require_fixed(const Value& constant) {
+  std::vector<std::string> names;
+  for (const ProgramParam& param : params_in(Graph{{}, {constant}})) names.push_back(param.name);
+  if (!names.empty()) throw FixedParams{names};
+}
+
 double number_of(const Term& constant) {
   if (constant.stage != Stage::constant)
     throw RuleError{constant.extent, "this must be a constant", "Write a number, or a param."};
+  require_fixed(constant.value);
   return as_one_value(constant).value->data->values<float>()[0];
 }
 

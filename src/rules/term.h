@@ -33,7 +33,16 @@ struct RuleError {
   std::string cause, remedy;
 };
 
+// This is thrown where the value of these params decides a graph's form, so that they must stay constants.
+struct FixedParams {
+  std::vector<std::string> names;
+};
+
 Term literal(double number, Type type = Type::number);
+// Computes a value of the constant stage, unless it depends on a param that may still change.
+Value folded(const Value& constant);
+// Throws FixedParams if the value depends on such a param.
+void require_fixed(const Value& constant);
 double number_of(const Term& constant);
 int whole_number(const Term& term, int least, int most);
 

@@ -7,7 +7,8 @@
 
 #include "base/assets.h"
 #include "base/text.h"
-#include "compile/interpreter.h"
+#include "compile/params.h"
+#include "rules/params.h"
 
 namespace motesmith::rules {
 namespace {
@@ -65,8 +66,8 @@ Term indexed(const Term& list, const Term& index) {
 
 }  // namespace
 
-Translation::Translation(Script script, Vocabulary vocabulary)
-    : script_(std::move(script)), vocabulary_(std::move(vocabulary)) {
+Translation::Translation(Script script, Vocabulary vocabulary, std::set<std::string> adjustable)
+    : script_(std::move(script)), vocabulary_(std::move(vocabulary)), adjustable_(std::move(adjustable)) {
   for (int i = 0; i < std::ssize(vocabulary_.channels); ++i)
     given_[vocabulary_.channels[i]] = {channel_of(vocabulary_, i), Type::number, Stage::sample};
   const int count = static_cast<int>(vocabulary_.outputs.size());
@@ -178,7 +179,17 @@ Term Translation::param(const Statement& statement) const {
   if (low.number > value.number || value.number > high.number)
     throw RuleError{value.extent, "this is outside the param's range",
                     "Write the lower bound first, and a value between the two."};
-  return literal(value.number, low.form == Expression::Form::duration ? Type::duration : Type::number);
+  Term made = literal(value.number, low.form == Expression::Form::duration ? Type::duration : Type::number);
+  if (!adjustable_.contains(statement.name)) return made;
+  ProgramParam kept{statement.name, static_cast<float>(value.number)};
+  if (made.type == Type::duration) {
+    kept = {kept.name, kept.value, ProgramParam::Unit::seconds, 0};
+  } else if (is_count(script_, statement.name)) {
+    const auto most = static_cast<float>(std::min<double>(high.number, kMostTimes));
+    kept = {kept.name, kept.value, ProgramParam::Unit::count, 1, most};
+  }
+  made.value = param_constant(kept);
+  return made;
 }
 
 Term Translation::weight(const Statement& statement) {
@@ -210,8 +221,8 @@ Term Translation::term(const Expression& expression) try {
   }
   Term made = unfolded(expression);
   made.extent = expression.extent;
-  if (made.stage == Stage::constant && !made.value->data)
-    made.value = ops::constant(evaluated(finite(made.value)));
+  if (made.stage == Stage::constant && !made.value->data && !expression.operands.empty())
+    made.value = folded(finite(made.value));
   if (made.stage == Stage::stream && !expression.operands.empty() && !made.most_probable)
     made.value = ops::quoted(made.value, words_at(expression.extent), made.type == Type::truth);
   return made;
@@ -418,6 +429,21 @@ RuleGraphs Translation::reasoning(const std::vector<std::string>& names) const {
     first += source->type.count();
   }
   return {signals, {{outputs_, input}, substitute(whole, slices).outputs}};
+}
+
+RuleGraphs Translation::adjustable_reasoning(const std::vector<std::string>& names) const {
+  const std::set<std::string> trained = read_by_network(script_);
+  std::set<std::string> adjustable;
+  for (const std::string& name : script_.names_of(Kind::param)) {
+    if (!trained.contains(name)) adjustable.insert(name);
+  }
+  for (;;) {
+    try {
+      return Translation(script_, vocabulary_, adjustable).reasoning(names);
+    } catch (const FixedParams& fixed) {
+      for (const std::string& name : fixed.names) adjustable.erase(name);
+    }
+  }
 }
 
 std::vector<Term> Translation::features() const {

@@ -40,6 +40,9 @@ struct Unknowns {
   Value seconds;
 };
 
+// A rule counts at most this many times.
+inline constexpr int kMostTimes = 64;
+
 // This is the margin of a condition that no output can change.
 inline constexpr float kFixedMargin = 1e6F;
 
@@ -51,7 +54,8 @@ using WeightMaker =
 // column of a mistake.
 class Translation {
  public:
-  Translation(Script script, Vocabulary vocabulary);
+  // The params in `adjustable` stay in the graphs as those of compile/params.h, and all others are folded.
+  Translation(Script script, Vocabulary vocabulary, std::set<std::string> adjustable = {});
 
   const Script& script() const { return script_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
@@ -60,6 +64,9 @@ class Translation {
   // Converts the definition to a condition if it is a class, and throws if it cannot be one.
   void require_condition(const std::string& name);
   RuleGraphs reasoning(const std::vector<std::string>& names) const;
+  // Gives the same results, from graphs that keep every param that can change after training. They are
+  // slower.
+  RuleGraphs adjustable_reasoning(const std::vector<std::string>& names) const;
   // Defines a number that is above 0 where the condition holds, and falls as it is further from holding.
   // Returns its name.
   std::string define_margin(const std::string& condition);
@@ -90,7 +97,7 @@ class Translation {
   Term own_call(const OwnFunction& function, std::vector<Term> arguments);
   Term layer_call(const Statement& layer, std::vector<Term> arguments, Extent extent);
   Term timed(const Expression& expression, std::vector<Term> operands);
-  int ticks(const Term& duration) const;
+  Value ticks(const Term& duration) const;
   double seconds(const Term& duration) const;
   std::string new_state_name();
   // Brings all terms but constants to one stage, and returns that stage.
@@ -100,6 +107,7 @@ class Translation {
 
   Script script_;
   Vocabulary vocabulary_;
+  std::set<std::string> adjustable_;
   Value outputs_;
   Scope given_, defined_;
   Unknowns unknowns_;

@@ -158,9 +158,8 @@ Study Study::resume(const fs::path& run, const Setup& setup, const IdentityDetai
   // read back.
   record = json::parse(text_of(record));
   const auto changes = [&] {
-    const json stored = json_at(study.database_.query("SELECT record FROM setup").at(0), 0);
-    return differences(study.setup(), stored.value("identity_details", IdentityDetails()),
-                       record.get<Setup>(), record["identity_details"].get<IdentityDetails>());
+    return differences(study.setup(), study.identity_details(), record.get<Setup>(),
+                       record["identity_details"].get<IdentityDetails>());
   };
   Database& database = study.database_;
   database.transaction([&] {
@@ -209,6 +208,13 @@ Setup Study::setup() const {
     if (auto& program = stored.program; program && program->units.empty())
       std::ranges::transform(program->channels, std::back_inserter(program->units), unit_in);
     return stored;
+  });
+}
+
+IdentityDetails Study::identity_details() const {
+  return parsed([&] {
+    return json_at(database_.query("SELECT record FROM setup").at(0), 0)
+        .value("identity_details", IdentityDetails());
   });
 }
 

@@ -26,6 +26,7 @@ class Study {
   const std::string& place() const { return database_.place(); }
 
   Setup setup() const;
+  IdentityDetails identity_details() const;
   std::vector<Trial> trials() const { return trials_in("trials"); }  // by number
   // The trials of the study that this one started from. They are copied here, so that it can resume without
   // that study.

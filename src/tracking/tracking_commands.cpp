@@ -60,7 +60,7 @@ api::Answer inspect_sequences(const Task& task) {
 }
 
 api::Answer predict_tracks(const PredictRequest& request) {
-  const auto& [setup, deployment, sequences, device, explains, resamples] = request;
+  const auto& [setup, deployment, sequences, device, explains, resamples, normal_files] = request;
   const StreamRunner run = stream_on(device, deployment);
   std::vector<int> shape = reading_from_toml(setup.reading).shape;
   Json list = Json::array();

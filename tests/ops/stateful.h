@@ -4,6 +4,7 @@
 
 #include "compile/executable.h"
 #include "graph/kernels.h"
+#include "ops/estimation/calibration.h"
 #include "ops/samples.h"
 
 namespace motesmith {
@@ -14,6 +15,7 @@ inline Program stateful_program() {
   const Value window = input("window", floats({9, 3})), x = input("x", floats({27}));
   const auto one = [&](int index) { return slice_rows(x, index, 1); };
   const auto flag = [&](int index) { return compare(one(index), zeros({1}), MS_GREATER); };
+  const auto number = [](float value) { return constant(Tensor::of<float>({value})); };
   const char* source =
       "void sum(const float *x, int32_t n, const float *p, float *s, float *out) { (void)p; *out = *s += x[n "
       "- 1]; }\n";
@@ -35,12 +37,14 @@ inline Program stateful_program() {
   program.entries.push_back(
       {kFollowEntry,
        {{x},
-        {concat({held_for("s1", flag(0), 2), in_last("s2", flag(1), 2), debounced("s3", flag(2), 2),
-                 smoothed("s4", one(3), 0.3F), previous("s5", one(4)),
-                 in_order("s6", flag(5), flag(6), flag(7), 3, true), times_within("s7", flag(8), 2, 5),
+        {concat({held_for("s1", flag(0), ticks(number(1), 0.5F)), in_last("s2", flag(1), number(2)),
+                 debounced("s3", flag(2), number(2)),
+                 smoothed("s4", one(3), smoothing_share(number(1), 0.3F)), previous("s5", one(4)),
+                 in_order("s6", flag(5), flag(6), flag(7), number(3), true),
+                 times_within("s7", flag(8), 3, number(2), number(5)),
                  own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports), flatten(picture),
                  assign(total, add(total, one(9))), flatten(hold("s9", reshape(x, {9, 3}))),
-                 dequantize(running)})}}});
+                 dequantize(running), calibrated_score(one(10), x, {3, 0.5F, 4, 2})})}}});
   return program;
 }
 

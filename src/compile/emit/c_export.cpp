@@ -14,6 +14,7 @@
 #include "compile/emit/export_templates.h"
 #include "compile/emit/runtime_files.h"
 #include "compile/interpreter.h"
+#include "compile/params.h"
 
 namespace motesmith {
 namespace {
@@ -61,19 +62,20 @@ std::string add_own_files(const RoutinePrinter& printer, const std::string& name
 }
 
 // Returns model.c, followed by the runtime's files that it needs.
-std::vector<TextFile> sources(const Executable& executable, const ExportOptions& options,
-                              std::map<std::string, Bytes>* blanks) {
+std::vector<TextFile> sources(const Program& program, const Executable& executable,
+                              const ExportOptions& options, std::map<std::string, Bytes>* blanks) {
   const Routine& run = executable.routine(kRunEntry);
   RoutinePrinter printer(options.name, blanks);
   const std::string steps = printer.function(run);
   const std::string streaming =
-      executable.has(kPushEntry) ? c_stream_functions(executable, printer, options.name) : "";
+      executable.has(kPushEntry) ? c_stream_functions(program, executable, printer, options.name) : "";
   const std::string input = printer.address(run, run.inputs.at(0)),
                     output = printer.address(run, run.outputs.at(0));
 
   std::set<std::string> kernels = printer.kernels();
   kernels.insert("ms_copy");
   if (!streaming.empty()) kernels.insert("ms_fill");
+  if (!settable_params(program).empty()) kernels.insert("ms_change_param");
   std::set<std::string> headers;
   if (executable.cadence) headers.insert("ms_stream.h");
   for (const std::string& kernel : kernels) headers.insert(header_of(kernel));
@@ -128,7 +130,7 @@ void check_model_name(const std::string& name, const std::string& place) {
 std::vector<TextFile> export_c(const Program& program, const ExportOptions& options,
                                std::map<std::string, Bytes>* blanks) {
   const Executable executable = compile(program);
-  std::vector<TextFile> files = sources(executable, options, blanks);
+  std::vector<TextFile> files = sources(program, executable, options, blanks);
   files.insert(files.begin(), {options.name + ".h", c_header(program, executable, options)});
   if (!options.self_test_windows.empty())
     files.push_back({options.name + "_self_test.c", self_test(executable, options)});

@@ -7,9 +7,11 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "compile/emit/c_adjustments.h"
 #include "compile/emit/c_text.h"
 #include "compile/emit/export_templates.h"
 #include "graph/print.h"
+#include "ops/estimation/calibration.h"
 
 namespace motesmith {
 namespace {
@@ -86,7 +88,7 @@ std::string sample_header(const Executable& executable, const ExportOptions& opt
 std::string result_header(const Executable& executable, const ExportOptions& options) {
   if (!executable.has(kFollowEntry)) return "";
   const std::string prefix = upper_case(options.name);
-  std::string text = block_comment(options.result_notes) +
+  std::string text = (options.result_notes.empty() ? "" : block_comment(options.result_notes)) +
                      tensor_macros(prefix + "_RESULT", executable.routine(kFollowEntry).output_types.at(0));
   for (const auto& [name, index] : options.result_macros)
     text += fmt::format("#define {}_{} {}\n", prefix, upper_case(name), index);
@@ -103,18 +105,24 @@ std::string fix_header(const Executable& executable, const ExportOptions& option
       {{"count", executable.routine(kFixEntry).input_types.at(0).count()}, {"places", places}});
 }
 
-std::string streaming_header(const Executable& executable, const ExportOptions& options) {
+std::string streaming_header(const Program& program, const Executable& executable,
+                             const ExportOptions& options) {
   if (!executable.has(kPushEntry)) return "";
   std::string state;
-  for (const auto& [name, type] : executable.variables())
-    state += fmt::format("  {} {}[{}];\n", c_type_of(type.element), name, fmt::join(type.shape, " * "));
+  for (const auto& [name, type] : executable.variables()) {
+    state += name == ops::kCalibrationVariable
+                 ? fmt::format("  {}_calibration_t {};\n", options.name, name)
+                 : fmt::format("  {} {}[{}];\n", c_type_of(type.element), name, fmt::join(type.shape, " * "));
+  }
   return fill_template("stream.h", options.name,
                        {{"sample", sample_header(executable, options)},
                         {"rate_hz", options.rate_hz > 0 ? c_text::float_literal(options.rate_hz) : ""},
                         {"result", result_header(executable, options)},
+                        {"calibration_type", calibration_type(executable, options.name)},
                         {"state", state},
                         {"takes_frames", !options.frame_notes.empty()},
-                        {"fix", fix_header(executable, options)}});
+                        {"fix", fix_header(executable, options)},
+                        {"adjustments", adjustment_declarations(program, executable, options.name)}});
 }
 
 }  // namespace
@@ -134,7 +142,7 @@ std::string c_header(const Program& program, const Executable& executable, const
        {"has_labels", !options.labels.empty()},
        {"labels_note", options.labels_note},
        {"output_offsets", offsets.empty() ? "" : "{" + join(offsets) + "}"},
-       {"streaming", streaming_header(executable, options)}});
+       {"streaming", streaming_header(program, executable, options)}});
 }
 
 }  // namespace motesmith

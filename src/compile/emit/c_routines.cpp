@@ -7,6 +7,7 @@
 #include "compile/emit/export_templates.h"
 #include "compile/emit/runtime_files.h"
 #include "compile/memory/lifetimes.h"
+#include "ops/estimation/calibration.h"
 
 namespace motesmith {
 namespace {
@@ -14,6 +15,10 @@ namespace {
 constexpr size_t kLeastBlankBytes = 256;
 
 std::string counter(int loop) { return fmt::format("i{}", loop); }
+
+std::string state_array(const std::string& variable) {
+  return "state->" + variable + (variable == ops::kCalibrationVariable ? ".values" : "");
+}
 
 // Prints the offset in units of `unit` bytes, as in "128 + 24 * i0". A zero offset gives an empty string.
 std::string offset_text(const Place& place, int base, int unit) {
@@ -101,7 +106,7 @@ std::string RoutinePrinter::address(const Routine& routine, const Place& place, 
   }
   if (!buffer.struct_type.empty()) return "&" + constant_name(buffer);
   const std::string array = buffer.memory == Memory::constant ? constant_name(buffer)
-                            : buffer.memory == Memory::state  ? "state->" + buffer.name
+                            : buffer.memory == Memory::state  ? state_array(buffer.name)
                                                               : buffer.name;
   const std::string offset = offset_text(place, 0, bytes_of(buffer.type.element));
   return offset.empty() ? array : fmt::format("{} + ({})", array, offset);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compile/emit/c_adjustments.h"
 #include "compile/emit/export_templates.h"
 
 namespace motesmith {
@@ -38,7 +39,7 @@ std::string push_functions(const Executable& executable, RoutinePrinter& printer
 
 }  // namespace
 
-std::string c_stream_functions(const Executable& executable, RoutinePrinter& printer,
+std::string c_stream_functions(const Program& program, const Executable& executable, RoutinePrinter& printer,
                                const std::string& name) {
   std::string routines;
   for (const char* entry : {kPushEntry, kHopEntry, kStrideEntry, kResultEntry, kFollowEntry, kFixEntry}) {
@@ -50,6 +51,7 @@ std::string c_stream_functions(const Executable& executable, RoutinePrinter& pri
       "stream.c", name,
       {{"routines", routines},
        {"push", push_functions(executable, printer, name)},
+       {"adjustments", adjustment_functions(program, executable, name)},
        {"fix_result",
         executable.has(kFixEntry) ? result_address(executable.routine(kFixEntry), printer) : ""}});
 }

@@ -91,7 +91,7 @@ std::string result_section(const Executable& executable, const ExportOptions& op
   std::string outputs =
       lines.empty() ? tensor_block(executable.routine(kRunEntry).output_types.at(0), options.output_parts)
                     : options.labels_note + "\n\n" + verbatim(lines);
-  if (!executable.has(kFollowEntry)) return outputs;
+  if (!executable.has(kFollowEntry) || options.result_notes.empty()) return outputs;
   std::vector<std::string> macros(options.result_macros.size());
   std::ranges::transform(options.result_macros, macros.begin(), [&](const auto& macro) {
     return fmt::format("{:<3}{}", macro.second, upper_case(options.name + "_" + macro.first));

@@ -23,17 +23,22 @@ Value sine(const Value& x, int quarters = 0);
 // Returns x unchanged, labelled with the text of the rule that it came from.
 Value quoted(const Value& x, const std::string& text, bool is_truth);
 
+// These convert a time for the operators below, which are called every `period_s`.
+Value ticks(const Value& seconds, float period_s);
+Value smoothing_share(const Value& seconds, float period_s);
+
 // Each time operator below changes a new state variable called `name`, and stands for its new value, whose
-// first element is the answer. Times are in calls.
+// first element is the answer. Times are in calls, and each is one float.
 inline constexpr int kMostTicks = 1 << 23;
-Value held_for(const std::string& name, const Value& x, int ticks);
-Value in_last(const std::string& name, const Value& x, int ticks);
-Value debounced(const std::string& name, const Value& x, int ticks);
-Value smoothed(const std::string& name, const Value& x, float share);
+Value held_for(const std::string& name, const Value& x, const Value& ticks);
+Value in_last(const std::string& name, const Value& x, const Value& ticks);
+Value debounced(const std::string& name, const Value& x, const Value& ticks);
+Value smoothed(const std::string& name, const Value& x, const Value& share);
 Value previous(const std::string& name, const Value& x);
 Value in_order(const std::string& name, const Value& first, const Value& second, const Value& breaker,
-               int ticks, bool wanted);
-Value times_within(const std::string& name, const Value& x, int times, int ticks);
+               const Value& ticks, bool wanted);
+// The state has room for `most` times.
+Value times_within(const std::string& name, const Value& x, int most, const Value& times, const Value& ticks);
 
 // This is a user's C function, with the signature that own_declaration gives.
 struct OwnCode {

@@ -65,6 +65,9 @@ ConstraintSet::ConstraintSet(const Task& task, const Dataset& data, const HeadTr
     if (is_set && is_trained_for(task, name)) trained_.emplace_back(name);
   }
   set_threshold(data);
+  for (const std::string& param : rule_set.script().names_of(rules::Statement::Kind::param)) {
+    if (lower_case(param) == "threshold") decision_.param = "model_threshold";
+  }
   if (all.attack && !rule_set.script().names_of(rules::Statement::Kind::feature).empty())
     throw InputError(all.attack->place,
                      "the rules' features have no gradient, so an attack would pass them over",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/params.h"
 #include "rules/term.h"
 
 namespace motesmith {
@@ -42,17 +43,18 @@ Graph Decision::decoded(Graph model, const Value& signals) const {
 Graph Decision::thresholded(Graph model, float level) const {
   if (threshold == Threshold::none) return model;
   Value& output = model.outputs[0];
-  Value last = rules::literal(level).value;
-  if (threshold == Threshold::energy)
-    last = ops::multiply(ops::scaled(ops::logistic(ops::subtract(last, energy_from(output))), 2),
-                         greatest(output));
-  if (threshold == Threshold::recall) {
+  if (threshold == Threshold::anomaly) {
+    const Value score = named(ops::scaled(output, 1 / std::max(level, kLeastThreshold)), "threshold");
+    output = ops::divide(score, param_constant({.name = param, .value = 1, .least = kLeastThreshold}));
+  } else if (threshold == Threshold::softmax) {
+    output = ops::concat({output, param_constant({.name = param, .value = level, .least = 0, .most = 1})});
+  } else if (threshold == Threshold::energy) {
+    const Value margin = ops::subtract(param_constant({param, level}), energy_from(output));
+    output = ops::concat({output, ops::multiply(ops::scaled(ops::logistic(margin), 2), greatest(output))});
+  } else {
     std::vector<float> shifts(output->type.count());
     shifts[label] = level;
     output = ops::softmax(ops::subtract(output->inputs[0], ops::constant(Tensor::of(shifts))));
-  } else {
-    output = threshold == Threshold::anomaly ? ops::scaled(output, 1 / std::max(level, kLeastThreshold))
-                                             : ops::concat({output, last});
   }
   output = named(output, "threshold");
   return model;

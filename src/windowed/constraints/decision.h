@@ -21,6 +21,9 @@ struct Decision {
   std::shared_ptr<const Diagram>
       diagram;  // if set, the outputs are the most probable labels that this diagram accepts
 
+  // The threshold is a param of this name.
+  std::string param = "threshold";
+
   // The model gets a second input like `signals`, unless that is null.
   Graph decoded(Graph model, const Value& signals) const;
   Graph thresholded(Graph model, float level) const;

@@ -184,8 +184,17 @@ Program whole_program(const Candidate& candidate, const FittedModel& fitted, con
   if (!candidate.streams) return {{{kRunEntry, without_pixel_floats(graph)}}};
   if (candidate.window_nodes) graph.outputs = {candidate.window_nodes(graph.outputs[0], graph.outputs[1])};
   if (after && after->graphs.signals) graph.outputs.push_back(after->graphs.signals);
-  Program program =
-      with_streaming(ops::with_offsets(graph, candidate.input_offsets), candidate.window.stride);
+  return streamed_program(candidate, ops::with_offsets(graph, candidate.input_offsets), after);
+}
+
+Program streamed_program(const Candidate& candidate, Graph run, const Postprocessing* after) {
+  if (after && after->graphs.signals && run.outputs.size() == 1) {
+    // The rules read the window with its offsets subtracted, as the features do.
+    Value window = run.inputs.at(0);
+    for (const Value& node : schedule(run)) window = is_op(node, ops::kFromDoubles) ? node : window;
+    run.outputs.push_back(outputs_for({candidate.features.inputs, {after->graphs.signals}}, {window})[0]);
+  }
+  Program program = with_streaming(run, candidate.window.stride);
   if (!after) return program;
   std::vector<Value>& effects = std::ranges::find(program.entries, kPushEntry, &Entry::name)->graph.effects;
   effects.insert(effects.begin(), after->push_effects.begin(), after->push_effects.end());

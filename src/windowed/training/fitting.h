@@ -31,4 +31,8 @@ FittedModel untrained_model(const Candidate& candidate);
 Program whole_program(const Candidate& candidate, const FittedModel& fitted,
                       const Postprocessing* after = nullptr);
 
+// Makes a stream of a graph from the device's window to the outputs. It adds the postprocessing's signals to
+// a graph that lacks them.
+Program streamed_program(const Candidate& candidate, Graph run, const Postprocessing* after);
+
 }  // namespace motesmith

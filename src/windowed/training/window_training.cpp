@@ -6,8 +6,10 @@
 #include "deploy/synthetic_inputs.h"
 #include "graph/program_file.h"
 #include "rules/params.h"
+#include "windowed/adjustments.h"
 #include "windowed/constraints/constraint_scoring.h"
 #include "windowed/constraints/held_out.h"
+#include "windowed/ensemble.h"
 #include "windowed/training/feature_matrix.h"
 #include "windowed/training/fitting.h"
 #include "windowed/validation.h"
@@ -36,7 +38,7 @@ bool can_resume(const Candidate& candidate) {
   return candidate.constraint_terms.empty() && !candidate.training.options.learner.projection;
 }
 
-class WindowTraining : public Training {
+class WindowTraining : public RetunableTraining {
  public:
   WindowTraining(const WindowProblem& problem, const Point& point)
       : problem_(problem),
@@ -139,12 +141,7 @@ class WindowTraining : public Training {
     const std::vector<FittedModel> models(models_.begin(), models_.end() - 1);
     std::optional<HeldOutStreams> known;
     const auto streams = [&]() -> const HeldOutStreams& {
-      if (known) return *known;
-      std::vector<Graph> graphs(models.size());
-      std::ranges::transform(models, graphs.begin(),
-                             [&](const FittedModel& model) { return thresholded(model.graph); });
-      return known.emplace(
-          held_out_streams(problem_, candidate_, matrix_->windows(), folds_, graphs, cancel));
+      return known ? *known : known.emplace(averaged_streams(cancel));
     };
     if (candidate_.conditions.keep_state)
       trial.measures = constraint_measures(candidate_, *matrix_, pooled_, &streams());
@@ -163,10 +160,7 @@ class WindowTraining : public Training {
   void describe(Trial& trial) const override {
     const FittedModel& model = models_.back();
     trial.violations = model.violations;
-    std::string& text = trial.rules =
-        after_ ? after_->text
-               : rules::with_values(problem_.recipe.rule_set().script(), trial.params).source.text;
-    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    std::string& text = trial.rules = rules_text(trial);
     if (!candidate_.model.read_out) return;
     text += candidate_.model.read_out(
         model.unquantized.value_or(model.graph), matrix_->data(), matrix_->learnable(),
@@ -192,7 +186,46 @@ class WindowTraining : public Training {
     return is_small && problem_.has_ensembles() ? validation_.saved() : Bytes();
   }
 
+  void average_with(std::span<const std::unique_ptr<RetunableTraining>> others) override {
+    std::vector<std::span<const float>> outputs{pooled_.outcomes.outputs};
+    for (const auto& other : others)
+      outputs.emplace_back(
+          partners_.emplace_back(&dynamic_cast<const WindowTraining&>(*other))->pooled_.outcomes.outputs);
+    pooled_.outcomes.outputs = mean_outputs(outputs);
+  }
+
+  Program program_after(const Graph& network, Trial& trial) const override {
+    trial.rules = rules_text(trial);
+    return adjustable(streamed_program(candidate_, network, after_ ? &*after_ : nullptr));
+  }
+
  private:
+  HeldOutStreams averaged_streams(const std::stop_token& cancel) const {
+    std::vector<Graph> graphs(folds_.size());
+    for (size_t fold = 0; fold < folds_.size(); ++fold) graphs[fold] = thresholded(models_[fold].graph);
+    HeldOutStreams streams =
+        held_out_streams(problem_, candidate_, matrix_->windows(), folds_, graphs, cancel);
+    if (partners_.empty()) return streams;
+    std::vector<std::vector<float>> outputs{streams.outputs};
+    for (const WindowTraining* partner : partners_)
+      outputs.push_back(partner->averaged_streams(cancel).outputs);
+    streams.outputs = mean_outputs({outputs.begin(), outputs.end()});
+    return streams;
+  }
+
+  std::string rules_text(const Trial& trial) const {
+    std::string text =
+        after_ ? after_->text
+               : rules::with_values(problem_.recipe.rule_set().script(), trial.params).source.text;
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    return text;
+  }
+
+  // Firmware that passes whole windows has no state to adjust.
+  Program adjustable(Program program) const {
+    return problem_.counts_state() ? with_adjustments(std::move(program), candidate_) : program;
+  }
+
   std::optional<double> rank(const Trial& trial, const std::stop_token& cancel) {
     // Simulated faults rank only roughly, and a search can fit a network's many settings to them.
     if (problem_.makes_faults) {
@@ -231,7 +264,7 @@ class WindowTraining : public Training {
 
   Program program_of(FittedModel model) const {
     model.graph = thresholded(model.graph);
-    return whole_program(candidate_, model, after_ ? &*after_ : nullptr);
+    return adjustable(whole_program(candidate_, model, after_ ? &*after_ : nullptr));
   }
 
   void add_scores(const Postprocessing& tuned, Trial& trial) const {
@@ -261,11 +294,12 @@ class WindowTraining : public Training {
   std::vector<Outcomes> float_outcomes_;  // empty for a model that has no float form
   HeldOut pooled_;
   Validation validation_;
+  std::vector<const WindowTraining*> partners_;
 };
 
 }  // namespace
 
-std::unique_ptr<Training> window_training(const WindowProblem& problem, const Point& point) {
+std::unique_ptr<RetunableTraining> window_training(const WindowProblem& problem, const Point& point) {
   return std::make_unique<WindowTraining>(problem, point);
 }
 
