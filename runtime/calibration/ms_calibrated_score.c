@@ -4,10 +4,10 @@
 #include "ms_calibration.h"
 #include "ms_calibration_math.h"
 
-/* A short calibration misses a machine's slow drift. So the distances are taken to vary by a factor of a
- * little over two, until more separate windows than this show otherwise. */
-#define ASSUMED_LOG_VARIANCE 0.64f
-#define ASSUMED_WINDOWS 64.0f
+/* A short calibration misses a machine's slow drift. So the distances are assumed to vary by a factor of e.
+ * At this many separate windows, what they showed counts as much, and soon after it alone counts. */
+#define ASSUMED_LOG_VARIANCE 1.0f
+#define ASSUMED_WINDOWS 48.0f
 
 void ms_calibrated_score(const float *calibration, const float *countdown, const float *residual,
                          int32_t rows, int32_t channels, float level, float overlap, float deviations,
@@ -25,9 +25,9 @@ void ms_calibrated_score(const float *calibration, const float *countdown, const
     distance += squares / ms_with_trained_variance(variances[channel], share_of_trained, level);
   }
 
+  const float evidence = (windows / ASSUMED_WINDOWS) * (windows / ASSUMED_WINDOWS);
+  const float variance = (evidence * calibration[MS_LOG_VARIANCE] + ASSUMED_LOG_VARIANCE) / (evidence + 1.0f);
   /* As with Student's t, few windows need a wider margin. */
-  const float variance = (windows * calibration[MS_LOG_VARIANCE] + ASSUMED_WINDOWS * ASSUMED_LOG_VARIANCE) /
-                         (windows + ASSUMED_WINDOWS);
   const float margin =
       deviations * ms_sqrt(ms_within(variance, 0.0f, 1e3f)) * (1.0f + 2.0f / (windows + 1.0f));
   /* ms_exp takes no positive number, so the threshold's logarithm is counted from this lower bound. */

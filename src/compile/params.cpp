@@ -8,8 +8,10 @@
 
 namespace motesmith {
 
+// It is a parameter node, since a plain constant's value may be built into a graph: a product with 1 is left
+// out.
 Value param_constant(const ProgramParam& param) {
-  Node node = *ops::constant(Tensor::of<float>({param.value}), param_variable(param.name));
+  Node node = *ops::parameter(param_variable(param.name), Tensor::of<float>({param.value}));
   node.attributes = {{"param", param.name},
                      {"unit", static_cast<int>(param.unit)},
                      {"least", param.least},

@@ -14,7 +14,7 @@ RULES = """param level = 0.5 in 0.1..0.9
 param held = 1s in 0.5s..4s
 param count = 2 in 1..4
 param smoothing = 1s in 0.5s..30s
-param spread = 3.0 in 1..9
+param span = 3.0 in 1..9
 param size = 1.0 in 0.5..4
 param cutoff = 0.2 in 0.1..0.3
 param gain = 2.0 in 2.0..2.0
@@ -22,11 +22,11 @@ feature loud = gain * variance(ax)
 output steady = shake > level for (2 * held)
 output often = shake count times within 20s
 output smooth = shake smoothed smoothing
-output wide = peak_to_peak(ax) > spread
+output wide = peak_to_peak(ax) > span
 output large = mean(if abs(ax) > size then 1 else 0)
 output stepping = any(steps(ax, cutoff, 1))
 """
-CHANGES = {"level": "0.25", "held": "1500ms", "count": "3", "smoothing": "20s", "spread": "6.5"}
+CHANGES = {"level": "0.25", "held": "1500ms", "count": "3", "smoothing": "20s", "span": "6.5", "size": "2.5"}
 SECONDS = {"1500ms": 1.5, "20s": 20}
 
 
@@ -50,7 +50,7 @@ def ruled(tmp_path_factory):
 
 
 def test_set_gives_what_the_rules_mean_with_those_values(ruled):
-    results = predicted_results(ruled.run, ruled.file, *flags_of(CHANGES | {"size": "2.5"}))
+    results = predicted_results(ruled.run, ruled.file, *flags_of(CHANGES))
     shake, (steady, often, smooth, wide, large) = results[:, 1], results[:, 3:8].T
     windows = ruled.samples[: 10 * len(results), 0].reshape(-1, 10)
     assert list(steady) == [at >= 5 and all(shake[at - 5 : at + 1] > 0.25) for at in range(len(shake))]
@@ -111,6 +111,23 @@ def test_a_bad_change_is_explained(ruled, tmp_path, changes, words):
     flags = [f"--set={change}" for change in changes]
     assert words in run("export", ruled.run, "--out", tmp_path / "c", *flags, status=2).stderr
     assert not (tmp_path / "c").exists()
+
+
+def test_a_param_on_every_sample_of_a_long_window_is_set_only_on_export(tmp_path):
+    rules = "param level = 1.0 in 0..5\\noutput gap = mean(abs(ax - level))\\n"
+    answer(
+        "search",
+        write_task(tmp_path, f'[rules]\ntext = "{rules}"\n'),
+        "--out",
+        tmp_path / "run",
+        "--trials",
+        1,
+    )
+    file = tmp_path / "data/wave/0.csv"
+    gaps = predicted_results(tmp_path / "run", file, "--set", "level=-3")[:, 3]
+    windows = np.lib.stride_tricks.sliding_window_view(samples_of(file)[:, 0], 32)[::16]
+    np.testing.assert_allclose(gaps, abs(windows + 3).mean(axis=1), rtol=1e-5)
+    assert "model_set_param" not in (tmp_path / "run/export/model.h").read_text()
 
 
 @pytest.mark.parametrize(

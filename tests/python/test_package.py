@@ -161,6 +161,25 @@ def test_the_classifier_gives_back_the_labels_that_it_got(motesmith, labels):
     assert (fitted.classes_[fitted.predict_proba(X).argmax(axis=1)] == y).mean() > 0.95
 
 
+def test_a_detector_takes_params_and_a_calibration(motesmith, tmp_path):
+    normal, moved = (RANDOM.normal(0, size, (200, 3)) for size in (1, 30))
+    study = motesmith.search(normal, **QUICK | {"task": {"kind": "anomaly"}})
+    scores = study.outputs(moved)
+    assert (scores > 1).mean() > 0.9 > 0.1 > (study.outputs(moved, calibrate=moved[:100]) > 1).mean()
+    assert np.array_equal(study.outputs(moved, params={"threshold": 4}), scores / 4)
+    assert "threshold=4" in (study.export(tmp_path / "c", params={"threshold": 4}) / "model.h").read_text()
+
+
+def test_a_study_is_retuned(motesmith, searched, tmp_path):
+    task = tmp_path / "task.toml"
+    text = searched.task.read_text().replace('"data"', json.dumps(str(searched.data)))
+    task.write_text(text + '[rules]\ntext = "output waving = wave for 1s"\n')
+    before = motesmith.Study(searched.run)
+    after = before.retune(task, tmp_path / "run")
+    assert "waving" in after.best["rules"]
+    assert np.array_equal(after.outputs(searched.data), before.outputs(searched.data))
+
+
 def test_other_threads_run_during_a_search(motesmith):
     """At this interval Python never takes its lock from a thread, so the search must give it up."""
     counts, is_over = [0], threading.Event()

@@ -22,7 +22,7 @@ int overlapping_results(const Program& program) {
 }
 
 std::string param_macro(const ProgramParam& param, size_t index) {
-  const char* unit = param.unit == ProgramParam::Unit::seconds ? " seconds" : "";
+  const char* unit = param.unit == ProgramParam::Unit::seconds ? " s" : "";
   return fmt::format("{} {} /* {:g}{}; it may be from {:g} to {:g} */", upper_case(param.name), index,
                      param.value, unit, param.least, param.most);
 }

@@ -44,7 +44,8 @@ Graph Decision::thresholded(Graph model, float level) const {
   if (threshold == Threshold::none) return model;
   Value& output = model.outputs[0];
   if (threshold == Threshold::anomaly) {
-    const Value score = named(ops::scaled(output, 1 / std::max(level, kLeastThreshold)), "threshold");
+    const Value gain = ops::parameter("threshold", Tensor::of<float>({1 / std::max(level, kLeastThreshold)}));
+    const Value score = named(ops::multiply(output, gain), "threshold");
     output = ops::divide(score, param_constant({.name = param, .value = 1, .least = kLeastThreshold}));
   } else if (threshold == Threshold::softmax) {
     output = ops::concat({output, param_constant({.name = param, .value = level, .least = 0, .most = 1})});
