@@ -1,4 +1,4 @@
-"""An anomaly detector that learns one bearing at one load, and is moved to another load and calibrated there."""
+"""An anomaly detector that learns one bearing at one load, and is calibrated at the other loads."""
 
 import itertools
 import shutil

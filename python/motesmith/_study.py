@@ -111,7 +111,7 @@ class Study:
         return Path(out)
 
     def retune(self, task: PathLike, out: PathLike) -> "Study":
-        """Tunes the task file's rules on this study's network, and returns the study that it leaves in `out`."""
+        """Tunes the task file's rules on this study's network, and returns the new study, in `out`."""
         _core.retune(Path(task), self.folder, Path(out), self._trust)
         return Study(out, self._trust)
 

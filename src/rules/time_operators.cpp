@@ -55,7 +55,7 @@ Term Translation::timed(const Expression& expression, std::vector<Term> operands
   if (word == "smoothed" || word == "previous") {
     const Term x = in_stream(as_one_value(as_amount(operands[0])));
     if (word == "smoothed") {
-      seconds(operands[1]);
+      seconds(operands[1]);  // This checks the time.
       const Value share =
           folded(ops::smoothing_share(operands[1].value, static_cast<float>(vocabulary_.period_s)));
       return answer(ops::smoothed(name, finite(x.value), share), Type::number);

@@ -296,3 +296,10 @@ def test_a_task_that_cannot_work_is_refused_before_any_trial(fused, tmp_path, ta
     (tmp_path / "task.toml").write_text(TASK + tables)
     flags = "--data", fused[0] / "data", "--out", tmp_path / "run", "--trials", 1
     assert message in run("search", tmp_path / "task.toml", *flags, status=2).stderr
+
+
+def test_retune_tunes_the_filter_on_the_same_network(fused, tmp_path):
+    folder, best = fused
+    again = answer("retune", folder / "task.toml", folder / "run", "--out", tmp_path / "run")["best"]
+    assert again["device_matches_host"]
+    assert again["test"]["fused_ate_m"] == pytest.approx(best["test"]["fused_ate_m"], rel=0.2)

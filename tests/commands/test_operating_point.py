@@ -8,6 +8,7 @@ import pytest
 from adjusting import RESET, Firmware, predicted_results, push
 from support import answer, run, write_task
 from test_rules import ALARM, TASK, task_with, write_streams
+from test_small_data import with_shapes
 
 PERIOD_S = 0.5
 RULES = """param level = 0.5 in 0.1..0.9
@@ -231,3 +232,33 @@ def test_retune_keeps_the_features_of_the_rules(ruled, tmp_path):
     answer("retune", task_with(folder, RULES.replace("cutoff = 0.2", "cutoff = 0.1"), ""), folder / "run")
     before, after = predicted_results(ruled.run, ruled.file), predicted_results(folder / "run", ruled.file)
     assert np.array_equal(before[:, :8], after[:, :8]) and (before[:, 8] != after[:, 8]).any()
+
+
+@pytest.mark.slow
+def test_an_ensemble_is_retuned_on_the_mean_of_its_members(tmp_path):
+    signals, labels = with_shapes(64, count=400, noise=2.5)
+    signals += 0.6 * labels[:, None, None]
+    (tmp_path / "data").mkdir()
+    events = ["file,event,start_s"]
+    for take, rows in enumerate(np.arange(400).reshape(10, 40)):
+        lines = [f"{','.join(map(str, row))},c{labels[at]}" for at in rows for row in signals[at]]
+        header = ",".join(f"x{channel}" for channel in range(signals.shape[2]))
+        (tmp_path / f"data/{take}.csv").write_text("\n".join([f"{header},label", *lines]))
+        starts = np.flatnonzero(np.diff((labels[rows] == 1).astype(int), prepend=0) == 1)
+        events += [f"{take}.csv,alarm,{start + 1}" for start in starts]
+    task = '[data]\npath = "data"\nfiles = "{group}.csv"\nrate_hz = 64\nwindow = 64\nstride = 64\n'
+    task += '[target]\nboard = "nucleo-f446re"\n[search]\njobs = 1\n'
+    task += '[model]\nbackbone = ["ridge", "discriminant"]\n[features]\nkernels = { low = 8, high = 32 }\n'
+    (tmp_path / "task.toml").write_text(task)
+    before = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 20)["best"]
+    assert len(before["members"]) > 1
+    outputs = predicted_results(tmp_path / "run", tmp_path / "data/0.csv")
+
+    (tmp_path / "data/events.csv").write_text("\n".join(events))
+    rules = "param level = 0.99 in 0.2..0.99\noutput alarm = c1 > level\n"
+    for _ in range(2):
+        best = answer("retune", task_with(tmp_path, rules, task=task), tmp_path / "run")["best"]
+        assert best["members"] == before["members"] and best["params"]["rules.level"] < 0.9
+        assert best["measures"]["balanced_accuracy"] == pytest.approx(before["score"])
+        assert np.array_equal(predicted_results(tmp_path / "run", tmp_path / "data/0.csv")[:, :-1], outputs)
+    assert answer("show", tmp_path / "run/earlier/1")["best"] == before
