@@ -38,7 +38,8 @@ namespace {
   std::vector<std::string> names(params.size());
   std::ranges::transform(params, names.begin(), &ProgramParam::name);
   throw InputError(place, fmt::format("the program has no param \"{}\"", name),
-                   names.empty() ? "It has none. Declare one in the task's rules, and run `motesmith retune`."
+                   names.empty() ? "It has none. Declare one in the task's rules, and run `motesmith "
+                                   "retune`. If an earlier release stored the study, search again."
                                  : suggest(name, names));
 }
 

@@ -262,3 +262,16 @@ def test_an_ensemble_is_retuned_on_the_mean_of_its_members(tmp_path):
         assert best["measures"]["balanced_accuracy"] == pytest.approx(before["score"])
         assert np.array_equal(predicted_results(tmp_path / "run", tmp_path / "data/0.csv")[:, :-1], outputs)
     assert answer("show", tmp_path / "run/earlier/1")["best"] == before
+
+
+def test_retuned_rules_read_channels_that_have_a_large_offset(tmp_path):
+    task = write_task(tmp_path, '[model]\nbackbone = "fuzzy"\n')
+    for file in tmp_path.glob("data/*/*.csv"):
+        rows = np.loadtxt(file, delimiter=",", skiprows=1) + np.array([0, 0, 0, 1e8])
+        np.savetxt(file, rows, "%.3f", ",", header="time_s,ax,ay,az", comments="")
+    answer("search", task, "--out", tmp_path / "run", "--trials", 1)
+    assert "typedef double model_input_t" in (tmp_path / "run/export/model.h").read_text()
+    task.write_text(task.read_text() + '[rules]\ntext = "output height = mean(az)"\n')
+    assert answer("retune", task, tmp_path / "run")["best"]["device_matches_host"]
+    heights = predicted_results(tmp_path / "run", tmp_path / "data/wave/0.csv")[:, 3]
+    np.testing.assert_allclose(heights, 1e8 + 9.8, rtol=1e-6)
