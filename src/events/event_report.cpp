@@ -63,7 +63,7 @@ void add_event_facts(const Results& results, KindSummary& summary) {
   const Trial& best = results.best.value();
   if (!best.detail.empty() && !best.tuned.empty()) summary.method_facts.push_back({"Warning", best.detail});
   const std::optional<TestResult>& test = results.test_result;
-  if (!test || !test->figures.contains(kHours)) return;
+  if (!test || !test->parts.contains("event")) return;
   TextTable& facts = summary.test_facts;
   if (test->plots.contains(kSourceHours)) {
     facts.push_back(

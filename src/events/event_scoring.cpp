@@ -8,6 +8,7 @@
 #include "data/alarms/detection.h"
 #include "deploy/stream_runner.h"
 #include "events/event_report.h"
+#include "events/trade_off.h"
 
 namespace motesmith {
 namespace {
@@ -66,6 +67,33 @@ void add_errors(const Dataset& data, const Timeline& timeline, const std::string
     const rules::TrueEvent& missed = timeline.true_events.at(name)[index];
     test.parts[kMissParts].push_back(error_at(missed.start, data.mixing ? -1e-3 : 0, missed.allowed));
   }
+}
+
+// The rules run apart from the model, so that they can run again with other params.
+std::vector<AnsweredStream> answered_test_streams(const WindowProblem& problem,
+                                                  const Deployment& deployment) {
+  const Dataset& data = problem.data;
+  std::vector<AnsweredStream> streams;
+  for (const Segment& stream : data.streams) {
+    if (stream.test && stream.rows >= deployment.window.length)
+      streams.push_back({{data, deployment.window, problem.task.rules.tolerance_s,
+                          [&](const Segment& other) { return &other == &stream; }}});
+  }
+  Program model = deployment.program;
+  std::erase_if(model.entries, [](const Entry& entry) { return entry.name == kFollowEntry; });
+  const std::vector<Value>& outputs = model.entry(kRunEntry).graph.outputs;
+  in_parallel(static_cast<int>(streams.size()), problem.cores(), [&, run = host_stream(model)](int index) {
+    auto& [timeline, inputs] = streams[index];
+    const Segment& stream = data.streams[timeline.windows[0].segment];
+    const std::vector<float> values =
+        run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
+    inputs.resize(outputs.size());
+    for (auto at = values.begin(); at != values.end();) {
+      for (size_t i = 0; i < outputs.size(); at += outputs[i++]->type.count())
+        inputs[i].insert(inputs[i].end(), at, at + outputs[i]->type.count());
+    }
+  });
+  return streams;
 }
 
 void keep_worst_errors(TestResult& test) {
@@ -151,35 +179,23 @@ std::map<std::string, Figure> event_figures(const std::vector<EventUnit>& units,
 
 void test_events(const WindowProblem& problem, const Deployment& deployment, TestResult& test_result) {
   const Dataset& data = problem.data;
-  const std::vector<RuleOutput> outputs = rule_outputs(deployment.program);
-  const int first_column = deployment.program.entry(kRunEntry).graph.outputs[0]->type.count();
-  std::vector<std::vector<float>> all_results(data.streams.size());
-  in_parallel(static_cast<int>(data.streams.size()), problem.cores(),
-              [&, run = host_stream(deployment.program)](int index) {
-                const Segment& stream = data.streams[index];
-                if (stream.test)
-                  all_results[index] =
-                      run(program_input(data, stream, 0, stream.rows, problem.recipe.count_scales()), {});
-              });
+  const Program& program = deployment.program;
+  const std::vector<AnsweredStream> streams = answered_test_streams(problem, deployment);
   std::map<int, EventUnit> by_unit;
   std::vector<DrawnEvent> drawn;
   CountsByEvent totals;
   std::set<int> groups;
   double period_s = 0;
-  for (const Segment& stream : data.streams) {
-    if (!stream.test) continue;
-    const Timeline timeline(data, deployment.window, problem.task.rules.tolerance_s,
-                            [&](const Segment& other) { return &other == &stream; });
-    const std::vector<float>& results = all_results[&stream - data.streams.data()];
-    if (timeline.windows.empty()) continue;
+  for (const AnsweredStream& answered : streams) {
+    const Timeline& timeline = answered.timeline;
+    const Segment& stream = data.streams[timeline.windows[0].segment];
+    const std::vector<float> results = answered.results_of(program.entry(kFollowEntry).graph);
     auto& [counts, hours, distinct_share] = by_unit[stream.unit];
     if (stream.group >= 0) groups.insert(stream.group);
     hours += timeline.hours();
     period_s = timeline.period_s;
     for (const auto& [name, true_events] : timeline.true_events) {
-      const auto column =
-          first_column + (std::ranges::find(outputs, name, &RuleOutput::name) - outputs.begin());
-      const rules::Intervals alarms = timeline.intervals_of(results, static_cast<int>(column));
+      const rules::Intervals alarms = answered.alarms_of(program, results, name);
       rules::EventErrors errors;
       const rules::EventCounts tally = rules::match(alarms, true_events, &errors);
       add_errors(data, timeline, name, errors, results, deployment.window.length / data.rate_hz, test_result);
@@ -196,6 +212,7 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
   for (const auto& [name, tally] : totals)
     test_result.parts["event"].push_back(event_score(name, tally, period_s));
   test_result.plots["events"] = drawn;
+  test_result.plots["trade_off"] = trade_off(problem, program, streams);
   keep_worst_errors(test_result);
   if (scores_events(problem.task.metric))
     test_result.units = {groups.size() == by_unit.size() ? "groups"

@@ -108,11 +108,6 @@ rules::Script with_holes_filled(const WindowProblem& problem, const Shortlists& 
   return script;
 }
 
-bool is_time(const rules::Script& script, const std::string& parameter) {
-  const rules::Statement* param = script.find(parameter.substr(parameter.find('.') + 1));
-  return param && !param->bounds.empty() && param->bounds[0].form == rules::Expression::Form::duration;
-}
-
 struct TunedValues {
   Point values;
   std::optional<double> modelled_rate;  // of false alarms an hour, if the data is too short to count them
@@ -138,7 +133,7 @@ TunedValues tuned_values(const WindowProblem& problem, const rules::Script& scri
   // A longer time soon removes the brief false alarms, which says little about those that are like real
   // events. So times are tightened only if the other params cannot reach the limit.
   std::vector<Parameter> levels = parameters;
-  std::erase_if(levels, [&](const Parameter& parameter) { return is_time(script, parameter.name); });
+  std::erase_if(levels, [&](const Parameter& parameter) { return rules::is_time(script, parameter.name); });
   OperatingPoint point = extrapolated_point(levels, values, *limit * hours, counts_at);
   if (point.false_alarms > *limit * hours)
     point = extrapolated_point(parameters, point.values, *limit * hours, counts_at);
@@ -152,7 +147,7 @@ std::string edge_warning(const rules::Script& script, const Measures& tuned, dou
     const auto value = tuned.find(rules::kParamPrefix + name);
     const std::vector<rules::Expression>& bounds = script.find(name)->bounds;
     const double low = bounds[0].number, high = bounds[1].number;
-    const bool is_least = is_time(script, name) && low < 1.5 * period_s;
+    const bool is_least = rules::is_time(script, rules::kParamPrefix + name) && low < 1.5 * period_s;
     const auto is_at = [&](double bound) { return std::abs(value->second - bound) <= 1e-3 * (high - low); };
     if (value != tuned.end() && low < high && (is_at(high) || (is_at(low) && !is_least)))
       names.push_back(name);
@@ -162,13 +157,20 @@ std::string edge_warning(const rules::Script& script, const Measures& tuned, dou
                      join(names));
 }
 
+// A network that stands in for the rules has none of their params.
+rules::RuleGraphs shipped_graphs(const WindowProblem& problem, const rules::Translation& rules) {
+  const std::vector<std::string> outputs = problem.recipe.rule_set().outputs();
+  return problem.task.rules.reasoner == Reasoner::rules ? rules.adjustable_reasoning(outputs)
+                                                        : rules.reasoning(outputs);
+}
+
 }  // namespace
 
 Postprocessing untuned_rules(const WindowProblem& problem, const Candidate& candidate) {
   const RuleSet& rule_set = problem.recipe.rule_set();
   const rules::Translation rules = rule_set.translated(rule_set.script(), candidate.point,
                                                        candidate.features.inputs[0], candidate.period_s);
-  Postprocessing first{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  Postprocessing first{shipped_graphs(problem, rules), rules.script().source.text};
   if (problem.task.rules.reasoner != Reasoner::rules)
     first.graphs.follow =
         NeuralReasoner(problem, candidate, candidate.point, first.graphs.follow).untrained();
@@ -195,7 +197,7 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
   values = found.values;
 
   const rules::Translation rules = evaluator.translated(script, values);
-  Postprocessing fitted{rules.reasoning(rule_set.outputs()), rules.script().source.text};
+  Postprocessing fitted{shipped_graphs(problem, rules), rules.script().source.text};
   const Point written = rules::values_of(rules.script());
   for (const auto& [name, value] : values)
     fitted.tuned[name] = real_at(written.contains(name) ? written : values, name);

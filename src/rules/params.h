@@ -12,10 +12,15 @@ inline constexpr const char* kParamPrefix = "rules.";
 
 // Returns the script's params as search parameters. Times are in seconds.
 std::vector<Parameter> parameters_of(const Script& script);
+// True if this one of those parameters is a time.
+bool is_time(const Script& script, const std::string& parameter);
 // Returns each param's written value, or else the middle of its range.
 Point values_of(const Script& script);
 // Returns the script with each param in `values` set to that value, rounded to three digits.
 Script with_values(const Script& script, const Point& values);
+
+// True if a rule has this param as its count, as in `a n times within 5s`.
+bool is_count(const Script& script, const std::string& param);
 
 // Returns the names of the outputs that are written as `?`, which synthesis must find.
 std::vector<std::string> holes_of(const Script& script);
