@@ -146,7 +146,9 @@ Inspection inspect_detector(const Dataset& data, const std::vector<WindowShape>&
   for (const auto& [label, recordings] : std::exchange(result.labels, {}))
     result.labels[label == data.detected ? label : data.labels[data.quiet_label]] += recordings;
   result.labels.try_emplace(data.labels[data.quiet_label]);
+  result.labels.try_emplace(data.detected);
   result.shapes = shapes;
+  result.events.clear();
   count_events(data, result);
   if (!shapes.empty()) count_windows(data, shapes[0], result);
   return result;

@@ -9,6 +9,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "data/alarms/detection.h"
+#include "data/alarms/motion_labels.h"
 #include "data/alarms/noise.h"
 #include "data/alarms/quiet.h"
 #include "data/checks/data_checks.h"
@@ -225,6 +226,7 @@ Dataset Loader::finish() && {
     data_.as_recorded = std::make_shared<Inspection>(inspect(data_, std::vector<WindowShape>()));
     prepare_detection(data_, options_, windows[0]);
   } else {
+    narrow_labels_to_events(data_, std::ranges::max(windows));
     label_quiet(data_, options_, std::ranges::max(windows));
   }
   data_.hash = hash_of(data_);

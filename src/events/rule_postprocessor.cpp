@@ -17,7 +17,7 @@ namespace {
 void check_events(const WindowProblem& problem, const rules::Translation& rules) {
   const std::vector<std::string> outputs = problem.recipe.rule_set().outputs();
   const std::string place =
-      problem.task.data.place(problem.data.detected.empty() ? "rules.events" : "objective.detect");
+      problem.task.data.place(problem.task.data.events_file.empty() ? "objective.detect" : "rules.events");
   std::set<std::string> trained_on;
   for (const Event& event : problem.data.events) {
     if (std::ranges::count(outputs, event.name) == 0)
@@ -47,13 +47,6 @@ void check_events(const WindowProblem& problem, const rules::Translation& rules)
       rules::fail_at(rules.script().source, output.name_extent.first, cause,
                      "List its events in rules.events, or write its rule and leave rules.reasoner out.");
   }
-}
-
-// An output that is named after a class may have any characters.
-std::string macro_word(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; }, '_');
-  return name;
 }
 
 // The outputs of the task's rules, which turn the model's results into events. It adds nothing to a task that
@@ -121,7 +114,7 @@ class RulePostprocessor : public Postprocessor {
         "True is 1 and false is 0."};
     auto place = static_cast<int>(options.labels.size());
     for (const RuleOutput& output : rule_outputs(program))
-      options.result_macros.emplace_back("RULE_" + macro_word(output.name), place++);
+      options.result_macros.emplace_back("RULE_" + rules::c_name(output.name), place++);
   }
 
   // A head's note is about its own score, and not that of the events.

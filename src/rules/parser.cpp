@@ -219,6 +219,12 @@ Script with_definition(const Script& script, const std::string& name, const Sour
   return longer;
 }
 
+std::string c_name(std::string name) {
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return byte > 127 || std::isalnum(byte) == 0; }, '_');
+  return name;
+}
+
 std::string written(const std::string& name) {
   tao::pegtl::memory_input input(name, "");
   if (tao::pegtl::parse<tao::pegtl::seq<grammar::Name, tao::pegtl::eof>>(input)) return name;

@@ -84,6 +84,8 @@ Script with_definition(const Script& script, const std::string& name, const Sour
 // Returns a class's or a channel's name as a rule must write it, which is in quotes unless it is a plain
 // word.
 std::string written(const std::string& name);
+// Returns a name with an underscore for each byte that a C identifier cannot hold.
+std::string c_name(std::string name);
 // Names a rule about one of the labels. The name is the prefix and the label, or the label's number if the
 // label is not a plain word.
 std::string name_for(const std::string& prefix, const std::vector<std::string>& labels, size_t index);

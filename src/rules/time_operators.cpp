@@ -41,7 +41,7 @@ Value Translation::ticks(const Term& duration) const {
 }
 
 // The digits come first, so that no two rules' names can collide.
-std::string Translation::new_state_name() { return fmt::format("rule{}_{}", ++states_, current_); }
+std::string Translation::new_state_name() { return fmt::format("rule{}_{}", ++states_, c_name(current_)); }
 
 Term Translation::timed(const Expression& expression, std::vector<Term> operands) {
   const std::string& word = expression.word;

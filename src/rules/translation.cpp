@@ -91,7 +91,7 @@ Translation::Translation(Script script, Vocabulary vocabulary, std::set<std::str
 void Translation::check_new(const Statement& statement) const {
   // Outputs become C macros in capitals, so their names must differ in more than case.
   const auto is_alike = [&](const Statement& other) {
-    return lower_case(other.name) == lower_case(statement.name);
+    return lower_case(c_name(other.name)) == lower_case(c_name(statement.name));
   };
   const bool is_taken = &*std::ranges::find_if(script_.statements, is_alike) != &statement;
   // An event may have the name of the class that it reports. Later rules then mean the event.

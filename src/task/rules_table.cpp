@@ -99,7 +99,9 @@ RuleSettings parse_rule_settings(const TomlTable& top, const fs::path& task_file
     top.fail("rules", "they do not apply to tracking", "Remove the table.");
   const TomlTable rules =
       top.table("rules", {"file", "text", "events", "tolerance", "depth", "reasoner", "history"});
-  parse_rule_text(rules, task_file, settings);
+  // A detector writes its own rule.
+  const bool detects = top.find("objective") && toml::node_view(top.find("objective"))["detect"];
+  if (!detects || rules.find("file") || rules.find("text")) parse_rule_text(rules, task_file, settings);
   for (const char* key : {"events", "tolerance", "depth", "reasoner", "history"}) {
     if (rules.find(key) && data.target_type == TargetType::positions)
       rules.fail(key, "odometry has no events", "Remove it.");

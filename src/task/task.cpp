@@ -141,9 +141,6 @@ void parse_detect(const TomlTable& objective, Task& task) {
   const std::optional<std::string> label = objective.text("detect");
   if (!label) return;
   if (label->empty()) objective.fail("detect", "no label", R"(Name one, as in detect = "fall".)");
-  if (!task.data.events_file.empty())
-    objective.fail("detect", "a detector finds its events by their label, and rules.events lists others",
-                   "Remove one of the two.");
   if (objective.find("unknown") || !task.constraints.measures().empty())
     objective.fail("detect", "a detector has no constraints, and no answer \"unknown\"", "Remove those.");
   task.data.detected = composed(*label);

@@ -104,7 +104,7 @@ def test_the_noise_may_lie_among_the_clips_and_is_no_label(tmp_path):
         ('"hey-you"', '"hey-yuo"', 'Did you mean "hey-you"?'),
         ("../noise", "../noises", "task.toml:3: data.noise: "),
         ("[objective]", 'window = ["1s", "2s"]\n[objective]', "Give one length"),
-        ("[objective]", '[rules]\ntext = "a = 1"\nevents = "e.csv"\n[objective]', "Remove one of the two"),
+        ("[objective]", '[rules]\ntext = "a = 1"\nevents = "e.csv"\n[objective]', "mixes its own events"),
         ("[data]", 'kind = "anomaly"\n[data]', 'only for kind = "classify"'),
         ("[objective]", '[split]\ntest_files = ["hey-you/*"]\n[objective]', "is left for training"),
     ],
@@ -163,3 +163,29 @@ def test_a_fall_is_found_within_its_recordings_and_reported_once(tmp_path):
     save_motion(tmp_path / "day.csv", motion(60, random, 40))
     [event] = answer("predict", tmp_path / "run", tmp_path / "day.csv")["events"]
     assert 40 < event["start_s"] < 42.5
+
+
+RULE = """text = '''
+param sure = 0.7 in 0.5..0.999
+still = peak_to_peak(magnitude(ax, ay, az)) < 0.3
+output fall = (fall > sure) followed by still within 5s'''
+"""
+
+
+@pytest.mark.parametrize(("rule", "objective"), [(RULE, ""), ("", 'detect = "fall"'), (RULE, 'detect = "fall"')])
+def test_marked_times_say_which_windows_are_falls(tmp_path, rule, objective):
+    random = np.random.default_rng(0)
+    marks = ["file,event,start_s"]
+    for take in range(15):
+        fall_s = random.uniform(5, 20)
+        save_motion(tmp_path / f"data/fall/{take}.csv", motion(30, random, fall_s))
+        save_motion(tmp_path / f"data/walk/{take}.csv", motion(30, random))
+        marks.append(f"fall/{take}.csv,fall,{fall_s + random.uniform(-0.5, 0.5):.1f}")
+    (tmp_path / "data/events.csv").write_text("\n".join(marks))
+    settings = f'[rules]\nevents = "events.csv"\ntolerance = "4s"\n{rule}[objective]\n{objective}\n'
+    aims = "[objective.aims]\nfalse_alarms_per_hour = { limit = 2 }\n"
+    task = write_task(tmp_path, f'[data]\npath = "data"\n{settings}{aims}')
+    windows = answer("inspect", task)["windows"]
+    assert 10 * windows["fall"]["train"] < sum(counts["train"] for counts in windows.values())
+    result = answer("search", task, "--out", tmp_path / "run", "--trials", 3)
+    assert (result["metric"], result["best"]["test"]["event_f1"]) == ("event_recall", 1)

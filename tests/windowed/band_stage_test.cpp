@@ -56,7 +56,7 @@ TEST_F(SoundBands, GiveTheDevicesFeaturesBitForBit) {
   const Graph graph = features("mfcc");
   const BandStage stage = BandStage::of(graph).value();
   Random random(1);
-  EXPECT_EQ(stage.features(recorded(stage.bands()), nullptr, random, {}), recorded(graph));
+  EXPECT_EQ(stage.features(recorded(stage.bands()), nullptr, {}, random, {}), recorded(graph));
 }
 
 TEST_F(SoundBands, AugmentingThemChangesTheFeaturesAsAugmentingTheSamplesDoes) {
@@ -69,7 +69,7 @@ TEST_F(SoundBands, AugmentingThemChangesTheFeaturesAsAugmentingTheSamplesDoes) {
   for (const Augmentation& amounts : {Augmentation{.gain = 0.5}, Augmentation{.noise = 0.3},
                                       Augmentation{.gain = 0.3, .speed = 0.1, .shift = 0.1, .noise = 0.1}}) {
     Random random(1);
-    const Floats quick = stage.features(table, &amounts, random, {});
+    const Floats quick = stage.features(table, &amounts, {}, random, {});
     // Each is the mean distance of a feature from its clean value.
     std::vector<double> by_bands(clean.size()), by_samples(clean.size());
     for (size_t i = 0; i < quick.size(); ++i)

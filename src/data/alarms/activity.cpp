@@ -89,6 +89,17 @@ std::vector<BurstFinder::Frame> BurstFinder::frames_of(const Segment& segment) c
   return frames;
 }
 
+Burst BurstFinder::extent_of(const Segment& segment) const {
+  constexpr double kLeastShare = 0.02;
+  const std::vector<Frame> frames = frames_of(segment);
+  if (frames.empty()) return {.end = segment.rows};
+  const double least = kLeastShare * std::ranges::max(frames, {}, &Frame::power).power;
+  const auto is_active = [&](const Frame& frame) { return frame.power >= least; };
+  const auto first = static_cast<int>(std::ranges::find_if(frames, is_active) - frames.begin());
+  const auto end = static_cast<int>(frames.rend() - std::find_if(frames.rbegin(), frames.rend(), is_active));
+  return {first * frame_rows_, std::min(end * frame_rows_ + 1, segment.rows)};
+}
+
 std::vector<Burst> BurstFinder::in(const Segment& segment) const {
   const std::vector<Frame> frames = frames_of(segment);
   std::vector<double> powers;

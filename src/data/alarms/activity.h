@@ -26,6 +26,8 @@ class BurstFinder {
   // Returns the bursts that are nearly as strong as the strongest, in order. If nothing stands out, the one
   // burst is the whole segment.
   std::vector<Burst> in(const Segment& segment) const;
+  // Returns the rows from the first to the last that have even a fiftieth of the peak's power.
+  Burst extent_of(const Segment& segment) const;
 
  private:
   struct Frame {
