@@ -45,4 +45,9 @@ def measure(full: bool) -> Figures:
                 f"{way}_flash_bytes": best["flash_bytes"],
                 f"{way}_device_matches_host": best["device_matches_host"] and is_alike,
             }
+        for seed in range(1, 3):
+            edits = {'file = "events.rules"': f'text = """\n{WRITTEN}"""'}
+            run = folder / f"seed{seed}"
+            result = search_example("complex_events", folder / "streams", run, "--seed", seed, edits=edits)
+            figures[f"rules_f1_seed_{seed}"] = result["best"]["test"]["event_f1"]
     return figures

@@ -19,6 +19,7 @@ BENCHMARKS = [
     "cluster",
     "complex-events",
     "energy",
+    "fall-alarm",
     "faults",
     "first-search",
     "fixed-point",

@@ -39,7 +39,9 @@ def lines_with(word: str, language: str) -> set[str]:
     """The names of the game's clips whose subtitles have the word, as many of the Dutch ones do."""
     scripts = unpacked("fillets-ng-data").rglob(f"*dialogs_{language}.lua")
     lines = re.compile(r'dialogId\("([^"]+)".*?dialogStr\((.*?)\)\s*$', re.DOTALL | re.MULTILINE)
-    return {name for script in scripts for name, text in lines.findall(script.read_text()) if word in text.lower()}
+    return {
+        name for script in scripts for name, text in lines.findall(script.read_text()) if word in text.lower()
+    }
 
 
 def unseen_speech(word: str) -> Iterator[Sound]:

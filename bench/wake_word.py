@@ -71,7 +71,9 @@ class Firmware:
         counts = np.clip(np.rint(sound * 32768), -32768, 32767).astype(np.int16)
         rows = max((len(counts) - self.window) // self.stride + 1, 0)
         results = np.zeros((rows, self.library.result_count()), np.float32)
-        self.library.listen(counts.ctypes.data_as(ctypes.c_void_p), len(counts), results.ctypes.data_as(ctypes.c_void_p))
+        self.library.listen(
+            counts.ctypes.data_as(ctypes.c_void_p), len(counts), results.ctypes.data_as(ctypes.c_void_p)
+        )
         return results
 
     def alarms(self, sound: Sound) -> list[int]:

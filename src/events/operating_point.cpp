@@ -42,7 +42,7 @@ class Tightening {
 
   std::optional<Tightened> within(double allowed) const {
     const std::optional<FalseAlarmTail> tail = FalseAlarmTail::fitted(alarms_);
-    if (!tail) return std::nullopt;
+    if (!tail) return std::ranges::max(alarms_) == 0 ? std::optional(centred()) : std::nullopt;
     const auto tried = [&](double step) {
       const Point values = values_at(step);
       const rules::EventCounts counts = counts_at_(values);
@@ -68,6 +68,18 @@ class Tightening {
   }
 
  private:
+  // With no false alarm anywhere, there is no tail to fit. The middle of the stretch that finds the most
+  // events is then as far as can be from both the unseen false alarms and the misses.
+  Tightened centred() const {
+    std::vector<rules::EventCounts> counts;
+    for (int step = 0; step <= kSweepSteps; ++step) counts.push_back(counts_at_(values_at(step)));
+    const auto first = std::ranges::max_element(counts, {}, &rules::EventCounts::hits);
+    const auto end = std::find_if(first, counts.end(),
+                                  [&](const rules::EventCounts& other) { return other.hits < first->hits; });
+    const ptrdiff_t middle = (first - counts.begin()) + (end - first - 1) / 2;
+    return {{values_at(static_cast<double>(middle)), 0, first->recall()}, first->hits, true};
+  }
+
   Point values_at(double step) const {
     return sweep_.at(start_, is_reversed_ ? 1 - step / kSweepSteps : step / kSweepSteps);
   }

@@ -77,11 +77,16 @@ def test_a_detector_hears_its_word_at_any_level_and_nothing_else(detector, tmp_p
 @pytest.mark.slow
 def test_a_detector_is_scored_by_events_and_hours(detector):
     test = detector.best["test"]
-    assert (detector.result["metric"], detector.result["labels"]) == ("event_recall", ["background", "hey-you"])
+    assert (detector.result["metric"], detector.result["labels"]) == (
+        "event_recall",
+        ["background", "hey-you"],
+    )
     [counts] = [part["measures"] for part in detector.best["test_by"]["event"]]
     assert test["event_recall"] == pytest.approx(counts["found"] / test["events"])
     assert test["event_recall"] > 0.9
-    assert test["event_precision"] == pytest.approx(counts["found"] / (counts["found"] + counts["false_alarms"]))
+    assert test["event_precision"] == pytest.approx(
+        counts["found"] / (counts["found"] + counts["false_alarms"])
+    )
     assert test["false_alarms_per_hour"] == pytest.approx(counts["false_alarms"] / test["hours"])
     # Seconds of distinct sound cannot show a rate of one an hour, however long they are mixed for.
     assert test["intervals"]["false_alarms_per_hour"][1] > 100
@@ -139,7 +144,11 @@ def test_words_with_no_label_for_silence_name_the_setting(tmp_path):
 def motion(seconds, random, fall_s=None):
     """Walking at 50 Hz. A fall is a jolt, after which the wearer lies still."""
     time = np.arange(seconds * 50) / 50
-    axes = 0.3 * np.sin(2 * np.pi * random.uniform(1.5, 2) * time[:, None] + random.uniform(0, 6, 3)) + [0, 0, 1]
+    axes = 0.3 * np.sin(2 * np.pi * random.uniform(1.5, 2) * time[:, None] + random.uniform(0, 6, 3)) + [
+        0,
+        0,
+        1,
+    ]
     if fall_s:
         at = int(fall_s * 50)
         axes[at:] = [1, 0, 0]
@@ -172,7 +181,9 @@ output fall = (fall > sure) followed by still within 5s'''
 """
 
 
-@pytest.mark.parametrize(("rule", "objective"), [(RULE, ""), ("", 'detect = "fall"'), (RULE, 'detect = "fall"')])
+@pytest.mark.parametrize(
+    ("rule", "objective"), [(RULE, ""), ("", 'detect = "fall"'), (RULE, 'detect = "fall"')]
+)
 def test_marked_times_say_which_windows_are_falls(tmp_path, rule, objective):
     random = np.random.default_rng(0)
     marks = ["file,event,start_s"]

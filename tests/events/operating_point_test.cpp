@@ -63,6 +63,15 @@ TEST(OperatingPoint, IsNotDrivenToTheEndOfItsRangeByOneOddRecording) {
   EXPECT_LT(threshold_for(peaks, 0.5), 12);
 }
 
+TEST(OperatingPoint, LiesMidwayWhereNoSettingHasAFalseAlarm) {
+  Peaks peaks(0);
+  peaks.background.clear();
+  const OperatingPoint point = extrapolated_point(
+      {{"threshold", RealRange{0, 16}}}, {{"threshold", 0.0}}, 0.5,
+      [&](const Point& tried) { return peaks.above(std::get<double>(tried.at("threshold"))); });
+  EXPECT_NEAR(std::get<double>(point.values.at("threshold")), 3, 0.5);
+}
+
 TEST(OperatingPoint, ReportsFalseAlarmsThatNoParamRemoves) {
   const OperatingPoint point =
       extrapolated_point({{"threshold", RealRange{0, 1}}}, {{"threshold", 0.5}}, 0.5, [](const Point&) {
