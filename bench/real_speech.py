@@ -45,7 +45,7 @@ def lines_with(word: str, language: str) -> set[str]:
 
 
 def unseen_speech(word: str) -> Iterator[Sound]:
-    """The acted dialogue of Fish Fillets, and then the telephone prompts of Asterisk, a language at a time."""
+    """The acted dialogue of Fish Fillets and the telephone prompts of Asterisk, a language at a time."""
     for language in GAME_LANGUAGES:
         spoken = lines_with(word, language)
         clips = sorted(unpacked(f"fillets-ng-data-{language}").rglob("*.ogg"))

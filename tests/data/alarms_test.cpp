@@ -47,7 +47,7 @@ TEST(Bursts, LieWhereTheSoundIs) {
 
 TEST(Mixer, GivesAPieceItsLevelAndPlaceWithOrWithoutAnEcho) {
   const Dataset data = tone_clips(2);
-  const Clip talk{data.segments[1], 2, 0.1F};
+  const SoundClip talk{data.segments[1], 2, 0.1F};
   for (const double echo : {0.0, 1.0}) {
     Dataset mixed = tone_clips(1);
     mix_samples(data, {{{.clip = &talk, .seconds = 1.5, .at_s = 0.5, .gain = 0.5F}}, {}, 0.3, echo},

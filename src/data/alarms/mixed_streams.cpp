@@ -33,12 +33,12 @@ constexpr int kFewestScenes = 60, kFewestLotScenes = 6, kMostTrainingScenes = 80
 constexpr int kMostParts = 10, kMostLots = 60;
 constexpr int kTrainingUnit = 0, kValidationUnit = 1;
 
-void add_clip(const Dataset& data, const Segment& rows, std::vector<Clip>& clips) {
-  const Clip clip{rows, rows.rows / data.rate_hz, standard_deviation(data, rows)};
+void add_clip(const Dataset& data, const Segment& rows, std::vector<SoundClip>& clips) {
+  const SoundClip clip{rows, rows.rows / data.rate_hz, standard_deviation(data, rows)};
   if (clip.seconds >= kShortestClipS && rows.rows > 2 && clip.level > 1e-6F) clips.push_back(clip);
 }
 
-void add_long_clip(const Dataset& data, const Segment& rows, std::vector<Clip>& clips) {
+void add_long_clip(const Dataset& data, const Segment& rows, std::vector<SoundClip>& clips) {
   const int parts = static_cast<int>(rows.rows / data.rate_hz / kLongestOtherS) + 1;
   for (int part = 0; part < parts; ++part)
     add_clip(data, data.part_of(rows, part * (rows.rows / parts), rows.rows / parts), clips);
@@ -93,12 +93,12 @@ CutClips cut_clips(const Dataset& data, int event_label) {
 }
 
 // White, pink and brown noise, which stand for a microphone's own hiss and for fans and traffic.
-std::vector<Clip> synthetic_noises(Dataset& data) {
+std::vector<SoundClip> synthetic_noises(Dataset& data) {
   constexpr double kSeconds = 5;
   const size_t width = data.channels.size();
   const auto rows = static_cast<int>(kSeconds * data.rate_hz);
   Random random(0);
-  std::vector<Clip> clips;
+  std::vector<SoundClip> clips;
   for (const double keep : {0.0, 0.8, 0.97}) {
     std::vector<float> samples(rows * width);
     for (size_t at = width; at < samples.size(); ++at)
@@ -110,10 +110,10 @@ std::vector<Clip> synthetic_noises(Dataset& data) {
 }
 
 // Deals the units of the clips into at most `count` heaps, in a seeded order.
-std::map<int, int> deal_units(const std::vector<Clip>& clips, int count, uint64_t seed,
+std::map<int, int> deal_units(const std::vector<SoundClip>& clips, int count, uint64_t seed,
                               std::map<int, int> dealt = {}) {
   std::set<int> distinct;
-  for (const Clip& clip : clips) {
+  for (const SoundClip& clip : clips) {
     if (!dealt.contains(clip.rows.unit)) distinct.insert(clip.rows.unit);
   }
   std::vector<int> units(distinct.begin(), distinct.end());
@@ -127,23 +127,25 @@ std::vector<ClipPool> deal(const ClipPool& pool, int count, uint64_t seed) {
   const std::map<int, int> heaps = deal_units(pool.others, count, seed, deal_units(pool.events, count, seed));
   const std::map<int, int> noise_heaps = deal_units(pool.noises, count, seed);
   std::vector<ClipPool> pools(count);
-  for (const Clip& clip : pool.events) pools[heaps.at(clip.rows.unit)].events.push_back(clip);
-  for (const Clip& clip : pool.others) pools[heaps.at(clip.rows.unit)].others.push_back(clip);
-  for (const Clip& clip : pool.noises) pools[noise_heaps.at(clip.rows.unit)].noises.push_back(clip);
+  for (const SoundClip& clip : pool.events) pools[heaps.at(clip.rows.unit)].events.push_back(clip);
+  for (const SoundClip& clip : pool.others) pools[heaps.at(clip.rows.unit)].others.push_back(clip);
+  for (const SoundClip& clip : pool.noises) pools[noise_heaps.at(clip.rows.unit)].noises.push_back(clip);
   return pools;
 }
 
 ClipPool side_of(ClipPool pool, bool is_test) {
-  for (std::vector<Clip>* clips : {&pool.events, &pool.others, &pool.noises})
-    std::erase_if(*clips, [&](const Clip& clip) { return clip.rows.test != is_test; });
+  for (std::vector<SoundClip>* clips : {&pool.events, &pool.others, &pool.noises})
+    std::erase_if(*clips, [&](const SoundClip& clip) { return clip.rows.test != is_test; });
   return pool;
 }
 
-int unit_count(const std::vector<Clip>& clips) { return static_cast<int>(deal_units(clips, 1, 0).size()); }
+int unit_count(const std::vector<SoundClip>& clips) {
+  return static_cast<int>(deal_units(clips, 1, 0).size());
+}
 
 EventShape shape_of(const ClipPool& training, const std::vector<double>& variations, double window_s) {
   std::vector<double> lengths(training.events.size());
-  std::ranges::transform(training.events, lengths.begin(), &Clip::seconds);
+  std::ranges::transform(training.events, lengths.begin(), &SoundClip::seconds);
   const double longest_s = window_s - latest_answer_s(window_s);
   return {longest_s, median(variations, Middle::lower) > kLeastWordVariation &&
                          lower_quantile(lengths, 0.9) < kMostWordSpread * lower_quantile(lengths, 0.1) &&

@@ -16,7 +16,7 @@ bool happens(double chance, Random& random) { return random.uniform() < chance; 
 
 double from_db(double db) { return std::pow(10.0, db / 20); }
 
-Piece cut_from(const Clip& clip, double seconds, Random& random) {
+Piece cut_from(const SoundClip& clip, double seconds, Random& random) {
   const double length = std::min(seconds, clip.seconds);
   return {.clip = &clip,
           .from_s = random.uniform(0, clip.seconds - length),
@@ -54,8 +54,8 @@ ClipPool& ClipPool::operator+=(const ClipPool& more) {
 
 double ClipPool::background_hours() const {
   double seconds = 0;
-  for (const Clip& clip : others) seconds += clip.seconds;
-  for (const Clip& clip : noises) seconds += clip.seconds;
+  for (const SoundClip& clip : others) seconds += clip.seconds;
+  for (const SoundClip& clip : noises) seconds += clip.seconds;
   return seconds / 3600;
 }
 
@@ -64,7 +64,7 @@ ScenePlanner::ScenePlanner(ClipPool pool, EventShape shape, SceneUse use)
   if (pool_.others.empty()) pool_.others = pool_.noises;
   // Weighing by length alone would hardly ever choose a clip of one word.
   double total = 0;
-  for (const Clip& clip : pool_.others) other_weights_.push_back(total += std::sqrt(clip.seconds));
+  for (const SoundClip& clip : pool_.others) other_weights_.push_back(total += std::sqrt(clip.seconds));
 }
 
 Piece ScenePlanner::event_piece(Random& random) const {
@@ -125,7 +125,7 @@ ScenePlanner::Utterance ScenePlanner::non_event(Random& random) const {
 
 void ScenePlanner::add_noise(Scene& scene, double seconds, double level, Random& random) const {
   const bool is_babble = !scene.voice.empty() && happens(0.15, random);
-  const Clip& noise = pool_.noises[random.below(pool_.noises.size())];
+  const SoundClip& noise = pool_.noises[random.below(pool_.noises.size())];
   const double speed = 1 + random.uniform(-2, 2) * kMostSpeedChange;
   // Another voice that is as loud would make the label a guess.
   if (is_babble) level *= from_db(-8);

@@ -11,7 +11,7 @@
 namespace motesmith {
 
 // Recorded sound that scenes are cut from.
-struct Clip {
+struct SoundClip {
   Segment rows;
   double seconds = 0;
   float level = 0;  // This is its standard deviation, and is above 0.
@@ -19,7 +19,7 @@ struct Clip {
 
 // The clips of one side of a split.
 struct ClipPool {
-  std::vector<Clip> events, others, noises;
+  std::vector<SoundClip> events, others, noises;
 
   ClipPool& operator+=(const ClipPool& more);
   // Returns the length of all that is not an event.
@@ -27,7 +27,7 @@ struct ClipPool {
 };
 
 struct Piece {
-  const Clip* clip = nullptr;
+  const SoundClip* clip = nullptr;
   double from_s = 0, seconds = 0;  // These count within the clip.
   double at_s = 0;                 // It may begin before the scene, and end after it.
   double speed = 1;

@@ -30,8 +30,8 @@ class BandMixer {
         total_(layer_.size()),
         echo_(stage_.width()) {
     std::set<int> distinct;
-    for (const std::vector<Clip>* clips : {&pool.events, &pool.others, &pool.noises}) {
-      for (const Clip& clip : *clips) distinct.insert(clip.rows.recording);
+    for (const std::vector<SoundClip>* clips : {&pool.events, &pool.others, &pool.noises}) {
+      for (const SoundClip& clip : *clips) distinct.insert(clip.rows.recording);
     }
     const std::vector<int> recordings(distinct.begin(), distinct.end());
     const std::vector<Table> tables = problem.features->recording_bands(stage_, recordings, cancel);
