@@ -54,6 +54,11 @@ uint64_t hash_of(const Dataset& data) {
   }
   for (const Segment& noise : data.noise)
     hash = hash_bytes(std::as_bytes(std::span(data.row(noise, 0), data.row(noise, noise.rows))), hash);
+  // Training mixes fresh scenes from any part of any clip.
+  for (const Recording& recording : data.recordings) {
+    if (data.mixing && !recording.is_auxiliary)
+      hash = hash_bytes(std::as_bytes(std::span(recording.samples)), hash);
+  }
   if (data.events.empty()) return hash;
   for (const Event& event : data.events)
     hash = hash_text(fmt::format("{} {} {} {}", event.name, event.stream, event.start_s, event.end_s), hash);

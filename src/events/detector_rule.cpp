@@ -14,7 +14,7 @@ rules::Script with_detector_rule(const rules::Script& script, const Dataset& dat
   const double window_s = data.default_window / data.rate_hz;
   const auto time = [](double seconds) { return fmt::format("{:.3g}s", seconds); };
   const std::string text = fmt::format(
-      "param threshold = 2.0 in -4.0..28.0\n"
+      "param threshold = 2.0 in -8.0..24.0\n"
       "param smoothing = {} in {}..{}\n"
       "param hold = {} in {}..{}\n"
       "param rest = {} in {}..{}\n"

@@ -74,10 +74,11 @@ void add_event_facts(const Results& results, KindSummary& summary) {
   if (limit && *limit > 0 && test->figures.at(kFalseAlarmRate).high > *limit) {
     const bool is_modelled = best.measures.contains(kHours) &&
                              *limit * best.measures.at(kHours) < kCountableAlarms && !best.tuned.empty();
-    facts.push_back({"Limit", fmt::format("the test does not prove at most {:g} false alarms an hour; {:.3g} "
-                                          "hours of new recordings with none would{}",
-                                          *limit, kProvingPeriods / *limit,
-                                          is_modelled ? ". The validation's rate is extrapolated" : "")});
+    facts.push_back({"Limit", fmt::format("the test does not prove the limit of {:g} an hour, which takes "
+                                          "{:.3g} hours of new recordings with no false alarm",
+                                          *limit, kProvingPeriods / *limit)});
+    if (is_modelled)
+      facts.push_back({"", "the validation data is too short as well, so its rate is extrapolated"});
   }
   add_errors_fact(*test, kFalseAlarmParts, "False alarms", facts);
   add_errors_fact(*test, kMissParts, "Misses", facts);

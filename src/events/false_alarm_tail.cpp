@@ -7,7 +7,8 @@
 namespace motesmith {
 namespace {
 
-// The fit starts where this many false alarms are left. More would come from the bulk, and not from the tail.
+// The fit starts where this many distinct false alarms are left. More would come from the bulk, and not from
+// the tail.
 constexpr int kTailCount = 20;
 // An extrapolation's error grows with its length, but a fit to a handful must still reach zero.
 constexpr double kMostRelativeError = 0.5;
@@ -16,9 +17,9 @@ constexpr double kMostRelativeError = 0.5;
 
 // The scale is the mean excess over the first step, which is an exponential's maximum-likelihood estimate.
 // Alarms that outlast the last step are censored.
-std::optional<FalseAlarmTail> FalseAlarmTail::fitted(std::span<const int> counts) {
+std::optional<FalseAlarmTail> FalseAlarmTail::fitted(std::span<const int> counts, double repeats) {
   auto first = std::ranges::max_element(counts);
-  while (first + 1 != counts.end() && first[1] >= kTailCount + counts.back()) ++first;
+  while (first + 1 != counts.end() && first[1] >= kTailCount * repeats + counts.back()) ++first;
   const int ended = *first - counts.back();
   if (ended <= 0) return std::nullopt;
   double excess = 0;
@@ -27,13 +28,17 @@ std::optional<FalseAlarmTail> FalseAlarmTail::fitted(std::span<const int> counts
     const double high = std::max(count[0], count[1]), low = std::min(count[0], count[1]);
     excess += high == low ? high : (high - low) / std::log(high / (low > 0 ? low : 0.25));
   }
-  return FalseAlarmTail(static_cast<double>(first - counts.begin()), *first, excess / ended);
+  FalseAlarmTail tail;
+  tail.first_step_ = static_cast<double>(first - counts.begin());
+  tail.count_ = *first;
+  tail.scale_ = excess / ended;
+  tail.error_ = std::min(std::sqrt(repeats / *first), kMostRelativeError);
+  return tail;
 }
 
 double FalseAlarmTail::count_at(double step) const {
   const double fall = (step - first_step_) / scale_;
-  const double error = std::min(1 / std::sqrt(count_), kMostRelativeError);
-  return count_ * std::exp(error * std::hypot(1, fall) - fall);
+  return count_ * std::exp(error_ * std::hypot(1, fall) - fall);
 }
 
 double FalseAlarmTail::step_for(double count) const {

@@ -11,8 +11,9 @@ namespace motesmith {
 // An exponential fit to counts of false alarms that were taken at even steps of one param, loosest first.
 class FalseAlarmTail {
  public:
-  // Returns nothing unless the counts fall.
-  static std::optional<FalseAlarmTail> fitted(std::span<const int> counts);
+  // Returns nothing unless the counts fall. The streams repeat each recorded sound about `repeats` times, so
+  // that many false alarms say no more than one would.
+  static std::optional<FalseAlarmTail> fitted(std::span<const int> counts, double repeats);
 
   double first_step() const { return first_step_; }
   // Returns the count to expect at this step, plus one standard error.
@@ -21,11 +22,11 @@ class FalseAlarmTail {
   double step_for(double count) const;
 
  private:
-  FalseAlarmTail(double first_step, double count, double scale)
-      : first_step_(first_step), count_(count), scale_(scale) {}
+  FalseAlarmTail() = default;
 
-  double first_step_, count_;
-  double scale_;  // The count falls by a factor of e over this many steps.
+  double first_step_ = 0, count_ = 0;
+  double scale_ = 0;  // The count falls by a factor of e over this many steps.
+  double error_ = 0;  // This is the relative standard error of both.
 };
 
 // Returns the most false alarms that chance would give, 19 times in 20, where `expected` are due.

@@ -40,8 +40,9 @@ class Tightening {
     if (is_reversed_) std::ranges::reverse(alarms_);
   }
 
-  std::optional<Tightened> within(double allowed) const {
-    const std::optional<FalseAlarmTail> tail = FalseAlarmTail::fitted(alarms_);
+  std::optional<Tightened> within(AlarmBudget budget) const {
+    const double allowed = budget.allowed;
+    const std::optional<FalseAlarmTail> tail = FalseAlarmTail::fitted(alarms_, budget.repeats);
     if (!tail) return std::ranges::max(alarms_) == 0 ? std::optional(centred()) : std::nullopt;
     const auto tried = [&](double step) {
       const Point values = values_at(step);
@@ -110,7 +111,7 @@ Point ParamSweep::at(Point values, double place) const {
 }
 
 OperatingPoint extrapolated_point(const std::vector<Parameter>& parameters, const Point& start,
-                                  double allowed,
+                                  AlarmBudget budget,
                                   const std::function<rules::EventCounts(const Point&)>& counts_at) {
   const rules::EventCounts counted = counts_at(start);
   OperatingPoint point{start, static_cast<double>(counted.false_alarms), counted.recall()};
@@ -118,7 +119,7 @@ OperatingPoint extrapolated_point(const std::vector<Parameter>& parameters, cons
   for (size_t round = 0; round < parameters.size(); ++round) {
     std::optional<Tightened> best;
     for (const Parameter& parameter : parameters) {
-      const std::optional<Tightened> own = Tightening(parameter, point.values, counts_at).within(allowed);
+      const std::optional<Tightened> own = Tightening(parameter, point.values, counts_at).within(budget);
       if (own && (!best || own->merit() > best->merit())) best = own;
     }
     if (!best || (round > 0 && best->point.false_alarms >= point.false_alarms)) break;

@@ -28,10 +28,15 @@ struct OperatingPoint {
   double mean_recall = 0;
 };
 
-// Tightens params from `start` until the tail of the false alarms says that at most `allowed` are due in the
-// data. Of the ways to do that, it takes the one that finds the most events.
+struct AlarmBudget {
+  double allowed = 0;  // false alarms, in all the streams
+  double repeats = 1;  // how many times the streams hold each recorded sound
+};
+
+// Tightens params from `start` until the tail of the false alarms says that the budget is kept. Of the ways
+// to do that, it takes the one that finds the most events.
 OperatingPoint extrapolated_point(const std::vector<Parameter>& parameters, const Point& start,
-                                  double allowed,
+                                  AlarmBudget budget,
                                   const std::function<rules::EventCounts(const Point&)>& counts_at);
 
 }  // namespace motesmith

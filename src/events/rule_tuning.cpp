@@ -4,6 +4,7 @@
 
 #include "base/cancel.h"
 #include "base/text.h"
+#include "data/alarms/detection.h"
 #include "events/event_scoring.h"
 #include "events/neural_reasoner.h"
 #include "events/operating_point.h"
@@ -17,6 +18,8 @@ namespace motesmith {
 namespace {
 
 constexpr int kValuesTried = 7, kTuningPasses = 2;
+// Streams that repeat their sounds more often than this have too few false alarms in all to allow for it.
+constexpr double kMostRepeats = 10;
 // The work of one kernel call on the host, in multiplications of training.
 constexpr double kRuleStepWork = 500;
 
@@ -134,9 +137,13 @@ TunedValues tuned_values(const WindowProblem& problem, const rules::Script& scri
   // events. So times are tightened only if the other params cannot reach the limit.
   std::vector<Parameter> levels = parameters;
   std::erase_if(levels, [&](const Parameter& parameter) { return rules::is_time(script, parameter.name); });
-  OperatingPoint point = extrapolated_point(levels, values, *limit * hours, counts_at);
-  if (point.false_alarms > *limit * hours)
-    point = extrapolated_point(parameters, point.values, *limit * hours, counts_at);
+  const Mixing* mixing = problem.data.mixing.get();
+  const AlarmBudget budget{
+      *limit * hours,
+      mixing ? std::clamp(hours / mixing->validation.background_hours(), 1.0, kMostRepeats) : 1};
+  OperatingPoint point = extrapolated_point(levels, values, budget, counts_at);
+  if (point.false_alarms > budget.allowed)
+    point = extrapolated_point(parameters, point.values, budget, counts_at);
   return {point.values, point.false_alarms / hours, point.mean_recall};
 }
 

@@ -56,6 +56,9 @@ struct Problem {
   // A program of that point, ready to be measured on training data.
   virtual MeasurementJob measurement_job(const Point& point, const Program& program) const = 0;
 
+  // Says why a trained program of that point must not ship, whatever its score and costs, or gives nothing.
+  virtual std::string objection(const Point& /*point*/, const Program& /*program*/) const { return ""; }
+
   // The name of the simple method that the point is an instance of, or nothing.
   virtual std::string baseline_of(const Point& /*point*/) const { return ""; }
   // As SearchProblem::ensemble_of.

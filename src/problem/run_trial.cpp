@@ -234,7 +234,7 @@ class TrialRun {
     const Stopwatch finishing;
     Program program = training_->program(plan_.fits() - 1);
     training_->describe(trial_);
-    if (std::string objection = training_->objection(program); !objection.empty()) {
+    if (std::string objection = problem_.objection(spec_.point, program); !objection.empty()) {
       end(TrialState::failed, std::move(objection));
       return {trial_};
     }
@@ -279,6 +279,8 @@ Evaluation run_ensemble(const Problem& problem, const TrialSpec& spec, Device* d
   Trial trial{.params = spec.point};
   for (const Member& member : spec.members) trial.members.push_back(member.trial.number);
   const Program program = problem.averaged(spec.members, trial);
+  if (std::string objection = problem.objection(spec.point, program); !objection.empty())
+    return {{.params = spec.point, .detail = std::move(objection), .members = trial.members}};
   const Stopwatch watch;
   const Costing costing = problem.measurement_job(spec.point, program).cost(device, cancel);
   if (!record_costs(costing, trial)) {

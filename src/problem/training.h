@@ -84,8 +84,6 @@ class Training {
   virtual Program program(int fit) const = 0;
   // Further inputs on which the device must equal the host.
   virtual std::vector<Bytes> check_inputs() const { return {}; }
-  // Says why the program must not ship, whatever its score and costs, or gives nothing.
-  virtual std::string objection(const Program& /*program*/) const { return ""; }
   // Adds to the trial what its last fit learned.
   virtual void describe(Trial& /*trial*/) const {}
   // What the study keeps of the last fit's program.

@@ -149,7 +149,9 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
                                        describe_trial(kind, *trial))});
   }
   const bool has_command = setup.identity.contains("objective.command");
-  for (const auto& [name, value] : best.measures) {
+  std::vector<std::pair<std::string, double>> measures(best.measures.begin(), best.measures.end());
+  std::ranges::stable_sort(measures, {}, [](const auto& measure) { return metric_rank(measure.first); });
+  for (const auto& [name, value] : measures) {
     const auto has_it = [&name = name](const ConstraintNote& note) {
       return std::ranges::count(note.figures, name) > 0;
     };

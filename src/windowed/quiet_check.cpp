@@ -26,7 +26,7 @@ std::string quiet_objection(const WindowProblem& problem, const Program& program
       if (alarm != outputs.end() && values[at + classes + (alarm - outputs.begin())] != 0)
         return fmt::format("quiet input: {} raises the alarm", input.name);
       if (alarm == outputs.end() && answer < data.labels.size() &&
-          std::cmp_not_equal(answer, data.quiet_label))
+          std::cmp_not_equal(answer, data.quiet_label) && !means_nothing(data.labels[answer]))
         return fmt::format("quiet input: {} is taken for {}", input.name, in_quotes(data.labels[answer]));
     }
   }

@@ -146,6 +146,8 @@ Evaluation retuned_trial(const WindowProblem& problem, const Results& results, c
   first.finish_validation(trial, {});
   if (!trial.members.empty()) trial.float_score.reset();
   Program program = first.program_after(stored_network(problem, winner), trial);
+  if (std::string objection = problem.objection(trial.params, program); !objection.empty())
+    return {{.params = trial.params, .detail = std::move(objection)}};
   if (!record_costs(problem.measurement_job(trial.params, program).cost(device, {}, first.check_inputs()),
                     trial))
     return {trial};

@@ -22,6 +22,7 @@
 #include "windowed/constraints/constraint_notes.h"
 #include "windowed/constraints/robustness.h"
 #include "windowed/ensemble.h"
+#include "windowed/quiet_check.h"
 #include "windowed/training/feature_cache.h"
 #include "windowed/training/sentinels.h"
 #include "windowed/training/window_training.h"
@@ -203,6 +204,10 @@ MeasurementJob WindowProblem::measurement_job(const Point& point, const Program&
       program_input(data, cut_windows(data, shape, Split::train).at(0), shape.length, recipe.count_scales());
   job.workload = workload_of(program, job.window);
   return job;
+}
+
+std::string WindowProblem::objection(const Point& point, const Program& program) const {
+  return quiet_objection(*this, program, recipe.shape_at(point));
 }
 
 size_t WindowProblem::test_runs() const {

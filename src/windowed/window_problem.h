@@ -34,6 +34,7 @@ struct WindowProblem : Problem {
   ResourceBudget budget_at(const Point& point) const override;
   std::unique_ptr<Training> begin_training(const Point& point) const override;
   MeasurementJob measurement_job(const Point& point, const Program& program) const override;
+  std::string objection(const Point& point, const Program& program) const override;
   size_t test_runs() const override;
   int test_cores() const override;
   TestRun test(const Deployment& deployment, int64_t device_runs) const override;

@@ -38,7 +38,7 @@ def write_clips(folder, label="hey-you", other="other"):
         save(folder / f"clips/{label}/{take}.wav", clip)
         save(folder / f"clips/{other}/{take}.wav", 0.3 * babble(20, random)[: 2 * RATE])
     for take in range(3):
-        save(folder / f"noise/hiss{take}.wav", random.normal(0, 0.05, 6 * 11025), 11025)
+        save(folder / f"noise/hiss{take}.wav", random.normal(0, 0.05, (6 * 11025, take % 2 + 1)), 11025)
 
 
 def write_task(folder, text):
@@ -91,7 +91,7 @@ def test_a_detector_is_scored_by_events_and_hours(detector):
     # Seconds of distinct sound cannot show a rate of one an hour, however long they are mixed for.
     assert test["intervals"]["false_alarms_per_hour"][1] > 100
     assert detector.best["measures"]["false_alarms_per_hour"] <= 1
-    assert "3 hours of new recordings with none would" in run("show", detector.run).stdout
+    assert "takes 3 hours of new recordings" in run("show", detector.run).stdout
 
 
 def test_the_noise_may_lie_among_the_clips_and_is_no_label(tmp_path):

@@ -36,7 +36,7 @@ double threshold_for(const Peaks& peaks, double allowed, double sign = 1) {
       {"threshold", RealRange{std::min(0.0, 16 * sign), std::max(0.0, 16 * sign)}}};
   const auto threshold = [&](const Point& point) { return sign * std::get<double>(point.at("threshold")); };
   const OperatingPoint point =
-      extrapolated_point(parameters, {{"idle", 2.5}, {"threshold", 4 * sign}}, allowed,
+      extrapolated_point(parameters, {{"idle", 2.5}, {"threshold", 4 * sign}}, {allowed},
                          [&](const Point& tried) { return peaks.above(threshold(tried)); });
   EXPECT_LE(point.false_alarms, allowed);
   return threshold(point.values);
@@ -67,14 +67,14 @@ TEST(OperatingPoint, LiesMidwayWhereNoSettingHasAFalseAlarm) {
   Peaks peaks(0);
   peaks.background.clear();
   const OperatingPoint point = extrapolated_point(
-      {{"threshold", RealRange{0, 16}}}, {{"threshold", 0.0}}, 0.5,
+      {{"threshold", RealRange{0, 16}}}, {{"threshold", 0.0}}, {0.5},
       [&](const Point& tried) { return peaks.above(std::get<double>(tried.at("threshold"))); });
   EXPECT_NEAR(std::get<double>(point.values.at("threshold")), 3, 0.5);
 }
 
 TEST(OperatingPoint, ReportsFalseAlarmsThatNoParamRemoves) {
   const OperatingPoint point =
-      extrapolated_point({{"threshold", RealRange{0, 1}}}, {{"threshold", 0.5}}, 0.5, [](const Point&) {
+      extrapolated_point({{"threshold", RealRange{0, 1}}}, {{"threshold", 0.5}}, {0.5}, [](const Point&) {
         return rules::EventCounts{5, 0, 7};
       });
   EXPECT_EQ(point.false_alarms, 7);

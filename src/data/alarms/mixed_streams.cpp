@@ -28,8 +28,10 @@ constexpr int kSceneWindows = 3;
 constexpr double kEventSceneShare = 0.35;
 // Sources are mixed for up to this many times their own length. More would only repeat them.
 constexpr double kValidationRepeats = 10, kTestRepeats = 4;
-constexpr double kMostValidationHours = 2, kMostTestHours = 1;
+// The streams have at most these hours, and fewer if a second has more samples than this.
+constexpr double kMostValidationHours = 2, kMostTestHours = 1, kUsualSamplesPerS = 16'000;
 constexpr int kFewestScenes = 60, kFewestLotScenes = 6, kMostTrainingScenes = 800, kMostWindowedScenes = 300;
+constexpr int kScenesForEachEvent = 20;
 constexpr int kMostParts = 10, kMostLots = 60;
 constexpr int kTrainingUnit = 0, kValidationUnit = 1;
 
@@ -222,25 +224,24 @@ void require_events(const ClipPool& pool, const DataOptions& options, const char
 // The test's clips are dealt into lots that share only the noise, so that its intervals can treat each lot's
 // stream as independent.
 std::vector<StreamOrder> stream_orders(const Mixing& mixing, const ClipPool& test, const ClipPool& synthetic,
-                                       double scene_hours, uint64_t seed) {
+                                       double scene_hours, double samples_per_s, uint64_t seed) {
+  const double room = std::min(kUsualSamplesPerS / samples_per_s, 1.0);
   const auto scenes_in = [&](double hours) {
     return std::max(static_cast<int>(hours / scene_hours), kFewestScenes);
   };
-  const int trained =
-      std::min(scenes_in(mixing.training.background_hours() +
-                         20 * scene_hours * static_cast<double>(mixing.training.events.size())),
-               kMostTrainingScenes);
+  const int trained = std::clamp(kScenesForEachEvent * static_cast<int>(mixing.training.events.size()),
+                                 kFewestScenes, kMostTrainingScenes);
   std::vector<StreamOrder> orders{
       {"mixed training stream", mixing.training, SceneUse::training, trained, trained, kTrainingUnit}};
-  const int validated =
-      scenes_in(std::min(kValidationRepeats * mixing.validation.background_hours(), kMostValidationHours));
+  const int validated = scenes_in(
+      std::min(kValidationRepeats * mixing.validation.background_hours(), room * kMostValidationHours));
   const int parts = std::clamp(validated / kFewestScenes, 1, kMostParts);
   for (int part = 0; part < parts; ++part) {
     orders.push_back({fmt::format("mixed validation stream {}", part + 1), mixing.validation,
                       SceneUse::scoring, validated / parts, kMostWindowedScenes / parts, kValidationUnit});
   }
   const int lots = std::min({unit_count(test.events), std::max(unit_count(test.others), 1), kMostLots});
-  const int tested = scenes_in(std::min(kTestRepeats * test.background_hours(), kMostTestHours));
+  const int tested = scenes_in(std::min(kTestRepeats * test.background_hours(), room * kMostTestHours));
   int lot = 0;
   for (ClipPool& pool : deal(test, lots, seed)) {
     ++lot;
@@ -261,12 +262,11 @@ void mix_streams(Dataset& data, const DataOptions& options, int event_label, int
     throw InputError(options.place("objective.detect"), "the data has no other sound than the one to detect",
                      "Add a folder of speech or other sounds beside it, or set data.noise.");
   const ClipPool test = side_of(cut.pool, true), synthetic{.noises = synthetic_noises(data)};
-  std::vector<ClipPool> heaps = deal(side_of(cut.pool, false), kValidatedOneIn, seed);
+  const std::vector<ClipPool> heaps = deal(side_of(cut.pool, false), kValidatedOneIn, seed);
   const auto mixing = std::make_shared<Mixing>();
-  // The first heap is never the only one to have some kind of clip, unless there is just one unit of it.
-  std::swap(heaps[0], heaps[1]);
-  mixing->validation = heaps[0];
-  for (size_t heap = 1; heap < heaps.size(); ++heap) mixing->training += heaps[heap];
+  // Validation takes the second heap, so that training gets any kind of clip that has only one unit.
+  for (int heap = 0; heap < kValidatedOneIn; ++heap)
+    (heap == 1 ? mixing->validation : mixing->training) += heaps[heap];
   require_events(mixing->training, options, "training");
   require_events(mixing->validation, options, "validation");
   require_events(test, options, "the test");
@@ -277,7 +277,8 @@ void mix_streams(Dataset& data, const DataOptions& options, int event_label, int
   mixing->validation += synthetic;
 
   const std::vector<StreamOrder> orders =
-      stream_orders(*mixing, test, synthetic, kSceneWindows * window_rows / data.rate_hz / 3600, seed);
+      stream_orders(*mixing, test, synthetic, kSceneWindows * window_rows / data.rate_hz / 3600,
+                    data.rate_hz * static_cast<double>(data.channels.size()), seed);
   std::vector<MixedStream> streams(orders.size());
   in_parallel(static_cast<int>(orders.size()), options.cores, [&](int i) {
     streams[i] = mix_stream(data, orders[i], mixing->shape, window_rows, derive_seed(seed, i));

@@ -26,8 +26,9 @@ void add_noise_recordings(Dataset& data, const DataOptions& options) {
   const fs::path folder = (data_root(options) / options.noise).lexically_normal();
   if (!is_folder(folder) && !is_file(folder))
     throw InputError(place, folder.string() + " does not exist", "Give a folder, relative to data.path.");
-  Dataset noise = load_for_prediction(folder, {.resample_hz = data.rate_hz, .windows = {{.rows = 1}}},
-                                      data.channels, data.rate_hz);
+  Dataset noise = load_for_prediction(
+      folder, {.channels = data.channels, .resample_hz = data.rate_hz, .windows = {{.rows = 1}}},
+      data.channels, data.rate_hz);
   for (const std::string& warning : noise.warnings) data.warnings.push_back("data.noise: " + warning);
   const int blocks = std::ssize(noise.segments) < kFewestNoiseUnits ? kFewestNoiseUnits : 1;
   for (Segment& segment : noise.segments) {

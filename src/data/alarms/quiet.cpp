@@ -42,15 +42,16 @@ std::vector<Segment> training_segments(const Dataset& data) {
   return segments;
 }
 
+std::string bare_label(const std::string& label) {
+  std::string name = lower_case(label);
+  std::erase(name, '_');
+  return name;
+}
+
 int label_of_nothing(const Dataset& data, const DataOptions& options) {
-  const auto bare = [](const std::string& label) {
-    std::string name = lower_case(label);
-    std::erase(name, '_');
-    return name;
-  };
   auto found = std::ranges::find(data.labels, options.background);
   for (const char* name : kQuietLabels) {
-    if (found == data.labels.end()) found = std::ranges::find(data.labels, name, bare);
+    if (found == data.labels.end()) found = std::ranges::find(data.labels, name, bare_label);
   }
   const bool is_held_out = found != data.labels.end() && options.holds_out_unknown && *found == kUnknownLabel;
   return found == data.labels.end() || is_held_out ? -1 : static_cast<int>(found - data.labels.begin());
@@ -73,6 +74,10 @@ std::optional<Burst> sound_within(const Dataset& data, const BurstFinder& finder
 }
 
 }  // namespace
+
+bool means_nothing(const std::string& label) {
+  return std::ranges::count(kQuietLabels, bare_label(label)) > 0;
+}
 
 std::vector<QuietInput> quiet_inputs(const Dataset& data, int rows, uint64_t seed) {
   Random random(seed);

@@ -13,6 +13,9 @@ struct QuietInput {
   std::vector<float> samples;
 };
 
+// True for a label such as "silence" or "other".
+bool means_nothing(const std::string& label);
+
 // Returns silence, faint noise and stuck sensors, each of `rows` rows. Another seed gives other levels.
 std::vector<QuietInput> quiet_inputs(const Dataset& data, int rows, uint64_t seed);
 

@@ -157,13 +157,14 @@ class ListeningFrontEnd : public AudioFrontEnd {
         {"features.frame_ms", integers({32})},
         {"features.step_ms", integers({20})},
         {"features.mel_bands", integers({32})},
-        {"features.normalize", words({"none", "recent"})},
+        {"features.normalize", words({"recent", "none"})},
         {"model.backbone", words({"tcn"})},
         {"model.padding", words({"none"})},
         {"model.summary", words({"maximum"})},
         {"model.filters", integers({8, 12, 16, 24, 32, 40, 48, 56, 64})},
         {"model.kernel", integers({3, 5})},
         {"model.stride", integers({2, 4})},
+        {"model.stacks", integers({1})},
         {"model.dropout", reals({0, 0.1})},
         {"training.batch_size", integers({64})},
         {"training.weight_decay", reals({0.01, 0, 0.03})},
@@ -191,9 +192,9 @@ class ListeningFrontEnd : public AudioFrontEnd {
                     {"filters", 48}});
       starts.add("tcn", "mfcc", 0, "strong", model);
     };
-    add("none", {});
     add("recent", {});
-    add("none", {{"filters", 40}, {"blocks", 4}, {"features.coefficients", 13}});
+    add("none", {});
+    add("recent", {{"kernel", 5}, {"blocks", 2}, {"dilation_growth", 3}, {"block_dropout", 0.1}});
   }
 
   // Scenes have their own levels, speeds, offsets and noise.

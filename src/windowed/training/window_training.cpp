@@ -10,7 +10,6 @@
 #include "windowed/constraints/constraint_scoring.h"
 #include "windowed/constraints/held_out.h"
 #include "windowed/ensemble.h"
-#include "windowed/quiet_check.h"
 #include "windowed/training/feature_matrix.h"
 #include "windowed/training/fitting.h"
 #include "windowed/validation.h"
@@ -156,10 +155,6 @@ class WindowTraining : public RetunableTraining {
   std::vector<Bytes> check_inputs() const override {
     const size_t count = matrix_->windows().size();
     return {input_of(count / 4), input_of(count * 3 / 4)};
-  }
-
-  std::string objection(const Program& program) const override {
-    return quiet_objection(problem_, program, candidate_.window);
   }
 
   void describe(Trial& trial) const override {
