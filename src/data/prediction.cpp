@@ -112,7 +112,10 @@ std::vector<Source> sources_in_folder(const fs::path& folder, DataOptions readin
 DataOptions prediction_options(DataOptions options, const Dataset& data) {
   if (data.imu) return with_plan(options, data.plan.reading);
   const int channels = static_cast<int>(data.channels.size());
-  if (!data.plan.identifiers.empty() || !data.plan.reading.group_column.empty())
+  // Naming a sound's one channel mixes a stereo file down to it.
+  if (!data.plan.identifiers.empty() ||
+      (data.medium == Medium::audio && channels == 1 && options.columns.empty()) ||
+      !data.plan.reading.group_column.empty())
     options.channels = data.channels;
   for (size_t channel = 0; channel < data.offsets.size(); ++channel) {
     if (data.offsets[channel] != 0) options.offsets[data.channels[channel]] = data.offsets[channel];

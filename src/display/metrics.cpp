@@ -12,9 +12,9 @@ namespace {
 constexpr const char* kOneEventPrefix = "f1 of ";
 
 constexpr Metric kMetrics[] = {
-    {"event_recall", "of events found", "Recall", MetricUnit::share, true},
+    {"event_recall", "event recall", "Recall", MetricUnit::share, true},
     {"false_alarms_per_hour", "false alarms an hour", nullptr, MetricUnit::amount, true},
-    {"event_precision", "of alarms true", "Precision", MetricUnit::share, true},
+    {"event_precision", "event precision", "Precision", MetricUnit::share, true},
     {"event_f1", "event F1", "F1", MetricUnit::share, true},
     {"delay_s", "seconds of delay", "Delay, s", MetricUnit::amount, true},
     {"events", "events", nullptr, MetricUnit::count},

@@ -64,6 +64,8 @@ void add_event_facts(const Results& results, KindSummary& summary) {
   if (!best.detail.empty() && !best.tuned.empty()) summary.method_facts.push_back({"Warning", best.detail});
   const std::optional<TestResult>& test = results.test_result;
   if (!test || !test->parts.contains("event")) return;
+  summary.headline_note =
+      fmt::format(" with {:.3g} false alarms an hour", test->figures.at(kFalseAlarmRate).value);
   TextTable& facts = summary.test_facts;
   if (test->plots.contains(kSourceHours)) {
     facts.push_back(
@@ -73,7 +75,8 @@ void add_event_facts(const Results& results, KindSummary& summary) {
   const std::optional<double> limit = results.setup.goal.limit_of(kFalseAlarmRate);
   if (limit && *limit > 0 && test->figures.at(kFalseAlarmRate).high > *limit) {
     const bool is_modelled = best.measures.contains(kHours) &&
-                             *limit * best.measures.at(kHours) < kCountableAlarms && !best.tuned.empty();
+                             *limit * best.measures.at(kHours) < kCountableAlarms && !best.tuned.empty() &&
+                             best.measures.at(kFalseAlarmRate) > 0;
     facts.push_back({"Limit", fmt::format("the test does not prove the limit of {:g} an hour, which takes "
                                           "{:.3g} hours of new recordings with no false alarm",
                                           *limit, kProvingPeriods / *limit)});

@@ -104,7 +104,14 @@ void keep_worst_errors(TestResult& test) {
     std::ranges::stable_sort(errors, {}, [&](const PartScore& error) {
       return error.measures.contains("probability") ? sign * error.measures.at("probability") : 0;
     });
-    errors.resize(std::min(errors.size(), kMostListedErrors));
+    // Mixed streams hold each sound several times.
+    for (const PartScore& error : std::exchange(errors, {})) {
+      const auto is_same = [&](const PartScore& listed) {
+        return listed.name == error.name &&
+               std::abs(listed.measures.at("time_s") - error.measures.at("time_s")) < 1;
+      };
+      if (errors.size() < kMostListedErrors && std::ranges::none_of(errors, is_same)) errors.push_back(error);
+    }
   }
 }
 
@@ -202,21 +209,27 @@ void test_events(const WindowProblem& problem, const Deployment& deployment, Tes
       counts[name] += tally;
       totals[name] += tally;
       const size_t marks = alarms.size() + true_events.size();
-      if (marks == 0 || marks > kMostDrawnAlarms || drawn.size() == kMostDrawnEvents) continue;
+      if (data.mixing || marks == 0 || marks > kMostDrawnAlarms || drawn.size() == kMostDrawnEvents) continue;
       drawn.push_back(
           drawn_event({data.recordings[stream.recording].name, name, static_cast<float>(stream.start_s),
                        static_cast<float>(stream.start_s + stream.rows / data.rate_hz)},
                       timeline, stream.start_s + deployment.window.length / data.rate_hz, alarms));
     }
   }
-  for (const auto& [name, tally] : totals)
+  int event_count = 0;
+  for (const auto& [name, tally] : totals) {
     test_result.parts["event"].push_back(event_score(name, tally, period_s));
+    event_count += tally.hits + tally.misses;
+  }
   test_result.plots["events"] = drawn;
   test_result.plots["trade_off"] = trade_off(problem, program, streams);
   keep_worst_errors(test_result);
+  // The constant answer is never to raise an alarm.
+  if (scores_events(problem.task.metric) && event_count > 0)
+    test_result.baselines.push_back({kConstantBaseline, 0, {{problem.task.metric, {}}}});
   if (scores_events(problem.task.metric))
     test_result.units = {groups.size() == by_unit.size() ? "groups"
-                         : data.mixing                   ? "lots of clips"
+                         : data.mixing                   ? "sets of clips"
                                                          : "recordings",
                          static_cast<int>(by_unit.size())};
   std::vector<EventUnit> units;

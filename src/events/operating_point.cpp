@@ -13,6 +13,7 @@ constexpr int kSweepSteps = 32, kMeanSettings = 6;
 constexpr double kLeastProbability = 1e-3;
 // Values are rounded to three digits, so the first try lies this many steps past the fitted one.
 constexpr double kRoundingSteps = 0.05;
+constexpr double kLeastKeptHits = 0.9, kCapSteps = 0.25;
 
 struct Tightened {
   OperatingPoint point;
@@ -60,6 +61,7 @@ class Tightening {
     while (last < kSweepSteps && tried(std::floor(last + 1)).hits >= first.hits) last = std::floor(last + 1);
     const Tightened middle = tried((step + last) / 2);
     Tightened chosen = middle.is_within && middle.hits >= first.hits ? middle : first;
+    if (const std::optional<Tightened> capped = capped_before(step, chosen.hits, allowed)) chosen = *capped;
     const double loosest = tail->first_step(), strictest = std::min<double>(2 * step - loosest, kSweepSteps);
     for (int i = 0; i < kMeanSettings; ++i) {
       const double place = std::lerp(loosest, strictest, (i + 0.5) / kMeanSettings);
@@ -69,6 +71,26 @@ class Tightening {
   }
 
  private:
+  // An estimate must not give up many events that the data shows can be found with no false alarm to spare.
+  // Returns the strictest setting before `step` that does not, if `hits` are too few.
+  std::optional<Tightened> capped_before(double step, int hits, double allowed) const {
+    const auto is_over = [&](int count) { return count > allowed; };
+    const auto kept =
+        static_cast<double>(alarms_.rend() - std::find_if(alarms_.rbegin(), alarms_.rend(), is_over));
+    if (kept >= step) return std::nullopt;
+    const double fewest = kLeastKeptHits * counts_at_(values_at(kept)).hits;
+    if (hits >= fewest) return std::nullopt;
+    double last = kept;
+    while (last + kCapSteps < step && counts_at_(values_at(last + kCapSteps)).hits >= fewest)
+      last += kCapSteps;
+    const rules::EventCounts counts = counts_at_(values_at(last));
+    return Tightened{{.values = values_at(last),
+                      .false_alarms = static_cast<double>(counts.false_alarms),
+                      .is_doubted = true},
+                     counts.hits,
+                     counts.false_alarms <= allowed};
+  }
+
   // With no false alarm anywhere, there is no tail to fit. The middle of the stretch that finds the most
   // events is then as far as can be from both the unseen false alarms and the misses.
   Tightened centred() const {

@@ -26,6 +26,9 @@ struct OperatingPoint {
   double false_alarms = 0;  // to expect in the data, by the model of their tail
   // The mean recall over settings on both sides of this one, which depends less on a few false alarms.
   double mean_recall = 0;
+  // If it is set, the tail would have cost too many events, so `false_alarms` are only those that were
+  // counted.
+  bool is_doubted = false;
 };
 
 struct AlarmBudget {

@@ -115,6 +115,7 @@ struct TunedValues {
   Point values;
   std::optional<double> modelled_rate;  // of false alarms an hour, if the data is too short to count them
   std::optional<double> mean_recall;
+  bool is_doubted = false;
 };
 
 // If the data cannot show the limit on false alarms, the params are first tuned to a rate that it can show.
@@ -144,7 +145,7 @@ TunedValues tuned_values(const WindowProblem& problem, const rules::Script& scri
   OperatingPoint point = extrapolated_point(levels, values, budget, counts_at);
   if (point.false_alarms > budget.allowed)
     point = extrapolated_point(parameters, point.values, budget, counts_at);
-  return {point.values, point.false_alarms / hours, point.mean_recall};
+  return {point.values, point.false_alarms / hours, point.mean_recall, point.is_doubted};
 }
 
 // A time of at most one result cannot be made shorter, so that end is no cause to widen a range.
@@ -212,7 +213,9 @@ Postprocessing tuned_rules(const WindowProblem& problem, const Candidate& candid
     fitted.measures = evaluator.measures(rules);
     if (found.modelled_rate) fitted.measures[kFalseAlarmRate] = *found.modelled_rate;
     if (problem.task.metric == kEventRecall) fitted.ranking_score = found.mean_recall;
-    fitted.warning = edge_warning(rules.script(), fitted.tuned, candidate.period_s);
+    fitted.warning = found.is_doubted
+                         ? "the limit on false alarms may not hold on new data; record more background"
+                         : edge_warning(rules.script(), fitted.tuned, candidate.period_s);
   } else {
     NeuralReasoner network(problem, candidate, trial.params, fitted.graphs.follow);
     const Table signals = evaluator.signals_of(fitted.graphs);

@@ -17,6 +17,7 @@ struct KindSummary {
   std::string examples = "windows";    // what the program gives a result for
   std::string validation_note;         // follows the validation score's name, with a leading space
   TextTable test_facts, method_facts;  // rows to show after the test's figures, and after the split
+  std::string headline_note;           // follows the leading figure in the headline
   bool has_long_rules = false;         // they are then shown only in part
 };
 

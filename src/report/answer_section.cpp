@@ -127,10 +127,12 @@ std::string facts_table(const Results& results, const KindHandler& kind,
 std::string headline_of(const Results& results, const KindHandler& kind) {
   const std::string metric = kind.summary(results).leading_metric;
   const Figure* figure = leading_figure(results, kind);
-  return fmt::format(
-      "{}, in {} of RAM and {}",
-      figure ? figure_text(metric, figure->value) + " " + metric_name(metric) : kind.summary(results).subject,
-      format_bytes(results.best->costs.value().ram_bytes), format_seconds(results.best->costs->latency_s));
+  return fmt::format("{}, in {} of RAM and {}",
+                     figure ? figure_text(metric, figure->value) + " " + metric_name(metric) +
+                                  kind.summary(results).headline_note
+                            : kind.summary(results).subject,
+                     format_bytes(results.best->costs.value().ram_bytes),
+                     format_seconds(results.best->costs->latency_s));
 }
 
 std::string answer_section(const Results& results, const KindHandler& kind, const Deployment& deployment) {

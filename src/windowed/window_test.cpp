@@ -14,6 +14,7 @@ constexpr size_t kMostScoredRecordings = 200;
 // The scores of each group or, where the data names none, of each recording.
 void add_subjects(const OutputHead& head, const TestedWindows& tested, TestResult& test) {
   const Dataset& data = tested.data;
+  if (data.mixing) return;
   const bool has_groups = !data.groups.empty();
   std::map<int, Rows> subjects;
   for (int row = 0; row < std::ssize(tested.windows); ++row) {

@@ -11,12 +11,12 @@
 namespace motesmith {
 namespace {
 
-// The peaks of the background have an exponential tail, and those of the events lie evenly from 6 to 16.
+// The peaks of the background have an exponential tail, and those of the events lie evenly from 9 to 16.
 struct Peaks {
   explicit Peaks(uint64_t seed) {
     Random random(seed);
     for (double& peak : background) peak = -std::log(1 - random.uniform());
-    for (double& peak : events) peak = random.uniform(6, 16);
+    for (double& peak : events) peak = random.uniform(9, 16);
   }
 
   rules::EventCounts above(double threshold) const {
@@ -63,13 +63,21 @@ TEST(OperatingPoint, IsNotDrivenToTheEndOfItsRangeByOneOddRecording) {
   EXPECT_LT(threshold_for(peaks, 0.5), 12);
 }
 
+TEST(OperatingPoint, GivesUpAtMostATenthOfTheEventsToAnEstimate) {
+  const Peaks peaks(0);
+  const int possible = peaks.above(std::ranges::max(peaks.background) + 0.5).hits;
+  const rules::EventCounts counts = peaks.above(threshold_for(peaks, 1e-4));
+  EXPECT_EQ(counts.false_alarms, 0);
+  EXPECT_GE(counts.hits, 0.9 * possible);
+}
+
 TEST(OperatingPoint, LiesMidwayWhereNoSettingHasAFalseAlarm) {
   Peaks peaks(0);
   peaks.background.clear();
   const OperatingPoint point = extrapolated_point(
       {{"threshold", RealRange{0, 16}}}, {{"threshold", 0.0}}, {0.5},
       [&](const Point& tried) { return peaks.above(std::get<double>(tried.at("threshold"))); });
-  EXPECT_NEAR(std::get<double>(point.values.at("threshold")), 3, 0.5);
+  EXPECT_NEAR(std::get<double>(point.values.at("threshold")), 4.5, 0.5);
 }
 
 TEST(OperatingPoint, ReportsFalseAlarmsThatNoParamRemoves) {

@@ -18,7 +18,7 @@ using Eigen::MatrixXf;
 using Eigen::VectorXf;
 using Indices = std::vector<int>;
 
-// The penalty is chosen on at most this many rows. The best one hardly depends on their number.
+// The penalty is chosen on about this many rows. The best one hardly depends on their number.
 constexpr size_t kMostTuningRows = 384;
 // Penalties are powers of this step, times a row's mean squared length. Floats allow no smaller ones.
 constexpr float kPenaltyStep = 3.16F;
@@ -28,7 +28,8 @@ constexpr float kLabelNoise = 0.005F;
 
 // Rows that are centred on their weighted mean, and multiplied by the roots of their weights.
 struct Centred {
-  Centred(const LinearProblem& problem, const Indices& rows) {
+  // `shares` scale the weights of a classifier's rows, unless there are none.
+  Centred(const LinearProblem& problem, const Indices& rows, const VectorXf& shares = {}) {
     const auto all = static_cast<Eigen::Index>(problem.inputs.size() / problem.width);
     x = Eigen::Map<const RowMatrix>(problem.inputs.data(), all, problem.width)(rows, Eigen::all);
     y = Eigen::Map<const RowMatrix>(problem.targets.data(), all, problem.outputs)(rows, Eigen::all);
@@ -36,6 +37,7 @@ struct Centred {
     if (problem.has_classes) {
       weights = y.rowwise().sum();
       y.array().colwise() /= weights.array();
+      if (shares.size() > 0) weights.array() *= shares.array();
       weights /= weights.mean();
     }
     roots = weights.cwiseSqrt();
@@ -51,14 +53,46 @@ struct Centred {
   Eigen::RowVectorXf x_mean, y_mean;
 };
 
+int class_of(const LinearProblem& problem, int row) {
+  const auto target = problem.targets.subspan(size_t{1} * row * problem.outputs, problem.outputs);
+  return problem.has_classes ? static_cast<int>(std::ranges::max_element(target) - target.begin()) : 0;
+}
+
+// Draws the rows on which the penalty and the temperature are chosen. A rare class gets more than its share,
+// with less weight for each, or else the scale of the logits would vary widely from one fit to the next.
+std::pair<Indices, VectorXf> tuning_rows(const LinearProblem& problem) {
+  Indices order(problem.groups.size());
+  std::iota(order.begin(), order.end(), 0);
+  // An even sample could fall in step with labels that alternate.
+  Random(0).shuffle(order);
+  const size_t drawn = std::min(order.size(), kMostTuningRows);
+  const size_t fewest = problem.has_classes ? kMostTuningRows / 3 / problem.outputs : 0;
+  std::vector<size_t> taken(problem.outputs), sizes(problem.outputs);
+  std::vector<bool> is_added_to(problem.outputs);
+  Indices chosen;
+  for (size_t i = 0; i < order.size(); ++i) {
+    const int label = class_of(problem, order[i]);
+    ++sizes[label];
+    if (i >= drawn && taken[label] >= fewest) continue;
+    chosen.push_back(order[i]);
+    ++taken[label];
+    is_added_to[label] = i >= drawn;
+  }
+  std::ranges::sort(chosen);
+  VectorXf shares = VectorXf::Ones(std::ssize(chosen));
+  for (int i = 0; i < shares.size(); ++i) {
+    if (const int label = class_of(problem, chosen[i]); is_added_to[label])
+      shares[i] = static_cast<float>(sizes[label] * drawn) / static_cast<float>(order.size() * taken[label]);
+  }
+  return {chosen, shares};
+}
+
 // Returns the sets of rows to leave out. A class that lies in one group could not be learned without it, so
 // that group's rows of the class are halved. A lone row is never left out.
 std::vector<Indices> sets_to_leave_out(const LinearProblem& problem, const Indices& rows) {
   std::map<int, Indices> by_class, by_group;
   for (int i = 0; i < std::ssize(rows); ++i) {
-    const auto target = problem.targets.subspan(size_t{1} * rows[i] * problem.outputs, problem.outputs);
-    by_class[problem.has_classes ? static_cast<int>(std::ranges::max_element(target) - target.begin()) : 0]
-        .push_back(i);
+    by_class[class_of(problem, rows[i])].push_back(i);
   }
   std::vector<Indices> sets;
   for (const auto& entry : by_class) {
@@ -104,13 +138,8 @@ struct Tuning {
 float mean_square(const RowMatrix& x) { return std::max(x.rowwise().squaredNorm().mean(), 1e-6F); }
 
 Tuning tuned(const LinearProblem& problem, const std::stop_token& cancel) {
-  Indices chosen(problem.groups.size());
-  std::iota(chosen.begin(), chosen.end(), 0);
-  // An even sample could fall in step with labels that alternate.
-  Random(0).shuffle(chosen);
-  chosen.resize(std::min(chosen.size(), kMostTuningRows));
-  std::ranges::sort(chosen);
-  const Centred rows(problem, chosen);
+  const auto [chosen, shares] = tuning_rows(problem);
+  const Centred rows(problem, chosen, shares);
   const MatrixXf gram = row_products(rows.x, cancel);
   const std::vector<Indices> sets = sets_to_leave_out(problem, chosen);
   const auto share_at = [](int power) { return std::pow(kPenaltyStep, static_cast<float>(power)); };

@@ -8,8 +8,8 @@
 namespace motesmith {
 namespace {
 
-// A class shows only once it fills most of a window, and a rule may wait for it to settle. A detector has one
-// window, since it answers while the event is still within it.
+// A class shows only once it fills most of a window, and a rule may wait for it to settle. Mixed events lie
+// close together, so they get one window.
 constexpr double kDefaultToleranceWindows = 3;
 
 }  // namespace
@@ -17,8 +17,8 @@ constexpr double kDefaultToleranceWindows = 3;
 Timeline::Timeline(const Dataset& data, WindowShape shape, std::optional<double> tolerance,
                    const std::function<bool(const Segment&)>& is_wanted)
     : period_s(shape.stride / data.rate_hz),
-      tolerance_s(tolerance.value_or((data.detected.empty() ? kDefaultToleranceWindows : 1) * shape.length /
-                                     data.rate_hz)) {
+      tolerance_s(
+          tolerance.value_or((data.mixing ? 1 : kDefaultToleranceWindows) * shape.length / data.rate_hz)) {
   std::map<int, rules::Interval> interval_of;
   int tick = 0;
   for (int index = 0; index < std::ssize(data.streams); ++index) {
