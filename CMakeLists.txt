@@ -60,6 +60,7 @@ motesmith_module(api events odometry tracking cluster report)
 target_link_libraries(base PRIVATE Eigen3::Eigen)
 target_link_libraries(data PRIVATE PkgConfig::matio PkgConfig::zip)
 target_link_libraries(target PRIVATE Boost::headers)
+target_link_libraries(tracking PRIVATE Boost::headers)
 target_link_libraries(windowed PRIVATE Boost::headers)
 target_link_libraries(train PRIVATE Boost::headers Eigen3::Eigen)
 

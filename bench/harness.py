@@ -35,6 +35,7 @@ BENCHMARKS = [
     "optimisers",
     "peers",
     "portfolio",
+    "real-tracking",
     "robustness",
     "scale",
     "semantic-loss",
@@ -46,6 +47,7 @@ BENCHMARKS = [
     "train-speed",
     "unknown-inputs",
     "wake-word",
+    "walking",
 ]
 CASE_STUDIES = ["auritus", "cifar10", "falls", "hapt", "keywords", "toyadmos", "usps"]
 # The switches of [features] that need only one channel.

@@ -23,7 +23,7 @@ TEST_FILES = {
     "morpinet": {drive: f"syncdata/imu/IMU_{drive}_1.npy" for drive in "defg"},
     "euroc": {"V2_02_medium": "V2_02_medium/mav0/imu0/data.csv"},
 }
-ARMS = {"": '["both", "steps", "fourier"]', "no_physics_": '"none"'}
+ARMS = {"": '["surge", "all", "both", "steps", "fourier"]', "no_physics_": '"none"'}
 COSTS = "ram_bytes", "state_bytes", "flash_bytes", "latency_ms"
 
 

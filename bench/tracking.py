@@ -1,9 +1,8 @@
-"""The metrics against motmetrics, the tracker on MOT17's detections, and a detector on rendered video."""
+"""The metrics against motmetrics, and the tracker on MOT17's detections."""
 
 import json
 import re
 import shutil
-import statistics
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -12,8 +11,6 @@ from harness import BIN, NUMPY, ROOT, Figures, motesmith, output_of, peer_python
 
 # The truth is of each sequence's second half, numbered from 1, and the detections are of the whole.
 OFFSETS = {"02": 301, "04": 526, "05": 419, "09": 263, "10": 328, "11": 451, "13": 376}
-# CenterTrack's own.
-DEFAULT_THRESHOLDS = {"[target]": "[model]\nconfidence = 0.4\nrender_threshold = 0.5\n[target]"}
 
 
 def lay_out(source: Path, out: Path) -> None:
@@ -63,33 +60,6 @@ def on_detections(folder: Path) -> Figures:
     )
 
 
-def on_rendered_video(folder: Path, full: bool) -> Figures:
-    """Both ways search the detector's shape and the tracker's other settings, for as many trials."""
-    figures: Figures = {}
-    for way, edits in ("joint", {}), ("default", DEFAULT_THRESHOLDS):
-        flags = ["--trials", 20] if full else []
-        bests = [
-            search_example(
-                "tracking", folder / "video", folder / f"{way}{seed}", "--seed", seed, *flags, edits=edits
-            )["best"]
-            for seed in range(3)
-        ]
-        for name in "mota", "idf1", "mota_idf1":
-            figures[f"rendered_{way}_{name}"] = statistics.fmean(best["test"][name] for best in bests)
-        figures |= {
-            f"rendered_{way}_by_seed": " ".join(f"{best['test']['mota_idf1']:.3f}" for best in bests),
-            f"rendered_{way}_thresholds": " ".join(
-                "{:.2f}/{:.2f}".format(
-                    best["params"]["model.confidence"], best["params"]["model.render_threshold"]
-                )
-                for best in bests
-            ),
-            f"rendered_{way}_latency_ms": max(best["latency_ms"] for best in bests),
-            f"rendered_{way}_matches_host": all(best["device_matches_host"] for best in bests),
-        }
-    return figures
-
-
 def measure(full: bool) -> Figures:
     python = peer_python("motmetrics==1.4.0", NUMPY)
     with tempfile.TemporaryDirectory() as scratch:
@@ -98,9 +68,4 @@ def measure(full: bool) -> Figures:
         tud = sorted(source.glob("MOT15/TUD-*"))
         difference = max(metric_difference(python, s / "gt/gt.txt", s / "test.txt") for s in tud)
         lay_out(source, folder / "sequences")
-        output_of(python, ROOT / "examples/tracking/render.py", folder / "sequences", folder / "video")
-        return (
-            {"metrics_equal_motmetrics": difference < 1e-9}
-            | on_detections(folder)
-            | on_rendered_video(folder, full)
-        )
+        return {"metrics_equal_motmetrics": difference < 1e-9} | on_detections(folder)

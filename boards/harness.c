@@ -57,7 +57,10 @@ const struct {
 #else
     .result_bytes = MODEL_OUTPUT_COUNT * sizeof(model_output_t),
 #endif
-#ifdef MODEL_FIX_COUNT
+#ifdef MODEL_FIX_ACCURACY
+    .fix = (void (*)(void))model_fix_with_accuracy,
+    .fix_bytes = (MODEL_FIX_COUNT + 1) * sizeof(float),
+#elif defined(MODEL_FIX_COUNT)
     .fix = (void (*)(void))model_fix,
     .fix_bytes = MODEL_FIX_COUNT * sizeof(float),
 #endif

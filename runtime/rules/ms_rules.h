@@ -62,6 +62,8 @@ void ms_debounced(float *state, const float *x, const float *ticks);
 void ms_smoothed(float *state, const float *x, const float *share);
 /* Gives the x of the previous call. The state has 2 values. */
 void ms_previous(float *state, const float *x);
+/* Adds x to the sum of all its earlier values. */
+void ms_total(float *state, const float *x);
 /* When `second` turns true, this checks whether `first` was true at most `ticks` earlier, with no
  * `breaker` since. If the outcome equals `wanted`, the answer is true for as long as `second` stays true.
  * The state has 3 values. */

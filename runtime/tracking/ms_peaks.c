@@ -26,11 +26,8 @@ void ms_peaks(const float *heat, const float *sizes, const float *offsets, int32
     if (!(heat[cell] > LEAST_LOGIT) || !is_peak(heat, rows, columns, row, column)) continue;
     const float small = ms_exp(-ms_abs(heat[cell])),
                 score = (heat[cell] < 0.0f ? small : 1.0f) / (1.0f + small);
-    int32_t rank = count;
-    while (rank > 0 && out[(rank - 1) * width + 4] < score) --rank;
-    if (rank == count) continue;
-    for (int32_t i = count * width - 1; i >= (rank + 1) * width; --i) out[i] = out[i - width];
-    float *box = out + rank * width;
+    float *box = ms_ranked_row(out, count, width, score);
+    if (!box) continue;
     for (int32_t axis = 0; axis < 2; ++axis) {
       const float size = sizes[2 * cell + axis],
                   centre = (float)(axis == 0 ? column : row) + offsets[4 * cell + axis];
@@ -38,6 +35,5 @@ void ms_peaks(const float *heat, const float *sizes, const float *offsets, int32
       box[2 + axis] = size * cell_pixels;
       box[5 + axis] = offsets[4 * cell + 2 + axis] * cell_pixels;
     }
-    box[4] = score;
   }
 }

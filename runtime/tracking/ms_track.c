@@ -4,14 +4,20 @@
 
 /* A detection with a low score may be false, so it must overlap a track more to match it. */
 #define WEAK_OVERLAP 0.5f
+/* Looks that differ by this many levels on average rule out a match, at an MS_APPEARANCE of 1. */
+#define UNLIKE_LEVELS 64.0f
+/* A track's look moves this share of the way to that of each detection, times its score. */
+#define LOOK_RATE 0.15f
 #define LAST_ID 16777215.0f
 
 typedef struct {
   float *tracks, *taken;
-  const float *detections;
+  float *looks; /* This is NULL if the detections have none. */
+  const float *detections, *settings;
   int32_t slots, count, width;
   float low, high, overlap; /* These thresholds apply to this round of matching. */
   float most_missed;
+  int is_by_distance; /* If set, a pair need not overlap. */
 } round_t;
 
 static float shared_length(float centre, float size, float start, float length) {
@@ -33,21 +39,48 @@ static int is_open(const round_t *round, int32_t index) {
          box[2] > 0.0f && box[3] > 0.0f;
 }
 
-/* Scores a track against a detection, with 0 for a pair that may not match. A track that was already
+/* Falls from 1, for a detection that looks just like the track. */
+static float resemblance(const round_t *round, int32_t slot, const float *box) {
+  if (!round->looks) return 1.0f;
+  float difference = 0.0f;
+  for (int32_t i = 0; i < MS_LOOK; ++i)
+    difference += ms_abs(round->looks[slot * MS_LOOK + i] - box[MS_MOVING_DETECTION + i]);
+  return 1.0f - round->settings[MS_APPEARANCE] * difference / (MS_LOOK * UNLIKE_LEVELS);
+}
+
+static float measured(const float *box, int32_t axis) {
+  return axis < 2 ? box[axis] + 0.5f * box[axis + 2] : box[axis];
+}
+
+/* Falls from 1 to 0 at the edge of the track's reach, which widens while it is unseen. */
+static float nearness(const float *track, const float *box, float reach) {
+  const float *place = track + MS_PLACE;
+  const float right = measured(box, 0) - place[0], down = measured(box, 1) - place[1];
+  const float taller = 2.0f * (box[3] - place[3]), radius = reach * place[3];
+  const float squared_radius = radius * radius * (1.0f + track[MS_COVARIANCE]);
+  if (track[MS_ID] == 0.0f || !(squared_radius > 0.0f)) return 0.0f;
+  return 1.0f - (right * right + down * down) / squared_radius -
+         ms_ratio(taller * taller, place[3] * place[3]);
+}
+
+/* Scores a track against a detection, with 0 or less for a pair that may not match. A track that was already
  * matched in this frame has a missed count of 0. */
 static float likeness(const round_t *round, int32_t slot, int32_t index) {
   const float *track = round->tracks + slot * MS_TRACK, *box = round->detections + index * round->width;
   if (track[MS_HITS] == 0.0f || track[MS_MISSED] == 0.0f || track[MS_MISSED] > round->most_missed)
     return 0.0f;
+  if (round->is_by_distance)
+    return nearness(track, box, round->settings[MS_REACH]) + resemblance(round, slot, box) - 1.0f;
   float overlap = overlap_of(track + MS_PLACE, box, 0.0f, 0.0f);
-  if (round->width == MS_MOVING_DETECTION && track[MS_MISSED] == 1.0f) {
+  if (round->width >= MS_MOVING_DETECTION && track[MS_MISSED] == 1.0f) {
     /* The overlap is also tried with the motion that the network predicted, in place of the filter's. */
     const float moved =
         overlap_of(track + MS_PLACE, box, -track[MS_SPEED] - box[5], -track[MS_SPEED + 1] - box[6]);
     if (moved > overlap) overlap = moved;
   }
   /* If two tracks fit equally well, the one that was seen more recently wins. */
-  return overlap < round->overlap ? 0.0f : overlap * box[4] / (1.0f + 0.02f * track[MS_MISSED]);
+  if (overlap < round->overlap) return 0.0f;
+  return overlap * box[4] / (1.0f + 0.02f * track[MS_MISSED]) * resemblance(round, slot, box);
 }
 
 /* Returns the best match of a detection or of a track's slot, or -1 if there is none. */
@@ -63,10 +96,6 @@ static int32_t partner(const round_t *round, int32_t of, int is_slot) {
     }
   }
   return best;
-}
-
-static float measured(const float *box, int32_t axis) {
-  return axis < 2 ? box[axis] + 0.5f * box[axis + 2] : box[axis];
 }
 
 static void predict(float *track, float agility) {
@@ -96,6 +125,13 @@ static void correct(float *track, const float *box) {
   track[MS_SCORE] = box[4];
 }
 
+static void learn_look(const round_t *round, int32_t slot, const float *box, float rate) {
+  for (int32_t i = 0; round->looks && i < MS_LOOK; ++i) {
+    float *look = round->looks + slot * MS_LOOK + i;
+    *look += rate * (box[MS_MOVING_DETECTION + i] - *look);
+  }
+}
+
 /* Joining pairs that are each other's best is greedy matching, with no table of all the pairs. */
 static void match(const round_t *round) {
   for (int is_waiting = 1; is_waiting;) {
@@ -104,7 +140,9 @@ static void match(const round_t *round) {
       const int32_t slot = is_open(round, index) ? partner(round, index, 0) : -1;
       if (slot < 0) continue;
       if (partner(round, slot, 1) == index) {
-        correct(round->tracks + slot * MS_TRACK, round->detections + index * round->width);
+        const float *box = round->detections + index * round->width;
+        correct(round->tracks + slot * MS_TRACK, box);
+        learn_look(round, slot, box, LOOK_RATE * box[4]);
         round->taken[index] = 1.0f;
       } else {
         is_waiting = 1;
@@ -125,6 +163,7 @@ static void start(const round_t *round, const float *box, float agility) {
     chosen[MS_PLACE + axis] = measured(box, axis);
     chosen[MS_SPEED + axis] = 0.0f;
   }
+  learn_look(round, (int32_t)(chosen - round->tracks) / MS_TRACK, box, 1.0f);
   chosen[MS_HITS] = 1.0f;
   chosen[MS_SCORE] = box[4];
   chosen[MS_ID] = chosen[MS_MISSED] = chosen[MS_COVARIANCE + 1] = 0.0f;
@@ -142,20 +181,27 @@ void ms_track(float *state, int32_t slots, const float *detections, int32_t coun
     if (track[MS_HITS] > 0.0f) predict(track, settings[MS_AGILITY]);
   }
 
-  const round_t strong = {tracks,     taken, detections,           slots, count, width,
-                          confidence, 1e30f, settings[MS_OVERLAP], 1e30f};
-  const round_t weak = {tracks,
-                        taken,
-                        detections,
-                        slots,
-                        count,
-                        width,
-                        settings[MS_LEAST_SCORE],
-                        confidence,
-                        WEAK_OVERLAP,
-                        1.0f + settings[MS_COAST]};
+  const round_t strong = {.tracks = tracks,
+                          .taken = taken,
+                          .looks = width == MS_DETECTION_WITH_LOOK ? end : 0,
+                          .detections = detections,
+                          .settings = settings,
+                          .slots = slots,
+                          .count = count,
+                          .width = width,
+                          .low = confidence,
+                          .high = 1e30f,
+                          .overlap = settings[MS_OVERLAP],
+                          .most_missed = 1e30f};
+  round_t weak = strong, distant = strong;
+  weak.low = settings[MS_LEAST_SCORE];
+  weak.high = confidence;
+  weak.overlap = WEAK_OVERLAP;
+  weak.most_missed = 1.0f + settings[MS_COAST];
+  distant.is_by_distance = 1;
   match(&strong);
   match(&weak);
+  if (strong.looks) match(&distant);
 
   for (float *track = tracks; track < end; track += MS_TRACK) {
     if (track[MS_MISSED] > (track[MS_ID] > 0.0f ? settings[MS_PATIENCE] : 0.0f)) track[MS_HITS] = 0.0f;

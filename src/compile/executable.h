@@ -22,6 +22,11 @@ inline constexpr const char* kPushEntry = "push";
 inline constexpr const char* kFollowEntry = "follow";
 // `fix` takes a measurement whenever one comes, and gives a result like `follow`'s.
 inline constexpr const char* kFixEntry = "fix";
+// That entry's input has this name if it ends with the accuracy that the fix states.
+inline constexpr const char* kFixWithAccuracy = "fix_with_accuracy";
+inline bool takes_accuracy(const Program& program) {
+  return program.has(kFixEntry) && program.entry(kFixEntry).graph.inputs.at(0)->name == kFixWithAccuracy;
+}
 
 // The compiler adds these to a program with a stride; see stream/slide.h. The first two bring the state up to
 // date after each hop and each stride, and may be absent. `result` gives the outputs of `run` from the state.

@@ -67,4 +67,19 @@ uint64_t hash_of(const Dataset& data) {
   return hash;
 }
 
+float Fix::stated_accuracy() const {
+  for (const char* name :
+       {"accuracy", "horizontal_accuracy", "horizontalaccuracy", "h_acc", "hacc", "eph", "hdop"}) {
+    if (const auto found = values.find(name); found != values.end()) return std::max(found->second, 0.0F);
+  }
+  return 0;
+}
+
+std::vector<int> ImuCalibration::axes() const {
+  std::vector<int> all(accelerometer.begin(), accelerometer.end());
+  all.insert(all.end(), gyroscope.begin(), gyroscope.end());
+  if (magnetometer) all.insert(all.end(), magnetometer->begin(), magnetometer->end());
+  return all;
+}
+
 }  // namespace motesmith

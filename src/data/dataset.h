@@ -37,6 +37,8 @@ struct Fix {
   std::map<std::string, float> values;
 
   bool has_position() const { return !std::isnan(values.at("east")); }
+  // The receiver's own estimate of its error, or 0 if it gave none.
+  float stated_accuracy() const;
 };
 
 // The true trajectory of a recording's sensor, and the fixes along it.
@@ -55,13 +57,19 @@ struct Journey {
 struct ImuCalibration {
   int stride = 0;
   std::array<int, 3> accelerometer{}, gyroscope{};  // These are channel indices.
-  // These weights turn the gyroscope's axes into a yaw rate, in rad/s anticlockwise.
-  std::array<double, 3> turn_weights{};
+  std::optional<std::array<int, 3>> magnetometer;
+  // These unit vectors are in the sensor's axes. They usually point up, and to one of the body's sides.
+  std::array<float, 3> up{}, side{};
+  // The scale turns a reading into rad/s, anticlockwise on the truth's map. The bias is in rad/s.
   double gyro_scale = 1, turn_bias = 0;
   std::vector<double> noise_stds;  // The standard deviation of each channel's white noise.
-  double still_s = 0;    // The length of the still interval that gave the noise, or 0 if there was none.
-  double rms_speed = 0;  // The root mean square of the speed, in m/s.
+  double still_s = 0;              // The time at rest that gave the noise, or 0 if there was none.
+  double rms_speed = 0;            // The root mean square of the speed, in m/s.
   bool has_fixes = false;
+  double usual_accuracy = 0;  // The median accuracy that the fixes state, or 0 if they state none.
+
+  // The accelerometer's channels, then the gyroscope's, and then any magnetometer's.
+  std::vector<int> axes() const;
 };
 
 // One recording as it was read, from one file or from a file for each sensor.

@@ -80,6 +80,7 @@ struct JourneyOptions {
   double simulated_period_s = 0, simulated_noise_m = 0;
   std::vector<std::string> accelerometer, gyroscope;
   double gyro_scale = 0;  // It converts the gyroscope's unit to rad/s.
+  Extent fixes_every;     // It thins the fixes, to one in so many or one in so long.
 };
 
 // A task's [data] table, as docs/task.md describes it. An empty or zero field leaves the choice to the files.

@@ -9,12 +9,17 @@
 namespace motesmith {
 namespace {
 
-// A target is these maps, one after another. The weights include the division by the number of objects.
+// A target is these maps, one after another.
 enum Map { centres, background, sizes, size_weights, offsets, offset_weights, kMaps };
 constexpr std::array kMapChannels{1, 1, 2, 2, 4, 4};
 
-// Sizes are several cells, so at full weight their error would swamp the other terms.
-constexpr float kSizeWeight = 0.3F;
+// Errors are weighed as shares of the box's size, since that is how they lower its overlap with the truth.
+constexpr double kSizeWeight = 2, kOffsetWeight = 4, kMotionWeight = 2;
+// The centre of an object that is more cells across than this is hard to place, which would lower its score.
+// So it weighs more in the loss.
+constexpr double kPlainCells = 2;
+// A cell with less heat than this does not learn its object's box.
+constexpr float kLeastBoxHeat = 0.1F;
 // These initial biases make training start with few peaks, and with boxes of some size.
 constexpr float kFirstLogit = -2.2F, kFirstSize = 3;
 
@@ -23,12 +28,12 @@ int first_channel(int map) { return std::accumulate(kMapChannels.begin(), kMapCh
 }  // namespace
 
 std::vector<Setting> detector_settings() {
-  return {counted("model.filters", {8, 16, 24, 32}, 16, 2, 256),
+  return {counted("model.filters", {8, 12, 16, 24, 32}, 16, 2, 256),
           counted("model.stacks", {1, 2, 3, 4, 5}, 3, 1, 16),
           counted("model.kernel", {3, 5}, 3, 1, 23),
           counted("model.head", {16, 32, 48}, 32, 2, 512),
           {{"model.activations", booleans()}, booleans(), true},
-          counted("training.steps", {1500}, 1500, 1, 10'000'000),
+          counted("training.steps", {8000}, 8000, 1, 10'000'000),
           {{"training.learning_rate", RealRange{4e-3, 2e-2, true}}, RealRange{1e-6, 1}, 1e-2}};
 }
 
@@ -80,43 +85,53 @@ Graph detector_loss(const Graph& network) {
                                    error(network.outputs[2], offsets, offset_weights)))}};
 }
 
-// A peak may fall a cell from the centre, so its neighbours learn the box too.
+// A peak may fall some way from the centre, so the cells around it learn the box too.
 void fill_detector_target(const Graph& network, const std::vector<DetectorTarget>& objects, float* target) {
   const int rows = network.outputs[0]->type.shape[0], columns = network.outputs[0]->type.shape[1];
   std::fill_n(target, detector_target_floats(network), 0.0F);
   const auto at = [&](Map map, int cell) {
     return target + rows * columns * first_channel(map) + cell * kMapChannels[map];
   };
-  const float share = 1.0F / static_cast<float>(std::max<size_t>(objects.size(), 1));
-  std::vector<float> heat(static_cast<size_t>(rows) * columns);
-  for (const auto& [box, back] : objects) {
-    const double width = box.width / kCellPixels, height = box.height / kCellPixels;
+  const auto cell_at = [](double place, int count) {
+    return static_cast<int>(std::clamp<double>(place, 0, count - 1));
+  };
+  std::vector<float> heat(static_cast<size_t>(rows) * columns), excused(heat.size());
+  for (const auto& [box, back, is_optional] : objects) {
+    const double width = std::max(box.width / kCellPixels, 1e-3),
+                 height = std::max(box.height / kCellPixels, 1e-3);
     const double x = box.left / kCellPixels + width / 2, y = box.top / kCellPixels + height / 2;
-    const int column = static_cast<int>(std::clamp<double>(x, 0, columns - 1)),
-              row = static_cast<int>(std::clamp<double>(y, 0, rows - 1));
-    const double across = std::max(width / 6, 0.5), down = std::max(height / 8, 0.5);
-    const int reach = static_cast<int>(std::min<double>(3 * std::max(across, down), rows + columns));
-    for (int j = std::max(row - reach, 0); j <= std::min(row + reach, rows - 1); ++j) {
-      for (int i = std::max(column - reach, 0); i <= std::min(column + reach, columns - 1); ++i) {
+    const double across = std::max(width / 6, 0.5), down = std::max(height / 7, 0.5);
+    for (int j = cell_at(y - 3 * down, rows); j <= cell_at(y + 3 * down, rows); ++j) {
+      for (int i = cell_at(x - 3 * across, columns); i <= cell_at(x + 3 * across, columns); ++i) {
         const int cell = j * columns + i;
-        const auto intensity = static_cast<float>(
-            std::exp(-0.5 * (std::pow((i - column) / across, 2) + std::pow((j - row) / down, 2))));
-        if (intensity <= heat[cell]) continue;
+        const double right = (i + 0.5 - x) / across, below = (j + 0.5 - y) / down;
+        const bool is_centre = i == std::floor(x) && j == std::floor(y);
+        const float intensity =
+            is_centre ? 1 : std::exp(static_cast<float>(-0.5 * (right * right + below * below)));
+        if (is_optional) excused[cell] = std::max(excused[cell], std::min(2 * intensity, 1.0F));
+        if (is_optional || intensity <= heat[cell]) continue;
         heat[cell] = intensity;
-        const float weight = std::abs(i - column) <= 1 && std::abs(j - row) <= 1 ? share * intensity / 2 : 0;
+        if (is_centre)
+          *at(centres, cell) = static_cast<float>(std::max(std::sqrt(width * height) / kPlainCells, 1.0));
+        // An object's weights add up to about 1, whatever its size.
+        const double weight =
+            intensity < kLeastBoxHeat ? 0 : intensity / (2 * std::numbers::pi * across * down);
+        const double wide = weight / std::max(width, 1.0), high = weight / std::max(height, 1.0),
+                     motion = back ? kMotionWeight : 0;
         const auto [back_x, back_y] = back.value_or(std::array{0.0, 0.0});
         std::ranges::copy(std::array{width, height}, at(sizes, cell));
         std::ranges::copy(std::array{x - i, y - j, back_x / kCellPixels, back_y / kCellPixels},
                           at(offsets, cell));
-        std::fill_n(at(size_weights, cell), 2, kSizeWeight * weight);
-        std::ranges::copy(std::array{weight, weight, back ? weight : 0, back ? weight : 0},
-                          at(offset_weights, cell));
+        std::ranges::copy(std::array{kSizeWeight * wide, kSizeWeight * high}, at(size_weights, cell));
+        std::ranges::copy(
+            std::array{kOffsetWeight * wide, kOffsetWeight * high, motion * wide, motion * high},
+            at(offset_weights, cell));
       }
     }
   }
   for (int cell = 0; cell < rows * columns; ++cell) {
-    *at(centres, cell) = heat[cell] == 1 ? share : 0;
-    *at(background, cell) = share * std::pow(1 - heat[cell], 4.0F);
+    const float cold = 1 - std::max(heat[cell], excused[cell]);
+    *at(background, cell) = cold * cold * cold * cold;
   }
 }
 

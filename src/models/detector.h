@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/tracking/tracking_data.h"
+#include "data/tracking/boxes.h"
 #include "models/layers.h"
 
 // The detector is a small CenterTrack (Zhou et al., 2020), with plain convolutions.
@@ -23,6 +23,7 @@ Graph detector_loss(const Graph& network);
 struct DetectorTarget {
   Box box;
   std::optional<std::array<double, 2>> back;
+  bool is_optional = false;  // If set, the network may find it or not.
 };
 
 int detector_target_floats(const Graph& network);

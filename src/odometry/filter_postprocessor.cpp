@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "display/metrics.h"
 #include "odometry/filter_note.h"
 #include "odometry/filter_tuning.h"
 #include "odometry/journey_test.h"
@@ -61,7 +62,7 @@ class FilterPostprocessor : public Postprocessor {
  public:
   void add_rules(const Dataset& data, rules::Vocabulary& vocabulary, rules::Script& script) const override {
     vocabulary.has_fixes = data.imu->has_fixes;
-    script = with_default_filter(std::move(script), data.imu->has_fixes);
+    script = with_default_filter(std::move(script), *data.imu);
   }
 
   void add_settings(const Task& /*task*/, std::vector<Setting>& settings) const override {
@@ -77,6 +78,9 @@ class FilterPostprocessor : public Postprocessor {
   void describe(const WindowProblem& problem, Setup& setup) const override {
     setup.program.value().details["filter"] = filter_note(problem);
     setup.identity["objective.span"] = fmt::format("{:g} s", problem.task.span_s);
+    const Extent every = problem.task.data.journey.fixes_every;
+    if (every.rows > 1) setup.identity["data.fixes.every"] = std::to_string(every.rows);
+    if (every.seconds > 0) setup.identity["data.fixes.every"] = fmt::format("{:g} s", every.seconds);
   }
 
   bool adds_steps(const WindowProblem& /*problem*/) const override { return true; }
@@ -98,7 +102,8 @@ class FilterPostprocessor : public Postprocessor {
   }
 
   std::vector<TimedFix> fixes(const WindowProblem& problem, const Segment& rows) const override {
-    return fixes_in(problem.data, rows, filter_note(problem));
+    return timed_fixes(fixes_of(problem.data, rows, problem.task.data.journey.fixes_every), rows,
+                       filter_note(problem));
   }
 
   void add_export_notes(const ProgramSetup& setup, const Program& /*program*/,
@@ -110,6 +115,10 @@ class FilterPostprocessor : public Postprocessor {
     // Path accuracy only ranks trials, and people want metres.
     summary.leading_metric =
         results.test_result && results.test_result->figures.contains(kFusedAte) ? kFusedAte : kAte;
+    if (summary.leading_metric == kFusedAte && results.test_result->figures.contains(kHeldAte))
+      summary.headline_note =
+          fmt::format(", where holding the last fix has {}",
+                      figure_text(kHeldAte, results.test_result->figures.at(kHeldAte).value));
     summary.has_long_rules = true;
     const FilterNote filter = stored_filter(results.program());
     summary.method_facts.push_back(

@@ -1,6 +1,7 @@
 #include "odometry/filter_tuning.h"
 
 #include <fmt/core.h>
+#include <numeric>
 
 #include "base/assets.h"
 #include "base/cancel.h"
@@ -12,15 +13,23 @@
 #include "odometry/path_scoring.h"
 #include "rules/filter.h"
 #include "rules/params.h"
-#include "search/coordinate_descent.h"
+#include "search/least_squares.h"
 #include "windowed/batch_runner.h"
 
 namespace motesmith {
 namespace {
 
-constexpr int kNoisesTried = 5, kFilterPasses = 2;
-// Tuning replays at most this many results of each pass over the journeys.
-constexpr size_t kMostTunedResults = 6000;
+constexpr int kTuningSteps = 6;
+// Tuning replays about this many results of the journeys with fixes, and as many of those without.
+constexpr int kMostTunedResults = 6000;
+// Thinned fixes are few, so tuning takes them from several starts.
+constexpr int kMostPhases = 4;
+// Errors last, so a path gives one independent error in about this long.
+constexpr double kIndependentS = 10;
+// A param's default is trusted to within this share of its range.
+constexpr double kDefaultSpread = 0.3;
+// The error counts for this many times as much as it does in the likelihood, since it is the score.
+constexpr double kErrorWeight = 3;
 // The work of one step of the filter, and of one interpreted multiplication, in multiplications of training.
 constexpr double kFilterStepWork = 2e5, kInterpretedWork = 20;
 
@@ -35,7 +44,8 @@ class FilterReplay {
 
         cancel_(cancel),
         note_(filter_note(problem)),
-        motions_(windows.size() * motion_names().size()) {}
+        width_(motion_names(problem.data.imu->magnetometer.has_value()).size()),
+        motions_(windows.size() * width_) {}
 
   void add_fold(const Fold& fold, const FittedModel& model) {
     const Graph run = whole_program(candidate_, model).entry(kRunEntry).graph;
@@ -47,10 +57,9 @@ class FilterReplay {
     };
     const std::vector<float> motions =
         BatchRunner(run, candidate_.window.stride).run(held_out, samples, cancel_)[0];
-    const size_t width = motion_names().size();
     for (size_t i = 0; i < held_out.size(); ++i) {
       const int row = fold.held_out[i];
-      std::copy_n(&motions[i * width], width, &motions_[row * width]);
+      std::copy_n(&motions[i * width_], width_, &motions_[row * width_]);
       if (windows_[row].offset == 0) stretches_.push_back({folds_, row});
       ++stretches_.back().results;
     }
@@ -58,34 +67,50 @@ class FilterReplay {
     ++folds_;
   }
 
-  // Gives the errors of each fold. A quick run, for tuning, takes only the start of each journey, and with
-  // fixes it leaves out the inertial errors.
-  std::vector<PathErrors> errors(const rules::RuleGraphs& filter, bool is_quick_run) {
-    const Value rows = ops::input("rows", floats({1}));
-    const Value counted = rules::count_rows(rows);
-    Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
-    if (filter.fix) program.entries.push_back({kFixEntry, *filter.fix});
-    Interpreter host(compile(program, Placing::first_fit));
-    const Table signals =
-        filter.signals ? problem_.features->streamed(candidate_, filter.signals, windows_, cancel_) : nullptr;
+  // Gives the errors of each fold.
+  std::vector<PathErrors> errors(const rules::RuleGraphs& filter) {
+    Interpreter host = interpreter_of(filter);
+    const Table signals = signals_of(filter);
     std::vector<PathErrors> found(folds_);
-    for (Stretch stretch : stretches_) {
-      throw_if_cancelled(cancel_);
-      if (is_quick_run)
-        stretch.results = static_cast<int>(
-            (stretch.results * std::min(kMostTunedResults, windows_.size()) - 1) / windows_.size() + 1);
-      const Segment& segment = problem_.data.segments[windows_[stretch.first].segment];
-      const std::vector<TimedFix> fixes = fixes_in(problem_.data, segment, note_);
-      if (!is_quick_run || !is_fused())
-        found[stretch.fold].add_inertial(problem_.data, segment, trajectory(host, stretch, signals, {}),
-                                         note_.span_s);
-      if (!fixes.empty())
-        found[stretch.fold].add_fused(problem_.data, segment, trajectory(host, stretch, signals, fixes));
+    for (const Stretch& stretch : stretches_) {
+      PathErrors journey = inertial_errors(host, stretch, signals);
+      add_fused(host, stretch, signals, 0, journey);
+      found[stretch.fold] += journey;
     }
     return found;
   }
 
-  bool is_fused() const { return problem_.data.imu->has_fixes && !note_.measured.empty(); }
+  struct Sample {
+    PathErrors errors;
+    int results = 0, phases = 1;
+  };
+
+  // Replays the start of each journey that has fixes, or of each that has none.
+  Sample tuning_errors(const rules::RuleGraphs& filter, bool with_fixes) {
+    std::vector<Stretch> chosen = stretches_;
+    std::erase_if(chosen, [&](const Stretch& stretch) { return has_fixes(stretch) != with_fixes; });
+    if (chosen.empty()) return {};
+    int64_t all = 0;
+    for (const Stretch& stretch : chosen) all += stretch.results;
+    const Extent every = problem_.task.data.journey.fixes_every;
+    Sample sample;
+    if (with_fixes && (every.rows > 1 || every.seconds > 0))
+      sample.phases = static_cast<int>(std::clamp<int64_t>(2 * kMostTunedResults / all, 1, kMostPhases));
+    Interpreter host = interpreter_of(filter);
+    const Table signals = signals_of(filter);
+    for (Stretch stretch : chosen) {
+      stretch.results =
+          static_cast<int>((stretch.results * std::min<int64_t>(kMostTunedResults, all) - 1) / all + 1);
+      sample.results += stretch.results;
+      if (!with_fixes) sample.errors += inertial_errors(host, stretch, signals);
+      for (int phase = 0; with_fixes && phase < sample.phases; ++phase) {
+        PathErrors journey;
+        add_fused(host, stretch, signals, static_cast<double>(phase) / sample.phases, journey);
+        sample.errors += journey;
+      }
+    }
+    return sample;
+  }
 
   double work = 0;
 
@@ -94,8 +119,48 @@ class FilterReplay {
     int fold, first, results = 0;
   };
 
+  const Segment& segment_of(const Stretch& stretch) const {
+    return problem_.data.segments[windows_[stretch.first].segment];
+  }
+
+  bool has_fixes(const Stretch& stretch) const {
+    return !note_.measured.empty() &&
+           !problem_.data.recordings[segment_of(stretch).recording].journey.fixes.empty();
+  }
+
+  static Interpreter interpreter_of(const rules::RuleGraphs& filter) {
+    const Value rows = ops::input("rows", floats({1}));
+    const Value counted = rules::count_rows(rows);
+    Program program{{{"wait", {{rows}, {counted}, {counted}}}, {"predict", filter.follow}}};
+    if (filter.fix) program.entries.push_back({kFixEntry, *filter.fix});
+    return Interpreter(compile(program, Placing::first_fit));
+  }
+
+  Table signals_of(const rules::RuleGraphs& filter) const {
+    return filter.signals ? problem_.features->streamed(candidate_, filter.signals, windows_, cancel_)
+                          : nullptr;
+  }
+
+  PathErrors inertial_errors(Interpreter& host, const Stretch& stretch, const Table& signals) {
+    PathErrors errors;
+    errors.add_inertial(problem_.data, segment_of(stretch), trajectory(host, stretch, signals, {}),
+                        note_.span_s);
+    return errors;
+  }
+
+  void add_fused(Interpreter& host, const Stretch& stretch, const Table& signals, double phase,
+                 PathErrors& journey) {
+    if (!has_fixes(stretch)) return;
+    const Segment& segment = segment_of(stretch);
+    const std::vector<Fix> fixes =
+        fixes_of(problem_.data, segment, problem_.task.data.journey.fixes_every, phase);
+    journey.add_fused(problem_.data, segment, fixes,
+                      trajectory(host, stretch, signals, timed_fixes(fixes, segment, note_)));
+  }
+
   Trajectory trajectory(Interpreter& host, const Stretch& stretch, const Table& signals,
                         const std::vector<TimedFix>& fixes) {
+    throw_if_cancelled(cancel_);
     std::vector<float> results;
     int pushed = 0;
     const auto wait_until = [&](int samples) {
@@ -112,7 +177,7 @@ class FilterReplay {
       }
       wait_until(due);
       const std::array<const void*, 2> inputs{
-          &motions_[row * motion_names().size()],
+          &motions_[row * width_],
           signals ? signals->data() + row * (signals->size() / windows_.size()) : nullptr};
       host.call("predict", std::span(inputs).first(signals ? 2 : 1));
       std::ranges::copy(host.floats(), std::back_inserter(results));
@@ -127,6 +192,7 @@ class FilterReplay {
 
   const std::stop_token& cancel_;
   FilterNote note_;
+  size_t width_;
   std::vector<float> motions_;
   std::vector<Stretch> stretches_;
   int folds_ = 0;
@@ -138,15 +204,50 @@ PathErrors pooled_errors(const std::vector<PathErrors>& parts) {
   return all;
 }
 
-// A hash of all that the filter's means depend on. With no fixes, two filters with one hash have the same
-// score.
-uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
-  const std::vector<Value> order = schedule(filter.follow);
-  const auto predict = std::ranges::find(order, &ops::kKalmanPredict, &Node::op);
-  Graph means{{}, {(*predict)->inputs[1]}};
-  if (filter.signals) means.outputs.push_back(filter.signals);
-  return fingerprint(means);
-}
+// Gives residuals whose squares sum to a cost in the units of a log-likelihood. It is of the errors, as
+// shares of the first that it sees, and of how well the covariances predict them.
+class TuningCost {
+ public:
+  TuningCost(FilterReplay& replay, double period_s) : replay_(replay), weight_(period_s / kIndependentS) {}
+
+  std::vector<double> residuals(const rules::RuleGraphs& filter) {
+    const auto [known, is_new] = inertial_.try_emplace(means_fingerprint(filter));
+    if (is_new) known->second = replay_.tuning_errors(filter, false);
+    const Sample fused = replay_.tuning_errors(filter, true);
+    std::vector<double> all;
+    add(known->second, first_squares_[0], all);
+    add(fused, first_squares_[1], all);
+    return all;
+  }
+
+ private:
+  using Sample = FilterReplay::Sample;
+
+  // A hash of all that the filter's means depend on. With no fixes, two filters with one hash have the same
+  // path.
+  static uint64_t means_fingerprint(const rules::RuleGraphs& filter) {
+    const std::vector<Value> order = schedule(filter.follow);
+    const auto predict = std::ranges::find(order, &ops::kKalmanPredict, &Node::op);
+    Graph means{{}, {(*predict)->inputs[1]}};
+    if (filter.signals) means.outputs.push_back(filter.signals);
+    return fingerprint(means);
+  }
+
+  void add(const Sample& sample, double& first_squares, std::vector<double>& all) const {
+    const std::vector<double>& offsets = sample.errors.offsets;
+    if (first_squares == 0)
+      first_squares = std::inner_product(offsets.begin(), offsets.end(), offsets.begin(), 1e-12);
+    const double offset_gain = std::sqrt(2 * kErrorWeight * weight_ * sample.results / first_squares);
+    for (const double offset : offsets) all.push_back(offset_gain * offset);
+    for (const double surprise : sample.errors.surprises)
+      all.push_back(std::sqrt(weight_ / sample.phases) * surprise);
+  }
+
+  FilterReplay& replay_;
+  double weight_;
+  std::map<uint64_t, Sample> inertial_;
+  std::array<double, 2> first_squares_{};
+};
 
 }  // namespace
 
@@ -155,12 +256,17 @@ FilterNote filter_note(const WindowProblem& problem) {
   const JourneyOptions& options = problem.task.data.journey;
   FilterNote note{.states = script.names_of(rules::Statement::Kind::state),
                   .measured = rules::measured_names(script),
-                  .span_s = problem.task.span_s};
+                  .span_s = problem.task.span_s,
+                  .takes_accuracy = problem.data.imu->usual_accuracy > 0};
   if (!problem.data.imu->has_fixes) return note;
   note.fixes = options.simulated_period_s == 0
                    ? "as recorded"
                    : fmt::format("simulated from the truth, every {:g} s with {:g} m of noise on each axis",
                                  options.simulated_period_s, options.simulated_noise_m);
+  if (options.fixes_every.rows > 1)
+    note.fixes += fmt::format(", thinned to one in {}", options.fixes_every.rows);
+  if (options.fixes_every.seconds > 0)
+    note.fixes += fmt::format(", thinned to one in {:g} s", options.fixes_every.seconds);
   return note;
 }
 
@@ -168,9 +274,11 @@ Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidat
   const RuleSet& rule_set = problem.recipe.rule_set();
   const rules::Translation rules =
       rule_set.translated(rule_set.script(), values, candidate.features.inputs[0], candidate.period_s);
-  return {rules::filter_of(
-              rules, {real_at(values, "model.outlier_gate"), integer_at(values, "model.outlier_patience")},
-              problem.data.rate_hz),
+  return {rules::filter_of(rules, {.gate = {real_at(values, "model.outlier_gate"),
+                                            integer_at(values, "model.outlier_patience")},
+                                   .rate_hz = problem.data.rate_hz,
+                                   .stride = candidate.window.stride,
+                                   .usual_accuracy = problem.data.imu->usual_accuracy}),
           rules.script().source.text,
           {rules::count_rows(rules::literal(1).value)}};
 }
@@ -184,18 +292,13 @@ Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& 
   const std::vector<Parameter> parameters = rule_set.tuned_parameters(rule_set.script());
   Point values = candidate.point;
   values.merge(rule_set.default_values(rule_set.script()));
-  std::map<uint64_t, double> merits;
-  values = coordinate_descent(parameters, values, kNoisesTried, kFilterPasses, [&](const Point& tried) {
-    const rules::RuleGraphs filter = filter_at(problem, candidate, tried).graphs;
-    const auto [known, is_new] =
-        merits.try_emplace(replay.is_fused() ? merits.size() : means_fingerprint(filter));
-    if (!is_new) return known->second;
-    const PathErrors errors = pooled_errors(replay.errors(filter, true));
-    return known->second = replay.is_fused() ? errors.likelihood() : errors.measures()[kPathMetric];
+  TuningCost cost(replay, candidate.period_s);
+  values = least_squares(parameters, values, kTuningSteps, kDefaultSpread, [&](const Point& tried) {
+    return cost.residuals(filter_at(problem, candidate, tried).graphs);
   });
 
   Postprocessing fitted = filter_at(problem, candidate, values);
-  const std::vector<PathErrors> by_fold = replay.errors(fitted.graphs, false);
+  const std::vector<PathErrors> by_fold = replay.errors(fitted.graphs);
   for (const PathErrors& errors : by_fold) fitted.fold_scores.push_back(errors.measures()[kPathMetric]);
   fitted.measures = pooled_errors(by_fold).measures();
   const Point written = rules::values_of(rules::with_values(rule_set.script(), values));
@@ -206,13 +309,14 @@ Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& 
   return fitted;
 }
 
-rules::Script with_default_filter(rules::Script script, bool has_fixes) {
+rules::Script with_default_filter(rules::Script script, const ImuCalibration& imu) {
   if (!script.names_of(rules::Statement::Kind::state).empty()) return script;
   const auto add = [&](const std::string& name) {
     script = rules::with_more(script, {name, std::string(assets().at("src/odometry/" + name))});
   };
+  add(imu.magnetometer ? "compass.rules" : "gyroscope.rules");
   add("odometry.rules");
-  if (has_fixes) add("gps.rules");
+  if (imu.has_fixes) add("gps.rules");
   return script;
 }
 

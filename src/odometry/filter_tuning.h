@@ -9,13 +9,13 @@ namespace motesmith {
 FilterNote filter_note(const WindowProblem& problem);
 
 // The script, followed by the default filter if it states none of its own.
-rules::Script with_default_filter(rules::Script script, bool has_fixes);
+rules::Script with_default_filter(rules::Script script, const ImuCalibration& imu);
 
 // With the rules' params at `values`.
 Postprocessing filter_at(const WindowProblem& problem, const Candidate& candidate, const Point& values);
 
 // Tunes the filter's params on the training journeys, each answered by the model that did not learn from it.
-// With fixes, it maximises the likelihood of the true positions, so that the covariance is honest too.
+// With fixes, the likelihood of the true positions counts too, so that the covariance is honest.
 Postprocessing tuned_filter(const WindowProblem& problem, const ValidatedTrial& validated);
 
 }  // namespace motesmith

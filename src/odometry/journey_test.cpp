@@ -22,6 +22,8 @@ struct DrawnPath {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnPath, name, truth, inertial, fused, fixes)
 
 constexpr size_t kMostDrawnPaths = 12, kMostDrawnPoints = 400;
+constexpr double kLongestIntervalS = 150, kMostThinnedS = 1800;
+constexpr int kIntervalPhases = 2;
 
 std::vector<float> drawn_line(const std::vector<Position>& points) {
   std::vector<float> line;
@@ -66,6 +68,65 @@ std::string drift_plot(const std::string& name, const Trace& inertial, const Tra
   return plot.html("square");
 }
 
+// The error with ever fewer of the test journeys' fixes. Each interval is tried from several starts.
+void add_interval_errors(const WindowProblem& problem, const Deployment& deployment, const StreamRunner& run,
+                         TestResult& test) {
+  const Dataset& data = problem.data;
+  const FilterNote note = filter_note(problem);
+  std::vector<Segment> journeys;
+  double rows = 0, fixes = 0;
+  for (const Segment& segment : data.segments) {
+    const auto count = segment.test ? std::ranges::count_if(fixes_of(data, segment), &Fix::has_position) : 0;
+    if (count == 0 || segment.rows < deployment.window.length + deployment.window.stride ||
+        rows > kMostThinnedS * data.rate_hz)
+      continue;
+    journeys.push_back(segment);
+    rows += segment.rows;
+    fixes += static_cast<double>(count);
+  }
+  if (journeys.empty() || note.measured.empty()) return;
+  const double usual_s = rows / fixes / data.rate_hz,
+               mean_s = rows / static_cast<double>(journeys.size()) / data.rate_hz;
+  PlotPoints fused, held;
+  for (int every = 1; every * usual_s <= std::min(mean_s / 2, kLongestIntervalS); every *= 2) {
+    const int phases = std::min(every, kIntervalPhases);
+    PathErrors all;
+    for (const Segment& segment : journeys) {
+      const Bytes samples = program_input(data, segment, 0, segment.rows, problem.recipe.count_scales());
+      for (int phase = 0; phase < phases; ++phase) {
+        const std::vector<Fix> kept =
+            fixes_of(data, segment, {.rows = every}, static_cast<double>(phase) / phases);
+        const std::vector<TimedFix> timed = timed_fixes(kept, segment, note);
+        PathErrors one;
+        one.add_fused(data, segment, kept, {run(samples, timed), note, deployment.window, timed});
+        all += one;
+      }
+    }
+    const Measures errors = all.measures();
+    if (!errors.contains(kFusedAte)) break;
+    fused.emplace_back(every * usual_s, errors.at(kFusedAte));
+    held.emplace_back(every * usual_s, errors.at(kHeldAte));
+  }
+  if (fused.size() > 1)
+    test.plots["fix_intervals"] = {trace_of("with fixes", fused), trace_of("holding the last fix", held)};
+}
+
+std::string interval_chart(const std::vector<Trace>& errors) {
+  if (errors.size() != 2) return "";
+  Plot plot("Error against the time between fixes",
+            log_scale("Seconds between fixes", Bounds().add(errors[0].x)),
+            linear_scale("Metres from the truth", Bounds{0, 0}.add(errors[0].y).add(errors[1].y)));
+  for (const auto& [style, trace] : {std::pair("fused", errors[0]), {"inertial", errors[1]}}) {
+    plot.line(style, trace);
+    plot.key(style, trace.name);
+  }
+  return titled("Fewer fixes",
+                element("p", "",
+                        "A receiver that sleeps for longer saves battery. This is the same program, with the "
+                        "test journeys' fixes thinned. Set data.fixes.every to tune it for one interval.") +
+                    plot.html());
+}
+
 }  // namespace
 
 void test_journeys(const WindowProblem& problem, const Deployment& deployment, TestResult& test) {
@@ -93,16 +154,16 @@ void test_journeys(const WindowProblem& problem, const Deployment& deployment, T
     Trace fused_drift;
     DrawnPath path{segment.group < 0 ? recording.name : data.groups[segment.group],
                    drawn_line({truth, truth + segment.rows}), drawn_line(placed)};
-    if (const std::vector<TimedFix> fixes = fixes_in(data, segment, note); !fixes.empty()) {
+    const std::vector<Fix> used = fixes_of(data, segment, problem.task.data.journey.fixes_every);
+    if (const std::vector<TimedFix> fixes = timed_fixes(used, segment, note); !fixes.empty()) {
       const Trajectory fused(run(samples, fixes), note, deployment.window, fixes);
-      journeys.back().add_fused(data, segment, fused);
+      journeys.back().add_fused(data, segment, used, fused);
       const auto first = std::ranges::lower_bound(fused.rows, fixes[0].after) - fused.rows.begin();
       path.fused = drawn_line({fused.positions.begin() + first, fused.positions.end()});
       fused_drift = drift(fused.positions, fused, first);
       std::vector<Position> places;
-      for (const TimedFix& fix : fixes_in(data, segment, {.measured = {"east", "north"}})) {
-        const std::vector<float> values = from_bytes<float>(fix.values);
-        if (!std::isnan(values[0])) places.emplace_back(values[0], values[1]);
+      for (const Fix& fix : used) {
+        if (fix.has_position()) places.emplace_back(fix.values.at("east"), fix.values.at("north"));
       }
       path.fixes = drawn_line(places);
     }
@@ -114,6 +175,7 @@ void test_journeys(const WindowProblem& problem, const Deployment& deployment, T
   }
   test.units = {"journeys", static_cast<int>(journeys.size())};
   test.figures = PathErrors::figures_of(journeys);
+  add_interval_errors(problem, deployment, run, test);
 }
 
 std::string journey_charts(const TestResult& test) {
@@ -126,7 +188,8 @@ std::string journey_charts(const TestResult& test) {
     plots += journey_plot(paths[i]);
     if (i < drifts.size()) plots += drift_plot(paths[i].name, drifts[i], fused.at(i));
   }
-  return titled("Test journeys", side_by_side(plots, "pairs"));
+  return interval_chart(stored_list<Trace>(test.plots, "fix_intervals")) +
+         titled("Test journeys", side_by_side(plots, "pairs"));
 }
 
 }  // namespace motesmith

@@ -59,7 +59,7 @@ api::Answer predict_paths(const PredictRequest& request) {
     }
     const size_t before = points.size();
     for (const Segment& segment : data.segments) {
-      const std::vector<TimedFix> fixes = fixes_in(data, segment, filter);
+      const std::vector<TimedFix> fixes = timed_fixes(fixes_of(data, segment), segment, filter);
       const Trajectory trajectory(
           run(program_input(data, segment, 0, segment.rows, setup.count_scales), fixes), filter,
           deployment.window, fixes);

@@ -7,8 +7,10 @@
 #include "compile/interpreter.h"
 #include "data/odometry/imu_calibration.h"
 #include "graph/kernels.h"
+#include "odometry/imu_signals.h"
 #include "ops/differentiate.h"
 #include "rules/physics.h"
+#include "train/scaling/distribution.h"
 #include "windowed/differentiable.h"
 #include "windowed/heads/regression.h"
 
@@ -19,6 +21,11 @@ constexpr double kStepCutoffHz = 5;
 // A window moves if it is faster than this share of the usual speed.
 constexpr double kMovingShare = 0.2;
 constexpr size_t kMostStillnessWindows = 20'000;
+constexpr double kMostYawDegrees = 20;
+
+bool is_levelled(const Point& point) {
+  return point.contains("features.attitude") && word_at(point, "features.attitude") == "tracked";
+}
 
 Value float_constant(double value) { return rules::literal(value).value; }
 
@@ -29,14 +36,20 @@ class OdometryHead : public Regression {
  public:
   explicit OdometryHead(const TaskKind& row) : Regression(row, {.model_outputs = TargetType::numbers}) {}
 
-  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& /*data*/) const override {
-    return motion_names();
+  std::vector<std::string> output_names(const Task& /*task*/, const Dataset& data) const override {
+    return motion_names(data.imu->magnetometer.has_value());
   }
   void prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes,
                const FrontEnd& front_end, std::vector<Setting>& settings) override;
+  void add_starts(const FrontEnd& front_end, Starts& starts) const override;
   void vary_start(size_t index, Point& start) const override {
-    if (index % 2 == 1) start["model.noise"] = "constant";
+    if (index % 4 == 3) start["features.attitude"] = "fixed";
+    if (index % 8 == 7) start["model.noise"] = "jacobian";
   }
+  Value front_end_input(const Point& point, const Value& window) const override;
+  Symmetries symmetries(const Point& point) const override;
+  TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
+                          const LabelledRows* data) const override;
   bool needs_feature_gradients(const Point& point) const override {
     return word_at(point, "model.noise") == "jacobian";
   }
@@ -51,8 +64,8 @@ class OdometryHead : public Regression {
  private:
   std::vector<float> target_weights(const Point& point) const override;
   void add_settings(std::vector<Setting>& settings) const;
-  Value force(const Value& window) const;
-  Value turn(const Value& window) const;
+  ImuSignals signals_of(const Value& window) const { return {*data_, front_end_->channels, window}; }
+  float left_weight() const;
   std::vector<Value> noise_factor(const Value& twin, const Value& window) const;
   float still_level(WindowShape shape) const;
 
@@ -60,16 +73,18 @@ class OdometryHead : public Regression {
   const Dataset* data_ = nullptr;
   const FrontEnd* front_end_ = nullptr;
   ImuCalibration imu_;
+  float left_weight_ = 1;
   std::map<int, float> still_levels_;  // by the window's length
 };
 
 }  // namespace
 
-const std::vector<std::string>& motion_names() {
-  static const std::vector<std::string> kNames{
+std::vector<std::string> motion_names(bool has_compass) {
+  std::vector<std::string> names{
       kForward,         kLeft,           "turn", kDrift, "forward_deviation", "left_coupling",
       "left_deviation", "turn_deviation"};
-  return kNames;
+  if (has_compass) names.insert(names.end(), {"compass_forward", "compass_left"});
+  return names;
 }
 
 void OdometryHead::prepare(const Task& task, const Dataset& data, const std::vector<WindowShape>& shapes,
@@ -84,7 +99,46 @@ void OdometryHead::prepare(const Task& task, const Dataset& data, const std::vec
                        "Lengthen it.");
     still_levels_[shape.length] = still_level(shape);
   }
+  left_weight_ = left_weight();
   add_settings(settings);
+}
+
+// A metre to the left is as wrong as a metre ahead, so this undoes the difference that standardising makes.
+float OdometryHead::left_weight() const {
+  std::vector<float> forward, left;
+  for (const Segment& segment : data_->segments) {
+    const std::vector<float>& targets = data_->recordings[segment.recording].targets;
+    for (int row = 0; !segment.test && row < segment.rows; row += imu_.stride) {
+      const float* own = &targets[(segment.first_row + row) * data_->targets.size()];
+      forward.push_back(own[0]);
+      left.push_back(own[1]);
+    }
+  }
+  const double ratio = distribution_of(left).standard_deviation /
+                       std::max<double>(distribution_of(forward).standard_deviation, 1e-9);
+  return static_cast<float>(std::clamp(ratio, 0.05, 3.0));
+}
+
+// The velocity is wanted at the window's end, so these networks keep the order of its parts.
+void OdometryHead::add_starts(const FrontEnd& front_end, Starts& starts) const {
+  const auto add_cnn = [&](Point settings) {
+    settings.insert({{"filters", 16},
+                     {"conv_layers", 4},
+                     {"downsample", "stride"},
+                     {"summary", "flatten"},
+                     {"dropout", 0.0},
+                     {"normalization", "batch"},
+                     {"training.learning_rate", 6e-3}});
+    starts.add("cnn", "raw", kTimeFeatures, "none", settings);
+  };
+  add_cnn({});
+  starts.add("mlp", "features", kBasicFeatures, "none",
+             {{"units", 48}, {"dropout", 0.1}, {"features.frames", 6}});
+  add_cnn({});
+  add_cnn({{"filters", 24}});
+  add_cnn({{"training.symmetry", "rotation"}});
+  add_cnn({{"training.symmetry", "both"}});
+  front_end.add_starts(starts);
 }
 
 // The variance of the force below which a window is at rest. It is above nearly all the training windows that
@@ -111,14 +165,19 @@ float OdometryHead::still_level(WindowShape shape) const {
 void OdometryHead::add_settings(std::vector<Setting>& settings) const {
   const bool has_floats =
       front_end_->arithmetic == Arithmetic::floating && front_end_->channels.count_scales.empty();
-  const Choices forms = has_floats ? words({"jacobian", "constant"}) : words({"constant"});
+  const Choices forms = has_floats ? words({"constant", "jacobian"}) : words({"constant"});
   // With no fixes, nothing scores the covariance.
   const Setting noise{{"model.noise", imu_.has_fixes ? forms : words({"constant"})}, forms};
-  settings.insert(settings.end(), {one_of("features.physics", words({"both", "none", "steps", "fourier"})),
-                                   only_with({{"features.step_level", reals({0.5, 1})}, RealRange{0, 10}},
-                                             "features.physics", words({"both", "steps"})),
-                                   {{"training.drift_weight", reals({0.3, 0.1, 1})}, RealRange{0.01, 10}},
-                                   noise});
+  settings.insert(settings.end(),
+                  {one_of("features.physics", words({"surge", "all", "both", "none", "steps", "fourier"})),
+                   only_with({{"features.step_level", reals({0.5, 1})}, RealRange{0, 10}}, "features.physics",
+                             words({"all", "both", "steps"})),
+                   {{"training.drift_weight", reals({0.3, 0.1, 1})}, RealRange{0.01, 10}},
+                   one_of("training.symmetry", words({"none", "rotation", "mirror", "both"})),
+                   noise,
+                   // Levelling has no gradient.
+                   only_with(one_of("features.attitude", words({"tracked", "fixed"})), "model.noise",
+                             words({"constant"}))});
   const auto given = task_->overrides.find("model.noise");
   const Domain& searched = given == task_->overrides.end() ? noise.parameter.domain : given->second.domain;
   if (has_floats && std::ranges::count(extremes(searched), ParamValue("jacobian")) > 0)
@@ -126,35 +185,33 @@ void OdometryHead::add_settings(std::vector<Setting>& settings) const {
                         "Remove it, or set model.noise = \"constant\".");
 }
 
-Value OdometryHead::force(const Value& window) const {
-  return ops::magnitude(build_readings(window, front_end_->channels, Arithmetic::floating),
-                        {imu_.accelerometer.begin(), imu_.accelerometer.end()});
+Value OdometryHead::front_end_input(const Point& point, const Value& window) const {
+  if (!is_levelled(point)) return window;
+  Value level = signals_of(window).levelled();
+  std::vector<float> gains = front_end_->channels.count_scales;
+  if (gains.empty()) return level;
+  for (float& gain : gains) gain = 1 / gain;
+  return named(ops::to_counts(level, std::vector<float>(gains.size()), gains), "attitude");
 }
 
 std::vector<rules::Term> OdometryHead::extra_features(const Point& point, const Value& window) const {
   const std::string& kinds = word_at(point, "features.physics");
-  const Value magnitude = named(force(window), "physics");
+  const ImuSignals signals = signals_of(window);
+  const Value magnitude = named(signals.force(), "physics");
   std::vector<rules::Term> terms;
-  if (kinds == "both" || kinds == "steps") {
+  if (kinds == "all" || kinds == "both" || kinds == "steps") {
     const Value mask = rules::step_mask(magnitude, std::min(kStepCutoffHz / data_->rate_hz, 0.4),
                                         real_at(point, "features.step_level"));
     terms.push_back({named(mask, "steps"), rules::Type::truth, rules::Stage::sample});
   }
-  if (kinds == "both" || kinds == "fourier")
+  if (kinds == "all" || kinds == "both" || kinds == "fourier")
     terms.push_back(
         {named(rules::fourier_level(magnitude), "fourier"), rules::Type::number, rules::Stage::window});
+  if (kinds == "all" || kinds == "surge") {
+    const Value surge = signals.surge(is_levelled(point) ? signals.levelled() : signals.readings());
+    terms.push_back({surge, rules::Type::number, rules::Stage::window});
+  }
   return terms;
-}
-
-Value OdometryHead::turn(const Value& window) const {
-  const Value readings = build_readings(window, front_end_->channels, Arithmetic::floating);
-  std::vector<float> weights(front_end_->channels.count);
-  for (size_t axis = 0; axis < 3; ++axis)
-    weights[imu_.gyroscope[axis]] = static_cast<float>(imu_.turn_weights[axis]);
-  const Value rates = ops::mean(ops::slice_rows(readings, window->type.rows() - imu_.stride, imu_.stride));
-  const Value parts =
-      ops::reshape(ops::multiply(rates, ops::constant(Tensor::of(weights))), {rates->type.count(), 1});
-  return named(ops::subtract(ops::sum_rows(parts), float_constant(imu_.turn_bias)), "turn");
 }
 
 // The Cholesky factor of J U J', where J is the velocity's Jacobian by every reading, and U their white
@@ -177,44 +234,58 @@ std::vector<Value> OdometryHead::noise_factor(const Value& twin, const Value& wi
   const auto dot = [](const Value& a, const Value& b) {
     return ops::sum_rows(ops::reshape(ops::multiply(a, b), {a->type.count(), 1}));
   };
-  const Value ahead = row(0), own = ops::square_root(dot(ahead, ahead)), none = ops::zeros({1});
-  if (data_->targets[1] != kLeft) return {own, none, none};
+  const Value ahead = row(0), own = ops::square_root(dot(ahead, ahead));
   const Value aside = row(1), shared = ops::divide(dot(ahead, aside), own);
   return {own, shared, ops::square_root(ops::subtract(dot(aside, aside), ops::multiply(shared, shared)))};
 }
 
 WindowNodes OdometryHead::window_nodes(const Point& point, const Value& window,
                                        const rules::Translation* rules) const {
+  const ImuSignals signals = signals_of(window);
   const Value at_rest = rules->script().find(rules::kAtRest)
                             ? rules->window_condition(rules::kAtRest)
-                            : ops::compare(ops::variance(force(window)),
+                            : ops::compare(ops::variance(signals.force()),
                                            float_constant(still_levels_.at(window->type.rows())), MS_LESS);
   double turn_variance = 0;
   for (size_t axis = 0; axis < 3; ++axis)
     turn_variance +=
-        std::pow(imu_.turn_weights[axis] * imu_.noise_stds[imu_.gyroscope[axis]], 2) / imu_.stride;
+        std::pow(imu_.gyro_scale * imu_.up[axis] * imu_.noise_stds[imu_.gyroscope[axis]], 2) / imu_.stride;
   const bool has_jacobian = needs_feature_gradients(point);
   return [=, this, gate = named(at_rest, rules::kAtRest)](const Value& learned, const Value& twin) {
     const Value none = ops::zeros({1});
-    const auto target = [&](const char* name) {
-      const auto index = static_cast<int>(std::ranges::find(data_->targets, name) - data_->targets.begin());
-      return index < std::ssize(data_->targets) ? ops::slice_rows(learned, index, 1) : none;
-    };
     std::vector<Value> parts = has_jacobian ? noise_factor(twin, window) : std::vector(3, none);
-    parts.insert(parts.begin(), {target(kForward), target(kLeft)});
-    const Value moving = ops::concat(parts);
-    const Value gated = ops::select(ops::flatten(ops::repeat_rows(gate, 5)), ops::zeros({5}), moving);
-    return named(
-        rules::finite(ops::concat({ops::slice_rows(gated, 0, 2), turn(window), target(kDrift),
-                                   ops::slice_rows(gated, 2, 3), float_constant(std::sqrt(turn_variance))})),
-        "motion");
+    parts.insert(parts.begin(), ops::slice_rows(learned, 0, 2));
+    const Value gated =
+        ops::select(ops::flatten(ops::repeat_rows(gate, 5)), ops::zeros({5}), ops::concat(parts));
+    std::vector<Value> motion{ops::slice_rows(gated, 0, 2), signals.turn(), ops::slice_rows(learned, 2, 1),
+                              ops::slice_rows(gated, 2, 3), float_constant(std::sqrt(turn_variance))};
+    if (imu_.magnetometer) motion.push_back(signals.compass());
+    return named(rules::finite(ops::concat(motion)), "motion");
   };
 }
 
+Symmetries OdometryHead::symmetries(const Point& point) const {
+  const std::string& kinds = word_at(point, "training.symmetry");
+  return {.most_yaw_degrees = kinds == "both" || kinds == "rotation" ? kMostYawDegrees : 0,
+          .mirrored_share = kinds == "both" || kinds == "mirror" ? 0.5 : 0};
+}
+
+TrainingTargets OdometryHead::targets(const Candidate& candidate, const Truths& truths,
+                                      std::span<const int> rows, const LabelledRows* data) const {
+  const Symmetries& used = candidate.training.augmentation.symmetries;
+  if (!data || used == Symmetries{}) return Regression::targets(candidate, truths, rows, data);
+  Truths all;
+  for (int variant = 0; variant < std::ssize(data->variants); ++variant) {
+    all.values.insert(all.values.end(), truths.values.begin(), truths.values.end());
+    Symmetry(imu_, used, variant).move_targets(std::span(all.values).last(truths.values.size()));
+  }
+  TrainingTargets made = Regression::targets(candidate, all, rows, data);
+  made.variant_rows = truths.labels.size();
+  return made;
+}
+
 std::vector<float> OdometryHead::target_weights(const Point& point) const {
-  std::vector<float> weights(data_->targets.size(), 1);
-  weights.back() = real_at(point, "training.drift_weight");
-  return weights;
+  return {1, left_weight_, real_at(point, "training.drift_weight")};
 }
 
 extern const HeadFactory kOdometryHead = make_head<OdometryHead>;

@@ -5,6 +5,6 @@
 namespace motesmith {
 
 // The outputs of odometry's `run`, which its filter reads.
-const std::vector<std::string>& motion_names();
+std::vector<std::string> motion_names(bool has_compass);
 
 }  // namespace motesmith

@@ -11,6 +11,9 @@ namespace {
 constexpr double kEllipse95 = 5.991;
 // A heading cannot be told from less motion than this share of the usual.
 constexpr double kLeastMotionShare = 0.25;
+// A fix that comes this early still counts as due.
+constexpr double kMostJitterS = 0.04;
+constexpr double kLeastArea = 1e-24;
 
 using Line = std::vector<Position>;
 
@@ -26,21 +29,35 @@ const Position* truth_of(const Dataset& data, const Segment& segment) {
   return &data.recordings[segment.recording].journey.truth[segment.first_row];
 }
 
-std::span<const Fix> fixes_of(const Dataset& data, const Segment& segment) {
-  const std::vector<Fix>& all = data.recordings[segment.recording].journey.fixes;
-  return {std::ranges::lower_bound(all, segment.first_row, {}, &Fix::row),
-          std::ranges::lower_bound(all, segment.first_row + segment.rows, {}, &Fix::row)};
-}
-
 }  // namespace
 
-std::vector<TimedFix> fixes_in(const Dataset& data, const Segment& segment, const FilterNote& filter) {
+std::vector<Fix> fixes_of(const Dataset& data, const Segment& segment, Extent every, double phase) {
+  const std::vector<Fix>& all = data.recordings[segment.recording].journey.fixes;
+  std::vector<Fix> fixes(std::ranges::lower_bound(all, segment.first_row, {}, &Fix::row),
+                         std::ranges::lower_bound(all, segment.first_row + segment.rows, {}, &Fix::row));
+  const double interval = every.rows > 0 ? every.rows : every.seconds * data.rate_hz;
+  if (interval == 0) return fixes;
+  std::erase_if(fixes, [](const Fix& fix) { return !fix.has_position(); });
+  std::vector<Fix> kept;
+  double due = phase * interval;
+  for (int i = 0; i < std::ssize(fixes); ++i) {
+    const int now = every.rows > 0 ? i : fixes[i].row - fixes[0].row;
+    if (now < due) continue;
+    kept.push_back(fixes[i]);
+    due = now + (every.rows > 0 ? interval : interval - kMostJitterS * data.rate_hz);
+  }
+  return kept;
+}
+
+std::vector<TimedFix> timed_fixes(std::span<const Fix> fixes, const Segment& segment,
+                                  const FilterNote& filter) {
   std::vector<TimedFix> timed;
-  for (const Fix& fix : filter.measured.empty() ? std::span<const Fix>() : fixes_of(data, segment)) {
+  for (const Fix& fix : filter.measured.empty() ? std::span<const Fix>() : fixes) {
     std::vector<float> values(filter.measured.size());
     std::ranges::transform(filter.measured, values.begin(), [&](const std::string& name) {
       return fix.values.contains(name) ? fix.values.at(name) : NAN;
     });
+    if (filter.takes_accuracy) values.push_back(fix.stated_accuracy());
     timed.push_back({fix.row - segment.first_row + 1, to_bytes(values)});
   }
   return timed;
@@ -92,16 +109,19 @@ std::vector<Position> PathErrors::add_inertial(const Dataset& data, const Segmen
     if (first > aligned && std::abs(truth[first] - truth[first - span]) > least_distance)
       turn = best_turn(estimate, truth, first - span, first);
     const Position moved = truth[first + span] - truth[first];
-    relative_squares += norm(turn * (estimate[first + span] - estimate[first]) - moved);
+    const Position offset = turn * (estimate[first + span] - estimate[first]) - moved;
+    relative_squares += norm(offset);
+    offsets.insert(offsets.end(), {offset.real(), offset.imag()});
     moved_squares += norm(moved);
   }
-  relative_ += static_cast<double>(truth.size()) * std::sqrt(relative_squares / spans);
+  for (double& offset : offsets) offset *= std::sqrt(rows_ / spans);
+  scored_ = relative_ = rows_ * std::sqrt(relative_squares / spans);
   moved_ += static_cast<double>(truth.size()) * std::sqrt(moved_squares / spans);
   return placed;
 }
 
-void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Trajectory& trajectory) {
-  const std::span<const Fix> fixes = fixes_of(data, segment);
+void PathErrors::add_fused(const Dataset& data, const Segment& segment, std::span<const Fix> fixes,
+                           const Trajectory& trajectory) {
   auto fix = fixes.begin();
   std::optional<Position> held;
   double rows = 0, squares = 0, held_squares = 0;
@@ -113,7 +133,7 @@ void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Tr
     const Position truth = truth_of(data, segment)[trajectory.rows[i]],
                    error = trajectory.positions[i] - truth;
     const auto [east, north, between] = trajectory.covariances[i];
-    const double area = std::max(east * north - between * between, 1e-24);
+    const double area = std::max(east * north - between * between, kLeastArea);
     const double distance =
         std::abs(north * error.real() * error.real() + east * error.imag() * error.imag() -
                  2 * between * error.real() * error.imag()) /
@@ -122,19 +142,23 @@ void PathErrors::add_fused(const Dataset& data, const Segment& segment, const Tr
     squares += norm(error);
     held_squares += norm(*held - truth);
     covered_ += distance <= kEllipse95 ? 1 : 0;
-    log_densities_ -= (distance + std::log(area)) / 2;
+    offsets.insert(offsets.end(), {error.real(), error.imag()});
+    surprises.insert(surprises.end(), {std::sqrt(distance), std::sqrt(std::log(area / kLeastArea))});
   }
   fused_rows_ += rows;
   fused_ += std::sqrt(squares * rows);
   held_ += std::sqrt(held_squares * rows);
+  if (rows > 0) scored_ = rows_ * std::sqrt(squares / rows);
 }
 
 PathErrors& PathErrors::operator+=(const PathErrors& more) {
   using Errors = PathErrors;
   for (const auto sum :
        {&Errors::rows_, &Errors::absolute_, &Errors::relative_, &Errors::moved_, &Errors::fused_rows_,
-        &Errors::fused_, &Errors::held_, &Errors::covered_, &Errors::log_densities_})
+        &Errors::fused_, &Errors::held_, &Errors::covered_, &Errors::scored_})
     this->*sum += more.*sum;
+  offsets.insert(offsets.end(), more.offsets.begin(), more.offsets.end());
+  surprises.insert(surprises.end(), more.surprises.begin(), more.surprises.end());
   return *this;
 }
 
@@ -147,7 +171,7 @@ std::map<std::string, Figure> PathErrors::figures_of(const std::vector<PathError
   std::vector<double> fused_rows(journeys.size());
   std::ranges::transform(journeys, fused_rows.begin(), &PathErrors::fused_rows_);
   Samplings samplings{{kPathMetric, {Range::below_one}}, {"coverage", share_by_cases(fused_rows)}};
-  for (const char* error : {kAte, kRte, kFusedAte, "gps_ate_m"}) samplings[error] = {Range::amount};
+  for (const char* error : {kAte, kRte, kFusedAte, kHeldAte}) samplings[error] = {Range::amount};
   std::map<std::string, Figure> figures = figures_over(journeys.size(), measure, samplings);
   if (const auto score = figures.find(kPathMetric); score != figures.end())
     score->second.low = std::max(score->second.low, -1.0);
@@ -156,17 +180,16 @@ std::map<std::string, Figure> PathErrors::figures_of(const std::vector<PathError
 
 Measures PathErrors::measures() const {
   Measures found;
+  if (fused_rows_ > 0)
+    found = {{kFusedAte, fused_ / fused_rows_},
+             {kHeldAte, held_ / fused_rows_},
+             {"coverage", covered_ / fused_rows_}};
   if (rows_ == 0) return found;
-  double error = found[kRte] = relative_ / rows_;
+  found[kRte] = relative_ / rows_;
   found[kAte] = absolute_ / rows_;
-  if (fused_rows_ > 0) {
-    error = found[kFusedAte] = fused_ / fused_rows_;
-    found["gps_ate_m"] = held_ / fused_rows_;
-    found["coverage"] = covered_ / fused_rows_;
-  }
   // It is 0 for an error as large as the motion, and never below -1, so that one wild trial cannot swamp a
   // model of the scores.
-  found[kPathMetric] = std::max(1 - error / std::max(moved_ / rows_, 1e-9), -1.0);
+  found[kPathMetric] = std::max(1 - scored_ / std::max(moved_, 1e-9), -1.0);
   return found;
 }
 

@@ -97,6 +97,8 @@
   OP(kRandomKernels)          \
   OP(kRunningKernels)         \
   OP(kByAngle)                \
+  OP(kAttitude)               \
+  OP(kLevel)                  \
   OP(kBiquads)                \
   OP(kBiquadsFixed)           \
   OP(kLogBands)               \
@@ -121,6 +123,7 @@
   OP(kDebounced)              \
   OP(kSmoothed)               \
   OP(kPrevious)               \
+  OP(kTotal)                  \
   OP(kInOrder)                \
   OP(kTimesWithin)            \
   OP(kTicks)                  \
@@ -137,6 +140,13 @@
   OP(kTrack)                  \
   OP(kReportTracks)           \
   OP(kPeaks)                  \
+  OP(kSuppress)               \
+  OP(kLooks)                  \
+  OP(kBackground)             \
+  OP(kForeground)             \
+  OP(kBlobs)                  \
+  OP(kInside)                 \
+  OP(kCrossings)              \
   OP(kStackFrames)
 
 namespace motesmith::ops {

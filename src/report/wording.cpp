@@ -34,14 +34,16 @@ std::string load_text(const Costs& costs) {
   return fmt::format("{:.3g}% of the core ({}, {})", 100 * costs.cpu_load, cycles, costs.source);
 }
 
-TextTable baseline_facts(const std::vector<Baseline>& baselines, const std::string& metric) {
+TextTable baseline_facts(const std::vector<Baseline>& baselines, const std::string& metric,
+                         const std::string& leading) {
   TextTable facts;
   for (const auto& [name, score, test] : baselines) {
-    const std::string tested = test.contains(metric) ? fmt::format("{} on the same test, and ",
-                                                                   figure_text(metric, test.at(metric).value))
-                                                     : "";
-    facts.push_back({facts.empty() ? "Baselines" : "", fmt::format("\"{}\" has {}{} on validation data", name,
-                                                                   tested, figure_text(metric, score))});
+    const std::string& shown = test.contains(leading) ? leading : metric;
+    std::string figures =
+        test.contains(shown) ? figure_text(shown, test.at(shown).value) + " on the same test" : "";
+    if (shown == metric)
+      figures += (figures.empty() ? "" : ", and ") + figure_text(metric, score) + " on validation data";
+    facts.push_back({facts.empty() ? "Baselines" : "", fmt::format("\"{}\" has {}", name, figures)});
   }
   return facts;
 }
@@ -138,10 +140,14 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
   const Costs& costs = best.costs.value();
   const size_t folds = best.fold_scores.size();
   const std::string over = folds == 0 ? "" : fmt::format(", over {} fold{}", folds, folds == 1 ? "" : "s");
+  const std::string& first =
+      best.measures.contains(summary.leading_metric) ? summary.leading_metric : setup.metric;
   TextTable facts{
       {"Validation",
-       fmt::format("{} {}{}{}{}", percent(*best.score), metric_name(setup.metric), summary.validation_note,
-                   over, results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
+       fmt::format("{} {}{}{}{}",
+                   first == setup.metric ? percent(*best.score) : figure_text(first, best.measures.at(first)),
+                   metric_name(first), summary.validation_note, over,
+                   results.trials.size() > 1 ? "; the best of many, so a little high" : "")}};
   for (const int member : best.members) {
     const auto trial = std::ranges::find(results.trials, member, &Trial::number);
     if (trial != results.trials.end() && trial->score)
@@ -157,7 +163,7 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
     };
     const bool is_ours = !has_command || std::ranges::any_of(program.constraints, has_it) ||
                          (find_metric(name) && find_metric(name)->is_validated);
-    if (name != setup.metric)
+    if (name != setup.metric && name != first)
       facts.push_back({"", is_ours ? figure_text(name, value) + " " + metric_name(name)
                                    : fmt::format("{} {}, from objective.command", to_string(value), name)});
   }
@@ -168,7 +174,8 @@ TextTable facts_of_best(const Results& results, const KindHandler& kind) {
                                          summary.examples)});
     std::ranges::copy(facts_of(test_result->figures, ""), std::back_inserter(facts));
     std::ranges::copy(summary.test_facts, std::back_inserter(facts));
-    std::ranges::copy(baseline_facts(test_result->baselines, setup.metric), std::back_inserter(facts));
+    std::ranges::copy(baseline_facts(test_result->baselines, setup.metric, summary.leading_metric),
+                      std::back_inserter(facts));
     if (is_no_better_than_constant(results))
       facts.push_back(
           {"Warning", "the test does not show that this program is better than a constant answer"});

@@ -8,6 +8,9 @@
 namespace motesmith::rules {
 namespace {
 
+// A stated accuracy counts as at most this many times better or worse than the usual one.
+constexpr float kMostSpread = 30;
+
 Value rows_since() { return ops::variable("rows_since", floats({1})); }
 
 bool is_number(const Value& value, float number) {
@@ -54,17 +57,25 @@ struct Linearised {
   Value values, jacobian;
 };
 
+// These are the values of the names that only a filter has.
+struct Moment {
+  Value seconds;
+  Value first_fix = ops::zeros({1}), fix_spread = literal(1).value;
+};
+
 class Linearisation {
  public:
   explicit Linearisation(const Translation& rules) : rules_(rules), unknowns_(rules.unknowns()) {}
 
   // With no belief, the equations may read only constants and noises.
-  Linearised at(const std::vector<std::string>& names, const Value& belief, const Value& seconds) const {
+  Linearised at(const std::vector<std::string>& names, const Value& belief, const Moment& moment) const {
     const RuleGraphs reasoning = rules_.reasoning(names);
     const std::vector<Value>& parts = reasoning.follow.outputs[0]->inputs;
     const std::vector<Value> values(parts.begin() + 1, parts.end()), order = schedule({{}, values});
     std::vector<Value> wrt = unknowns_.states, jacobian;
-    std::map<Value, Value> known{{unknowns_.seconds, seconds}};
+    std::map<Value, Value> known{{unknowns_.seconds, moment.seconds},
+                                 {unknowns_.first_fix, moment.first_fix},
+                                 {unknowns_.fix_spread, moment.fix_spread}};
     for (int i = 0; i < std::ssize(wrt); ++i) known[wrt[i]] = ops::slice_rows(belief, MS_BELIEF_MEANS + i, 1);
     for (const Value& noise : unknowns_.noises) {
       if (std::ranges::count(order, noise) > 0) known[wrt.emplace_back(noise)] = ops::zeros({1});
@@ -121,6 +132,12 @@ Value current(const Value& kept, const Value& first) {
   return named(ops::select(ops::rearrange(kept, kept->type.shape, {0}), kept, first), "filter");
 }
 
+Value spread_of(const Value& accuracy, double usual) {
+  const Value ratio = ops::scaled(finite(accuracy), static_cast<float>(1 / usual));
+  return ops::select(ops::compare(ratio, ops::zeros({1}), MS_GREATER),
+                     ops::clamp(ratio, 1 / kMostSpread, kMostSpread), literal(1).value);
+}
+
 Graph keeping(std::vector<Value> inputs, const Value& kept, const Value& belief) {
   const Value stored = named(ops::assign(kept, finite(named(belief, "filter"))), "filter");
   return {std::move(inputs), {named(finite(ops::kalman_report(stored)), "filter")}, {stored}};
@@ -139,7 +156,7 @@ std::vector<std::string> measured_names(const Script& script) {
   return names;
 }
 
-RuleGraphs filter_of(const Translation& rules, ops::OutlierGate gate, double rate_hz) {
+RuleGraphs filter_of(const Translation& rules, const FilterOptions& options) {
   const Script& script = rules.script();
   std::vector<std::string> firsts, nexts;
   for (const std::string& state : script.names_of(Statement::Kind::state)) {
@@ -148,23 +165,46 @@ RuleGraphs filter_of(const Translation& rules, ops::OutlierGate gate, double rat
   }
   const Linearisation linearised(rules);
   const TensorType type = ops::belief_type(static_cast<int>(firsts.size()));
-  const Linearised start = linearised.at(firsts, ops::zeros(type.shape), ops::zeros({1}));
+  const Linearised start = linearised.at(firsts, ops::zeros(type.shape), {ops::zeros({1})});
   const Value first = ops::constant(
       evaluated(finite(ops::kalman_predict(ops::zeros(type.shape), start.values, start.jacobian))),
       "first_belief");
 
   const Value kept = ops::variable("filter", type), belief = current(kept, first), rows = rows_since();
-  const Value seconds = ops::scaled(rows, static_cast<float>(1 / rate_hz));
-  const Linearised step = linearised.at(nexts, belief, seconds);
+  const auto seconds = [&](const Value& count) {
+    return ops::scaled(count, static_cast<float>(1 / options.rate_hz));
+  };
+  const std::vector<std::string> measures = script.names_of(Statement::Kind::measure);
+  // The model tells only of the last stride, so the path starts there, unless a fix has started it earlier.
+  Moment now{seconds(ops::select(ops::slice_rows(kept, 0, 1), rows,
+                                 ops::clamp(rows, 0, static_cast<float>(options.stride))))};
+  // These two flags say whether any fix has come, and whether one had come by the last step.
+  const Value fixed = ops::variable("has_had_fix", floats({1})),
+              was_fixed = ops::variable("had_had_fix", floats({1}));
+  const Value newly_fixed = ops::subtract(fixed, was_fixed);
+  if (!measures.empty()) now.first_fix = newly_fixed;
+  const Linearised step = linearised.at(nexts, belief, now);
   RuleGraphs made{step.signals,
                   keeping(step.inputs, kept, ops::kalman_predict(belief, step.values, step.jacobian))};
   made.follow.effects.push_back(named(ops::assign(rows, ops::zeros({1})), "clock"));
-
-  const std::vector<std::string> measures = script.names_of(Statement::Kind::measure);
   if (measures.empty()) return made;
-  const Linearised seen = linearised.at(measures, belief, seconds);
-  const Value fix = ops::input("fix", seen.values->type);
-  made.fix = keeping({fix}, kept, ops::kalman_update(belief, first, fix, seen.values, seen.jacobian, gate));
+  made.follow.effects.push_back(named(ops::assign(was_fixed, fixed), "clock"));
+
+  const auto count = static_cast<int>(measures.size());
+  const bool has_accuracy = options.usual_accuracy > 0;
+  const Value fix =
+      ops::input(has_accuracy ? kFixWithAccuracy : "fix", floats({count + (has_accuracy ? 1 : 0)}));
+  Moment then{seconds(rows)};
+  if (has_accuracy) then.fix_spread = spread_of(ops::slice_rows(fix, count, 1), options.usual_accuracy);
+  const Linearised seen = linearised.at(measures, belief, then);
+  const Value values = has_accuracy ? ops::slice_rows(fix, 0, count) : fix;
+  made.fix = keeping({fix}, kept,
+                     ops::kalman_update(belief, first, values, seen.values, seen.jacobian, options.gate));
+  // A receiver reports NaNs until it has found its satellites, and only a NaN differs from itself.
+  const Value leading = ops::slice_rows(fix, 0, 1);
+  made.fix->effects.push_back(named(
+      ops::assign(fixed, ops::select(ops::compare(leading, leading, MS_EQUAL), literal(1).value, fixed)),
+      "clock"));
   return made;
 }
 

@@ -52,6 +52,9 @@ Term Translation::timed(const Expression& expression, std::vector<Term> operands
     return Term{ops::slice_rows(state, 0, 1), type, Stage::stream};
   };
   const std::string name = new_state_name();
+  if (word == "total")
+    return answer(ops::total(name, finite(in_stream(as_one_value(as_amount(operands[0]))).value)),
+                  Type::number);
   if (word == "smoothed" || word == "previous") {
     const Term x = in_stream(as_one_value(as_amount(operands[0])));
     if (word == "smoothed") {

@@ -34,8 +34,8 @@ bool is_timer(const std::string& word) {
                             word) > 0;
 }
 
-const std::vector<std::string>& edge_functions() {
-  static const std::vector<std::string> kNames{"previous", "started", "ended"};
+const std::vector<std::string>& stream_functions() {
+  static const std::vector<std::string> kNames{"previous", "started", "ended", "total"};
   return kNames;
 }
 
@@ -81,9 +81,14 @@ Translation::Translation(Script script, Vocabulary vocabulary, std::set<std::str
         Type::number, Stage::stream,
         vocabulary_.are_classes ? ops::quoted(ops::slice_rows(flags, i, 1), written(name), true) : nullptr};
   }
+  if (vocabulary_.tracks > 0) add_track_names();
   if (const std::optional<bool> has_fixes = vocabulary_.has_fixes) {
     given_["has_fixes"] = literal(*has_fixes ? 1 : 0, Type::truth);
     given_["dt"] = {unknowns_.seconds = ops::input("dt", floats({1})), Type::number, Stage::stream};
+    given_["first_fix"] = {unknowns_.first_fix = ops::input("first_fix", floats({1})), Type::truth,
+                           Stage::stream};
+    given_["fix_spread"] = {unknowns_.fix_spread = ops::input("fix_spread", floats({1})), Type::number,
+                            Stage::stream};
   }
   for (const Statement& statement : script_.statements) reporting(script_.source, [&] { define(statement); });
 }
@@ -279,10 +284,15 @@ Term Translation::call(const Expression& call, std::vector<Term> arguments) {
     if (known.emplace_back(function.code.function) == call.word)
       return own_call(function, std::move(arguments));
   }
-  if (std::ranges::count(edge_functions(), call.word) > 0) return timed(call, std::move(arguments));
+  if (std::ranges::count(stream_functions(), call.word) > 0) return timed(call, std::move(arguments));
+  if (vocabulary_.tracks > 0) {
+    for (const char* name : {"inside", "crossed"}) {
+      if (known.emplace_back(name) == call.word) return counted_tracks(call, arguments);
+    }
+  }
   if (call.word == "noise" && unknowns_.seconds) return noise(call, std::move(arguments));
   if (std::ranges::count(known, call.word) == 0) {
-    std::ranges::copy(edge_functions(), std::back_inserter(known));
+    std::ranges::copy(stream_functions(), std::back_inserter(known));
     for (const Statement& layer : shipped_layers().statements) known.push_back(layer.name);
     for (const auto& [name, layer] : layers_) known.push_back(name);
     throw RuleError{call.extent, "there is no function " + call.word, suggest(call.word, known)};

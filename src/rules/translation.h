@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "rules/term.h"
 
 namespace motesmith::rules {
@@ -24,6 +26,10 @@ struct Vocabulary {
   // Rules use true values, so these offsets are added back to the window and the outputs. Each list may be
   // empty.
   std::vector<double> channel_offsets, output_offsets;
+  // If this is not 0, the model's outputs are so many of a tracker's reports, which rules may count.
+  int tracks = 0;
+  // Rules use the recordings' pixels, and these are the reports' pixels for each of those, across and down.
+  std::array<float, 2> pixel_scales{1, 1};
 };
 
 // These graphs compute some named values in a stream.
@@ -37,7 +43,7 @@ struct RuleGraphs {
 // A filter's equations are functions of these.
 struct Unknowns {
   std::vector<Value> states, noises;
-  Value seconds;
+  Value seconds, first_fix, fix_spread;
 };
 
 // A rule counts at most this many times.
@@ -97,6 +103,8 @@ class Translation {
   Term own_call(const OwnFunction& function, std::vector<Term> arguments);
   Term layer_call(const Statement& layer, std::vector<Term> arguments, Extent extent);
   Term timed(const Expression& expression, std::vector<Term> operands);
+  void add_track_names();
+  Term counted_tracks(const Expression& call, const std::vector<Term>& arguments);
   Value ticks(const Term& duration) const;
   double seconds(const Term& duration) const;
   std::string new_state_name();

@@ -170,7 +170,7 @@ void parse_journey(const TomlTable& data, DataOptions& options) {
   }
   JourneyOptions& journey = options.journey;
   const TomlTable fixes =
-      data.table("fixes", {"files", "columns", "rate_hz", "simulate_every", "simulate_noise"});
+      data.table("fixes", {"files", "columns", "rate_hz", "every", "simulate_every", "simulate_noise"});
   journey = {parse_places(data.table("truth", {"files", "columns", "rate_hz"}), "data.truth", options),
              parse_places(fixes, "data.fixes", options),
              fixes.seconds("simulate_every").value_or(0),
@@ -178,6 +178,8 @@ void parse_journey(const TomlTable& data, DataOptions& options) {
              some_texts(data, "accelerometer"),
              some_texts(data, "gyroscope"),
              data.positive("gyro_scale").value_or(0)};
+  if (const toml::node* every = fixes.find("every"))
+    journey.fixes_every = parse_extent(*every, fixes.place("every"));
   if ((journey.simulated_period_s > 0) != (journey.simulated_noise_m > 0))
     fixes.fail("simulate_every", "simulated fixes need a period and a noise",
                R"(Write simulate_every = "5s" and simulate_noise = 1.5, in metres.)");

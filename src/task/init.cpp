@@ -107,10 +107,10 @@ kind = "track"
 
 [data]
 path = {path}
-# shape = [64, 96, 1]  # what frames are resized to
+# shape = [64, 96, 1]  # the height, width and colours that frames are scaled to fit in
 
 [split]
-# test_groups = ["NAME"]  # of sequences; by default, a fifth of them
+# test_groups = ["NAME"]  # of sequences; by default, a fifth of them, or the end of the only one
 
 [target]
 {board}
@@ -129,6 +129,7 @@ path = {path}
 # stride = "0.25s"  # from one position to the next
 
 [data.fixes]  # by default, each journey's gps.csv
+# every = "30s"  # how often the product will take one
 # simulate_every = "5s"  # from the truth, in its place
 # simulate_noise = 1.5  # metres
 

@@ -95,8 +95,9 @@ RuleSettings parse_rule_settings(const TomlTable& top, const fs::path& task_file
                fmt::format(R"x(Add [rules] with text = "feature mine = {}(CHANNEL)".)x", names[0]));
     return settings;
   }
-  if (data.target_type == TargetType::boxes)
-    top.fail("rules", "they do not apply to tracking", "Remove the table.");
+  if (data.target_type == TargetType::boxes && !names.empty())
+    top.fail("functions", "a tracker's rules cannot call C",
+             "Remove them, and read the tracks in the firmware.");
   const TomlTable rules =
       top.table("rules", {"file", "text", "events", "tolerance", "depth", "reasoner", "history"});
   // A detector writes its own rule.
@@ -105,8 +106,12 @@ RuleSettings parse_rule_settings(const TomlTable& top, const fs::path& task_file
   for (const char* key : {"events", "tolerance", "depth", "reasoner", "history"}) {
     if (rules.find(key) && data.target_type == TargetType::positions)
       rules.fail(key, "odometry has no events", "Remove it.");
+    if (rules.find(key) && data.target_type == TargetType::boxes)
+      rules.fail(key, "a tracker's rules are checked against the true boxes, and not against events",
+                 "Remove it.");
   }
   data.events_file = rules.text("events").value_or("");
+  if (data.target_type == TargetType::boxes) return settings;
   for (const char* key : {"events", "reasoner", "history"})
     data.places[std::string("rules.") + key] = rules.place(key);
   settings.tolerance_s = rules.seconds("tolerance");

@@ -7,6 +7,8 @@
 namespace motesmith {
 namespace {
 
+constexpr int kLeadInFrames = 100;
+
 Clip busiest_part(const Clip& clip, int frames) {
   Clip best{clip.sequence, clip.first, std::min(clip.end, clip.first + frames)};
   const auto boxes = [&](int frame) {
@@ -20,6 +22,8 @@ Clip busiest_part(const Clip& clip, int frames) {
 
 }  // namespace
 
+Clip Clip::with_lead_in() const { return {sequence, std::max(first - kLeadInFrames, 0), end}; }
+
 Bytes samples_of(const Clip& clip, const Program& program) {
   const TensorType& type = program.entry(kPushEntry).graph.inputs.at(0)->type;
   Bytes samples;
@@ -30,24 +34,33 @@ Bytes samples_of(const Clip& clip, const Program& program) {
                   {static_cast<float>(box.left), static_cast<float>(box.top), static_cast<float>(box.width),
                    static_cast<float>(box.height), static_cast<float>(box.score)});
     rows.resize(type.count());
-    const Bytes sample = type.element == Element::u8 ? clip.sequence->frames[frame] : to_bytes(rows);
+    const Bytes sample = type.element == Element::u8 ? clip.sequence->footage.frames[frame] : to_bytes(rows);
     samples.insert(samples.end(), sample.begin(), sample.end());
   }
   return samples;
 }
 
-Boxes tracks_in(const Clip& clip, const Program& program, const StreamRunner& run) {
-  const std::vector<float> results = run(samples_of(clip, program), {});
-  const size_t width = program.entry(kFollowEntry).graph.outputs.at(0)->type.count();
-  const double across = clip.sequence->across, down = clip.sequence->down;
-  Boxes tracks(results.size() / width);
-  for (size_t at = 0; at < results.size(); at += MS_REPORT) {
-    const float* row = &results[at];
-    if (row[0] != 0)
-      tracks[at / width].push_back(
-          {static_cast<int>(row[0]), row[1] * across, row[2] * down, row[3] * across, row[4] * down, row[5]});
+std::vector<Box> reported_boxes(std::span<const float> reports, const Footage& footage) {
+  std::vector<Box> boxes;
+  for (size_t at = 0; at < reports.size() && reports[at] != 0; at += MS_REPORT) {
+    const float* row = &reports[at];
+    boxes.push_back({static_cast<int>(row[0]), row[1] * footage.across, row[2] * footage.down,
+                     row[3] * footage.across, row[4] * footage.down, row[5]});
   }
-  return tracks;
+  return boxes;
+}
+
+ClipResults results_in(const Clip& clip, const Program& program, const StreamRunner& run) {
+  const std::vector<float> values = run(samples_of(clip.with_lead_in(), program), {});
+  const size_t width = program.entry(kFollowEntry).graph.outputs.at(0)->type.count();
+  ClipResults results;
+  results.rules.resize(rule_outputs(program).size());
+  const size_t reported = width - results.rules.size();
+  for (size_t at = values.size() - clip.length() * width; at < values.size(); at += width) {
+    results.tracks.push_back(reported_boxes(std::span(values).subspan(at, reported), clip.sequence->footage));
+    for (size_t i = 0; i < results.rules.size(); ++i) results.rules[i].push_back(values[at + reported + i]);
+  }
+  return results;
 }
 
 Clip busiest_of(std::vector<Clip> clips, int frames) {

@@ -5,6 +5,7 @@
 #include "display/markup.h"
 #include "display/plot.h"
 #include "problem/part_score.h"
+#include "tracking/frame_pictures.h"
 
 namespace motesmith {
 namespace {
@@ -21,7 +22,7 @@ struct DrawnSequence {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DrawnSequence, name, objects, tracks, object_counts, track_counts)
 
 // Crowded sequences keep fewer of their frames.
-std::vector<Trace> centre_paths(const Boxes& frames, int64_t boxes) {
+std::vector<Trace> centre_paths(BoxSpan frames, int64_t boxes) {
   std::map<int, PlotPoints> centres;
   for (size_t frame = 0; frame < frames.size(); frame += 1 + boxes / kMostPathPoints) {
     for (const Box& box : frames[frame])
@@ -33,9 +34,10 @@ std::vector<Trace> centre_paths(const Boxes& frames, int64_t boxes) {
   return paths;
 }
 
-Trace box_counts(const Boxes& frames) {
+Trace box_counts(BoxSpan frames, int first) {
   PlotPoints points(frames.size());
-  for (size_t frame = 0; frame < frames.size(); ++frame) points[frame] = {frame + 1, frames[frame].size()};
+  for (size_t frame = 0; frame < frames.size(); ++frame)
+    points[frame] = {first + frame + 1, frames[frame].size()};
   return trace_of("", std::move(points));
 }
 
@@ -69,22 +71,25 @@ std::string sequence_plots(const DrawnSequence& drawn) {
 
 }  // namespace
 
-void add_sequence(const Sequence& sequence, const Boxes& tracks, const TrackCounts& counts,
-                  TestResult& test) {
+void add_sequence(const Clip& clip, const std::vector<int>& shape, const Boxes& tracks,
+                  const TrackCounts& counts, TestResult& test) {
+  const Sequence& sequence = *clip.sequence;
   Measures measures = counts.measures();
   measures.insert(
       {{"missed", counts.misses}, {"false_reports", counts.false_reports}, {"switches", counts.switches}});
-  test.parts["sequence"].push_back(part_score(sequence.name, sequence.truth.size(), measures));
+  test.parts["sequence"].push_back(part_score(sequence.name, clip.length(), measures));
   test.units = {"sequences", test.units.count + 1};
   nlohmann::json& drawn = test.plots["sequences"];
   if (drawn.size() == kMostDrawnSequences) return;
-  drawn.push_back(DrawnSequence{sequence.name, centre_paths(sequence.truth, counts.objects),
-                                centre_paths(tracks, counts.reports), box_counts(sequence.truth),
-                                box_counts(tracks)});
+  drawn.push_back(DrawnSequence{sequence.name, centre_paths(clip.truth(), counts.objects),
+                                centre_paths(tracks, counts.reports), box_counts(clip.truth(), clip.first),
+                                box_counts(tracks, clip.first)});
+  if (!shape.empty()) add_frame_pictures(clip, shape, tracks, test);
 }
 
 std::string track_charts(const TestResult& test) {
-  return gallery("Test sequences", "A change of colour along one object is a change of identity.",
+  return frame_pictures(test) +
+         gallery("Test sequences", "A change of colour along one object is a change of identity.",
                  stored_list<DrawnSequence>(test.plots, "sequences"), sequence_plots, "pairs");
 }
 

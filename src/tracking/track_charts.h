@@ -1,12 +1,13 @@
 #pragma once
 
-#include "data/tracking/tracking_data.h"
-#include "tracking/track_scoring.h"
+#include "tracking/clips.h"
 
 namespace motesmith {
 
 // Adds a test sequence's scores and, for the first few, what its charts show.
-void add_sequence(const Sequence& sequence, const Boxes& tracks, const TrackCounts& counts, TestResult& test);
+// `shape` is that of its frames, if it has any.
+void add_sequence(const Clip& clip, const std::vector<int>& shape, const Boxes& tracks,
+                  const TrackCounts& counts, TestResult& test);
 
 std::string track_charts(const TestResult& test);
 

@@ -53,11 +53,26 @@ std::vector<int> cheapest_assignment(const CostTable& costs) {
 }
 
 double box_distance(const Box& a, const Box& b) {
-  const double wide = std::min(a.left + a.width, b.left + b.width) - std::max(a.left, b.left),
-               high = std::min(a.top + a.height, b.top + b.height) - std::max(a.top, b.top);
-  if (wide <= 0 || high <= 0) return kNoMatch;
-  const double distance = 1 - wide * high / (a.width * a.height + b.width * b.height - wide * high);
+  const double distance = 1 - overlap_of(a, b);
   return distance <= 0.5 ? distance : kNoMatch;
+}
+
+// MOTChallenge pairs the reports with all the true boxes, and drops those that fall to a distractor.
+std::vector<Box> without_distracted(const std::vector<Box>& reports, std::vector<Box> objects,
+                                    const std::vector<Box>& unscored) {
+  if (std::ranges::none_of(unscored, &Box::is_distractor)) return reports;
+  objects.insert(objects.end(), unscored.begin(), unscored.end());
+  CostTable costs(reports.size());
+  for (size_t i = 0; i < reports.size(); ++i) {
+    for (const Box& object : objects) costs[i].push_back(std::min(box_distance(object, reports[i]) - 1, 0.0));
+  }
+  const std::vector<int> assigned = cheapest_assignment(costs);
+  std::vector<Box> kept;
+  for (size_t i = 0; i < reports.size(); ++i) {
+    if (assigned[i] < 0 || costs[i][assigned[i]] == 0 || !objects[assigned[i]].is_distractor)
+      kept.push_back(reports[i]);
+  }
+  return kept;
 }
 
 // `partners` has each object's last track, which it keeps while the two still match.
@@ -141,14 +156,17 @@ std::map<std::string, Figure> track_figures(const std::vector<TrackCounts>& sequ
       {{"mota", {Range::below_one}}, {"mota_idf1", {Range::below_one}}, {"idf1", share_by_cases(boxes)}});
 }
 
-TrackCounts count_tracks(std::span<const std::vector<Box>> truth, std::span<const std::vector<Box>> tracks) {
+TrackCounts count_tracks(BoxSpan truth, BoxSpan unscored, BoxSpan tracks) {
   TrackCounts counts;
   std::map<int, int> partners;
   std::map<int, std::map<int, int>> frames_shared;
   const std::vector<Box> none;
   for (size_t frame = 0; frame < std::max(truth.size(), tracks.size()); ++frame) {
-    const std::vector<Box>&objects = frame < truth.size() ? truth[frame] : none,
-          &reports = frame < tracks.size() ? tracks[frame] : none;
+    const auto in_frame = [&](BoxSpan boxes) -> const std::vector<Box>& {
+      return frame < boxes.size() ? boxes[frame] : none;
+    };
+    const std::vector<Box>& objects = in_frame(truth);
+    const std::vector<Box> reports = without_distracted(in_frame(tracks), objects, in_frame(unscored));
     count_frame(objects, reports, partners, counts);
     for (const Box& object : objects) {
       for (const Box& report : reports) {

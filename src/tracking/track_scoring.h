@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "data/tracking/tracking_data.h"
+#include "data/tracking/boxes.h"
 #include "problem/intervals.h"
 
 namespace motesmith {
@@ -21,6 +21,9 @@ struct TrackCounts {
 // The figures of all these sequences together, with intervals.
 std::map<std::string, Figure> track_figures(const std::vector<TrackCounts>& sequences);
 
-TrackCounts count_tracks(std::span<const std::vector<Box>> truth, std::span<const std::vector<Box>> tracks);
+using BoxSpan = std::span<const std::vector<Box>>;
+
+// A report that matches one of the distractors among `unscored` is not counted.
+TrackCounts count_tracks(BoxSpan truth, BoxSpan unscored, BoxSpan tracks);
 
 }  // namespace motesmith

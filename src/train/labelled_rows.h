@@ -19,6 +19,8 @@ struct LabelledRows {
   // A variant that is null is not stored, and this writes each of its rows when it is needed. It must be
   // thread-safe.
   std::function<void(int index, size_t variant, float* out)> compute;
+  // If augmentation changes the targets, each variant has its own, and they start this many rows apart.
+  size_t variant_target_rows = 0;
 
   // This works only if the variant is stored.
   const float* row(int index, size_t variant = 0) const {
@@ -26,7 +28,9 @@ struct LabelledRows {
   }
   void copy_row(int index, size_t variant, float* out) const;
   const float* context(int index) const { return contexts + static_cast<size_t>(index) * context_width; }
-  const float* target(int index) const { return targets + static_cast<size_t>(index) * target_width; }
+  const float* target(int index, size_t variant = 0) const {
+    return targets + (variant * variant_target_rows + index) * target_width;
+  }
 };
 
 // Gives rows an address, whether they are stored or computed. The address is valid until `clear`.

@@ -153,8 +153,8 @@ Trained train(const Graph& network, const LabelledRows& data, std::span<const in
       batch.clear();
       batch_inputs.clear();
       for (const auto& [row, variant] : std::span(order).subspan(first, end - first))
-        batch.push_back({batch_inputs.row(data, row, variant), data.target(row), Origin::labelled, row,
-                         data.context(row)});
+        batch.push_back({batch_inputs.row(data, row, variant), data.target(row, variant), Origin::labelled,
+                         row, data.context(row)});
       for (size_t i = 0; options.draw && i < batch.size(); ++i) {
         options.draw(random, &drawn_inputs[i * data.width], &drawn_targets[i * data.target_width]);
         batch[i] = {&drawn_inputs[i * data.width], &drawn_targets[i * data.target_width]};

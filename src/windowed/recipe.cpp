@@ -216,6 +216,8 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
                  .constraint_terms = constraints_.constraint_terms(point)};
   const Value& window = made.features.inputs[0];
   Value& features = made.features.outputs[0];
+  if (const Value input = head_.front_end_input(point, window); input != window)
+    features = outputs_for(made.features, {input})[0];
   const Value own_features = features;
   made.conditions = constraints_.conditions(window, made.period_s);
   std::optional<rules::Translation> rules;
@@ -244,8 +246,14 @@ Candidate Recipe::build(const Point& point, uint64_t seed) const {
 }
 
 bool Recipe::stores_features(const Candidate& candidate, size_t windows) const {
+  // With no augmented copies, the one table may be as large as two of those. That is worth it where computing
+  // a row again would take longer than training on it.
+  const size_t copies = candidate.training.augmentation == Augmentation{} &&
+                                feature_work(candidate, 1) > training_work(candidate.model.network)
+                            ? 2
+                            : 1;
   return windows * candidate.features.outputs[0]->type.count() <=
-         std::max(kFreelyStoredFloats, data_floats_ * 3 / 2);
+         std::max(copies * kFreelyStoredFloats, data_floats_ * 3 / 2);
 }
 
 double feature_work(const Candidate& candidate, size_t windows) {

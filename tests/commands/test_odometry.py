@@ -33,7 +33,7 @@ def path_of(folder, *flags):
 def fused(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fused")
     write_journeys(folder / "data", has_fixes=True)
-    return folder, search(folder, SMALL)
+    return folder, search(folder, SMALL + 'noise = "jacobian"\n')
 
 
 def test_dead_reckoning_follows_the_truth_and_stands_exactly_still(tmp_path):
@@ -59,9 +59,10 @@ def test_fixes_tie_the_path_to_the_world_from_any_heading(fused):
     error = np.sqrt(np.mean(np.abs(path - drive(3)[1][rows]) ** 2))
     assert best["test"]["fused_ate_m"] == pytest.approx(error, abs=0.01)
     assert error < 0.6 * best["test"]["gps_ate_m"] and best["test"]["coverage"] > 0.85
-    assert best["params"]["model.noise"] == "jacobian" and 0.6 < best["params"]["rules.gps_noise"] < 1.7
+    assert 0.6 < np.hypot(best["params"]["rules.gps_noise"], best["params"]["rules.lasting_error"]) < 1.7
     report = (folder / "run/report.html").read_text()
     assert all(f'<polyline class="{line}"' in report for line in ("truth", "inertial", "fused"))
+    assert "Error against the time between fixes" in report
 
 
 def slopes(function, count):
@@ -73,44 +74,47 @@ class TextbookFilter:
 
     def __init__(self, params):
         self.params = {name.removeprefix("rules."): value for name, value in params.items()}
-        self.first = np.diag([10000.01, 10000.01, 10, 10, 1.01, 1.001, 0.003]) ** 2
-        self.mean, self.covariance, self.refused = np.array([0, 0, 0, 0, 1.0, 0, 0]), self.first, 0
+        self.first = np.diag([10000.01, 10000.01, 10, 10, 0.71, 0.701, 0.003, 1, 1]) ** 2
+        self.mean, self.covariance, self.refused = np.eye(9)[4], self.first, 0
+        self.fixes, self.is_new = 0, False
 
     def moved(self, state, w, motion, dt):
         p = self.params
-        forward, left, turn, drift, forward_deviation, _, _, turn_deviation = motion
-        speed = (
-            forward
-            + p["sensor_gain"] * forward_deviation * w[0]
-            + 1j * left
-            + p["speed_noise"] * (w[1] + 1j * w[2])
-        )
-        angle = (turn - p["learned_drift"] * drift - state[6] + p["turn_gain"] * turn_deviation * w[3]) * dt
-        velocity = speed * (state[4] + 1j * state[5]) * np.exp(0.5j * angle)
-        ahead = (state[4] + 1j * state[5]) * np.exp(1j * angle) + p["ahead_walk"] * dt**0.5 * (
-            w[4] + 1j * w[5]
-        )
+        forward, left, turn, drift, forward_deviation, coupling, left_deviation, turn_deviation = motion
+        speed = forward + 1j * p["sideways"] * left
+        speed += p["sensor_gain"] * ((forward_deviation + 1j * coupling) * w[0] + 1j * left_deviation * w[1])
+        rate = turn - p["learned_drift"] * drift - state[6] + p["turn_gain"] * turn_deviation * w[2]
+        is_steady = forward == left == 0 and abs(turn - self.mean[6]) < p["steady_turn"]
+        half = np.exp(0 if is_steady else 0.5j * rate * dt)
+        facing = 0.7 * (w[3] + 1j * w[4]) if self.is_new else state[4] + 1j * state[5]
+        velocity = speed * facing * half + p["speed_noise"] * (w[5] + 1j * w[6])
+        pull = (1 - np.exp(-p["scale_return"] * dt)) * (1 - abs(facing) ** 2) / (1 + abs(facing) ** 2)
+        ahead = facing * half**2 * (1 + pull + p["scale_walk"] * dt**0.5 * w[7])
+        bias = state[6] + is_steady * (1 - np.exp(-dt / 2)) * rate + p["bias_walk"] * dt**0.5 * w[8]
+        fading = np.exp(-dt / p["error_memory"])
         pairs = np.array([state[0] + 1j * state[1] + velocity * dt, velocity, ahead]).view(float)
-        return np.append(pairs, state[6] + p["bias_walk"] * dt**0.5 * w[6])
+        return np.r_[pairs, bias, fading * state[7:] + np.sqrt(1 - fading**2) * w[9:]]
 
     def predict(self, motion, dt):
-        both = slopes(lambda step: self.moved(self.mean + step[:7], step[7:], motion, dt), 14)
-        self.covariance = both[:, :7] @ self.covariance @ both[:, :7].T + both[:, 7:] @ both[:, 7:].T
-        self.mean = self.moved(self.mean, np.zeros(7), motion, dt)
+        both = slopes(lambda step: self.moved(self.mean + step[:9], step[9:], motion, dt), 20)
+        self.covariance = both[:, :9] @ self.covariance @ both[:, :9].T + both[:, 9:] @ both[:, 9:].T
+        self.mean, self.is_new = self.moved(self.mean, np.zeros(11), motion, dt), False
 
     def update(self, fix, dt):
-        present = ~np.isnan(fix)
+        p, present = self.params, ~np.isnan(fix)
         if not present.any():
             return
-        h = (np.eye(2, 7) + dt * np.eye(2, 7, 2))[present]
-        noise, surprise = self.params["gps_noise"] ** 2 * np.eye(len(h)), fix[present] - h @ self.mean
+        self.is_new, self.fixes = self.is_new or self.fixes == 0, self.fixes + 1
+        h = np.eye(2, 9) + (dt - p["fix_delay"]) * np.eye(2, 9, 2) + p["lasting_error"] * np.eye(2, 9, 7)
+        h = h[present]
+        noise, surprise = p["gps_noise"] ** 2 * np.eye(len(h)), fix[present] - h @ self.mean
         prior = self.first if self.refused >= 5 else self.covariance
         weights = np.linalg.inv(h @ prior @ h.T + noise)
         if self.refused < 5 and surprise @ weights @ surprise > 16:
             self.refused += 1
             return
         gain = prior @ h.T @ weights
-        kept = np.eye(7) - gain @ h
+        kept = np.eye(9) - gain @ h
         self.mean, self.refused = self.mean + gain @ surprise, 0
         self.covariance = kept @ prior @ kept.T + gain @ noise @ gain.T
 
@@ -277,12 +281,15 @@ PLACE = "state east = 0\nstate north = 0\n"
         ('[rules]\ntext = "next east = 1"', "east is not a state"),
         ('[rules]\ntext = "output a = forward"', "has no outputs"),
         ('[rules]\ntext = "at_rest = forward < 1"', "of the window's channels alone"),
-        ('[rules]\ntext = "feature m = median(ax)"', "a feature has no Jacobian"),
+        (
+            '[model]\nnoise = "jacobian"\n[rules]\ntext = "feature m = median(ax)"',
+            "a feature has no Jacobian",
+        ),
         (f'[rules]\ntext = """{PLACE}state s = turn"""', "task.toml:11:11: a state's first value"),
         (f'[rules]\ntext = """{PLACE}measure east = forward"""', "can read only states"),
         (f'[rules]\ntext = """{PLACE}measure sped = east"""', 'Did you mean "speed"?'),
         (f'[rules]\ntext = """{PLACE}next east = east smoothed 5s"""', "has no derivative"),
-        ('[model]\nbackbone = "forest"', "no Jacobian"),
+        ('[model]\nnoise = "jacobian"\nbackbone = "forest"', "no Jacobian"),
         ('gyroscope = ["gx", "gy", "g_z"]', 'Did you mean "gz"?'),
         ('channels = ["ax", "ay", "az"]', "data.gyroscope: this sensor's three axes cannot be told"),
         ('[data.fixes]\nsimulate_every = "5s"', "need a period and a noise"),

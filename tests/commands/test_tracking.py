@@ -9,7 +9,7 @@ import pytest
 from harness import ROOT
 from support import STRICT_C, answer, check_examples, run
 
-from examples.tracking.render import render
+from rendered_video import render, write_png
 
 TASK = 'kind = "track"\n[data]\npath = "data"\n[split]\ntest_groups = ["s0"]\n'
 TASK += '[target]\nboard = "nucleo-f746zg"\n'
@@ -142,12 +142,12 @@ def test_a_detector_learns_from_rendered_frames(tmp_path):
     random = np.random.default_rng(0)
     for number in range(9):
         render(walkers(random, 50), 10, tmp_path / f"data/s{number}", random)
-    (tmp_path / "task.toml").write_text(TASK + "[training]\nsteps = 500\n[model]\nstacks = 2\n")
+    (tmp_path / "task.toml").write_text(
+        TASK + "[training]\nsteps = 1000\n[model]\nstacks = 2\nheatmap = true\n"
+    )
     best = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 1)["best"]
     assert (
-        best["test"]["mota"] > 0.4
-        and best["device_matches_host"]
-        and "model.render_threshold" in best["params"]
+        best["test"]["mota"] > 0.8 and best["device_matches_host"] and "model.suppression" in best["params"]
     )
     tracks = run("predict", tmp_path / "run", tmp_path / "data/s0").stdout
     assert tracks == run("predict", tmp_path / "run", tmp_path / "data/s0/img1", "--on", "emulator").stdout
@@ -157,11 +157,124 @@ def test_a_detector_learns_from_rendered_frames(tmp_path):
     subprocess.run(["cc", *STRICT_C, "-c", *(tmp_path / "run/export").glob("*.c")], cwd=tmp_path, check=True)
 
 
+def test_reports_of_distractors_are_dropped_as_motchallenge_does(tmp_path):
+    # A pedestrian, a seated person, a car that is not scored, and a reflection that lies under the pedestrian.
+    truth = "1,1,0,0,10,20,1,1,1\n1,2,30,0,10,20,0,7,1\n1,3,60,0,10,20,0,3,1\n1,4,2,0,10,20,0,12,1\n"
+    (tmp_path / "gt.txt").write_text(truth)
+    tracks = write_boxes(tmp_path / "tracks.txt", np.array([[1, n + 1, 30 * n, 0, 10, 20] for n in range(3)]))
+    scores = answer("score-tracks", tmp_path / "gt.txt", tracks)
+    assert [scores[name] for name in ("objects", "reports", "misses", "false_reports")] == [1, 2, 0, 1]
+    # MOT15's eighth value is a coordinate, and no class.
+    (tmp_path / "gt.txt").write_text(truth.replace("\n", ",0\n"))
+    assert answer("score-tracks", tmp_path / "gt.txt", tracks)["false_reports"] == 2
+
+
+def test_scores_may_have_any_range(tmp_path):
+    for seed in range(3):
+        write_detected(folder := tmp_path / f"data/s{seed}", seed)
+        rows = np.loadtxt(folder / "det/det.txt", delimiter=",")
+        write_boxes(folder / "det/det.txt", rows[:, :6], 100 * rows[:, 6] - 70)
+    (tmp_path / "task.toml").write_text(TASK)
+    best = answer("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 8)["best"]
+    held_out = tmp_path / "data/s0"
+    tracks = run("predict", tmp_path / "run", held_out, "--on", "emulator").stdout
+    assert best["test"]["mota"] == pytest.approx(scored(tmp_path, held_out, tracks)["mota"])
+    assert (
+        best["test"]["mota"] > 0.75
+        and scored(tmp_path, held_out, run("track", held_out).stdout)["mota"] > 0.75
+    )
+
+
+def write_passers(folder, size=(48, 96), frames=120):
+    """A bright box crosses to the right along the top every 30 frames, and a dark one to the left below it."""
+    (folder / "img1").mkdir(parents=True)
+    rows, random = [], np.random.default_rng(0)
+    for frame in range(1, frames + 1):
+        image, (lap, step) = random.normal(120, 2, size), divmod(frame - 1, 30)
+        boxes = [(2 * lap + 1, 3 * step - 6, 4, 220), (2 * lap + 2, 95 - 3 * step, 28, 30)]
+        for person, left, top, level in boxes if step > 2 else []:
+            image[top : top + 16, left : left + 8] = level
+            rows.append([frame, person, left, top, 8, 16])
+        write_png(folder / f"img1/{frame:06}.png", image)
+    write_boxes(folder / "gt/gt.txt", np.array(rows))
+    (folder / "seqinfo.ini").write_text("[Sequence]\nframeRate=10\n")
+
+
+COUNTING = """kind = "track"
+data = { path = "door", shape = [32, 48] }
+split.test_share = 0.25
+model.backbone = "blobs"
+target.board = "nucleo-f446re"
+[rules]
+text = '''
+param edge = 24 in 0..48
+output upstairs = inside(0, 0, 96, edge)
+output rightwards = total(crossed(48, 48, 48, 0))
+output leftwards_below = total(crossed(48, 24, 48, 48))
+output leftwards_above = total(crossed(48, 0, 48, 24))
+output busy = (objects == 2) for 1s
+'''
+"""
+
+
+def test_one_sequence_is_split_by_time_and_its_rules_count(tmp_path):
+    write_passers(tmp_path / "door")
+    (tmp_path / "task.toml").write_text(COUNTING)
+    said = run("search", tmp_path / "task.toml", "--out", tmp_path / "run", "--trials", 1).stdout
+    assert "frames 1 to 90 train, and 91 to 120 test" in said and "ends at 4 where the truth has 4" in said
+    best = answer("show", tmp_path / "run")["best"]
+    assert best["test"]["windows"] == 30 and best["test"]["mota"] > 0.8 and best["device_matches_host"]
+
+    found = answer("predict", tmp_path / "run", tmp_path / "door")
+    assert found == answer("predict", tmp_path / "run", tmp_path / "door", "--on", "emulator")
+    totals = {"rightwards": 4, "leftwards_below": 4, "leftwards_above": 0}
+    assert found["rules"][-5]["outputs"] == totals | {"upstairs": 1, "busy": True}
+    # The frames were halved with their aspect kept, and the boxes are in the stored pixels again.
+    assert np.median([[box["width"], box["height"]] for box in found["tracks"]], 0) == pytest.approx(
+        [8, 16], abs=2.5
+    )
+    moved = answer("predict", tmp_path / "run", tmp_path / "door", "--set", "edge=47")
+    assert moved["rules"][-5]["outputs"]["upstairs"] == 2
+    assert (
+        scored(tmp_path, tmp_path / "door", run("predict", tmp_path / "run", tmp_path / "door").stdout)[
+            "mota"
+        ]
+        > 0.8
+    )
+    assert (tmp_path / "run/report.html").read_text().count("data:image/jpeg;base64,/9j/") == 6
+    assert "MODEL_RULE_RIGHTWARDS" in (tmp_path / "run/export/model.h").read_text()
+    check_examples(tmp_path / "run", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("output a = crossed(1, 2, 3)", "crossed takes 4 values"),
+        ("output a = inside(1, 2, 3, 4, 5)", "two corners or more"),
+        ("output a = ?", "cannot be searched for"),
+        ("a = objects", "no output"),
+        ("output a = insde(1, 2, 3, 4)", 'Did you mean "inside"?'),
+    ],
+)
+def test_mistakes_in_counting_are_named(tmp_path, rule, message):
+    write_detected(tmp_path / "data", 0)
+    (tmp_path / "task.toml").write_text(f'kind = "track"\ndata.path = "data"\nrules.text = "{rule}"')
+    assert message in run("inspect", tmp_path / "task.toml", status=2).stderr
+
+
+def test_frames_of_mixed_shapes_are_not_silently_changed(tmp_path):
+    write_passers(tmp_path / "data/a", (64, 96), 20)
+    write_passers(tmp_path / "data/b", (48, 96), 30)
+    (warning,) = answer("inspect", tmp_path / "data")["warnings"]
+    assert "most frames are 48 high and 96 wide, so the others (64 high and 96 wide)" in warning
+    write_png(tmp_path / "data/b/img1/000007.png", np.zeros((50, 96)))
+    assert "000007.png: it is 50 high" in run("inspect", tmp_path / "data", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
         ("1,-1,0,0,5,5,0.9\n0,-1,0,0,5,5,0.9", "det.txt:2: frame 0 is not a whole number"),
-        ("1,-1,0,0,5,5,0.9\n2,-1,0,0,5,5,37", "det.txt:2: a score of 37"),
         ("1,-1,0,0,5,5,0.9\n2,-1,0,0,5,5,0.9\n3,-1,0,0,5", "det.txt:3: 5 values"),
         ("1,2,3\n2,2,3", "boxes need 6 or more"),
     ],

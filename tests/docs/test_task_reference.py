@@ -13,7 +13,7 @@ from commands.journeys import write_journeys
 from harness import ROOT
 from support import run, write_recordings
 
-from examples.tracking.render import render
+from rendered_video import render
 
 PAGE = ROOT / "docs/task.md"
 # It is too far from every real key to get "Did you mean" in place of the whole list.

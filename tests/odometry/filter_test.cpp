@@ -20,7 +20,7 @@ constexpr int kSteps = 21'000;
 constexpr int kSteps = 1'001'000;
 #endif
 
-constexpr int kStates = 7;
+constexpr int kStates = 9;
 
 // Whether it is symmetric, and every pivot of its elimination is positive.
 bool is_positive_definite(const float* matrix) {
@@ -52,10 +52,14 @@ TEST(Sine, IsWithinRoundingOfTheLibrarys) {
 
 // Nearly three days of laps, with fixes that are far too precise at times, and an hour without any.
 TEST(ShippedFilter, KeepsItsCovariancePositiveDefiniteOverAMillionSteps) {
-  const RuleSet rule_set(with_default_filter(rules::parse({}), true),
-                         {.outputs = motion_names(), .are_classes = false, .has_fixes = true}, {});
+  const RuleSet rule_set(with_default_filter(rules::parse({}), {.has_fixes = true}),
+                         {.outputs = motion_names(false), .are_classes = false, .has_fixes = true}, {});
   const rules::RuleGraphs filter = rules::filter_of(
-      rule_set.translated(rule_set.script(), {{"rules.gps_noise", 0.05}}, nullptr, 0.25), {4, 5}, 4);
+      rule_set.translated(
+          rule_set.script(),
+          {{"rules.gps_noise", 0.05}, {"rules.lasting_error", 0.05}, {"rules.scale_return", 0.001}}, nullptr,
+          0.25),
+      {.gate = {4, 5}, .rate_hz = 4, .stride = 1});
   const Value counted = rules::count_rows(rules::literal(1).value);
   Interpreter host(compile(
       Program{{{"wait", {{}, {counted}, {counted}}}, {"step", filter.follow}, {kFixEntry, *filter.fix}}}));

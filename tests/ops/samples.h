@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graphs.h"
+#include "ops/estimation/attitude.h"
 #include "ops/estimation/kalman.h"
 #include "ops/estimation/tracking_ops.h"
 #include "ops/features/companding.h"
@@ -354,6 +355,12 @@ inline std::vector<Sample> samples() {
          const std::vector<RandomKernel> kernels{
              {plain, 1, true, values}, {changes, 1, false, values}, {changes, 1, true, values}};
          return dequantize(random_kernels(to_counts(x, {0, 1, -1}, {900, 2e4F, 500}), kernels));
+       }},
+      {"attitude",
+       [](X x) {
+         const ImuMount mount{{0, 1, 2, 5, 4, 3}, 0.1F, {0.6F, 0, 0.8F}};
+         const Value imu = concat({x, tanh(x)}), found = attitude(imu, mount, 1);
+         return concat({found, flatten(level(imu, mount, found))});
        }},
       {"by_angle", [](X x) { return by_angle(x, 1, 0.4F); }},
       {"trees",

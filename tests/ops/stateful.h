@@ -22,12 +22,17 @@ inline Program stateful_program() {
   const Value settings = constant(Tensor::of<float>({0.5F, 0.1F, 0.1F, 0.2F, 1, 1, 3}));
   const Value boxes = add(scaled(reshape(slice_rows(x, 0, 15), {3, 5}), 0.3F),
                           constant(Tensor::of<float>({0, 0, 3, 3, 0.6F})));
-  const Value reports = report_tracks(track(tracker_state(2), boxes, settings), settings);
+  const Value reports = report_tracks(track(tracker_state(2, false), boxes, settings), settings);
   const Value frame = constant(Tensor::of(std::vector<uint8_t>(16, 9), {4, 4, 1}));
+  const Value moving = foreground(frame, 300), line = slice_rows(x, 3, 4);
+  const Value counted =
+      concat({inside(reports, reshape(slice_rows(x, 0, 8), {4, 2})), crossings("s11", reports, line),
+              ops::total("s12", one(11)), flatten(blobs(moving, 5, 3, 2)),
+              flatten(looks(frame, suppress(reshape(slice_rows(x, 0, 14), {2, 7}), 0.5F)))});
   std::vector<int8_t> levels(256);
   std::iota(levels.begin(), levels.end(), 0);
   const Value picture =
-      dequantize(lookup(stack_frames(frame, frame, reports, 0.3F), Tensor::of(levels, {}, {{1}})));
+      dequantize(lookup(stack_frames(frame, frame, moving, reports, 0.3F), Tensor::of(levels, {}, {{1}})));
   const Value total = variable("total", floats({1}));
   const Value counts = to_counts(reshape(concat({x, x}), {54, 1}), {0}, {900});
   const RandomKernel kernel{
@@ -44,7 +49,7 @@ inline Program stateful_program() {
                  times_within("s7", flag(8), 3, number(2), number(5)),
                  own_step("s8", {"sum", source, 1, 1}, x, zeros({1})), flatten(reports), flatten(picture),
                  assign(total, add(total, one(9))), flatten(hold("s9", reshape(x, {9, 3}))),
-                 dequantize(running), calibrated_score(one(10), x, {3, 0.5F, 4, 2})})}}});
+                 dequantize(running), counted, calibrated_score(one(10), x, {3, 0.5F, 4, 2})})}}});
   return program;
 }
 

@@ -95,14 +95,16 @@ std::string result_header(const Executable& executable, const ExportOptions& opt
   return text;
 }
 
-std::string fix_header(const Executable& executable, const ExportOptions& options) {
+std::string fix_header(const Program& program, const Executable& executable, const ExportOptions& options) {
   if (!executable.has(kFixEntry)) return "";
   std::vector<std::string> places(options.fix_values.size());
   for (size_t i = 0; i < places.size(); ++i)
     places[i] = fmt::format("{} {}", upper_case(options.fix_values[i]), i);
   return fill_template(
       "fix.h", options.name,
-      {{"count", executable.routine(kFixEntry).input_types.at(0).count()}, {"places", places}});
+      {{"count", executable.routine(kFixEntry).input_types.at(0).count() - (takes_accuracy(program) ? 1 : 0)},
+       {"places", places},
+       {"has_accuracy", takes_accuracy(program)}});
 }
 
 std::string streaming_header(const Program& program, const Executable& executable,
@@ -121,7 +123,7 @@ std::string streaming_header(const Program& program, const Executable& executabl
                         {"calibration_type", calibration_type(executable, options.name)},
                         {"state", state},
                         {"takes_frames", !options.frame_notes.empty()},
-                        {"fix", fix_header(executable, options)},
+                        {"fix", fix_header(program, executable, options)},
                         {"adjustments", adjustment_declarations(program, executable, options.name)}});
 }
 

@@ -52,6 +52,7 @@ std::string c_stream_functions(const Program& program, const Executable& executa
       {{"routines", routines},
        {"push", push_functions(executable, printer, name)},
        {"adjustments", adjustment_functions(program, executable, name)},
+       {"has_accuracy", takes_accuracy(program)},
        {"fix_result",
         executable.has(kFixEntry) ? result_address(executable.routine(kFixEntry), printer) : ""}});
 }

@@ -2,14 +2,15 @@
 
 #include <cmath>
 
+#include "base/statistics.h"
 #include "data/odometry/imu_calibration.h"
 
 namespace motesmith {
 namespace {
 
-constexpr double kShortestStillS = 2;
-// Fewer clusters than this give too rough an estimate.
-constexpr int kFewestClusters = 16;
+// A hand or an engine is never quite still, and its slow motion would swamp longer clusters.
+constexpr double kStretchS = 2, kClusterS = 0.04;
+constexpr int kFewestStretchRows = 16;
 
 // Computes the overlapping Allan deviation, scaled to the standard deviation of one sample of white noise.
 double white_noise_std(const Dataset& data, const Segment& stretch, size_t channel, int cluster) {
@@ -22,46 +23,39 @@ double white_noise_std(const Dataset& data, const Segment& stretch, size_t chann
   return std::sqrt(squares / (2.0 * cluster * std::max(count, 1)));
 }
 
-Segment longest_still(const Dataset& data) {
-  Segment longest;
-  for (const Segment& segment : data.segments) {
-    for (int row = 0, first = 0; !segment.test && row < segment.rows; ++row) {
-      if (!is_still(data, std::abs(velocity_at(data, segment, row)))) first = row + 1;
-      if (row + 1 - first > longest.rows)
-        longest = {segment.recording, segment.first_row + first, row + 1 - first};
-    }
+bool stays_still(const Dataset& data, const Segment& segment, int first, int rows) {
+  for (int row = first; row < first + rows; ++row) {
+    if (!is_still(data, std::abs(velocity_at(data, segment, row)))) return false;
   }
-  return longest;
-}
-
-Segment quietest(const Dataset& data, int rows) {
-  std::vector<Segment> stretches;
-  for (const Segment& segment : data.segments) {
-    for (int first = 0; !segment.test && (first == 0 || first + rows <= segment.rows); first += rows)
-      stretches.push_back({segment.recording, segment.first_row + first, std::min(rows, segment.rows)});
-  }
-  return std::ranges::min(stretches, {}, [&](const Segment& stretch) {
-    return std::pair(-stretch.rows, white_noise_std(data, stretch, data.imu->accelerometer[2], 1));
-  });
+  return true;
 }
 
 }  // namespace
 
 void estimate_white_noise(Dataset& data) {
   ImuCalibration& calibration = *data.imu;
-  const int fewest = std::max(static_cast<int>(kShortestStillS * data.rate_hz), kFewestClusters);
-  Segment stretch = longest_still(data);
-  int cluster = 1;
-  if (stretch.rows >= fewest) {
-    calibration.still_s = stretch.rows / data.rate_hz;
-    // The ends of the interval are dropped, since they may hold the start of a movement.
-    stretch = {stretch.recording, stretch.first_row + stretch.rows / 8, stretch.rows * 3 / 4};
-    cluster = std::max(1, std::min(stretch.rows / kFewestClusters, static_cast<int>(data.rate_hz)));
-  } else {
-    stretch = quietest(data, fewest);
+  const int rows = std::max(static_cast<int>(kStretchS * data.rate_hz), kFewestStretchRows);
+  std::vector<Segment> all, still;
+  for (const Segment& segment : data.segments) {
+    for (int first = 0; !segment.test && (first == 0 || first + rows <= segment.rows); first += rows) {
+      all.push_back({segment.recording, segment.first_row + first, std::min(rows, segment.rows)});
+      if (rows <= segment.rows && stays_still(data, segment, first, rows)) still.push_back(all.back());
+    }
   }
-  for (size_t channel = 0; channel < data.channels.size(); ++channel)
-    calibration.noise_stds.push_back(white_noise_std(data, stretch, channel, cluster));
+  calibration.still_s = static_cast<double>(still.size()) * rows / data.rate_hz;
+  const int cluster = still.empty() ? 1 : std::max(1, static_cast<int>(kClusterS * data.rate_hz));
+  if (still.empty()) {
+    still = {std::ranges::min(all, {}, [&](const Segment& stretch) {
+      return std::pair(-stretch.rows, white_noise_std(data, stretch, calibration.accelerometer[2], 1));
+    })};
+  }
+  for (size_t channel = 0; channel < data.channels.size(); ++channel) {
+    std::vector<double> deviations(still.size());
+    std::ranges::transform(still, deviations.begin(), [&](const Segment& stretch) {
+      return white_noise_std(data, stretch, channel, cluster);
+    });
+    calibration.noise_stds.push_back(median(deviations, Middle::upper));
+  }
 }
 
 }  // namespace motesmith

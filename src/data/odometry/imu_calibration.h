@@ -5,8 +5,8 @@
 namespace motesmith {
 
 // These are the targets of an odometry network: the forward speed and the leftward speed in m/s, and the
-// calibrated gyroscope's error in rad/s. If the truth has no orientation, forward is the direction of travel
-// and there is no leftward target.
+// calibrated gyroscope's error in rad/s. If the truth has no orientation, forward is the way that the
+// sensor goes on average, over a minute or two.
 inline constexpr const char *kForward = "forward", *kLeft = "left", *kDrift = "drift";
 
 // Calibrates the IMU on the training journeys, and gives every row its targets, which are the means over the

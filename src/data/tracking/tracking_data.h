@@ -1,36 +1,28 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "data/options.h"
+#include "data/tracking/boxes.h"
+#include "data/tracking/frames.h"
 
 // Tracking data is read from the folders and files of the MOTChallenge format.
 namespace motesmith {
 
-struct Box {
-  int id = 0;
-  double left = 0, top = 0, width = 0, height = 0, score = 1;
-};
-using Boxes = std::vector<std::vector<Box>>;  // There is a list for each frame, starting with frame 1.
-
-// In a truth file, rows whose seventh value is 0 are skipped. Detections are sorted by falling score.
-enum class BoxFile { truth, detections, tracks };
-Boxes read_boxes(const fs::path& file, BoxFile kind);
-std::string boxes_text(const Boxes& tracks);
-
 struct Sequence {
   std::string name;
-  Boxes truth, detections;    // The boxes are in the stored frames' pixels. Both have a list for every frame.
-  std::vector<Bytes> frames;  // If a detector reads the frames, they are here at the model's size.
-  double across = 1, down = 1;  // These are the stored pixels for each pixel of the model's input.
+  // The boxes are in the stored frames' pixels. All three have a list for every frame.
+  Boxes truth, unscored, detections;
+  Footage footage;  // It has no frames if detections are read.
   double rate_hz = 0;
-  bool test = false;
+  int training_frames = 0;  // The frames after these are for testing.
 
   int length() const { return static_cast<int>(truth.size()); }
 };
 
-// Reads a folder with frames or det/det.txt, or one file of detections. If it reads frames, it resizes them
-// to `shape`, or sets `shape` if that was empty.
-Sequence load_sequence(const fs::path& path, bool reads_frames, std::vector<int>& shape);
+// Says in words which of its frames are for testing.
+std::string split_of(const Sequence& sequence);
+
+// Reads a folder's frames. If the format has no shape, it reads the folder's det/det.txt, or one such file.
+Sequence load_sequence(const fs::path& path, const FrameFormat& format);
 
 struct TrackingData {
   std::vector<Sequence> sequences;
@@ -38,6 +30,7 @@ struct TrackingData {
   std::vector<std::string> channels;  // These are the frames' colours.
   double rate_hz = 0;                 // This is the highest frame rate, or 0 if it is unknown.
   std::string split_method;
+  std::vector<std::string> warnings;
   uint64_t hash = 0;
 };
 

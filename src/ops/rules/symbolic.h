@@ -35,6 +35,7 @@ Value in_last(const std::string& name, const Value& x, const Value& ticks);
 Value debounced(const std::string& name, const Value& x, const Value& ticks);
 Value smoothed(const std::string& name, const Value& x, const Value& share);
 Value previous(const std::string& name, const Value& x);
+Value total(const std::string& name, const Value& x);
 Value in_order(const std::string& name, const Value& first, const Value& second, const Value& breaker,
                const Value& ticks, bool wanted);
 // The state has room for `most` times.

@@ -54,6 +54,7 @@ extern const Op kInLast = TIMER(in_last, 1, 1, 2, to.in(1), timer_setting(node, 
 extern const Op kDebounced = TIMER(debounced, 1, 1, 2, to.in(1), timer_setting(node, to, 2, "ticks"));
 extern const Op kSmoothed = TIMER(smoothed, 1, 1, 2, to.in(1), timer_setting(node, to, 2, "share"));
 extern const Op kPrevious = TIMER(previous, 1, 0, 2, to.in(1));
+extern const Op kTotal = TIMER(total, 1, 0, 1, to.in(1));
 extern const Op kInOrder = TIMER(in_order, 3, 1, 3, to.in(1), to.in(2), to.in(3),
                                  timer_setting(node, to, 4, "ticks"), node.integer("wanted"));
 extern const Op kTimesWithin =
@@ -98,6 +99,7 @@ Value smoothed(const std::string& name, const Value& x, const Value& share) {
   return timer(kSmoothed, name, 2, {x, share});
 }
 Value previous(const std::string& name, const Value& x) { return timer(kPrevious, name, 2, {x}); }
+Value total(const std::string& name, const Value& x) { return timer(kTotal, name, 1, {x}); }
 
 Value in_order(const std::string& name, const Value& first, const Value& second, const Value& breaker,
                const Value& ticks, bool wanted) {

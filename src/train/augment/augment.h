@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "data/detect/sensors.h"
 #include "data/windows.h"
+#include "train/augment/symmetry.h"
 
 namespace motesmith {
 
@@ -20,6 +21,7 @@ struct Augmentation {
   // A random smooth filter changes each frequency's amplitude by about this share.
   double colouring = 0;
   double warp = 0;  // This share moves a sound's frequencies, and not its timing, as another voice would.
+  Symmetries symmetries;  // Only odometry has these, and `augment` leaves them to its caller.
 
   bool operator==(const Augmentation&) const = default;
 };

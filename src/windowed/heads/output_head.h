@@ -27,6 +27,7 @@ struct TrainingTargets {
       [](const Value&, const Value& outputs) { return outputs; };
   double unit = 1;                  // the usual size of a change in the program's outputs
   bool needs_fine_outputs = false;  // the last nodes magnify steps, so 256 values are too few
+  size_t variant_rows = 0;          // if not 0, the table has this many rows for each augmented copy in turn
 };
 
 // Nodes that make the program's outputs from the window too. They get the head's outputs, and the same from
@@ -68,6 +69,8 @@ class OutputHead {
   virtual void vary_start(size_t /*index*/, Point& /*start*/) const {}
   // True if the program differentiates the model by its readings, so that the features need gradients.
   virtual bool needs_feature_gradients(const Point& /*point*/) const { return false; }
+  // What the front end gets in place of the program's input. It has the same type.
+  virtual Value front_end_input(const Point& /*point*/, const Value& window) const { return window; }
   // Further inputs for the model.
   virtual std::vector<rules::Term> extra_features(const Point& /*point*/, const Value& /*window*/) const {
     return {};
@@ -80,6 +83,7 @@ class OutputHead {
 
   // Training. The targets are fitted on `rows` of `data`, which is null for an untrained model.
   virtual Loss loss() const = 0;
+  virtual Symmetries symmetries(const Point& /*point*/) const { return {}; }
   virtual TrainingTargets targets(const Candidate& candidate, const Truths& truths, std::span<const int> rows,
                                   const LabelledRows* data) const = 0;
 

@@ -17,6 +17,8 @@ namespace motesmith {
 namespace {
 
 constexpr int64_t kAugmentedFloats = 12'000'000;
+// All the windows of a copy are turned by one angle.
+constexpr int kFewestSymmetricCopies = 3;
 constexpr size_t kMostRepeatedFloats = 2'000'000;
 // Recorded noise is what the device will meet, so it is mixed in louder than white noise is.
 constexpr double kRecordedNoiseGain = 3;
@@ -24,11 +26,13 @@ constexpr int kFaultyVariant = -1, kStreamedVariant = -2;
 
 int augmented_copies(const Candidate& candidate, const FrontEnd& front_end, size_t windows) {
   if (candidate.training.augmentation == Augmentation{}) return 0;
+  const int fewest = candidate.training.augmentation.symmetries == Symmetries{} ? 1 : kFewestSymmetricCopies;
   const int samples = candidate.features.inputs[0]->type.count();
   const int width =
       std::max(samples / front_end.traits.samples_per_feature, candidate.features.outputs[0]->type.count());
-  return static_cast<int>(std::clamp<int64_t>(kAugmentedFloats / (width * static_cast<int64_t>(windows)), 1,
-                                              candidate.most_variants - 1));
+  const int64_t affordable = kAugmentedFloats / (width * static_cast<int64_t>(windows));
+  return static_cast<int>(
+      std::min<int64_t>(std::max<int64_t>(affordable, fewest), candidate.most_variants - 1));
 }
 
 bool only_converts(const Value& node) {
@@ -67,16 +71,20 @@ class WindowInputs {
 
   uint64_t seed(int variant) const { return derive_seed(problem_.task.search.strategy.seed, variant); }
 
-  Bytes of(Window window, bool augments, Random& random, int more_rows = 0) const {
+  Bytes of(Window window, int variant, Random& random, int more_rows = 0) const {
     const std::span<const float> scales = problem_.recipe.count_scales();
     const std::span recorded(data_.row(segments_[window.segment], window.offset),
                              (length_ + more_rows) * data_.channels.size());
-    if (!augments && !faults_) return front_end_input(recorded, data_.medium, scales);
+    if (variant <= 0 && !faults_) return front_end_input(recorded, data_.medium, scales);
     std::vector<float> readings(recorded.size() + kVectorSlack);
     std::ranges::copy(recorded, readings.begin());
-    if (augments)
+    if (variant > 0 && augmentation_ != Augmentation{.symmetries = augmentation_.symmetries})
       augment(data_, window, length_, problem_.recipe.front_end().channels.triads, augmentation_, random,
               readings.data());
+    if (variant > 0 && data_.imu) {
+      Symmetry(*data_.imu, augmentation_.symmetries, variant)
+          .move_readings(std::span(readings).first(recorded.size()), data_.channels.size());
+    }
     if (faults_) faults_->add(readings.data(), length_, random);
     return front_end_input(std::span(readings).first(recorded.size()), data_.medium, scales);
   }
@@ -99,7 +107,7 @@ class FeaturesOnDemand {
   void write(int index, int variant, float* out) {
     std::unique_ptr<Interpreter> host = borrow();
     Random random(derive_seed(inputs_.seed(variant), index));
-    host->call(kRunEntry, inputs_.of(windows_[index], variant > 0, random).data());
+    host->call(kRunEntry, inputs_.of(windows_[index], variant, random).data());
     std::ranges::copy(host->floats(), out);
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(host));
@@ -223,8 +231,7 @@ std::vector<Table> FeatureCache::compute(const Candidate& candidate, const Datas
   const BatchRunner runner({candidate.features.inputs, parts},
                            is_as_recorded && candidate.streams ? candidate.window.stride : 0);
   std::vector<std::vector<float>> values = runner.run(
-      windows,
-      [&](Window window, int more_rows) { return inputs.of(window, variant > 0, random, more_rows); },
+      windows, [&](Window window, int more_rows) { return inputs.of(window, variant, random, more_rows); },
       cancel);
   std::vector<Table> tables;
   tables.reserve(values.size());

@@ -74,7 +74,7 @@ Graph solved(const Candidate& candidate, const Graph& scaling, const FeatureMatr
   for (size_t variant = 0; variant < variants; ++variant) {
     std::ranges::copy(run_rows(scaling, data, sample, variant), std::back_inserter(inputs));
     for (const int row : sample)
-      targets.insert(targets.end(), data.target(row), data.target(row) + data.target_width);
+      targets.insert(targets.end(), data.target(row, variant), data.target(row, variant) + data.target_width);
   }
   std::vector<int> units(sample.size());
   std::ranges::transform(sample, units.begin(), [&](int row) {
@@ -121,6 +121,7 @@ FittedModel fit_model(const Candidate& candidate, const FeatureMatrix& matrix, c
   const TrainingTargets targets = candidate.head->targets(candidate, matrix.truths(), rows, &data);
   data.targets = targets.table.data();
   data.target_width = targets.table.empty() ? 0 : candidate.output_count();
+  data.variant_target_rows = targets.variant_rows;
   const Graph scaling = scaling_of(candidate, data, rows);
   FittedModel model;
   Graph network;

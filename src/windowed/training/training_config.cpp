@@ -70,6 +70,7 @@ TrainingConfig training_config_of(const Point& point, const OutputHead& head, co
   if (point.contains("training.colouring"))
     training.augmentation.colouring = real_at(point, "training.colouring");
   if (point.contains("training.warp")) training.augmentation.warp = real_at(point, "training.warp");
+  training.augmentation.symmetries = head.symmetries(point);
   TrainingOptions& options = training.options;
   options.jitter.flip = is_on(point, "training.flip");
   options.epochs = 0;

@@ -1,11 +1,6 @@
-"""Draws small grey videos of figures that move along real MOT trajectories. No pixel of them is real.
+"""Draws small grey videos of figures on given trajectories. No pixel of them is real."""
 
-Usage: render.py SEQUENCES OUT, where each folder of SEQUENCES has gt/gt.txt and seqinfo.ini.
-"""
-
-import configparser
 import struct
-import sys
 import zlib
 from pathlib import Path
 from typing import Any
@@ -13,9 +8,7 @@ from typing import Any
 import numpy as np
 
 HEIGHT, WIDTH = 64, 96
-USUAL_FIGURE, SMALLEST_FIGURE = 22, 10  # pixels high
-FRAME_STEP, VIEWS = 2, 6  # each view has its own scenery and clothes
-TEST_SEQUENCES = {"MOT17-09", "MOT17-10"}
+FRAME_STEP = 2
 FINENESS = 3  # a pixel is the mean of this many squared
 
 
@@ -69,25 +62,3 @@ def render(truth: Any, rate_hz: float, folder: Path, random: Any) -> None:
         write_png(folder / f"img1/{number:06}.png", seen + random.normal(0, 5, seen.shape))
     (folder / "gt/gt.txt").write_text("".join(lines))
     (folder / "seqinfo.ini").write_text(f"[Sequence]\nframeRate={rate_hz / FRAME_STEP}\n")
-
-
-def main() -> None:
-    random = np.random.default_rng(0)
-    for sequence in sorted(Path(sys.argv[1]).iterdir()):
-        info = configparser.ConfigParser()
-        info.read(sequence / "seqinfo.ini")
-        truth = np.loadtxt(sequence / "gt/gt.txt", delimiter=",")
-        truth = truth[truth[:, 6] == 1, :6]
-        truth[:, 2:] *= USUAL_FIGURE / np.median(truth[:, 5])
-        truth = truth[truth[:, 5] >= SMALLEST_FIGURE]
-        centres = truth[:, 2:4] + truth[:, 4:6] / 2
-        for view in range(VIEWS):
-            middle = np.quantile(centres[:, 0], (view + 0.5) / VIEWS), np.median(centres[:, 1])
-            shifted = truth - [0, 0, middle[0] - WIDTH / 2, middle[1] - HEIGHT / 2, 0, 0]
-            side = "test" if sequence.name in TEST_SEQUENCES else "train"
-            folder = Path(sys.argv[2]) / side / f"{sequence.name}-{view}"
-            render(shifted, info.getfloat("Sequence", "frameRate"), folder, random)
-
-
-if __name__ == "__main__":
-    main()
