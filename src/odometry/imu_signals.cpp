@@ -44,7 +44,7 @@ ImuSignals::ImuSignals(const Dataset& data, const Channels& channels, const Valu
 }
 
 Value ImuSignals::levelled() const {
-  const Value level = named(ops::level(readings_, mount_, attitude_), "attitude");
+  Value level = named(ops::level(readings_, mount_, attitude_), "attitude");
   if (!imu_.magnetometer) return level;
   std::vector<float> kept(level->type.channels(), 1);
   for (const int channel : *imu_.magnetometer) kept[channel] = 0;

@@ -222,8 +222,8 @@ void TrainingViews::paste(const Cutout& cutout, double scale, Random& random, Vi
     x = other.left + other.width * (0.5 + random.normal());
     y = other.top + other.height * (0.5 + 0.3 * random.normal());
   }
-  box.left = std::round(x - box.width / 2);
-  box.top = std::round(y - box.height / 2);
+  box.left = std::round(std::clamp<double>(x, 0, options_.crop[1]) - box.width / 2);
+  box.top = std::round(std::clamp<double>(y, 0, options_.crop[0]) - box.height / 2);
   const auto hides = [&](const DetectorTarget& other) {
     return overlap_of(box, other.box) *
                std::max(box.height * box.width / (other.box.height * other.box.width), 1.0) >

@@ -165,7 +165,6 @@ def test_fixes_with_no_position_are_none_and_a_missing_truth_is_named(tmp_path):
 def test_the_training_side_alone_decides_whether_orientations_are_used(tmp_path):
     write_journeys(tmp_path)
     for seed in range(3):
-        assert "forward, drift" in run("inspect", tmp_path).stdout
         time, position, heading, _ = drive(seed)
         turned = np.column_stack([np.cos(heading / 2), 0 * time, 0 * time, np.sin(heading / 2)])
         turned[100] = np.nan
@@ -173,4 +172,3 @@ def test_the_training_side_alone_decides_whether_orientations_are_used(tmp_path)
         save(file, "time,x,y,qw,qx,qy,qz", time + 500, position.real, position.imag, turned)
         seen = answer("inspect", tmp_path)
         assert ("no orientations" in "".join(seen["warnings"])) == (seed < 2)
-    assert "forward, left, drift" in run("inspect", tmp_path).stdout

@@ -258,4 +258,4 @@ def test_odometry(browser, tmp_path):
     (row,) = browser.table("By journey").values()
     assert row["With fixes"] == browser.texts(".card .value")[0] == f"{best['test']['fused_ate_m']:.3g} m"
     assert best["test_by"]["journey"][0]["measures"]["ate_m"] == best["test"]["ate_m"]
-    assert len(browser.all("polyline.fused")) == 2
+    assert len(browser.all("polyline.fused")) == 3

@@ -7,9 +7,8 @@ import sys
 import numpy as np
 import pytest
 from harness import ROOT
-from support import STRICT_C, answer, check_examples, run
-
 from rendered_video import render, write_png
+from support import STRICT_C, answer, check_examples, run
 
 TASK = 'kind = "track"\n[data]\npath = "data"\n[split]\ntest_groups = ["s0"]\n'
 TASK += '[target]\nboard = "nucleo-f746zg"\n'
@@ -158,7 +157,7 @@ def test_a_detector_learns_from_rendered_frames(tmp_path):
 
 
 def test_reports_of_distractors_are_dropped_as_motchallenge_does(tmp_path):
-    # A pedestrian, a seated person, a car that is not scored, and a reflection that lies under the pedestrian.
+    # A pedestrian, a seated person, a car that is not scored, and a reflection under the pedestrian.
     truth = "1,1,0,0,10,20,1,1,1\n1,2,30,0,10,20,0,7,1\n1,3,60,0,10,20,0,3,1\n1,4,2,0,10,20,0,12,1\n"
     (tmp_path / "gt.txt").write_text(truth)
     tracks = write_boxes(tmp_path / "tracks.txt", np.array([[1, n + 1, 30 * n, 0, 10, 20] for n in range(3)]))
@@ -186,7 +185,7 @@ def test_scores_may_have_any_range(tmp_path):
 
 
 def write_passers(folder, size=(48, 96), frames=120):
-    """A bright box crosses to the right along the top every 30 frames, and a dark one to the left below it."""
+    """Every 30 frames, a bright box crosses to the right, and a dark one to the left below it."""
     (folder / "img1").mkdir(parents=True)
     rows, random = [], np.random.default_rng(0)
     for frame in range(1, frames + 1):

@@ -21,14 +21,14 @@ FIELD = [20, 0, -40]
 
 
 def walk(seed, bias=0.0):
-    """Times, positions, headings and readings. While it moves, the sensor's tilt goes round in a wide circle."""
+    """Times, positions, headings and readings. While it moves, the sensor's tilt goes round in circles."""
     time, position, heading, _ = drive(seed)
     speed = np.abs(np.gradient(position)) * RATE_HZ
     nod = 0.3 * np.minimum(speed, 1) * np.exp(2j * np.pi * 0.7 * time)
     pose = Rotation.from_euler("z", heading) * Rotation.from_rotvec(
         np.column_stack([nod.real, nod.imag, 0 * time])
     )
-    rates = np.vstack([[0, 0, 0], (pose[:-1].inv() * pose[1:]).as_rotvec() * RATE_HZ]) + [0, 0, bias]
+    rates = np.vstack([[0, 0, 0], (pose[:-1].inv() * pose[1:]).as_rotvec() * RATE_HZ]) + bias * np.eye(3)[2]
     force = pose.inv().apply(np.outer(9.81 + speed * np.sin(2 * np.pi * 4 * time), [0, 0, 1]))
     readings = np.hstack([force, rates, pose.inv().apply(FIELD)])
     return time, position, heading, readings + np.random.default_rng(seed).normal(0, 1e-3, readings.shape)
@@ -83,7 +83,7 @@ def test_the_first_result_turns_by_one_stride(plain):
 def test_a_new_bias_is_learned_at_rest(plain):
     readings = walk(7)[3][:, :6]
     # Over the 56 s of motion, this bias would turn it by 0.67 rad.
-    biased = headings_of(plain, readings + [0, 0, 0, 0, 0, 0.012])[1]
+    biased = headings_of(plain, readings + 0.012 * np.eye(6)[5])[1]
     assert biased == pytest.approx(headings_of(plain, readings)[1], abs=0.1)
 
 

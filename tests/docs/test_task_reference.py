@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 from commands.journeys import write_journeys
 from harness import ROOT
-from support import run, write_recordings
-
 from rendered_video import render
+from support import run, write_recordings
 
 PAGE = ROOT / "docs/task.md"
 # It is too far from every real key to get "Did you mean" in place of the whole list.
