@@ -21,6 +21,8 @@ constexpr int kYoungBackgroundFrames = 40;
 constexpr double kShareAroundObjects = 0.7;
 constexpr double kResizedShare = 0.6, kMostScale = 4;
 constexpr double kSpeckShare = 0.25;
+// A true box may lie anywhere, but a pasted one's place must fit an int.
+constexpr double kFarthestPaste = 1e4;
 constexpr int kLeastCrop = 64;
 constexpr double kCropHeights = 2.5, kMostStretch = 1.15;
 // A pixel starts to belong to a pasted object at this much foreground, and wholly does at twice that.
@@ -222,8 +224,8 @@ void TrainingViews::paste(const Cutout& cutout, double scale, Random& random, Vi
     x = other.left + other.width * (0.5 + random.normal());
     y = other.top + other.height * (0.5 + 0.3 * random.normal());
   }
-  box.left = std::round(std::clamp<double>(x, 0, options_.crop[1]) - box.width / 2);
-  box.top = std::round(std::clamp<double>(y, 0, options_.crop[0]) - box.height / 2);
+  box.left = std::round(std::clamp(x, -kFarthestPaste, kFarthestPaste) - box.width / 2);
+  box.top = std::round(std::clamp(y, -kFarthestPaste, kFarthestPaste) - box.height / 2);
   const auto hides = [&](const DetectorTarget& other) {
     return overlap_of(box, other.box) *
                std::max(box.height * box.width / (other.box.height * other.box.width), 1.0) >
