@@ -181,6 +181,7 @@ output fall = (fall > sure) followed by still within 5s'''
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "objective"), [(RULE, ""), ("", 'detect = "fall"'), (RULE, 'detect = "fall"')]
 )
